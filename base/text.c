@@ -1,0 +1,132 @@
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static bool make_room(sd_text *text, size_t more) {
+    size_t wanted = text->length + more + 1;
+    if (!text->failed && wanted > text->capacity)
+        text->at = sd_grow(text->arena, text->at, &text->capacity, wanted, 1);
+    text->failed |= wanted > text->capacity;
+    return !text->failed;
+}
+
+void sd_text_append(sd_text *text, const char *bytes, size_t length) {
+    if (!length || !make_room(text, length))
+        return;
+    memcpy(text->at + text->length, bytes, length);
+    text->length += length;
+    text->at[text->length] = '\0';
+}
+
+void sd_text_add(sd_text *text, const char *string) {
+    sd_text_append(text, string, strlen(string));
+}
+
+void sd_text_vprintf(sd_text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    text->failed |= length < 0;
+    if (length > 0 && make_room(text, (size_t)length))
+        text->length += (size_t)vsnprintf(text->at + text->length, (size_t)length + 1, format, arguments);
+}
+
+void sd_text_printf(sd_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    sd_text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+void sd_text_cut(sd_text *text, size_t length) {
+    if (length < text->length) {
+        text->length = length;
+        text->at[length] = '\0';
+    }
+}
+
+sd_status sd_text_finish(const sd_text *text, const char **out) {
+    *out = text->at ? text->at : "";
+    return text->failed ? SD_NO_MEMORY : SD_OK;
+}
+
+sd_status sd_format(sd_arena *arena, const char **out, const char *format, ...) {
+    sd_text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    sd_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return sd_text_finish(&text, out);
+}
+
+static bool continues(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+size_t sd_utf8_size(const char *text, size_t length) {
+    if (!length)
+        return 0;
+    unsigned lead = (unsigned char)text[0];
+    if (lead < 0x80)
+        return 1;
+    size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (lead < 0xc2 || lead > 0xf4 || size > length)
+        return 0;
+    uint32_t code = lead & (0xffU >> (size + 1));
+    for (size_t i = 1; i < size; i++) {
+        if (!continues(text[i]))
+            return 0;
+        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
+    }
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < least[size] || code > 0x10ffff || surrogate ? 0 : size;
+}
+
+size_t sd_utf8_count(const char *text, size_t length) {
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += !continues(text[i]);
+    return count;
+}
+
+bool sd_glob_matches(const char *glob, const char *text) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*text) {
+        if (*glob == '*') {
+            after_star = ++glob;
+            retry = text;
+        } else if (*glob == *text) {
+            glob++;
+            text++;
+        } else if (after_star) {
+            glob = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return glob[strspn(glob, "*")] == '\0';
+}
+
+bool sd_has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}
+
+sd_numeral sd_grouped(uint64_t number) {
+    char digits[21];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    sd_numeral numeral = {{0}};
+    char *out = numeral.text;
+    for (int i = 0; i < count; i++) {
+        if (i && (count - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = digits[i];
+    }
+    return numeral;
+}

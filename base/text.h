@@ -1,0 +1,50 @@
+/* Building and comparing strings, all of them UTF-8. */
+#ifndef SD_BASE_TEXT_H
+#define SD_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+/* A growing string. Start from {.arena = a}. Running out of memory is remembered, so only the end needs a check. */
+typedef struct {
+    sd_arena *arena;
+    char *at; /* terminated; NULL until something is added */
+    size_t length, capacity;
+    bool failed;
+} sd_text;
+
+void sd_text_append(sd_text *text, const char *bytes, size_t length);
+void sd_text_add(sd_text *text, const char *string);
+void sd_text_printf(sd_text *text, const char *format, ...) SD_PRINTF(2);
+void sd_text_vprintf(sd_text *text, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+/* Keeps the first `length` bytes, and the memory. */
+void sd_text_cut(sd_text *text, size_t length);
+/* The string so far, which lives in the text's arena and is valid until the text is changed. */
+sd_status sd_text_finish(const sd_text *text, const char **out);
+
+/* A formatted string in the arena. */
+sd_status sd_format(sd_arena *arena, const char **out, const char *format, ...) SD_PRINTF(3);
+
+/* The bytes of the well-formed character that starts `text`, or 0 if there is none within `length`. */
+size_t sd_utf8_size(const char *text, size_t length);
+/* The number of characters. */
+size_t sd_utf8_count(const char *text, size_t length);
+
+/* Only `*` is special, since labels hold `?` and `[`. */
+bool sd_glob_matches(const char *glob, const char *text);
+/* Whether a path ends in `extension` (".dot"), in any letter case. */
+bool sd_has_extension(const char *path, const char *extension);
+
+/* A number for a person: sd_grouped(12498).text is "12,498", valid to the end of the full expression. */
+typedef struct {
+    char text[28];
+} sd_numeral;
+
+sd_numeral sd_grouped(uint64_t number);
+
+static inline const char *sd_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+#endif

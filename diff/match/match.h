@@ -1,0 +1,48 @@
+/* The matcher: a one-to-one map of states that keeps as many transitions as it can find, and then the most similar
+ * states. It sees numbers only; what labels and values mean is settled before it is called. */
+#ifndef SD_DIFF_MATCH_MATCH_H
+#define SD_DIFF_MATCH_MATCH_H
+
+#include "base/observer.h"
+#include "lts/lts.h"
+
+/* Whatever comes in pairs is an array of two, indexed by these. */
+enum { SD_OLD, SD_NEW, SD_SIDES };
+
+/* An attribute that both sides have. Values that are equal across the sides have equal codes. */
+typedef struct {
+    const sd_attribute *attribute[SD_SIDES];
+    const uint32_t *code[SD_SIDES]; /* by index into the attribute's values */
+} sd_shared_attribute;
+
+/* Stages that a benchmark can leave out, to measure what each adds. */
+enum { SD_WITHOUT_VECTORS = 1, SD_WITHOUT_WALK = 2, SD_WITHOUT_REFINEMENT = 4 };
+
+typedef struct {
+    const sd_lts *lts[SD_SIDES];
+    /* By label: equal labels have the same code, and those that may pair up as `changed` the same event. */
+    const uint32_t *label_code[SD_SIDES], *label_event[SD_SIDES];
+    uint32_t code_count, event_count;
+    const sd_shared_attribute *attributes;
+    uint32_t attribute_count;
+    /* By old state: the new state that it must match, or SD_NONE; one to one, and in keeping with the initial pair,
+     * which is always matched. May be NULL. */
+    const uint32_t *anchors;
+
+    uint32_t without, threads;
+    uint64_t seed;
+    const sd_observer *observer;
+} sd_match_problem;
+
+typedef enum { SD_UNKNOWN, SD_NO, SD_YES } sd_answer;
+
+typedef struct {
+    uint32_t *partner[SD_SIDES]; /* by state; SD_NONE if unmatched */
+    uint64_t bound;              /* proven: no matching, anchored or not, keeps more transitions with equal codes */
+    /* Whether some matching keeps every state, transition and shared attribute. If so, this one does. */
+    sd_answer isomorphic;
+} sd_matching;
+
+sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching *out);
+
+#endif

@@ -1,0 +1,15 @@
+/* The parts of a label's text. */
+#ifndef SD_LTS_LABEL_H
+#define SD_LTS_LABEL_H
+
+#include "lts/lts.h"
+
+typedef struct {
+    size_t event_length;   /* the label starts with its event: "push" of "push.0.1", "c!" of "c!1", a Mealy input */
+    const char *arguments; /* the rest; of a Mealy label, the output alone */
+} sd_label_parts;
+
+/* A DVE label ("P.from.to") is all event. */
+sd_label_parts sd_label_split(const sd_lts *lts, uint32_t label);
+
+#endif

@@ -1,0 +1,33 @@
+/* A path as a person reads it. It is all text, so it looks the same whether it came from an LTS or from a search. */
+#ifndef SD_LTS_TRACE_H
+#define SD_LTS_TRACE_H
+
+#include "lts/lts.h"
+
+typedef struct {
+    const char *name;
+    sd_attribute_kind kind;
+    sd_value value;
+} sd_assignment;
+
+typedef struct {
+    const char *label;
+    uint32_t state;   /* where it leads, as an index into the LTS; SD_NONE if a search made no LTS */
+    const char *rule; /* NULL, with no span, in a file */
+    sd_span span;
+    const sd_assignment *changes;
+    uint32_t change_count;
+} sd_step;
+
+typedef struct {
+    const sd_step *steps;
+    uint32_t count;
+    uint32_t loop; /* the step that comes after the last, or SD_NONE */
+} sd_trace;
+
+/* The trace along `edges`, which start at the initial state. It points into the LTS. */
+sd_status sd_trace_along(sd_arena *arena, const sd_lts *lts, const uint32_t *edges, uint32_t count, sd_trace *out);
+/* The edges of the tree's path to a state that can be reached. */
+sd_status sd_tree_path(sd_arena *arena, const sd_lts *lts, const sd_tree *tree, uint32_t state, sd_ids *edges);
+
+#endif

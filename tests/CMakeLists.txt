@@ -1,0 +1,21 @@
+pkg_check_modules(check QUIET IMPORTED_TARGET check)
+if(NOT check_FOUND)
+  message(STATUS "The library Check is missing, so the tests are left out")
+  return()
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC sd_cli PkgConfig::check)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_options(test_support PUBLIC -Wall -Wextra -O1)
+
+# One program for each folder.
+foreach(folder base lts gen diff check store query viz cli)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  if(sources)
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE test_support)
+    add_test(NAME ${folder} COMMAND test_${folder})
+  endif()
+endforeach()
