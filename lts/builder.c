@@ -3,7 +3,7 @@
 sd_status sd_builder_add(sd_builder *builder, uint32_t source, const char *label, uint32_t target) {
     uint32_t id;
     SD_TRY(sd_intern_text(&builder->labels, label, &id));
-    return SD_PUSH(builder->arena, builder->edges, (sd_loose_edge){source, {id, target, SD_NONE}});
+    return sd_builder_add_edge(builder, source, id, target);
 }
 
 /* A counting sort by label, and a stable one by source. */

@@ -20,6 +20,11 @@ static inline sd_builder sd_builder_start(sd_arena *arena) {
     return (sd_builder){.arena = arena, .labels = {.arena = arena}};
 }
 
+/* `label` is an id in builder->labels. */
+static inline sd_status sd_builder_add_edge(sd_builder *builder, uint32_t source, uint32_t label, uint32_t target) {
+    return SD_PUSH(builder->arena, builder->edges, (sd_loose_edge){source, {label, target, SD_NONE}});
+}
+
 sd_status sd_builder_add(sd_builder *builder, uint32_t source, const char *label, uint32_t target);
 /* Ends the builder. Every state named must be below `state_count`. The caller may go on to give the LTS a name,
  * attributes and the like. O(states + edges). */

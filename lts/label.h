@@ -4,6 +4,9 @@
 
 #include "lts/lts.h"
 
+/* Leads from a new initial state to each of a file's several. */
+#define SD_INIT "init"
+
 typedef struct {
     size_t event_length;   /* the label starts with its event: "push" of "push.0.1", "c!" of "c!1", a Mealy input */
     const char *arguments; /* the rest; of a Mealy label, the output alone */
@@ -11,5 +14,8 @@ typedef struct {
 
 /* A DVE label ("P.from.to") is all event. */
 sd_label_parts sd_label_split(const sd_lts *lts, uint32_t label);
+
+/* Whether the labels read "input / output", all but SD_TAU and SD_INIT. */
+bool sd_labels_are_mealy(const char *const *labels, uint32_t count);
 
 #endif

@@ -1,0 +1,31 @@
+#include "lts/format.h"
+
+#include "base/text.h"
+#include "lts/formats/formats.h"
+#include "lts/label.h"
+
+static const sd_file_format *const formats[] = {&sd_aut};
+
+const sd_file_format *sd_file_format_by_extension(const char *path) {
+    for (size_t f = 0; f < SD_LENGTH(formats); f++)
+        for (size_t e = 0; e < SD_LENGTH(formats[f]->extensions); e++)
+            if (formats[f]->extensions[e] && sd_has_extension(path, formats[f]->extensions[e]))
+                return formats[f];
+    return NULL;
+}
+
+const sd_file_format *sd_file_format_by_content(const sd_source *source) {
+    for (size_t f = 0; f < SD_LENGTH(formats); f++)
+        if (formats[f]->recognises(source))
+            return formats[f];
+    return NULL;
+}
+
+sd_status sd_lts_read(sd_arena *arena, const sd_file_format *format, const sd_source *source,
+                      const sd_observer *observer, const sd_lts **out, sd_error *err) {
+    sd_lts *lts;
+    SD_TRY(format->read(arena, source, observer, &lts, err));
+    lts->mealy = sd_labels_are_mealy(lts->labels, lts->label_count);
+    *out = lts;
+    return sd_format(arena, &lts->name, "%s", source->name);
+}

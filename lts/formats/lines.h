@@ -1,0 +1,100 @@
+/* What the line-based formats share: a cursor that reads numbers and labels, and a buffer that writes them. */
+#ifndef SD_LTS_FORMATS_LINES_H
+#define SD_LTS_FORMATS_LINES_H
+
+#include "lts/builder.h"
+#include "lts/format.h"
+
+#include <string.h>
+
+/* ---- Reading ---- */
+
+typedef struct {
+    const sd_source *source;
+    const char *at;
+    sd_error *err;
+} sd_cursor;
+
+#define sd_fail_here(cursor, where, ...)    \
+    sd_fail_at((cursor)->err, SD_BAD_INPUT, \
+               sd_source_span((cursor)->source, (size_t)((where) - (cursor)->source->text)), __VA_ARGS__)
+
+/* Fails with "expected `what`, but found ...". */
+sd_status sd_cursor_expected(const sd_cursor *cursor, const char *what);
+
+static inline bool sd_is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static inline bool sd_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/* Skips blanks, and returns the character after them. */
+static inline char sd_cursor_peek(sd_cursor *cursor) {
+    while (sd_is_blank(*cursor->at))
+        cursor->at++;
+    return *cursor->at;
+}
+
+/* Skips blanks and empty lines; false at the end of the text. */
+static inline bool sd_cursor_next_line(sd_cursor *cursor) {
+    while (sd_cursor_peek(cursor) == '\n')
+        cursor->at++;
+    return *cursor->at;
+}
+
+static inline bool sd_cursor_at_line_end(sd_cursor *cursor) {
+    return sd_cursor_peek(cursor) == '\n' || !*cursor->at;
+}
+
+static inline bool sd_cursor_take(sd_cursor *cursor, char wanted) {
+    bool found = sd_cursor_peek(cursor) == wanted;
+    cursor->at += found;
+    return found;
+}
+
+/* A number that does not fit reads as UINT32_MAX. */
+static inline bool sd_cursor_number(sd_cursor *cursor, uint32_t *out) {
+    if (!sd_is_digit(sd_cursor_peek(cursor)))
+        return false;
+    const char *at = cursor->at;
+    uint64_t number = 0;
+    for (; sd_is_digit(*at); at++)
+        number = SD_MIN(number * 10 + (uint64_t)(*at - '0'), UINT32_MAX);
+    cursor->at = at;
+    *out = (uint32_t)number;
+    return true;
+}
+
+/* Interns the label between `start` and `end`, less the blanks and one pair of quotes around it. */
+sd_status sd_cursor_label(const sd_cursor *cursor, const char *start, const char *end, sd_builder *builder,
+                          uint32_t *label);
+
+/* Refuses, at `where`, more states than there can be, or than so few edges make credible. */
+sd_status sd_cursor_check_states(const sd_cursor *cursor, const char *where, uint32_t states, size_t edges);
+
+/* ---- Writing ---- */
+
+/* Start from {.file = f}, and flush at the end. It is several times as fast as fprintf. */
+typedef struct {
+    FILE *file;
+    size_t used;
+    char buffer[1 << 16];
+} sd_writer;
+
+void sd_writer_flush(sd_writer *writer);
+void sd_write_bytes(sd_writer *writer, const char *bytes, size_t length);
+void sd_write_number(sd_writer *writer, uint32_t number);
+
+static inline void sd_write_char(sd_writer *writer, char c) {
+    if (writer->used == sizeof writer->buffer)
+        sd_writer_flush(writer);
+    writer->buffer[writer->used++] = c;
+}
+
+static inline void sd_write_text(sd_writer *writer, const char *text) {
+    sd_write_bytes(writer, text, strlen(text));
+}
+
+#endif
