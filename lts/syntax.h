@@ -10,6 +10,7 @@ typedef enum {
     SD_ROLE_CONSTANT, /* constants and macros; what uses one holds its expansion */
     SD_ROLE_VARIABLE,
     SD_ROLE_CHANNEL,
+    SD_ROLE_EVENT, /* one for each name of a CSP# event, at its first use */
     SD_ROLE_PROCESS,
     SD_ROLE_LOCATION,
     SD_ROLE_RULE, /* a DVE transition, or one operator of a CSP# process */
@@ -24,8 +25,9 @@ typedef struct {
     /* What the construct itself says, without the constructs beneath it, the name that it declares, or comments:
      * tokens with one blank between them, constants and macros expanded. It was edited if this differs. */
     const char *text;
-    uint32_t owner; /* the process that it is in, or SD_NONE */
-    sd_span span;   /* of its own text */
+    const char *written; /* the same with nothing expanded or folded; NULL will do if that is `text` */
+    uint32_t owner;      /* the process that it is in, or SD_NONE */
+    sd_span span;        /* of its own text */
 } sd_construct;
 
 typedef struct {
