@@ -1,0 +1,131 @@
+#include "store/json.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static void release(void *json) {
+    json_decref(json);
+}
+
+sd_status sd_json_keep(sd_arena *arena, json_t *json, json_t **out) {
+    *out = json;
+    return json ? sd_defer(arena, release, json) : SD_NO_MEMORY;
+}
+
+static json_t *unless_failed(json_t *json, int failed) {
+    if (!failed)
+        return json;
+    json_decref(json);
+    return NULL;
+}
+
+json_t *sd_json_push(json_t *array, json_t *item) {
+    return unless_failed(array, json_array_append_new(array, item));
+}
+
+json_t *sd_json_set(json_t *object, const char *key, json_t *value) {
+    return unless_failed(object, json_object_set_new(object, key, value));
+}
+
+json_t *sd_json_object(const sd_json_field *fields) {
+    json_t *object = json_object();
+    for (; fields->key; fields++)
+        object = sd_json_set(object, fields->key, fields->value);
+    return object;
+}
+
+json_t *sd_json_merge(json_t *object, json_t *more) {
+    if (!more)
+        return unless_failed(object, true);
+    const char *key;
+    json_t *value;
+    json_object_foreach(more, key, value) {
+        object = sd_json_set(object, key, json_incref(value));
+    }
+    json_decref(more);
+    return object;
+}
+
+json_t *sd_json_text(const char *text) {
+    if (!text)
+        return json_null();
+    SD_SCRATCH(scratch);
+    size_t length = strlen(text);
+    char *clean = sd_copy_text(&scratch, text, length);
+    for (size_t i = 0, size; clean && i < length; i += SD_MAX(size, 1))
+        if (!(size = sd_utf8_size(clean + i, length - i)))
+            clean[i] = '?';
+    return json_string(clean);
+}
+
+json_t *sd_json_names(const sd_names *names) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < names->count; i++)
+        array = sd_json_push(array, sd_json_text(names->at[i]));
+    return array;
+}
+
+json_t *sd_json_count(uint64_t count) {
+    return json_integer((json_int_t)count);
+}
+
+json_t *sd_json_answer(sd_answer answer) {
+    return answer == SD_UNKNOWN ? json_null() : json_boolean(answer == SD_YES);
+}
+
+json_t *sd_json_line(sd_span span) {
+    return span.source ? json_integer(span.line) : json_null();
+}
+
+json_t *sd_json_file(sd_span span) {
+    return sd_json_text(span.source ? span.source->name : NULL);
+}
+
+json_t *sd_json_size(const sd_size *size) {
+    return SD_OBJECT({"states", sd_json_count(size->states)}, {"transitions", sd_json_count(size->transitions)},
+                     {"labels", sd_json_count(size->labels)}, {"deadlocks", sd_json_count(size->deadlocks)},
+                     {"complete", json_boolean(size->complete)});
+}
+
+json_t *sd_json_labels(const sd_trace *trace, bool with_tau) {
+    if (!trace)
+        return json_null();
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < trace->count; i++)
+        if (with_tau || strcmp(trace->steps[i].label, SD_TAU) != 0)
+            array = sd_json_push(array, sd_json_text(trace->steps[i].label));
+    return array;
+}
+
+static json_t *state_json(uint32_t state, const sd_lts *lts) {
+    if (state == SD_NONE)
+        return json_null();
+    if (lts && lts->state_names)
+        return sd_json_text(lts->state_names[state]);
+    return sd_json_count((uint64_t)state + (lts ? lts->first_number : 0));
+}
+
+static json_t *changes_json(const sd_step *step) {
+    json_t *object = json_object();
+    for (uint32_t i = 0; i < step->change_count; i++) {
+        const sd_value *value = &step->changes[i].value;
+        object = sd_json_set(object, step->changes[i].name,
+                             value->is_number ? json_integer(value->number) : sd_json_text(value->text));
+    }
+    return object;
+}
+
+json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
+    if (!trace)
+        return json_null();
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < trace->count; i++) {
+        const sd_step *step = &trace->steps[i];
+        array =
+            sd_json_push(array, SD_OBJECT({"label", sd_json_text(step->label)}, {"state", state_json(step->state, lts)},
+                                          {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
+                                          {"line", sd_json_line(step->span)}, {"changes", changes_json(step)}));
+    }
+    return array;
+}

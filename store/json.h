@@ -1,0 +1,47 @@
+/* Building JSON when any allocation can fail. Each function returns a new reference, or NULL if memory ran out, and
+ * takes over the references that it is given, NULL among them. So calls nest freely, and only the outermost result
+ * needs a check, which sd_json_keep makes. */
+#ifndef SD_STORE_JSON_H
+#define SD_STORE_JSON_H
+
+#include "diff/match/match.h"
+#include "lts/trace.h"
+
+#include <jansson.h>
+
+/* Hands `json` over to the arena. */
+sd_status sd_json_keep(sd_arena *arena, json_t *json, json_t **out);
+
+typedef struct {
+    const char *key;
+    json_t *value;
+} sd_json_field;
+
+/* SD_OBJECT({"key", value}, ...) */
+#define SD_OBJECT(...) sd_json_object((const sd_json_field[]){__VA_ARGS__, {NULL, NULL}})
+json_t *sd_json_object(const sd_json_field *fields);
+
+/* Each returns its first argument. */
+json_t *sd_json_push(json_t *array, json_t *item);
+json_t *sd_json_set(json_t *object, const char *key, json_t *value);
+json_t *sd_json_merge(json_t *object, json_t *more);
+
+/* null for NULL. A byte that is not UTF-8, as a file's name may have, becomes '?'. */
+json_t *sd_json_text(const char *text);
+json_t *sd_json_names(const sd_names *names);
+json_t *sd_json_count(uint64_t count);
+/* true, false or null. */
+json_t *sd_json_answer(sd_answer answer);
+/* null for a span without a source. */
+json_t *sd_json_line(sd_span span);
+json_t *sd_json_file(sd_span span);
+
+/* {"states", "transitions", "labels", "deadlocks", "complete"} */
+json_t *sd_json_size(const sd_size *size);
+/* The labels, with or without tau; null for no trace. */
+json_t *sd_json_labels(const sd_trace *trace, bool with_tau);
+/* [{"label", "state", "rule", "file", "line", "changes"}]; null for no trace. `lts` gives states the numbers or names
+ * that users know, and may be NULL. */
+json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts);
+
+#endif

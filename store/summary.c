@@ -1,0 +1,191 @@
+#include "store/summary.h"
+
+#include "check/audit/audit.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { MOST_PATTERNS = 100 };
+
+static json_t *side_json(uint32_t side) {
+    return json_string(side == SD_OLD ? "old" : "new");
+}
+
+/* ---- The matching ---- */
+
+static json_t *input_json(const sd_comparison *c, uint32_t side) {
+    return sd_json_set(sd_json_size(&c->size[side]), "name", sd_json_text(c->diff->lts[side]->name));
+}
+
+static json_t *counts_json(const uint64_t counts[SD_CHANGE_COUNT]) {
+    json_t *object = json_object();
+    for (sd_change change = 0; change < SD_CHANGE_COUNT; change++)
+        object = sd_json_set(object, sd_change_name(change), sd_json_count(counts[change]));
+    return object;
+}
+
+static json_t *renames_json(const sd_diff *diff) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < diff->renames.count; i++) {
+        const sd_rename *rename = &diff->renames.at[i];
+        array = sd_json_push(array, SD_OBJECT({"old", sd_json_text(rename->name[SD_OLD])},
+                                              {"new", sd_json_text(rename->name[SD_NEW])},
+                                              {"kind", sd_json_text(rename->kind)}));
+    }
+    return array;
+}
+
+static json_t *edit_json(const sd_edit *edit) {
+    return SD_OBJECT({"old_line", sd_json_line(edit->span[SD_OLD])}, {"new_line", sd_json_line(edit->span[SD_NEW])},
+                     {"old_text", sd_json_text(edit->text[SD_OLD])}, {"new_text", sd_json_text(edit->text[SD_NEW])},
+                     {"old_file", sd_json_file(edit->span[SD_OLD])}, {"new_file", sd_json_file(edit->span[SD_NEW])},
+                     {"what", sd_json_text(edit->what)}, {"group", sd_json_count(edit->group)});
+}
+
+static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
+    const char *file = blame->span.source ? blame->span.source->name : diff->lts[blame->side]->name;
+    return SD_OBJECT({"side", side_json(blame->side)}, {"file", sd_json_text(file)},
+                     {"line", sd_json_line(blame->span)}, {"rule", sd_json_text(blame->rule)},
+                     {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_count(blame->transitions)});
+}
+
+static json_t *pattern_json(const sd_pattern *pattern) {
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, pattern->hash);
+    return SD_OBJECT({"pattern", json_string(hash)}, {"description", sd_json_text(pattern->description)},
+                     {"fragments", sd_json_count(pattern->fragments)}, {"states", sd_json_count(pattern->states)},
+                     {"transitions", sd_json_count(pattern->transitions)});
+}
+
+static json_t *matching_json(const sd_comparison *c) {
+    const sd_diff *diff = c->diff;
+    json_t *edits = json_array(), *blame = json_array(), *patterns = json_array();
+    for (size_t i = 0; i < diff->edits.count; i++)
+        edits = sd_json_push(edits, edit_json(&diff->edits.at[i]));
+    for (size_t i = 0; i < diff->blame.count; i++)
+        blame = sd_json_push(blame, blame_json(diff, &diff->blame.at[i]));
+    for (size_t i = 0; i < SD_MIN(c->fragments->patterns.count, MOST_PATTERNS); i++)
+        patterns = sd_json_push(patterns, pattern_json(&c->fragments->patterns.at[i]));
+    return SD_OBJECT({"states", counts_json(diff->state_counts)}, {"transitions", counts_json(diff->edge_counts)},
+                     {"bound", sd_json_count(diff->bound)}, {"anchored", sd_json_count(diff->anchored)},
+                     {"labels", SD_OBJECT({"old_only", sd_json_names(&diff->only_labels[SD_OLD])},
+                                          {"new_only", sd_json_names(&diff->only_labels[SD_NEW])})},
+                     {"renames", renames_json(diff)}, {"edits", edits}, {"blame", blame}, {"patterns", patterns},
+                     {"pattern_count", sd_json_count(c->fragments->patterns.count)});
+}
+
+/* ---- Behaviour ---- */
+
+static json_t *steps_json(const sd_comparison *c, uint32_t side, const sd_trace *trace) {
+    return sd_json_steps(trace, c->diff->lts[side]);
+}
+
+static json_t *witness_json(const sd_comparison *c, const sd_witness *witness) {
+    static const char *const endings[] = {"refused", "answered", "observed"};
+    if (!witness)
+        return json_null();
+    uint32_t side = witness->side;
+    return SD_OBJECT({"side", side_json(side)}, {"ending", json_string(endings[witness->ending])},
+                     {"steps", steps_json(c, side, &witness->path[side])},
+                     {"other_steps", steps_json(c, !side, &witness->path[!side])});
+}
+
+static json_t *witnesses_json(const sd_comparison *c) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < SD_MIN(c->kinds.count, c->options.witnesses); i++)
+        array = sd_json_push(array, witness_json(c, &c->kinds.at[i]));
+    for (uint32_t side = 0; side < SD_SIDES && !c->options.witnesses; side++)
+        if (c->own[side].witness)
+            array = sd_json_push(array, witness_json(c, c->own[side].witness));
+    return array;
+}
+
+static json_t *disagreements_json(const sd_comparison *c) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < c->kinds.count; i++) {
+        const sd_witness *witness = &c->kinds.at[i];
+        array = sd_json_push(array, SD_OBJECT({"side", side_json(witness->side)},
+                                              {"old", sd_json_labels(&witness->path[SD_OLD], false)},
+                                              {"new", sd_json_labels(&witness->path[SD_NEW], false)}));
+    }
+    return array;
+}
+
+static json_t *own_trace_json(const sd_comparison *c, uint32_t side) {
+    return sd_json_labels(c->own[side].witness ? &c->own[side].witness->path[side] : NULL, false);
+}
+
+static json_t *behaviour_json(const sd_comparison *c) {
+    const sd_own *old = &c->own[SD_OLD], *new = &c->own[SD_NEW];
+    return SD_OBJECT(
+        {"traces",
+         SD_OBJECT({"old_only", own_trace_json(c, SD_OLD)}, {"new_only", own_trace_json(c, SD_NEW)},
+                   {"complete", json_boolean(old->has_trace != SD_UNKNOWN && new->has_trace != SD_UNKNOWN)},
+                   {"old_has_own", sd_json_answer(old->has_trace)}, {"new_has_own", sd_json_answer(new->has_trace)})},
+        {"witnesses", witnesses_json(c)}, {"disagreements", disagreements_json(c)},
+        {"disagreements_complete", json_boolean(c->all_kinds)},
+        {"departures",
+         SD_OBJECT({"old", steps_json(c, SD_OLD, old->departure)}, {"new", steps_json(c, SD_NEW, new->departure)})},
+        {"deadlocks", SD_OBJECT({"gained", sd_json_count(new->deadlocks)}, {"lost", sd_json_count(old->deadlocks)},
+                                {"gained_steps", steps_json(c, SD_NEW, new->deadlock_trace)},
+                                {"lost_steps", steps_json(c, SD_OLD, old->deadlock_trace)})});
+}
+
+/* ---- What the options ask ---- */
+
+static json_t *deferrals_json(const sd_audit *audit) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < audit->deferrals.count; i++) {
+        const sd_deferral *deferral = &audit->deferrals.at[i];
+        array = sd_json_push(array, SD_OBJECT({"event", sd_json_text(deferral->event)},
+                                              {"in_favour_of", sd_json_text(deferral->in_favour_of)},
+                                              {"transitions", sd_json_count(deferral->transitions)}));
+    }
+    return array;
+}
+
+/* Which state is which is known only of a subgraph. */
+static json_t *embedded_count(const sd_audit *audit, uint64_t count) {
+    return audit->subgraph == SD_YES ? sd_json_count(count) : json_null();
+}
+
+static json_t *audit_json(const sd_comparison *c) {
+    const sd_audit *audit = c->audit;
+    json_t *preserve = json_array(), *kept = json_object();
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++) {
+        if (audit->asked[what])
+            preserve = sd_json_push(preserve, json_string(sd_preserved_names[what]));
+        kept = sd_json_set(kept, sd_preserved_names[what], sd_json_answer(audit->kept[what]));
+    }
+    return SD_OBJECT({"sound", sd_json_answer(audit->sound)}, {"reduction", sd_json_text(audit->reduction)},
+                     {"preserve", preserve}, {"kept", kept}, {"subgraph", sd_json_answer(audit->subgraph)},
+                     {"deadlocks_lost", embedded_count(audit, c->own[SD_OLD].deadlocks)},
+                     {"deadlocks_added", embedded_count(audit, c->own[SD_NEW].deadlocks)},
+                     {"states_lost", embedded_count(audit, audit->states_lost)},
+                     {"labels_lost", sd_json_names(&audit->labels_lost)},
+                     {"label_steps", steps_json(c, SD_OLD, audit->label_trace)},
+                     {"state_steps", steps_json(c, SD_OLD, audit->state_trace)},
+                     {"invented_steps", steps_json(c, SD_NEW, audit->invented)}, {"deferred", deferrals_json(audit)});
+}
+
+static json_t *questions_json(const sd_comparison *c) {
+    static const char *const equivalences[] = {NULL, "strong", "branching", "weak", "traces"};
+    json_t *object = json_object();
+    if (c->options.equivalence)
+        object = sd_json_merge(object, SD_OBJECT({"equivalence", json_string(equivalences[c->options.equivalence])},
+                                                 {"equivalent", sd_json_answer(c->equivalent)},
+                                                 {"play", witness_json(c, c->play)}));
+    if (c->options.includes)
+        object = sd_json_merge(object, SD_OBJECT({"includes", side_json(c->options.includes == SD_INCLUDES_NEW)},
+                                                 {"included", sd_json_answer(c->included)}));
+    return c->audit ? sd_json_set(object, "audit", audit_json(c)) : object;
+}
+
+sd_status sd_summary_json(sd_arena *arena, const sd_comparison *c, json_t **out) {
+    json_t *summary = SD_OBJECT({"old", input_json(c, SD_OLD)}, {"new", input_json(c, SD_NEW)},
+                                {"passes", sd_json_answer(c->passes)}, {"different", sd_json_answer(c->different)},
+                                {"mealy", json_boolean(c->diff->lts[SD_OLD]->mealy && c->diff->lts[SD_NEW]->mealy)});
+    summary = sd_json_merge(summary, matching_json(c));
+    summary = sd_json_merge(summary, behaviour_json(c));
+    return sd_json_keep(arena, sd_json_merge(summary, questions_json(c)), out);
+}
