@@ -18,7 +18,10 @@ typedef enum {
     SD_SEARCH_PORTFOLIO,
 } sd_search_kind;
 
-/* {0} checks all the model's own assertions, breadth first. */
+/* "bfs", "enhanced-walk", ... */
+const char *sd_search_name(sd_search_kind kind);
+
+/* {0} checks all the model's own assertions, breadth first; a model that has none is checked for deadlock. */
 typedef struct {
     /* At most one of these is set. */
     bool deadlock;
@@ -27,21 +30,32 @@ typedef struct {
 
     sd_search_kind search;
     const char *portfolio; /* its members, "rdfs,rdfs,bfs"; NULL for the default */
-    uint64_t budget;       /* steps of an incomplete search; 0 for the default */
+    uint64_t budget;       /* how many states a search may visit; 0 limits only those that might never end */
 } sd_check_options;
 
 typedef enum { SD_VERDICT_UNKNOWN, SD_VALID, SD_INVALID } sd_verdict;
 
+static inline const char *sd_verdict_name(sd_verdict verdict) {
+    return verdict == SD_VALID ? "valid" : verdict == SD_INVALID ? "invalid" : "unknown";
+}
+
 typedef struct {
     sd_property property;
+    uint32_t assertion; /* its number in the model, from 1; 0 if the options gave the property */
     sd_verdict verdict;
-    const sd_trace *trace;        /* the counterexample, or the way to a goal; or NULL */
-    sd_names notes;               /* for a person: why it is unknown, why nothing was reduced, what is refused, ... */
+    /* The counterexample, or the way to a goal; or NULL. With an unknown verdict it passes through ω. */
+    const sd_trace *trace;
+    bool shortest;  /* no trace with fewer steps would do */
+    sd_names notes; /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */
+    bool has_objective;
+    int32_t objective;            /* `reaches ... with min(e)`: e at the end of the trace */
+    sd_search_kind search;        /* of a portfolio, the member that answered */
     uint64_t states, transitions; /* visited */
 } sd_result;
 
 typedef SD_VEC(sd_result) sd_results;
 
+/* Appends a result for each property. Reaching a bound or the end of a budget is no failure, but an unknown verdict. */
 sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_check_options *options,
                    sd_results *out, sd_error *err);
 
