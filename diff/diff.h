@@ -56,11 +56,13 @@ typedef struct {
     uint64_t state_counts[SD_CHANGE_COUNT], edge_counts[SD_CHANGE_COUNT]; /* a matched pair counts once */
     uint64_t bound;
     uint64_t anchored;   /* states matched by their contents */
+    uint64_t renamed;    /* `changed` transitions that differ by a detected rename alone */
     sd_answer different; /* proven, and not merely what this matching shows */
 
     /* By label: its text after the user's renames, never the detected ones. Verdicts and witnesses compare these. */
     const char *const *labels[SD_SIDES];
-    sd_names only_labels[SD_SIDES]; /* those that the other side lacks */
+    const uint32_t *label_code[SD_SIDES]; /* by label: equal for labels that are equal but for detected renames */
+    sd_names only_labels[SD_SIDES];       /* those that the other side lacks, and that no detected rename explains */
     const sd_shared_attribute *attributes;
     uint32_t attribute_count;
 
@@ -77,7 +79,8 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
 const char *sd_change_name(sd_change change);
 /* From 0 to 1: how much of a matched old state's attributes and transitions its partner shares. O(degree). */
 double sd_diff_similarity(const sd_diff *diff, uint32_t old_state);
-/* Whether behaviour parts at this edge, which leaves `source`. */
+/* Whether behaviour parts at this edge, which leaves `source`. It does not at a rename. A matched edge gives the same
+ * answer as its partner. */
 bool sd_diff_on_frontier(const sd_diff *diff, uint32_t side, uint32_t source, uint32_t edge);
 
 #endif

@@ -1,0 +1,173 @@
+/* The stages of a diff, in their order. */
+#include "diff/diff.h"
+
+#include "diff/edges.h"
+#include "diff/fates.h"
+#include "diff/relabel.h"
+
+typedef struct {
+    sd_arena *arena, *scratch;
+    const sd_diff_options *options;
+    sd_diff *diff;
+    sd_overrides overrides;
+    sd_labels labels;
+    sd_contents contents;
+    sd_matching matching;
+} differ;
+
+static uint64_t state_name_key(const void *context, uint32_t side, uint32_t state) {
+    const sd_diff *diff = context;
+    char buffer[SD_STATE_NAME_SIZE];
+    return sd_key_text(0, sd_lts_state_name(diff->lts[side], state, buffer));
+}
+
+/* The matching that the caller gave, or that of equal names. */
+static sd_status take_matching(differ *d) {
+    const sd_lts *old_lts = d->diff->lts[SD_OLD], *new_lts = d->diff->lts[SD_NEW];
+    const uint32_t *given = d->options->given;
+    sd_pairing states;
+    SD_TRY(sd_pairing_new(d->arena, old_lts->state_count, new_lts->state_count, &states));
+    sd_pair(&states, SD_OLD, old_lts->initial, new_lts->initial);
+    for (uint32_t s = 0; given && s < old_lts->state_count; s++)
+        if (given[s] != SD_NONE && s != old_lts->initial && given[s] != new_lts->initial)
+            sd_pair(&states, SD_OLD, s, given[s]);
+    if (!given)
+        SD_TRY(sd_pair_by_key(&states, state_name_key, d->diff, SD_IF_UNIQUE));
+    d->matching = (sd_matching){{states.partner[SD_OLD], states.partner[SD_NEW]}, UINT64_MAX, SD_UNKNOWN};
+    return SD_OK;
+}
+
+static sd_status find_matching(differ *d) {
+    SD_SCRATCH(scratch);
+    sd_diff *diff = d->diff;
+    const sd_diff_options *options = d->options;
+    uint32_t *anchors;
+    SD_TRY(sd_contents_anchor(&scratch, &d->contents, options->threads, &anchors, &diff->anchored));
+    sd_match_problem problem = {.lts = {diff->lts[SD_OLD], diff->lts[SD_NEW]},
+                                .attributes = diff->attributes,
+                                .attribute_count = diff->attribute_count,
+                                .anchors = anchors,
+                                .without = options->without,
+                                .threads = options->threads,
+                                .seed = options->seed,
+                                .observer = options->observer};
+    if (!diff->constructs[SD_OLD].partner)
+        SD_TRY(sd_detect_relabelling(d->arena, problem, &d->overrides, &d->labels, diff));
+    const sd_alphabet *alphabet = &d->labels.renamed;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        problem.label_code[side] = alphabet->code[side];
+        problem.label_event[side] = alphabet->event[side];
+    }
+    problem.code_count = alphabet->code_count;
+    problem.event_count = alphabet->event_count;
+    return sd_match(d->arena, &problem, &d->matching);
+}
+
+static sd_status pair_edges(differ *d) {
+    const sd_labels *labels = &d->labels;
+    sd_edge_problem problem = {
+        .lts = d->diff->lts, .state_partner = d->matching.partner, .threads = d->options->threads};
+    problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->stated.code, NULL};
+    if (labels->renamed.code_count < labels->stated.code_count)
+        problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->renamed.code, NULL};
+    if (labels->renamed.event_count < labels->renamed.code_count)
+        problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->renamed.event, NULL};
+    sd_pairing edges;
+    SD_TRY(sd_pair_edges(d->arena, &problem, &edges));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        d->diff->states[side].partner = d->matching.partner[side];
+        d->diff->edges[side].partner = edges.partner[side];
+    }
+    return SD_OK;
+}
+
+static sd_status list_labels(differ *d) {
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        SD_SCRATCH(scratch);
+        const sd_alphabet *stated = &d->labels.stated;
+        bool *listed;
+        SD_TRY(SD_NEW(&scratch, listed, stated->code_count));
+        d->diff->labels[side] = stated->text[side];
+        d->diff->label_code[side] = d->labels.renamed.code[side];
+        for (uint32_t l = 0; l < d->diff->lts[side]->label_count; l++) {
+            if (!listed[stated->code[side][l]] && sd_alphabet_lacks(&d->labels.renamed, side, l))
+                SD_TRY(SD_PUSH(d->arena, d->diff->only_labels[side], stated->text[side][l]));
+            listed[stated->code[side][l]] = true;
+        }
+    }
+    return SD_OK;
+}
+
+/* A matching that shows a difference proves none, since a better one might not. Nor does anything that a bound cut
+ * short; that takes a witness. */
+static sd_answer is_different(const differ *d) {
+    const sd_diff *diff = d->diff;
+    const sd_lts *old_lts = diff->lts[SD_OLD], *new_lts = diff->lts[SD_NEW];
+    if (!old_lts->complete || !new_lts->complete)
+        return SD_UNKNOWN;
+    if (old_lts->state_count != new_lts->state_count || diff->bound < SD_MAX(old_lts->edge_count, new_lts->edge_count))
+        return SD_YES;
+    if (diff->state_counts[SD_SAME] == old_lts->state_count && diff->edge_counts[SD_SAME] == old_lts->edge_count)
+        return SD_NO;
+    /* Where names or contents identify every state, there is no other matching to try. */
+    bool forced = d->options->match == SD_MATCH_IDS || diff->anchored == old_lts->state_count;
+    bool starts_differ = diff->states[SD_OLD].change[old_lts->initial] != SD_SAME;
+    return forced || starts_differ || d->matching.isomorphic == SD_NO ? SD_YES : SD_UNKNOWN;
+}
+
+sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts, const sd_diff_options *options,
+                      const sd_diff **out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    differ d = {.arena = arena, .scratch = &scratch, .options = options};
+    SD_TRY(SD_NEW(arena, d.diff, 1));
+    sd_diff *diff = d.diff;
+    *diff = (sd_diff){.lts = {old_lts, new_lts}};
+    SD_TRY(sd_overrides_parse(&scratch, options->renames, old_lts, &d.overrides, err));
+    SD_TRY(sd_labels_new(arena, diff->lts, &d.overrides, &d.labels));
+    d.contents.lts = diff->lts;
+    sd_overrides_warn(&d.overrides, options->observer);
+    SD_TRY(options->given || options->match == SD_MATCH_IDS ? take_matching(&d) : find_matching(&d));
+    SD_TRY(pair_edges(&d));
+    SD_TRY(sd_fates_decide(arena, diff, &d.labels, &d.contents, options->threads));
+    SD_TRY(list_labels(&d));
+    diff->bound = SD_MIN(d.matching.bound, sd_labels_bound(&d.labels));
+    diff->different = is_different(&d);
+    *out = diff;
+    return SD_OK;
+}
+
+const char *sd_change_name(sd_change change) {
+    static const char *const names[SD_CHANGE_COUNT] = {"same", "changed", "removed", "added", "unknown"};
+    return names[change];
+}
+
+double sd_diff_similarity(const sd_diff *diff, uint32_t old_state) {
+    uint32_t new_state = diff->states[SD_OLD].partner[old_state];
+    uint64_t all = 2 * (uint64_t)diff->attribute_count, shared = all;
+    for (uint32_t i = 0; diff->states[SD_OLD].change[old_state] != SD_SAME && i < diff->attribute_count; i++) {
+        const sd_shared_attribute *a = &diff->attributes[i];
+        if (a->code[SD_OLD][sd_cell(a->attribute[SD_OLD], old_state)] !=
+            a->code[SD_NEW][sd_cell(a->attribute[SD_NEW], new_state)])
+            shared -= 2;
+    }
+    all += (uint64_t)sd_lts_degree(diff->lts[SD_OLD], old_state) + sd_lts_degree(diff->lts[SD_NEW], new_state);
+    for (SD_EACH_EDGE(e, diff->lts[SD_OLD], old_state)) {
+        uint8_t change = diff->edges[SD_OLD].change[e];
+        shared += change == SD_SAME ? 2 : change == SD_CHANGED;
+    }
+    return all ? (double)shared / (double)all : 1;
+}
+
+bool sd_diff_on_frontier(const sd_diff *diff, uint32_t side, uint32_t source, uint32_t edge) {
+    const uint8_t *state_change = diff->states[side].change;
+    uint8_t change = diff->edges[side].change[edge];
+    if (change > SD_CHANGED)
+        return change != SD_UNDECIDED && state_change[source] <= SD_CHANGED;
+    sd_edge own = diff->lts[side]->edges[edge];
+    if (change == SD_CHANGED) {
+        uint32_t other = sd_other_side(side), theirs = diff->lts[other]->edges[diff->edges[side].partner[edge]].label;
+        if (diff->label_code[side][own.label] != diff->label_code[other][theirs])
+            return true;
+    }
+    return diff->state_counts[SD_CHANGED] && state_change[source] == SD_SAME && state_change[own.target] == SD_CHANGED;
+}

@@ -1,0 +1,219 @@
+/* Collects each fragment's distinct turns (shape.h) in one pass over the unmatched edges, and sums their hashes.
+ * Those depend on the events' names alone, so a shape has the same hash in every diff. */
+#include "diff/patterns.h"
+
+#include "base/intern.h"
+#include "diff/keys.h"
+#include "diff/shape.h"
+#include "lts/label.h"
+
+#include <stdlib.h>
+
+enum { RECENT = 1 << 14 };
+
+/* Which events a state's transitions have. */
+typedef struct {
+    uint64_t hash;
+    uint32_t sole; /* the event, if there is just one; else SD_NONE */
+    uint32_t open;
+} offer;
+
+typedef struct {
+    sd_turn turn;
+    uint32_t earlier; /* the same fragment's turn before, or SD_NONE */
+} link;
+
+typedef struct {
+    uint64_t hash;
+    uint32_t last_turn;
+    uint8_t change; /* SD_SAME for matched states, which have no shape */
+} outline;
+
+typedef struct {
+    sd_arena *arena; /* for all below */
+    const sd_diff *diff;
+    sd_fragments *out;
+    sd_interner events, offers, seen;
+    SD_VEC(uint64_t) event_hashes;
+    uint32_t *event_of; /* by label of the side at hand */
+    uint32_t *offer_of; /* by unmatched state of that side */
+    uint64_t *recent;   /* spares most look-ups in `seen` */
+    SD_VEC(link) turns;
+    outline *outlines; /* by fragment */
+} survey;
+
+static sd_status name_events(survey *s, uint32_t side) {
+    sd_lts lts = *s->diff->lts[side];
+    lts.labels = s->diff->labels[side];
+    SD_TRY(SD_NEW(s->arena, s->event_of, lts.label_count));
+    for (uint32_t l = 0; l < lts.label_count; l++) {
+        size_t length = sd_label_split(&lts, l).event_length;
+        SD_TRY(sd_intern(&s->events, lts.labels[l], length, &s->event_of[l]));
+        if (s->event_of[l] == s->event_hashes.count)
+            SD_TRY(SD_PUSH(s->arena, s->event_hashes, sd_hash_bytes(lts.labels[l], length)));
+    }
+    return SD_OK;
+}
+
+static sd_status find_offers(survey *s, uint32_t side) {
+    const sd_lts *lts = s->diff->lts[side];
+    uint32_t *last_at;
+    SD_TRY(sd_new_nones(s->arena, s->event_hashes.count, &last_at));
+    SD_TRY(sd_new_nones(s->arena, lts->state_count, &s->offer_of));
+    for (uint32_t state = 0; state < lts->state_count; state++) {
+        uint8_t change = s->diff->states[side].change[state];
+        if (change <= SD_CHANGED)
+            continue;
+        offer o = {.sole = SD_NONE, .open = lts->flags[state] & SD_STATE_OPEN};
+        uint32_t count = 0;
+        for (SD_EACH_EDGE(e, lts, state)) {
+            uint32_t event = s->event_of[lts->edges[e].label];
+            if (last_at[event] == state)
+                continue;
+            last_at[event] = state;
+            o.hash += s->event_hashes.at[event];
+            o.sole = count++ ? SD_NONE : event;
+        }
+        SD_TRY(sd_intern(&s->offers, &o, sizeof o, &s->offer_of[state]));
+        /* A fragment is unknown only if all of it is. */
+        outline *fragment = &s->outlines[s->out->of_state[side][state]];
+        if (fragment->change == SD_SAME || fragment->change == SD_UNDECIDED)
+            fragment->change = change;
+    }
+    return SD_OK;
+}
+
+static sd_status add_turn(survey *s, uint32_t fragment, sd_turn turn, uint64_t detail) {
+    outline *o = &s->outlines[fragment];
+    uint64_t hash = sd_hash_next(s->event_hashes.at[turn.event] + turn.kind, detail);
+    if (s->out->fragments.at[fragment].states) {
+        uint64_t key = sd_hash_next(hash, fragment);
+        if (s->recent[key % RECENT] == key)
+            return SD_OK;
+        s->recent[key % RECENT] = key;
+        uint32_t known = sd_interner_count(&s->seen), id;
+        SD_TRY(sd_intern(&s->seen, &key, sizeof key, &id));
+        if (id < known)
+            return SD_OK;
+    }
+    SD_TRY(SD_PUSH(s->arena, s->turns, (link){turn, o->last_turn}));
+    o->last_turn = (uint32_t)s->turns.count - 1;
+    o->hash += turn.kind == SD_TURN_REPEATS ? 0 : hash;
+    return SD_OK;
+}
+
+static sd_status add_edge(survey *s, uint32_t side, uint32_t source, uint32_t e) {
+    sd_edge edge = s->diff->lts[side]->edges[e];
+    uint32_t fragment = s->out->of_edge[side][e], event = s->event_of[edge.label];
+    if (!s->out->fragments.at[fragment].states) {
+        s->outlines[fragment].change = s->diff->edges[side].change[e];
+        return add_turn(s, fragment, (sd_turn){source == edge.target ? SD_TURN_LOOPS : SD_TURN_LINKS, event, SD_NONE},
+                        0);
+    }
+    if (s->offer_of[source] == SD_NONE)
+        SD_TRY(add_turn(s, fragment, (sd_turn){SD_TURN_ENTERS, event, SD_NONE}, 0));
+    if (s->offer_of[edge.target] == SD_NONE)
+        return add_turn(s, fragment, (sd_turn){SD_TURN_LEAVES, event, SD_NONE}, 0);
+    const offer *next = sd_interned(&s->offers, s->offer_of[edge.target]);
+    sd_turn_kind kind = next->sole == event ? SD_TURN_REPEATS : SD_TURN_GOES_ON;
+    if (!next->hash)
+        kind = next->open ? SD_TURN_CUT : SD_TURN_STOPS;
+    return add_turn(s, fragment, (sd_turn){kind, event, next->sole}, next->hash);
+}
+
+static sd_status survey_side(survey *s, uint32_t side) {
+    const sd_lts *lts = s->diff->lts[side];
+    const uint8_t *change = s->diff->edges[side].change;
+    SD_TRY(name_events(s, side));
+    SD_TRY(find_offers(s, side));
+    for (uint32_t state = 0; state < lts->state_count; state++)
+        for (SD_EACH_EDGE(e, lts, state))
+            if (change[e] > SD_CHANGED)
+                SD_TRY(add_edge(s, side, state, e));
+    sd_release(s->arena, s->offer_of);
+    return SD_OK;
+}
+
+/* A cycle of one event that is never entered has no turn but its repeats. */
+static uint64_t shape_hash(const survey *s, const outline *o) {
+    uint64_t hash = o->hash;
+    for (uint32_t t = o->last_turn; !o->hash && t != SD_NONE; t = s->turns.at[t].earlier)
+        hash += s->event_hashes.at[s->turns.at[t].turn.event];
+    return sd_hash_next(hash, o->change);
+}
+
+static sd_status group(sd_arena *arena, survey *s) {
+    sd_fragments *out = s->out;
+    sd_interner hashes = {.arena = s->arena};
+    for (uint32_t f = 0; f < out->fragments.count; f++) {
+        sd_fragment *fragment = &out->fragments.at[f];
+        if (s->outlines[f].change == SD_SAME)
+            continue;
+        uint64_t hash = shape_hash(s, &s->outlines[f]);
+        SD_TRY(sd_intern(&hashes, &hash, sizeof hash, &fragment->pattern));
+        if (fragment->pattern == out->patterns.count)
+            SD_TRY(SD_PUSH(arena, out->patterns, (sd_pattern){.hash = hash, .example = f}));
+        sd_pattern *pattern = &out->patterns.at[fragment->pattern];
+        pattern->fragments++;
+        pattern->states += fragment->states;
+        pattern->transitions += fragment->transitions;
+        if (fragment->transitions < out->fragments.at[pattern->example].transitions)
+            pattern->example = f;
+    }
+    return SD_OK;
+}
+
+static int commonest_first(const void *first, const void *second) {
+    const sd_pattern *a = first, *b = second;
+    if (a->fragments != b->fragments)
+        return a->fragments > b->fragments ? -1 : 1;
+    if (a->transitions != b->transitions)
+        return a->transitions > b->transitions ? -1 : 1;
+    return a->example < b->example ? -1 : 1;
+}
+
+static sd_status rank(survey *s) {
+    sd_fragments *out = s->out;
+    uint32_t *place;
+    SD_TRY(SD_NEW(s->arena, place, out->patterns.count));
+    qsort(out->patterns.at, out->patterns.count, sizeof *out->patterns.at, commonest_first);
+    for (uint32_t p = 0; p < out->patterns.count; p++)
+        place[out->fragments.at[out->patterns.at[p].example].pattern] = p;
+    for (uint32_t f = 0; f < out->fragments.count; f++)
+        if (out->fragments.at[f].pattern != SD_NONE)
+            out->fragments.at[f].pattern = place[out->fragments.at[f].pattern];
+    return SD_OK;
+}
+
+static sd_status describe(sd_arena *arena, const survey *s) {
+    sd_turn *turns;
+    SD_TRY(SD_NEW(s->arena, turns, s->turns.count));
+    sd_turn *end = turns + s->turns.count;
+    for (size_t p = 0; p < s->out->patterns.count; p++) {
+        sd_pattern *pattern = &s->out->patterns.at[p];
+        const outline *o = &s->outlines[pattern->example];
+        sd_turn *first = end;
+        for (uint32_t t = o->last_turn; t != SD_NONE; t = s->turns.at[t].earlier)
+            *--first = s->turns.at[t].turn;
+        SD_TRY(sd_shape_describe(arena, o->change, first, (size_t)(end - first), s->events.keys.at,
+                                 &pattern->description));
+    }
+    return SD_OK;
+}
+
+sd_status sd_patterns_find(sd_arena *arena, const sd_diff *diff, sd_fragments *fragments) {
+    SD_SCRATCH(scratch);
+    survey s = {.arena = &scratch, .diff = diff, .out = fragments};
+    s.events = s.offers = s.seen = (sd_interner){.arena = &scratch};
+    SD_TRY(SD_NEW(&scratch, s.recent, RECENT));
+    SD_TRY(SD_NEW(&scratch, s.outlines, fragments->fragments.count));
+    for (size_t f = 0; f < fragments->fragments.count; f++)
+        s.outlines[f].last_turn = SD_NONE;
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(survey_side(&s, side));
+    SD_TRY(group(arena, &s));
+    if (!fragments->patterns.count)
+        return SD_OK;
+    SD_TRY(rank(&s));
+    return describe(arena, &s);
+}

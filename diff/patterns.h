@@ -1,0 +1,10 @@
+/* Groups fragments by their shapes. */
+#ifndef SD_DIFF_PATTERNS_H
+#define SD_DIFF_PATTERNS_H
+
+#include "diff/fragments.h"
+
+/* Fills in the patterns, and each fragment's. */
+sd_status sd_patterns_find(sd_arena *arena, const sd_diff *diff, sd_fragments *fragments);
+
+#endif
