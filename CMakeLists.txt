@@ -33,11 +33,12 @@ specdiff_folder(query store)
 specdiff_folder(viz store)
 specdiff_folder(cli query viz)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
+target_compile_definitions(sd_cli PRIVATE SPECDIFF_VERSION="${PROJECT_VERSION}")
+target_link_options(sd_cli INTERFACE -no-pie LINKER:--unresolved-symbols=ignore-in-object-files) # until every part is there
+
 add_executable(specdiff cli/main.c)
 target_link_libraries(specdiff PRIVATE sd_cli)
 specdiff_warnings(specdiff)
-endif()
 
 include(CTest)
 if(BUILD_TESTING)

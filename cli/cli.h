@@ -1,0 +1,56 @@
+/* What every command is given, and what it may call on. */
+#ifndef SD_CLI_CLI_H
+#define SD_CLI_CLI_H
+
+#include "base/output.h"
+#include "cli/request.h"
+#include "store/store.h"
+
+#include <jansson.h>
+
+enum { SD_EXIT_YES, SD_EXIT_NO, SD_EXIT_TROUBLE, SD_EXIT_OPEN };
+
+typedef struct {
+    sd_arena *arena; /* for the whole run */
+    sd_request request;
+    sd_terminal out;
+    const sd_observer *observer;
+    int exit_code; /* a command sets it; a failure makes it SD_EXIT_TROUBLE */
+
+    /* The files of -o, opened before the command runs and committed if it succeeds. */
+    SD_VEC(sd_output *) outputs;
+    const char *database_path;
+    sqlite3 *database;
+    int64_t last_diff, sweep;
+} sd_cli;
+
+/* One file each. */
+sd_status sd_run_diff(sd_cli *cli, sd_error *err);
+sd_status sd_run_audit(sd_cli *cli, sd_error *err);
+sd_status sd_run_sweep(sd_cli *cli, sd_error *err);
+sd_status sd_run_query(sd_cli *cli, sd_error *err);
+sd_status sd_run_viz(sd_cli *cli, sd_error *err);
+sd_status sd_run_gen(sd_cli *cli, sd_error *err);
+sd_status sd_run_check(sd_cli *cli, sd_error *err);
+sd_status sd_run_stats(sd_cli *cli, sd_error *err);
+sd_status sd_run_hardness(sd_cli *cli, sd_error *err);
+sd_status sd_run_help(sd_cli *cli, sd_error *err);
+
+static inline int sd_exit_code(sd_answer passes) {
+    return passes == SD_YES ? SD_EXIT_YES : passes == SD_NO ? SD_EXIT_NO : SD_EXIT_OPEN;
+}
+
+/* Opens every argument as an input; one may be a version in git, REVISION:PATH. */
+sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err);
+
+/* Stores a comparison, if any output needs it. `step` is NULL outside a sweep; in one, give its parameter and values.
+ */
+sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_provenance *step, sd_error *err);
+/* After the last is stored, or has no need to be: draws the pictures and reports, and commits every output. A command
+ * calls it before it prints its result, so that a run which fails prints none. */
+sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err);
+
+/* One JSON value and a newline on standard output. */
+sd_status sd_cli_print_json(sd_cli *cli, const json_t *json);
+
+#endif

@@ -1,0 +1,117 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+enum { WIDTH = 80, HELP_COLUMN = 27 };
+
+static const char *const INPUTS = "An input is a model (.csp, .dve), an LTS file (.aut, .fsm, .dot), - for standard "
+                                  "input, or REVISION:PATH in git.";
+static const char *const EXITS = "Exit: 0 no difference, valid or sound; 1 the opposite; 2 trouble; 3 left open.";
+
+void sd_option_synopsis(sd_text *text, const sd_option *option) {
+    if (option->letter)
+        sd_text_printf(text, "-%c, ", option->letter);
+    sd_text_printf(text, "--%s", option->name);
+    if (option->value)
+        sd_text_printf(text, option->bare ? "[=%s]" : " %s", option->value);
+}
+
+static void print_paragraph(sd_terminal *out, size_t indent, const char *text) {
+    sd_print_wrapped(out, SD_PLAIN, indent, WIDTH, text);
+    sd_print(out, SD_PLAIN, "\n");
+}
+
+/* A line for each option that is in one of `groups`. */
+static sd_status print_options(sd_terminal *out, unsigned groups) {
+    SD_SCRATCH(scratch);
+    sd_text text = {.arena = &scratch};
+    for (const sd_option *option = sd_options; option->name; option++) {
+        if (!(option->groups & groups))
+            continue;
+        const char *synopsis;
+        sd_text_cut(&text, 0);
+        sd_option_synopsis(&text, option);
+        SD_TRY(sd_text_finish(&text, &synopsis));
+        sd_print(out, SD_CYAN, "  %s ", synopsis);
+        if (out->column > WIDTH - strlen(option->help) - 1)
+            sd_print(out, SD_PLAIN, "\n");
+        sd_print_pad(out, HELP_COLUMN);
+        print_paragraph(out, HELP_COLUMN, option->help);
+    }
+    return SD_OK;
+}
+
+/* Only their names, so that the help fits a screen. */
+static sd_status print_option_names(sd_terminal *out, const char *title, unsigned groups, const char *tail) {
+    SD_SCRATCH(scratch);
+    sd_text text = {.arena = &scratch};
+    for (const sd_option *option = sd_options; option->name; option++)
+        if (option->groups & groups)
+            sd_text_printf(&text, " --%s", option->name);
+    sd_text_add(&text, tail);
+    const char *names;
+    SD_TRY(sd_text_finish(&text, &names));
+    sd_print(out, SD_BOLD, "%s", title);
+    print_paragraph(out, 2, names);
+    return SD_OK;
+}
+
+static void print_examples(sd_terminal *out, const char *const *examples) {
+    sd_print(out, SD_BOLD, "Examples:\n");
+    for (; *examples; examples++)
+        sd_print(out, SD_PLAIN, "  specdiff %s\n", *examples);
+}
+
+sd_status sd_print_help(sd_terminal *out, const sd_command *command) {
+    unsigned brief = SD_FOR_MODELS | (command->groups & SD_FOR_DIFF ? SD_FOR_PROPERTIES : 0);
+    sd_print(out, SD_BOLD, "Usage: specdiff %s %s [OPTION]...\n", command->name, command->usage);
+    sd_print(out, SD_PLAIN, "%c%s.\n", command->purpose[0] - 'a' + 'A', command->purpose + 1);
+    SD_TRY(print_options(out, command->groups & ~brief));
+    if (command->extensions)
+        sd_print(out, SD_PLAIN, "FILE ends in one of %s\n", command->extensions);
+    if (brief & SD_FOR_PROPERTIES)
+        SD_TRY(print_option_names(out, "Or check one property:", SD_FOR_PROPERTIES, ""));
+    if (command->groups & SD_FOR_MODELS)
+        SD_TRY(print_option_names(out, "Models (`specdiff help models`):", SD_FOR_MODELS,
+                                  command->groups & SD_FOR_SIDES ? "; for one side, --old-por or --new-define" : ""));
+    print_examples(out, command->examples);
+    return SD_OK;
+}
+
+static sd_status print_model_options(sd_terminal *out) {
+    static const char *const examples[] = {"gen model.csp -D N=4 --hide 'get.*'",
+                                           "diff model.csp model.csp --old-define N=2 --new-define N=3", NULL};
+    sd_print(out, SD_BOLD, "Options of every command that reads a model or an LTS file:\n");
+    SD_TRY(print_options(out, SD_FOR_MODELS));
+    sd_print(out, SD_PLAIN, "In a GLOB only * is special. --old-NAME and --new-NAME apply to one side.\n");
+    print_examples(out, examples);
+    return SD_OK;
+}
+
+static sd_status print_overview(sd_terminal *out) {
+    static const char *const examples[] = {"diff old.csp new.csp -o run.db -o report.html", "query run.db frontier",
+                                           "audit model.dve --por=stubborn", NULL};
+    sd_print(out, SD_BOLD, "specdiff: diff for the behaviour of concurrent systems\n");
+    sd_print(out, SD_PLAIN, "Usage: specdiff COMMAND ARGUMENT... [OPTION]..., or specdiff --version\n\n");
+    for (const sd_command *command = sd_commands; command->name; command++) {
+        sd_print(out, SD_CYAN, "  %-10s", command->name);
+        sd_print(out, SD_PLAIN, "%s\n", command->purpose);
+    }
+    sd_print(out, SD_PLAIN, "\n");
+    print_paragraph(out, 0, INPUTS);
+    print_paragraph(out, 0, EXITS);
+    SD_TRY(print_option_names(out, "Every command takes", SD_FOR_ALL, ""));
+    print_examples(out, examples);
+    return SD_OK;
+}
+
+sd_status sd_run_help(sd_cli *cli, sd_error *err) {
+    if (!cli->request.arguments.count)
+        return print_overview(&cli->out);
+    const char *topic = cli->request.arguments.at[0];
+    if (strcmp(topic, "models") == 0)
+        return print_model_options(&cli->out);
+    const sd_command *command;
+    SD_TRY(sd_find_command(topic, &command, err));
+    return sd_print_help(&cli->out, command);
+}

@@ -1,0 +1,116 @@
+#include "cli/outputs.h"
+
+#include "cli/options.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_database(const char *path) {
+    return sd_has_extension(path, ".db");
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return (strcmp(a, "-") == 0 ? fstat(STDIN_FILENO, &first) : stat(a, &first)) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino && S_ISREG(first.st_mode);
+}
+
+sd_status sd_cli_spare(const sd_cli *cli, const char *input, sd_error *err) {
+    for (size_t i = 0; i < cli->request.outputs.count; i++)
+        if (same_file(input, cli->request.outputs.at[i]))
+            return sd_fail(err, SD_BAD_INPUT, cli->request.outputs.at[i], "an output cannot be an input too");
+    return SD_OK;
+}
+
+static sd_status check_extension(const sd_command *command, const char *path, sd_error *err) {
+    for (const char *at = command->extensions; *at; at += strspn(at, " ")) {
+        char extension[8];
+        int length = (int)strcspn(at, " ");
+        snprintf(extension, sizeof extension, "%.*s", length, at);
+        if (sd_has_extension(path, extension))
+            return SD_OK;
+        at += length;
+    }
+    return sd_fail(err, SD_BAD_INPUT, path, "the extension picks the format, and `%s` writes %s", command->name,
+                   command->extensions);
+}
+
+sd_status sd_cli_open_outputs(sd_cli *cli, sd_error *err) {
+    const sd_request *request = &cli->request;
+    for (size_t i = 0; i < request->arguments.count; i++)
+        SD_TRY(sd_cli_spare(cli, request->arguments.at[i], err));
+    for (size_t i = 0; i < request->outputs.count; i++) {
+        const char *path = request->outputs.at[i];
+        SD_TRY(check_extension(request->command, path, err));
+        if (is_database(path) && cli->database_path)
+            return sd_fail(err, SD_BAD_INPUT, path, "give one database at a time");
+        sd_output *output;
+        SD_TRY(sd_output_open(cli->arena, path, &output, err));
+        SD_TRY(SD_PUSH(cli->arena, cli->outputs, output));
+        if (is_database(path))
+            cli->database_path = request->append || !output->temporary ? path : output->temporary;
+    }
+    if (request->append && !cli->database_path)
+        return sd_fail(err, SD_BAD_INPUT, NULL, "--append needs a database to add to: -o FILE.db");
+    if (request->append && access(cli->database_path, F_OK) == 0)
+        return sd_database_append(cli->arena, cli->database_path, &cli->database, err);
+    return SD_OK;
+}
+
+void sd_cli_discard_outputs(const sd_cli *cli) {
+    for (size_t i = 0; i < cli->outputs.count; i++)
+        if (cli->outputs.at[i]->temporary)
+            unlink(cli->outputs.at[i]->temporary);
+}
+
+static sd_status store_now(sd_cli *cli, const sd_comparison *comparison, sd_provenance provenance, sd_error *err) {
+    if (!cli->database)
+        SD_TRY((cli->request.append ? sd_database_append : sd_database_create)(cli->arena, cli->database_path,
+                                                                               &cli->database, err));
+    provenance.options = cli->request.typed;
+    provenance.sweep = cli->sweep;
+    sd_progress(cli->observer, "storing", comparison->size[SD_OLD].states + comparison->size[SD_NEW].states);
+    SD_TRY(sd_store(cli->database, comparison, &provenance, &cli->last_diff, err));
+    if (!cli->sweep)
+        cli->sweep = cli->last_diff;
+    return SD_OK;
+}
+
+sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_provenance *step, sd_error *err) {
+    if (!cli->outputs.count)
+        return SD_OK;
+    /* An interrupt waits for the end of an append, so that no reader meets a journal. */
+    sigset_t held, before;
+    sigemptyset(&held);
+    if (cli->request.append)
+        sigfillset(&held);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    bool creates = cli->request.append && !cli->database;
+    sd_status status = store_now(cli, comparison, step ? *step : (sd_provenance){0}, err);
+    struct stat file;
+    if (status != SD_OK && creates && stat(cli->database_path, &file) == 0 && !file.st_size)
+        unlink(cli->database_path);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    for (size_t i = 0; i < cli->outputs.count && status == SD_IO_ERROR; i++)
+        if (is_database(cli->outputs.at[i]->path)) /* and not its temporary name */
+            snprintf(err->place, sizeof err->place, "%s", cli->outputs.at[i]->path);
+    return status;
+}
+
+sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err) {
+    sd_viz_options viz = cli->request.viz;
+    viz.diff = cli->last_diff ? (uint64_t)cli->last_diff : viz.diff;
+    for (size_t i = 0; i < cli->outputs.count; i++) {
+        sd_output *output = cli->outputs.at[i];
+        if (cli->database && !is_database(output->path))
+            SD_TRY(sd_viz_write(cli->database, &viz, output->path, output->file, err));
+    }
+    for (size_t i = 0; i < cli->outputs.count; i++)
+        SD_TRY(sd_output_close(cli->outputs.at[i], err));
+    for (size_t i = 0; i < cli->outputs.count; i++)
+        if (!(cli->request.append && is_database(cli->outputs.at[i]->path)))
+            SD_TRY(sd_output_commit(cli->outputs.at[i], err));
+    return SD_OK;
+}

@@ -1,0 +1,8 @@
+/* The whole program, apart from what belongs to the process. */
+#ifndef SD_CLI_RUN_H
+#define SD_CLI_RUN_H
+
+/* `words` are those after the program's name, and end with NULL. Returns the exit code. */
+int sd_cli_run(const char *const *words);
+
+#endif

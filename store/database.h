@@ -1,0 +1,38 @@
+/* Opening specdiff's SQLite databases, and statements that an arena owns. schema.sql has the format. */
+#ifndef SD_STORE_DATABASE_H
+#define SD_STORE_DATABASE_H
+
+#include "base/arena.h"
+
+#include <sqlite3.h>
+
+enum { SD_FORMAT_VERSION = 1 };
+
+/* The arena closes each connection. A foreign, newer or damaged file is refused, and left as it is. */
+
+/* A connection that cannot write, attach or create. */
+sd_status sd_database_read(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err);
+/* For a file that nobody else has open and that is thrown away on failure, so it needs no journal; NULL is memory. */
+sd_status sd_database_create(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err);
+/* For adding to a file, which need not exist, in turn with other processes. */
+sd_status sd_database_append(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err);
+
+/* Around each write. Beginning waits for other writers, and gives an empty database its schema. If `arena` is freed
+ * before the commit, all is undone. */
+sd_status sd_database_begin(sd_arena *arena, sqlite3 *db, sd_error *err);
+sd_status sd_database_commit(sqlite3 *db, sd_error *err);
+
+/* Turns SQLite's result code, with the connection's message, into a status. SQLITE_ROW and SQLITE_DONE are SD_OK. */
+sd_status sd_sql_status(sqlite3 *db, int code, sd_error *err);
+sd_status sd_sql_run(sqlite3 *db, const char *script, sd_error *err);
+/* The arena finalises the statement. */
+sd_status sd_sql_prepare(sd_arena *arena, sqlite3 *db, const char *sql, sqlite3_stmt **out, sd_error *err);
+/* Steps, and says whether there is a row. */
+sd_status sd_sql_step(sqlite3_stmt *statement, bool *row, sd_error *err);
+/* The first column of the first row; 0 if there is none. */
+sd_status sd_sql_number(sqlite3 *db, const char *sql, int64_t *out, sd_error *err);
+
+/* Checks that the database has diff number `wanted`, or finds its latest if that is 0. */
+sd_status sd_database_diff(sqlite3 *db, uint64_t wanted, int64_t *out, sd_error *err);
+
+#endif
