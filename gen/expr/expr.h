@@ -109,13 +109,25 @@ typedef SD_VEC(const sd_expr *) sd_exprs;
 /* Where trees and code are made; each thread needs its own arena and error.
  *
  * With a pool, values are typed as in CSP#: arithmetic wraps, a condition must be a boolean, and a value of the wrong
- * type is a run-time error. Without one, as in DVE, all are ints, a condition is any but 0, and overflow is an error.
- */
+ * type is a run-time error. Without one, as in DVE, all are ints (locals and parameters too), a condition is any
+ * but 0, and overflow is an error. */
 typedef struct {
     sd_arena *arena;
     sd_pool *pool;
     sd_error *err;
 } sd_workshop;
+
+static inline bool sd_op_compares(sd_op op) {
+    return op >= SD_OP_LESS && op <= SD_OP_NOT_EQUAL;
+}
+
+/* Whether it is a whole array that has a slot for each cell. */
+static inline bool sd_expr_is_slots(const sd_expr *expr) {
+    return expr->op == SD_OP_VARIABLE && expr->variable->length;
+}
+
+/* The one slot that it is: a plain variable, or a cell at a constant index within bounds. Otherwise SD_NONE. */
+uint32_t sd_expr_slot(const sd_expr *expr);
 
 /* Copies `shape` and its list of operands, and works out the type (but for a constant's). Fails past the limits, and
  * where a place is needed and something else stands. Nothing is folded. */

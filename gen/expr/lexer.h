@@ -6,6 +6,7 @@
 
 /* Of brackets, operators and whatever else a parser recurses on. */
 enum { SD_MAX_NESTING = 1000 };
+enum { SD_MAX_NAME_LENGTH = 1000 };
 
 typedef enum { SD_TOKEN_END, SD_TOKEN_NAME, SD_TOKEN_NUMBER, SD_TOKEN_STRING, SD_TOKEN_SYMBOL } sd_token_kind;
 

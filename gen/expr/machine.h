@@ -22,7 +22,6 @@ typedef struct {
     sd_moves *moves;          /* where writes are recorded */
     const sd_any *parameters; /* set it before running code that has any */
     sd_pool *pool;
-    sd_arena *arena;
     uint32_t slot_count;
 } sd_machine;
 
