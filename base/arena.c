@@ -70,6 +70,14 @@ void *sd_grow(sd_arena *arena, void *content, size_t *capacity, size_t wanted, s
     return grown;
 }
 
+void *sd_trim(sd_arena *arena, void *content, size_t *capacity, size_t count, size_t size) {
+    void *trimmed = sd_resize(arena, content, count, size);
+    if (!trimmed)
+        return content;
+    *capacity = count;
+    return trimmed;
+}
+
 void sd_release(sd_arena *arena, const void *content) {
     if (!content)
         return;

@@ -54,6 +54,10 @@ sd_status sd_new_nones(sd_arena *arena, size_t count, uint32_t **out);
 #define SD_PUSH(arena, vec, ...) \
     (SD_RESERVE(arena, vec, 1) == SD_OK ? ((vec).at[(vec).count] = (__VA_ARGS__), (vec).count++, SD_OK) : SD_NO_MEMORY)
 
+/* Gives back the room after the last element. It cannot fail. */
+#define SD_TRIM(arena, vec) ((vec).at = sd_trim(arena, (vec).at, &(vec).capacity, (vec).count, sizeof *(vec).at))
+void *sd_trim(sd_arena *arena, void *content, size_t *capacity, size_t count, size_t size);
+
 /* For SD_RESERVE: on failure the block and *capacity stay as they were. */
 void *sd_grow(sd_arena *arena, void *content, size_t *capacity, size_t wanted, size_t size);
 

@@ -81,11 +81,16 @@ sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_op
 
 sd_status sd_input_lts(sd_arena *arena, const sd_input *input, const sd_gen_options *options, sd_size *size,
                        const sd_lts **out, sd_error *err) {
-    (void)arena;
-    (void)options;
-    if (!input->lts)
-        return sd_fail(err, SD_BAD_INPUT, input->name, "this is a model, not an LTS file");
+    if (input->lts) {
+        if (out)
+            *out = input->lts;
+        return sd_lts_size(input->lts, size);
+    }
+    const sd_model *model;
+    sd_lts *lts = NULL;
+    SD_TRY(sd_input_model(arena, input, options, &model, err));
+    SD_TRY(sd_explore(arena, model, options, size, out ? &lts : NULL, err));
     if (out)
-        *out = input->lts;
-    return sd_lts_size(input->lts, size);
+        *out = lts;
+    return SD_OK;
 }

@@ -101,6 +101,11 @@ typedef struct {
 
 typedef SD_VEC(sd_reading) sd_readings;
 
+/* The value of an attribute for which a slot gives no reading. */
+static inline sd_value sd_value_unseen(sd_attribute_kind kind) {
+    return kind == SD_COUNTER ? (sd_value){.text = "0", .is_number = true} : (sd_value){0};
+}
+
 /* ---- The model ---- */
 
 /* A stepper holds what one thread needs to run the model. Each model's own begins with this. */

@@ -30,4 +30,7 @@ sd_status sd_builder_add(sd_builder *builder, uint32_t source, const char *label
  * attributes and the like. O(states + edges). */
 sd_status sd_builder_finish(sd_builder *builder, uint32_t state_count, uint32_t initial, sd_lts **out);
 
+/* Sorts the edges of each state by label, and otherwise keeps their order. */
+sd_status sd_sort_edges(sd_edge *edges, const uint32_t *first_edge, uint32_t state_count);
+
 #endif

@@ -147,9 +147,5 @@ void sd_state_set_freeze(sd_state_set *set, uint32_t count) {
     set->table = NULL;
     set->count = count;
     set->packed.count = count * set->packer.words.count;
-    uint64_t *trimmed = sd_resize(set->packer.arena, set->packed.at, set->packed.count, sizeof *trimmed);
-    if (trimmed) {
-        set->packed.at = trimmed;
-        set->packed.capacity = set->packed.count;
-    }
+    SD_TRIM(set->packer.arena, set->packed);
 }

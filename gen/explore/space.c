@@ -1,0 +1,166 @@
+#include "gen/explore/space.h"
+
+sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion, const sd_gen_options *options,
+                       sd_space **out) {
+    const sd_model *model = expansion.model;
+    sd_space *space;
+    SD_TRY(SD_NEW(arena, space, 1));
+    space->arena = arena;
+    space->result = result ? result : arena;
+    space->keep_edges = result;
+    space->expansion = expansion;
+    space->max_states = (uint32_t)SD_MIN(options->max_states ? options->max_states : UINT64_MAX, SD_MAX_STATES);
+    space->max_depth = options->max_depth ? options->max_depth : UINT64_MAX;
+    space->level_end = 1;
+    space->failed = SD_NONE;
+    uint32_t initial;
+    SD_TRY(sd_state_set_start(arena, model->slot_count, model->hidden_count, model->initial, &space->states));
+    SD_TRY(sd_state_set_add(&space->states, model->initial, &initial));
+    SD_TRY(SD_PUSH(arena, space->parents, SD_NONE));
+    SD_TRY(SD_PUSH(space->result, space->flags, 0));
+    *out = space;
+    return SD_PUSH(space->result, space->first_edge, 0);
+}
+
+static sd_status number_anew(sd_arena *arena, sd_renumbering *numbers, uint32_t id) {
+    while (numbers->by_id.count <= id)
+        SD_TRY(SD_PUSH(arena, numbers->by_id, SD_NONE));
+    SD_TRY(SD_PUSH(arena, numbers->ids, id));
+    numbers->by_id.at[id] = (uint32_t)numbers->ids.count - 1;
+    return SD_OK;
+}
+
+static inline sd_status number(sd_arena *arena, sd_renumbering *numbers, uint32_t id) {
+    bool known = id < numbers->by_id.count && numbers->by_id.at[id] != SD_NONE;
+    return known ? SD_OK : number_anew(arena, numbers, id);
+}
+
+/* Keeps only the batch's first parents, up to one whose successors would pass a bound. */
+static void apply_bounds(sd_space *space, sd_batch *batch) {
+    bool edges_fit = !space->keep_edges || space->edge_count + batch->hashes.count <= SD_MAX_EDGES;
+    if (space->states.count <= space->max_states && edges_fit)
+        return;
+    uint32_t room = space->keep_edges ? SD_MAX_EDGES - (uint32_t)space->edge_count : UINT32_MAX;
+    for (size_t p = 0, i = 0; p < batch->parents.count; p++) {
+        for (size_t end = i + batch->parents.at[p].successor_count; i < end; i++) {
+            if (batch->hashes.at[i] >= space->max_states || i >= room) {
+                space->bound = i >= room ? SD_BOUND_EDGES : SD_BOUND_STATES;
+                batch->parents.count = p;
+                return;
+            }
+        }
+    }
+}
+
+static sd_status make_room(sd_space *space, const sd_batch *batch) {
+    size_t new_states = space->states.count - space->flags.count;
+    SD_TRY(SD_RESERVE(space->arena, space->parents, new_states + 1));
+    SD_TRY(SD_RESERVE(space->result, space->flags, new_states + 1));
+    if (!space->keep_edges)
+        return SD_OK;
+    SD_TRY(SD_RESERVE(space->result, space->first_edge, batch->parents.count + 1));
+    return SD_RESERVE(space->result, space->edges, batch->arrivals.count);
+}
+
+/* What may fail for a state's successors, done before any of them counts. */
+static sd_status prepare_arrivals(sd_space *space, const sd_batch *batch, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        sd_arrival arrival = batch->arrivals.at[i];
+        SD_TRY(number(space->arena, &space->labels, arrival.label));
+        if (space->keep_edges && arrival.origin != SD_NONE)
+            SD_TRY(number(space->arena, &space->origins, arrival.origin));
+        if (space->expansion.sleep)
+            SD_TRY(sd_sleep_arrive(space->expansion.sleep, batch->hashes.at[i], &batch->sleep_lists, i));
+    }
+    return SD_OK;
+}
+
+static void record_arrivals(sd_space *space, const sd_batch *batch, size_t first, size_t end) {
+    uint8_t *flags = space->flags.at, inherited = flags[space->expanded] & SD_STATE_THROUGH_OMEGA;
+    size_t count = space->flags.count;
+    for (size_t i = first; i < end; i++) {
+        sd_arrival arrival = batch->arrivals.at[i];
+        uint32_t target = batch->hashes.at[i];
+        /* Written whether or not the target is new, since that cannot be predicted. */
+        space->parents.at[count] = space->expanded;
+        flags[count] = inherited | (arrival.terminates ? SD_STATE_TERMINATED : 0);
+        count += target == count;
+        space->any_terminated |= arrival.terminates;
+        if (space->any_terminated && !arrival.terminates)
+            flags[target] &= (uint8_t)~SD_STATE_TERMINATED;
+        if (space->keep_edges)
+            space->edges.at[space->edges.count++] =
+                (sd_edge){space->labels.by_id.at[arrival.label], target,
+                          arrival.origin == SD_NONE ? SD_NONE : space->origins.by_id.at[arrival.origin]};
+    }
+    space->flags.count = space->parents.count = count;
+    space->edge_count += end - first;
+}
+
+static void finish_state(sd_space *space) {
+    if (space->keep_edges)
+        space->first_edge.at[space->first_edge.count++] = (uint32_t)space->edges.count;
+    if (++space->expanded < space->level_end || space->expanded == space->flags.count)
+        return;
+    space->previous_level = space->level_start;
+    space->level_start = space->level_end;
+    space->level_end = (uint32_t)space->flags.count;
+    if (space->expansion.sleep)
+        sd_sleep_next_level(space->expansion.sleep);
+    if (++space->depth == space->max_depth)
+        space->bound = SD_BOUND_DEPTH;
+}
+
+static sd_status record(sd_space *space, sd_batch *batch) {
+    SD_TRY(sd_state_set_add_packed(&space->states, batch->packed.at, batch->hashes.at, batch->hashes.count));
+    SD_TRY(make_room(space, batch));
+    apply_bounds(space, batch);
+    for (size_t p = 0, first = 0; p < batch->parents.count && space->bound != SD_BOUND_DEPTH; p++) {
+        sd_parent parent = batch->parents.at[p];
+        size_t end = first + parent.successor_count;
+        SD_TRY(prepare_arrivals(space, batch, first, end));
+        space->flags.at[space->expanded] |=
+            (uint8_t)((first == end ? SD_STATE_STUCK : 0) |
+                      (parent.abstract ? SD_STATE_ABSTRACT | SD_STATE_THROUGH_OMEGA : 0));
+        record_arrivals(space, batch, first, end);
+        finish_state(space);
+        first = end;
+    }
+    return SD_OK;
+}
+
+/* A failure that rests on ω may be an artefact of the abstraction, so the search goes on without that state. */
+static sd_status record_failure(sd_space *space, const sd_batch *batch, sd_error *err) {
+    const sd_model_ops *ops = space->expansion.model->ops;
+    uint8_t *flags = &space->flags.at[space->expanded];
+    if (batch->status == SD_RUN_ERROR && ops->is_abstract &&
+        (*flags & SD_STATE_THROUGH_OMEGA || ops->is_abstract(batch->stepper, batch->packer.state))) {
+        if (!space->doubtful)
+            space->doubt = batch->error;
+        space->doubtful = true;
+        *flags |= SD_STATE_OPEN;
+        finish_state(space);
+        return SD_OK;
+    }
+    if (batch->status != SD_NO_MEMORY) {
+        space->failed = space->expanded;
+        *err = batch->error;
+    }
+    return batch->status;
+}
+
+sd_status sd_space_absorb(sd_space *space, sd_batch *batch, uint32_t end, sd_error *err) {
+    for (;;) {
+        for (size_t i = 0; i < batch->misfits.count; i++)
+            SD_TRY(sd_state_set_admit(&space->states, batch->misfits.at[i].slot, batch->misfits.at[i].value));
+        if (batch->packer.version == space->states.packer.version) {
+            SD_TRY(record(space, batch));
+            if (!space->bound && batch->status != SD_OK)
+                SD_TRY(record_failure(space, batch, err));
+            if (space->bound || space->expanded == end)
+                return SD_OK;
+        }
+        SD_TRY(sd_batch_load(batch, &space->states, space->expanded, end));
+        sd_batch_expand(batch);
+    }
+}
