@@ -6,8 +6,6 @@
 #include "cli/request.h"
 #include "store/store.h"
 
-#include <jansson.h>
-
 enum { SD_EXIT_YES, SD_EXIT_NO, SD_EXIT_TROUBLE, SD_EXIT_OPEN };
 
 typedef struct {
@@ -51,6 +49,10 @@ sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_pr
 sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err);
 
 /* One JSON value and a newline on standard output. */
-sd_status sd_cli_print_json(sd_cli *cli, const json_t *json);
+static inline sd_status sd_cli_print_json(sd_cli *cli, const json_t *json) {
+    SD_TRY(sd_print_json(&cli->out, json));
+    fputc('\n', cli->out.file);
+    return SD_OK;
+}
 
 #endif

@@ -2,18 +2,16 @@
 
 #include <string.h>
 
-enum { WIDTH = 80, HELP_COLUMN = 27 };
+enum { WIDTH = 80, HELP_COLUMN = 28 };
 
-static const char *const INPUTS = "An input is a model (.csp, .dve), an LTS file (.aut, .fsm, .dot), - for standard "
-                                  "input, or REVISION:PATH in git.";
-static const char *const EXITS = "Exit: 0 no difference, valid or sound; 1 the opposite; 2 trouble; 3 left open.";
-
-void sd_option_synopsis(sd_text *text, const sd_option *option) {
+sd_status sd_option_synopsis(sd_arena *arena, const sd_option *option, const char **out) {
+    sd_text text = {.arena = arena};
     if (option->letter)
-        sd_text_printf(text, "-%c, ", option->letter);
-    sd_text_printf(text, "--%s", option->name);
+        sd_text_printf(&text, "-%c, ", option->letter);
+    sd_text_printf(&text, "--%s", option->name);
     if (option->value)
-        sd_text_printf(text, option->bare ? "[=%s]" : " %s", option->value);
+        sd_text_printf(&text, option->bare ? "[=%s]" : " %s", option->value);
+    return sd_text_finish(&text, out);
 }
 
 static void print_paragraph(sd_terminal *out, size_t indent, const char *text) {
@@ -24,16 +22,13 @@ static void print_paragraph(sd_terminal *out, size_t indent, const char *text) {
 /* A line for each option that is in one of `groups`. */
 static sd_status print_options(sd_terminal *out, unsigned groups) {
     SD_SCRATCH(scratch);
-    sd_text text = {.arena = &scratch};
     for (const sd_option *option = sd_options; option->name; option++) {
         if (!(option->groups & groups))
             continue;
         const char *synopsis;
-        sd_text_cut(&text, 0);
-        sd_option_synopsis(&text, option);
-        SD_TRY(sd_text_finish(&text, &synopsis));
-        sd_print(out, SD_CYAN, "  %s ", synopsis);
-        if (out->column > WIDTH - strlen(option->help) - 1)
+        SD_TRY(sd_option_synopsis(&scratch, option, &synopsis));
+        sd_print(out, SD_CYAN, "  %s", synopsis);
+        if (out->column >= HELP_COLUMN)
             sd_print(out, SD_PLAIN, "\n");
         sd_print_pad(out, HELP_COLUMN);
         print_paragraph(out, HELP_COLUMN, option->help);
@@ -83,7 +78,7 @@ static sd_status print_model_options(sd_terminal *out) {
                                            "diff model.csp model.csp --old-define N=2 --new-define N=3", NULL};
     sd_print(out, SD_BOLD, "Options of every command that reads a model or an LTS file:\n");
     SD_TRY(print_options(out, SD_FOR_MODELS));
-    sd_print(out, SD_PLAIN, "In a GLOB only * is special. --old-NAME and --new-NAME apply to one side.\n");
+    sd_print(out, SD_PLAIN, SD_ABOUT_MODELS "\n");
     print_examples(out, examples);
     return SD_OK;
 }
@@ -91,15 +86,15 @@ static sd_status print_model_options(sd_terminal *out) {
 static sd_status print_overview(sd_terminal *out) {
     static const char *const examples[] = {"diff old.csp new.csp -o run.db -o report.html", "query run.db frontier",
                                            "audit model.dve --por=stubborn", NULL};
-    sd_print(out, SD_BOLD, "specdiff: diff for the behaviour of concurrent systems\n");
+    sd_print(out, SD_BOLD, "specdiff: " SD_PURPOSE "\n");
     sd_print(out, SD_PLAIN, "Usage: specdiff COMMAND ARGUMENT... [OPTION]..., or specdiff --version\n\n");
     for (const sd_command *command = sd_commands; command->name; command++) {
         sd_print(out, SD_CYAN, "  %-10s", command->name);
         sd_print(out, SD_PLAIN, "%s\n", command->purpose);
     }
     sd_print(out, SD_PLAIN, "\n");
-    print_paragraph(out, 0, INPUTS);
-    print_paragraph(out, 0, EXITS);
+    print_paragraph(out, 0, SD_ABOUT_INPUTS);
+    print_paragraph(out, 0, SD_ABOUT_EXITS);
     SD_TRY(print_option_names(out, "Every command takes", SD_FOR_ALL, ""));
     print_examples(out, examples);
     return SD_OK;
@@ -111,6 +106,12 @@ sd_status sd_run_help(sd_cli *cli, sd_error *err) {
     const char *topic = cli->request.arguments.at[0];
     if (strcmp(topic, "models") == 0)
         return print_model_options(&cli->out);
+    if (strcmp(topic, "man") == 0)
+        return sd_print_man_page(cli->out.file);
+    if (strcmp(topic, "bash") == 0)
+        return sd_print_bash_completion(cli->out.file);
+    if (strcmp(topic, "zsh") == 0)
+        return sd_print_zsh_completion(cli->out.file);
     const sd_command *command;
     SD_TRY(sd_find_command(topic, &command, err));
     return sd_print_help(&cli->out, command);

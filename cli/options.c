@@ -67,7 +67,7 @@ const sd_option sd_options[] = {
     {"rename", "OLD=NEW", "a label, variable or process was renamed",
      SD_FOR_COMPARING, SD_LIST, AT(compare.diff.renames)},
     {"ignore", "GLOB", "leave these variables out of the matching", SD_FOR_COMPARING, SD_LIST, AT(compare.diff.ignore)},
-    {"match", "auto|structure|ids", "use state contents; ignore them; pair equal numbers",
+    {"match", "auto|structure|ids", "by state contents, by structure, or by number",
      SD_FOR_COMPARING, SD_CHOICE, AT(compare.diff.match)},
 
     {"deadlock", NULL, "no deadlock can be reached", SD_FOR_PROPERTIES, SD_FLAG, AT(compare.checking.deadlock)},

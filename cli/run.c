@@ -35,14 +35,6 @@ static sd_status open_outputs_for_signals(sd_cli *cli, sd_error *err) {
     return status;
 }
 
-sd_status sd_cli_print_json(sd_cli *cli, const json_t *json) {
-    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(12);
-    if (json_dumpf(json, cli->out.file, flags) != 0 && !ferror(cli->out.file))
-        return SD_NO_MEMORY;
-    fputc('\n', cli->out.file);
-    return SD_OK;
-}
-
 static sd_status dispatch(sd_cli *cli, const char *const *words, sd_messages *messages, sd_error *err) {
     static const char *const overview[] = {"help", NULL};
     if (words[0] && strcmp(words[0], "--version") == 0) {

@@ -127,3 +127,8 @@ void sd_print_error(sd_terminal *terminal, sd_style style, const char *kind, con
         line += length + (line[length] == '\n');
     }
 }
+
+sd_status sd_print_json(sd_terminal *terminal, const json_t *json) {
+    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
+    return json_dumpf(json, terminal->file, flags) == 0 || ferror(terminal->file) ? SD_OK : SD_NO_MEMORY;
+}

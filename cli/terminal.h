@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 typedef enum { SD_PLAIN, SD_BOLD, SD_DIM, SD_RED, SD_GREEN, SD_YELLOW, SD_CYAN } sd_style;
@@ -31,5 +32,8 @@ size_t sd_printed_width(const char *text);
 
 /* "place: kind: message" and the notes. */
 void sd_print_error(sd_terminal *terminal, sd_style style, const char *kind, const sd_error *err);
+
+/* On one line, which it leaves open. */
+sd_status sd_print_json(sd_terminal *terminal, const json_t *json);
 
 #endif

@@ -37,9 +37,13 @@ static void finalise(void *statement) {
     sqlite3_finalize(statement);
 }
 
+sd_status sd_sql_own(sd_arena *arena, sqlite3_stmt *statement) {
+    return sd_defer(arena, finalise, statement);
+}
+
 sd_status sd_sql_prepare(sd_arena *arena, sqlite3 *db, const char *sql, sqlite3_stmt **out, sd_error *err) {
     SD_TRY(sd_sql_status(db, sqlite3_prepare_v2(db, sql, -1, out, NULL), err));
-    return sd_defer(arena, finalise, *out);
+    return sd_sql_own(arena, *out);
 }
 
 sd_status sd_sql_step(sqlite3_stmt *statement, bool *row, sd_error *err) {

@@ -26,6 +26,7 @@ sd_status sd_database_commit(sqlite3 *db, sd_error *err);
 sd_status sd_sql_status(sqlite3 *db, int code, sd_error *err);
 sd_status sd_sql_run(sqlite3 *db, const char *script, sd_error *err);
 /* The arena finalises the statement. */
+sd_status sd_sql_own(sd_arena *arena, sqlite3_stmt *statement);
 sd_status sd_sql_prepare(sd_arena *arena, sqlite3 *db, const char *sql, sqlite3_stmt **out, sd_error *err);
 /* Steps, and says whether there is a row. */
 sd_status sd_sql_step(sqlite3_stmt *statement, bool *row, sd_error *err);

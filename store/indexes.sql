@@ -6,5 +6,5 @@ CREATE INDEX IF NOT EXISTS state_deadlocked ON state (diff) WHERE flags & 10 != 
 CREATE INDEX IF NOT EXISTS transition_by_target ON transition (target);
 CREATE INDEX IF NOT EXISTS transition_on_frontier ON transition (diff, frontier_depth) WHERE frontier_depth IS NOT NULL;
 CREATE INDEX IF NOT EXISTS fragment_by_pattern ON fragment (pattern);
-CREATE INDEX IF NOT EXISTS attribute_by_diff ON attribute (diff);
+CREATE INDEX IF NOT EXISTS attribute_by_name ON attribute (diff, coalesce(new_name, old_name));
 CREATE INDEX IF NOT EXISTS label_by_text ON label (text, diff);

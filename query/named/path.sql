@@ -1,0 +1,18 @@
+-- a shortest path from the initial state to a state
+-- :state  (required) its id
+-- :side   old or new; the default is new, if that side has the state
+WITH RECURSIVE way(state, parent, depth, new) AS (
+    SELECT id, iif(new, new_parent, old_parent), iif(new, new_depth, old_depth), new
+    FROM (SELECT *, coalesce(:side = 'new', new_id IS NOT NULL) AS new FROM states WHERE id = :state)
+    UNION ALL
+    SELECT s.id, iif(new, s.new_parent, s.old_parent), depth - 1, new FROM way JOIN states s ON s.id = way.parent
+)
+SELECT depth AS step, iif(way.new, t.new_label, t.old_label) AS label, iif(way.new, t.new_line, t.old_line) AS line,
+       t.status, way.state,
+       (SELECT json_group_object(b.name, iif(way.new, b.new, b.old))
+        FROM variables b LEFT JOIN variables a ON a.state = way.parent AND a.name = b.name
+        WHERE b.state = way.state AND iif(way.new, a.new IS NOT b.new, a.old IS NOT b.old)) AS changes
+FROM way CROSS JOIN transitions t
+    ON t.source = way.parent AND +t.target = way.state AND iif(way.new, t.new_label, t.old_label) IS NOT NULL
+GROUP BY depth
+ORDER BY depth;

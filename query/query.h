@@ -1,0 +1,25 @@
+/* Asking a database: the named queries, each a file of named/, and any SQL that only reads.
+ *
+ * A query's first line is a comment that says what it finds, and a comment "-- :name  ..." explains a parameter;
+ * "(required)" there means that it cannot be left out. :diff is always bound. */
+#ifndef SD_QUERY_QUERY_H
+#define SD_QUERY_QUERY_H
+
+#include "store/database.h"
+
+typedef struct {
+    const char *name, *purpose, *sql;
+    sd_names parameters; /* each as its comment says it: "state  (required) its id" */
+} sd_named_query;
+
+typedef SD_VEC(sd_named_query) sd_named_queries;
+
+sd_status sd_query_list(sd_arena *arena, sd_named_queries *out);
+sd_status sd_query_find(sd_arena *arena, const char *name, sd_named_query *out, sd_error *err);
+
+/* A statement that is ready to step, on a connection from sd_database_read. `parameters` are "NAME=VALUE", and must
+ * outlive it; a value is a number if it is written as one. */
+sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const char *sql, int64_t diff, const sd_names *parameters,
+                           sqlite3_stmt **out, sd_error *err);
+
+#endif
