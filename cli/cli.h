@@ -13,7 +13,8 @@ typedef struct {
     sd_request request;
     sd_terminal out;
     const sd_observer *observer;
-    int exit_code; /* a command sets it; a failure makes it SD_EXIT_TROUBLE */
+    const char *git_paths[SD_SIDES]; /* what the inputs are called, if git passed them as temporary files */
+    int exit_code;                   /* a command sets it; a failure makes it SD_EXIT_TROUBLE */
 
     /* The files of -o, opened before the command runs and committed if it succeeds. */
     SD_VEC(sd_output *) outputs;
@@ -38,7 +39,7 @@ static inline int sd_exit_code(sd_answer passes) {
     return passes == SD_YES ? SD_EXIT_YES : passes == SD_NO ? SD_EXIT_NO : SD_EXIT_OPEN;
 }
 
-/* Opens every argument as an input; one may be a version in git, REVISION:PATH. */
+/* Opens every argument as an input. */
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err);
 
 /* Stores a comparison, if any output needs it. `step` is NULL outside a sweep; in one, give its parameter and values.

@@ -1,6 +1,8 @@
 /* A command's arguments as inputs. */
 #include "base/parallel.h"
+#include "base/read.h"
 #include "cli/cli.h"
+#include "lts/builder.h"
 
 #include <string.h>
 
@@ -12,11 +14,42 @@ typedef struct {
     sd_status statuses[SD_SIDES];
 } opening;
 
+/* What git passes for the missing side of an added or deleted file. */
+static bool is_nothing(const char *path) {
+    return strcmp(path, "/dev/null") == 0;
+}
+
+/* A system that has ended before it began. */
+static sd_status open_nothing(sd_arena *arena, const char *path, sd_input *out) {
+    static const uint8_t flags[] = {SD_STATE_TERMINATED};
+    sd_builder builder = sd_builder_start(arena);
+    sd_lts *lts;
+    SD_TRY(sd_builder_finish(&builder, 1, 0, &lts));
+    lts->name = path;
+    lts->flags = flags;
+    *out = (sd_input){.name = path, .lts = lts};
+    return SD_OK;
+}
+
+static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_input *out, sd_error *err) {
+    const char *path = cli->request.arguments.at[i];
+    if (is_nothing(path) && cli->request.arguments.count == SD_SIDES)
+        return open_nothing(arena, path, out);
+    if (!cli->git_paths[i])
+        return sd_input_open(arena, path, cli->observer, out, err);
+    const sd_source *temporary;
+    sd_source *source;
+    SD_TRY(sd_source_read(arena, path, &temporary, err));
+    SD_TRY(SD_NEW(arena, source, 1));
+    *source = *temporary;
+    source->name = cli->git_paths[i];
+    return sd_input_from(arena, source, cli->observer, out, err);
+}
+
 static sd_status open_one(void *context, uint32_t i, uint32_t thread) {
     (void)thread;
     opening *job = context;
-    return job->statuses[i] = sd_input_open(&job->arenas[i], job->cli->request.arguments.at[i], job->cli->observer,
-                                            &job->inputs[i], &job->errors[i]);
+    return job->statuses[i] = open_input(&job->arenas[i], job->cli, i, &job->inputs[i], &job->errors[i]);
 }
 
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
@@ -29,6 +62,8 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
         sd_arena_adopt(cli->arena, &job.arenas[i]);
         if (job.statuses[i] != SD_OK)
             *err = job.errors[i];
+        if (paths->count == SD_SIDES && is_nothing(paths->at[i])) /* no option for a model applies to it */
+            cli->request.compare.gen[i] = (sd_gen_options){0};
     }
     if (twice) /* it may be a pipe */
         inputs[SD_NEW] = inputs[SD_OLD];

@@ -6,8 +6,6 @@
 
 /* Refuses at once, and not after the work, what could not be written. */
 sd_status sd_cli_open_outputs(sd_cli *cli, sd_error *err);
-/* Refuses an output that is this file too. */
-sd_status sd_cli_spare(const sd_cli *cli, const char *input, sd_error *err);
 /* Removes the unfinished files. Safe in a signal handler that interrupts anything but the opening. */
 void sd_cli_discard_outputs(const sd_cli *cli);
 

@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include "cli/git.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/options.h"
@@ -44,6 +45,7 @@ static sd_status dispatch(sd_cli *cli, const char *const *words, sd_messages *me
     if (!words[0] || strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0)
         words = overview;
     sd_request *request = &cli->request;
+    SD_TRY(sd_words_from_git(cli->arena, &words, cli->git_paths));
     SD_TRY(sd_parse_request(cli->arena, words, request, err));
     cli->out = sd_terminal_open(stdout, request->colouring);
     messages->terminal = sd_terminal_open(stderr, request->colouring);
@@ -71,8 +73,9 @@ int sd_cli_run(const char *const *words) {
         status = sd_fail(&err, SD_NO_MEMORY, NULL, "out of memory");
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == SD_OK)
         status = sd_fail(&err, SD_IO_ERROR, NULL, "cannot write the result: %s", strerror(errno));
-    if (status == SD_OK)
-        return cli.exit_code;
-    sd_print_error(&messages.terminal, SD_RED, "error", &err);
-    return SD_EXIT_TROUBLE;
+    if (status != SD_OK)
+        sd_print_error(&messages.terminal, SD_RED, "error", &err);
+    if (cli.git_paths[SD_OLD]) /* any other code would stop git, and hide the files after this one */
+        return SD_EXIT_YES;
+    return status == SD_OK ? cli.exit_code : SD_EXIT_TROUBLE;
 }

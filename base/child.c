@@ -1,0 +1,122 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NOTED_LINES = 3 };
+
+static sd_status fail_with(int code, const char *doing, const char *what, sd_error *err) {
+    return code == ENOMEM ? SD_NO_MEMORY
+                          : sd_fail(err, SD_IO_ERROR, NULL, "cannot %s %s: %s", doing, what, strerror(code));
+}
+
+static void close_file(void *file) {
+    fclose(file);
+}
+
+sd_status sd_nameless_file(sd_arena *arena, FILE **out, sd_error *err) {
+    int descriptor = memfd_create("specdiff", MFD_CLOEXEC);
+    if (descriptor < 0)
+        return fail_with(errno, "make", "a temporary file", err);
+    *out = fdopen(descriptor, "w+");
+    if (!*out) {
+        close(descriptor);
+        return SD_NO_MEMORY;
+    }
+    return sd_defer(arena, close_file, *out);
+}
+
+/* `streams` become its standard input, output and error. Returns 0 or an errno. */
+static int start(const char *const *words, const int streams[3], pid_t *process) {
+    posix_spawn_file_actions_t actions;
+    int code = posix_spawn_file_actions_init(&actions);
+    if (code)
+        return code;
+    for (int i = 0; i < 3 && !code; i++)
+        code = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    if (!code)
+        code = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+static int64_t now_in_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+/* Copies the pipe to the file, to its end. Returns 0 or an errno, which is ETIMEDOUT if time ran out. */
+static int drain(int pipe, int milliseconds, FILE *file) {
+    int64_t deadline = now_in_milliseconds() + milliseconds;
+    for (;;) {
+        int64_t left = milliseconds ? SD_MAX(deadline - now_in_milliseconds(), 0) : -1;
+        int ready = left ? poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, (int)left) : 0;
+        if (!ready)
+            return ETIMEDOUT;
+        char buffer[1 << 14];
+        ssize_t size = ready < 0 ? -1 : read(pipe, buffer, sizeof buffer);
+        if (!size)
+            return 0;
+        if (size < 0 ? errno != EINTR : fwrite(buffer, 1, (size_t)size, file) != (size_t)size)
+            return errno;
+    }
+}
+
+static bool succeeded(pid_t process) {
+    int status = 0;
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+static void note_messages(FILE *messages, sd_error *err) {
+    char line[300];
+    rewind(messages);
+    for (int i = 0; i < NOTED_LINES && fgets(line, sizeof line, messages); i++)
+        sd_error_note(err, "%.*s", (int)strcspn(line, "\n"), line);
+}
+
+sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) {
+    SD_SCRATCH(scratch);
+    const char *program = child->words[0];
+    FILE *input = child->input, *messages;
+    if (!input)
+        SD_TRY(sd_nameless_file(&scratch, &input, err));
+    SD_TRY(sd_nameless_file(&scratch, &messages, err));
+    int ends[2];
+    if (fflush(input) || ferror(input) || lseek(fileno(input), 0, SEEK_SET) < 0 || pipe2(ends, O_CLOEXEC))
+        return fail_with(errno, "write the input for", program, err);
+
+    pid_t process;
+    int unstarted = start(child->words, (int[]){fileno(input), ends[1], fileno(messages)}, &process);
+    close(ends[1]);
+    int undrained = unstarted ? 0 : drain(ends[0], child->milliseconds, child->output);
+    close(ends[0]);
+    if (unstarted) {
+        *end = SD_CHILD_MISSING;
+        sd_status status = fail_with(unstarted, "run", program, err);
+        return unstarted == ENOENT ? SD_OK : status;
+    }
+    if (undrained)
+        kill(process, SIGKILL);
+    *end = succeeded(process) ? SD_CHILD_DONE : SD_CHILD_FAILED;
+    if (undrained == ETIMEDOUT) {
+        *end = SD_CHILD_LATE;
+        sd_error_set(err, NULL, "%s was stopped after %g seconds", program, child->milliseconds / 1000.0);
+    } else if (undrained) {
+        return fail_with(undrained, "write the output of", program, err);
+    } else if (*end == SD_CHILD_FAILED) {
+        sd_error_set(err, NULL, "%s failed", program);
+        note_messages(messages, err);
+    }
+    return SD_OK;
+}

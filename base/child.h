@@ -1,0 +1,25 @@
+/* Running another program, with no shell between. */
+#ifndef SD_BASE_CHILD_H
+#define SD_BASE_CHILD_H
+
+#include "base/arena.h"
+
+#include <stdio.h>
+
+/* A file without a name, for reading and writing, which the arena closes. */
+sd_status sd_nameless_file(sd_arena *arena, FILE **out, sd_error *err);
+
+typedef struct {
+    const char *const *words; /* the program, found on the PATH, and its arguments; then NULL */
+    FILE *input;              /* read from its start; NULL for none */
+    FILE *output;
+    int milliseconds; /* after which it is killed; 0 for no limit */
+} sd_child;
+
+typedef enum { SD_CHILD_DONE, SD_CHILD_MISSING, SD_CHILD_FAILED, SD_CHILD_LATE } sd_child_end;
+
+/* An end other than SD_CHILD_DONE is no failure of this function, but *err then describes it, with the first lines
+ * of the child's standard error as notes. */
+sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err);
+
+#endif
