@@ -42,8 +42,18 @@ typedef struct {
     const sd_trace *deadlock_trace;
 } sd_own;
 
+typedef enum {
+    SD_BROKEN, /* valid, and then invalid */
+    SD_MAYBE_BROKEN,
+    SD_MENDED,
+    SD_NO_LONGER_ASSERTED,
+    SD_NEWLY_ASSERTED,
+    SD_NOT_BROKEN,
+} sd_verdict_change;
+
 /* One property on both sides. */
 typedef struct {
+    sd_verdict_change change;
     const sd_result *result[SD_SIDES]; /* NULL on a side that does not assert it */
     uint32_t side;                     /* whose trace to show: the new side's if it has one */
     uint32_t leaves;                   /* the first step of that trace that the other side cannot take, or SD_NONE */
@@ -58,7 +68,7 @@ typedef struct {
     sd_compare_options options;
     sd_answer different;
     sd_own own[SD_SIDES];
-    /* A shortest witness for each kind of disagreement, the most unlike first: as many as the options ask for, and
+    /* A shortest witness for each kind of disagreement, shortest first: as many as the options ask for, and
      * for Mealy machines at least SD_MEALY_KINDS. A kind is the label that is refused, or an input and two outputs. */
     sd_witnesses kinds;
     bool all_kinds; /* there are no others */
@@ -67,11 +77,29 @@ typedef struct {
     /* Why two sides with the same traces are not bisimilar: a play in which each step of one side has no equivalent
      * answer on the other, and the last has none at all. May be NULL. */
     const sd_witness *play;
-    SD_VEC(sd_verdict_pair) checks; /* those that broke first, then other changes */
+    SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
     const struct sd_audit *audit;   /* check/audit/audit.h; NULL in a diff */
 } sd_comparison;
 
 enum { SD_MEALY_KINDS = 100 };
+
+/* The answer in one sentence, without the inputs' names: "NEW does all that OLD did, and more. 1 property broke." */
+sd_status sd_headline(sd_arena *arena, const sd_comparison *comparison, const char **out);
+
+static inline sd_answer sd_not(sd_answer answer) {
+    return answer == SD_UNKNOWN ? answer : answer == SD_YES ? SD_NO : SD_YES;
+}
+
+static inline sd_answer sd_and(sd_answer a, sd_answer b) {
+    return a == SD_NO || b == SD_NO ? SD_NO : a == SD_YES ? b : a;
+}
+
+static inline sd_answer sd_answer_of(bool yes) {
+    return yes ? SD_YES : SD_NO;
+}
+
+/* "strong", "branching", "weak" or "traces". */
+const char *sd_equivalence_name(sd_equivalence equivalence);
 
 /* The comparison points into the inputs and the options' texts. */
 sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,

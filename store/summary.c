@@ -1,6 +1,7 @@
 #include "store/summary.h"
 
 #include "check/audit/audit.h"
+#include "check/behaviour/behaviour.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -35,11 +36,18 @@ static json_t *renames_json(const sd_diff *diff) {
     return array;
 }
 
+static json_t *last_line_json(sd_span span) {
+    span.line = SD_MAX(span.line, span.last_line);
+    return sd_json_line(span);
+}
+
 static json_t *edit_json(const sd_edit *edit) {
     return SD_OBJECT({"old_line", sd_json_line(edit->span[SD_OLD])}, {"new_line", sd_json_line(edit->span[SD_NEW])},
                      {"old_text", sd_json_text(edit->text[SD_OLD])}, {"new_text", sd_json_text(edit->text[SD_NEW])},
                      {"old_file", sd_json_file(edit->span[SD_OLD])}, {"new_file", sd_json_file(edit->span[SD_NEW])},
-                     {"what", sd_json_text(edit->what)}, {"group", sd_json_count(edit->group)});
+                     {"old_last_line", last_line_json(edit->span[SD_OLD])},
+                     {"new_last_line", last_line_json(edit->span[SD_NEW])}, {"what", sd_json_text(edit->what)},
+                     {"group", sd_json_count(edit->group)});
 }
 
 static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
@@ -169,12 +177,11 @@ static json_t *audit_json(const sd_comparison *c) {
 }
 
 static json_t *questions_json(const sd_comparison *c) {
-    static const char *const equivalences[] = {NULL, "strong", "branching", "weak", "traces"};
     json_t *object = json_object();
     if (c->options.equivalence)
-        object = sd_json_merge(object, SD_OBJECT({"equivalence", json_string(equivalences[c->options.equivalence])},
-                                                 {"equivalent", sd_json_answer(c->equivalent)},
-                                                 {"play", witness_json(c, c->play)}));
+        object = sd_json_merge(
+            object, SD_OBJECT({"equivalence", json_string(sd_equivalence_name(c->options.equivalence))},
+                              {"equivalent", sd_json_answer(c->equivalent)}, {"play", witness_json(c, c->play)}));
     if (c->options.includes)
         object = sd_json_merge(object, SD_OBJECT({"includes", side_json(c->options.includes == SD_INCLUDES_NEW)},
                                                  {"included", sd_json_answer(c->included)}));
@@ -182,9 +189,12 @@ static json_t *questions_json(const sd_comparison *c) {
 }
 
 sd_status sd_summary_json(sd_arena *arena, const sd_comparison *c, json_t **out) {
-    json_t *summary = SD_OBJECT({"old", input_json(c, SD_OLD)}, {"new", input_json(c, SD_NEW)},
-                                {"passes", sd_json_answer(c->passes)}, {"different", sd_json_answer(c->different)},
-                                {"mealy", json_boolean(c->diff->lts[SD_OLD]->mealy && c->diff->lts[SD_NEW]->mealy)});
+    const char *headline;
+    SD_TRY(sd_headline(arena, c, &headline));
+    json_t *summary =
+        SD_OBJECT({"headline", sd_json_text(headline)}, {"old", input_json(c, SD_OLD)}, {"new", input_json(c, SD_NEW)},
+                  {"passes", sd_json_answer(c->passes)}, {"different", sd_json_answer(c->different)},
+                  {"mealy", json_boolean(sd_both_mealy(c->diff))});
     summary = sd_json_merge(summary, matching_json(c));
     summary = sd_json_merge(summary, behaviour_json(c));
     return sd_json_keep(arena, sd_json_merge(summary, questions_json(c)), out);

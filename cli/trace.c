@@ -1,0 +1,254 @@
+#include "cli/trace.h"
+
+#include "lts/label.h"
+
+#include <string.h>
+
+enum { WIDEST_ACTOR = 16, WIDEST_TEXT = 44, LONGEST_RUN = 4, NARROWEST = 80 };
+
+/* Steps `first` up to `end`. */
+typedef struct {
+    uint32_t first, end;
+    const char *actor, *text, *detail;
+} row;
+
+typedef struct {
+    sd_arena *arena;
+    sd_terminal *out;
+    const sd_trace *trace;
+    sd_trace_view view;
+    SD_VEC(row) rows;
+    size_t actor_column, text_column, detail_column;
+} layout;
+
+sd_style sd_side_style(uint32_t side) {
+    return side == SD_OLD ? SD_RED : SD_GREEN;
+}
+
+void sd_print_sign(sd_terminal *out, uint32_t side) {
+    sd_print(out, sd_side_style(side), "%c", side == SD_OLD ? '-' : '+');
+}
+
+void sd_print_cut(sd_terminal *out, sd_style style, size_t end, const char *text) {
+    size_t length = strlen(text), kept = 0;
+    if (out->column + sd_printed_width(text) <= end) {
+        sd_print(out, style, "%s", text);
+        return;
+    }
+    for (size_t column = out->column + 3; column < end && kept < length; column++)
+        kept += SD_MAX(sd_utf8_size(text + kept, length - kept), 1);
+    sd_print(out, style, "%.*s...", (int)kept, text);
+}
+
+/* ---- From steps to rows ---- */
+
+/* The length of "Process." if the step reads "Process.from.to", as a lone DVE rule does; else 0. */
+static size_t process_prefix(const sd_step *step) {
+    const char *dot = strchr(step->label, '.');
+    bool is_rule = step->rule && strcmp(step->rule, step->label) == 0 && !strchr(step->label, '|');
+    return is_rule && dot && strrchr(dot, '.') != dot ? (size_t)(dot - step->label) + 1 : 0;
+}
+
+/* Whether a step goes on the row of the one before. */
+static bool continues(const layout *l, const row *r) {
+    const sd_step *first = &l->trace->steps[r->first], *next = &l->trace->steps[r->end];
+    size_t prefix = process_prefix(first);
+    return prefix && prefix == process_prefix(next) && strncmp(first->label, next->label, prefix) == 0 &&
+           r->end - r->first < LONGEST_RUN && r->end != l->trace->loop && r->end != l->view.marked &&
+           r->end + 1 != l->view.marked;
+}
+
+static bool changes_later(const sd_step *steps, uint32_t count, uint32_t step, const char *name) {
+    for (uint32_t s = step + 1; s < count; s++)
+        for (uint32_t i = 0; i < steps[s].change_count; i++)
+            if (strcmp(steps[s].changes[i].name, name) == 0)
+                return true;
+    return false;
+}
+
+/* The values that these steps leave behind. A process's own variables go without its name. */
+static void add_changes(sd_text *text, const sd_step *steps, uint32_t count) {
+    size_t prefix = process_prefix(steps);
+    for (uint32_t s = 0; s < count; s++) {
+        for (uint32_t i = 0; i < steps[s].change_count; i++) {
+            const sd_assignment *change = &steps[s].changes[i];
+            if (change->kind == SD_CONTROL || changes_later(steps, count, s, change->name))
+                continue;
+            bool omega = change->kind == SD_COUNTER && change->value.number < 0;
+            sd_text_printf(text, "%s%s=%s", text->length ? " " : "",
+                           change->name + (strncmp(change->name, steps->label, prefix) == 0 ? prefix : 0),
+                           omega                ? "ω"
+                           : change->value.text ? change->value.text
+                                                : "(none)");
+        }
+    }
+}
+
+static void describe_run(const sd_step *steps, uint32_t count, sd_text *actor, sd_text *text) {
+    size_t prefix = process_prefix(steps);
+    sd_text_append(actor, steps->label, prefix - 1);
+    sd_text_append(text, steps->label + prefix, (size_t)(strrchr(steps->label, '.') - steps->label) - prefix);
+    for (uint32_t s = 0; s < count; s++)
+        sd_text_printf(text, " > %s", strrchr(steps[s].label, '.') + 1);
+}
+
+static void describe_step(const sd_step *step, sd_text *actor, sd_text *text) {
+    for (uint32_t i = 0; i < step->change_count; i++) /* the components that move have no other name */
+        if (step->changes[i].kind == SD_CONTROL && step->changes[i].name[0] == '@')
+            sd_text_printf(actor, "%s%s", actor->length ? "," : "", step->changes[i].name);
+    sd_text_add(text, step->label);
+    if (step->rule && strcmp(step->label, SD_TAU) == 0)
+        sd_text_printf(text, " (%s)", step->rule);
+}
+
+static sd_status describe(const layout *l, const sd_step *steps, row *r) {
+    sd_text actor = {.arena = l->arena}, text = actor, detail = actor;
+    if (l->view.mealy) {
+        sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &steps->label, .mealy = true}, 0);
+        sd_text_append(&text, steps->label, parts.event_length);
+        sd_text_add(&detail, parts.arguments);
+    } else if (process_prefix(steps)) {
+        describe_run(steps, r->end - r->first, &actor, &text);
+    } else {
+        describe_step(steps, &actor, &text);
+    }
+    add_changes(&detail, steps, r->end - r->first);
+    SD_TRY(sd_text_finish(&actor, &r->actor));
+    SD_TRY(sd_text_finish(&text, &r->text));
+    return sd_text_finish(&detail, &r->detail);
+}
+
+/* Keeps the start, the end, and what leads to the mark. A row without a text stands for a gap. */
+static void leave_out(layout *l) {
+    size_t count = l->rows.count, most = SD_MAX(l->view.most_rows, 4), marked = count, kept = 0;
+    if (!l->view.most_rows || count <= most)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (l->rows.at[i].end == l->view.marked)
+            marked = i;
+    size_t head = most / 4, tail = most - head - 1, before_mark = 0;
+    if (marked < count - tail && marked >= head) {
+        before_mark = tail / 2;
+        tail -= before_mark;
+    }
+    bool in_gap = false;
+    for (size_t i = 0; i < count; i++) {
+        bool shown = i < head || i >= count - tail || (i <= marked && i + before_mark > marked) ||
+                     l->rows.at[i].first == l->trace->loop;
+        if (!shown && in_gap) {
+            l->rows.at[kept - 1].end = l->rows.at[i].end;
+            l->rows.at[kept - 1].text = NULL;
+        } else {
+            l->rows.at[kept++] = l->rows.at[i];
+        }
+        in_gap = !shown;
+    }
+    l->rows.count = kept;
+}
+
+static sd_status lay_out(layout *l) {
+    for (row r = {.text = ""}; r.end < l->trace->count; r.first = r.end) {
+        for (r.end++; r.end < l->trace->count && continues(l, &r);)
+            r.end++;
+        SD_TRY(SD_PUSH(l->arena, l->rows, r));
+    }
+    leave_out(l);
+    size_t numbers = 0, actors = 0, texts = 0;
+    for (row *r = l->rows.at; r < l->rows.at + l->rows.count; r++) {
+        if (!r->text)
+            continue;
+        SD_TRY(describe(l, &l->trace->steps[r->first], r));
+        int digits =
+            r->end - r->first > 1 ? snprintf(NULL, 0, "%u-%u", r->first + 1, r->end) : snprintf(NULL, 0, "%u", r->end);
+        numbers = SD_MAX(numbers, (size_t)digits);
+        actors = SD_MAX(actors, SD_MIN(sd_printed_width(r->actor), WIDEST_ACTOR));
+        texts = SD_MAX(texts, SD_MIN(sd_printed_width(r->text), WIDEST_TEXT));
+    }
+    l->actor_column = 2 + SD_MAX(numbers, 3) + 2;
+    l->text_column = l->actor_column + (actors ? actors + 2 : 0);
+    l->detail_column = l->text_column + (texts ? texts + 2 : 0);
+    return SD_OK;
+}
+
+/* ---- Printing ---- */
+
+static void print_number(const layout *l, const row *r) {
+    char number[24];
+    snprintf(number, sizeof number, r->end - r->first > 1 ? "%u-%u" : "%u", r->first + 1, r->end);
+    sd_print(l->out, SD_DIM, "%*s  ", (int)(l->actor_column - 2 - l->out->column), number);
+}
+
+static void print_at(sd_terminal *out, size_t column, sd_style style, size_t end, const char *text) {
+    if (!*text)
+        return;
+    if (out->column != column)
+        sd_print_pad(out, column);
+    sd_print_cut(out, style, SD_MAX(end, out->column + 16), text);
+}
+
+/* The steps that matter most are never cut short, and neither are values that stand in for a label. */
+static void print_row(const layout *l, const row *r, sd_style style) {
+    sd_terminal *out = l->out;
+    size_t width = SD_MAX(out->width, NARROWEST);
+    bool whole = style != SD_PLAIN || r->end == l->trace->count || !*r->text;
+    print_number(l, r);
+    print_at(out, l->actor_column, SD_CYAN, l->text_column - 2, r->actor);
+    print_at(out, l->text_column, style, whole ? SIZE_MAX : width, r->text);
+    if (whole && *r->detail) {
+        if (out->column != l->detail_column)
+            sd_print_pad(out, l->detail_column);
+        sd_print_wrapped(out, l->view.mealy ? style : SD_PLAIN, l->detail_column, width, r->detail);
+    } else {
+        print_at(out, l->detail_column, SD_PLAIN, width, r->detail);
+    }
+}
+
+static sd_status print_marked(const layout *l, const row *r) {
+    const sd_step *step = &l->trace->steps[r->first];
+    row other = *r;
+    if (l->view.instead)
+        SD_TRY(describe(l, l->view.instead, &other));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        if (side != l->view.side && !l->view.instead)
+            continue;
+        sd_print_sign(l->out, side);
+        print_row(l, side == l->view.side ? r : &other, sd_side_style(side));
+        if (side == l->view.side && (step->span.source || l->view.remark)) {
+            sd_print(l->out, SD_PLAIN, " ");
+            sd_print_pad(l->out, l->detail_column);
+            if (step->span.source)
+                sd_print(l->out, SD_YELLOW, "line %u%s", step->span.line, l->view.remark ? ": " : "");
+            if (l->view.remark)
+                sd_print_wrapped(l->out, SD_YELLOW, l->text_column, SD_MAX(l->out->width, NARROWEST), l->view.remark);
+        }
+        sd_print(l->out, SD_PLAIN, "\n");
+    }
+    return SD_OK;
+}
+
+static sd_status print_rows(layout *l) {
+    SD_TRY(lay_out(l));
+    for (const row *r = l->rows.at; r < l->rows.at + l->rows.count; r++) {
+        if (r->first == l->trace->loop)
+            sd_print(l->out, SD_YELLOW, "%*sand then, for ever:\n", (int)l->actor_column, "");
+        if (!r->text) {
+            sd_print(l->out, SD_DIM, "%*s... %s steps ...\n", (int)l->actor_column, "",
+                     sd_grouped(r->end - r->first).text);
+        } else if (r->end == l->view.marked) {
+            SD_TRY(print_marked(l, r));
+        } else {
+            print_row(l, r, SD_PLAIN);
+            sd_print(l->out, SD_PLAIN, "\n");
+        }
+    }
+    return SD_OK;
+}
+
+void sd_print_trace(sd_terminal *out, const sd_trace *trace, const sd_trace_view *view) {
+    SD_SCRATCH(scratch);
+    layout l = {.arena = &scratch, .out = out, .trace = trace, .view = view ? *view : (sd_trace_view){0}};
+    if (!trace->count)
+        sd_print(out, SD_DIM, "       (the initial state)\n");
+    else
+        out->failed |= print_rows(&l) != SD_OK;
+}

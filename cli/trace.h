@@ -1,0 +1,32 @@
+/* A trace for a person: a row for each step, or for each run of one process, with the variables that it changes.
+ *
+ *      1-3  P_0  NCS > wait > q2 > q3  P_0.j=1 pos[0]=1
+ *   +    4  P_1  q3 > q3               k=1  line 33
+ */
+#ifndef SD_CLI_TRACE_H
+#define SD_CLI_TRACE_H
+
+#include "cli/terminal.h"
+#include "diff/match/match.h"
+#include "lts/trace.h"
+
+/* {0}, like NULL, shows every step and marks none. */
+typedef struct {
+    uint32_t marked;        /* a step, counted from 1, that only `side` can take */
+    uint32_t side;          /* SD_OLD is marked "-", and SD_NEW "+" */
+    const char *remark;     /* on the marked step */
+    const sd_step *instead; /* what the other side does at the marked step */
+    uint32_t most_rows;     /* beyond these, steps far from the start, the end and the mark are left out */
+    bool mealy;             /* inputs and outputs get a column each */
+} sd_trace_view;
+
+/* Whole lines. A lasso's cycle is set off. */
+void sd_print_trace(sd_terminal *out, const sd_trace *trace, const sd_trace_view *view);
+
+/* "-" in red or "+" in green. */
+void sd_print_sign(sd_terminal *out, uint32_t side);
+sd_style sd_side_style(uint32_t side);
+/* As much of a text as ends by column `end`, with "..." if that is not all. */
+void sd_print_cut(sd_terminal *out, sd_style style, size_t end, const char *text);
+
+#endif
