@@ -6,12 +6,13 @@
 #include "base/source.h"
 
 typedef enum {
-    SD_ROLE_MODEL,    /* the root */
+    SD_ROLE_MODEL,    /* the root; its kind names the language */
     SD_ROLE_CONSTANT, /* constants and macros; what uses one holds its expansion */
     SD_ROLE_VARIABLE,
     SD_ROLE_CHANNEL,
     SD_ROLE_EVENT, /* one for each name of a CSP# event, at its first use */
     SD_ROLE_PROCESS,
+    SD_ROLE_PARAMETER, /* one for each name that a process binds: a parameter, an index, an input */
     SD_ROLE_LOCATION,
     SD_ROLE_RULE, /* a DVE transition, or one operator of a CSP# process */
 } sd_role;
