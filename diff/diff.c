@@ -11,9 +11,33 @@ typedef struct {
     sd_diff *diff;
     sd_overrides overrides;
     sd_labels labels;
+    const sd_versions *versions; /* NULL unless both sides are models in one language */
     sd_contents contents;
     sd_matching matching;
 } differ;
+
+/* Labels follow the renames in the model. */
+static sd_status compare_texts(differ *d) {
+    SD_TRY(sd_versions_new(d->arena, d->scratch, d->diff, &d->overrides, &d->versions));
+    if (!d->diff->renames.count)
+        return SD_OK;
+    const sd_lts *old_lts = d->diff->lts[SD_OLD];
+    const char **spelling;
+    SD_TRY(SD_NEW(d->scratch, spelling, old_lts->label_count));
+    for (uint32_t l = 0; l < old_lts->label_count; l++) {
+        SD_TRY(sd_versions_respell(d->scratch, d->versions, old_lts->labels[l], &spelling[l]));
+        if (spelling[l] == old_lts->labels[l])
+            spelling[l] = NULL;
+    }
+    return sd_labels_respell(d->arena, &d->labels, spelling);
+}
+
+static sd_status compare_contents(differ *d) {
+    SD_TRY(sd_contents_align(d->arena, d->diff->lts, d->versions, &d->overrides, d->options, &d->contents));
+    d->diff->attributes = d->contents.attributes.at;
+    d->diff->attribute_count = (uint32_t)d->contents.attributes.count;
+    return sd_contents_hash(d->scratch, &d->contents, d->options->threads);
+}
 
 static uint64_t state_name_key(const void *context, uint32_t side, uint32_t state) {
     const sd_diff *diff = context;
@@ -51,7 +75,7 @@ static sd_status find_matching(differ *d) {
                                 .threads = options->threads,
                                 .seed = options->seed,
                                 .observer = options->observer};
-    if (!diff->constructs[SD_OLD].partner)
+    if (!d->versions)
         SD_TRY(sd_detect_relabelling(d->arena, problem, &d->overrides, &d->labels, diff));
     const sd_alphabet *alphabet = &d->labels.renamed;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
@@ -63,10 +87,28 @@ static sd_status find_matching(differ *d) {
     return sd_match(d->arena, &problem, &d->matching);
 }
 
+/* By origin, a number that those of corresponding rules share. */
+static sd_status number_origins(const differ *d, uint32_t side, uint32_t **out) {
+    const sd_lts *lts = d->diff->lts[side];
+    SD_TRY(SD_NEW(d->scratch, *out, lts->origin_count));
+    for (uint32_t o = 0; o < lts->origin_count; o++)
+        for (uint32_t i = 0; i < lts->origins[o].count; i++)
+            (*out)[o] += (uint32_t)sd_mix(sd_versions_pair(d->versions, side, lts->origins[o].constructs[i]));
+    return SD_OK;
+}
+
+/* Among transitions with one label and one target, the rules decide, so that the right one is left to take the blame.
+ */
 static sd_status pair_edges(differ *d) {
     const sd_labels *labels = &d->labels;
     sd_edge_problem problem = {
         .lts = d->diff->lts, .state_partner = d->matching.partner, .threads = d->options->threads};
+    uint32_t *origins[SD_SIDES];
+    if (d->versions) {
+        for (uint32_t side = 0; side < SD_SIDES; side++)
+            SD_TRY(number_origins(d, side, &origins[side]));
+        problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->stated.code, origins};
+    }
     problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->stated.code, NULL};
     if (labels->renamed.code_count < labels->stated.code_count)
         problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->renamed.code, NULL};
@@ -124,7 +166,8 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
     *diff = (sd_diff){.lts = {old_lts, new_lts}};
     SD_TRY(sd_overrides_parse(&scratch, options->renames, old_lts, &d.overrides, err));
     SD_TRY(sd_labels_new(arena, diff->lts, &d.overrides, &d.labels));
-    d.contents.lts = diff->lts;
+    SD_TRY(compare_texts(&d));
+    SD_TRY(compare_contents(&d));
     sd_overrides_warn(&d.overrides, options->observer);
     SD_TRY(options->given || options->match == SD_MATCH_IDS ? take_matching(&d) : find_matching(&d));
     SD_TRY(pair_edges(&d));

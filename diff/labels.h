@@ -21,7 +21,8 @@ typedef struct {
 } sd_labels;
 
 sd_status sd_labels_new(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_overrides *overrides, sd_labels *out);
-/* Takes in detected renames: by old label, how the new side would spell it. It may change `spelling`, and keeps it. */
+/* Takes in detected renames: by old label, how the new side would spell it, or NULL. It changes and keeps `spelling`.
+ */
 sd_status sd_labels_respell(sd_arena *arena, sd_labels *labels, const char **spelling);
 
 /* Whether the other side lacks this label. */

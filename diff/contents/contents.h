@@ -2,8 +2,7 @@
 #ifndef SD_DIFF_CONTENTS_CONTENTS_H
 #define SD_DIFF_CONTENTS_CONTENTS_H
 
-#include "diff/keys.h"
-#include "diff/overrides.h"
+#include "diff/syntax/versions.h"
 
 typedef struct {
     const sd_lts *const *lts;
@@ -14,6 +13,10 @@ typedef struct {
     bool identifies;  /* the prints hold more than outputs, which belong to behaviour and identify no state */
 } sd_contents;
 
+/* Finds the attributes that both sides have and the options leave in, and codes their values. `versions` may be NULL.
+ */
+sd_status sd_contents_align(sd_arena *arena, const sd_lts *const lts[SD_SIDES], const sd_versions *versions,
+                            sd_overrides *overrides, const sd_diff_options *options, sd_contents *out);
 /* Fills in the prints and what follows them. */
 sd_status sd_contents_hash(sd_arena *arena, sd_contents *contents, uint32_t threads);
 

@@ -1,0 +1,24 @@
+/* When a value of one side equals a value of the other. */
+#ifndef SD_DIFF_CONTENTS_VALUES_H
+#define SD_DIFF_CONTENTS_VALUES_H
+
+#include "diff/syntax/versions.h"
+
+typedef struct {
+    const sd_versions *versions; /* may be NULL */
+    sd_overrides *overrides;
+    /* By variable: the constants that name its values, if it holds nothing that is counted or ordered. */
+    sd_ids *symbols[SD_SIDES];
+} sd_vocabulary;
+
+sd_status sd_vocabulary_new(sd_arena *arena, const sd_versions *versions, sd_overrides *overrides, sd_vocabulary *out);
+
+/* Keys that are equal across the sides: of the text of a term or a location after all renames, and of a place in the
+ * syntax. The latter is SD_NO_KEY if the other side has no such place. */
+sd_status sd_term_key(const sd_vocabulary *vocabulary, uint32_t side, const char *text, uint64_t *out);
+uint64_t sd_control_key(const sd_vocabulary *vocabulary, uint32_t side, sd_control control);
+
+/* Fills in the codes of two attributes. All are below the sum of their counts of values. */
+sd_status sd_code_values(sd_arena *arena, const sd_vocabulary *vocabulary, sd_shared_attribute *shared);
+
+#endif

@@ -1,0 +1,180 @@
+/* Knows no language: a word names the declaration of that name in its process, or else the global one. */
+#include "diff/syntax/outline.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+const char *sd_role_name(sd_role role) {
+    static const char *const names[] = {
+        [SD_ROLE_MODEL] = "model",         [SD_ROLE_CONSTANT] = "constant", [SD_ROLE_VARIABLE] = "variable",
+        [SD_ROLE_CHANNEL] = "channel",     [SD_ROLE_EVENT] = "event",       [SD_ROLE_PROCESS] = "process",
+        [SD_ROLE_PARAMETER] = "parameter", [SD_ROLE_LOCATION] = "location", [SD_ROLE_RULE] = "rule"};
+    return names[role];
+}
+
+sd_status sd_outline_full_name(sd_arena *arena, const sd_outline *outline, uint32_t declaration, const char **out) {
+    const sd_construct *constructs = outline->syntax->constructs, *c = &constructs[declaration];
+    *out = c->name;
+    return c->owner == SD_NONE ? SD_OK : sd_format(arena, out, "%s.%s", constructs[c->owner].name, c->name);
+}
+
+/* Events have names of their own, apart from the variables' and the processes'. */
+#define EVENTS (SD_NONE - 1)
+
+static uint64_t scoped_name(uint32_t scope, const char *name, size_t length) {
+    return sd_hash_next(sd_hash_bytes(name, length), scope);
+}
+
+static uint32_t look_up(const sd_outline *outline, uint32_t scope, sd_token word) {
+    uint64_t key = scoped_name(scope, word.at, word.length);
+    uint32_t id = sd_interner_find(&outline->scoped_names, &key, sizeof key);
+    return id == SD_NONE ? SD_NONE : outline->declarations.at[id];
+}
+
+static uint32_t resolve(const sd_scanner *scanner, sd_token word) {
+    uint32_t scopes[] = {scanner->qualified ? scanner->qualifier : scanner->owner, scanner->owner, SD_NONE, EVENTS};
+    uint32_t found = SD_NONE;
+    for (size_t i = 0; found == SD_NONE && i < SD_LENGTH(scopes); i++)
+        found = look_up(scanner->outline, scopes[i], word);
+    return found;
+}
+
+/* A word, an operator, or one other character. */
+static uint32_t token_length(const char *at) {
+    uint32_t length = 0;
+    while (sd_is_word_byte(at[length]))
+        length++;
+    if (length)
+        return length;
+    return at[1] && strchr("<>=!&|+-", at[0]) && strchr("<>=&|+-", at[1]) ? 2 : 1;
+}
+
+bool sd_scan(sd_scanner *scanner, sd_token *out) {
+    const char *at = scanner->rest + strspn(scanner->rest, " ");
+    if (!*at)
+        return false;
+    *out = (sd_token){at, token_length(at), SD_NONE};
+    scanner->rest = at + out->length;
+    if (!sd_is_word_byte(*at)) {
+        scanner->qualified &= sd_token_is(*out, ".") || sd_token_is(*out, "->");
+        return true;
+    }
+    out->declaration = resolve(scanner, *out);
+    if (out->declaration != SD_NONE && scanner->outline->nodes[out->declaration].is->role == SD_ROLE_PROCESS) {
+        scanner->qualified = true;
+        scanner->qualifier = out->declaration;
+    }
+    return true;
+}
+
+static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overrides *overrides, uint32_t i) {
+    sd_node *node = &o->nodes[i];
+    const sd_construct *c = node->is;
+    uint64_t key = scoped_name(c->role == SD_ROLE_EVENT ? EVENTS : c->owner, c->name, strlen(c->name));
+    uint32_t id;
+    SD_TRY(sd_intern(&o->scoped_names, &key, sizeof key, &id));
+    if (id == o->declarations.count)
+        SD_TRY(SD_PUSH(arena, o->declarations, i));
+    node->name = c->name;
+    if (!overrides->count)
+        return SD_OK;
+    const char *full, *renamed;
+    SD_TRY(sd_outline_full_name(arena, o, i, &full));
+    bool by_its_process = c->owner != SD_NONE && sd_overrides_settle(overrides, side, o->nodes[c->owner].is->name);
+    node->settled = sd_overrides_settle(overrides, side, by_its_process ? c->name : full);
+    if (side == SD_OLD) {
+        SD_TRY(sd_overrides_apply(arena, overrides, full, &renamed));
+        node->name = strrchr(renamed, '.') ? strrchr(renamed, '.') + 1 : renamed;
+    }
+    return SD_OK;
+}
+
+static sd_status tokenise(sd_arena *arena, const sd_outline *o, uint32_t i, const char *text, sd_tokens *out) {
+    const sd_construct *c = o->nodes[i].is;
+    sd_scanner scanner = {.outline = o, .rest = text ? text : "", .owner = c->role == SD_ROLE_PROCESS ? i : c->owner};
+    SD_VEC(sd_token) tokens = {0};
+    for (sd_token token; sd_scan(&scanner, &token);)
+        SD_TRY(SD_PUSH(arena, tokens, token));
+    *out = (sd_tokens){tokens.at, (uint32_t)tokens.count};
+    return SD_OK;
+}
+
+typedef struct {
+    uint32_t node;
+    sd_token token;
+} link;
+
+static int by_node_and_label(const void *first, const void *second) {
+    const link *a = first, *b = second;
+    if (a->node != b->node)
+        return a->node < b->node ? -1 : 1;
+    int order = strcmp(a->token.at, b->token.at);
+    return order ? order
+                 : (a->token.declaration > b->token.declaration) - (a->token.declaration < b->token.declaration);
+}
+
+static sd_status find_links(sd_arena *arena, sd_outline *o) {
+    SD_SCRATCH(scratch);
+    const sd_lts *graph = o->syntax->graph;
+    link *links;
+    sd_token *tokens;
+    uint32_t count = 0;
+    SD_TRY(SD_NEW(&scratch, links, graph->edge_count));
+    for (uint32_t s = 0; s < o->count; s++) {
+        for (SD_EACH_EDGE(e, graph, s)) {
+            uint32_t target = graph->edges[e].target;
+            const char *label = graph->labels[graph->edges[e].label];
+            if (strcmp(label, "declares") == 0)
+                continue;
+            if (sd_is_declaration(&o->nodes[target]))
+                links[count++] = (link){s, {label, (uint32_t)strlen(label), target}};
+            else if (o->nodes[s].is->role == SD_ROLE_LOCATION)
+                links[count++] = (link){target, {label, (uint32_t)strlen(label), s}};
+        }
+    }
+    qsort(links, count, sizeof *links, by_node_and_label);
+    SD_TRY(SD_NEW(arena, tokens, count));
+    for (uint32_t i = count; i--;) {
+        sd_tokens *own = &o->nodes[links[i].node].links;
+        tokens[i] = links[i].token;
+        *own = (sd_tokens){&tokens[i], own->count + 1};
+    }
+    return SD_OK;
+}
+
+static sd_status adopt_children(sd_arena *arena, sd_outline *o, uint32_t parent) {
+    const sd_lts *graph = o->syntax->graph;
+    for (SD_EACH_EDGE(e, graph, parent)) {
+        sd_node *child = &o->nodes[graph->edges[e].target];
+        if (child->is->role != SD_ROLE_RULE || child->parent != SD_NONE)
+            continue;
+        child->parent = parent;
+        child->branch = graph->labels[graph->edges[e].label];
+        SD_TRY(SD_PUSH(arena, o->descent, graph->edges[e].target));
+    }
+    return SD_OK;
+}
+
+sd_status sd_outline_new(sd_arena *arena, const sd_syntax *syntax, uint32_t side, sd_overrides *overrides,
+                         sd_outline *out) {
+    *out = (sd_outline){.syntax = syntax, .count = syntax->graph->state_count, .scoped_names = {.arena = arena}};
+    SD_TRY(SD_NEW(arena, out->nodes, out->count));
+    for (uint32_t i = 0; i < out->count; i++)
+        out->nodes[i] = (sd_node){.is = &syntax->constructs[i], .parent = SD_NONE};
+    for (uint32_t i = 0; i < out->count; i++)
+        if (sd_is_declaration(&out->nodes[i]))
+            SD_TRY(declare(arena, out, side, overrides, i));
+    for (uint32_t i = 0; i < out->count; i++) {
+        sd_node *node = &out->nodes[i];
+        SD_TRY(tokenise(arena, out, i, node->is->text, &node->text));
+        node->written = node->text;
+        if (node->is->written)
+            SD_TRY(tokenise(arena, out, i, node->is->written, &node->written));
+        if (node->is->role != SD_ROLE_RULE)
+            SD_TRY(adopt_children(arena, out, i));
+    }
+    for (size_t i = 0; i < out->descent.count; i++)
+        SD_TRY(adopt_children(arena, out, out->descent.at[i]));
+    return find_links(arena, out);
+}

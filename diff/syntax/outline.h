@@ -1,0 +1,69 @@
+/* One side's syntax made ready for comparing: texts cut into tokens, names resolved, and rules hung in a tree. */
+#ifndef SD_DIFF_SYNTAX_OUTLINE_H
+#define SD_DIFF_SYNTAX_OUTLINE_H
+
+#include "base/intern.h"
+#include "diff/keys.h"
+#include "diff/overrides.h"
+
+typedef struct {
+    const char *at;
+    uint32_t length;
+    uint32_t declaration; /* what it names, or SD_NONE */
+} sd_token;
+
+typedef struct {
+    const sd_token *at;
+    uint32_t count;
+} sd_tokens;
+
+typedef struct {
+    const sd_construct *is;
+    const char *name; /* of a declaration, after the user's renames */
+    bool settled;     /* by one of those */
+    sd_tokens text, written;
+    /* The declarations that the graph ties it to, each spelt as its edge is labelled: "from", "to", "calls". */
+    sd_tokens links;
+    uint32_t parent;    /* of a rule; else SD_NONE */
+    const char *branch; /* how it serves its parent */
+} sd_node;
+
+typedef struct {
+    const sd_syntax *syntax;
+    sd_node *nodes; /* by construct */
+    uint32_t count;
+    sd_ids descent; /* the rules that have a parent, each after it */
+    sd_interner scoped_names;
+    sd_ids declarations; /* by scoped name */
+} sd_outline;
+
+sd_status sd_outline_new(sd_arena *arena, const sd_syntax *syntax, uint32_t side, sd_overrides *overrides,
+                         sd_outline *out);
+
+/* Reads a text token by token. Start from {outline, text, owner}. */
+typedef struct {
+    const sd_outline *outline;
+    const char *rest;
+    uint32_t owner; /* the process whose names hide the global ones, or SD_NONE */
+    /* After "P." or "P.a." comes a name of P's, wherever it stands. */
+    bool qualified;
+    uint32_t qualifier;
+} sd_scanner;
+
+/* False at the end of the text. */
+bool sd_scan(sd_scanner *scanner, sd_token *out);
+
+static inline bool sd_token_is(sd_token token, const char *text) {
+    return strlen(text) == token.length && memcmp(token.at, text, token.length) == 0;
+}
+
+static inline bool sd_is_declaration(const sd_node *node) {
+    return node->is->role != SD_ROLE_RULE && node->is->role != SD_ROLE_MODEL;
+}
+
+/* "variable", "process", ... */
+const char *sd_role_name(sd_role role);
+/* A declaration's name as written, after its process's if it has one: "P_0.j". */
+sd_status sd_outline_full_name(sd_arena *arena, const sd_outline *outline, uint32_t declaration, const char **out);
+
+#endif

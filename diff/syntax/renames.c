@@ -1,0 +1,120 @@
+/* A declaration was renamed if another stands in its place in most of the constructs that mention either. */
+#include "diff/syntax/versions.h"
+
+/* A vote weighs double where nothing else differs, and a rename needs more than half of the weight there can be. */
+enum { WEAK = 1, STRONG = 2 };
+
+/* The lists of a construct's mentions, which are compared one by one. */
+enum { OWNER, LINKS, TEXT, WRITTEN, LISTS };
+
+typedef struct {
+    sd_arena *arena;
+    sd_versions *versions;
+    uint32_t *mentions[SD_SIDES]; /* by declaration */
+    uint64_t *vicinity[SD_SIDES]; /* by construct: a blurred key of it and its children */
+    sd_ids singles[SD_SIDES];     /* of the list at hand */
+    sd_interner candidates;       /* pairs of declarations */
+    sd_ids votes;                 /* by candidate */
+} election;
+
+static bool is_single(const sd_versions *v, uint32_t side, uint32_t declaration) {
+    return declaration != SD_NONE && v->pairs.partner[side][declaration] == SD_NONE &&
+           !v->side[side].nodes[declaration].settled;
+}
+
+/* The declarations without a partner in one of a construct's lists. */
+static sd_status list_singles(election *e, uint32_t side, uint32_t i, int list) {
+    const sd_outline *o = &e->versions->side[side];
+    const sd_node *node = &o->nodes[i];
+    sd_token owner = {.declaration = node->is->role == SD_ROLE_RULE ? node->is->owner : SD_NONE};
+    sd_tokens tokens = (sd_tokens[LISTS]){{&owner, 1}, node->links, node->text, node->written}[list];
+    e->singles[side].count = 0;
+    for (uint32_t t = 0; t < tokens.count; t++) {
+        uint32_t declaration = tokens.at[t].declaration;
+        if (is_single(e->versions, side, declaration) &&
+            (list == WRITTEN) == (o->nodes[declaration].is->role == SD_ROLE_CONSTANT))
+            SD_TRY(SD_PUSH(e->arena, e->singles[side], declaration));
+    }
+    return SD_OK;
+}
+
+static sd_status prepare(election *e, uint32_t side) {
+    const sd_outline *o = &e->versions->side[side];
+    SD_TRY(SD_NEW(e->arena, e->mentions[side], o->count));
+    SD_TRY(SD_NEW(e->arena, e->vicinity[side], o->count));
+    for (uint32_t i = 0; i < o->count; i++) {
+        const sd_node *node = &o->nodes[i];
+        /* What is written stays as it was when a constant is renamed and given another value. */
+        uint64_t key = sd_node_key(e->versions, side, node, node->written, SD_BLURRED);
+        e->vicinity[side][i] += key;
+        if (node->parent != SD_NONE && o->nodes[node->parent].is->role == SD_ROLE_RULE)
+            e->vicinity[side][node->parent] += sd_mix(key);
+        for (int list = 0; list < LISTS; list++) {
+            SD_TRY(list_singles(e, side, i, list));
+            for (size_t k = 0; k < e->singles[side].count; k++)
+                e->mentions[side][e->singles[side].at[k]]++;
+        }
+    }
+    return SD_OK;
+}
+
+static sd_status vote(election *e, uint32_t i, uint32_t j) {
+    uint32_t weight = e->vicinity[SD_OLD][i] == e->vicinity[SD_NEW][j] ? STRONG : WEAK;
+    for (int list = 0; list < LISTS; list++) {
+        SD_TRY(list_singles(e, SD_OLD, i, list));
+        SD_TRY(list_singles(e, SD_NEW, j, list));
+        for (size_t k = 0; e->singles[SD_OLD].count == e->singles[SD_NEW].count && k < e->singles[SD_OLD].count; k++) {
+            uint32_t candidate[SD_SIDES] = {e->singles[SD_OLD].at[k], e->singles[SD_NEW].at[k]}, id;
+            SD_TRY(sd_intern(&e->candidates, candidate, sizeof candidate, &id));
+            if (id == e->votes.count)
+                SD_TRY(SD_PUSH(e->arena, e->votes, 0));
+            e->votes.at[id] += weight;
+        }
+    }
+    return SD_OK;
+}
+
+/* Equal for declarations of one role in one scope. One in a process without a partner must wait: if that turns out
+ * to be renamed, its names come first. */
+static uint64_t scope_key(const sd_versions *v, uint32_t side, uint32_t declaration) {
+    const sd_construct *c = v->side[side].nodes[declaration].is;
+    uint32_t scope = sd_versions_pair(v, side, c->owner);
+    return c->owner != SD_NONE && scope == SD_NONE ? SD_NO_KEY : sd_hash_next(c->role, scope);
+}
+
+static bool wins(const election *e, uint32_t id) {
+    const uint32_t *candidate = sd_interned(&e->candidates, id);
+    uint64_t scope = scope_key(e->versions, SD_OLD, candidate[SD_OLD]);
+    uint32_t mentions = SD_MAX(e->mentions[SD_OLD][candidate[SD_OLD]], e->mentions[SD_NEW][candidate[SD_NEW]]);
+    return scope != SD_NO_KEY && scope == scope_key(e->versions, SD_NEW, candidate[SD_NEW]) &&
+           2 * (uint64_t)e->votes.at[id] > (uint64_t)STRONG * mentions;
+}
+
+/* Where nothing mentions a declaration, there is only its own text to go by. */
+static uint64_t unused_key(const void *context, uint32_t side, uint32_t i) {
+    const election *e = context;
+    const sd_node *node = &e->versions->side[side].nodes[i];
+    if (!sd_is_declaration(node) || node->settled || e->mentions[side][i] || !scope_key(e->versions, side, i))
+        return SD_NO_KEY;
+    return sd_hash_next(scope_key(e->versions, side, i), sd_node_key(e->versions, side, node, node->text, SD_STRICTLY));
+}
+
+sd_status sd_match_renamed(sd_versions *versions, bool *found) {
+    SD_SCRATCH(scratch);
+    election e = {.arena = &scratch, .versions = versions, .candidates = {.arena = &scratch}};
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(prepare(&e, side));
+    for (uint32_t i = 0; i < versions->side[SD_OLD].count; i++)
+        if (versions->pairs.partner[SD_OLD][i] != SD_NONE)
+            SD_TRY(vote(&e, i, versions->pairs.partner[SD_OLD][i]));
+    sd_ids winners = {0};
+    for (uint32_t id = 0; id < e.votes.count; id++)
+        if (wins(&e, id))
+            SD_TRY(SD_PUSH(&scratch, winners, id));
+    for (size_t i = 0; i < winners.count; i++) {
+        const uint32_t *candidate = sd_interned(&e.candidates, winners.at[i]);
+        sd_pair(&versions->pairs, SD_OLD, candidate[SD_OLD], candidate[SD_NEW]);
+    }
+    *found = winners.count;
+    return *found ? SD_OK : sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IF_UNIQUE);
+}

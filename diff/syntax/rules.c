@@ -1,0 +1,148 @@
+/* Pairs the rules of two versions. Those that a text singles out are anchors, with the declarations; from them the
+ * matcher grows a matching of the two configuration graphs. */
+#include "diff/syntax/versions.h"
+
+/* What can be compared of a construct. A blurred name equals any other that may have been renamed. */
+enum { KIND, NAME, PLAIN_TEXT, TEXT, WRITTEN, LINKS, HEAD, NODE, TREE, FEATURES };
+
+typedef struct {
+    sd_versions *versions;
+    uint64_t *features[SD_SIDES][FEATURES]; /* by construct */
+} comparison;
+
+static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
+    const sd_versions *v = c->versions;
+    const sd_outline *o = &v->side[side];
+    uint64_t **of = c->features[side];
+    for (int feature = 0; feature < FEATURES; feature++)
+        SD_TRY(SD_NEW(arena, of[feature], o->count));
+    for (uint32_t i = 0; i < o->count; i++) {
+        const sd_node *node = &o->nodes[i];
+        of[KIND][i] = sd_key_text(node->is->role, node->is->kind);
+        of[NAME][i] = sd_key_text(0, node->name);
+        of[PLAIN_TEXT][i] = sd_key_text(0, node->is->text);
+        of[TEXT][i] = sd_tokens_key(v, side, node->text, SD_BLURRED);
+        of[HEAD][i] = sd_tokens_key(v, side, (sd_tokens){node->text.at, SD_MIN(node->text.count, 1)}, SD_BLURRED);
+        of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_tokens){0}, SD_BLURRED) : SD_NO_KEY;
+        of[WRITTEN][i] = sd_node_key(v, side, node, node->written, SD_BLURRED);
+        of[NODE][i] = of[TREE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
+    }
+    for (size_t i = o->descent.count; i--;) {
+        const sd_node *node = &o->nodes[o->descent.at[i]];
+        of[TREE][node->parent] += sd_key_text(of[TREE][o->descent.at[i]], node->branch);
+    }
+    return SD_OK;
+}
+
+typedef struct {
+    int feature;
+    bool in_any_process;
+    bool if_it_says_something; /* a bare operator such as Skip is known by its place alone */
+} anchoring;
+
+typedef struct {
+    const comparison *comparison;
+    anchoring by;
+} anchor_pass;
+
+static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
+    const anchor_pass *pass = context;
+    const sd_versions *v = pass->comparison->versions;
+    const sd_node *node = &v->side[side].nodes[i];
+    uint64_t *const *of = pass->comparison->features[side];
+    uint64_t key = of[pass->by.feature][i];
+    bool is_leaf = of[TREE][i] == of[NODE][i];
+    if (node->is->role != SD_ROLE_RULE || key == SD_NO_KEY || (pass->by.if_it_says_something && !node->text.count))
+        return SD_NO_KEY;
+    /* So is a leaf of a tree, such as a reference: one that stands elsewhere is another. */
+    if (is_leaf && node->parent != SD_NONE && v->side[side].nodes[node->parent].is->role == SD_ROLE_RULE)
+        return SD_NO_KEY;
+    return pass->by.in_any_process ? key : sd_hash_next(key, sd_versions_pair(v, side, node->is->owner));
+}
+
+static sd_status anchor(const comparison *c) {
+    static const anchoring passes[] = {{TREE, false, false},  {NODE, false, true}, {WRITTEN, false, true},
+                                       {LINKS, false, false}, {TREE, true, true},  {TEXT, false, true}};
+    for (size_t i = 0; i < SD_LENGTH(passes); i++)
+        SD_TRY(sd_pair_by_key(&c->versions->pairs, anchor_key, &(anchor_pass){c, passes[i]}, SD_IF_UNIQUE));
+    return SD_OK;
+}
+
+static sd_status share_feature(sd_arena *arena, const comparison *c, int feature, sd_shared_attribute *out) {
+    sd_interner keys = {.arena = arena};
+    sd_attribute *columns;
+    SD_TRY(SD_NEW(arena, columns, SD_SIDES));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        uint32_t count = c->versions->side[side].count, *codes;
+        sd_value *values;
+        SD_TRY(SD_NEW(arena, values, count));
+        SD_TRY(SD_NEW(arena, codes, count));
+        columns[side] = (sd_attribute){.name = "", .values = values, .value_count = count};
+        SD_TRY(sd_attribute_new_cells(arena, &columns[side], count));
+        for (uint32_t i = 0; i < count; i++) {
+            SD_TRY(sd_intern(&keys, &c->features[side][feature][i], sizeof(uint64_t), &codes[i]));
+            sd_set_cell(&columns[side], i, i);
+        }
+        out->attribute[side] = &columns[side];
+        out->code[side] = codes;
+    }
+    return SD_OK;
+}
+
+static sd_status pose(sd_arena *arena, const comparison *c, sd_match_problem *out) {
+    sd_interner labels = {.arena = arena};
+    sd_shared_attribute *attributes;
+    SD_TRY(SD_NEW(arena, attributes, FEATURES));
+    for (int feature = 0; feature < FEATURES; feature++)
+        SD_TRY(share_feature(arena, c, feature, &attributes[feature]));
+    *out = (sd_match_problem){.attributes = attributes, .attribute_count = FEATURES, .threads = 1};
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const sd_lts *graph = out->lts[side] = c->versions->side[side].syntax->graph;
+        uint32_t *codes;
+        SD_TRY(SD_NEW(arena, codes, graph->label_count));
+        for (uint32_t l = 0; l < graph->label_count; l++)
+            SD_TRY(sd_intern_text(&labels, graph->labels[l], &codes[l]));
+        out->label_code[side] = out->label_event[side] = codes;
+    }
+    out->code_count = out->event_count = sd_interner_count(&labels);
+    out->anchors = c->versions->pairs.partner[SD_OLD];
+    return SD_OK;
+}
+
+/* The matcher pairs whatever keeps an edge, but a rule becomes another only within its process, or as it is. */
+static bool is_plausible(const comparison *c, uint32_t i, uint32_t j) {
+    const sd_versions *v = c->versions;
+    const sd_construct *a = v->side[SD_OLD].nodes[i].is, *b = v->side[SD_NEW].nodes[j].is;
+    if (a->role != SD_ROLE_RULE || b->role != SD_ROLE_RULE)
+        return false;
+    if (sd_versions_pair(v, SD_OLD, a->owner) == sd_versions_pair(v, SD_NEW, b->owner))
+        return true;
+    uint32_t parents[SD_SIDES] = {v->side[SD_OLD].nodes[i].parent, v->side[SD_NEW].nodes[j].parent};
+    return c->features[SD_OLD][NODE][i] == c->features[SD_NEW][NODE][j] && parents[SD_OLD] != SD_NONE &&
+           v->pairs.partner[SD_OLD][parents[SD_OLD]] == parents[SD_NEW];
+}
+
+static void take(const comparison *c, uint32_t i, uint32_t j) {
+    if (j != SD_NONE && is_plausible(c, i, j))
+        sd_pair(&c->versions->pairs, SD_OLD, i, j);
+}
+
+sd_status sd_match_rules(sd_versions *versions) {
+    SD_SCRATCH(scratch);
+    comparison c = {.versions = versions};
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        for (uint32_t i = 0; i < versions->side[side].count; i++)
+            if (versions->side[side].nodes[i].is->role == SD_ROLE_RULE)
+                versions->pairs.partner[side][i] = SD_NONE;
+        SD_TRY(find_features(&scratch, &c, side));
+    }
+    SD_TRY(anchor(&c));
+    sd_match_problem problem;
+    sd_matching matching;
+    SD_TRY(pose(&scratch, &c, &problem));
+    SD_TRY(sd_match(&scratch, &problem, &matching));
+    const sd_ids *descent = &versions->side[SD_OLD].descent;
+    for (size_t i = 0; i < descent->count; i++)
+        take(&c, descent->at[i], matching.partner[SD_OLD][descent->at[i]]);
+    return SD_OK;
+}
