@@ -2,12 +2,13 @@
 
 #include "base/read.h"
 #include "base/text.h"
+#include "gen/dve/dve.h"
 #include "gen/explore.h"
 #include "lts/format.h"
 
 #include <string.h>
 
-static const sd_language *const languages[] = {NULL};
+static const sd_language *const languages[] = {&sd_dve, NULL};
 
 /* Exactly one is set, once the kind of an input is known. */
 typedef struct {

@@ -1,0 +1,210 @@
+/* DVE behind the model interface: loading, properties, and what states and moves show. */
+#include "gen/dve/dve.h"
+
+#include "gen/dve/model.h"
+#include "gen/expr/atom.h"
+
+#include <string.h>
+
+static const sd_dve_model *dve(const sd_model *model) {
+    return (const sd_dve_model *)model;
+}
+
+/* ---- Labels, origins and attributes ---- */
+
+static const char *label(const sd_model *model, uint32_t id) {
+    return sd_interned(&dve(model)->labels, id);
+}
+
+static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out) {
+    const sd_dve_action *action = &dve(model)->actions.at[id];
+    const sd_dve_rule *rules = dve(model)->system.rules.at;
+    uint32_t *constructs, count = 0;
+    SD_TRY(SD_NEW(arena, constructs, 2));
+    constructs[count++] = rules[action->rule].construct;
+    if (action->partner != SD_NONE)
+        constructs[count++] = rules[action->partner].construct;
+    *out = (sd_origin){label(model, action->label), constructs, count};
+    return SD_OK;
+}
+
+/* "[1, 2]", or "[{1, 2}, {3, 4}]" where a message has several values. */
+static sd_status buffer_text(sd_arena *arena, const sd_tuple *held, uint32_t width, const char **out) {
+    sd_text text = {.arena = arena};
+    sd_text_add(&text, "[");
+    for (uint32_t i = 0; i < held->count; i++)
+        sd_text_printf(&text, "%s%s%d%s", i ? ", " : "", width > 1 && i % width == 0 ? "{" : "", held->items[i],
+                       width > 1 && i % width == width - 1 ? "}" : "");
+    sd_text_add(&text, "]");
+    return sd_text_finish(&text, out);
+}
+
+static sd_status cell_name(sd_arena *arena, const sd_variable *variable, uint32_t slot, const char **out) {
+    sd_text name = {.arena = arena};
+    if (variable->owner)
+        sd_text_printf(&name, "%s.", variable->owner);
+    sd_text_add(&name, variable->name);
+    if (variable->length)
+        sd_text_printf(&name, "[%u]", slot - variable->slot);
+    return sd_text_finish(&name, out);
+}
+
+static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+    const sd_dve_symbol *symbol = dve(model)->system.slots.at[slot];
+    sd_reading reading = {.name = symbol->name->text, .kind = SD_DATA, .declared = {&symbol->construct, 1, NULL}};
+    if (symbol->kind == SD_DVE_CONSTANT)
+        return SD_OK;
+    if (symbol->kind == SD_DVE_PROCESS) {
+        const sd_dve_symbol *location = symbol->locations.at[value];
+        reading.kind = SD_CONTROL;
+        reading.value = (sd_value){.text = location->name->text, .control = {&location->construct, 1, NULL}};
+    } else if (symbol->kind == SD_DVE_CHANNEL) {
+        const sd_tuple *held = sd_pool_at(dve(model)->buffers, (uint32_t)value);
+        SD_TRY(buffer_text(arena, held, symbol->field_count, &reading.value.text));
+    } else {
+        reading.value = (sd_value){.is_number = true, .number = value};
+        SD_TRY(sd_format(arena, &reading.value.text, "%d", value));
+        SD_TRY(cell_name(arena, &symbol->variable, slot, &reading.name));
+    }
+    return SD_PUSH(arena, *out, reading);
+}
+
+/* ---- Properties ---- */
+
+static sd_status evaluate(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err) {
+    return sd_atom_evaluate(&((sd_dve_stepper *)stepper)->machine, atom, state, out, err);
+}
+
+static sd_status distance(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out,
+                          sd_error *err) {
+    return sd_atom_distance(&((sd_dve_stepper *)stepper)->machine, atom, state, out, err);
+}
+
+static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
+                         sd_error *err) {
+    uint32_t event = events ? sd_interner_find_text(&dve(model)->labels, text->text) : SD_NONE;
+    if (event != SD_NONE && event != SD_LABEL_TAU) {
+        *out = (sd_atom){.event = label(model, event)};
+        return SD_OK;
+    }
+    sd_dve_scope scope = sd_dve_scope_of(arena, &dve(model)->system, err);
+    scope.with_distances = true;
+    const sd_expr *expr;
+    SD_TRY(sd_parse_source(&scope.parser, text, &expr));
+    return sd_atom_compile(&scope.parser.shop, expr, out);
+}
+
+/* `assert s: e` says that `P.s && !e` never holds. */
+static sd_status state_assertion(sd_arena *arena, const sd_dve_assertion *assertion, sd_property *out) {
+    const char *process = assertion->location->variable.owner, *location = assertion->location->name->text;
+    sd_text goal = {.arena = arena};
+    sd_text_printf(&goal, "%s.%s && !(", process, location);
+    sd_expr_print(NULL, assertion->condition, NULL, &goal);
+    sd_text_add(&goal, ")");
+    *out = (sd_property){.kind = SD_NEVER,
+                         .span = {assertion->span.source, assertion->span.line, 0, assertion->span.last_line}};
+    SD_TRY(sd_text_finish(&goal, &out->argument));
+
+    sd_text text = {.arena = arena};
+    sd_text_printf(&text, "assert %s.%s: ", process, location);
+    sd_expr_print(NULL, assertion->condition, process, &text);
+    return sd_text_finish(&text, &out->text);
+}
+
+static sd_status claim_assertion(const sd_workshop *shop, const sd_dve_system *system, sd_property *out) {
+    const sd_dve_symbol *process = system->property;
+    const sd_dve_rules *rules = &system->property_rules;
+    sd_claim *claim;
+    sd_claim_edge *edges;
+    sd_atom *guards;
+    bool *accepting;
+    SD_TRY(SD_NEW(shop->arena, claim, 1));
+    SD_TRY(SD_NEW(shop->arena, edges, rules->count));
+    SD_TRY(SD_NEW(shop->arena, guards, rules->count));
+    SD_TRY(SD_NEW(shop->arena, accepting, process->locations.count));
+    for (size_t l = 0; l < process->locations.count; l++)
+        accepting[l] = process->locations.at[l]->accepting;
+    for (size_t r = 0; r < rules->count; r++) {
+        const sd_dve_rule *rule = &rules->at[r];
+        if (rule->guard)
+            SD_TRY(sd_atom_compile(shop, rule->guard, &guards[r]));
+        edges[r] = (sd_claim_edge){rule->from->number, rule->to->number, rule->guard ? &guards[r] : NULL};
+    }
+    *claim = (sd_claim){.state_count = (uint32_t)process->locations.count,
+                        .initial = process->initial->number,
+                        .edge_count = (uint32_t)rules->count,
+                        .accepting = accepting,
+                        .edges = edges};
+    *out = (sd_property){.kind = SD_CLAIM, .claim = claim, .span = process->name->span};
+    return sd_format(shop->arena, &out->text, "property %s", process->name->text);
+}
+
+static sd_status list_assertions(const sd_workshop *shop, sd_dve_model *m) {
+    const sd_dve_system *system = &m->system;
+    sd_property *properties;
+    m->base.assertion_count = (uint32_t)system->assertions.count + (system->property != NULL);
+    SD_TRY(SD_NEW(shop->arena, properties, m->base.assertion_count));
+    m->base.assertions = properties;
+    for (size_t a = 0; a < system->assertions.count; a++)
+        SD_TRY(state_assertion(shop->arena, &system->assertions.at[a], properties++));
+    return system->property ? claim_assertion(shop, system, properties) : SD_OK;
+}
+
+/* ---- Loading ---- */
+
+static sd_status initial_state(sd_arena *arena, const sd_dve_system *system, const int32_t **out) {
+    int32_t *state;
+    SD_TRY(SD_NEW(arena, state, system->slots.count));
+    for (uint32_t slot = 0; slot < system->slots.count; slot++) {
+        const sd_dve_symbol *symbol = system->slots.at[slot];
+        if (symbol->kind == SD_DVE_PROCESS)
+            state[slot] = (int32_t)symbol->initial->number;
+        else if (symbol->kind != SD_DVE_CHANNEL)
+            state[slot] = symbol->values[slot - symbol->variable.slot];
+    }
+    *out = state;
+    return SD_OK;
+}
+
+static const sd_model_ops ops = {
+    .new_stepper = sd_dve_new_stepper,
+    .moves = sd_dve_moves,
+    .evaluate = evaluate,
+    .distance = distance,
+    .label = label,
+    .origin = origin,
+    .describe = describe,
+    .compile = compile,
+};
+
+static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,
+                      sd_error *err) {
+    if (options->process)
+        return sd_fail(err, SD_BAD_INPUT, source->name, "--process is for CSP#; a DVE model runs all its processes");
+    sd_dve_model *m;
+    SD_TRY(SD_NEW(arena, m, 1));
+    SD_TRY(sd_dve_parse(arena, source, &options->defines, &m->system, err));
+    m->base = (sd_model){.ops = &ops, .name = source->name, .slot_count = (uint32_t)m->system.slots.count};
+    SD_TRY(initial_state(arena, &m->system, &m->base.initial));
+    SD_TRY(sd_dve_syntax(arena, &m->system, &m->base.syntax));
+    SD_TRY(sd_dve_compile_steps(arena, m, err));
+    SD_TRY(list_assertions(&(sd_workshop){.arena = arena, .err = err}, m));
+    *out = &m->base;
+    return SD_OK;
+}
+
+static bool has_words(const char *text, const char *first, const char *second) {
+    for (const char *at = text; (at = strstr(at, first));) {
+        at += strlen(first);
+        size_t blanks = strspn(at, " \t\n");
+        if (blanks && !strncmp(at + blanks, second, strlen(second)))
+            return true;
+    }
+    return false;
+}
+
+static bool recognises(const sd_source *source) {
+    return has_words(source->text, "system", "async") || has_words(source->text, "system", "sync");
+}
+
+const sd_language sd_dve = {"DVE", ".dve", recognises, load};
