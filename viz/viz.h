@@ -25,12 +25,10 @@ typedef struct {
     const sd_observer *observer;
 } sd_viz_options;
 
-/* Whether the path ends in .svg, .png, .pdf, .dot, .gv or .html. */
-bool sd_viz_can_write(const char *path);
-
-/* `path` gives the format, and the name for messages; the caller opens and commits `file`. */
+/* `path` gives the format (.svg, .png, .pdf, .dot, .gv or .html) and the name for messages.
+ * The caller opens and commits `file`. */
 sd_status sd_viz_write(sqlite3 *db, const sd_viz_options *options, const char *path, FILE *file, sd_error *err);
-/* Likewise for a counterexample, which may be a lasso. */
+/* Likewise, but for pictures only, of a counterexample, which may be a lasso. */
 sd_status sd_viz_write_trace(const sd_trace *trace, const char *title, const char *path, FILE *file, sd_error *err);
 
 #endif

@@ -1,0 +1,169 @@
+#include "viz/choose.h"
+
+#include <string.h>
+
+enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_PARTING = 3 };
+
+/* Of the summary's counts by status, from `first` on. */
+static uint64_t total(const sd_excerpt *excerpt, const char *what, sd_change first) {
+    uint64_t sum = 0;
+    for (sd_change change = first; change < SD_CHANGE_COUNT; change++)
+        sum += (uint64_t)sd_field_number(json_object_get(excerpt->summary, what), sd_change_name(change));
+    return sum;
+}
+
+sd_room sd_room_for(uint64_t states, sd_room otherwise) {
+    states = SD_MIN(states, SD_MAX_STATES);
+    return states ? (sd_room){states, 32 * states} : otherwise;
+}
+
+sd_room sd_graph_size(const sd_excerpt *excerpt) {
+    return (sd_room){total(excerpt, "states", SD_SAME), total(excerpt, "transitions", SD_SAME)};
+}
+
+bool sd_has_differences(const sd_excerpt *excerpt) {
+    return total(excerpt, "states", SD_CHANGED) || total(excerpt, "transitions", SD_CHANGED);
+}
+
+sd_status sd_choose_everything(sd_scene *scene) {
+    json_t *rows;
+    SD_TRY(sd_excerpt_rows(scene->excerpt,
+                           "SELECT id FROM diffs JOIN states ON id BETWEEN first_state AND last_state "
+                           "WHERE diffs.diff_id = ?1",
+                           0, &rows));
+    sd_transition_rows outgoing = {0};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const sd_state_row *state;
+        SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(json_array_get(rows, i), "id"), &state));
+        if (!scene->hide_matched || state->change != SD_SAME)
+            SD_TRY(sd_scene_add_state(scene, state));
+        SD_TRY(sd_excerpt_outgoing(scene->excerpt, state, &outgoing));
+        for (size_t j = 0; j < outgoing.count; j++)
+            SD_TRY(sd_scene_add(scene, outgoing.at[j]));
+    }
+    return SD_OK;
+}
+
+sd_status sd_blame_example(sd_excerpt *excerpt, const json_t *blame, const sd_transition_row **out) {
+    const json_t *example = json_object_get(blame, "example");
+    const char *side_name = sd_field_text(blame, "side");
+    uint32_t side = side_name && !strcmp(side_name, "new");
+    const sd_state_row *source, *target;
+    SD_TRY(sd_excerpt_state_named(excerpt, side, json_object_get(example, "source"), &source));
+    SD_TRY(sd_excerpt_state_named(excerpt, side, json_object_get(example, "target"), &target));
+    *out = NULL;
+    return source && target ? sd_excerpt_between(excerpt, side, source, target, sd_field_text(example, "label"), out)
+                            : SD_OK;
+}
+
+sd_status sd_choose_parting(sd_scene *scene, const sd_transition_row *transition) {
+    if (sd_scene_find_state(scene, transition->source) == SD_NONE)
+        SD_TRY(sd_scene_add_way(scene, transition->source));
+    if (sd_scene_find_state(scene, transition->source) == SD_NONE)
+        return SD_OK;
+    SD_TRY(sd_scene_add(scene, transition));
+    sd_transition_rows outgoing = {0};
+    SD_TRY(sd_excerpt_outgoing(scene->excerpt, transition->source, &outgoing));
+    for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES) && outgoing.at[i]->change != SD_SAME; i++)
+        SD_TRY(sd_scene_add(scene, outgoing.at[i]));
+    return SD_OK;
+}
+
+static sd_status choose_partings(sd_scene *scene) {
+    sd_transition_rows frontier = {0};
+    SD_TRY(sd_excerpt_frontier(scene->excerpt, (int64_t)SD_MAX(FRONTIER_SAMPLE, scene->room.states), &frontier));
+    if (frontier.count)
+        SD_TRY(sd_choose_parting(scene, frontier.at[0]));
+    const json_t *blame = json_object_get(scene->excerpt->summary, "blame");
+    for (size_t i = 0; i < SD_MIN(json_array_size(blame), MOST_BLAMED); i++) {
+        const sd_transition_row *example;
+        SD_TRY(sd_blame_example(scene->excerpt, json_array_get(blame, i), &example));
+        if (example)
+            SD_TRY(sd_choose_parting(scene, example));
+    }
+    for (size_t i = 0; i < frontier.count; i++)
+        SD_TRY(sd_choose_parting(scene, frontier.at[i]));
+    return SD_OK;
+}
+
+/* For differences that no frontier leads to, such as states that cannot be reached. */
+static sd_status choose_strays(sd_scene *scene) {
+    json_t *rows;
+    SD_TRY(sd_excerpt_rows(scene->excerpt,
+                           "SELECT id FROM diffs JOIN states ON id BETWEEN first_state AND last_state "
+                           "WHERE diffs.diff_id = ?1 AND status != 'same' LIMIT ?2",
+                           (int64_t)scene->room.states, &rows));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const sd_state_row *state;
+        SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(json_array_get(rows, i), "id"), &state));
+        SD_TRY(sd_scene_add_way(scene, state));
+    }
+    return SD_OK;
+}
+
+sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
+    sd_room room = scene->room, size = sd_graph_size(scene->excerpt);
+    sd_room most = may_stretch ? (sd_room){room.states * 3 / 2, room.transitions * 2} : room;
+    if (size.states <= most.states && size.transitions <= most.transitions) {
+        scene->room = most;
+        return sd_choose_everything(scene);
+    }
+    if (!sd_has_differences(scene->excerpt)) {
+        if (!scene->hide_matched)
+            SD_TRY(sd_scene_add_state(scene, scene->excerpt->initial));
+        return sd_scene_grow(scene, (sd_growth){0});
+    }
+    /* A quarter of the room is kept for where the differences lead. */
+    scene->room = (sd_room){room.states - room.states / 4, room.transitions - room.transitions / 4};
+    SD_TRY(choose_partings(scene));
+    if (!scene->states.count)
+        SD_TRY(choose_strays(scene));
+    if (!scene->states.count)
+        SD_TRY(sd_scene_add_state(scene, scene->excerpt->initial));
+    scene->room = room;
+    return sd_scene_grow(scene, (sd_growth){.differing = true});
+}
+
+sd_status sd_choose_neighbourhood(sd_scene *scene, const sd_state_row *state, uint64_t radius) {
+    SD_TRY(sd_scene_add_state(scene, state));
+    return sd_scene_grow(scene, (sd_growth){.backwards = true, .radius = radius});
+}
+
+sd_status sd_choose_patterns(sd_excerpt *excerpt, int64_t most, json_t **out) {
+    return sd_excerpt_rows(excerpt,
+                           "SELECT f.*, p.fragments AS alike, p.states AS all_states, p.transitions AS all_transitions "
+                           "FROM patterns p JOIN fragments f ON f.id = p.example WHERE p.diff_id = ?1 "
+                           "ORDER BY p.fragments DESC, p.transitions DESC, f.id LIMIT ?2",
+                           most, out);
+}
+
+sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment) {
+    const sd_state_row *state;
+    SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(fragment, "state"), &state));
+    SD_TRY(sd_scene_add_state(scene, state));
+    return sd_scene_grow(scene, (sd_growth){.backwards = true, .fragment = sd_field_number(fragment, "id")});
+}
+
+sd_status sd_choose_walk(sd_scene *scene, const sd_walk *walk) {
+    const sd_transition_row *const *steps = walk->steps.at;
+    size_t count = walk->steps.count, parting = sd_first_difference(walk);
+    /* Two runs of steps, with a state each to start from, and the initial state. */
+    size_t run = scene->room.states > 3 ? (scene->room.states - 3) / 2 : 0;
+    size_t last_run = count < scene->room.states - !!walk->skipped ? 0 : count - SD_MIN(count, run);
+    size_t first_run = SD_MIN(parting - SD_MIN(parting, STEPS_BEFORE_PARTING), last_run - SD_MIN(last_run, run));
+
+    sd_gap gap = {.from = scene->excerpt->initial, .to = walk->start, .steps = walk->skipped};
+    SD_TRY(sd_scene_add_state(scene, gap.from));
+    for (size_t i = 0; i < count; i++) {
+        if (i < last_run && (i < first_run || i >= first_run + run)) {
+            gap.to = steps[i]->target;
+            gap.steps++;
+            continue;
+        }
+        if (gap.steps)
+            SD_TRY(sd_scene_add_gap(scene, gap));
+        SD_TRY(sd_scene_add(scene, steps[i]));
+        gap = (sd_gap){.from = steps[i]->target};
+    }
+    return gap.steps ? sd_scene_add_gap(scene, gap) : SD_OK;
+}

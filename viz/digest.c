@@ -1,0 +1,302 @@
+#include "viz/digest.h"
+
+#include "base/text.h"
+#include "viz/choose.h"
+
+#include <string.h>
+
+enum { MOST_PATTERNS = 48, MOST_TRAILS = 30, PATTERN_STATES = 8, SOURCE_BYTES_A_STATE = 128 };
+
+typedef struct {
+    sd_excerpt *excerpt;
+    sd_scene held; /* all that the page gets; it refers to a transition by its index here */
+    size_t most_items, most_bytes;
+    json_t *digest;
+} digester;
+
+static sd_status append(json_t *array, json_t *item) {
+    return json_array_append_new(array, item) ? SD_NO_MEMORY : SD_OK;
+}
+
+static sd_status put(json_t *object, const char *key, json_t *value) {
+    return json_object_set_new(object, key, value) ? SD_NO_MEMORY : SD_OK;
+}
+
+/* Adds an empty array to the digest. */
+static sd_status new_list(digester *d, const char *key, json_t **out) {
+    return put(d->digest, key, *out = json_array());
+}
+
+static json_t *text_json(const digester *d, const char *text) {
+    size_t length = text ? strnlen(text, d->most_bytes) : 0;
+    if (!text || !text[length])
+        return sd_json_text(text);
+    while (length && (text[length] & 0xc0) == 0x80)
+        length--;
+    SD_SCRATCH(scratch);
+    return sd_format(&scratch, &text, "%.*s…", (int)length, text) == SD_OK ? sd_json_text(text) : NULL;
+}
+
+/* A copy with its texts and lists cut short. Beside a list `edits` that was cut stands its length, `edits_count`.
+ * The depth is at most that which jansson's parser allows. */
+static json_t *shortened(const digester *d, json_t *json) {
+    if (json_is_string(json))
+        return text_json(d, json_string_value(json));
+    if (json_is_array(json)) {
+        json_t *array = json_array();
+        for (size_t i = 0; i < SD_MIN(json_array_size(json), d->most_items); i++)
+            array = sd_json_push(array, shortened(d, json_array_get(json, i)));
+        return array;
+    }
+    if (!json_is_object(json))
+        return json_incref(json);
+    json_t *object = json_object(), *value;
+    const char *key;
+    json_object_foreach(json, key, value) {
+        /* The page has its steps as trails. */
+        if (sd_glob_matches("*steps", key) || !strcmp(key, "departures") || !strcmp(key, "disagreements"))
+            continue;
+        object = sd_json_set(object, key, shortened(d, value));
+        if (json_array_size(value) > d->most_items) {
+            char count_key[64];
+            snprintf(count_key, sizeof count_key, "%s_count", key);
+            object = sd_json_set(object, count_key, sd_json_count(json_array_size(value)));
+        }
+    }
+    return object;
+}
+
+/* ---- What is held ---- */
+
+/* Holds transitions, and lists them as far as they fit. */
+static json_t *hold(digester *d, const sd_transition_rows *transitions) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < transitions->count; i++) {
+        uint32_t index = SD_NONE;
+        if (sd_scene_add(&d->held, transitions->at[i]) != SD_OK)
+            return sd_json_push(array, NULL);
+        if ((index = sd_scene_find_transition(&d->held, transitions->at[i])) == SD_NONE)
+            break;
+        array = sd_json_push(array, sd_json_count(index));
+    }
+    return array;
+}
+
+static json_t *hold_scene(digester *d, const sd_scene *scene) {
+    json_t *states = json_array(), *gaps = json_array();
+    for (size_t i = 0; i < scene->states.count; i++)
+        if (sd_scene_add_state(&d->held, scene->states.at[i]) != SD_OK)
+            states = sd_json_push(states, NULL);
+        else if (sd_scene_find_state(&d->held, scene->states.at[i]) != SD_NONE)
+            states = sd_json_push(states, json_integer(scene->states.at[i]->id));
+    for (size_t i = 0; i < scene->gaps.count; i++) {
+        const sd_gap *gap = &scene->gaps.at[i];
+        gaps = sd_json_push(gaps, SD_OBJECT({"from", json_integer(gap->from->id)}, {"to", json_integer(gap->to->id)},
+                                            {"steps", sd_json_count(gap->steps)}));
+    }
+    return SD_OBJECT({"states", states}, {"transitions", hold(d, &scene->transitions)}, {"gaps", gaps});
+}
+
+static sd_status hold_overview(digester *d) {
+    sd_scene scene = sd_scene_new(d->excerpt, SD_GLANCE, false);
+    SD_TRY(sd_choose_overview(&scene, true));
+    return put(d->digest, "overview", hold_scene(d, &scene));
+}
+
+/* The last `most` steps. */
+static sd_status hold_walk(digester *d, uint32_t side, const json_t *steps, size_t most, json_t *object,
+                           const char *key) {
+    sd_walk walk;
+    SD_TRY(sd_trail_walk(d->excerpt, side, steps, most, &walk));
+    SD_TRY(sd_scene_add_state(&d->held, walk.start));
+    return put(object, key,
+               SD_OBJECT({"start", json_integer(walk.start->id)}, {"skipped", sd_json_count(walk.skipped)},
+                         {"steps", hold(d, &walk.steps)}));
+}
+
+/* They get half of the room. */
+static sd_status hold_trails(digester *d) {
+    sd_trails trails;
+    json_t *list;
+    SD_TRY(sd_trails_list(d->excerpt, &trails));
+    SD_TRY(new_list(d, "trails", &list));
+    SD_TRY(put(d->digest, "trails_count", sd_json_count(trails.count)));
+    size_t count = SD_MIN(trails.count, SD_MIN(MOST_TRAILS, d->most_items));
+    for (size_t i = 0; i < count; i++) {
+        const sd_trail *trail = &trails.at[i];
+        size_t room = (d->held.room.states - d->held.states.count) / (4 * (count - i));
+        json_t *object = SD_OBJECT({"title", text_json(d, trail->title)}, {"ending", sd_json_text(trail->ending)},
+                                   {"side", sd_json_count(trail->side)});
+        SD_TRY(append(list, object));
+        SD_TRY(hold_walk(d, trail->side, trail->steps, room, object, "own"));
+        SD_TRY(hold_walk(d, !trail->side, trail->other_steps, room, object, "other"));
+    }
+    return SD_OK;
+}
+
+static sd_status hold_blame(digester *d) {
+    const json_t *blame = json_object_get(d->excerpt->summary, "blame");
+    for (size_t i = 0; i < SD_MIN(json_array_size(blame), d->most_items); i++) {
+        const sd_transition_row *example;
+        SD_TRY(sd_blame_example(d->excerpt, json_array_get(blame, i), &example));
+        if (example)
+            SD_TRY(sd_choose_parting(&d->held, example));
+    }
+    return SD_OK;
+}
+
+static sd_status hold_patterns(digester *d) {
+    json_t *rows, *list;
+    SD_TRY(sd_choose_patterns(d->excerpt, (int64_t)SD_MIN(MOST_PATTERNS, d->most_items), &rows));
+    SD_TRY(new_list(d, "patterns", &list));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *fragment = json_array_get(rows, i);
+        sd_scene scene = sd_scene_new(d->excerpt, (sd_room){PATTERN_STATES, PATTERN_STATES + 2}, false);
+        SD_TRY(sd_choose_fragment(&scene, fragment));
+        SD_TRY(append(list, sd_json_set(shortened(d, fragment), "scene", hold_scene(d, &scene))));
+    }
+    return SD_OK;
+}
+
+/* Everything if it fits; else more of the frontier, and what leads on from all that is held. */
+static sd_status hold_the_rest(digester *d) {
+    sd_room room = d->held.room, size = sd_graph_size(d->excerpt);
+    if (size.states <= room.states && size.transitions <= room.transitions)
+        return sd_choose_everything(&d->held);
+    sd_transition_rows frontier = {0};
+    SD_TRY(sd_excerpt_frontier(d->excerpt, (int64_t)room.states / 4, &frontier));
+    d->held.room = (sd_room){room.states * 2 / 3, room.transitions * 2 / 3};
+    for (size_t i = 0; i < frontier.count; i++)
+        SD_TRY(sd_choose_parting(&d->held, frontier.at[i]));
+    d->held.room = room;
+    return sd_scene_grow(&d->held, (sd_growth){0});
+}
+
+/* ---- The rows ---- */
+
+/* Like values stand once in `list`. */
+typedef struct {
+    json_t *list;
+    sd_interner keys;
+} value_table;
+
+static sd_status number_variable(digester *d, value_table *table, const sd_variable_row *variable, uint32_t *out) {
+    SD_SCRATCH(scratch);
+    sd_text key = {.arena = &scratch};
+    const char *parts[] = {variable->name, variable->old_name, variable->value[SD_OLD], variable->value[SD_NEW]}, *text;
+    for (size_t i = 0; i < SD_LENGTH(parts); i++)
+        sd_text_printf(&key, "%zu %s", parts[i] ? strlen(parts[i]) + 1 : 0, parts[i] ? parts[i] : "");
+    sd_text_add(&key, variable->differs ? "!" : "=");
+    SD_TRY(sd_text_finish(&key, &text));
+    SD_TRY(sd_intern_text(&table->keys, text, out));
+    if (*out < json_array_size(table->list))
+        return SD_OK;
+    return append(table->list, SD_OBJECT({"name", text_json(d, parts[0])}, {"old_name", text_json(d, parts[1])},
+                                         {"old", text_json(d, parts[2])}, {"new", text_json(d, parts[3])},
+                                         {"differs", json_boolean(variable->differs)}));
+}
+
+/* Bit 0 for the old side, bit 1 for the new. */
+static json_t *sides_json(bool in_old, bool in_new) {
+    return json_integer(in_old | in_new << 1);
+}
+
+static sd_status add_state(digester *d, value_table *table, const sd_state_row *state, json_t *list) {
+    SD_SCRATCH(scratch);
+    sd_variable_rows variables;
+    SD_TRY(sd_excerpt_variables(&scratch, d->excerpt, state, &variables));
+    json_t *values = json_array();
+    SD_TRY(append(
+        list, SD_OBJECT({"id", json_integer(state->id)}, {"status", json_string(sd_change_name(state->change))},
+                        {"old", text_json(d, state->on[SD_OLD].name)}, {"new", text_json(d, state->on[SD_NEW].name)},
+                        {"depth", json_integer(state->on[sd_nearer_side(state)].depth)},
+                        {"fragment", json_integer(state->fragment)}, {"degree", sd_json_count(state->degree)},
+                        {"deadlock", sides_json(state->on[SD_OLD].deadlock, state->on[SD_NEW].deadlock)},
+                        {"open", sides_json(state->on[SD_OLD].open, state->on[SD_NEW].open)}, {"values", values})));
+    for (size_t i = 0; i < variables.count; i++) {
+        uint32_t value;
+        SD_TRY(number_variable(d, table, &variables.at[i], &value));
+        SD_TRY(append(values, sd_json_count(value)));
+    }
+    return SD_OK;
+}
+
+static sd_status add_states(digester *d) {
+    value_table table = {.keys = {.arena = d->excerpt->arena}};
+    json_t *list;
+    SD_TRY(new_list(d, "states", &list));
+    SD_TRY(new_list(d, "values", &table.list));
+    for (size_t i = 0; i < d->held.states.count; i++)
+        SD_TRY(add_state(d, &table, d->held.states.at[i], list));
+    return SD_OK;
+}
+
+static json_t *action_json(const digester *d, const sd_transition_row *transition, uint32_t side) {
+    if (!transition->on[side].label)
+        return json_null();
+    const char *lines = transition->on[side].lines;
+    return SD_OBJECT(
+        {"label", text_json(d, transition->on[side].label)}, {"rule", text_json(d, transition->on[side].rule)},
+        {"file", sd_json_text(transition->on[side].file)}, {"line", json_integer(transition->on[side].line)},
+        {"lines", json_loads(lines ? lines : "[]", 0, NULL)});
+}
+
+/* The index of what a transition does on one side. The excerpt keeps each text once, so pointers tell them apart. */
+static sd_status number_action(digester *d, value_table *table, const sd_transition_row *transition, uint32_t side,
+                               uint32_t *out) {
+    SD_TRY(sd_intern(&table->keys, &transition->on[side], sizeof transition->on[side], out));
+    return *out < json_array_size(table->list) ? SD_OK : append(table->list, action_json(d, transition, side));
+}
+
+static sd_status add_transitions(digester *d) {
+    value_table table = {.keys = {.arena = d->excerpt->arena}};
+    json_t *list;
+    SD_TRY(new_list(d, "transitions", &list));
+    SD_TRY(new_list(d, "actions", &table.list));
+    for (size_t i = 0; i < d->held.transitions.count; i++) {
+        const sd_transition_row *transition = d->held.transitions.at[i];
+        uint32_t old, new;
+        SD_TRY(number_action(d, &table, transition, SD_OLD, &old));
+        SD_TRY(number_action(d, &table, transition, SD_NEW, &new));
+        SD_TRY(append(list, json_pack("[IIIsII]", (json_int_t)transition->source->id,
+                                      (json_int_t)transition->target->id, (json_int_t)transition->fragment,
+                                      sd_change_name(transition->change), (json_int_t)old, (json_int_t) new)));
+    }
+    return SD_OK;
+}
+
+static sd_status add_sources(digester *d) {
+    json_t *rows;
+    SD_TRY(sd_excerpt_rows(d->excerpt,
+                           "SELECT side, file, iif(length(CAST(text AS BLOB)) <= ?2, text, NULL) AS text "
+                           "FROM sources WHERE diff_id = ?1",
+                           (int64_t)d->held.room.states * SOURCE_BYTES_A_STATE, &rows));
+    return put(d->digest, "sources", json_incref(rows));
+}
+
+sd_status sd_digest(sd_excerpt *excerpt, uint64_t states, json_t **out) {
+    uint64_t held = SD_MAX(states, 4 * SD_GLANCE.states);
+    digester d = {.excerpt = excerpt,
+                  .held = sd_scene_new(excerpt, (sd_room){held, 5 * held}, false),
+                  .most_items = 4 + states / 20,
+                  .most_bytes = 200 + states};
+    const char *title;
+    SD_TRY(sd_excerpt_title(excerpt, &title));
+    sd_room size = sd_graph_size(excerpt);
+    SD_TRY(sd_json_keep(
+        excerpt->arena,
+        SD_OBJECT({"id", json_integer(excerpt->diff)}, {"title", text_json(&d, title)},
+                  {"options", text_json(&d, sd_field_text(excerpt->row, "options"))},
+                  {"sides", json_pack("[ss]", excerpt->sides[SD_OLD], excerpt->sides[SD_NEW])},
+                  {"size",
+                   SD_OBJECT({"states", sd_json_count(size.states)}, {"transitions", sd_json_count(size.transitions)})},
+                  {"initial", json_integer(excerpt->initial->id)}, {"summary", shortened(&d, excerpt->summary)}),
+        &d.digest));
+    SD_TRY(sd_scene_add_state(&d.held, excerpt->initial));
+    sd_status (*const stages[])(digester *) = {hold_overview, hold_trails, hold_patterns,   hold_blame,
+                                               hold_the_rest, add_states,  add_transitions, add_sources};
+    for (size_t i = 0; i < SD_LENGTH(stages); i++)
+        SD_TRY(stages[i](&d));
+    *out = d.digest;
+    return SD_OK;
+}

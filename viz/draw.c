@@ -1,0 +1,206 @@
+#include "viz/draw.h"
+
+#include "base/child.h"
+#include "viz/labels.h"
+#include "viz/markup.h"
+
+#include <cgraph.h>
+#include <errno.h>
+#include <string.h>
+
+/* Past MOST_LAYERED arrows a layered layout can take minutes, and a force-directed one is used. */
+enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400 };
+
+typedef struct {
+    const sd_figure *figure;
+    Agraph_t *graph, **panels;
+    Agnode_t **nodes;
+    sd_text text; /* the attribute that is being written */
+} drawing;
+
+static void set(void *object, const char *name, const char *value) {
+    agsafeset(object, (char *)name, (char *)value, "");
+}
+
+static void set_default(Agraph_t *graph, int kind, const char *name, const char *value) {
+    agattr(graph, kind, (char *)name, (char *)value);
+}
+
+/* Moves the text into an attribute. */
+static sd_status set_text(drawing *d, void *object, const char *name, bool html) {
+    const char *value;
+    SD_TRY(sd_text_finish(&d->text, &value));
+    char *kept = html ? agstrdup_html(d->graph, (char *)value) : agstrdup(d->graph, (char *)value);
+    set(object, name, kept);
+    agstrfree(d->graph, kept);
+    sd_text_cut(&d->text, 0);
+    return SD_OK;
+}
+
+/* Graphviz marks a string, not its use, as HTML; the tag keeps a label from equalling any plain string. */
+static sd_status set_label(drawing *d, Agnode_t *object, const sd_node *node) {
+    sd_text_add(&d->text, "<font>");
+    sd_label_node(&d->text, node);
+    sd_text_add(&d->text, "</font>");
+    return set_text(d, object, "label", true);
+}
+
+static Agnode_t *new_node(Agraph_t *graph, const char *prefix, size_t index) {
+    char name[32];
+    snprintf(name, sizeof name, "%s%zu", prefix, index);
+    return agnode(graph, name, true);
+}
+
+static void mark_initial(Agraph_t *graph, Agnode_t *node, size_t index) {
+    Agnode_t *start = new_node(graph, "start", index);
+    set(start, "shape", "point");
+    set(start, "width", "0.09");
+    set(start, "fillcolor", "black");
+    set(start, "tooltip", "the initial state");
+    agedge(graph, start, node, NULL, true);
+}
+
+static sd_status add_node(drawing *d, size_t index) {
+    const sd_node *node = &d->figure->nodes.at[index];
+    const sd_style *style = &sd_styles[node->change];
+    Agraph_t *parent = d->panels[node->panel];
+    Agnode_t *object = d->nodes[index] = new_node(parent, "n", index);
+    bool square = node->marks & (SD_MARK_DEADLOCK | SD_MARK_BOX), copy = node->marks & SD_MARK_COPY;
+    char lines[40];
+    snprintf(lines, sizeof lines, "%sfilled,%s", square ? "" : "rounded,", style->line);
+    set(object, "style", lines);
+    if (square)
+        set(object, "shape", node->marks & SD_MARK_BOX ? "box3d" : "octagon");
+    set(object, "color", copy ? "#aaaaaa" : style->ink);
+    set(object, "fontcolor", copy ? SD_GREY : style->ink);
+    set(object, "fillcolor", node->marks & SD_MARK_HIGHLIGHT ? SD_HIGHLIGHT : style->fill);
+    set(object, "penwidth", style->width);
+    if (node->marks & SD_MARK_INITIAL)
+        mark_initial(parent, object, index);
+    SD_TRY(set_label(d, object, node));
+    sd_markup_tooltip(&d->text, node->tooltip ? node->tooltip : node->name);
+    return set_text(d, object, "tooltip", false);
+}
+
+static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_arrow *arrow) {
+    SD_SCRATCH(scratch);
+    sd_text lines = {.arena = &scratch};
+    for (size_t i = 0; i < arrow->captions.count; i++) {
+        const sd_caption *caption = &arrow->captions.at[i];
+        sd_text_printf(&lines, "%s%s", i ? "\n" : "", caption->tooltip ? caption->tooltip : caption->text);
+    }
+    const char *tooltip;
+    SD_TRY(sd_text_finish(&lines, &tooltip));
+    sd_markup_tooltip(&d->text, tooltip);
+    SD_TRY(set_text(d, edge, "tooltip", false));
+    set(edge, "labeltooltip", agget(edge, "tooltip"));
+    return SD_OK;
+}
+
+static sd_status add_arrow(drawing *d, const sd_arrow *arrow) {
+    sd_course course = arrow->course;
+    const sd_style *style = &sd_styles[course.marks & SD_MARK_GAP ? SD_UNDECIDED : course.change];
+    /* Left to break cycles itself, dot strings the states out in one long line. */
+    Agedge_t *edge = agedge(d->graph, d->nodes[SD_MIN(course.from, course.to)],
+                            d->nodes[SD_MAX(course.from, course.to)], NULL, true);
+    if (course.to < course.from)
+        set(edge, "dir", "back");
+    if (course.marks & SD_MARK_HIGHLIGHT)
+        set(edge, "weight", "20");
+    set(edge, "color", style->ink);
+    set(edge, "fontcolor", style->ink);
+    set(edge, "style", style->line);
+    set(edge, "penwidth", style->width);
+    sd_label_arrow(&d->text, arrow);
+    SD_TRY(set_text(d, edge, "label", true));
+    return set_arrow_tooltip(d, edge, arrow);
+}
+
+static sd_status add_panel(drawing *d, size_t index) {
+    char name[32];
+    snprintf(name, sizeof name, "cluster%zu", index);
+    Agraph_t *panel = d->panels[index + 1] = agsubg(d->graph, name, true);
+    set(panel, "color", "#c4c8ce");
+    set(panel, "style", "rounded");
+    set(panel, "margin", "10");
+    sd_text_add(&d->text, "<table border=\"0\"><tr><td balign=\"left\"><font point-size=\"10\">");
+    sd_markup_wrap(&d->text, d->figure->panels.at[index], 44, 5);
+    sd_text_add(&d->text, "</font></td></tr></table>");
+    return set_text(d, panel, "label", true);
+}
+
+static void set_defaults(const drawing *d, const char *format) {
+    static const struct {
+        int kind;
+        const char *name, *value;
+    } defaults[] = {
+        {AGRAPH, "fontname", "Helvetica"}, {AGRAPH, "labelloc", "t"},         {AGRAPH, "labeljust", "l"},
+        {AGRAPH, "ranksep", "0.25"},       {AGRAPH, "nodesep", "0.3"},        {AGRAPH, "pad", "0.2"},
+        {AGRAPH, "tooltip", " "},          {AGNODE, "fontname", "Helvetica"}, {AGNODE, "fontsize", "11"},
+        {AGNODE, "shape", "box"},          {AGNODE, "height", "0.3"},         {AGNODE, "width", "0.5"},
+        {AGNODE, "margin", "0.09,0.04"},   {AGEDGE, "fontname", "Helvetica"}, {AGEDGE, "fontsize", "10"},
+        {AGEDGE, "arrowsize", "0.7"},
+    };
+    for (size_t i = 0; i < SD_LENGTH(defaults); i++)
+        set_default(d->graph, defaults[i].kind, defaults[i].name, defaults[i].value);
+    if (!strcmp(format, "png"))
+        set(d->graph, "dpi", "120");
+    if (d->figure->panels.count) {
+        set(d->graph, "pack", "16");
+        set(d->graph, "packmode", "array_tu4");
+    } else if (d->figure->arrows.count > MOST_LAYERED) {
+        set(d->graph, "layout", "sfdp");
+        set(d->graph, "overlap", "prism");
+    }
+}
+
+static void close_graph(void *graph) {
+    agclose(graph);
+}
+
+static sd_status build(sd_arena *arena, drawing *d, const char *format) {
+    const sd_figure *figure = d->figure;
+    SD_TRY(SD_NEW(arena, d->nodes, figure->nodes.count));
+    SD_TRY(SD_NEW(arena, d->panels, figure->panels.count + 1));
+    d->graph = d->panels[0] = agopen("specdiff", Agdirected, NULL);
+    SD_TRY(d->graph ? sd_defer(arena, close_graph, d->graph) : SD_NO_MEMORY);
+    set_defaults(d, format);
+    sd_label_heading(&d->text, figure);
+    SD_TRY(set_text(d, d->graph, "label", true));
+    for (size_t i = 0; i < figure->panels.count; i++)
+        SD_TRY(add_panel(d, i));
+    for (size_t i = 0; i < figure->nodes.count; i++)
+        SD_TRY(add_node(d, i));
+    for (size_t i = 0; i < figure->arrows.count; i++)
+        SD_TRY(add_arrow(d, &figure->arrows.at[i]));
+    return SD_OK;
+}
+
+/* A child process, since a layout can take any time and Graphviz's library may exit. */
+static sd_status run_dot(FILE *graph, const char *format, const char *path, FILE *file, sd_error *err) {
+    sd_child dot = {(const char *[]){"dot", "-T", format, NULL}, graph, file, DOT_MILLISECONDS};
+    sd_child_end end;
+    sd_status status = sd_child_run(&dot, &end, err);
+    if (status == SD_OK && end == SD_CHILD_DONE)
+        return SD_OK;
+    snprintf(err->place, sizeof err->place, "%s", path);
+    SD_TRY(status);
+    if (end == SD_CHILD_MISSING)
+        sd_error_note(err, "Install Graphviz, or write a .dot or .html file, which can do without it.");
+    if (end == SD_CHILD_LATE)
+        sd_error_note(err, "Draw less with --max-nodes, or write a .dot file and lay it out yourself.");
+    return SD_IO_ERROR;
+}
+
+sd_status sd_viz_draw(const sd_figure *figure, const char *format, const char *path, FILE *file, sd_error *err) {
+    SD_SCRATCH(scratch);
+    drawing d = {.figure = figure, .text = {.arena = &scratch}};
+    SD_TRY(build(&scratch, &d, format));
+    bool as_text = !strcmp(format, "dot");
+    FILE *text = file;
+    if (!as_text)
+        SD_TRY(sd_nameless_file(&scratch, &text, err));
+    if (agwrite(d.graph, text) == EOF || ferror(text))
+        return sd_fail(err, SD_IO_ERROR, path, "cannot write: %s", strerror(errno));
+    return as_text ? SD_OK : run_dot(text, format, path, file, err);
+}

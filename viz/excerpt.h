@@ -1,0 +1,104 @@
+/* The rows of one stored diff that have been asked for so far. Each is read once, by an index, so the cost follows
+ * what is shown and not the size of the diff. All that it returns lives in its arena. */
+#ifndef SD_VIZ_EXCERPT_H
+#define SD_VIZ_EXCERPT_H
+
+#include "base/intern.h"
+#include "diff/diff.h"
+#include "store/database.h"
+#include "store/json.h"
+
+/* Of the transitions into or out of one state, no more than this many are ever read. */
+enum { SD_MOST_ADJACENT = 500 };
+
+typedef struct {
+    int64_t id, fragment;
+    sd_change change;
+    uint64_t degree; /* the transitions that leave it */
+    struct {
+        const char *name;      /* NULL on a side that lacks it */
+        int64_t depth, parent; /* -1 and 0 if it cannot be reached */
+        bool open, deadlock;
+    } on[SD_SIDES];
+} sd_state_row;
+
+typedef struct {
+    int64_t id, fragment;
+    sd_change change;
+    const sd_state_row *source, *target;
+    struct {
+        const char *label;       /* NULL on a side that lacks it */
+        const char *rule, *file; /* NULL in an LTS file */
+        int64_t line;
+        const char *lines; /* a JSON array of all that took part */
+    } on[SD_SIDES];
+} sd_transition_row;
+
+typedef struct {
+    const char *name, *old_name;
+    const char *value[SD_SIDES]; /* NULL on a side that lacks it */
+    bool differs;
+} sd_variable_row;
+
+typedef SD_VEC(const sd_state_row *) sd_state_rows;
+typedef SD_VEC(const sd_transition_row *) sd_transition_rows;
+typedef SD_VEC(sd_variable_row) sd_variable_rows;
+
+typedef struct {
+    sd_arena *arena;
+    sqlite3 *db;
+    sd_error *err; /* where every function that works on this excerpt says why it failed */
+
+    int64_t diff;
+    json_t *row;     /* of the view `diffs`, without the summary */
+    json_t *summary; /* docs/json.md */
+    const sd_state_row *initial;
+    const char *sides[SD_SIDES]; /* "old" and "new", or in an audit "full" and "reduced" */
+
+    sd_interner texts, queries, state_ids, transition_ids;
+    SD_VEC(sqlite3_stmt *) statements;
+    sd_state_rows states;
+    sd_transition_rows transitions;
+} sd_excerpt;
+
+sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err);
+
+/* "a.csp → b.csp", without the folders unless they are all that differs. */
+sd_status sd_excerpt_title(const sd_excerpt *excerpt, const char **out);
+
+/* The rows of a query as an array of objects. In it, ?1 is the diff and ?2 is `number`. */
+sd_status sd_excerpt_rows(sd_excerpt *excerpt, const char *sql, int64_t number, json_t **out);
+
+sd_status sd_excerpt_state(sd_excerpt *excerpt, int64_t id, const sd_state_row **out);
+/* By its number or name on one side, as the summary has it; NULL if there is none. */
+sd_status sd_excerpt_state_named(sd_excerpt *excerpt, uint32_t side, const json_t *name, const sd_state_row **out);
+/* These alone are not kept: the result lives in `arena`. */
+sd_status sd_excerpt_variables(sd_arena *arena, sd_excerpt *excerpt, const sd_state_row *state, sd_variable_rows *out);
+
+/* Those that differ come first. */
+sd_status sd_excerpt_outgoing(sd_excerpt *excerpt, const sd_state_row *state, sd_transition_rows *out);
+sd_status sd_excerpt_incoming(sd_excerpt *excerpt, const sd_state_row *state, sd_transition_rows *out);
+/* The nearest to the initial state. */
+sd_status sd_excerpt_frontier(sd_excerpt *excerpt, int64_t most, sd_transition_rows *out);
+/* A transition of that side between two states, with that label if one has it (it may be NULL); or NULL. */
+sd_status sd_excerpt_between(sd_excerpt *excerpt, uint32_t side, const sd_state_row *source, const sd_state_row *target,
+                             const char *label, const sd_transition_row **out);
+
+/* "same" is SD_SAME, and so on. */
+sd_change sd_change_named(const char *status);
+
+/* The side on which a state is nearer to the initial one, or on which it exists. */
+static inline uint32_t sd_nearer_side(const sd_state_row *state) {
+    return !state->on[SD_OLD].name || (uint64_t)state->on[SD_NEW].depth < (uint64_t)state->on[SD_OLD].depth;
+}
+
+/* A field of an object; NULL or 0 if it has none of that type. */
+static inline const char *sd_field_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static inline int64_t sd_field_number(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+#endif

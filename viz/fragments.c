@@ -1,0 +1,109 @@
+/* The fragmented view: each fragment in a panel of its own. */
+#include "viz/views.h"
+
+#include "base/text.h"
+#include "viz/choose.h"
+#include "viz/depict.h"
+
+#include <inttypes.h>
+
+enum { ALL_STATES = 96, LEAST_PANEL_STATES = 8, ONE_FRAGMENT_STATES = 40, MOST_BOXES = 4 };
+
+static void add_size(sd_text *text, const json_t *fragment) {
+    uint64_t states = (uint64_t)sd_field_number(fragment, "states");
+    uint64_t transitions = (uint64_t)sd_field_number(fragment, "transitions");
+    if (states)
+        sd_text_printf(text, "%s state%s, ", sd_grouped(states).text, sd_plural(states));
+    sd_text_printf(text, "%s transition%s", sd_grouped(transitions).text, sd_plural(transitions));
+}
+
+/* The field `alike`, if the fragment has it, counts the fragments that it stands for. */
+static sd_status add_panel(sd_excerpt *excerpt, const json_t *fragment, sd_room room, bool hide_matched,
+                           sd_figure *figure) {
+    sd_scene scene = sd_scene_new(excerpt, room, hide_matched);
+    SD_TRY(sd_choose_fragment(&scene, fragment));
+
+    sd_text text = {.arena = figure->arena};
+    const char *description = sd_field_text(fragment, "description"), *heading;
+    int64_t id = sd_field_number(fragment, "id"), alike = sd_field_number(fragment, "alike");
+    if (alike > 1)
+        sd_text_printf(&text, "× %s  ", sd_grouped((uint64_t)alike).text);
+    sd_text_printf(&text, "%s\nfragment %" PRId64 ": ", description ? description : "matched", id);
+    add_size(&text, fragment);
+    if (scene.transitions.count < (uint64_t)sd_field_number(fragment, "transitions"))
+        sd_text_printf(&text, " (%s drawn)", sd_grouped(scene.transitions.count).text);
+    SD_TRY(sd_text_finish(&text, &heading));
+    SD_TRY(SD_PUSH(figure->arena, figure->panels, heading));
+    return sd_depict(&scene, (sd_emphasis){.fragment = id}, figure);
+}
+
+sd_status sd_view_fragment(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
+    json_t *rows;
+    SD_TRY(sd_excerpt_rows(excerpt, "SELECT * FROM fragments WHERE id = ?2 AND diff_id = ?1",
+                           (int64_t)options->fragment, &rows));
+    if (!json_array_size(rows))
+        return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "diff %" PRId64 " has no fragment with the id %" PRIu64,
+                       excerpt->diff, options->fragment);
+    const json_t *fragment = json_array_get(rows, 0);
+    sd_room room = sd_room_for(options->max_nodes, (sd_room){ONE_FRAGMENT_STATES, 3 * ONE_FRAGMENT_STATES / 2});
+    SD_TRY(add_panel(excerpt, fragment, room, options->hide_matched, figure));
+    bool whole =
+        (uint64_t)sd_field_number(fragment, "transitions") <= room.transitions && figure->nodes.count < room.states;
+    return whole ? SD_OK : sd_figure_note(figure, "--max-nodes sets how much of the fragment is drawn.");
+}
+
+static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
+    json_t *rows;
+    SD_TRY(sd_excerpt_rows(excerpt,
+                           "SELECT id, states, transitions, count(*) OVER () AS total FROM fragments "
+                           "WHERE diff_id = ?1 AND status = 'matched' ORDER BY states DESC, id LIMIT ?2",
+                           MOST_BOXES, &rows));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *fragment = json_array_get(rows, i);
+        int64_t id = sd_field_number(fragment, "id");
+        sd_node box = {.marks = SD_MARK_BOX | (id == excerpt->initial->fragment ? SD_MARK_INITIAL : 0U)};
+        sd_text text = {.arena = figure->arena};
+        add_size(&text, fragment);
+        SD_TRY(sd_text_finish(&text, &box.detail));
+        SD_TRY(sd_format(figure->arena, &box.name, "matched fragment %" PRId64, id));
+        SD_TRY(SD_PUSH(figure->arena, figure->nodes, box));
+    }
+    uint64_t total = (uint64_t)sd_field_number(json_array_get(rows, 0), "total");
+    return total <= MOST_BOXES ? SD_OK
+                               : sd_figure_note(figure, "The boxes are the %d largest of %s matched fragments.",
+                                                MOST_BOXES, sd_grouped(total).text);
+}
+
+sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
+    uint64_t states = sd_room_for(options->max_nodes, (sd_room){.states = ALL_STATES}).states;
+    int64_t most_panels = (int64_t)SD_MAX(1, states / LEAST_PANEL_STATES);
+    json_t *totals, *rows;
+    SD_TRY(sd_excerpt_rows(excerpt,
+                           "SELECT count(*) AS patterns, sum(fragments) AS fragments FROM patterns WHERE diff_id = ?1",
+                           0, &totals));
+    int64_t fragments = sd_field_number(json_array_get(totals, 0), "fragments");
+    int64_t patterns = sd_field_number(json_array_get(totals, 0), "patterns");
+    if (fragments <= most_panels)
+        SD_TRY(sd_excerpt_rows(
+            excerpt, "SELECT * FROM fragments WHERE diff_id = ?1 AND status = 'unmatched' ORDER BY id", 0, &rows));
+    else
+        SD_TRY(sd_choose_patterns(excerpt, most_panels, &rows));
+
+    size_t count = json_array_size(rows);
+    if (!count)
+        SD_TRY(sd_figure_note(figure, "There is no unmatched fragment."));
+    if (fragments > most_panels)
+        SD_TRY(sd_figure_note(figure,
+                              "%s unmatched fragments, in %s pattern%s. Drawn: the smallest fragment of each%s. For "
+                              "more: --fragment, --max-nodes, or specdiff query.",
+                              sd_grouped((uint64_t)fragments).text, sd_grouped((uint64_t)patterns).text,
+                              sd_plural((uint64_t)patterns), patterns > most_panels ? " of the commonest" : ""));
+    if (!options->hide_matched)
+        SD_TRY(add_boxes(excerpt, figure));
+    for (size_t i = 0; i < count; i++) {
+        uint64_t share = options->max_nodes ? states / count : SD_MIN(states / count, SD_GLANCE.states);
+        sd_room room = sd_room_for(options->max_nodes ? share : 0, (sd_room){share, 3 * share / 2});
+        SD_TRY(add_panel(excerpt, json_array_get(rows, i), room, false, figure));
+    }
+    return SD_OK;
+}

@@ -1,0 +1,146 @@
+#include "viz/labels.h"
+
+#include "viz/markup.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LABEL_WIDTH = 34, LABEL_LINES = 5, MOST_CAPTIONS = 8, HEADING_WIDTH = 100, LEGEND_COLUMNS = 4 };
+
+/* The green leans to blue and the red to orange, which people with red-green colour blindness can tell apart. */
+const sd_style sd_styles[SD_CHANGE_COUNT] = {
+    [SD_SAME] = {"#1a1a1a", "#ffffff", "solid", "1", ""},
+    [SD_CHANGED] = {"#1d4fc4", "#eef3ff", "dotted", "2.6", ""},
+    [SD_REMOVED] = {"#00785f", "#eaf7f2", "dashed", "1.6", "− "},
+    [SD_ADDED] = {"#c8350a", "#fdebe3", "solid", "2.6", "+ "},
+    [SD_UNDECIDED] = {SD_GREY, "#f3f3f3", "dotted", "1", "? "},
+};
+
+void sd_label_node(sd_text *out, const sd_node *node) {
+    sd_markup_wrap(out, node->name, LABEL_WIDTH, 2);
+    if (node->detail && *node->detail) {
+        sd_text_add(out, "<br/><font point-size=\"9\">");
+        sd_markup_wrap(out, node->detail, LABEL_WIDTH, 8);
+        sd_text_add(out, "</font>");
+    }
+    if (node->more)
+        sd_text_printf(out, "<br/><font point-size=\"8\" color=\"" SD_GREY "\">%s more</font>",
+                       sd_grouped(node->more).text);
+}
+
+static void add_signed(sd_text *out, sd_change change, const char *text) {
+    sd_text_add(out, sd_styles[change].sign);
+    sd_markup_wrap(out, text, LABEL_WIDTH, LABEL_LINES);
+}
+
+/* "old/new" is clear only of short labels that have no slash of their own. */
+static bool fits_one_line(const sd_caption *caption) {
+    return strlen(caption->text) + strlen(caption->new_text) < LABEL_WIDTH && !strchr(caption->text, '/') &&
+           !strchr(caption->new_text, '/');
+}
+
+static void add_caption(sd_text *out, const sd_caption *caption, sd_change change) {
+    if (caption->step)
+        sd_text_printf(out, "(%s) ", sd_grouped(caption->step).text);
+    if (!caption->new_text) {
+        add_signed(out, change, caption->text);
+        return;
+    }
+    bool one_line = fits_one_line(caption);
+    add_signed(out, one_line ? SD_CHANGED : SD_REMOVED, caption->text);
+    sd_text_add(out, one_line ? "/" : "<br/>");
+    add_signed(out, one_line ? SD_CHANGED : SD_ADDED, caption->new_text);
+}
+
+static bool read_alike(const sd_caption *a, const sd_caption *b) {
+    return a->step == b->step && !strcmp(a->text, b->text) &&
+           !strcmp(a->new_text ? a->new_text : "", b->new_text ? b->new_text : "");
+}
+
+void sd_label_arrow(sd_text *out, const sd_arrow *arrow) {
+    const sd_caption *caption = arrow->captions.at, *end = caption + arrow->captions.count;
+    sd_text_printf(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"%s><tr><td balign=\"left\">",
+                   arrow->course.marks & SD_MARK_HIGHLIGHT ? " bgcolor=\"" SD_HIGHLIGHT "\"" : "");
+    for (int shown = 0; caption < end && shown < MOST_CAPTIONS; shown++) {
+        size_t repeats = 1;
+        while (caption + repeats < end && read_alike(caption, caption + repeats))
+            repeats++;
+        sd_text_add(out, shown ? "<br/>" : "");
+        add_caption(out, caption, arrow->course.change);
+        if (repeats > 1)
+            sd_text_printf(out, " ×%s", sd_grouped(repeats).text);
+        caption += repeats;
+    }
+    if (caption < end)
+        sd_text_printf(out, "<br/>and %s more", sd_grouped((uint64_t)(end - caption)).text);
+    sd_text_add(out, "</td></tr></table>");
+}
+
+typedef struct {
+    sd_text *out;
+    int entries;
+} legend_table;
+
+/* Starts an entry with a sample: a cell with these attributes and this content. The caller adds the meaning. */
+static void add_entry(legend_table *legend, const char *attributes, const char *content, const char *meaning,
+                      const char *side) {
+    if (legend->entries && legend->entries % LEGEND_COLUMNS == 0)
+        sd_text_add(legend->out, "</tr><tr>");
+    legend->entries++;
+    sd_text_printf(legend->out, "<td width=\"34\" %s><font point-size=\"9\">%s</font></td>", attributes, content);
+    sd_text_printf(legend->out, "<td align=\"left\"><font point-size=\"10\">%s%s  </font></td>", meaning, side);
+}
+
+static void add_change(legend_table *legend, const sd_figure *figure, sd_change change) {
+    static const char *const samples[] = {" ", " ", "−", "+", "?"};
+    static const char *const meanings[] = {"in both", "changed", "only in ", "only in ", "beyond a bound"};
+    const sd_style *style = &sd_styles[change];
+    char attributes[120];
+    snprintf(attributes, sizeof attributes, "border=\"%d\" color=\"%s\" bgcolor=\"%s\" style=\"%s\"",
+             strcmp(style->width, "2") > 0 ? 2 : 1, style->ink, style->fill, style->line);
+    bool one_side = change == SD_REMOVED || change == SD_ADDED;
+    add_entry(legend, attributes, samples[change], meanings[change], one_side ? figure->sides[change == SD_ADDED] : "");
+}
+
+static void add_legend(sd_text *out, const sd_figure *figure) {
+    uint32_t changes = 1U << SD_SAME | 1U << SD_REMOVED | 1U << SD_ADDED, marks = 0;
+    bool more = false;
+    for (size_t i = 0; i < figure->nodes.count; i++) {
+        changes |= 1U << figure->nodes.at[i].change;
+        marks |= figure->nodes.at[i].marks;
+        more |= figure->nodes.at[i].more > 0;
+    }
+    for (size_t i = 0; i < figure->arrows.count; i++)
+        changes |= 1U << figure->arrows.at[i].course.change;
+
+    legend_table legend = {out, 0};
+    sd_text_add(out, "<table border=\"0\" cellspacing=\"3\" cellpadding=\"1\"><tr>");
+    for (sd_change change = 0; change < SD_CHANGE_COUNT && figure->sides[SD_OLD]; change++)
+        if (changes >> change & 1)
+            add_change(&legend, figure, change);
+    if (marks & SD_MARK_INITIAL)
+        add_entry(&legend, "", "●→", "initial state", "");
+    if (marks & SD_MARK_HIGHLIGHT)
+        add_entry(&legend, "bgcolor=\"" SD_HIGHLIGHT "\"", " ", figure->highlight, "");
+    if (marks & SD_MARK_COPY)
+        add_entry(&legend, "border=\"1\" color=\"#aaaaaa\"", " ", "copy of a matched state", "");
+    if (more)
+        add_entry(&legend, "", "3 more", "transitions out, not drawn", "");
+    sd_text_add(out, legend.entries ? "</tr></table>" : "<td></td></tr></table>");
+}
+
+static void add_row(sd_text *out, const char *font, const char *text) {
+    sd_text_printf(out, "<tr><td align=\"left\" balign=\"left\"><font %s>", font);
+    sd_markup_wrap(out, text, HEADING_WIDTH, 4);
+    sd_text_add(out, "</font></td></tr>");
+}
+
+void sd_label_heading(sd_text *out, const sd_figure *figure) {
+    sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\">");
+    add_row(out, "point-size=\"15\"", figure->title);
+    for (size_t i = 0; i < figure->notes.count; i++)
+        add_row(out, "point-size=\"10\" color=\"#333333\"", figure->notes.at[i]);
+    sd_text_add(out, "<tr><td align=\"left\">");
+    add_legend(out, figure);
+    sd_text_add(out, "</td></tr><tr><td height=\"8\"></td></tr></table>");
+}

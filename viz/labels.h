@@ -1,0 +1,23 @@
+/* How a figure looks: its colours and lines, and its text as Graphviz HTML labels. */
+#ifndef SD_VIZ_LABELS_H
+#define SD_VIZ_LABELS_H
+
+#include "base/text.h"
+#include "viz/figure.h"
+
+#define SD_GREY "#5f6670"
+#define SD_HIGHLIGHT "#ffe680"
+
+/* Colour is never the only sign: each kind of change has its own line, and its own mark before a label. */
+typedef struct {
+    const char *ink, *fill, *line, *width, *sign;
+} sd_style;
+
+extern const sd_style sd_styles[SD_CHANGE_COUNT];
+
+void sd_label_node(sd_text *out, const sd_node *node);
+void sd_label_arrow(sd_text *out, const sd_arrow *arrow);
+/* The title, the notes, and a legend of what the figure uses. */
+void sd_label_heading(sd_text *out, const sd_figure *figure);
+
+#endif

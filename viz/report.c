@@ -1,0 +1,127 @@
+#include "viz/report.h"
+
+#include "base/asset.h"
+#include "viz/digest.h"
+#include "viz/markup.h"
+
+#include <errno.h>
+
+extern const sd_asset sd_viz_assets[];
+
+/* The plot of a sweep has up to MOST_PLOTTED steps, and MOST_DIGESTS of them, its first and last, can be explored. */
+enum { DIGEST_BYTES = 7000000, HELD_STATES = 4000, MOST_PLOTTED = 2000, MOST_DIGESTS = 40 };
+
+/* Inside a script element, only a `<` could end the data early. */
+static int add_escaped(const char *json, size_t size, void *text) {
+    for (const char *end = json + size, *next; json < end; json = next + 1) {
+        next = memchr(json, '<', (size_t)(end - json));
+        sd_text_append(text, json, (size_t)((next ? next : end) - json));
+        if (!next)
+            break;
+        sd_text_add(text, "\\u003c");
+    }
+    return 0;
+}
+
+static sd_status add_json(sd_text *text, const json_t *json) {
+    return json_dump_callback(json, add_escaped, text, JSON_COMPACT) || text->failed ? SD_NO_MEMORY : SD_OK;
+}
+
+/* Halves the digest until it takes no more than `bytes`. */
+static sd_status add_digest(sd_text *text, sqlite3 *db, int64_t diff, uint64_t states, size_t bytes, sd_error *err) {
+    for (size_t start = text->length;; states /= 2) {
+        SD_SCRATCH(scratch);
+        sd_excerpt excerpt;
+        json_t *digest;
+        SD_TRY(sd_excerpt_open(&scratch, db, diff, &excerpt, err));
+        SD_TRY(sd_digest(&excerpt, states, &digest));
+        sd_text_cut(text, start);
+        SD_TRY(add_json(text, digest));
+        if (text->length - start <= bytes || states <= 1)
+            return SD_OK;
+    }
+}
+
+/* The `Report` of page/data.js. */
+static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_options *options) {
+    json_t *steps;
+    SD_TRY(sd_excerpt_rows(latest,
+                           "SELECT * FROM (SELECT diff_id AS id, parameter, old_value, new_value, "
+                           "summary ->> '$.old.states' AS old_states, summary ->> '$.new.states' AS new_states, "
+                           "summary ->> '$.old.transitions' AS old_transitions, "
+                           "summary ->> '$.new.transitions' AS new_transitions, "
+                           "summary ->> '$.old.complete' AND summary ->> '$.new.complete' AS complete "
+                           "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) "
+                           "ORDER BY id DESC LIMIT ?2) ORDER BY id",
+                           options->diff || !sd_field_text(latest->row, "parameter") ? 0 : MOST_PLOTTED, &steps));
+    sd_text_add(text, "{\"sweep\":");
+    SD_TRY(add_json(text, steps));
+
+    size_t count = SD_MAX(json_array_size(steps), 1), digests = SD_MIN(count, MOST_DIGESTS);
+    uint64_t states = options->max_nodes ? options->max_nodes : HELD_STATES / SD_MIN(digests, 8);
+    sd_text_add(text, ",\"diffs\":[");
+    for (size_t i = 0; i < digests; i++) {
+        const json_t *step = json_array_get(steps, i < digests / 2 ? i : count - digests + i);
+        sd_text_add(text, i ? "," : "");
+        SD_TRY(add_digest(text, latest->db, step ? sd_field_number(step, "id") : latest->diff,
+                          SD_MIN(states, DIGEST_BYTES / 100), DIGEST_BYTES / digests, latest->err));
+    }
+    sd_text_add(text, "]}");
+    return SD_OK;
+}
+
+/* The modules become one, so that none has to be fetched: their imports, each on one line, are dropped. */
+static void add_module(sd_text *text, const char *line) {
+    for (size_t length; *line; line += length) {
+        length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (strncmp(line, "import ", strlen("import ")) != 0)
+            sd_text_append(text, line, length);
+    }
+}
+
+static void add_script(sd_text *text) {
+    for (const sd_asset *asset = sd_viz_assets; asset->name; asset++)
+        if (sd_has_extension(asset->name, ".js") && strcmp(asset->name, "main.js") != 0)
+            add_module(text, asset->text);
+    add_module(text, sd_asset_text(sd_viz_assets, "main.js"));
+}
+
+static sd_status add_field(sd_text *text, const char *name, sd_excerpt *latest, const sd_viz_options *options) {
+    if (!strcmp(name, "data"))
+        return add_data(text, latest, options);
+    if (!strcmp(name, "script")) {
+        add_script(text);
+    } else if (!strcmp(name, "style")) {
+        sd_text_add(text, sd_asset_text(sd_viz_assets, "style.css"));
+    } else if (!strcmp(name, "title")) {
+        const char *title;
+        SD_TRY(sd_excerpt_title(latest, &title));
+        sd_markup_escape(text, title);
+    } else {
+        const char *value = sd_field_text(latest->summary, name);
+        sd_markup_escape(text, value ? value : "");
+    }
+    return SD_OK;
+}
+
+sd_status sd_viz_write_report(sqlite3 *db, const sd_viz_options *options, const char *path, FILE *file, sd_error *err) {
+    SD_SCRATCH(scratch);
+    int64_t diff;
+    sd_excerpt latest;
+    SD_TRY(sd_database_diff(db, options->diff, &diff, err));
+    SD_TRY(sd_excerpt_open(&scratch, db, diff, &latest, err));
+
+    sd_text text = {.arena = &scratch};
+    const char *rest = sd_asset_text(sd_viz_assets, "page.html"), *page;
+    for (const char *field; (field = strstr(rest, "{{")); rest = strstr(field, "}}") + 2) {
+        sd_text_append(&text, rest, (size_t)(field - rest));
+        const char *name = sd_copy_text(&scratch, field + 2, strcspn(field + 2, "}"));
+        SD_TRY(name ? add_field(&text, name, &latest, options) : SD_NO_MEMORY);
+    }
+    sd_text_add(&text, rest);
+    SD_TRY(sd_text_finish(&text, &page));
+    if (fputs(page, file) == EOF)
+        return sd_fail(err, SD_IO_ERROR, path, "cannot write: %s", strerror(errno));
+    return SD_OK;
+}

@@ -1,0 +1,61 @@
+/* A counterexample as a chain of states, each with what the step into it changed. */
+#include "viz/views.h"
+
+#include "base/text.h"
+
+/* Of a long trace, this many steps are drawn at its start, at the start of its loop and at its end. */
+enum { RUN = 20 };
+
+static bool is_drawn(const sd_trace *trace, uint32_t step) {
+    return trace->count <= 3 * RUN || step < RUN || trace->count - step <= RUN ||
+           (trace->loop != SD_NONE && step >= trace->loop && step - trace->loop < RUN);
+}
+
+/* The state after `steps` steps. */
+static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *figure) {
+    sd_node node = {.marks = (steps ? 0U : SD_MARK_INITIAL) | (steps >= trace->loop ? SD_MARK_HIGHLIGHT : 0U)};
+    sd_text changes = {.arena = figure->arena};
+    const sd_step *step = steps ? &trace->steps[steps - 1] : NULL;
+    for (uint32_t i = 0; step && i < step->change_count; i++)
+        sd_text_printf(&changes, "%s%s = %s", i ? "\n" : "", step->changes[i].name,
+                       step->changes[i].value.text ? step->changes[i].value.text : "–");
+    SD_TRY(sd_text_finish(&changes, &node.detail));
+    SD_TRY(sd_format(figure->arena, &node.name, steps ? "after step %u" : "start", steps));
+    node.tooltip = node.detail;
+    return SD_PUSH(figure->arena, figure->nodes, node);
+}
+
+static sd_status add_step(const sd_trace *trace, uint32_t index, sd_course course, sd_figure *figure) {
+    const sd_step *step = &trace->steps[index];
+    sd_caption caption = {.text = step->label, .step = index + 1};
+    if (step->span.source)
+        SD_TRY(sd_format(figure->arena, &caption.tooltip, "%s, at %s:%u", step->label, step->span.source->name,
+                         step->span.line));
+    course.marks = index >= trace->loop ? SD_MARK_HIGHLIGHT : 0;
+    return sd_figure_connect(figure, course, caption);
+}
+
+sd_status sd_view_trace(const sd_trace *trace, sd_figure *figure) {
+    uint32_t loop_node = SD_NONE;
+    SD_TRY(add_state(trace, 0, figure));
+    for (uint32_t step = 0; step < trace->count;) {
+        uint32_t last = (uint32_t)figure->nodes.count - 1, first = step;
+        sd_course course = {.from = last, .to = last + 1};
+        if (step == trace->loop)
+            loop_node = last;
+        while (!is_drawn(trace, step))
+            step++;
+        if (step > first) {
+            SD_TRY(sd_figure_skip(figure, course.from, course.to, step - first));
+        } else {
+            if (step + 1 == trace->count && loop_node != SD_NONE)
+                course.to = loop_node;
+            SD_TRY(add_step(trace, step++, course, figure));
+        }
+        if (course.to > last)
+            SD_TRY(add_state(trace, step, figure));
+    }
+    figure->highlight = "the loop, which repeats for ever";
+    return sd_figure_note(figure, "%s step%s. A state lists what the step into it changed.",
+                          sd_grouped(trace->count).text, sd_plural(trace->count));
+}

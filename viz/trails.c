@@ -1,0 +1,110 @@
+#include "viz/trails.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static bool field_is(const json_t *object, const char *key, const char *text) {
+    const char *value = sd_field_text(object, key);
+    return value && !strcmp(value, text);
+}
+
+static uint32_t side_of(const json_t *object) {
+    return field_is(object, "side", "new");
+}
+
+/* `title` has one %s, for `subject`. */
+static sd_status add(sd_excerpt *excerpt, sd_trail trail, const char *title, const char *subject, sd_trails *trails) {
+    if (!json_is_array(trail.steps) || !subject)
+        return SD_OK;
+    SD_TRY(sd_format(excerpt->arena, &trail.title, title, subject));
+    return SD_PUSH(excerpt->arena, *trails, trail);
+}
+
+static sd_status add_witness(sd_excerpt *excerpt, const json_t *witness, const char *title, sd_trails *trails) {
+    sd_trail trail = {.side = side_of(witness),
+                      .steps = json_object_get(witness, "steps"),
+                      .other_steps = json_object_get(witness, "other_steps")};
+    SD_TRY(sd_format(excerpt->arena, &trail.ending, "%s %s", excerpt->sides[!trail.side],
+                     field_is(witness, "ending", "answered")   ? "answers the last input otherwise"
+                     : field_is(witness, "ending", "observed") ? "ends with another output or acceptance"
+                                                               : "cannot take the last step"));
+    return add(excerpt, trail, title, excerpt->sides[trail.side], trails);
+}
+
+static sd_status add_check(sd_excerpt *excerpt, const json_t *check, sd_trails *trails) {
+    sd_trail trail = {.side = side_of(check), .steps = json_object_get(check, "steps")};
+    const json_t *result = json_object_get(check, trail.side == SD_NEW ? "new" : "old");
+    const json_t *loop = json_object_get(result, "loop");
+    const char *subject, *property = sd_field_text(check, "property");
+    SD_TRY(sd_format(excerpt->arena, &subject, "%s %s %s", excerpt->sides[trail.side],
+                     field_is(result, "verdict", "valid") ? "satisfies" : "violates", property ? property : "it"));
+    if (json_is_integer(loop))
+        SD_TRY(sd_format(excerpt->arena, &trail.ending, "then it repeats from step %s for ever",
+                         sd_grouped((uint64_t)json_integer_value(loop) + 1).text));
+    return add(excerpt, trail, "How %s", subject, trails);
+}
+
+sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
+    static const struct {
+        const char *object, *field;
+        uint32_t side;
+        const char *title;
+    } others[] = {
+        {"deadlocks", "gained_steps", SD_NEW, "The way to a deadlock that only %s has"},
+        {"deadlocks", "lost_steps", SD_OLD, "The way to a deadlock that only %s has"},
+        {"audit", "invented_steps", SD_NEW, "The way to a transition that only %s has"},
+        {"audit", "label_steps", SD_OLD, "The way to a label that only %s has"},
+        {"audit", "state_steps", SD_OLD, "The way to a state that only %s has"},
+        {"departures", "old", SD_OLD, "The way to the nearest difference in %s"},
+        {"departures", "new", SD_NEW, "The way to the nearest difference in %s"},
+    };
+    const json_t *witnesses = json_object_get(excerpt->summary, "witnesses");
+    const json_t *checks = json_object_get(excerpt->summary, "checks");
+    *out = (sd_trails){0};
+    for (size_t i = 0; i < json_array_size(witnesses); i++)
+        SD_TRY(add_witness(excerpt, json_array_get(witnesses, i), "A trace that only %s has", out));
+    SD_TRY(add_witness(excerpt, json_object_get(excerpt->summary, "play"), "Moves of %s that cannot be mimicked", out));
+    for (size_t i = 0; i < json_array_size(checks); i++)
+        SD_TRY(add_check(excerpt, json_array_get(checks, i), out));
+    for (size_t i = 0; i < SD_LENGTH(others); i++) {
+        const json_t *steps = json_object_get(json_object_get(excerpt->summary, others[i].object), others[i].field);
+        sd_trail trail = {.side = others[i].side, .steps = steps};
+        SD_TRY(add(excerpt, trail, others[i].title, excerpt->sides[trail.side], out));
+    }
+    return SD_OK;
+}
+
+static sd_status fail_to_follow(sd_excerpt *excerpt) {
+    return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "the database is damaged: a witness leaves the graph");
+}
+
+static sd_status state_after(sd_excerpt *excerpt, uint32_t side, const json_t *step, const sd_state_row **out) {
+    SD_TRY(sd_excerpt_state_named(excerpt, side, json_object_get(step, "state"), out));
+    return *out ? SD_OK : fail_to_follow(excerpt);
+}
+
+sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_walk *out) {
+    size_t count = json_array_size(steps);
+    *out = (sd_walk){.start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
+    if (out->skipped)
+        SD_TRY(state_after(excerpt, side, json_array_get(steps, out->skipped - 1), &out->start));
+    const sd_state_row *state = out->start, *next;
+    for (size_t i = out->skipped; i < count; i++, state = next) {
+        const json_t *step = json_array_get(steps, i);
+        const sd_transition_row *transition;
+        SD_TRY(state_after(excerpt, side, step, &next));
+        SD_TRY(sd_excerpt_between(excerpt, side, state, next, sd_field_text(step, "label"), &transition));
+        if (!transition)
+            return fail_to_follow(excerpt);
+        SD_TRY(SD_PUSH(excerpt->arena, out->steps, transition));
+    }
+    return SD_OK;
+}
+
+size_t sd_first_difference(const sd_walk *walk) {
+    size_t step = 0;
+    while (step < walk->steps.count && walk->steps.at[step]->change == SD_SAME)
+        step++;
+    return step;
+}

@@ -1,0 +1,29 @@
+/* The traces that a summary holds, as transitions of the unified graph: its witnesses first, then counterexamples,
+ * the ways to deadlocks and to what a reduction lost, and the like. */
+#ifndef SD_VIZ_TRAILS_H
+#define SD_VIZ_TRAILS_H
+
+#include "viz/excerpt.h"
+
+typedef struct {
+    const sd_state_row *start;
+    uint64_t skipped; /* the steps from the initial state to `start` */
+    sd_transition_rows steps;
+} sd_walk;
+
+typedef struct {
+    const char *title;  /* "A trace that only new has" */
+    const char *ending; /* what is special about its end: "old cannot take the last step"; may be NULL */
+    uint32_t side;
+    const json_t *steps, *other_steps; /* of that side, and of the other as far as it follows; the latter may be NULL */
+} sd_trail;
+
+typedef SD_VEC(sd_trail) sd_trails;
+
+sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out);
+/* Finds one side's steps in the graph, or the last `most` of them. */
+sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_walk *out);
+/* The index of the first step that is not the same on both sides, or the number of steps. */
+size_t sd_first_difference(const sd_walk *walk);
+
+#endif

@@ -1,0 +1,95 @@
+#include "viz/views.h"
+
+#include "base/text.h"
+#include "viz/choose.h"
+#include "viz/depict.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_RADIUS = 2, NEIGHBOURHOOD_STATES = 40, WITNESS_STATES = 40, MOST_STEPS = 100000, MOST_ALTERNATIVES = 4 };
+
+sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
+    sd_scene scene = sd_scene_new(excerpt, sd_room_for(options->max_nodes, SD_GLANCE), options->hide_matched);
+    SD_TRY(sd_choose_overview(&scene, !options->max_nodes));
+    SD_TRY(sd_depict(&scene, (sd_emphasis){0}, figure));
+
+    sd_room size = sd_graph_size(excerpt);
+    if (scene.states.count == size.states && scene.transitions.count == size.transitions)
+        return SD_OK;
+    const char *what = !sd_has_differences(excerpt) ? "Nothing differs"
+                       : options->hide_matched      ? "What matched is hidden"
+                       : scene.overflowed           ? "The first differences and the way there"
+                                                    : "The differences and the way there";
+    SD_TRY(sd_figure_note(figure, "%s. Drawn: %s of %s states, %s of %s transitions.", what,
+                          sd_grouped(scene.states.count).text, sd_grouped(size.states).text,
+                          sd_grouped(scene.transitions.count).text, sd_grouped(size.transitions).text));
+    return sd_figure_note(figure, "For more: -o report.html, or specdiff viz with --max-nodes, --around or --view.");
+}
+
+sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
+    sd_room room = sd_room_for(options->max_nodes, (sd_room){NEIGHBOURHOOD_STATES, 3 * NEIGHBOURHOOD_STATES / 2});
+    sd_scene scene = sd_scene_new(excerpt, room, options->hide_matched);
+    uint64_t radius = options->radius ? options->radius : DEFAULT_RADIUS;
+    const sd_state_row *state;
+    SD_TRY(sd_excerpt_state(excerpt, (int64_t)options->around, &state));
+    SD_TRY(sd_choose_neighbourhood(&scene, state, radius));
+    SD_TRY(sd_depict(&scene, (sd_emphasis){.focus = state}, figure));
+    figure->highlight = "the centre";
+    return sd_figure_note(figure, "What lies within %s step%s of the state with the id %" PRId64 ", either way%s.%s",
+                          sd_grouped(radius).text, sd_plural(radius), state->id,
+                          options->hide_matched ? ", and differs" : "",
+                          scene.overflowed ? " Only the nearest part fits; --max-nodes draws more." : "");
+}
+
+/* The other side's way, and what that side does instead where the trail first differs. */
+static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_walk *walk) {
+    sd_walk other;
+    SD_TRY(sd_trail_walk(scene->excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
+    for (size_t i = 0; i < other.steps.count; i++)
+        if (sd_scene_find_state(scene, other.steps.at[i]->source) != SD_NONE)
+            SD_TRY(sd_scene_add(scene, other.steps.at[i]));
+
+    size_t parting = sd_first_difference(walk);
+    if (trail->other_steps || parting == walk->steps.count ||
+        sd_scene_find_transition(scene, walk->steps.at[parting]) == SD_NONE)
+        return SD_OK;
+    sd_transition_rows outgoing = {0};
+    SD_TRY(sd_excerpt_outgoing(scene->excerpt, walk->steps.at[parting]->source, &outgoing));
+    for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES); i++)
+        SD_TRY(sd_scene_add(scene, outgoing.at[i]));
+    return SD_OK;
+}
+
+static sd_status fail_to_find(const sd_trails *trails, uint64_t number, sd_error *err) {
+    if (!trails->count)
+        return sd_fail(err, SD_BAD_INPUT, NULL, "this diff has no witness to draw");
+    sd_error_set(err, NULL, "there is no witness %" PRIu64 "; this diff has these", number);
+    for (size_t i = 0; i < trails->count; i++)
+        sd_error_note(err, "%zu: %s", i + 1, trails->at[i].title);
+    return SD_BAD_INPUT;
+}
+
+sd_status sd_view_witness(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
+    uint64_t number = options->witness ? options->witness : 1;
+    sd_trails trails;
+    SD_TRY(sd_trails_list(excerpt, &trails));
+    if (number > trails.count)
+        return fail_to_find(&trails, number, excerpt->err);
+    const sd_trail *trail = &trails.at[number - 1];
+
+    sd_walk walk;
+    sd_room room = sd_room_for(options->max_nodes, (sd_room){WITNESS_STATES, 2 * WITNESS_STATES});
+    sd_scene scene = sd_scene_new(excerpt, room, false);
+    SD_TRY(sd_trail_walk(excerpt, trail->side, trail->steps, MOST_STEPS, &walk));
+    SD_TRY(sd_choose_walk(&scene, &walk));
+    SD_TRY(add_alternatives(&scene, trail, &walk));
+    SD_TRY(sd_depict(&scene, (sd_emphasis){.focus = excerpt->initial, .walk = &walk}, figure));
+
+    figure->highlight = "the witness";
+    uint64_t length = walk.skipped + walk.steps.count;
+    SD_TRY(sd_figure_note(figure, "%s, in %s step%s%s%s.", trail->title, sd_grouped(length).text, sd_plural(length),
+                          trail->ending ? "; " : "", trail->ending ? trail->ending : ""));
+    return trails.count == 1
+               ? SD_OK
+               : sd_figure_note(figure, "Witness %" PRIu64 " of %zu; --witness draws another.", number, trails.count);
+}

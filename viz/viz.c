@@ -1,0 +1,87 @@
+#include "viz/viz.h"
+
+#include "base/text.h"
+#include "viz/draw.h"
+#include "viz/report.h"
+#include "viz/views.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* What `dot` calls the format of a picture; NULL for any other path. */
+static const char *picture_format(const char *path) {
+    static const char *const extensions[] = {".svg", ".png", ".pdf", ".dot"};
+    for (size_t i = 0; i < SD_LENGTH(extensions); i++)
+        if (sd_has_extension(path, extensions[i]))
+            return extensions[i] + 1;
+    return sd_has_extension(path, ".gv") ? "dot" : NULL;
+}
+
+static sd_status draw(const sd_figure *figure, const char *path, FILE *file, sd_error *err) {
+    const char *format = picture_format(path);
+    if (!format)
+        return sd_fail(err, SD_BAD_INPUT, path, "a picture's name must end in .svg, .png, .pdf, .dot or .gv");
+    return sd_viz_draw(figure, format, path, file, err);
+}
+
+static sd_status choose_view(const sd_viz_options *options, sd_view_maker **out, sd_error *err) {
+    bool fragment = options->fragment || options->view == SD_VIEW_FRAGMENTS;
+    bool witness = options->witness || options->view == SD_VIEW_WITNESS, syntax = options->view == SD_VIEW_SYNTAX;
+    if (fragment + witness + syntax + !!options->around > 1)
+        return sd_fail(err, SD_BAD_INPUT, NULL,
+                       "a picture shows one of these: fragments, a witness, the syntax, or what is --around a state");
+    if (options->radius && !options->around)
+        return sd_fail(err, SD_BAD_INPUT, NULL, "--radius needs --around, the id of the state in the centre");
+    *out = options->fragment ? sd_view_fragment
+           : fragment        ? sd_view_fragments
+           : witness         ? sd_view_witness
+           : syntax          ? sd_view_syntax
+           : options->around ? sd_view_neighbourhood
+                             : sd_view_overview;
+    return SD_OK;
+}
+
+/* Ids are unique in a database, so that of a state or a fragment says which diff is meant. */
+static sd_status choose_diff(sqlite3 *db, const sd_viz_options *options, int64_t *out, sd_error *err) {
+    *out = (int64_t)options->diff;
+    if (!options->diff && (options->around || options->fragment)) {
+        char sql[80];
+        snprintf(sql, sizeof sql, "SELECT diff_id FROM %s WHERE id = %" PRIu64,
+                 options->around ? "states" : "fragments", options->around ? options->around : options->fragment);
+        SD_TRY(sd_sql_number(db, sql, out, err));
+    }
+    return sd_database_diff(db, (uint64_t)*out, out, err);
+}
+
+static sd_status start_figure(const sd_excerpt *excerpt, sd_figure *figure) {
+    *figure = sd_figure_new(excerpt->arena);
+    memcpy(figure->sides, excerpt->sides, sizeof figure->sides);
+    SD_TRY(sd_excerpt_title(excerpt, &figure->title));
+    const char *headline = sd_field_text(excerpt->summary, "headline");
+    return headline ? sd_figure_note(figure, "%s", headline) : SD_OK;
+}
+
+sd_status sd_viz_write(sqlite3 *db, const sd_viz_options *options, const char *path, FILE *file, sd_error *err) {
+    if (sd_has_extension(path, ".html"))
+        return sd_viz_write_report(db, options, path, file, err);
+    SD_SCRATCH(scratch);
+    sd_view_maker *view;
+    int64_t diff;
+    sd_excerpt excerpt;
+    sd_figure figure;
+    sd_progress(options->observer, "drawing", 0);
+    SD_TRY(choose_view(options, &view, err));
+    SD_TRY(choose_diff(db, options, &diff, err));
+    SD_TRY(sd_excerpt_open(&scratch, db, diff, &excerpt, err));
+    SD_TRY(start_figure(&excerpt, &figure));
+    SD_TRY(view(&excerpt, options, &figure));
+    return draw(&figure, path, file, err);
+}
+
+sd_status sd_viz_write_trace(const sd_trace *trace, const char *title, const char *path, FILE *file, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_figure figure = sd_figure_new(&scratch);
+    figure.title = title;
+    SD_TRY(sd_view_trace(trace, &figure));
+    return draw(&figure, path, file, err);
+}
