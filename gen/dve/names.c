@@ -139,16 +139,15 @@ static sd_status data_operand(sd_parser *p, const sd_dve_symbol *symbol, sd_span
     bool indexed = sd_accept(&p->tokens, "[");
     if (indexed && !symbol->variable.length)
         return sd_fail_at(p->shop.err, SD_BAD_INPUT, span, "'%s' is not an array", name);
-    if (!indexed && symbol->variable.length)
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, span, "'%s' is an array, and needs an index", name);
-    if (!indexed && symbol->kind == SD_DVE_CONSTANT)
+    if (!symbol->variable.length && symbol->kind == SD_DVE_CONSTANT)
         return sd_expr_constant(&p->shop, SD_TYPE_INT, symbol->values[0], span, out);
     SD_TRY(sd_expr_variable(&p->shop, &symbol->variable, span, out));
-    if (!indexed)
+    if (!symbol->variable.length)
         return SD_OK;
+    /* As in DiVinE, an array without an index is its first cell. BEEM's train-gate relies on that. */
     const sd_expr *index;
-    SD_TRY(sd_parse_expression(p, &index));
-    SD_TRY(sd_expect(&p->tokens, "]"));
+    SD_TRY(indexed ? sd_parse_expression(p, &index) : sd_expr_constant(&p->shop, SD_TYPE_INT, 0, span, &index));
+    SD_TRY(indexed ? sd_expect(&p->tokens, "]") : SD_OK);
     return sd_expr_apply(&p->shop, SD_OP_INDEX, *out, index, span, out);
 }
 
