@@ -1,0 +1,166 @@
+/* Turns what a search found into a verdict, and says no more than that established. */
+#include "check/check.h"
+
+#include "base/text.h"
+#include "check/search/search.h"
+#include "gen/explore.h"
+
+typedef struct {
+    sd_arena *arena;
+    const sd_problem *problem;
+    const char *portfolio;
+    sd_search_options options;
+    sd_finding finding;
+    sd_result result;
+    sd_error *err;
+} checker;
+
+static sd_status note(checker *c, const char *format, ...) SD_PRINTF(2);
+static sd_status note(checker *c, const char *format, ...) {
+    sd_text text = {.arena = c->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    sd_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *line;
+    SD_TRY(sd_text_finish(&text, &line));
+    return SD_PUSH(c->arena, c->result.notes, line);
+}
+
+/* ---- Searching ---- */
+
+static sd_status search(checker *c, sd_finding *out, sd_error *err) {
+    SD_TRY(c->options.kind == SD_SEARCH_PORTFOLIO
+               ? sd_portfolio_run(c->arena, c->problem, c->portfolio, &c->options, out, err)
+               : sd_search_run(c->arena, c->problem, &c->options, out, err));
+    c->result.states += out->states;
+    c->result.transitions += out->transitions;
+    return SD_OK;
+}
+
+/* A run through ω may be none of the real system's, but another that keeps off ω would be. */
+static sd_status search_concretely(checker *c) {
+    sd_finding concrete;
+    sd_error err = {0};
+    c->options.concrete = true;
+    sd_status status = search(c, &concrete, &err);
+    if (status != SD_OK || concrete.found != SD_FOUND_NOTHING) {
+        c->finding = concrete;
+        *c->err = err;
+    }
+    return status;
+}
+
+/* ---- Notes ---- */
+
+static const char *gap_text(const sd_finding *finding) {
+    switch (finding->gap) {
+    case SD_GAP_STATES:
+        return "the search reached --max-states";
+    case SD_GAP_DEPTH:
+        return "the search reached --max-depth";
+    case SD_GAP_MEMORY:
+        return "the search reached the memory bound";
+    case SD_GAP_SPECIFICATION:
+        return "the specification outgrew the bound on states or memory";
+    case SD_GAP_BUDGET:
+        return finding->evictions ? "the cache is too small, and the search used up its --budget"
+                                  : "the search used up its --budget";
+    default:
+        return "this kind of search can miss states";
+    }
+}
+
+static sd_status note_objective(checker *c) {
+    const sd_property *property = &c->problem->property;
+    const char *best = property->maximise ? "greatest" : "least";
+    int objective = c->result.objective = c->finding.objective;
+    c->result.has_objective = true;
+    if (c->finding.gap == SD_GAP_NONE && !c->options.concrete)
+        return note(c, "the %s %s at the goal is %d", best, property->objective, objective);
+    return note(c, "the %s %s found at the goal is %d, but %s", best, property->objective, objective,
+                c->options.concrete ? "a path through ω does as well or better" : gap_text(&c->finding));
+}
+
+/* A mistyped event is simply never true, which can make a formula hold. */
+static sd_status note_unmet_events(checker *c) {
+    for (uint32_t a = 0; a < c->problem->atom_count; a++)
+        if (c->problem->atoms[a].event && !(c->finding.events_met >> a & 1))
+            SD_TRY(note(c, "no step that the search met is labelled %s", c->problem->atoms[a].event));
+    return SD_OK;
+}
+
+/* ---- Verdicts ---- */
+
+static sd_verdict verdict(const checker *c, bool found) {
+    return found == (c->problem->property.kind == SD_REACHES) ? SD_VALID : SD_INVALID;
+}
+
+static sd_status judge_absence(checker *c) {
+    if (c->finding.gap != SD_GAP_NONE)
+        return note(c, "nothing was found, but %s", gap_text(&c->finding));
+    if (c->finding.met_abstract && c->problem->property.kind == SD_DETERMINISTIC)
+        return note(c, "two steps may lead to states that ω does not tell apart");
+    c->result.verdict = verdict(c, false);
+    return note_unmet_events(c);
+}
+
+static sd_status judge_run(checker *c) {
+    const sd_finding *finding = &c->finding;
+    const sd_property *property = &c->problem->property;
+    sd_trace *trace;
+    SD_TRY(SD_NEW(c->arena, trace, 1));
+    SD_TRY(sd_replay(c->arena, c->problem->model, finding->run.choices.at, (uint32_t)finding->run.choices.count, trace,
+                     c->err));
+    trace->loop = finding->run.loop;
+    c->result.trace = trace;
+    if (finding->found == SD_FOUND_ERROR && !finding->run.abstract) {
+        sd_error_add_trace(c->err, trace);
+        return SD_RUN_ERROR;
+    }
+    if (finding->found == SD_FOUND_ERROR)
+        SD_TRY(note(c, "the model then fails: %s: %s", c->err->place, c->err->message));
+    if (finding->ending)
+        SD_TRY(note(c, "%s", finding->ending));
+    if (finding->found == SD_FOUND_CYCLE && property->kind != SD_LTL && property->kind != SD_CLAIM)
+        SD_TRY(note(c, "it diverges: the steps that repeat are all internal"));
+    else if (finding->found == SD_FOUND_CYCLE && trace->loop == SD_NONE)
+        SD_TRY(note(c, "it is then stuck, and stays so for ever"));
+    if (finding->run.abstract)
+        return note(c, "this trace passes through ω, so the real system may not have it; a larger --cutoff may tell");
+    c->result.verdict = verdict(c, true);
+    c->result.shortest = finding->kind == SD_SEARCH_BFS && finding->found == SD_FOUND_GOAL &&
+                         property->kind != SD_LTL && property->kind != SD_REFINES_DIVERGENCES &&
+                         !c->problem->reduction && !c->options.concrete;
+    return property->objective ? note_objective(c) : SD_OK;
+}
+
+static sd_status decide(checker *c) {
+    SD_TRY(search(c, &c->finding, c->err));
+    if (c->finding.run.abstract)
+        SD_TRY(search_concretely(c));
+    c->result.search = c->finding.kind;
+    SD_TRY(c->finding.found == SD_FOUND_NOTHING ? judge_absence(c) : judge_run(c));
+    if (c->finding.evictions)
+        SD_TRY(note(c, "memory was full, so states were cached and some visited again"));
+    return c->problem->unreduced ? note(c, "nothing was reduced: %s", c->problem->unreduced) : SD_OK;
+}
+
+sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_check_options *options,
+                   sd_results *out, sd_error *err) {
+    sd_problems problems;
+    SD_TRY(sd_problems_pose(arena, input, gen, options, &problems, err));
+    for (const sd_problem *problem = problems.at; problem < problems.at + problems.count; problem++) {
+        checker c = {.arena = arena,
+                     .problem = problem,
+                     .portfolio = options->portfolio,
+                     .options = sd_search_options_from(gen, options),
+                     .result = {.property = problem->property, .assertion = problem->assertion},
+                     .err = err};
+        if (options->portfolio)
+            c.options.kind = SD_SEARCH_PORTFOLIO;
+        SD_TRY(decide(&c));
+        SD_TRY(SD_PUSH(arena, *out, c.result));
+    }
+    return SD_OK;
+}

@@ -1,0 +1,44 @@
+/* Formulas of linear temporal logic, in negation normal form. */
+#ifndef SD_CHECK_LTL_FORMULA_H
+#define SD_CHECK_LTL_FORMULA_H
+
+#include "base/source.h"
+
+/* So that a set of atoms, of obligations or of eventualities is one word. */
+enum { SD_LTL_MAX_ATOMS = 64, SD_LTL_MAX_TEMPORAL = 32 };
+
+typedef enum {
+    SD_LTL_TRUE,
+    SD_LTL_FALSE,
+    SD_LTL_ATOM, /* `left` is the atom's number */
+    SD_LTL_NOT_ATOM,
+    SD_LTL_AND,
+    SD_LTL_OR,
+    SD_LTL_NEXT, /* of `right` */
+    SD_LTL_UNTIL,
+    SD_LTL_RELEASE,
+} sd_ltl_operator;
+
+typedef struct {
+    sd_ltl_operator op;
+    uint32_t left, right;
+} sd_ltl_node;
+
+typedef struct {
+    const char *text; /* without its quotes */
+    sd_span span;     /* of its first use */
+} sd_ltl_atom;
+
+typedef struct {
+    const sd_ltl_node *nodes; /* all different, and each after its operands */
+    uint32_t node_count;
+    uint32_t negation; /* the node that says that the formula fails */
+    const sd_ltl_atom *atoms;
+    uint32_t atom_count;
+    bool has_next; /* without X a formula cannot tell a repeated state from a single one */
+} sd_formula;
+
+/* `start` is where the text stands in its source, for messages. */
+sd_status sd_ltl_parse(sd_arena *arena, const char *text, sd_span start, sd_formula *out, sd_error *err);
+
+#endif

@@ -1,0 +1,136 @@
+/* Splits a formula into tokens. An atom is only delimited here: what it means is for the model's language to say. */
+#include "check/ltl/lexer.h"
+
+#include <string.h>
+
+static const struct {
+    const char *text;
+    sd_ltl_token token;
+} symbols[] = {
+    {"(", SD_LTL_TOKEN_OPEN},     {")", SD_LTL_TOKEN_CLOSE},       {"!", SD_LTL_TOKEN_NOT},
+    {"[]", SD_LTL_TOKEN_ALWAYS},  {"<>", SD_LTL_TOKEN_EVENTUALLY}, {"&&", SD_LTL_TOKEN_AND},
+    {"/\\", SD_LTL_TOKEN_AND},    {"||", SD_LTL_TOKEN_OR},         {"\\/", SD_LTL_TOKEN_OR},
+    {"->", SD_LTL_TOKEN_IMPLIES}, {"<->", SD_LTL_TOKEN_IFF},
+};
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_one_of(char c, const char *set) {
+    return c && strchr(set, c);
+}
+
+static bool is_word(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80);
+}
+
+static void consume(sd_ltl_lexer *lexer, size_t length) {
+    for (; length; length--, lexer->rest++)
+        if (*lexer->rest == '\n') {
+            lexer->rest_span.last_line = ++lexer->rest_span.line;
+            lexer->rest_span.column = 1;
+        } else if ((*lexer->rest & 0xc0) != 0x80) {
+            lexer->rest_span.column++;
+        }
+}
+
+/* White space or a comment. */
+static size_t blank_length(const char *text) {
+    if (starts_with(text, "//"))
+        return strcspn(text, "\n");
+    const char *end = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
+    return end ? (size_t)(end + 2 - text) : strspn(text, " \t\r\n");
+}
+
+/* Up to the bracket that closes the one at the start; 0 if none does. */
+static size_t group_length(const char *text) {
+    size_t depth = 0;
+    for (size_t i = 0; text[i]; i++)
+        if (is_one_of(text[i], "(["))
+            depth++;
+        else if (is_one_of(text[i], ")]") && --depth == 0)
+            return i + 1;
+    return 0;
+}
+
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (is_word(text[length]))
+        length++;
+    return length;
+}
+
+/* What follows the `.`, `!`, `?` or operator at the start of `text`, with it; 0 if that is no operand. */
+static size_t field_length(const char *text) {
+    size_t start = text[1] == '-' ? 2 : 1;
+    size_t length = is_one_of(text[start], "([") ? group_length(text + start) : word_length(text + start);
+    return length ? start + length : 0;
+}
+
+/* A word, its indices, and then fields, which may hold arithmetic: `c[i]!x.(i+1)%N`. */
+static size_t name_length(const char *text) {
+    size_t length = word_length(text);
+    for (bool in_fields = false;;) {
+        const char *rest = text + length;
+        size_t more = 0;
+        if (rest[0] == '[' && rest[1] != ']') {
+            more = group_length(rest);
+        } else if (is_one_of(rest[0], in_fields ? ".!?+-*/%" : ".!?")) {
+            more = field_length(rest);
+            in_fields = true;
+        }
+        if (!more)
+            return length;
+        length += more;
+    }
+}
+
+/* `GF` is `G F`, but `Go` and `F.idle` are names. */
+static bool starts_with_operator(const char *text) {
+    size_t length = word_length(text);
+    return length && strspn(text, "GFX") == length && text[length] != '.' && text[length] != '?';
+}
+
+static sd_status take(sd_ltl_lexer *lexer, sd_ltl_token token, size_t length) {
+    lexer->token = token;
+    lexer->length = length;
+    consume(lexer, length);
+    return SD_OK;
+}
+
+static sd_status take_quoted(sd_ltl_lexer *lexer, sd_error *err) {
+    const char *end = lexer->rest + 1;
+    while (*end && *end != '"')
+        end += end[0] == '\\' && end[1] == '"' ? 2 : 1;
+    if (!*end)
+        return sd_fail_at(err, SD_BAD_INPUT, lexer->span, "this quote is never closed");
+    return take(lexer, SD_LTL_TOKEN_QUOTED, (size_t)(end + 1 - lexer->rest));
+}
+
+sd_status sd_ltl_advance(sd_ltl_lexer *lexer, sd_error *err) {
+    for (size_t blank; (blank = blank_length(lexer->rest)) != 0;)
+        consume(lexer, blank);
+    const char *text = lexer->text = lexer->rest;
+    lexer->span = lexer->rest_span;
+    if (!*text)
+        return take(lexer, SD_LTL_TOKEN_END, 0);
+    if (*text == '"')
+        return take_quoted(lexer, err);
+    if (starts_with_operator(text))
+        return take(lexer,
+                    *text == 'G'   ? SD_LTL_TOKEN_ALWAYS
+                    : *text == 'F' ? SD_LTL_TOKEN_EVENTUALLY
+                                   : SD_LTL_TOKEN_NEXT,
+                    1);
+    if (is_one_of(*text, "URW") && text[1] == '!')
+        return take(lexer, SD_LTL_TOKEN_NAME, 1); /* `a U!b` is no message on a channel U */
+    if (is_word(*text))
+        return take(lexer, SD_LTL_TOKEN_NAME, name_length(text));
+    for (size_t i = 0; i < SD_LENGTH(symbols) && !starts_with(text, "!="); i++)
+        if (starts_with(text, symbols[i].text))
+            return take(lexer, symbols[i].token, strlen(symbols[i].text));
+    sd_error_at(err, lexer->span, "'%c' is no operator of LTL", *text);
+    sd_error_note(err, "an expression or an unusual label goes in double quotes: G \"x > 0\"");
+    return SD_BAD_INPUT;
+}

@@ -1,0 +1,231 @@
+/* Parses a formula. Each part is built both as it stands and negated, so negation is a swap and never a node. */
+#include "base/intern.h"
+#include "base/text.h"
+#include "check/ltl/formula.h"
+#include "check/ltl/lexer.h"
+
+#include <string.h>
+
+enum { MAX_NESTING = 200, MAX_NODES = 10000 };
+
+typedef struct {
+    uint32_t holds, fails;
+} part;
+
+/* The first two nodes. */
+static const part truth = {0, 1}, falsity = {1, 0};
+
+typedef struct {
+    sd_arena *arena;
+    sd_error *err;
+    sd_ltl_lexer lexer;
+    sd_interner node_ids, atom_ids;
+    SD_VEC(sd_ltl_node) nodes;
+    SD_VEC(sd_ltl_atom) atoms;
+    uint32_t nesting, temporal_count;
+    bool has_next;
+} parser;
+
+/* ---- Building ---- */
+
+static part negated(part p) {
+    return (part){p.fails, p.holds};
+}
+
+static sd_status add_node(parser *p, sd_ltl_node node, uint32_t *id) {
+    SD_TRY(sd_intern(&p->node_ids, &node, sizeof node, id));
+    if (*id < p->nodes.count)
+        return SD_OK;
+    if (*id == MAX_NODES)
+        return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "the formula has more than %d operators", MAX_NODES / 2);
+    return SD_PUSH(p->arena, p->nodes, node);
+}
+
+/* `op` is AND, NEXT or UNTIL; the others are their duals. */
+static sd_status combine(parser *p, sd_ltl_operator op, part left, part right, part *out) {
+    sd_ltl_operator dual = op == SD_LTL_AND ? SD_LTL_OR : op == SD_LTL_UNTIL ? SD_LTL_RELEASE : SD_LTL_NEXT;
+    size_t known = p->nodes.count;
+    SD_TRY(add_node(p, (sd_ltl_node){op, left.holds, right.holds}, &out->holds));
+    SD_TRY(add_node(p, (sd_ltl_node){dual, left.fails, right.fails}, &out->fails));
+    if (op != SD_LTL_AND && p->nodes.count > known && ++p->temporal_count >= SD_LTL_MAX_TEMPORAL)
+        return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "the formula has more than %d temporal operators",
+                          SD_LTL_MAX_TEMPORAL - 1);
+    return SD_OK;
+}
+
+static sd_status combine_dual(parser *p, sd_ltl_operator op, part left, part right, part *out) {
+    SD_TRY(combine(p, op, negated(left), negated(right), out));
+    *out = negated(*out);
+    return SD_OK;
+}
+
+static sd_status add_atom(parser *p, const char *text, part *out) {
+    uint32_t id;
+    SD_TRY(sd_intern_text(&p->atom_ids, text, &id));
+    if (id == SD_LTL_MAX_ATOMS)
+        return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "the formula has more than %d atoms", SD_LTL_MAX_ATOMS);
+    if (id == p->atoms.count)
+        SD_TRY(SD_PUSH(p->arena, p->atoms, (sd_ltl_atom){sd_interned(&p->atom_ids, id), p->lexer.span}));
+    SD_TRY(add_node(p, (sd_ltl_node){SD_LTL_ATOM, id, 0}, &out->holds));
+    return add_node(p, (sd_ltl_node){SD_LTL_NOT_ATOM, id, 0}, &out->fails);
+}
+
+/* ---- Parsing ---- */
+
+static sd_status advance(parser *p) {
+    return sd_ltl_advance(&p->lexer, p->err);
+}
+
+static bool at_word(const parser *p, const char *word) {
+    return p->lexer.token == SD_LTL_TOKEN_NAME && p->lexer.length == strlen(word) &&
+           memcmp(p->lexer.text, word, p->lexer.length) == 0;
+}
+
+static sd_status expected(parser *p, const char *what) {
+    if (p->lexer.token == SD_LTL_TOKEN_END)
+        return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "expected %s, but the formula ends", what);
+    return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "expected %s, but found '%.*s'", what,
+                      (int)SD_MIN(p->lexer.length, 80), p->lexer.text);
+}
+
+typedef sd_status rule(parser *p, part *out);
+static rule parse_formula, parse_implication, parse_until, parse_unary;
+
+/* Skips an operator, and parses what follows. All recursion goes through here. */
+static sd_status operand(parser *p, rule *parse, part *out) {
+    if (++p->nesting > MAX_NESTING)
+        return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "the formula nests more than %d deep", MAX_NESTING);
+    SD_TRY(advance(p));
+    SD_TRY(parse(p, out));
+    p->nesting--;
+    return SD_OK;
+}
+
+/* atom = "true" | "false" | name | quoted */
+static sd_status parse_atom(parser *p, part *out) {
+    if (at_word(p, "true") || at_word(p, "false")) {
+        *out = at_word(p, "true") ? truth : falsity;
+        return advance(p);
+    }
+    size_t quote = p->lexer.token == SD_LTL_TOKEN_QUOTED;
+    if (p->lexer.length == 2 * quote)
+        return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "there is nothing between the quotes");
+    SD_SCRATCH(scratch);
+    sd_text text = {.arena = &scratch};
+    for (size_t i = quote; i < p->lexer.length - quote; i++)
+        if (!quote || p->lexer.text[i] != '\\' || p->lexer.text[i + 1] != '"')
+            sd_text_append(&text, &p->lexer.text[i], 1);
+    const char *unquoted;
+    SD_TRY(sd_text_finish(&text, &unquoted));
+    SD_TRY(add_atom(p, unquoted, out));
+    return advance(p);
+}
+
+/* unary = ("!" | "G" | "F" | "X") unary | "(" formula ")" | atom */
+static sd_status parse_unary(parser *p, part *out) {
+    switch (p->lexer.token) {
+    case SD_LTL_TOKEN_NOT:
+        SD_TRY(operand(p, parse_unary, out));
+        *out = negated(*out);
+        return SD_OK;
+    case SD_LTL_TOKEN_ALWAYS:
+        SD_TRY(operand(p, parse_unary, out));
+        return combine_dual(p, SD_LTL_UNTIL, falsity, *out, out);
+    case SD_LTL_TOKEN_EVENTUALLY:
+        SD_TRY(operand(p, parse_unary, out));
+        return combine(p, SD_LTL_UNTIL, truth, *out, out);
+    case SD_LTL_TOKEN_NEXT:
+        p->has_next = true;
+        SD_TRY(operand(p, parse_unary, out));
+        return combine(p, SD_LTL_NEXT, (part){0, 0}, *out, out);
+    case SD_LTL_TOKEN_OPEN:
+        SD_TRY(operand(p, parse_formula, out));
+        return p->lexer.token == SD_LTL_TOKEN_CLOSE ? advance(p) : expected(p, "an operator or ')'");
+    case SD_LTL_TOKEN_NAME:
+    case SD_LTL_TOKEN_QUOTED:
+        return parse_atom(p, out);
+    default:
+        return expected(p, "an atom or '('");
+    }
+}
+
+/* until = unary [("U" | "R" | "W") until] */
+static sd_status parse_until(parser *p, part *out) {
+    SD_TRY(parse_unary(p, out));
+    bool until = at_word(p, "U"), weak = at_word(p, "W");
+    if (!until && !weak && !at_word(p, "R"))
+        return SD_OK;
+    part right;
+    SD_TRY(operand(p, parse_until, &right));
+    if (until)
+        return combine(p, SD_LTL_UNTIL, *out, right, out);
+    if (!weak)
+        return combine_dual(p, SD_LTL_UNTIL, *out, right, out);
+    SD_TRY(combine_dual(p, SD_LTL_AND, *out, right, out)); /* a W b is b R (a || b) */
+    return combine_dual(p, SD_LTL_UNTIL, right, *out, out);
+}
+
+/* conjunction = until {"&&" until} */
+static sd_status parse_conjunction(parser *p, part *out) {
+    SD_TRY(parse_until(p, out));
+    for (part right; p->lexer.token == SD_LTL_TOKEN_AND;) {
+        SD_TRY(operand(p, parse_until, &right));
+        SD_TRY(combine(p, SD_LTL_AND, *out, right, out));
+    }
+    return SD_OK;
+}
+
+/* disjunction = conjunction {"||" conjunction} */
+static sd_status parse_disjunction(parser *p, part *out) {
+    SD_TRY(parse_conjunction(p, out));
+    for (part right; p->lexer.token == SD_LTL_TOKEN_OR;) {
+        SD_TRY(operand(p, parse_conjunction, &right));
+        SD_TRY(combine_dual(p, SD_LTL_AND, *out, right, out));
+    }
+    return SD_OK;
+}
+
+/* implication = disjunction ["->" implication] */
+static sd_status parse_implication(parser *p, part *out) {
+    SD_TRY(parse_disjunction(p, out));
+    if (p->lexer.token != SD_LTL_TOKEN_IMPLIES)
+        return SD_OK;
+    part right;
+    SD_TRY(operand(p, parse_implication, &right));
+    return combine_dual(p, SD_LTL_AND, negated(*out), right, out);
+}
+
+/* formula = implication {"<->" implication} */
+static sd_status parse_formula(parser *p, part *out) {
+    SD_TRY(parse_implication(p, out));
+    for (part right, both, neither; p->lexer.token == SD_LTL_TOKEN_IFF;) {
+        SD_TRY(operand(p, parse_implication, &right));
+        SD_TRY(combine(p, SD_LTL_AND, *out, right, &both));
+        SD_TRY(combine(p, SD_LTL_AND, negated(*out), negated(right), &neither));
+        SD_TRY(combine_dual(p, SD_LTL_AND, both, neither, out));
+    }
+    return SD_OK;
+}
+
+sd_status sd_ltl_parse(sd_arena *arena, const char *text, sd_span start, sd_formula *out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    parser p = {.arena = arena,
+                .err = err,
+                .lexer = {.rest = text, .rest_span = start},
+                .node_ids = {.arena = &scratch},
+                .atom_ids = {.arena = arena}};
+    part whole;
+    SD_TRY(add_node(&p, (sd_ltl_node){.op = SD_LTL_TRUE}, &whole.holds));
+    SD_TRY(add_node(&p, (sd_ltl_node){.op = SD_LTL_FALSE}, &whole.fails));
+    SD_TRY(advance(&p));
+    SD_TRY(parse_formula(&p, &whole));
+    if (p.lexer.token != SD_LTL_TOKEN_END)
+        return expected(&p, "an operator");
+    *out = (sd_formula){.nodes = p.nodes.at,
+                        .node_count = (uint32_t)p.nodes.count,
+                        .negation = whole.fails,
+                        .atoms = p.atoms.at,
+                        .atom_count = (uint32_t)p.atoms.count,
+                        .has_next = p.has_next};
+    return SD_OK;
+}

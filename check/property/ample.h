@@ -1,0 +1,18 @@
+/* Partial-order reduction for a search: the reducer's choice, unless a cycle of such choices could put off the other
+ * moves for ever.
+ *
+ * The choice is made once for each state of the model, whatever the monitor's state. Letting it vary with an
+ * automaton's state can lose accepting cycles (Siegel, "What's wrong with on-the-fly partial order reduction"). */
+#ifndef SD_CHECK_PROPERTY_AMPLE_H
+#define SD_CHECK_PROPERTY_AMPLE_H
+
+#include "check/property/problem.h"
+
+typedef struct sd_ample sd_ample;
+
+sd_status sd_ample_new(sd_arena *arena, const sd_problem *problem, sd_stepper *stepper, sd_ample **out);
+/* Given all of a state's moves, keeps those that the search must take. States may come in any order. */
+sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves, sd_error *err);
+uint64_t sd_ample_bytes(const sd_ample *ample);
+
+#endif

@@ -1,0 +1,27 @@
+/* A property made ready to check against one model. It does not change afterwards, so threads share it. */
+#ifndef SD_CHECK_PROPERTY_PROBLEM_H
+#define SD_CHECK_PROPERTY_PROBLEM_H
+
+#include "check/check.h"
+#include "check/ltl/formula.h"
+#include "gen/reduce/reduce.h"
+
+typedef struct {
+    sd_property property;
+    uint32_t assertion; /* as in sd_result */
+    const sd_model *model;
+    const sd_model *specification; /* of a refinement */
+    sd_formula formula;
+    const sd_atom *atoms; /* the formula's; or the goal, and then the objective if there is one */
+    uint32_t atom_count;
+    const sd_reduction *reduction; /* NULL: every move is taken */
+    const char *unreduced;         /* why, if a reduction was asked for */
+} sd_problem;
+
+typedef SD_VEC(sd_problem) sd_problems;
+
+/* The problems that the options pose, each with the model loaded for its own process. */
+sd_status sd_problems_pose(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
+                           const sd_check_options *options, sd_problems *out, sd_error *err);
+
+#endif

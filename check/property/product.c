@@ -1,0 +1,115 @@
+#include "check/property/product.h"
+
+#include "check/property/ample.h"
+
+#include <string.h>
+
+static const sd_monitor *const monitors[] = {
+    [SD_DEADLOCK_FREE] = &sd_deadlock_monitor,
+    [SD_NONTERMINATING] = &sd_deadlock_monitor,
+    [SD_DIVERGENCE_FREE] = &sd_divergence_monitor,
+    [SD_DETERMINISTIC] = &sd_determinism_monitor,
+    [SD_REACHES] = &sd_goal_monitor,
+    [SD_NEVER] = &sd_goal_monitor,
+    [SD_LTL] = &sd_formula_monitor,
+    [SD_CLAIM] = &sd_claim_monitor,
+    [SD_REFINES_TRACES] = &sd_refinement_monitor,
+    [SD_REFINES_FAILURES] = &sd_refinement_monitor,
+    [SD_REFINES_DIVERGENCES] = &sd_refinement_monitor,
+};
+
+sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, sd_error *err, sd_product **out) {
+    const sd_model *model = problem->model;
+    int32_t *initial;
+    SD_TRY(SD_NEW(arena, initial, SD_MONITOR_SLOTS + model->slot_count));
+    for (uint32_t slot = 0; slot < model->slot_count; slot++)
+        initial[SD_MONITOR_SLOTS + slot] = model->initial[slot];
+    SD_TRY(SD_NEW(arena, *out, 1));
+    sd_product *product = *out;
+    *product = (sd_product){.arena = arena,
+                            .err = err,
+                            .problem = problem,
+                            .monitor = monitors[problem->property.kind],
+                            .width = SD_MONITOR_SLOTS + model->slot_count,
+                            .initial = initial,
+                            .max_states = UINT64_MAX,
+                            .max_memory = UINT64_MAX,
+                            .moves = {.arena = arena}};
+    SD_TRY(model->ops->new_stepper(model, arena, &product->stepper));
+    if (problem->reduction)
+        SD_TRY(sd_ample_new(arena, problem, product->stepper, &product->ample));
+    return product->monitor->start ? product->monitor->start(product) : SD_OK;
+}
+
+bool sd_product_is_abstract(const sd_product *product, const int32_t *node) {
+    const sd_model_ops *ops = product->problem->model->ops;
+    return ops->is_abstract && ops->is_abstract(product->stepper, sd_state_of(node));
+}
+
+sd_status sd_product_expand(sd_product *product, const int32_t *node) {
+    product->kind = SD_NODE_PLAIN;
+    product->links.count = 0;
+    if ((product->concrete || !product->met_abstract) && sd_product_is_abstract(product, node)) {
+        product->met_abstract = true;
+        if (product->concrete)
+            return SD_OK;
+    }
+    return product->monitor->expand(product, node);
+}
+
+void sd_product_follow(const sd_product *product, const int32_t *node, const sd_link *link, int32_t *target) {
+    memcpy(target, node, product->width * sizeof *target);
+    memcpy(target, link->monitor, sizeof link->monitor);
+    if (link->move != SD_NONE)
+        sd_move_apply(&product->moves, &product->moves.moves.at[link->move], target + SD_MONITOR_SLOTS);
+}
+
+uint64_t sd_product_bytes(const sd_product *product) {
+    return (product->ample ? sd_ample_bytes(product->ample) : 0) +
+           (product->monitor->bytes ? product->monitor->bytes(product) : 0);
+}
+
+sd_status sd_product_moves(sd_product *product, const int32_t *node) {
+    SD_TRY(product->problem->model->ops->moves(product->stepper, sd_state_of(node), &product->moves, product->err));
+    if (!product->ample || product->unreduced)
+        return SD_OK;
+    return sd_ample_choose(product->ample, sd_state_of(node), &product->moves, product->err);
+}
+
+sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index) {
+    while (table->count <= index)
+        SD_TRY(SD_PUSH(arena, *table, SD_NONE));
+    return SD_OK;
+}
+
+static uint32_t first_naming(const sd_problem *problem, const char *label) {
+    for (uint32_t a = 0; a < problem->atom_count; a++)
+        if (problem->atoms[a].event && strcmp(problem->atoms[a].event, label) == 0)
+            return a + 1;
+    return 0;
+}
+
+sd_status sd_product_arrival(sd_product *product, uint32_t label, int32_t *out) {
+    SD_TRY(sd_ids_cover(product->arena, &product->events, label));
+    uint32_t *event = &product->events.at[label];
+    if (*event == SD_NONE) {
+        *event = first_naming(product->problem, sd_product_label(product, label));
+        product->events_met |= *event ? UINT64_C(1) << (*event - 1) : 0;
+    }
+    *out = (int32_t)*event;
+    return SD_OK;
+}
+
+sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *node, bool *out) {
+    const sd_problem *problem = product->problem;
+    const char *event = problem->atoms[atom].event;
+    if (event) { /* two atoms can spell one label differently */
+        *out = node[SD_ARRIVAL] && strcmp(event, problem->atoms[node[SD_ARRIVAL] - 1].event) == 0;
+        return SD_OK;
+    }
+    int32_t value;
+    SD_TRY(problem->model->ops->evaluate(product->stepper, &problem->atoms[atom], sd_state_of(node), &value,
+                                         product->err));
+    *out = value != 0;
+    return SD_OK;
+}

@@ -1,0 +1,157 @@
+/* Finds bad cycles among the stored arcs. A strongly connected component holds one exactly when nothing is postponed
+ * on all of its arcs. Tarjan's algorithm is written out here because a portfolio runs it on several threads at once,
+ * over arcs that are too many to copy. */
+#include "base/intern.h"
+#include "check/search/graph.h"
+
+enum {
+    SHORTENING_STEPS = 1 << 20, /* after which no further start of the cycle is tried */
+    IN_ANY_ORDER = 4,           /* more duties than this are done in a fixed order, so that the search stays linear */
+};
+
+typedef struct {
+    uint32_t node, low;
+    const sd_arc *next;
+} frame;
+
+/* A component is known by its first node. */
+typedef struct {
+    sd_arena *arena;
+    const sd_graph *graph;
+    uint32_t count; /* no later node has arcs */
+    uint32_t *order, *component, visited;
+    sd_ids unplaced;
+    SD_VEC(frame) frames;
+    uint32_t *always, *sometimes; /* by component: what all of its arcs postpone, and what some do */
+    uint64_t steps;
+} finder;
+
+static const sd_arc *arcs_of(const finder *f, uint32_t node) {
+    static const sd_arc end = {.target = SD_NONE};
+    uint32_t first = f->graph->first_arc.at[node];
+    return first == SD_NONE ? &end : &f->graph->arcs.at[first];
+}
+
+/* ---- Components ---- */
+
+static sd_status enter(finder *f, uint32_t node) {
+    f->order[node] = ++f->visited;
+    SD_TRY(SD_PUSH(f->arena, f->unplaced, node));
+    return SD_PUSH(f->arena, f->frames, (frame){node, f->order[node], arcs_of(f, node)});
+}
+
+static void leave(finder *f) {
+    frame done = f->frames.at[--f->frames.count];
+    if (done.low < f->order[done.node]) {
+        frame *below = &f->frames.at[f->frames.count - 1];
+        below->low = SD_MIN(below->low, done.low);
+        return;
+    }
+    while (f->component[done.node] == SD_NONE)
+        f->component[f->unplaced.at[--f->unplaced.count]] = done.node;
+}
+
+static sd_status place_from(finder *f, uint32_t start) {
+    SD_TRY(enter(f, start));
+    while (f->frames.count) {
+        frame *top = &f->frames.at[f->frames.count - 1];
+        uint32_t target = top->next++->target;
+        if (target == SD_NONE)
+            leave(f);
+        else if (target < f->count && !f->order[target])
+            SD_TRY(enter(f, target));
+        else if (target < f->count && f->component[target] == SD_NONE)
+            top->low = SD_MIN(top->low, f->order[target]);
+    }
+    return SD_OK;
+}
+
+static bool stays_inside(const finder *f, uint32_t node, const sd_arc *arc) {
+    return arc->target < f->count && f->component[arc->target] == f->component[node];
+}
+
+static sd_status find_components(finder *f) {
+    SD_TRY(SD_NEW(f->arena, f->order, f->count));
+    SD_TRY(sd_new_nones(f->arena, f->count, &f->component));
+    for (uint32_t node = 0; node < f->count; node++)
+        if (!f->order[node])
+            SD_TRY(place_from(f, node));
+    sd_release(f->arena, f->order);
+    sd_release(f->arena, f->frames.at);
+    SD_TRY(sd_new_nones(f->arena, f->count, &f->always));
+    SD_TRY(SD_NEW(f->arena, f->sometimes, f->count));
+    for (uint32_t node = 0; node < f->count; node++)
+        for (const sd_arc *arc = arcs_of(f, node); arc->target != SD_NONE; arc++)
+            if (stays_inside(f, node, arc)) {
+                f->always[f->component[node]] &= arc->postponed;
+                f->sometimes[f->component[node]] |= arc->postponed;
+            }
+    return SD_OK;
+}
+
+/* ---- The shortest bad cycle through a node ---- */
+
+typedef struct {
+    uint32_t node, duties; /* what has been postponed on every arc so far */
+} place;
+
+typedef struct {
+    uint32_t from, length;
+    sd_arc arc;
+} arrival;
+
+static uint32_t duties_after(uint32_t duties, uint32_t postponed) {
+    uint32_t left = duties & postponed;
+    return __builtin_popcount(duties) <= IN_ANY_ORDER ? left : duties & -(left & -left);
+}
+
+static sd_status close_lasso(sd_arena *arena, const finder *f, uint32_t start, const arrival *arrivals, arrival last,
+                             sd_path *out) {
+    SD_TRY(sd_graph_path(arena, f->graph, start, out));
+    SD_TRY(SD_RESERVE(arena, out->arcs, last.length));
+    out->loop = (uint32_t)out->arcs.count;
+    out->arcs.count += last.length;
+    for (; last.length; last = arrivals[last.from])
+        out->arcs.at[out->loop + last.length - 1] = last.arc;
+    return SD_OK;
+}
+
+/* Breadth first. Replaces `best` if there is a cycle of fewer than `limit` arcs. */
+static sd_status try_start(sd_arena *arena, finder *f, uint32_t start, size_t limit, sd_path *best) {
+    SD_SCRATCH(scratch);
+    sd_interner places = {.arena = &scratch};
+    SD_VEC(arrival) arrivals = {0};
+    uint32_t id;
+    SD_TRY(sd_intern(&places, &(place){start, f->sometimes[f->component[start]]}, sizeof(place), &id));
+    SD_TRY(SD_PUSH(&scratch, arrivals, (arrival){0}));
+    for (uint32_t from = 0; from < arrivals.count && arrivals.at[from].length + 1 < limit; from++) {
+        place here = *(const place *)sd_interned(&places, from);
+        for (const sd_arc *arc = arcs_of(f, here.node); arc->target != SD_NONE; arc++, f->steps++) {
+            if (!stays_inside(f, here.node, arc))
+                continue;
+            place there = {arc->target, duties_after(here.duties, arc->postponed)};
+            arrival step = {from, arrivals.at[from].length + 1, *arc};
+            if (there.node == start && !there.duties)
+                return close_lasso(arena, f, start, arrivals.at, step, best);
+            SD_TRY(sd_intern(&places, &there, sizeof there, &id));
+            if (id == arrivals.count)
+                SD_TRY(SD_PUSH(&scratch, arrivals, step));
+        }
+    }
+    return SD_OK;
+}
+
+sd_status sd_graph_lasso(sd_arena *arena, const sd_graph *graph, sd_path *out) {
+    out->arcs.count = 0;
+    if (!graph->arcs.count)
+        return SD_OK;
+    SD_SCRATCH(scratch);
+    finder f = {.arena = &scratch, .graph = graph, .count = (uint32_t)graph->first_arc.count};
+    SD_TRY(find_components(&f));
+    for (uint32_t node = 0; node < f.count && f.steps < SHORTENING_STEPS; node++) {
+        size_t best = out->arcs.count ? out->arcs.count : SIZE_MAX, depth = graph->nodes.at[node].depth;
+        if (!f.always[f.component[node]] && depth + 1 < best)
+            SD_TRY(try_start(arena, &f, node, best - depth, out));
+    }
+    return SD_OK;
+}

@@ -1,0 +1,29 @@
+/* The nodes that wait to be expanded. */
+#ifndef SD_CHECK_SEARCH_QUEUE_H
+#define SD_CHECK_SEARCH_QUEUE_H
+
+#include "base/arena.h"
+
+typedef enum {
+    SD_OLDEST_FIRST,
+    SD_NEWEST_FIRST,
+    SD_LOWEST_FIRST, /* by rank, and then by number */
+} sd_order;
+
+typedef struct {
+    uint32_t rank, node;
+} sd_waiting;
+
+/* Start from {.arena = a, .order = o}. */
+typedef struct {
+    sd_arena *arena;
+    sd_order order;
+    SD_VEC(sd_waiting) entries;
+    size_t head; /* those before it are taken */
+} sd_queue;
+
+sd_status sd_queue_put(sd_queue *queue, uint32_t node, uint32_t rank);
+/* SD_NONE if it is empty. */
+uint32_t sd_queue_take(sd_queue *queue);
+
+#endif

@@ -1,0 +1,78 @@
+/* A search stores no moves, so a run is found again by expanding the nodes on its path. */
+#include "check/search/run.h"
+
+#include <string.h>
+
+/* Finds the link that the arc stands for, and puts its target in `next`. */
+static sd_status find_link(sd_product *product, sd_graph *graph, const int32_t *node, sd_arc arc, int32_t *next,
+                           const sd_link **out) {
+    product->unreduced = true; /* so that a move's number counts all the moves */
+    sd_status status = sd_product_expand(product, node);
+    product->unreduced = false;
+    SD_TRY(status);
+    const int32_t *wanted = sd_state_set_get(&graph->vectors, arc.target);
+    for (size_t i = 0; i < product->links.count; i++) {
+        const sd_link *link = *out = &product->links.at[i];
+        if (arc.postponed != SD_ANY_LINK && (!link->recurs || link->postponed != arc.postponed))
+            continue;
+        sd_product_follow(product, node, link, next);
+        if (memcmp(next, wanted, (graph->width - graph->hidden_count) * sizeof *next) == 0)
+            return SD_OK;
+    }
+    return sd_fail(product->err, SD_BAD_INPUT, product->problem->model->name,
+                   "a trace cannot be repeated, because the model's behaviour depends on a hidden variable");
+}
+
+sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_graph *graph, const sd_path *path, int32_t *node,
+                        sd_run *run) {
+    SD_SCRATCH(scratch);
+    int32_t *next;
+    SD_TRY(SD_NEW(&scratch, next, product->width));
+    run->abstract = run->abstract || sd_product_is_abstract(product, node);
+    for (size_t i = 0; i < path->arcs.count; i++) {
+        const sd_link *link;
+        SD_TRY(find_link(product, graph, node, path->arcs.at[i], next, &link));
+        if (link->move != SD_NONE) {
+            run->loop = i == path->loop ? (uint32_t)run->choices.count : run->loop;
+            SD_TRY(SD_PUSH(arena, run->choices, link->move));
+        }
+        memcpy(node, next, product->width * sizeof *node);
+        run->abstract = run->abstract || sd_product_is_abstract(product, node);
+    }
+    return SD_OK;
+}
+
+/* Numbers the steps, so that those are equal which take the same move in the same state. */
+static sd_status number_steps(sd_product *product, const sd_run *run, uint32_t *numbers) {
+    SD_SCRATCH(scratch);
+    const sd_model *model = product->problem->model;
+    sd_state_set steps;
+    int32_t *step; /* the choice, in a monitor's slot, and the state */
+    SD_TRY(SD_NEW(&scratch, step, product->width));
+    memcpy(step, product->initial, product->width * sizeof *step);
+    SD_TRY(sd_state_set_start(&scratch, product->width, model->hidden_count, step, &steps));
+    for (size_t i = 0; i < run->choices.count; i++) {
+        step[SD_MODE] = (int32_t)run->choices.at[i];
+        SD_TRY(sd_state_set_add(&steps, step, &numbers[i]));
+        SD_TRY(model->ops->moves(product->stepper, sd_state_of(step), &product->moves, product->err));
+        sd_move_apply(&product->moves, &product->moves.moves.at[run->choices.at[i]], step + SD_MONITOR_SLOTS);
+    }
+    return SD_OK;
+}
+
+sd_status sd_run_fold(sd_product *product, sd_run *run) {
+    if (run->loop == SD_NONE)
+        return SD_OK;
+    SD_SCRATCH(scratch);
+    uint32_t *steps;
+    SD_TRY(SD_NEW(&scratch, steps, run->choices.count));
+    SD_TRY(number_steps(product, run, steps));
+    const uint32_t *cycle = steps + run->loop;
+    size_t length = run->choices.count - run->loop, period = 1;
+    while (length % period || memcmp(cycle, cycle + period, (length - period) * sizeof *cycle) != 0)
+        period++;
+    while (run->loop && steps[run->loop - 1] == steps[run->loop - 1 + period])
+        run->loop--;
+    run->choices.count = run->loop + period;
+    return SD_OK;
+}

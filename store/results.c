@@ -1,0 +1,58 @@
+#include "store/results.h"
+
+json_t *sd_json_result(const sd_result *result) {
+    const sd_trace *trace = result->trace;
+    return SD_OBJECT({"property", sd_json_text(result->property.text)},
+                     {"process", sd_json_text(result->property.process)},
+                     {"assertion", result->assertion ? sd_json_count(result->assertion) : json_null()},
+                     {"line", result->assertion ? sd_json_line(result->property.span) : json_null()},
+                     {"verdict", sd_json_text(sd_verdict_name(result->verdict))},
+                     {"trace", sd_json_labels(trace, true)}, {"steps", sd_json_steps(trace, NULL)},
+                     {"loop", trace && trace->loop != SD_NONE ? sd_json_count(trace->loop) : json_null()},
+                     {"shortest", trace ? json_boolean(result->shortest) : json_null()},
+                     {"objective", result->has_objective ? json_integer(result->objective) : json_null()},
+                     {"notes", sd_json_names(&result->notes)}, {"search", sd_json_text(sd_search_name(result->search))},
+                     {"states", sd_json_count(result->states)}, {"transitions", sd_json_count(result->transitions)});
+}
+
+json_t *sd_json_results(const sd_results *results) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < results->count; i++)
+        array = sd_json_push(array, sd_json_result(&results->at[i]));
+    return SD_OBJECT({"results", array});
+}
+
+static json_t *counts_json(const sd_ids *counts) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < counts->count; i++)
+        array = sd_json_push(array, sd_json_count(counts->at[i]));
+    return array;
+}
+
+json_t *sd_json_stats(const sd_stats *stats) {
+    return sd_json_merge(
+        sd_json_size(&stats->size),
+        SD_OBJECT({"unreachable", sd_json_count(stats->unreachable)}, {"mean_degree", json_real(stats->mean_degree)},
+                  {"max_in_degree", sd_json_count(stats->max_in_degree)}, {"degrees", counts_json(&stats->degrees)},
+                  {"levels", sd_json_count(stats->levels.count)}, {"level_sizes", counts_json(&stats->levels)},
+                  {"back_edges", sd_json_count(stats->back_edges)}, {"level_edges", sd_json_count(stats->level_edges)},
+                  {"longest_back_edge", sd_json_count(stats->longest_back_edge)}, {"sccs", sd_json_count(stats->sccs)},
+                  {"largest_scc", sd_json_count(stats->largest_scc)},
+                  {"trivial_sccs", sd_json_count(stats->trivial_sccs)},
+                  {"terminal_sccs", sd_json_count(stats->terminal_sccs)},
+                  {"forks", stats->diamonds_known ? sd_json_count(stats->forks) : json_null()},
+                  {"diamonds", stats->diamonds_known ? sd_json_count(stats->diamonds) : json_null()}));
+}
+
+static json_t *density_json(const sd_density *density) {
+    return SD_OBJECT({"limit", sd_json_count(density->limit)}, {"hits", sd_json_count(density->hits)},
+                     {"low", json_real(density->low)}, {"high", json_real(density->high)},
+                     {"mean_states", density->hits ? json_real(density->mean_states) : json_null()});
+}
+
+json_t *sd_json_hardness(const sd_hardness *hardness) {
+    return SD_OBJECT({"property", sd_json_text(hardness->property.text)}, {"trials", sd_json_count(hardness->trials)},
+                     {"path_error_density", json_real(hardness->walks.density)},
+                     {"rdfs_error_density", json_real(hardness->rdfs.density)},
+                     {"path", density_json(&hardness->walks)}, {"rdfs", density_json(&hardness->rdfs)});
+}

@@ -1,0 +1,17 @@
+/* What `check`, `stats` and `hardness` found, as JSON. docs/check.md and docs/searches.md describe the fields. */
+#ifndef SD_STORE_RESULTS_H
+#define SD_STORE_RESULTS_H
+
+#include "check/check.h"
+#include "check/hardness.h"
+#include "check/stats.h"
+#include "store/json.h"
+
+/* Each returns a new reference or NULL, as those of json.h do. */
+json_t *sd_json_result(const sd_result *result);
+/* {"results": [...]} */
+json_t *sd_json_results(const sd_results *results);
+json_t *sd_json_stats(const sd_stats *stats);
+json_t *sd_json_hardness(const sd_hardness *hardness);
+
+#endif
