@@ -1,79 +1,201 @@
-/* Greedy growth from the initial pair and the anchors. */
+/* The matcher's stages in their order. docs/matching.md tells the method. */
 #include "diff/match/match.h"
 
-typedef struct {
-    const sd_match_problem *problem;
-    sd_matching *out;
-    uint32_t *queue, queued;
-} growth;
+#include "diff/match/bound.h"
+#include "diff/match/isomorphism.h"
+#include "diff/match/refine.h"
+#include "diff/match/seeds.h"
 
-static void pair(growth *g, uint32_t old_state, uint32_t new_state) {
-    if (g->out->partner[SD_OLD][old_state] != SD_NONE || g->out->partner[SD_NEW][new_state] != SD_NONE)
-        return;
-    g->out->partner[SD_OLD][old_state] = new_state;
-    g->out->partner[SD_NEW][new_state] = old_state;
-    g->queue[g->queued++] = old_state;
-}
+#include <string.h>
 
-static void grow(growth *g, const uint32_t *const *kind) {
-    const sd_lts *a = g->problem->lts[SD_OLD], *b = g->problem->lts[SD_NEW];
-    for (uint32_t i = 0; i < g->queued; i++)
-        for (SD_EACH_EDGE(e, a, g->queue[i]))
-            for (SD_EACH_EDGE(f, b, g->out->partner[SD_OLD][g->queue[i]]))
-                if (kind[SD_OLD][a->edges[e].label] == kind[SD_NEW][b->edges[f].label])
-                    pair(g, a->edges[e].target, b->edges[f].target);
-}
-
-static bool keeps_everything(const sd_match_problem *problem, const uint32_t *partner) {
-    const sd_lts *a = problem->lts[SD_OLD], *b = problem->lts[SD_NEW];
-    for (uint32_t s = 0; s < a->state_count; s++) {
-        if (partner[s] == SD_NONE || sd_lts_degree(a, s) != sd_lts_degree(b, partner[s]))
+static bool equal_contents(const sd_match_problem *problem, uint32_t old_state, uint32_t new_state) {
+    for (const sd_shared_attribute *a = problem->attributes; a < problem->attributes + problem->attribute_count; a++)
+        if (a->code[SD_OLD][sd_cell(a->attribute[SD_OLD], old_state)] !=
+            a->code[SD_NEW][sd_cell(a->attribute[SD_NEW], new_state)])
             return false;
-        for (SD_EACH_EDGE(e, a, s)) {
-            uint32_t code = problem->label_code[SD_OLD][a->edges[e].label], target = a->edges[e].target, balance = 0;
-            for (SD_EACH_EDGE(f, a, s))
-                balance += problem->label_code[SD_OLD][a->edges[f].label] == code && a->edges[f].target == target;
-            for (SD_EACH_EDGE(f, b, partner[s]))
-                balance -=
-                    problem->label_code[SD_NEW][b->edges[f].label] == code && b->edges[f].target == partner[target];
-            if (balance)
-                return false;
-        }
-        for (uint32_t i = 0; i < problem->attribute_count; i++) {
-            const sd_shared_attribute *x = &problem->attributes[i];
-            if (x->code[SD_OLD][sd_cell(x->attribute[SD_OLD], s)] !=
-                x->code[SD_NEW][sd_cell(x->attribute[SD_NEW], partner[s])])
-                return false;
-        }
-    }
     return true;
 }
 
-sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching *out) {
-    SD_SCRATCH(scratch);
-    const sd_lts *a = problem->lts[SD_OLD], *b = problem->lts[SD_NEW];
-    uint32_t *uses[SD_SIDES];
-    for (int side = 0; side < SD_SIDES; side++) {
-        const sd_lts *lts = problem->lts[side];
-        SD_TRY(sd_new_nones(arena, lts->state_count, &out->partner[side]));
-        SD_TRY(SD_NEW(&scratch, uses[side], problem->code_count));
-        for (uint32_t e = 0; e < lts->edge_count; e++)
-            uses[side][problem->label_code[side][lts->edges[e].label]]++;
+typedef SD_VEC(uint64_t) words;
+
+/* A state's transitions to matched states, each as its code above the number that its target has in NEW. */
+static sd_status list_moves(sd_arena *arena, const sd_match_problem *problem, const sd_matching *matching, int side,
+                            uint32_t state, words *out) {
+    const sd_lts *lts = problem->lts[side];
+    out->count = 0;
+    SD_TRY(SD_RESERVE(arena, *out, sd_lts_degree(lts, state)));
+    for (SD_EACH_EDGE(e, lts, state)) {
+        uint32_t target = lts->edges[e].target, partner = matching->partner[side][target];
+        if (partner != SD_NONE)
+            out->at[out->count++] =
+                sd_arc_of(problem->label_code[side][lts->edges[e].label], side == SD_OLD ? partner : target);
     }
-    out->bound = 0;
-    for (uint32_t code = 0; code < problem->code_count; code++)
-        out->bound += SD_MIN(uses[SD_OLD][code], uses[SD_NEW][code]);
-    growth g = {.problem = problem, .out = out};
-    SD_TRY(SD_NEW(&scratch, g.queue, a->state_count));
-    pair(&g, a->initial, b->initial);
-    for (uint32_t s = 0; problem->anchors && s < a->state_count; s++)
-        if (problem->anchors[s] != SD_NONE)
-            pair(&g, s, problem->anchors[s]);
-    grow(&g, problem->label_code);
-    grow(&g, problem->label_event);
-    if (a->state_count != b->state_count || out->bound < SD_MAX(a->edge_count, b->edge_count))
-        out->isomorphic = SD_NO;
-    else
-        out->isomorphic = keeps_everything(problem, out->partner[SD_OLD]) ? SD_YES : SD_UNKNOWN;
+    sd_sort_words(out->at, out->count);
+    return SD_OK;
+}
+
+/* Whether the matched states have equal attributes, and all transitions among them a counterpart. */
+static sd_status is_exact(const sd_match_problem *problem, const sd_matching *matching, bool *out) {
+    SD_SCRATCH(scratch);
+    words moves[SD_SIDES] = {0};
+    *out = true;
+    for (uint32_t state = 0; state < problem->lts[SD_OLD]->state_count && *out; state++) {
+        uint32_t partner = matching->partner[SD_OLD][state];
+        if (partner == SD_NONE)
+            continue;
+        SD_TRY(list_moves(&scratch, problem, matching, SD_OLD, state, &moves[SD_OLD]));
+        SD_TRY(list_moves(&scratch, problem, matching, SD_NEW, partner, &moves[SD_NEW]));
+        size_t count = moves[SD_OLD].count;
+        *out = equal_contents(problem, state, partner) && count == moves[SD_NEW].count &&
+               (!count || !memcmp(moves[SD_OLD].at, moves[SD_NEW].at, count * sizeof(uint64_t)));
+    }
+    return SD_OK;
+}
+
+static uint32_t matched_count(const sd_match_problem *problem, const sd_matching *matching) {
+    uint32_t count = 0;
+    for (uint32_t state = 0; state < problem->lts[SD_OLD]->state_count; state++)
+        count += matching->partner[SD_OLD][state] != SD_NONE;
+    return count;
+}
+
+static void join(sd_matching *matching, uint32_t old_state, uint32_t new_state) {
+    matching->partner[SD_OLD][old_state] = new_state;
+    matching->partner[SD_NEW][new_state] = old_state;
+}
+
+static uint32_t grow(sd_board *board, sd_grower *grower, int32_t floor) {
+    uint32_t count = 0;
+    for (sd_pair pair; sd_grower_next(grower, floor, &pair); count++) {
+        sd_board_put(board, pair);
+        sd_grower_spread(grower, pair);
+        if (count % 8192 == 8191)
+            sd_progress(board->graphs->problem->observer, "matching", count);
+    }
+    return count;
+}
+
+/* Offers seeds among the free nodes, and tells how many are free on the side that has fewer. */
+static sd_status sow(sd_board *board, sd_grower *grower, uint64_t round, size_t *free_count) {
+    SD_SCRATCH(scratch);
+    sd_ids free_nodes[SD_SIDES] = {0};
+    sd_pairs seeds = {0};
+    for (int side = 0; side < SD_SIDES; side++)
+        for (uint32_t node = 0; node < board->graphs->side[side].node_count; node++)
+            if (sd_board_is_free(board, side, node))
+                SD_TRY(SD_PUSH(&scratch, free_nodes[side], node));
+    SD_TRY(sd_find_seeds(&scratch, board, free_nodes, round, &seeds));
+    for (size_t i = 0; i < seeds.count; i++)
+        sd_grower_offer(grower, seeds.at[i]);
+    *free_count = SD_MIN(free_nodes[SD_OLD].count, free_nodes[SD_NEW].count);
+    return SD_OK;
+}
+
+/* Sows and grows until two rounds in a row, one of either sort, have matched little of what was free. */
+static sd_status cover(sd_board *board, sd_grower *grower, int32_t floor, uint64_t *round) {
+    for (int idle = 0; idle < 2; ++*round) {
+        size_t free_count;
+        SD_TRY(sow(board, grower, *round, &free_count));
+        uint32_t grown = grow(board, grower, floor);
+        idle = grown > free_count / 16 ? 0 : idle + 1;
+    }
+    return SD_OK;
+}
+
+/* A piece that hangs on no anchor is a coincidence unless it keeps a fair share of the arcs at its nodes. */
+static sd_status drop_coincidences(sd_board *board) {
+    SD_SCRATCH(scratch);
+    const sd_graphs *graphs = board->graphs;
+    const sd_graph *graph = &graphs->side[SD_OLD];
+    uint32_t *piece;
+    bool *seen;
+    SD_TRY(SD_NEW(&scratch, piece, graph->node_count));
+    SD_TRY(SD_NEW(&scratch, seen, graph->node_count));
+    for (uint32_t root = 0; root < graph->node_count; root++) {
+        if (seen[root] || sd_board_is_free(board, SD_OLD, root))
+            continue;
+        uint32_t count = 0;
+        uint64_t kept = 0, arc_count[SD_SIDES] = {0};
+        bool equal = graph->contents;
+        seen[piece[count++] = root] = true;
+        for (uint32_t i = 0; i < count; i++) {
+            sd_pair pair = {{piece[i], board->partner[SD_OLD][piece[i]]}};
+            sd_arcs arcs = sd_arcs_at(graph, piece[i]);
+            for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
+                if (sd_board_keeps(board, pair, SD_OLD, arc)) {
+                    kept++;
+                    if (!seen[sd_arc_node(*arc)])
+                        seen[piece[count++] = sd_arc_node(*arc)] = true;
+                }
+            for (int side = 0; side < SD_SIDES; side++)
+                arc_count[side] += sd_pair_degree(graphs, pair, side);
+            equal = equal && sd_agreement(graphs, pair.node[SD_OLD], pair.node[SD_NEW]) == SD_ONE;
+        }
+        bool related = kept ? (uint64_t)4 * kept >= SD_MIN(arc_count[SD_OLD], arc_count[SD_NEW])
+                            : !arc_count[SD_OLD] && !arc_count[SD_NEW];
+        for (uint32_t i = 0; i < count && root >= graphs->anchor_count && !related && !equal; i++)
+            sd_board_lift(board, (sd_pair){{piece[i], board->partner[SD_OLD][piece[i]]}});
+    }
+    return SD_OK;
+}
+
+static sd_status search(sd_arena *arena, sd_graphs *graphs, sd_board *board) {
+    sd_grower *grower;
+    uint64_t round = 0;
+    if (!(graphs->problem->without & SD_WITHOUT_VECTORS))
+        SD_TRY(sd_describe(arena, graphs));
+    SD_TRY(sd_grower_new(arena, graphs, &grower));
+    sd_grower_start(grower, board, NULL);
+    for (uint32_t anchor = 0; anchor < graphs->anchor_count; anchor++)
+        sd_grower_spread(grower, (sd_pair){{anchor, anchor}});
+    grow(board, grower, 0);
+    SD_TRY(cover(board, grower, -500, &round));
+    SD_TRY(cover(board, grower, SD_ANYTHING, &round));
+    if (!(graphs->problem->without & SD_WITHOUT_REFINEMENT)) {
+        SD_TRY(sd_refine(board, grower));
+    }
+    return drop_coincidences(board);
+}
+
+static sd_status match_the_rest(const sd_match_problem *problem, sd_matching *out) {
+    SD_SCRATCH(scratch);
+    sd_graphs graphs;
+    sd_board board;
+    SD_TRY(sd_encode(&scratch, problem, out->partner, &graphs));
+    SD_TRY(sd_board_new(&scratch, &graphs, &board));
+    if (out->isomorphic == SD_UNKNOWN)
+        SD_TRY(sd_find_isomorphism(&board, &out->isomorphic));
+    if (out->isomorphic != SD_YES)
+        SD_TRY(search(&scratch, &graphs, &board));
+    for (uint32_t node = 0; node < graphs.side[SD_OLD].node_count; node++)
+        if (!sd_board_is_free(&board, SD_OLD, node))
+            join(out, graphs.side[SD_OLD].state[node], graphs.side[SD_NEW].state[board.partner[SD_OLD][node]]);
+    return SD_OK;
+}
+
+sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching *out) {
+    const sd_lts *a = problem->lts[SD_OLD], *b = problem->lts[SD_NEW];
+    for (int side = 0; side < SD_SIDES; side++)
+        SD_TRY(sd_new_nones(arena, problem->lts[side]->state_count, &out->partner[side]));
+    join(out, a->initial, b->initial);
+    for (uint32_t state = 0; problem->anchors && state < a->state_count; state++)
+        if (problem->anchors[state] != SD_NONE)
+            join(out, state, problem->anchors[state]);
+    SD_TRY(sd_bound_by_counts(problem, &out->bound));
+
+    bool exact = a->state_count == b->state_count && out->bound == SD_MAX(a->edge_count, b->edge_count);
+    if (exact)
+        SD_TRY(is_exact(problem, out, &exact));
+    out->isomorphic = exact ? SD_UNKNOWN : SD_NO;
+    if (matched_count(problem, out) < SD_MIN(a->state_count, b->state_count)) {
+        SD_TRY(match_the_rest(problem, out));
+        exact = out->isomorphic != SD_NO && matched_count(problem, out) == a->state_count;
+        if (exact)
+            SD_TRY(is_exact(problem, out, &exact));
+    }
+    if (out->isomorphic != SD_NO)
+        out->isomorphic = exact ? SD_YES : SD_UNKNOWN;
+    if (!exact)
+        SD_TRY(sd_bound_by_degrees(problem, &out->bound));
     return SD_OK;
 }

@@ -1,0 +1,16 @@
+/* The assignment problem, solved by igraph. */
+#ifndef SD_DIFF_MATCH_ASSIGN_H
+#define SD_DIFF_MATCH_ASSIGN_H
+
+#include "base/error.h"
+
+typedef struct {
+    uint32_t row, column;
+    uint32_t weight; /* above 0 */
+} sd_bid;
+
+/* Keeps, in their order, the heaviest set of bids that share no row and no column, and updates *count. No two bids
+ * may have both in common. O((rows + columns) * count) at worst. */
+sd_status sd_assign(sd_bid *bids, size_t *count, uint32_t rows, uint32_t columns);
+
+#endif

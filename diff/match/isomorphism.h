@@ -1,0 +1,17 @@
+/* Settles exactly whether two graphs are the same but for their numbering, with anchors and attributes respected.
+ *
+ * Colour refinement on both graphs at once either tells them apart, which proves that they differ, or leaves classes
+ * of nodes that look alike. Then one pair of a class is given a colour of its own, and so on until all are paired.
+ * That takes O(arcs log nodes) however many symmetries there are. It can go astray only where nodes that no symmetry
+ * exchanges look alike, as in a triangle and a hexagon; then igraph's Bliss searches, if the graphs are small enough.
+ */
+#ifndef SD_DIFF_MATCH_ISOMORPHISM_H
+#define SD_DIFF_MATCH_ISOMORPHISM_H
+
+#include "diff/match/board.h"
+
+/* On SD_YES the board, which must hold only the anchors, has the isomorphism. Colours are hashed, so the caller
+ * checks it; SD_NO needs no check. */
+sd_status sd_find_isomorphism(sd_board *board, sd_answer *out);
+
+#endif

@@ -1,0 +1,199 @@
+#include "diff/match/seeds.h"
+
+#include "base/hash.h"
+#include "diff/match/assign.h"
+#include "diff/match/igraph.h"
+
+#include <cblas.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    MAX_CELLS = 1 << 16, /* of a bucket's matrix */
+    BIDS = 3,            /* of one old node */
+    MAX_READ = 64,       /* arcs of a hub */
+};
+
+typedef struct {
+    uint64_t key; /* a matched neighbour's hash, or 0, above a bit for each component of the vector */
+    uint32_t node;
+    int32_t to_beat; /* the similarity that a seed must exceed */
+} entry;
+
+typedef struct {
+    const entry *at;
+    uint32_t count;
+} entries;
+
+typedef struct {
+    sd_arena *arena, *scratch;
+    const sd_board *board;
+    sd_pairs *seeds;
+    bool has_blas;
+    SD_VEC(float) matrix[SD_SIDES], products;
+    SD_VEC(int32_t) squares[SD_SIDES];
+    SD_VEC(sd_bid) bids;
+} seeder;
+
+/* OpenBLAS maps 128 MiB on its first call, and tries for ever if a limit on the address space refuses that. */
+static bool blas_has_room(void) {
+    size_t size = (size_t)192 << 20;
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
+/* The sums are whole numbers below 2^24, so they are exact in any order, on any processor. */
+static void multiply(seeder *s, uint32_t rows, uint32_t columns) {
+    const float *a = s->matrix[SD_OLD].at, *b = s->matrix[SD_NEW].at;
+    if (s->has_blas) {
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)rows, (int)columns, SD_VECTOR_SIZE, 1, a,
+                    SD_VECTOR_SIZE, b, SD_VECTOR_SIZE, 0, s->products.at, (int)columns);
+        return;
+    }
+    for (uint32_t cell = 0; cell < rows * columns; cell++) {
+        s->products.at[cell] = 0;
+        for (uint32_t i = 0; i < SD_VECTOR_SIZE; i++)
+            s->products.at[cell] += a[cell / columns * SD_VECTOR_SIZE + i] * b[cell % columns * SD_VECTOR_SIZE + i];
+    }
+}
+
+static sd_status load_matrix(seeder *s, int side, entries bucket) {
+    SD_TRY(SD_RESERVE(s->scratch, s->matrix[side], bucket.count * SD_VECTOR_SIZE));
+    SD_TRY(SD_RESERVE(s->scratch, s->squares[side], bucket.count));
+    for (uint32_t row = 0; row < bucket.count; row++) {
+        sd_vector vector = s->board->graphs->side[side].vectors[bucket.at[row].node];
+        int32_t squares = 0;
+        for (uint32_t i = 0; i < SD_VECTOR_SIZE; i++) {
+            s->matrix[side].at[row * SD_VECTOR_SIZE + i] = vector.at[i];
+            squares += vector.at[i] * vector.at[i];
+        }
+        s->squares[side].at[row] = squares;
+    }
+    return SD_OK;
+}
+
+/* Each row starts at a column of its own, so that twins, which tie, do not all bid for the same few. */
+static void place_bids(seeder *s, const entries bucket[SD_SIDES], uint32_t row) {
+    const entry *own = &bucket[SD_OLD].at[row];
+    uint32_t columns = bucket[SD_NEW].count, count = 0;
+    const float *products = s->products.at + row * columns;
+    sd_bid *best = s->bids.at + s->bids.count;
+    for (uint32_t i = 0, column = row % columns; i < columns; i++, column = column + 1 < columns ? column + 1 : 0) {
+        const entry *other = &bucket[SD_NEW].at[column];
+        int32_t similarity = sd_similarity_at(s->squares[SD_OLD].at[row] + s->squares[SD_NEW].at[column] -
+                                              2 * (int32_t)products[column]);
+        if (own->key >> 32 && own->key >> 32 == other->key >> 32)
+            similarity += SD_ONE / 2;
+        if (similarity <= SD_MAX(own->to_beat, other->to_beat))
+            continue;
+        /* Squared, so that one excellent pair is not given up for two fair ones. */
+        sd_bid bid = {row, column, (uint32_t)(similarity * similarity / (8 * SD_ONE))};
+        if (count == BIDS && bid.weight <= best[BIDS - 1].weight)
+            continue;
+        uint32_t place = count < BIDS ? count++ : BIDS - 1;
+        for (; place && best[place - 1].weight < bid.weight; place--)
+            best[place] = best[place - 1];
+        best[place] = bid;
+    }
+    s->bids.count += count;
+}
+
+static sd_status score_bucket(seeder *s, const entries bucket[SD_SIDES]) {
+    uint32_t rows = bucket[SD_OLD].count, columns = bucket[SD_NEW].count;
+    s->bids.count = 0;
+    SD_TRY(load_matrix(s, SD_OLD, bucket[SD_OLD]));
+    SD_TRY(load_matrix(s, SD_NEW, bucket[SD_NEW]));
+    SD_TRY(SD_RESERVE(s->scratch, s->products, rows * columns));
+    SD_TRY(SD_RESERVE(s->scratch, s->bids, rows * BIDS));
+    multiply(s, rows, columns);
+    for (uint32_t row = 0; row < rows; row++)
+        place_bids(s, bucket, row);
+    SD_TRY(sd_assign(s->bids.at, &s->bids.count, rows, columns));
+    for (const sd_bid *bid = s->bids.at; bid < s->bids.at + s->bids.count; bid++) {
+        sd_pair seed = {{bucket[SD_OLD].at[bid->row].node, bucket[SD_NEW].at[bid->column].node}};
+        if (!sd_board_has(s->board, seed))
+            SD_TRY(SD_PUSH(s->arena, *s->seeds, seed));
+    }
+    return SD_OK;
+}
+
+/* Splits by one bit of the keys after another, and in halves when they have run out. */
+static sd_status split(seeder *s, const entries bucket[SD_SIDES], uint64_t bit) {
+    uint64_t cells = (uint64_t)bucket[SD_OLD].count * bucket[SD_NEW].count;
+    if (cells <= MAX_CELLS)
+        return cells ? score_bucket(s, bucket) : SD_OK;
+    entries low[SD_SIDES], high[SD_SIDES];
+    for (int side = 0; side < SD_SIDES; side++) {
+        uint32_t count = bit ? 0 : bucket[side].count / 2;
+        while (bit && count < bucket[side].count && !(bucket[side].at[count].key & bit))
+            count++;
+        low[side] = (entries){bucket[side].at, count};
+        high[side] = (entries){bucket[side].at + count, bucket[side].count - count};
+    }
+    SD_TRY(split(s, low, bit >> 1));
+    return split(s, high, bit >> 1);
+}
+
+/* The least hash of an arc to a matched node: the more such arcs two nodes share, the likelier it is the same. */
+static uint32_t landmark(const sd_board *board, int side, uint32_t node, uint64_t salt) {
+    sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
+    uint32_t least = SD_NONE;
+    for (const sd_arc *arc = arcs.begin; arc < arcs.begin + SD_MIN(sd_arcs_count(arcs), MAX_READ); arc++) {
+        uint32_t end = sd_arc_node(*arc), partner = board->partner[side][end];
+        if (partner != SD_NONE) {
+            uint32_t hash = (uint32_t)sd_hash_next(salt, sd_arc_of(sd_arc_kind(*arc), side == SD_OLD ? end : partner));
+            least = SD_MIN(least, hash);
+        }
+    }
+    return least + 1;
+}
+
+/* On which side of a centre the vector lies, along each axis in an order that the salt picks. */
+static uint32_t orthant(const sd_vector *vector, const int32_t *centre, uint64_t salt) {
+    uint32_t bits = 0, axis = (uint32_t)salt, stride = (uint32_t)(salt >> 32) | 1;
+    for (int i = 0; i < SD_VECTOR_SIZE; i++, axis += stride)
+        bits = bits << 1 | (vector->at[axis % SD_VECTOR_SIZE] > centre[axis % SD_VECTOR_SIZE]);
+    return bits;
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->node > b->node) - (a->node < b->node);
+}
+
+sd_status sd_find_seeds(sd_arena *arena, const sd_board *board, const sd_ids nodes[SD_SIDES], uint64_t round,
+                        sd_pairs *seeds) {
+    const sd_graphs *graphs = board->graphs;
+    if (!graphs->side[SD_OLD].vectors || !nodes[SD_OLD].count || !nodes[SD_NEW].count)
+        return SD_OK;
+    SD_SCRATCH(scratch);
+    uint64_t salt = sd_hash_next(graphs->problem->seed, round);
+    int32_t centre[SD_VECTOR_SIZE];
+    for (int i = 0; i < SD_VECTOR_SIZE; i++) {
+        int32_t total = 0;
+        for (size_t sample = 0; sample < 64; sample++)
+            total += graphs->side[SD_OLD].vectors[nodes[SD_OLD].at[sample * nodes[SD_OLD].count / 64]].at[i];
+        centre[i] = total / 64;
+    }
+    entries all[SD_SIDES];
+    for (int side = 0; side < SD_SIDES; side++) {
+        entry *list;
+        SD_TRY(SD_NEW(&scratch, list, nodes[side].count));
+        for (size_t i = 0; i < nodes[side].count; i++) {
+            uint32_t node = nodes[side].at[i], partner = board->partner[side][node];
+            sd_pair match = sd_pair_of(side, node, partner);
+            list[i] =
+                (entry){.key = orthant(&graphs->side[side].vectors[node], centre, salt), .node = node, .to_beat = 400};
+            if (round % 2 == 0)
+                list[i].key |= (uint64_t)landmark(board, side, node, salt) << 32;
+            if (partner != SD_NONE)
+                list[i].to_beat =
+                    SD_MAX(list[i].to_beat, sd_similarity(graphs, match.node[SD_OLD], match.node[SD_NEW]));
+        }
+        qsort(list, nodes[side].count, sizeof *list, compare_entries);
+        all[side] = (entries){list, (uint32_t)nodes[side].count};
+    }
+    SD_TRY(sd_igraph_enter(&scratch)); /* its lock serves OpenBLAS too, whose serial build has none */
+    seeder s = {.arena = arena, .scratch = &scratch, .board = board, .seeds = seeds, .has_blas = blas_has_room()};
+    return split(&s, all, UINT64_C(1) << 63);
+}

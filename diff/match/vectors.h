@@ -1,0 +1,42 @@
+/* What a node looks like: its attributes, its labels and, fading with distance, those of the nodes around it.
+ *
+ * Every feature stands for a fixed pseudo-random vector of +1 and -1, and a node for their sum, scaled to one length.
+ * Unlike a hash, the sum moves only a little when an edit changes a few of the features. All is done in integers. */
+#ifndef SD_DIFF_MATCH_VECTORS_H
+#define SD_DIFF_MATCH_VECTORS_H
+
+#include "diff/match/graph.h"
+
+/* Similarities and probabilities are in fixed point. */
+enum { SD_ONE = 1024 };
+
+/* Gives the graphs their vectors and contents. O(arcs + nodes * attributes). */
+sd_status sd_describe(sd_arena *arena, sd_graphs *graphs);
+
+/* From the squared distance between two vectors: SD_ONE if they are equal, about 0 if they share nothing. */
+static inline int32_t sd_similarity_at(int32_t distance) {
+    return SD_MAX(0, SD_ONE - (distance + 127) / 128);
+}
+
+static inline int32_t sd_similarity(const sd_graphs *graphs, uint32_t old_node, uint32_t new_node) {
+    if (!graphs->side[SD_OLD].vectors)
+        return SD_ONE / 2;
+    const int8_t *a = graphs->side[SD_OLD].vectors[old_node].at, *b = graphs->side[SD_NEW].vectors[new_node].at;
+    int32_t distance = 0;
+    for (int i = 0; i < SD_VECTOR_SIZE; i++)
+        distance += (int16_t)(a[i] - b[i]) * (int16_t)(a[i] - b[i]);
+    return sd_similarity_at(distance);
+}
+
+/* The share of the attributes that are equal; 0 if there are none. */
+static inline int32_t sd_agreement(const sd_graphs *graphs, uint32_t old_node, uint32_t new_node) {
+    if (!graphs->side[SD_OLD].contents)
+        return 0;
+    const uint8_t *a = graphs->side[SD_OLD].contents[old_node].at, *b = graphs->side[SD_NEW].contents[new_node].at;
+    uint8_t unequal = 0;
+    for (int i = 0; i < SD_CONTENTS_SIZE; i++)
+        unequal = (uint8_t)(unequal + (a[i] != b[i]));
+    return SD_ONE - SD_ONE * unequal / (int32_t)SD_MIN(graphs->problem->attribute_count, SD_CONTENTS_SIZE);
+}
+
+#endif
