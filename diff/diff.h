@@ -46,7 +46,8 @@ typedef struct {
     const char *rule;
     bool edited;
     uint64_t transitions;
-    uint32_t example; /* one of those edges, near the initial state */
+    /* One of those edges, near the initial state. It is on the other side if, say, a new guard took it away. */
+    uint32_t example_side, example;
 } sd_blame;
 
 typedef struct {

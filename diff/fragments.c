@@ -2,27 +2,16 @@
  * stands in for the new. */
 #include "diff/fragments.h"
 
+#include "base/sets.h"
 #include "diff/patterns.h"
 
 typedef struct {
     sd_arena *arena;
     const sd_diff *diff;
     sd_fragments *out;
-    /* By state: first its parent, which is never a later state, and then its fragment. */
+    /* By state: first its parent in the sets, and then its fragment. */
     uint32_t *of_state[SD_SIDES], *of_edge[SD_SIDES];
 } finder;
-
-static uint32_t root(uint32_t *parent, uint32_t state) {
-    while (parent[state] != state)
-        state = parent[state] = parent[parent[state]];
-    return state;
-}
-
-static void unite(uint32_t *parent, uint32_t a, uint32_t b) {
-    a = root(parent, a);
-    b = root(parent, b);
-    parent[SD_MAX(a, b)] = SD_MIN(a, b);
-}
 
 static bool is_matched(const finder *f, uint32_t side, uint32_t state) {
     return f->diff->states[side].change[state] <= SD_CHANGED;
@@ -40,9 +29,9 @@ static void connect(const finder *f, uint32_t side) {
             if (paired ? side == SD_NEW : matched != is_matched(f, side, target))
                 continue;
             if (matched && side == SD_NEW)
-                unite(f->of_state[SD_OLD], partner[s], partner[target]);
+                sd_sets_unite(f->of_state[SD_OLD], partner[s], partner[target]);
             else
-                unite(f->of_state[side], s, target);
+                sd_sets_unite(f->of_state[side], s, target);
         }
     }
 }
@@ -91,12 +80,10 @@ sd_status sd_fragments_new(sd_arena *arena, const sd_diff *diff, const sd_fragme
     finder f = {.arena = arena, .diff = diff};
     SD_TRY(SD_NEW(arena, f.out, 1));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        SD_TRY(SD_NEW(arena, f.of_state[side], diff->lts[side]->state_count));
+        SD_TRY(sd_sets_new(arena, diff->lts[side]->state_count, &f.of_state[side]));
         SD_TRY(SD_NEW(arena, f.of_edge[side], diff->lts[side]->edge_count));
         f.out->of_state[side] = f.of_state[side];
         f.out->of_edge[side] = f.of_edge[side];
-        for (uint32_t s = 0; s < diff->lts[side]->state_count; s++)
-            f.of_state[side][s] = s;
         connect(&f, side);
     }
     for (uint32_t side = 0; side < SD_SIDES; side++)

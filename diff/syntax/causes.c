@@ -1,0 +1,89 @@
+/* Ties each construct to the edit that would explain a difference at it. */
+#include "diff/syntax/edits.h"
+
+enum { LONGEST_DEFINITION_CHAIN = 64 };
+
+typedef struct {
+    const sd_versions *versions;
+    uint32_t *const *group_of;
+    sd_cause *const *causes;
+} inquiry;
+
+/* Follows constants that are defined by others down to the one that was edited. */
+static uint32_t group_behind(const inquiry *q, uint32_t side, uint32_t i) {
+    for (int step = 0; i != SD_NONE && step < LONGEST_DEFINITION_CHAIN; step++) {
+        if (q->group_of[side][i] != SD_NONE)
+            return q->group_of[side][i];
+        i = sd_edited_constant(q->versions, side, i);
+    }
+    return SD_NONE;
+}
+
+/* A variable with another start or size, or a channel with another capacity. A variable's size that merely follows a
+ * constant makes nothing happen. */
+static bool acts_otherwise(const inquiry *q, uint32_t side, uint32_t declaration) {
+    if (declaration == SD_NONE || q->versions->change[side][declaration] != SD_CHANGED)
+        return false;
+    sd_role role = q->versions->side[side].nodes[declaration].is->role;
+    return role == SD_ROLE_CHANNEL || (role == SD_ROLE_VARIABLE && q->group_of[side][declaration] != SD_NONE);
+}
+
+static sd_cause own_cause(const inquiry *q, uint32_t side, uint32_t i) {
+    if (q->group_of[side][i] != SD_NONE)
+        return (sd_cause){SD_EDITED, side, i, q->group_of[side][i]};
+    if (q->versions->change[side][i] != SD_SAME)
+        return (sd_cause){SD_INDIRECT, side, i, group_behind(q, side, i)};
+    sd_tokens text = q->versions->side[side].nodes[i].text;
+    for (uint32_t t = 0; t < text.count; t++)
+        if (acts_otherwise(q, side, text.at[t].declaration))
+            return (sd_cause){SD_INDIRECT, side, text.at[t].declaration, group_behind(q, side, text.at[t].declaration)};
+    return (sd_cause){SD_UNTOUCHED, side, i, SD_NONE};
+}
+
+/* Blames an edited construct for its neighbour's transitions, in both versions, if nothing else explains those. */
+static void implicate(const inquiry *q, uint32_t side, uint32_t edited, uint32_t neighbour) {
+    uint32_t both[SD_SIDES];
+    both[side] = neighbour;
+    both[sd_other_side(side)] = q->versions->pairs.partner[side][neighbour];
+    for (uint32_t s = 0; s < SD_SIDES; s++)
+        if (both[s] != SD_NONE && q->causes[s][both[s]].involvement == SD_UNTOUCHED)
+            q->causes[s][both[s]] = (sd_cause){SD_BESIDE, side, edited, q->causes[side][edited].group};
+}
+
+/* Whether a step that leads to this construct ends somewhere else than it did: the terms there do not correspond. */
+static bool diverts(const inquiry *q, uint32_t side, uint32_t i) {
+    const sd_versions *v = q->versions;
+    const sd_node *node = &v->side[side].nodes[i];
+    if (v->change[side][i] != SD_CHANGED)
+        return v->change[side][i] != SD_SAME;
+    const sd_node *partner = &v->side[sd_other_side(side)].nodes[v->pairs.partner[side][i]];
+    return v->moved[side][i] || node->links.count || strcmp(node->is->kind, partner->is->kind) != 0;
+}
+
+/* A new guard takes transitions from the rule below it, which only the side without the guard still has; and a step
+ * may lead to something new. */
+static void implicate_neighbours(const inquiry *q, uint32_t side) {
+    const sd_outline *o = &q->versions->side[side];
+    for (size_t k = 0; k < o->descent.count; k++) {
+        uint32_t child = o->descent.at[k], parent = o->nodes[child].parent;
+        if (o->nodes[parent].is->role != SD_ROLE_RULE)
+            continue;
+        if (q->versions->pairs.partner[side][parent] == SD_NONE)
+            implicate(q, side, parent, child);
+        if (diverts(q, side, child))
+            implicate(q, side, child, parent);
+    }
+}
+
+sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t *const group_of[SD_SIDES],
+                         sd_cause *causes[SD_SIDES]) {
+    inquiry q = {versions, group_of, causes};
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        SD_TRY(SD_NEW(arena, causes[side], versions->side[side].count));
+        for (uint32_t i = 0; i < versions->side[side].count; i++)
+            causes[side][i] = own_cause(&q, side, i);
+    }
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        implicate_neighbours(&q, side);
+    return SD_OK;
+}

@@ -1,0 +1,219 @@
+/* Says what an edit did ("guard of q3 -> q3 in P_0"), and which edits are alike. */
+#include "diff/syntax/edits.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { MOST_PHRASES = 3, LONGEST_VALUE = 24 };
+
+/* The parts of a rule, each from the token that opens it. */
+static const struct {
+    const char *opener, *name;
+} parts[] = {{"", NULL}, {"guard", "guard"}, {"sync", "sync"}, {"effect", "effect"}, {"{", "program"}};
+
+enum { PARTS = SD_LENGTH(parts) };
+
+/* A piece, as seen from the new side if it is there. */
+typedef struct {
+    const sd_versions *versions;
+    const sd_node *node[SD_SIDES]; /* NULL on a side that lacks it */
+    uint32_t side, construct;
+} view;
+
+static view view_of(const sd_versions *v, sd_piece piece) {
+    view w = {.versions = v, .side = piece.construct[SD_NEW] == SD_NONE ? SD_OLD : SD_NEW};
+    w.construct = piece.construct[w.side];
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        w.node[side] = piece.construct[side] == SD_NONE ? NULL : &v->side[side].nodes[piece.construct[side]];
+    return w;
+}
+
+static const sd_construct *construct_at(const view *w, uint32_t side, uint32_t i) {
+    return w->versions->side[side].nodes[i].is;
+}
+
+static bool only_moved(const view *w) {
+    const sd_node *a = w->node[SD_OLD], *b = w->node[SD_NEW];
+    return a && b &&
+           sd_node_key(w->versions, SD_OLD, a, a->text, SD_STRICTLY) ==
+               sd_node_key(w->versions, SD_NEW, b, b->text, SD_STRICTLY);
+}
+
+/* What comes or goes with something above it needs no words of its own. */
+static bool is_implied(const view *w) {
+    const sd_node *node = w->node[w->side];
+    const uint32_t *partner = w->versions->pairs.partner[w->side];
+    bool parent_too = node->parent != SD_NONE && partner[node->parent] == SD_NONE &&
+                      construct_at(w, w->side, node->parent)->role == SD_ROLE_RULE;
+    return partner[w->construct] == SD_NONE &&
+           (parent_too || (node->is->owner != SD_NONE && partner[node->is->owner] == SD_NONE));
+}
+
+static uint32_t linked(const sd_node *node, const char *label) {
+    for (uint32_t i = 0; i < node->links.count; i++)
+        if (sd_token_is(node->links.at[i], label))
+            return node->links.at[i].declaration;
+    return SD_NONE;
+}
+
+/* The process that a rule calls, or the event or channel that it starts with; or SD_NONE. */
+static uint32_t topic_of(const view *w, uint32_t side) {
+    const sd_node *node = w->node[side];
+    if (node->links.count)
+        return node->links.at[0].declaration;
+    uint32_t first = node->text.count ? node->text.at[0].declaration : SD_NONE;
+    sd_role role = first == SD_NONE ? SD_ROLE_RULE : construct_at(w, side, first)->role;
+    return role == SD_ROLE_EVENT || role == SD_ROLE_CHANNEL ? first : SD_NONE;
+}
+
+/* "variable x", "q3 -> q3", "prefix push", "ifa". */
+static void add_subject(sd_text *text, const view *w, uint32_t side) {
+    const sd_node *node = w->node[side];
+    uint32_t from = linked(node, "from"), to = linked(node, "to");
+    if (sd_is_declaration(node))
+        sd_text_printf(text, "%s %s", sd_role_name(node->is->role), node->is->name);
+    else if (from != SD_NONE && to != SD_NONE)
+        sd_text_printf(text, "%s -> %s", construct_at(w, side, from)->name, construct_at(w, side, to)->name);
+    else if (topic_of(w, side) != SD_NONE)
+        sd_text_printf(text, "%s %s", node->is->kind, construct_at(w, side, topic_of(w, side))->name);
+    else
+        sd_text_add(text, node->is->kind);
+}
+
+/* Equal where the subjects are, but for renames. */
+static uint64_t subject_key(const view *w, uint32_t side) {
+    sd_token topic = {"", 0, topic_of(w, side)};
+    return sd_node_key(w->versions, side, w->node[side], (sd_tokens){&topic, 1}, SD_STRICTLY);
+}
+
+static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {
+    sd_tokens tokens = w->node[side]->text;
+    for (uint32_t t = 0, part = 0; t < tokens.count; t++) {
+        for (uint32_t p = part + 1; p < PARTS; p++)
+            part = sd_token_is(tokens.at[t], parts[p].opener) ? p : part;
+        keys[part] = sd_hash_next(keys[part], sd_token_key(w->versions, side, tokens.at[t], SD_STRICTLY));
+    }
+}
+
+/* "guard and effect of ", if the difference lies in named parts alone. */
+static void add_parts(sd_text *text, const view *w) {
+    uint64_t keys[SD_SIDES][PARTS] = {0};
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        find_parts(w, side, keys[side]);
+    size_t left = 0;
+    for (int p = 1; p < PARTS && keys[SD_OLD][0] == keys[SD_NEW][0]; p++)
+        left += keys[SD_OLD][p] != keys[SD_NEW][p];
+    for (int p = 1; left && p < PARTS; p++) {
+        if (keys[SD_OLD][p] == keys[SD_NEW][p])
+            continue;
+        left--;
+        sd_text_printf(text, "%s%s", parts[p].name, left > 1 ? ", " : left ? " and " : " of ");
+    }
+}
+
+static void add_change(sd_text *text, const view *w) {
+    const sd_construct *before = w->node[SD_OLD]->is, *after = w->node[SD_NEW]->is;
+    if (after->role == SD_ROLE_CONSTANT) {
+        add_subject(text, w, SD_NEW);
+        if (strlen(before->text) <= LONGEST_VALUE && strlen(after->text) <= LONGEST_VALUE)
+            sd_text_printf(text, " from %s to %s", before->text, after->text);
+    } else if (after->role != SD_ROLE_RULE) {
+        sd_text_add(text, "declaration of ");
+        add_subject(text, w, SD_NEW);
+    } else if (subject_key(w, SD_OLD) != subject_key(w, SD_NEW)) {
+        add_subject(text, w, SD_OLD);
+        sd_text_add(text, " became ");
+        add_subject(text, w, SD_NEW);
+    } else {
+        add_parts(text, w);
+        add_subject(text, w, SD_NEW);
+    }
+}
+
+static void add_phrase(sd_text *text, const view *w) {
+    bool both = w->node[SD_OLD] && w->node[SD_NEW];
+    if (both && !only_moved(w)) {
+        add_change(text, w);
+        return;
+    }
+    add_subject(text, w, w->side);
+    sd_text_add(text, both ? " moved" : w->side == SD_NEW ? " added" : " removed");
+}
+
+/* Copies of a process differ in numbers, also within names. */
+static uint64_t key_without_digits(uint64_t key, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (!isdigit((unsigned char)text[i]))
+            key = sd_hash_next(key, (unsigned char)text[i]);
+    return key;
+}
+
+/* Of the tokens that are left when those that both texts start and end with are taken off. */
+static uint64_t difference_key(const view *w) {
+    sd_tokens texts[SD_SIDES] = {w->node[SD_OLD]->written, w->node[SD_NEW]->written};
+    for (int from_end = 0; from_end < 2; from_end++) {
+        while (texts[SD_OLD].count && texts[SD_NEW].count) {
+            uint64_t keys[SD_SIDES];
+            for (uint32_t side = 0; side < SD_SIDES; side++)
+                keys[side] =
+                    sd_token_key(w->versions, side, texts[side].at[from_end ? texts[side].count - 1 : 0], SD_STRICTLY);
+            if (keys[SD_OLD] != keys[SD_NEW])
+                break;
+            for (uint32_t side = 0; side < SD_SIDES; side++)
+                texts[side] = (sd_tokens){texts[side].at + !from_end, texts[side].count - 1};
+        }
+    }
+    uint64_t key = 0;
+    for (uint32_t side = 0; side < SD_SIDES; side++, key++)
+        for (uint32_t t = 0; t < texts[side].count; t++)
+            key = key_without_digits(key, texts[side].at[t].at, texts[side].at[t].length);
+    return key;
+}
+
+/* Constants that moved by the same amount are one renumbering. Gives SD_NO_KEY for anything else. */
+static uint64_t renumbering_key(const view *w) {
+    uint64_t values[SD_SIDES];
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        if (!w->node[side] || w->node[side]->is->role != SD_ROLE_CONSTANT)
+            return SD_NO_KEY;
+        char *end;
+        values[side] = (uint64_t)strtoll(w->node[side]->is->text, &end, 10);
+        if (*end)
+            return SD_NO_KEY;
+    }
+    return sd_hash_next(0, values[SD_NEW] - values[SD_OLD]);
+}
+
+sd_status sd_edit_describe(sd_arena *arena, const sd_versions *versions, const sd_piece *pieces, size_t count,
+                           const char **what, uint64_t *likeness) {
+    sd_text text = {.arena = arena};
+    size_t phrases = 0, moves = 0;
+    uint64_t differences = 0;
+    for (size_t p = 0; p < count; p++) {
+        view w = view_of(versions, pieces[p]);
+        moves += only_moved(&w);
+    }
+    /* Where constructs changed places, so did the one after them; where any other changed, moves are its effect. */
+    for (size_t p = 0; p < count - (moves == count && count > 2); p++) {
+        view w = view_of(versions, pieces[p]);
+        if (is_implied(&w) || (moves < count && only_moved(&w)))
+            continue;
+        differences += w.node[SD_OLD] && w.node[SD_NEW] ? difference_key(&w) : 0;
+        if (++phrases > MOST_PHRASES)
+            continue;
+        sd_text_add(&text, phrases > 1 ? ", " : "");
+        add_phrase(&text, &w);
+    }
+    if (phrases > MOST_PHRASES)
+        sd_text_printf(&text, " and %zu more", phrases - MOST_PHRASES);
+    view top = view_of(versions, pieces[0]);
+    *likeness = renumbering_key(&top);
+    if (*likeness == SD_NO_KEY)
+        *likeness = key_without_digits(differences, text.at, text.length);
+    uint32_t owner = top.node[top.side]->is->owner;
+    if (owner != SD_NONE)
+        sd_text_printf(&text, " in %s", construct_at(&top, top.side, owner)->name);
+    return sd_text_finish(&text, what);
+}
