@@ -116,11 +116,7 @@ static sd_status unpack_gzip(decoder *d) {
 /* ---- Encodings ---- */
 
 static void put_character(bytes *text, uint32_t code) {
-    static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    text->at[text->count++] = (char)(lead[tail] | code >> 6 * tail);
-    while (tail-- > 0)
-        text->at[text->count++] = (char)(0x80 | (code >> 6 * tail & 0x3f));
+    text->count += sd_utf8_put(text->at + text->count, code);
 }
 
 static uint32_t utf16_unit(const bytes *content, size_t unit, int high) {

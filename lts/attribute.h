@@ -19,6 +19,9 @@ typedef struct {
     sd_control control;
 } sd_value;
 
+/* It is a number if it reads just as that number is written. The value points at `text`. */
+sd_value sd_value_of_text(const char *text);
+
 typedef enum {
     SD_DATA,       /* a variable or a buffer */
     SD_CONTROL,    /* a location, or a component's term */

@@ -4,7 +4,9 @@
 #include "lts/formats/formats.h"
 #include "lts/label.h"
 
-static const sd_file_format *const formats[] = {&sd_aut};
+#include <string.h>
+
+static const sd_file_format *const formats[] = {&sd_aut, &sd_dot, &sd_fsm};
 
 const sd_file_format *sd_file_format_by_extension(const char *path) {
     for (size_t f = 0; f < SD_LENGTH(formats); f++)
@@ -21,11 +23,29 @@ const sd_file_format *sd_file_format_by_content(const sd_source *source) {
     return NULL;
 }
 
+/* So that a model's LTS has the same deadlocks once it is saved. */
+static void flag_terminated(sd_lts *lts) {
+    uint32_t terminate = 0;
+    while (terminate < lts->label_count && strcmp(lts->labels[terminate], SD_TERMINATE) != 0)
+        terminate++;
+    if (terminate == lts->label_count)
+        return;
+    uint8_t *flags = (uint8_t *)lts->flags;
+    const sd_edge *end = lts->edges + lts->edge_count;
+    for (const sd_edge *edge = lts->edges; edge < end; edge++)
+        if (edge->label == terminate && !sd_lts_degree(lts, edge->target))
+            flags[edge->target] = SD_STATE_TERMINATED;
+    for (const sd_edge *edge = lts->edges; edge < end; edge++)
+        if (edge->label != terminate)
+            flags[edge->target] = 0;
+}
+
 sd_status sd_lts_read(sd_arena *arena, const sd_file_format *format, const sd_source *source,
                       const sd_observer *observer, const sd_lts **out, sd_error *err) {
     sd_lts *lts;
     SD_TRY(format->read(arena, source, observer, &lts, err));
     lts->mealy = sd_labels_are_mealy(lts->labels, lts->label_count);
+    flag_terminated(lts);
     *out = lts;
     return sd_format(arena, &lts->name, "%s", source->name);
 }

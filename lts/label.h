@@ -6,6 +6,8 @@
 
 /* Leads from a new initial state to each of a file's several. */
 #define SD_INIT "init"
+/* Successful termination: a stuck state that is entered in no other way is no deadlock. */
+#define SD_TERMINATE "terminate"
 
 typedef struct {
     size_t event_length;   /* the label starts with its event: "push" of "push.0.1", "c!" of "c!1", a Mealy input */

@@ -4,6 +4,6 @@
 
 #include "lts/format.h"
 
-extern const sd_file_format sd_aut;
+extern const sd_file_format sd_aut, sd_fsm, sd_dot;
 
 #endif

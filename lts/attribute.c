@@ -1,0 +1,17 @@
+#include "lts/attribute.h"
+
+#include <string.h>
+
+enum { MOST_DIGITS = 18 };
+
+sd_value sd_value_of_text(const char *text) {
+    sd_value value = {.text = text};
+    const char *digits = text + (*text == '-');
+    size_t length = strspn(digits, "0123456789");
+    if (!length || length > MOST_DIGITS || digits[length] || (*digits == '0' && text[1]))
+        return value;
+    value.is_number = true;
+    for (; *digits; digits++)
+        value.number = value.number * 10 + (*text == '-' ? '0' - *digits : *digits - '0');
+    return value;
+}

@@ -1,0 +1,201 @@
+/* Finds the states, the initial state and the transitions in a graph. */
+#include "lts/formats/dot.h"
+
+#include "base/clip.h"
+#include "lts/builder.h"
+#include "lts/formats/dot_text.h"
+#include "lts/formats/formats.h"
+#include "lts/label.h"
+
+#include <string.h>
+
+typedef struct {
+    sd_dot_file file;
+    sd_arena *arena, *scratch;
+    const sd_observer *observer;
+    sd_text text;
+    uint32_t *state_of; /* by a node's sequence number; SD_NONE if it is no state */
+    uint32_t first_number;
+    bool numbered, pointed_at;
+    sd_ids initials;
+    sd_builder builder;
+} reader;
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool recognises(const sd_source *source) {
+    const char *keyword = sd_dot_keyword(source);
+    return keyword && keyword[strcspn(keyword, "{(=;")] == '{';
+}
+
+static bool is_unseen(Agnode_t *node) {
+    const char *shape = sd_dot_get(node, "shape");
+    return strcmp(shape, "none") == 0 || strcmp(shape, "point") == 0 || starts_with(shape, "plain") ||
+           strstr(sd_dot_get(node, "style"), "invis");
+}
+
+/* Whether a node is only there to point at the initial state. */
+static bool is_pointer(Agraph_t *graph, Agnode_t *node) {
+    if (agfstin(graph, node))
+        return false;
+    Agedge_t *edge = agfstout(graph, node);
+    return starts_with(agnameof(node), "__start") || starts_with(agnameof(node), "__init") ||
+           (edge && is_unseen(node) && !is_unseen(aghead(edge)) && !*sd_dot_get(edge, "label"));
+}
+
+static sd_status find_states(reader *r) {
+    Agraph_t *graph = r->file.graph, *legend = agsubg(graph, "cluster_legend", false);
+    bool tlc = strcmp(agnameof(graph), "DiskGraph") == 0, ringed = false;
+    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
+        if (is_pointer(graph, node)) {
+            r->pointed_at = true;
+        } else if (!legend || !agsubnode(legend, node, false)) {
+            SD_TRY(SD_PUSH(r->scratch, r->file.states, node));
+            tlc |= starts_with(sd_dot_get(node, "label"), "/\\");
+            ringed |= strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
+        }
+    }
+    r->file.dialect = *sd_dot_get(graph, SD_DOT_MARK) ? SD_DOT_OURS
+                      : tlc                           ? SD_DOT_TLC
+                      : ringed && !r->pointed_at      ? SD_DOT_MCRL2
+                                                      : SD_DOT_AUTOMATON;
+    return SD_OK;
+}
+
+/* If the states are called 0 to n - 1, or 1 to n, puts them in that order, so that they need no names. */
+static sd_status order_by_number(reader *r) {
+    size_t count = r->file.states.count;
+    Agnode_t **by_number;
+    SD_TRY(SD_NEW(r->scratch, by_number, count + 1));
+    for (size_t s = 0; s < count; s++) {
+        sd_value name = sd_value_of_text(agnameof(r->file.states.at[s]));
+        if (!name.is_number || (uint64_t)name.number > count)
+            return SD_OK;
+        by_number[name.number] = r->file.states.at[s];
+    }
+    r->numbered = !by_number[0] || !by_number[count];
+    if (r->numbered) {
+        r->first_number = !by_number[0];
+        memcpy(r->file.states.at, by_number + r->first_number, count * sizeof *by_number);
+    }
+    return SD_OK;
+}
+
+static bool is_marked_initial(const reader *r, Agnode_t *node) {
+    Agraph_t *graph = r->file.graph;
+    for (Agedge_t *edge = r->pointed_at ? agfstin(graph, node) : NULL; edge; edge = agnxtin(graph, edge))
+        if (r->state_of[AGSEQ(agtail(edge))] == SD_NONE)
+            return true;
+    if (r->file.dialect == SD_DOT_TLC)
+        return strstr(sd_dot_get(node, "style"), "filled") && !*sd_dot_get(node, "fillcolor");
+    return r->file.dialect == SD_DOT_MCRL2 && strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
+}
+
+/* With several initial states, one more state leads to each. */
+static sd_status find_initial(reader *r, uint32_t *initial) {
+    uint32_t count = (uint32_t)r->file.states.count;
+    for (uint32_t s = 0; s < count; s++)
+        if (is_marked_initial(r, r->file.states.at[s]))
+            SD_TRY(SD_PUSH(r->scratch, r->initials, s));
+    if (r->initials.count == 1) {
+        *initial = r->initials.at[0];
+        return SD_OK;
+    }
+    sd_error warning;
+    if (r->initials.count) {
+        *initial = count;
+        sd_error_set(&warning, r->file.source->name, "%s states are initial, so a new one leads to each by '%s'",
+                     sd_grouped(r->initials.count).text, SD_INIT);
+    } else {
+        Agnode_t *first = agfstnode(r->file.graph);
+        while ((*initial = r->state_of[AGSEQ(first)]) == SD_NONE)
+            first = agnxtnode(r->file.graph, first);
+        sd_error_set(&warning, r->file.source->name, "no state is marked as initial, so the first, '%s', is",
+                     sd_clip(agnameof(first), 60).text);
+    }
+    sd_warn(r->observer, &warning);
+    for (size_t i = 0; i < r->initials.count; i++)
+        SD_TRY(sd_builder_add(&r->builder, count, SD_INIT, r->initials.at[i]));
+    return SD_OK;
+}
+
+static sd_status add_edges(reader *r, uint32_t state, sd_error *err) {
+    Agraph_t *graph = r->file.graph;
+    for (Agedge_t *edge = agfstout(graph, r->file.states.at[state]); edge; edge = agnxtout(graph, edge)) {
+        uint32_t target = r->state_of[AGSEQ(aghead(edge))];
+        const char *label;
+        SD_TRY(sd_dot_label(&r->text, edge, &label));
+        if (r->text.length > SD_MAX_LABEL)
+            return sd_fail(err, SD_BAD_INPUT, r->file.source->name,
+                           "a label on an edge from '%s' is longer than the limit of %s bytes",
+                           sd_clip(agnameof(agtail(edge)), 60).text, sd_grouped(SD_MAX_LABEL).text);
+        if (target != SD_NONE)
+            SD_TRY(sd_builder_add(&r->builder, state, label, target));
+    }
+    return SD_OK;
+}
+
+static sd_status name_states(reader *r, sd_lts *lts) {
+    sd_interner names = {.arena = r->arena};
+    for (uint32_t s = 0; s < lts->state_count; s++) {
+        sd_dot_unescape(&r->text, s < r->file.states.count ? agnameof(r->file.states.at[s]) : SD_INIT);
+        for (uint32_t id = SD_NONE; id != s; sd_text_add(&r->text, "'")) { /* until it is a name of its own */
+            const char *name;
+            SD_TRY(sd_text_finish(&r->text, &name));
+            SD_TRY(sd_intern_text(&names, name, &id));
+        }
+    }
+    lts->state_names = names.keys.at;
+    return SD_OK;
+}
+
+static void warn_if_unlabelled(const reader *r, const sd_lts *lts) {
+    for (uint32_t l = 0; l < lts->label_count; l++)
+        if (*lts->labels[l] && strcmp(lts->labels[l], SD_INIT) != 0)
+            return;
+    sd_error warning;
+    sd_error_set(&warning, r->file.source->name,
+                 "the transitions have no labels, so only the states' values guide a diff");
+    sd_error_note(&warning, "TLC writes labels with '-dump dot,actionlabels'");
+    if (r->file.dialect == SD_DOT_TLC && lts->edge_count)
+        sd_warn(r->observer, &warning);
+}
+
+static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_lts **out,
+                          sd_error *err) {
+    SD_SCRATCH(scratch);
+    reader r = {.file = {.source = source},
+                .arena = arena,
+                .scratch = &scratch,
+                .observer = observer,
+                .text = {.arena = &scratch},
+                .builder = sd_builder_start(arena)};
+    SD_TRY(sd_cgraph_parse(&scratch, source, &r.file.graph, err));
+    SD_TRY(find_states(&r));
+    uint32_t count = (uint32_t)r.file.states.count, initial;
+    if (!count)
+        return sd_fail(err, SD_BAD_INPUT, source->name, "the graph has no states");
+    SD_TRY(order_by_number(&r));
+    SD_TRY(sd_new_nones(&scratch, (size_t)AGSEQ(aglstnode(r.file.graph)) + 1, &r.state_of));
+    for (uint32_t s = 0; s < count; s++)
+        r.state_of[AGSEQ(r.file.states.at[s])] = s;
+    for (uint32_t s = 0; s < count; s++)
+        SD_TRY(add_edges(&r, s, err));
+    SD_TRY(find_initial(&r, &initial));
+    SD_TRY(sd_builder_finish(&r.builder, count + (initial == count), initial, out));
+    (*out)->first_number = r.first_number;
+    if (!r.numbered)
+        SD_TRY(name_states(&r, *out));
+    warn_if_unlabelled(&r, *out);
+    return sd_dot_read_contents(arena, &r.file, *out, err);
+}
+
+sd_status sd_dot_label(sd_text *buffer, void *object, const char **out) {
+    const char *label = sd_dot_get(object, "label");
+    (*label && aghtmlstr((char *)label) ? sd_dot_strip_html : sd_dot_unescape)(buffer, label);
+    return sd_text_finish(buffer, out);
+}
+
+const sd_file_format sd_dot = {"DOT", {".dot", ".gv"}, recognises, read_dot, sd_dot_write};
