@@ -3,29 +3,29 @@
 
 #include <strings.h>
 
-static sd_token token_at(sd_tokens tokens, uint32_t i) {
-    return i < tokens.count ? tokens.at[i] : (sd_token){"", 0, SD_NONE};
+static sd_lexeme token_at(sd_lexemes tokens, uint32_t i) {
+    return i < tokens.count ? tokens.at[i] : (sd_lexeme){"", 0, SD_NONE};
 }
 
-static bool is_arithmetic(sd_token token) {
-    return token.length && strchr("+-*/%<>", *token.at) && !sd_token_is(token, "->");
+static bool is_arithmetic(sd_lexeme token) {
+    return token.length && strchr("+-*/%<>", *token.at) && !sd_lexeme_is(token, "->");
 }
 
-static bool is_equation(sd_token token) {
-    return sd_token_is(token, "=") || sd_token_is(token, "==") || sd_token_is(token, "!=");
+static bool is_equation(sd_lexeme token) {
+    return sd_lexeme_is(token, "=") || sd_lexeme_is(token, "==") || sd_lexeme_is(token, "!=");
 }
 
-static bool has_role(const sd_outline *o, sd_token token, sd_role role) {
+static bool has_role(const sd_outline *o, sd_lexeme token, sd_role role) {
     return token.declaration != SD_NONE && o->nodes[token.declaration].is->role == role;
 }
 
-static uint32_t skip_indices(sd_tokens tokens, uint32_t i) {
-    for (uint32_t depth = 0; i < tokens.count && (depth || sd_token_is(tokens.at[i], "[")); i++)
-        depth = depth + sd_token_is(tokens.at[i], "[") - sd_token_is(tokens.at[i], "]");
+static uint32_t skip_indices(sd_lexemes tokens, uint32_t i) {
+    for (uint32_t depth = 0; i < tokens.count && (depth || sd_lexeme_is(tokens.at[i], "[")); i++)
+        depth = depth + sd_lexeme_is(tokens.at[i], "[") - sd_lexeme_is(tokens.at[i], "]");
     return i;
 }
 
-static sd_status add_symbol(sd_arena *arena, const sd_outline *o, sd_token token, sd_ids *symbols) {
+static sd_status add_symbol(sd_arena *arena, const sd_outline *o, sd_lexeme token, sd_ids *symbols) {
     if (!has_role(o, token, SD_ROLE_CONSTANT))
         return SD_OK;
     for (size_t i = 0; i < symbols->count; i++)
@@ -39,7 +39,7 @@ static sd_status find_symbols(sd_arena *arena, const sd_outline *o, sd_ids *symb
     bool *numeric;
     SD_TRY(SD_NEW(arena, numeric, o->count));
     for (uint32_t n = 0; n < o->count; n++) {
-        sd_tokens tokens = o->nodes[n].written;
+        sd_lexemes tokens = o->nodes[n].written;
         if (o->nodes[n].is->role == SD_ROLE_VARIABLE)
             SD_TRY(add_symbol(arena, o, token_at(tokens, tokens.count - 1), &symbols[n]));
         for (uint32_t i = 0; i < tokens.count; i++) {

@@ -33,7 +33,7 @@ static sd_cause own_cause(const inquiry *q, uint32_t side, uint32_t i) {
         return (sd_cause){SD_EDITED, side, i, q->group_of[side][i]};
     if (q->versions->change[side][i] != SD_SAME)
         return (sd_cause){SD_INDIRECT, side, i, group_behind(q, side, i)};
-    sd_tokens text = q->versions->side[side].nodes[i].text;
+    sd_lexemes text = q->versions->side[side].nodes[i].text;
     for (uint32_t t = 0; t < text.count; t++)
         if (acts_otherwise(q, side, text.at[t].declaration))
             return (sd_cause){SD_INDIRECT, side, text.at[t].declaration, group_behind(q, side, text.at[t].declaration)};

@@ -145,7 +145,7 @@ static void show_against(const sd_versions *v, uint32_t side, uint32_t neighbour
 static void show_neighbours(const sd_versions *v, uint32_t side, uint32_t i, sd_edit *edit) {
     const sd_outline *o = &v->side[side];
     uint32_t parent = o->nodes[i].parent;
-    if (parent == SD_NONE || o->nodes[parent].is->role == SD_ROLE_LOCATION)
+    if (parent == SD_NONE)
         return;
     show_against(v, side, parent, edit);
     for (SD_EACH_EDGE(e, o->syntax->graph, i))

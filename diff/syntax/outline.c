@@ -19,24 +19,27 @@ sd_status sd_outline_full_name(sd_arena *arena, const sd_outline *outline, uint3
     return c->owner == SD_NONE ? SD_OK : sd_format(arena, out, "%s.%s", constructs[c->owner].name, c->name);
 }
 
-/* Events have names of their own, apart from the variables' and the processes'. */
-#define EVENTS (SD_NONE - 1)
-
-static uint64_t scoped_name(uint32_t scope, const char *name, size_t length) {
-    return sd_hash_next(sd_hash_bytes(name, length), scope);
+/* A location or an event may have the name of a variable, a channel or a process. */
+static bool is_apart(sd_role role) {
+    return role == SD_ROLE_LOCATION || role == SD_ROLE_EVENT;
 }
 
-static uint32_t look_up(const sd_outline *outline, uint32_t scope, sd_token word) {
-    uint64_t key = scoped_name(scope, word.at, word.length);
+static uint64_t scoped_name(uint32_t scope, bool apart, const char *name, size_t length) {
+    return sd_hash_next(sd_hash_bytes(name, length) + apart, scope);
+}
+
+static uint32_t look_up(const sd_outline *outline, uint32_t scope, bool apart, sd_lexeme word) {
+    uint64_t key = scoped_name(scope, apart, word.at, word.length);
     uint32_t id = sd_interner_find(&outline->scoped_names, &key, sizeof key);
     return id == SD_NONE ? SD_NONE : outline->declarations.at[id];
 }
 
-static uint32_t resolve(const sd_scanner *scanner, sd_token word) {
-    uint32_t scopes[] = {scanner->qualified ? scanner->qualifier : scanner->owner, scanner->owner, SD_NONE, EVENTS};
+static uint32_t resolve(const sd_scanner *scanner, sd_lexeme word) {
+    uint32_t scopes[] = {scanner->qualified ? scanner->qualifier : scanner->owner, scanner->owner, SD_NONE};
+    bool apart = scanner->qualified || scanner->in_head;
     uint32_t found = SD_NONE;
-    for (size_t i = 0; found == SD_NONE && i < SD_LENGTH(scopes); i++)
-        found = look_up(scanner->outline, scopes[i], word);
+    for (size_t i = 0; found == SD_NONE && i < 2 * SD_LENGTH(scopes); i++)
+        found = look_up(scanner->outline, scopes[i % SD_LENGTH(scopes)], i < SD_LENGTH(scopes) ? apart : !apart, word);
     return found;
 }
 
@@ -50,14 +53,15 @@ static uint32_t token_length(const char *at) {
     return at[1] && strchr("<>=!&|+-", at[0]) && strchr("<>=&|+-", at[1]) ? 2 : 1;
 }
 
-bool sd_scan(sd_scanner *scanner, sd_token *out) {
+bool sd_scan(sd_scanner *scanner, sd_lexeme *out) {
     const char *at = scanner->rest + strspn(scanner->rest, " ");
     if (!*at)
         return false;
-    *out = (sd_token){at, token_length(at), SD_NONE};
+    *out = (sd_lexeme){at, token_length(at), SD_NONE};
     scanner->rest = at + out->length;
     if (!sd_is_word_byte(*at)) {
-        scanner->qualified &= sd_token_is(*out, ".") || sd_token_is(*out, "->");
+        scanner->qualified &= sd_lexeme_is(*out, ".") || sd_lexeme_is(*out, "->");
+        scanner->in_head &= sd_lexeme_is(*out, "->");
         return true;
     }
     out->declaration = resolve(scanner, *out);
@@ -71,7 +75,7 @@ bool sd_scan(sd_scanner *scanner, sd_token *out) {
 static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overrides *overrides, uint32_t i) {
     sd_node *node = &o->nodes[i];
     const sd_construct *c = node->is;
-    uint64_t key = scoped_name(c->role == SD_ROLE_EVENT ? EVENTS : c->owner, c->name, strlen(c->name));
+    uint64_t key = scoped_name(c->owner, is_apart(c->role), c->name, strlen(c->name));
     uint32_t id;
     SD_TRY(sd_intern(&o->scoped_names, &key, sizeof key, &id));
     if (id == o->declarations.count)
@@ -90,19 +94,21 @@ static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overr
     return SD_OK;
 }
 
-static sd_status tokenise(sd_arena *arena, const sd_outline *o, uint32_t i, const char *text, sd_tokens *out) {
+static sd_status tokenise(sd_arena *arena, const sd_outline *o, uint32_t i, const char *text, sd_lexemes *out) {
     const sd_construct *c = o->nodes[i].is;
     sd_scanner scanner = {.outline = o, .rest = text ? text : "", .owner = c->role == SD_ROLE_PROCESS ? i : c->owner};
-    SD_VEC(sd_token) tokens = {0};
-    for (sd_token token; sd_scan(&scanner, &token);)
+    scanner.in_head =
+        c->role == SD_ROLE_PROCESS || strcmp(c->kind, "transition") == 0 || strcmp(c->kind, "prefix") == 0;
+    SD_VEC(sd_lexeme) tokens = {0};
+    for (sd_lexeme token; sd_scan(&scanner, &token);)
         SD_TRY(SD_PUSH(arena, tokens, token));
-    *out = (sd_tokens){tokens.at, (uint32_t)tokens.count};
+    *out = (sd_lexemes){tokens.at, (uint32_t)tokens.count};
     return SD_OK;
 }
 
 typedef struct {
     uint32_t node;
-    sd_token token;
+    sd_lexeme token;
 } link;
 
 static int by_node_and_label(const void *first, const void *second) {
@@ -118,27 +124,23 @@ static sd_status find_links(sd_arena *arena, sd_outline *o) {
     SD_SCRATCH(scratch);
     const sd_lts *graph = o->syntax->graph;
     link *links;
-    sd_token *tokens;
+    sd_lexeme *tokens;
     uint32_t count = 0;
     SD_TRY(SD_NEW(&scratch, links, graph->edge_count));
     for (uint32_t s = 0; s < o->count; s++) {
         for (SD_EACH_EDGE(e, graph, s)) {
             uint32_t target = graph->edges[e].target;
             const char *label = graph->labels[graph->edges[e].label];
-            if (strcmp(label, "declares") == 0)
-                continue;
-            if (sd_is_declaration(&o->nodes[target]))
+            if (strcmp(label, "from") == 0 || strcmp(label, "to") == 0 || strcmp(label, "calls") == 0)
                 links[count++] = (link){s, {label, (uint32_t)strlen(label), target}};
-            else if (o->nodes[s].is->role == SD_ROLE_LOCATION)
-                links[count++] = (link){target, {label, (uint32_t)strlen(label), s}};
         }
     }
     qsort(links, count, sizeof *links, by_node_and_label);
     SD_TRY(SD_NEW(arena, tokens, count));
     for (uint32_t i = count; i--;) {
-        sd_tokens *own = &o->nodes[links[i].node].links;
+        sd_lexemes *own = &o->nodes[links[i].node].links;
         tokens[i] = links[i].token;
-        *own = (sd_tokens){&tokens[i], own->count + 1};
+        *own = (sd_lexemes){&tokens[i], own->count + 1};
     }
     return SD_OK;
 }

@@ -10,20 +10,20 @@ typedef struct {
     const char *at;
     uint32_t length;
     uint32_t declaration; /* what it names, or SD_NONE */
-} sd_token;
+} sd_lexeme;
 
 typedef struct {
-    const sd_token *at;
+    const sd_lexeme *at;
     uint32_t count;
-} sd_tokens;
+} sd_lexemes;
 
 typedef struct {
     const sd_construct *is;
     const char *name; /* of a declaration, after the user's renames */
     bool settled;     /* by one of those */
-    sd_tokens text, written;
+    sd_lexemes text, written;
     /* The declarations that the graph ties it to, each spelt as its edge is labelled: "from", "to", "calls". */
-    sd_tokens links;
+    sd_lexemes links;
     uint32_t parent;    /* of a rule; else SD_NONE */
     const char *branch; /* how it serves its parent */
 } sd_node;
@@ -45,15 +45,16 @@ typedef struct {
     const sd_outline *outline;
     const char *rest;
     uint32_t owner; /* the process whose names hide the global ones, or SD_NONE */
+    bool in_head;   /* where a location or an event is expected: "a -> b" of a transition, or a prefix's first word */
     /* After "P." or "P.a." comes a name of P's, wherever it stands. */
     bool qualified;
     uint32_t qualifier;
 } sd_scanner;
 
 /* False at the end of the text. */
-bool sd_scan(sd_scanner *scanner, sd_token *out);
+bool sd_scan(sd_scanner *scanner, sd_lexeme *out);
 
-static inline bool sd_token_is(sd_token token, const char *text) {
+static inline bool sd_lexeme_is(sd_lexeme token, const char *text) {
     return strlen(text) == token.length && memcmp(token.at, text, token.length) == 0;
 }
 

@@ -26,8 +26,8 @@ static bool is_single(const sd_versions *v, uint32_t side, uint32_t declaration)
 static sd_status list_singles(election *e, uint32_t side, uint32_t i, int list) {
     const sd_outline *o = &e->versions->side[side];
     const sd_node *node = &o->nodes[i];
-    sd_token owner = {.declaration = node->is->role == SD_ROLE_RULE ? node->is->owner : SD_NONE};
-    sd_tokens tokens = (sd_tokens[LISTS]){{&owner, 1}, node->links, node->text, node->written}[list];
+    sd_lexeme owner = {.declaration = node->is->role == SD_ROLE_RULE ? node->is->owner : SD_NONE};
+    sd_lexemes tokens = (sd_lexemes[LISTS]){{&owner, 1}, node->links, node->text, node->written}[list];
     e->singles[side].count = 0;
     for (uint32_t t = 0; t < tokens.count; t++) {
         uint32_t declaration = tokens.at[t].declaration;

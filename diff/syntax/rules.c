@@ -21,9 +21,9 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
         of[KIND][i] = sd_key_text(node->is->role, node->is->kind);
         of[NAME][i] = sd_key_text(0, node->name);
         of[PLAIN_TEXT][i] = sd_key_text(0, node->is->text);
-        of[TEXT][i] = sd_tokens_key(v, side, node->text, SD_BLURRED);
-        of[HEAD][i] = sd_tokens_key(v, side, (sd_tokens){node->text.at, SD_MIN(node->text.count, 1)}, SD_BLURRED);
-        of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_tokens){0}, SD_BLURRED) : SD_NO_KEY;
+        of[TEXT][i] = sd_lexemes_key(v, side, node->text, SD_BLURRED);
+        of[HEAD][i] = sd_lexemes_key(v, side, (sd_lexemes){node->text.at, SD_MIN(node->text.count, 1)}, SD_BLURRED);
+        of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_lexemes){0}, SD_BLURRED) : SD_NO_KEY;
         of[WRITTEN][i] = sd_node_key(v, side, node, node->written, SD_BLURRED);
         of[NODE][i] = of[TREE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
     }

@@ -6,7 +6,7 @@
 
 enum { MOST_ROUNDS = 5 };
 
-uint64_t sd_token_key(const sd_versions *versions, uint32_t side, sd_token token, sd_reading reading) {
+uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_reading reading) {
     uint32_t pair = sd_versions_pair(versions, side, token.declaration);
     if (pair != SD_NONE)
         return sd_hash_next(1, pair);
@@ -18,19 +18,19 @@ uint64_t sd_token_key(const sd_versions *versions, uint32_t side, sd_token token
     return sd_hash_bytes(declared->name, strlen(declared->name));
 }
 
-uint64_t sd_tokens_key(const sd_versions *versions, uint32_t side, sd_tokens tokens, sd_reading reading) {
+uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_reading reading) {
     uint64_t key = 0;
     for (uint32_t i = 0; i < tokens.count; i++)
-        key = sd_hash_next(key, sd_token_key(versions, side, tokens.at[i], reading));
+        key = sd_hash_next(key, sd_lexeme_key(versions, side, tokens.at[i], reading));
     return key;
 }
 
-uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *node, sd_tokens text,
+uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *node, sd_lexemes text,
                      sd_reading reading) {
     uint64_t links = 0;
     for (uint32_t i = 0; i < node->links.count; i++)
-        links += sd_key_text(sd_token_key(versions, side, node->links.at[i], reading), node->links.at[i].at);
-    return sd_hash_next(sd_key_text(sd_tokens_key(versions, side, text, reading), node->is->kind), links);
+        links += sd_key_text(sd_lexeme_key(versions, side, node->links.at[i], reading), node->links.at[i].at);
+    return sd_hash_next(sd_key_text(sd_lexemes_key(versions, side, text, reading), node->is->kind), links);
 }
 
 static uint64_t name_anywhere(const void *context, uint32_t side, uint32_t i) {
@@ -81,8 +81,7 @@ static sd_status find_places(sd_arena *arena, const sd_versions *v, uint32_t sid
     for (size_t i = 0; i < o->descent.count; i++) {
         const sd_node *node = &o->nodes[o->descent.at[i]];
         uint32_t parent = sd_versions_pair(v, side, node->parent);
-        if (o->nodes[node->parent].is->role != SD_ROLE_LOCATION) /* which is among its links */
-            (*out)[o->descent.at[i]] = parent == SD_NONE ? (*out)[node->parent] : sd_key_text(parent, node->branch);
+        (*out)[o->descent.at[i]] = parent == SD_NONE ? (*out)[node->parent] : sd_key_text(parent, node->branch);
     }
     return SD_OK;
 }
@@ -146,14 +145,14 @@ sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, sd_diff *diff, sd_
 }
 
 sd_status sd_versions_respell(sd_arena *arena, const sd_versions *versions, const char *text, const char **out) {
-    sd_scanner scanner = {.outline = &versions->side[SD_OLD], .rest = text, .owner = SD_NONE};
+    sd_scanner scanner = {.outline = &versions->side[SD_OLD], .rest = text, .owner = SD_NONE, .in_head = true};
     sd_text respelt = {.arena = arena};
     const char *copied = text;
-    for (sd_token token; sd_scan(&scanner, &token);) {
+    for (sd_lexeme token; sd_scan(&scanner, &token);) {
         if (sd_versions_pair(versions, SD_OLD, token.declaration) == SD_NONE)
             continue;
         const char *name = versions->side[SD_NEW].nodes[versions->pairs.partner[SD_OLD][token.declaration]].name;
-        if (sd_token_is(token, name))
+        if (sd_lexeme_is(token, name))
             continue;
         sd_text_append(&respelt, copied, (size_t)(token.at - copied));
         sd_text_add(&respelt, name);

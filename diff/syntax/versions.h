@@ -30,10 +30,10 @@ static inline uint32_t sd_versions_pair(const sd_versions *versions, uint32_t si
 typedef enum { SD_STRICTLY, SD_BLURRED } sd_reading;
 
 /* Keys that are equal across the sides where the tokens are, but for renames. */
-uint64_t sd_token_key(const sd_versions *versions, uint32_t side, sd_token token, sd_reading reading);
-uint64_t sd_tokens_key(const sd_versions *versions, uint32_t side, sd_tokens tokens, sd_reading reading);
+uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_reading reading);
+uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_reading reading);
 /* Of a construct's kind and links, and of `text`, which is its text or what is written. */
-uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *node, sd_tokens text,
+uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *node, sd_lexemes text,
                      sd_reading reading);
 
 /* The two halves of a round of matching. The first pairs all rules anew, given the pairs of declarations. The second

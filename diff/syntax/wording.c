@@ -11,7 +11,7 @@ enum { MOST_PHRASES = 3, LONGEST_VALUE = 24 };
 /* The parts of a rule, each from the token that opens it. */
 static const struct {
     const char *opener, *name;
-} parts[] = {{"", NULL}, {"guard", "guard"}, {"sync", "sync"}, {"effect", "effect"}, {"{", "program"}};
+} parts[] = {{"", NULL}, {"{", "program"}, {"guard", "guard"}, {"sync", "sync"}, {"effect", "effect"}};
 
 enum { PARTS = SD_LENGTH(parts) };
 
@@ -53,7 +53,7 @@ static bool is_implied(const view *w) {
 
 static uint32_t linked(const sd_node *node, const char *label) {
     for (uint32_t i = 0; i < node->links.count; i++)
-        if (sd_token_is(node->links.at[i], label))
+        if (sd_lexeme_is(node->links.at[i], label))
             return node->links.at[i].declaration;
     return SD_NONE;
 }
@@ -84,16 +84,17 @@ static void add_subject(sd_text *text, const view *w, uint32_t side) {
 
 /* Equal where the subjects are, but for renames. */
 static uint64_t subject_key(const view *w, uint32_t side) {
-    sd_token topic = {"", 0, topic_of(w, side)};
-    return sd_node_key(w->versions, side, w->node[side], (sd_tokens){&topic, 1}, SD_STRICTLY);
+    sd_lexeme topic = {"", 0, topic_of(w, side)};
+    return sd_node_key(w->versions, side, w->node[side], (sd_lexemes){&topic, 1}, SD_STRICTLY);
 }
 
 static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {
-    sd_tokens tokens = w->node[side]->text;
+    sd_lexemes tokens = w->node[side]->text;
     for (uint32_t t = 0, part = 0; t < tokens.count; t++) {
-        for (uint32_t p = part + 1; p < PARTS; p++)
-            part = sd_token_is(tokens.at[t], parts[p].opener) ? p : part;
-        keys[part] = sd_hash_next(keys[part], sd_token_key(w->versions, side, tokens.at[t], SD_STRICTLY));
+        for (uint32_t p = part + 1; p < PARTS && tokens.at[t].declaration == SD_NONE; p++)
+            part = sd_lexeme_is(tokens.at[t], parts[p].opener) ? p : part;
+        if (!strchr("{}", *tokens.at[t].at))
+            keys[part] = sd_hash_next(keys[part], sd_lexeme_key(w->versions, side, tokens.at[t], SD_STRICTLY));
     }
 }
 
@@ -152,17 +153,17 @@ static uint64_t key_without_digits(uint64_t key, const char *text, size_t length
 
 /* Of the tokens that are left when those that both texts start and end with are taken off. */
 static uint64_t difference_key(const view *w) {
-    sd_tokens texts[SD_SIDES] = {w->node[SD_OLD]->written, w->node[SD_NEW]->written};
+    sd_lexemes texts[SD_SIDES] = {w->node[SD_OLD]->written, w->node[SD_NEW]->written};
     for (int from_end = 0; from_end < 2; from_end++) {
         while (texts[SD_OLD].count && texts[SD_NEW].count) {
             uint64_t keys[SD_SIDES];
             for (uint32_t side = 0; side < SD_SIDES; side++)
                 keys[side] =
-                    sd_token_key(w->versions, side, texts[side].at[from_end ? texts[side].count - 1 : 0], SD_STRICTLY);
+                    sd_lexeme_key(w->versions, side, texts[side].at[from_end ? texts[side].count - 1 : 0], SD_STRICTLY);
             if (keys[SD_OLD] != keys[SD_NEW])
                 break;
             for (uint32_t side = 0; side < SD_SIDES; side++)
-                texts[side] = (sd_tokens){texts[side].at + !from_end, texts[side].count - 1};
+                texts[side] = (sd_lexemes){texts[side].at + !from_end, texts[side].count - 1};
         }
     }
     uint64_t key = 0;
