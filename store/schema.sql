@@ -26,7 +26,7 @@ CREATE TABLE label (
 );
 
 CREATE TABLE rule (
-    id INTEGER PRIMARY KEY, diff INTEGER, side TEXT, name TEXT, file TEXT, line INTEGER,
+    id INTEGER PRIMARY KEY, diff INTEGER, side TEXT, name TEXT, file TEXT, line INTEGER, lines TEXT,
     transitions INTEGER, differing INTEGER
 );
 
@@ -111,6 +111,8 @@ SELECT diff AS diff_id, id, source, target,
        (SELECT line FROM rule WHERE id = t.new_rule) AS new_line,
        (SELECT file FROM rule WHERE id = t.old_rule) AS old_file,
        (SELECT file FROM rule WHERE id = t.new_rule) AS new_file,
+       (SELECT lines FROM rule WHERE id = t.old_rule) AS old_lines,
+       (SELECT lines FROM rule WHERE id = t.new_rule) AS new_lines,
        frontier_depth IS NOT NULL AS frontier, frontier_depth
 FROM transition t;
 

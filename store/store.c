@@ -9,7 +9,7 @@ static int collect(const char *bytes, size_t size, void *text) {
     return 0;
 }
 
-static sd_status summary_text(sd_arena *arena, const sd_comparison *comparison, const char **out) {
+sd_status sd_summary_text(sd_arena *arena, const sd_comparison *comparison, const char **out) {
     json_t *summary;
     SD_TRY(sd_summary_json(arena, comparison, &summary));
     sd_text text = {.arena = arena};
@@ -22,7 +22,7 @@ static sd_status write_diff(const sd_writer *writer, const sd_comparison *compar
                             sd_error *err) {
     const sd_lts *const *lts = writer->diff->lts;
     const char *summary;
-    SD_TRY(summary_text(writer->arena, comparison, &summary));
+    SD_TRY(sd_summary_text(writer->arena, comparison, &summary));
     sd_datum sweep = {0}, value[SD_SIDES] = {0};
     if (provenance->parameter) {
         sweep = sd_integer(provenance->sweep ? provenance->sweep : writer->id);

@@ -13,6 +13,9 @@ typedef struct {
     int64_t sweep; /* the id of the sweep's first diff; 0 in that diff itself */
 } sd_provenance;
 
+/* The JSON of store/summary.h, as `diffs.summary` holds it. */
+sd_status sd_summary_text(sd_arena *arena, const sd_comparison *comparison, const char **out);
+
 /* Adds one diff, whole or not at all, and gives its id. */
 sd_status sd_store(sqlite3 *db, const sd_comparison *comparison, const sd_provenance *provenance, int64_t *id,
                    sd_error *err);

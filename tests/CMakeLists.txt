@@ -6,12 +6,12 @@ endif()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-target_link_libraries(test_support PUBLIC sd_cli PkgConfig::check)
+target_link_libraries(test_support PUBLIC sd_cli sd_api PkgConfig::check)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_compile_options(test_support PUBLIC -Wall -Wextra -O1)
 
 # One program for each folder.
-foreach(folder base lts gen diff check store query viz cli)
+foreach(folder base lts gen diff check store query viz cli api faults)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
   if(sources)
     add_executable(test_${folder} ${sources})
@@ -19,3 +19,14 @@ foreach(folder base lts gen diff check store query viz cli)
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
+target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=realpath)
+
+add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.py $<TARGET_FILE:specdiff>)
+if(NOT SPECDIFF_SANITIZE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install)
+endif()
+
+# Built with the tests, so that they keep compiling and the linter knows their flags.
+add_executable(example_counter ../examples/library/counter.c)
+target_include_directories(example_counter PRIVATE ../include)
+target_link_libraries(example_counter PRIVATE libspecdiff)

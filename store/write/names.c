@@ -1,5 +1,6 @@
 /* The labels and rules that transitions refer to. */
 #include "base/intern.h"
+#include "base/text.h"
 #include "lts/label.h"
 #include "store/write/writer.h"
 
@@ -39,6 +40,24 @@ static sd_status write_labels(sd_writer *writer, sd_error *err) {
     return sd_rows_flush(&rows, err);
 }
 
+/* As a JSON array: the lines in `source` of all the constructs that took part, each once. */
+static sd_status lines_of(sd_arena *arena, const sd_lts *lts, const sd_origin *origin, const sd_source *source,
+                          const char **out) {
+    sd_text text = {.arena = arena};
+    for (uint32_t i = 0; i < origin->count; i++) {
+        sd_span span = lts->syntax->constructs[origin->constructs[i]].span;
+        bool skipped = span.source != source;
+        for (uint32_t j = 0; j < i; j++) {
+            sd_span earlier = lts->syntax->constructs[origin->constructs[j]].span;
+            skipped |= earlier.source == source && earlier.line == span.line;
+        }
+        if (!skipped)
+            sd_text_printf(&text, "%c%u", text.length ? ',' : '[', span.line);
+    }
+    sd_text_add(&text, text.length ? "]" : "[]");
+    return sd_text_finish(&text, out);
+}
+
 static sd_status write_rules(sd_writer *writer, uint32_t side, sd_error *err) {
     SD_SCRATCH(scratch);
     const sd_lts *lts = writer->diff->lts[side];
@@ -60,8 +79,10 @@ static sd_status write_rules(sd_writer *writer, uint32_t side, sd_error *err) {
         if (!edges[o].all)
             continue;
         sd_span span = sd_lts_span(lts, edges[o].example);
+        const char *lines;
+        SD_TRY(lines_of(&scratch, lts, &lts->origins[o], span.source, &lines));
         SD_TRY(SD_ROW(&rows, err, sd_integer(writer->first_rule[side] + o), sd_integer(writer->id), sd_side_datum(side),
-                      sd_string(lts->origins[o].rule), SD_FILE_AND_LINE(span), sd_integer(edges[o].all),
+                      sd_string(lts->origins[o].rule), SD_FILE_AND_LINE(span), sd_string(lines), sd_integer(edges[o].all),
                       sd_integer(edges[o].differing)));
     }
     return sd_rows_flush(&rows, err);
