@@ -13,7 +13,7 @@ enum {
 const sd_command sd_commands[] = {
     {"diff", "OLD NEW", "compare two versions: the edit, the line to blame, a trace", 2, 2,
      COMPARISONS | SD_FOR_SIDES | SD_FOR_PROPERTIES | SD_FOR_DIFF, ".db .html " PICTURES, sd_run_diff,
-     {"diff old.csp new.csp -o report.html", "diff HEAD~1:model.dve model.dve --deadlock",
+     {"diff HEAD~1:model.csp model.csp --check -o report.html",
       "diff spec.aut impl.csp --hide 'ack*' --equiv weak"}},
     {"audit", "MODEL | FULL REDUCED", "see what a reduction left out, and whether that was safe", 1, 2,
      COMPARISONS | SD_FOR_AUDIT, ".db .html " PICTURES, sd_run_audit,
