@@ -21,9 +21,9 @@ static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
     const sd_dve_rule *rules = dve(model)->system.rules.at;
     uint32_t *constructs, count = 0;
     SD_TRY(SD_NEW(arena, constructs, 2));
-    constructs[count++] = rules[action->rule].construct;
-    if (action->partner != SD_NONE)
-        constructs[count++] = rules[action->partner].construct;
+    constructs[count++] = rules[action->rules[0]].construct;
+    if (action->rules[1] != SD_NONE)
+        constructs[count++] = rules[action->rules[1]].construct;
     *out = (sd_origin){label(model, action->label), constructs, count};
     return SD_OK;
 }
@@ -175,6 +175,7 @@ static const sd_model_ops ops = {
     .origin = origin,
     .describe = describe,
     .compile = compile,
+    .rules = sd_dve_describe_rules,
 };
 
 static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,

@@ -7,8 +7,8 @@
 /* One way to move: a rule alone, or a sender with a receiver. Its index is the move's rule, and its origin. */
 typedef struct {
     uint32_t label;
-    uint32_t rule, partner; /* the partner receives; SD_NONE for a rule alone */
-    uint32_t partner_slot;  /* the partner's location, so that most pairs are turned down on sight */
+    uint32_t rules[2];     /* the second receives; SD_NONE for a rule alone */
+    uint32_t partner_slot; /* the receiver's location, so that most pairs are turned down on sight */
     int32_t partner_from;
 } sd_dve_action;
 
@@ -17,9 +17,9 @@ typedef struct {
     const sd_code *guard;    /* NULL: true */
     const sd_code *effect;   /* NULL: none. A receiver's first stores the message, which is the machine's parameters */
     const sd_code **message; /* a sender's values */
-    const sd_expr *effect_tree;
-    uint32_t first_action, action_count; /* those that it leads */
-    uint32_t slot;                       /* of its process */
+    const sd_expr *guard_tree, *effect_tree; /* folded; the effect is a block of assignments */
+    uint32_t first_action, action_count;     /* those that it leads */
+    uint32_t slot;                           /* of its process */
     int32_t from, to;
     bool synchronises;
 } sd_dve_step;
@@ -50,7 +50,8 @@ typedef struct {
     sd_stepper base;
     sd_machine machine;
     int32_t message[SD_DVE_MAX_FIELDS];
-    int32_t *buffer; /* room for the longest */
+    int32_t *buffer;  /* room for the longest */
+    uint32_t *points; /* for the reductions: one for each process */
 } sd_dve_stepper;
 
 /* ---- steps.c ---- */
@@ -59,5 +60,14 @@ typedef struct {
 sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *model, sd_error *err);
 sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out);
 sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
+
+/* ---- rules.c ---- */
+
+sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const struct sd_rules **out, sd_error *err);
+
+/* ---- turns.c ---- */
+
+/* False only if no move of this step can change the condition to this truth. */
+bool sd_dve_may_turn(const sd_dve_step *step, const sd_expr *condition, bool truth);
 
 #endif

@@ -23,6 +23,7 @@ static sd_status compile_effect(const sd_workshop *shop, const sd_dve_rule *rule
                      .count = (uint32_t)statements.count,
                      .span = rule->text.first->span};
     SD_TRY(sd_expr_new(shop, block, &step->effect_tree));
+    SD_TRY(sd_expr_fold(shop, step->effect_tree, NULL, &step->effect_tree));
     return statements.count ? sd_compile(shop, step->effect_tree, SD_TYPE_NONE, &step->effect) : SD_OK;
 }
 
@@ -32,8 +33,10 @@ static sd_status compile_step(const sd_workshop *shop, const sd_dve_rule *rule, 
                           .from = (int32_t)rule->from->number,
                           .to = (int32_t)rule->to->number,
                           .synchronises = rule->channel != NULL};
-    if (rule->guard)
-        SD_TRY(sd_compile(shop, rule->guard, SD_TYPE_BOOL, &step->guard));
+    if (rule->guard) {
+        SD_TRY(sd_expr_fold(shop, rule->guard, NULL, &step->guard_tree));
+        SD_TRY(sd_compile(shop, step->guard_tree, SD_TYPE_BOOL, &step->guard));
+    }
     if (rule->sends) {
         SD_TRY(SD_NEW(shop->arena, step->message, rule->message.count));
         for (size_t f = 0; f < rule->message.count; f++)
@@ -49,7 +52,7 @@ static sd_status add_action(const sd_workshop *shop, sd_dve_model *m, uint32_t r
         return sd_fail_at(shop->err, SD_BAD_INPUT, leader->span,
                           "there are more than %s rules and pairs of rules that can meet",
                           sd_grouped(SD_DVE_MAX_ACTIONS).text);
-    sd_dve_action action = {.rule = rule, .partner = partner};
+    sd_dve_action action = {.rules = {rule, partner}};
     sd_text_cut(label, 0);
     sd_text_add(label, leader->name);
     if (partner != SD_NONE) {
@@ -123,6 +126,7 @@ sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper 
     sd_dve_stepper *s;
     SD_TRY(SD_NEW(arena, s, 1));
     SD_TRY(SD_NEW(arena, s->buffer, SD_DVE_MAX_CAPACITY * SD_DVE_MAX_FIELDS));
+    SD_TRY(SD_NEW(arena, s->points, ((const sd_dve_model *)model)->system.processes.count));
     SD_TRY(sd_machine_new(arena, NULL, model->slot_count, &s->machine));
     s->base.model = model;
     s->machine.parameters = s->message;
@@ -204,7 +208,7 @@ static sd_status meet(sd_dve_stepper *s, const sd_dve_step *sender, size_t compo
         const sd_dve_action *action = &m->actions.at[a];
         if (machine->state[action->partner_slot] != action->partner_from)
             continue;
-        const sd_dve_step *receiver = &m->steps[action->partner];
+        const sd_dve_step *receiver = &m->steps[action->rules[1]];
         if (committed && !receiver->rule->from->committed)
             continue;
         int32_t enabled = true;

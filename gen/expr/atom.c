@@ -19,6 +19,7 @@ typedef struct goal {
 } goal;
 
 typedef struct {
+    const sd_expr *tree;
     const sd_code *value;
     sd_type type;
     goal goal;
@@ -82,23 +83,32 @@ sd_status sd_atom_compile(const sd_workshop *shop, const sd_expr *expr, sd_atom 
     if (footprint.writes.count)
         return sd_fail_at(shop->err, SD_BAD_INPUT, expr->span, "a property cannot change a variable");
     SD_TRY(SD_NEW(shop->arena, atom, 1));
+    atom->tree = expr;
     atom->type = expr->type == SD_TYPE_NONE ? SD_TYPE_BOOL : expr->type;
     SD_TRY(sd_compile(shop, expr, atom->type, &atom->value));
     *out = (sd_atom){.code = atom, .reads = footprint.reads.at, .read_count = (uint32_t)footprint.reads.count};
     return plan(shop, expr, true, &atom->goal);
 }
 
-sd_status sd_atom_evaluate(sd_machine *machine, const sd_atom *atom, const int32_t *state, int32_t *out,
-                           sd_error *err) {
+const sd_expr *sd_atom_tree(const sd_atom *atom) {
+    return ((const compiled *)atom->code)->tree;
+}
+
+sd_status sd_atom_value(sd_machine *machine, const sd_atom *atom, int32_t *out, sd_error *err) {
     const compiled *code = atom->code;
-    sd_machine_enter(machine, state, NULL);
     SD_TRY(sd_machine_run(machine, code->value, out, err));
     if (code->type != SD_TYPE_ANY || sd_any_as_int(machine->pool, *out, out))
         return SD_OK;
     if (!sd_any_is_bool(*out))
-        return sd_fail_at(err, SD_RUN_ERROR, code->value->sites[0]->span, "a boolean or an integer is needed here");
+        return sd_fail_at(err, SD_RUN_ERROR, code->tree->span, "a boolean or an integer is needed here");
     *out = *out == SD_TRUE;
     return SD_OK;
+}
+
+sd_status sd_atom_evaluate(sd_machine *machine, const sd_atom *atom, const int32_t *state, int32_t *out,
+                           sd_error *err) {
+    sd_machine_enter(machine, state, NULL);
+    return sd_atom_value(machine, atom, out, err);
 }
 
 /* A part may fail where the whole does not (`i < 3 && a[i] == 0`); then it counts as one step away. */

@@ -281,7 +281,7 @@ static void store_place(compiler *c, const sd_expr *site, const sd_expr *place, 
         store_place(c, site, array, located + 1);
         EMIT(c, place, LOAD, .at = item);
     } else {
-        const sd_variable *variable = (place->op == SD_OP_INDEX ? place->operands[0] : place)->variable;
+        const sd_variable *variable = sd_expr_variable_of(place);
         uint32_t slot = sd_expr_slot(place);
         store(c, site, slot == SD_NONE ? SD_DO_STORE_THROUGH : SD_DO_STORE, slot == SD_NONE ? located : (int32_t)slot,
               variable);
@@ -292,7 +292,7 @@ static void assign(compiler *c, const sd_expr *e) {
     const sd_expr *place = e->operands[0];
     int32_t word;
     if (sd_expr_slot(place) != SD_NONE && is_constant(c, e->operands[1], place->type, &word)) {
-        const sd_variable *variable = (place->op == SD_OP_INDEX ? place->operands[0] : place)->variable;
+        const sd_variable *variable = sd_expr_variable_of(place);
         if (variable->type != SD_TYPE_INT || (word >= variable->low && word <= variable->high)) {
             EMIT(c, e, STORE_CONSTANT, .at = (int32_t)sd_expr_slot(place), .value = word);
             return;

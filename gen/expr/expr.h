@@ -121,9 +121,17 @@ static inline bool sd_op_compares(sd_op op) {
     return op >= SD_OP_LESS && op <= SD_OP_NOT_EQUAL;
 }
 
+/* An operator from SD_OP_NEGATE to SD_OP_IMPLY on plain words; a unary one ignores `right`. False if it fails. */
+bool sd_op_result(sd_op op, int32_t left, int32_t right, bool wraps, int32_t *out);
+
 /* Whether it is a whole array that has a slot for each cell. */
 static inline bool sd_expr_is_slots(const sd_expr *expr) {
     return expr->op == SD_OP_VARIABLE && expr->variable->length;
+}
+
+/* Of a VARIABLE, or an INDEX of one. */
+static inline const sd_variable *sd_expr_variable_of(const sd_expr *place) {
+    return (place->op == SD_OP_INDEX ? place->operands[0] : place)->variable;
 }
 
 /* The one slot that it is: a plain variable, or a cell at a constant index within bounds. Otherwise SD_NONE. */

@@ -140,6 +140,8 @@ static void explain(const report *r, const sd_expr *site, const sd_instruction *
 
 sd_status sd_machine_fault(const sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
                            sd_error *err) {
+    if (!err)
+        return SD_RUN_ERROR;
     SD_SCRATCH(scratch);
     const sd_expr *site = code->sites[i - code->instructions];
     sd_text text = {.arena = &scratch};

@@ -22,6 +22,20 @@ sd_type sd_compared_type(const sd_pool *pool, const sd_expr *comparison) {
     return left == right && left != SD_TYPE_NONE ? left : SD_TYPE_ANY;
 }
 
+bool sd_op_result(sd_op op, int32_t left, int32_t right, bool wraps, int32_t *out) {
+    if (sd_op_compares(op))
+        *out = (sd_order(left, right) & sd_orders_of(op)) != 0;
+    else if (op == SD_OP_NOT)
+        *out = !left;
+    else if (op == SD_OP_XOR)
+        *out = !left != !right;
+    else if (op == SD_OP_IMPLY)
+        *out = !left || right;
+    else
+        return sd_operate(op, left, right, wraps, out);
+    return true;
+}
+
 /* What a node becomes: itself, if `known` stays false; else a constant. */
 typedef struct {
     bool known;
@@ -41,18 +55,7 @@ static sd_status fold_operator(const sd_workshop *shop, const sd_expr *e, outcom
     int32_t words[2] = {0};
     SD_TRY(constant_operands(shop, e, sd_op_compares(e->op) ? sd_compared_type(shop->pool, e) : e->type, &out->known,
                              words));
-    if (!out->known)
-        return SD_OK;
-    if (sd_op_compares(e->op))
-        out->word = (sd_order(words[0], words[1]) & sd_orders_of(e->op)) != 0;
-    else if (e->op == SD_OP_NOT)
-        out->word = !words[0];
-    else if (e->op == SD_OP_XOR)
-        out->word = words[0] != words[1];
-    else if (e->op == SD_OP_IMPLY)
-        out->word = !words[0] || words[1];
-    else
-        out->known = sd_operate(e->op, words[0], words[1], shop->pool != NULL, &out->word);
+    out->known = out->known && sd_op_result(e->op, words[0], words[1], shop->pool != NULL, &out->word);
     return SD_OK;
 }
 

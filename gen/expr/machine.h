@@ -28,7 +28,8 @@ typedef struct {
 sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd_machine *out);
 /* `moves` is left as it is. If it is NULL, writes reach `slots` alone and last until the next state is entered. */
 void sd_machine_enter(sd_machine *machine, const int32_t *state, sd_moves *moves);
-/* `out` may be NULL. SD_RUN_ERROR names the place and the values involved; enter a state again after it. */
+/* SD_RUN_ERROR names the place and the values involved; enter a state again after it. `out` may be NULL, and so may
+ * `err` for a machine without a pool, which makes failing cheap. */
 sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err);
 
 /* Writes a slot as an effect would. Needs `moves`. */

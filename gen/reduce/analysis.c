@@ -1,0 +1,290 @@
+/* From what rules read, write and need to which of them conflict and enable. */
+#include "gen/reduce/analysis.h"
+
+#include <string.h>
+
+typedef struct {
+    sd_arena *arena, *scratch;
+    const sd_rules *model;
+    sd_analysis *out;
+    uint64_t *bits; /* the set being gathered; empty between uses */
+
+    sd_ids *readers, *writers; /* by slot */
+    sd_ids *guarded;           /* by guard: the rules that have it */
+    sd_rule_set *disablers;    /* by guard */
+    sd_ids *disabled;          /* by rule: the guards that it may turn false */
+    sd_rule_set preempting;
+} analyst;
+
+static void gather(analyst *a, sd_list rules) {
+    for (uint32_t i = 0; i < rules.count; i++)
+        sd_set_bit(a->bits, rules.at[i]);
+}
+
+/* Gathers table[key] for each key. */
+static void gather_each(analyst *a, const sd_ids *table, sd_list keys) {
+    for (uint32_t i = 0; i < keys.count; i++)
+        gather(a, sd_list_of(&table[keys.at[i]]));
+}
+
+static void leave_out(analyst *a, sd_rule_set set) {
+    for (SD_EACH_CHUNK(chunk, set))
+        a->bits[chunk->word] &= ~chunk->bits;
+}
+
+/* Ends the set being gathered. */
+static sd_status fix(analyst *a, sd_rule_set *out) {
+    uint32_t count = 0;
+    for (uint32_t w = 0; w < a->out->words; w++)
+        count += a->bits[w] != 0;
+    *out = (sd_rule_set){0};
+    if (!count)
+        return SD_OK;
+    sd_chunk *chunks;
+    SD_TRY(SD_NEW(a->arena, chunks, count));
+    *out = (sd_rule_set){chunks, count};
+    for (uint32_t w = 0; w < a->out->words; w++) {
+        if (a->bits[w])
+            *chunks++ = (sd_chunk){a->bits[w], w};
+        a->bits[w] = 0;
+    }
+    return SD_OK;
+}
+
+/* Adds `rule` to table[key] for each key. */
+static sd_status file_under(analyst *a, sd_ids *table, sd_list keys, uint32_t rule) {
+    for (uint32_t i = 0; i < keys.count; i++)
+        SD_TRY(SD_PUSH(a->scratch, table[keys.at[i]], rule));
+    return SD_OK;
+}
+
+static sd_status fix_list(analyst *a, const sd_ids *rules, sd_rule_set *out) {
+    gather(a, sd_list_of(rules));
+    return fix(a, out);
+}
+
+static sd_list reads_of(const sd_atom *atom) {
+    return (sd_list){atom->reads, atom->read_count};
+}
+
+/* ---- Control ---- */
+
+static sd_status find_ahead(analyst *a, const sd_ids *leaving) {
+    const sd_rules *model = a->model;
+    uint32_t *seen_from, *stack;
+    SD_TRY(sd_new_nones(a->scratch, model->point_count, &seen_from));
+    SD_TRY(SD_NEW(a->scratch, stack, model->point_count));
+    for (uint32_t start = 0; start < model->point_count; start++) {
+        uint32_t height = 0;
+        seen_from[stack[height++] = start] = start;
+        while (height) {
+            uint32_t point = stack[--height];
+            if (point < start) { /* already known */
+                sd_join(a->bits, a->out->points[point].ahead);
+                continue;
+            }
+            gather(a, sd_list_of(&leaving[point]));
+            for (size_t r = 0; r < leaving[point].count; r++) {
+                sd_list to = model->rules[leaving[point].at[r]].to;
+                for (uint32_t i = 0; i < to.count; i++)
+                    if (seen_from[to.at[i]] != start)
+                        seen_from[stack[height++] = to.at[i]] = start;
+            }
+        }
+        SD_TRY(fix(a, &a->out->points[start].ahead));
+    }
+    return SD_OK;
+}
+
+static sd_status relate_control(analyst *a) {
+    const sd_rules *model = a->model;
+    sd_ids *leaving, *entering, *owned;
+    SD_TRY(SD_NEW(a->scratch, leaving, model->point_count));
+    SD_TRY(SD_NEW(a->scratch, entering, model->point_count));
+    SD_TRY(SD_NEW(a->scratch, owned, model->component_count));
+    for (uint32_t r = 0; r < model->rule_count; r++) {
+        const sd_rule *rule = &model->rules[r];
+        a->out->rules[r].component = model->component[rule->from];
+        SD_TRY(SD_PUSH(a->scratch, owned[model->component[rule->from]], r));
+        SD_TRY(SD_PUSH(a->scratch, leaving[rule->from], r));
+        SD_TRY(file_under(a, entering, rule->to, r));
+    }
+    for (uint32_t c = 0; c < model->component_count; c++)
+        SD_TRY(fix_list(a, &owned[c], &a->out->owned[c]));
+    for (uint32_t p = 0; p < model->point_count; p++) {
+        sd_point_facts *point = &a->out->points[p];
+        SD_TRY(fix_list(a, &leaving[p], &point->leaving));
+        gather(a, sd_list_of(&entering[p]));
+        leave_out(a, point->leaving);
+        SD_TRY(fix(a, &point->entering));
+    }
+    return find_ahead(a, leaving);
+}
+
+static sd_status find_parties(analyst *a, uint32_t r) {
+    sd_list needs = a->model->rules[r].needs;
+    sd_rule_set *parties;
+    if (!needs.count)
+        return SD_OK;
+    SD_TRY(SD_NEW(a->arena, parties, needs.count));
+    a->out->rules[r].parties = parties;
+    for (uint32_t i = 0; i < needs.count; i++) {
+        gather(a, a->model->groups[needs.at[i]]);
+        leave_out(a, a->out->owned[a->out->rules[r].component]);
+        SD_TRY(fix(a, &parties[i]));
+    }
+    return SD_OK;
+}
+
+/* ---- Data ---- */
+
+/* Gathers the rules that may change an atom to this truth. */
+static void gather_turners(analyst *a, const sd_atom *atom, bool truth) {
+    gather_each(a, a->writers, reads_of(atom));
+    for (uint32_t w = 0; a->model->may_turn && w < a->out->words; w++)
+        for (uint64_t rest = a->bits[w]; rest; rest &= rest - 1)
+            if (!a->model->may_turn(a->model, sd_lowest(w, rest), atom, truth))
+                a->bits[w] &= ~(rest & -rest);
+}
+
+static sd_status relate_guard(analyst *a, uint32_t g) {
+    gather_turners(a, &a->model->guards[g], true);
+    SD_TRY(fix(a, &a->out->enablers[g]));
+    gather_turners(a, &a->model->guards[g], false);
+    SD_TRY(fix(a, &a->disablers[g]));
+    for (SD_EACH_CHUNK(chunk, a->disablers[g]))
+        for (uint64_t rest = chunk->bits; rest; rest &= rest - 1)
+            SD_TRY(SD_PUSH(a->scratch, a->disabled[sd_lowest(chunk->word, rest)], g));
+    return SD_OK;
+}
+
+static sd_status relate_data(analyst *a, uint32_t slot_count) {
+    const sd_rules *model = a->model;
+    SD_TRY(SD_NEW(a->scratch, a->readers, slot_count));
+    SD_TRY(SD_NEW(a->scratch, a->writers, slot_count));
+    SD_TRY(SD_NEW(a->scratch, a->guarded, model->guard_count));
+    SD_TRY(SD_NEW(a->scratch, a->disablers, model->guard_count));
+    SD_TRY(SD_NEW(a->scratch, a->disabled, model->rule_count));
+    for (uint32_t r = 0; r < model->rule_count; r++) {
+        SD_TRY(file_under(a, a->readers, model->rules[r].reads, r));
+        SD_TRY(file_under(a, a->writers, model->rules[r].writes, r));
+        SD_TRY(file_under(a, a->guarded, model->rules[r].guards, r));
+    }
+    for (uint32_t g = 0; g < model->guard_count; g++)
+        SD_TRY(relate_guard(a, g));
+    return SD_OK;
+}
+
+static void mark_visible(analyst *a, const sd_atom *atom, bool truth) {
+    gather_turners(a, atom, truth);
+    for (uint32_t r = 0; r < a->model->rule_count; r++)
+        a->out->rules[r].visible |= sd_bit(a->bits, r);
+    memset(a->bits, 0, a->out->words * sizeof *a->bits);
+}
+
+/* Gathers the rules that may give this one a move, or another move, as far as its own component goes. */
+static void gather_enablers(analyst *a, const sd_rule *rule) {
+    sd_join(a->bits, a->out->points[rule->from].entering);
+    gather_each(a, a->writers, rule->reads);
+    for (uint32_t i = 0; i < rule->guards.count; i++)
+        sd_join(a->bits, a->out->enablers[rule->guards.at[i]]);
+}
+
+/* What gives an urgent rule a move stops every ordinary one. */
+static sd_status find_preempting(analyst *a) {
+    const sd_rules *model = a->model;
+    for (uint32_t r = 0; r < model->rule_count; r++) {
+        const sd_rule *rule = &model->rules[r];
+        if (rule->priority != SD_ORDINARY)
+            sd_set_bit(a->bits, r);
+        if (rule->priority != SD_URGENT)
+            continue;
+        gather_enablers(a, rule);
+        for (uint32_t n = 0; n < rule->needs.count; n++)
+            for (uint32_t i = 0; i < model->groups[rule->needs.at[n]].count; i++)
+                gather_enablers(a, &model->rules[model->groups[rule->needs.at[n]].at[i]]);
+    }
+    for (uint32_t r = 0; r < model->rule_count; r++)
+        a->out->rules[r].preempts = sd_bit(a->bits, r);
+    return fix(a, &a->preempting);
+}
+
+static sd_status find_conflicts(analyst *a, uint32_t r) {
+    const sd_rule *rule = &a->model->rules[r];
+    gather_each(a, a->writers, rule->reads);
+    gather_each(a, a->writers, rule->writes);
+    gather_each(a, a->readers, rule->writes);
+    gather_each(a, a->guarded, sd_list_of(&a->disabled[r]));
+    for (uint32_t i = 0; i < rule->guards.count; i++)
+        sd_join(a->bits, a->disablers[rule->guards.at[i]]);
+    sd_join(a->bits, a->preempting);
+    leave_out(a, a->out->owned[a->out->rules[r].component]);
+    return fix(a, &a->out->rules[r].conflicts);
+}
+
+/* ---- Locality ---- */
+
+enum { SHARED = SD_NONE - 1 };
+
+/* Notes that a component uses these slots, and says whether it alone has so far. */
+static bool claim(uint32_t *user, sd_list slots, uint32_t component) {
+    bool alone = true;
+    for (uint32_t i = 0; i < slots.count; i++) {
+        uint32_t *u = &user[slots.at[i]];
+        *u = *u == SD_NONE || *u == component ? component : SHARED;
+        alone &= *u == component;
+    }
+    return alone;
+}
+
+static bool claim_all(const analyst *a, uint32_t *user, uint32_t r) {
+    const sd_rule *rule = &a->model->rules[r];
+    uint32_t component = a->out->rules[r].component;
+    bool alone = claim(user, rule->reads, component);
+    alone &= claim(user, rule->writes, component);
+    for (uint32_t i = 0; i < rule->guards.count; i++)
+        alone &= claim(user, reads_of(&a->model->guards[rule->guards.at[i]]), component);
+    return alone;
+}
+
+static sd_status find_local(analyst *a, uint32_t slot_count) {
+    const sd_rules *model = a->model;
+    uint32_t *user;
+    SD_TRY(sd_new_nones(a->scratch, slot_count, &user));
+    for (uint32_t r = 0; r < model->rule_count; r++)
+        claim_all(a, user, r);
+    for (uint32_t p = 0; p < model->point_count; p++)
+        a->out->points[p].local = true;
+    for (uint32_t r = 0; r < model->rule_count; r++) {
+        const sd_rule_facts *facts = &a->out->rules[r];
+        if (!claim_all(a, user, r) || model->rules[r].needs.count || facts->conflicts.count || facts->preempts ||
+            facts->visible)
+            a->out->points[model->rules[r].from].local = false;
+    }
+    return SD_OK;
+}
+
+sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, const sd_atom *visible,
+                     uint32_t visible_count, sd_analysis *out) {
+    SD_SCRATCH(scratch);
+    analyst a = {.arena = arena, .scratch = &scratch, .model = rules, .out = out};
+    *out = (sd_analysis){.model = rules, .words = rules->rule_count / 64 + 1};
+    SD_TRY(SD_NEW(&scratch, a.bits, out->words));
+    SD_TRY(SD_NEW(arena, out->rules, rules->rule_count));
+    SD_TRY(SD_NEW(arena, out->points, rules->point_count));
+    SD_TRY(SD_NEW(arena, out->owned, rules->component_count));
+    SD_TRY(SD_NEW(arena, out->enablers, rules->guard_count));
+
+    SD_TRY(relate_control(&a));
+    SD_TRY(relate_data(&a, slot_count));
+    SD_TRY(find_preempting(&a));
+    for (uint32_t v = 0; v < visible_count; v++) {
+        mark_visible(&a, &visible[v], true);
+        mark_visible(&a, &visible[v], false);
+    }
+    for (uint32_t r = 0; r < rules->rule_count; r++) {
+        SD_TRY(find_parties(&a, r));
+        SD_TRY(find_conflicts(&a, r));
+    }
+    return find_local(&a, slot_count);
+}

@@ -1,0 +1,55 @@
+/* Sets of rules. One that changes is an array of words, with a bit for each rule. One that is fixed keeps only the
+ * words that are not 0, so that joining or counting it costs what it holds. */
+#ifndef SD_GEN_REDUCE_SETS_H
+#define SD_GEN_REDUCE_SETS_H
+
+#include "base/arena.h"
+
+typedef struct {
+    uint64_t bits;
+    uint32_t word;
+} sd_chunk;
+
+typedef struct {
+    const sd_chunk *chunks;
+    uint32_t count;
+} sd_rule_set;
+
+#define SD_EACH_CHUNK(chunk, set)                     \
+    const sd_chunk *chunk = (set).chunks;             \
+    (set).count &&chunk < (set).chunks + (set).count; \
+    chunk++
+
+static inline bool sd_bit(const uint64_t *bits, uint32_t rule) {
+    return bits[rule / 64] >> rule % 64 & 1;
+}
+
+static inline void sd_set_bit(uint64_t *bits, uint32_t rule) {
+    bits[rule / 64] |= (uint64_t)1 << rule % 64;
+}
+
+/* The lowest rule of word number `word`, which is not 0. */
+static inline uint32_t sd_lowest(uint32_t word, uint64_t bits) {
+    return word * 64 + (uint32_t)__builtin_ctzll(bits);
+}
+
+static inline void sd_join(uint64_t *bits, sd_rule_set set) {
+    for (SD_EACH_CHUNK(chunk, set))
+        bits[chunk->word] |= chunk->bits;
+}
+
+static inline bool sd_meets(const uint64_t *bits, sd_rule_set set) {
+    for (SD_EACH_CHUNK(chunk, set))
+        if (bits[chunk->word] & chunk->bits)
+            return true;
+    return false;
+}
+
+static inline bool sd_rule_set_has(sd_rule_set set, uint32_t rule) {
+    for (SD_EACH_CHUNK(chunk, set))
+        if (chunk->word == rule / 64)
+            return chunk->bits >> rule % 64 & 1;
+    return false;
+}
+
+#endif

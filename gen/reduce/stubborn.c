@@ -1,0 +1,270 @@
+/* A stubborn set grows from one component until no run of moves outside it can interfere with the moves in it.
+ *
+ * A rule is *offered* if its component is at its point and its guards hold, and *ready* if each party that it needs
+ * has an offered rule too. A ready rule in the set *holds* its component: the set takes in all the rules at the
+ * component's points, and the rule's conflicts and partners. Any other rule in the set must stay without a move, so
+ * the set takes in the cheapest of these:
+ *   - the enablers of a guard that is false, or the rules that enter its point (necessary enabling sets);
+ *   - the rules at the points where its component is instead (a necessary disabling set);
+ *   - a party of which no rule is offered. Those rules are then *barred*: each must be kept from being offered, by
+ *     one of the first two means, or two partners could each rely on the other to stay away.
+ * The moves taken are those of the held components. Each component that can move is tried as the seed. */
+#include "gen/reduce/stubborn.h"
+
+#include <string.h>
+
+/* What adding a rule costs: an offered one brings more, and a ready one brings moves. */
+enum { COST_OFFERED = 4, COST_READY = 64 };
+
+typedef struct {
+    uint64_t ahead;   /* can still be reached */
+    uint64_t present; /* at a point where its component is */
+    uint64_t offered, ready;
+    uint64_t in, barred; /* the set; both include what is not ahead */
+    uint64_t pending;    /* in the set, and not yet seen to */
+} word;
+
+typedef enum { UNASKED, FALSE, TRUE } verdict;
+
+struct sd_stubborn {
+    const sd_analysis *analysis;
+    sd_stepper *stepper;
+    word *words;
+    uint8_t *verdicts; /* by guard */
+    sd_answer *answers;
+    uint32_t answer_count;
+
+    /* By component. */
+    uint32_t *move_counts;
+    bool *held, *best;
+    uint32_t held_moves;
+};
+
+sd_status sd_stubborn_new(sd_arena *arena, const sd_analysis *analysis, sd_stepper *stepper, sd_stubborn **out) {
+    const sd_rules *model = analysis->model;
+    sd_stubborn *s;
+    SD_TRY(SD_NEW(arena, s, 1));
+    *s = (sd_stubborn){.analysis = analysis, .stepper = stepper};
+    SD_TRY(SD_NEW(arena, s->words, analysis->words));
+    SD_TRY(SD_NEW(arena, s->verdicts, model->guard_count));
+    SD_TRY(SD_NEW(arena, s->answers, model->guard_count));
+    SD_TRY(SD_NEW(arena, s->move_counts, model->component_count));
+    SD_TRY(SD_NEW(arena, s->held, model->component_count));
+    SD_TRY(SD_NEW(arena, s->best, model->component_count));
+    *out = s;
+    return SD_OK;
+}
+
+static bool holds(sd_stubborn *s, uint32_t guard) {
+    if (s->verdicts[guard] == UNASKED) {
+        bool answer = s->analysis->model->holds(s->analysis->model, s->stepper, guard);
+        s->verdicts[guard] = answer ? TRUE : FALSE;
+        s->answers[s->answer_count++] = (sd_answer){guard, answer};
+    }
+    return s->verdicts[guard] == TRUE;
+}
+
+/* ---- The state ---- */
+
+static bool guards_hold(sd_stubborn *s, uint32_t r) {
+    sd_list guards = s->analysis->model->rules[r].guards;
+    for (uint32_t i = 0; i < guards.count; i++)
+        if (!holds(s, guards.at[i]))
+            return false;
+    return true;
+}
+
+static bool has_offer(const sd_stubborn *s, sd_rule_set party) {
+    for (SD_EACH_CHUNK(chunk, party))
+        if (chunk->bits & s->words[chunk->word].offered)
+            return true;
+    return false;
+}
+
+static bool has_partners(const sd_stubborn *s, uint32_t r) {
+    for (uint32_t n = 0; n < s->analysis->model->rules[r].needs.count; n++)
+        if (!has_offer(s, s->analysis->rules[r].parties[n]))
+            return false;
+    return true;
+}
+
+static void survey(sd_stubborn *s, sd_list points, const sd_moves *moves) {
+    const sd_analysis *a = s->analysis;
+    while (s->answer_count)
+        s->verdicts[s->answers[--s->answer_count].guard] = UNASKED;
+    memset(s->move_counts, 0, a->model->component_count * sizeof *s->move_counts);
+    for (size_t m = 0; m < moves->moves.count; m++)
+        s->move_counts[moves->moves.at[m].component]++;
+
+    memset(s->words, 0, a->words * sizeof *s->words);
+    for (uint32_t p = 0; p < points.count; p++) {
+        for (SD_EACH_CHUNK(chunk, a->points[points.at[p]].ahead))
+            s->words[chunk->word].ahead |= chunk->bits;
+        for (SD_EACH_CHUNK(chunk, a->points[points.at[p]].leaving))
+            s->words[chunk->word].present |= chunk->bits;
+    }
+    for (uint32_t w = 0; w < a->words; w++)
+        for (uint64_t rest = s->words[w].present; rest; rest &= rest - 1)
+            s->words[w].offered |= guards_hold(s, sd_lowest(w, rest)) ? rest & -rest : 0;
+    for (uint32_t w = 0; w < a->words; w++)
+        for (uint64_t rest = s->words[w].offered; rest; rest &= rest - 1)
+            s->words[w].ready |= has_partners(s, sd_lowest(w, rest)) ? rest & -rest : 0;
+}
+
+/* ---- Growing the set ---- */
+
+static void add(sd_stubborn *s, sd_rule_set set) {
+    for (SD_EACH_CHUNK(chunk, set)) {
+        word *w = &s->words[chunk->word];
+        w->pending |= chunk->bits & ~w->in;
+        w->in |= chunk->bits;
+    }
+}
+
+static void bar(sd_stubborn *s, sd_rule_set party) {
+    for (SD_EACH_CHUNK(chunk, party)) {
+        word *w = &s->words[chunk->word];
+        w->pending |= chunk->bits & ~w->barred;
+        w->in |= chunk->bits;
+        w->barred |= chunk->bits;
+    }
+}
+
+/* Adds the rules at a component's points. Its others are then barred, since one of those must move first. */
+static void pin(sd_stubborn *s, uint32_t component) {
+    for (SD_EACH_CHUNK(chunk, s->analysis->owned[component])) {
+        word *w = &s->words[chunk->word];
+        uint64_t absent = chunk->bits & ~w->present;
+        w->pending = (w->pending | (chunk->bits & ~w->in)) & ~absent;
+        w->in |= chunk->bits;
+        w->barred |= absent;
+    }
+}
+
+static uint32_t count(uint64_t bits) {
+    uint32_t n = 0;
+    for (; bits; bits &= bits - 1)
+        n++;
+    return n;
+}
+
+static uint32_t cost_of(const word *w, uint64_t fresh) {
+    return count(fresh) + COST_OFFERED * count(fresh & w->offered) + COST_READY * count(fresh & w->ready);
+}
+
+typedef enum { ADD, BAR, PIN } means;
+
+typedef struct {
+    means means;
+    sd_rule_set set;
+    uint32_t cost;
+} option;
+
+static option price(const sd_stubborn *s, means how, sd_rule_set set, uint32_t limit) {
+    option o = {how, set, 0};
+    for (SD_EACH_CHUNK(chunk, set)) {
+        const word *w = &s->words[chunk->word];
+        o.cost += cost_of(w, chunk->bits & (how == BAR ? ~w->barred : how == PIN ? ~w->in & w->present : ~w->in));
+        if (o.cost >= limit)
+            break;
+    }
+    return o;
+}
+
+static void consider(const sd_stubborn *s, means how, sd_rule_set set, option *best) {
+    option o = price(s, how, set, best->cost);
+    if (o.cost < best->cost)
+        *best = o;
+}
+
+/* Sees to it that a rule which is not ready gets no move before one of the set's. */
+static void keep_out(sd_stubborn *s, uint32_t r) {
+    const sd_analysis *a = s->analysis;
+    const sd_rule *rule = &a->model->rules[r];
+    word *w = &s->words[r / 64];
+    uint64_t bit = (uint64_t)1 << r % 64;
+    option best = {.cost = UINT32_MAX};
+    if (!(w->present & bit)) {
+        consider(s, PIN, a->owned[a->rules[r].component], &best);
+        consider(s, ADD, a->points[rule->from].entering, &best);
+    }
+    for (uint32_t i = 0; i < rule->guards.count && best.cost && !(w->offered & bit); i++) {
+        option o = price(s, ADD, a->enablers[rule->guards.at[i]], best.cost);
+        if (o.cost < best.cost && !holds(s, rule->guards.at[i]))
+            best = o;
+    }
+    for (uint32_t n = 0; n < rule->needs.count && best.cost && !(w->barred & bit); n++)
+        if (!has_offer(s, a->rules[r].parties[n]))
+            consider(s, BAR, a->rules[r].parties[n], &best);
+
+    w->barred |= best.means == BAR ? 0 : bit;
+    if (best.means == PIN)
+        pin(s, a->rules[r].component);
+    else if (best.means == BAR)
+        bar(s, best.set);
+    else
+        add(s, best.set);
+}
+
+static void hold(sd_stubborn *s, uint32_t component) {
+    if (s->held[component])
+        return;
+    s->held[component] = true;
+    s->held_moves += s->move_counts[component];
+    pin(s, component);
+}
+
+/* Ready rules come first: they leave no choice, and what they add may make a choice free. */
+static uint32_t take_pending(sd_stubborn *s, bool *ready) {
+    uint32_t found = SD_NONE;
+    *ready = false;
+    for (uint32_t w = 0; w < s->analysis->words && !*ready; w++) {
+        uint64_t pending = s->words[w].pending, urgent = pending & s->words[w].ready;
+        *ready = urgent != 0;
+        if (urgent || (pending && found == SD_NONE))
+            found = sd_lowest(w, urgent ? urgent : pending);
+    }
+    if (found != SD_NONE)
+        s->words[found / 64].pending &= ~((uint64_t)1 << found % 64);
+    return found;
+}
+
+/* Whether a set grows from this component that has fewer moves than `limit`. */
+static bool grow(sd_stubborn *s, uint32_t seed, uint32_t limit) {
+    const sd_analysis *a = s->analysis;
+    for (word *w = s->words; w < s->words + a->words; w++) {
+        w->in = w->barred = ~w->ahead;
+        w->pending = 0;
+    }
+    memset(s->held, 0, a->model->component_count * sizeof *s->held);
+    s->held_moves = 0;
+    hold(s, seed);
+    bool ready;
+    for (uint32_t r; s->held_moves < limit && (r = take_pending(s, &ready)) != SD_NONE;) {
+        const sd_rule_facts *facts = &a->rules[r];
+        if (!ready) {
+            keep_out(s, r);
+            continue;
+        }
+        /* An earlier seed has been tried, and a set that holds it would hardly be smaller. */
+        if (facts->preempts || facts->visible || (facts->component < seed && s->move_counts[facts->component]))
+            return false;
+        hold(s, facts->component);
+        add(s, facts->conflicts);
+        for (uint32_t n = 0; n < a->model->rules[r].needs.count; n++)
+            add(s, facts->parties[n]);
+    }
+    return s->held_moves < limit;
+}
+
+sd_choice sd_stubborn_choose(sd_stubborn *s, sd_list points, const sd_moves *moves) {
+    uint32_t components = s->analysis->model->component_count, fewest = (uint32_t)moves->moves.count;
+    survey(s, points, moves);
+    for (uint32_t seed = 0; seed < components; seed++) {
+        if (s->move_counts[seed] && s->move_counts[seed] < fewest && grow(s, seed, fewest)) {
+            fewest = s->held_moves;
+            memcpy(s->best, s->held, components * sizeof *s->best);
+        }
+    }
+    return (sd_choice){fewest < moves->moves.count ? s->best : NULL, s->answers, s->answer_count};
+}
