@@ -1,8 +1,20 @@
 #include "check/behaviour/explain.h"
+#include "gen/explore.h"
+
+enum { DIFF_TO_LTS = 3 }; /* how many times the memory of its two LTSs a diff takes */
 
 const char *sd_equivalence_name(sd_equivalence equivalence) {
     static const char *const names[] = {NULL, "strong", "branching", "weak", "traces"};
     return names[equivalence];
+}
+
+sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
+                      sd_error *err) {
+    sd_size size;
+    /* The bound is on the whole process, so the new side's takes in the old side. */
+    uint64_t both = options.max_memory ? options.max_memory : sd_memory_bound(&options) / DIFF_TO_LTS;
+    options.max_memory = side == SD_OLD ? (both + 1) / 2 : both;
+    return sd_input_lts(arena, input, &options, &size, out, err);
 }
 
 sd_status sd_explain(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
@@ -68,10 +80,9 @@ sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_
                      sd_comparison **out, sd_error *err) {
     const sd_lts *lts[SD_SIDES];
     sd_results results[SD_SIDES] = {0};
-    sd_size size;
     for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
         SD_TRY(sd_check(arena, &inputs[side], &options->gen[side], &options->checking, &results[side], err));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(sd_input_lts(arena, &inputs[side], &options->gen[side], &size, &lts[side], err));
+        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
     return compare(arena, lts, options->check ? results : NULL, options, out, err);
 }

@@ -56,7 +56,8 @@ typedef struct {
     sd_verdict_change change;
     const sd_result *result[SD_SIDES]; /* NULL on a side that does not assert it */
     uint32_t side;                     /* whose trace to show: the new side's if it has one */
-    uint32_t leaves;                   /* the first step of that trace that the other side cannot take, or SD_NONE */
+    const sd_trace *path; /* that trace in that side's LTS; NULL if it has none, or it is of another process */
+    uint32_t leaves;      /* the first step of that trace that the other side cannot take, or SD_NONE */
 } sd_verdict_pair;
 
 typedef struct {
@@ -79,6 +80,7 @@ typedef struct {
     const sd_witness *play;
     SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
     const struct sd_audit *audit;   /* check/audit/audit.h; NULL in a diff */
+    const char *growth;             /* of a sweep, in its last step; else NULL */
 } sd_comparison;
 
 enum { SD_MEALY_KINDS = 100 };

@@ -11,6 +11,7 @@ typedef struct {
     sd_names defines;    /* "NAME=VALUE"; the last for a name wins */
     const char *process; /* CSP#: "P(1)" */
     uint64_t cutoff;     /* CSP#: a count above it is ω; 0 for none */
+    uint64_t unbounded;  /* CSP#: how many processes `|||{..}` stands for; 0 for ω */
     bool no_counters;
 
     sd_names hide, visible, drop; /* globs over labels */

@@ -98,7 +98,7 @@ json_t *sd_json_labels(const sd_trace *trace, bool with_tau) {
     return array;
 }
 
-static json_t *state_json(uint32_t state, const sd_lts *lts) {
+json_t *sd_json_state(uint32_t state, const sd_lts *lts) {
     if (state == SD_NONE)
         return json_null();
     if (lts && lts->state_names)
@@ -122,10 +122,10 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
     json_t *array = json_array();
     for (uint32_t i = 0; i < trace->count; i++) {
         const sd_step *step = &trace->steps[i];
-        array =
-            sd_json_push(array, SD_OBJECT({"label", sd_json_text(step->label)}, {"state", state_json(step->state, lts)},
-                                          {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
-                                          {"line", sd_json_line(step->span)}, {"changes", changes_json(step)}));
+        array = sd_json_push(array,
+                             SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
+                                       {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
+                                       {"line", sd_json_line(step->span)}, {"changes", changes_json(step)}));
     }
     return array;
 }

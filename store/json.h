@@ -40,8 +40,9 @@ json_t *sd_json_file(sd_span span);
 json_t *sd_json_size(const sd_size *size);
 /* The labels, with or without tau; null for no trace. */
 json_t *sd_json_labels(const sd_trace *trace, bool with_tau);
-/* [{"label", "state", "rule", "file", "line", "changes"}]; null for no trace. `lts` gives states the numbers or names
- * that users know, and may be NULL. */
+/* The number or name by which users know a state of `lts`, which may be NULL; null for SD_NONE. */
+json_t *sd_json_state(uint32_t state, const sd_lts *lts);
+/* [{"label", "state", "rule", "file", "line", "changes"}]; null for no trace. */
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts);
 
 #endif

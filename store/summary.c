@@ -2,6 +2,7 @@
 
 #include "check/audit/audit.h"
 #include "check/behaviour/behaviour.h"
+#include "store/results.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -51,16 +52,27 @@ static json_t *edit_json(const sd_edit *edit) {
 }
 
 static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
+    const sd_lts *lts = diff->lts[blame->example_side];
     const char *file = blame->span.source ? blame->span.source->name : diff->lts[blame->side]->name;
+    sd_edge edge = lts->edges[blame->example];
+    json_t *example = SD_OBJECT({"side", side_json(blame->example_side)},
+                                {"source", sd_json_state(sd_lts_source(lts, blame->example), lts)},
+                                {"label", sd_json_text(diff->labels[blame->example_side][edge.label])},
+                                {"target", sd_json_state(edge.target, lts)});
     return SD_OBJECT({"side", side_json(blame->side)}, {"file", sd_json_text(file)},
                      {"line", sd_json_line(blame->span)}, {"rule", sd_json_text(blame->rule)},
-                     {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_count(blame->transitions)});
+                     {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_count(blame->transitions)},
+                     {"example", example});
+}
+
+static json_t *hash_json(uint64_t hash) {
+    char text[17];
+    snprintf(text, sizeof text, "%016" PRIx64, hash);
+    return json_string(text);
 }
 
 static json_t *pattern_json(const sd_pattern *pattern) {
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, pattern->hash);
-    return SD_OBJECT({"pattern", json_string(hash)}, {"description", sd_json_text(pattern->description)},
+    return SD_OBJECT({"pattern", hash_json(pattern->hash)}, {"description", sd_json_text(pattern->description)},
                      {"fragments", sd_json_count(pattern->fragments)}, {"states", sd_json_count(pattern->states)},
                      {"transitions", sd_json_count(pattern->transitions)});
 }
@@ -176,6 +188,23 @@ static json_t *audit_json(const sd_comparison *c) {
                      {"invented_steps", steps_json(c, SD_NEW, audit->invented)}, {"deferred", deferrals_json(audit)});
 }
 
+static json_t *checks_json(const sd_comparison *c) {
+    static const char *const changes[] = {"broken", "unsettled", "mended", "dropped", "added", "unchanged"};
+    json_t *array = json_array();
+    for (size_t i = 0; i < c->checks.count; i++) {
+        const sd_verdict_pair *pair = &c->checks.at[i];
+        const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
+        array = sd_json_push(
+            array, SD_OBJECT({"property", sd_json_text(pair->result[pair->side]->property.text)},
+                             {"change", json_string(changes[pair->change])},
+                             {"old", before ? sd_json_result(before) : json_null()},
+                             {"new", after ? sd_json_result(after) : json_null()}, {"side", side_json(pair->side)},
+                             {"steps", steps_json(c, pair->side, pair->path)},
+                             {"leaves", pair->leaves == SD_NONE ? json_null() : sd_json_count(pair->leaves)}));
+    }
+    return array;
+}
+
 static json_t *questions_json(const sd_comparison *c) {
     json_t *object = json_object();
     if (c->options.equivalence)
@@ -185,6 +214,10 @@ static json_t *questions_json(const sd_comparison *c) {
     if (c->options.includes)
         object = sd_json_merge(object, SD_OBJECT({"includes", side_json(c->options.includes == SD_INCLUDES_NEW)},
                                                  {"included", sd_json_answer(c->included)}));
+    if (c->options.check)
+        object = sd_json_set(object, "checks", checks_json(c));
+    if (c->growth)
+        object = sd_json_set(object, "growth", sd_json_text(c->growth));
     return c->audit ? sd_json_set(object, "audit", audit_json(c)) : object;
 }
 
@@ -198,4 +231,28 @@ sd_status sd_summary_json(sd_arena *arena, const sd_comparison *c, json_t **out)
     summary = sd_json_merge(summary, matching_json(c));
     summary = sd_json_merge(summary, behaviour_json(c));
     return sd_json_keep(arena, sd_json_merge(summary, questions_json(c)), out);
+}
+
+static json_t *series_json(const uint64_t *series, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        array = sd_json_push(array, sd_json_count(series[i]));
+    return array;
+}
+
+sd_status sd_sweep_json(sd_arena *arena, const sd_sweep *sweep, json_t *steps, json_t **out) {
+    json_t *patterns = json_array();
+    for (size_t i = 0; i < sweep->patterns.count; i++) {
+        const sd_recurrence *pattern = &sweep->patterns.at[i];
+        patterns = sd_json_push(patterns, SD_OBJECT({"pattern", hash_json(pattern->hash)},
+                                                    {"description", sd_json_text(pattern->description)},
+                                                    {"steps", sd_json_count(pattern->steps)},
+                                                    {"fragments", series_json(pattern->fragments, sweep->steps.count)},
+                                                    {"states", series_json(pattern->states, sweep->steps.count)}));
+    }
+    return sd_json_keep(arena,
+                        SD_OBJECT({"parameter", sd_json_text(sweep->parameter)},
+                                  {"growth", sd_json_text(sweep->growth)}, {"patterns", patterns},
+                                  {"steps", json_incref(steps)}),
+                        out);
 }

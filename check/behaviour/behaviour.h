@@ -11,8 +11,9 @@
 typedef struct {
     sd_arena *arena;
     const sd_diff *diff;
+    bool keep_repeats; /* of equal arrows, for counting them */
 
-    sd_graph graph;
+    sd_automaton graph;
     uint32_t offset[SD_SIDES];  /* of a side's states in the graph */
     sd_interner labels;         /* action first_visible + i is label i */
     uint32_t *action[SD_SIDES]; /* by a side's label */

@@ -2,7 +2,7 @@
  *
  * - Only states whose signature has changed are looked at again. When a block splits, its largest part keeps its
  *   number, so only the predecessors of the other parts are affected, and a state moves at most log n times.
- * - The cheapest block goes first, so that a state with very many arcs waits until a long chain has been taken apart.
+ * - The cheapest block goes first, so that a state with very many arrows waits until a long chain has been taken apart.
  * - An inert step, a tau within a block, is signed with its target's part rather than with all of that target's
  *   signature (the inductive signatures of Blom and van de Pol). */
 #include "check/behaviour/bisimulation.h"
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     sd_arena *arena;
-    const sd_graph *graph;
+    const sd_automaton *graph;
     bool branching; /* then every tau step leads to a lower state */
 
     uint32_t *first_source, *sources; /* by 2 * target, the sources of tau steps, and by 2 * target + 1 of others */
@@ -31,24 +31,24 @@ typedef struct {
     uint64_t queued;        /* a bit for each queue that holds any */
 
     uint32_t *part; /* by dirty state of the block being split, from 1; its clean states are part 0 */
-    sd_arcs signature, order;
+    sd_arrows signature, order;
     sd_ids sizes, moved;
 } refiner;
 
 static sd_status find_sources(refiner *r) {
-    const sd_graph *graph = r->graph;
+    const sd_automaton *graph = r->graph;
     size_t lists = 2 * (size_t)graph->state_count;
     SD_TRY(SD_NEW(r->arena, r->first_source, lists + 2));
     SD_TRY(SD_NEW(r->arena, r->sources, graph->first[graph->state_count]));
     for (uint32_t i = 0; i < graph->first[graph->state_count]; i++)
-        r->first_source[2 * (size_t)sd_arc_target(graph->arcs[i]) + (sd_arc_action(graph->arcs[i]) != SD_ACTION_TAU) +
-                        2]++;
+        r->first_source[2 * (size_t)sd_arrow_target(graph->arrows[i]) +
+                        (sd_arrow_action(graph->arrows[i]) != SD_ACTION_TAU) + 2]++;
     for (size_t i = 0; i < lists; i++)
         r->first_source[i + 2] += r->first_source[i + 1];
     for (uint32_t s = 0; s < graph->state_count; s++)
-        for (SD_EACH_ARC(arc, sd_graph_arcs(graph, s)))
-            r->sources[r->first_source[2 * (size_t)sd_arc_target(*arc.at) + (sd_arc_action(*arc.at) != SD_ACTION_TAU) +
-                                       1]++] = s;
+        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, s)))
+            r->sources[r->first_source[2 * (size_t)sd_arrow_target(*arrow.at) +
+                                       (sd_arrow_action(*arrow.at) != SD_ACTION_TAU) + 1]++] = s;
     return SD_OK;
 }
 
@@ -107,24 +107,25 @@ static sd_status sign(refiner *r, uint32_t state, sd_interner *parts) {
     uint32_t id = r->block_of[state];
     size_t count = 0;
     SD_TRY(SD_RESERVE(r->arena, r->signature, 1 + r->graph->first[state + 1] - r->graph->first[state]));
-    sd_arc *signature = r->signature.at;
-    for (SD_EACH_ARC(arc, sd_graph_arcs(r->graph, state))) {
-        uint32_t action = sd_arc_action(*arc.at), target = sd_arc_target(*arc.at);
+    sd_arrow *signature = r->signature.at;
+    for (SD_EACH_ARROW(arrow, sd_arrows_from(r->graph, state))) {
+        uint32_t action = sd_arrow_action(*arrow.at), target = sd_arrow_target(*arrow.at);
         if (r->branching && action == SD_ACTION_TAU && r->block_of[target] == id)
             signature[count++] =
-                sd_arc_of(INERT, r->position[target] < r->blocks.at[id].dirty_end ? r->part[target] : 0);
+                sd_arrow_of(INERT, r->position[target] < r->blocks.at[id].dirty_end ? r->part[target] : 0);
         else
-            signature[count++] = sd_arc_of(action, r->block_of[target]);
+            signature[count++] = sd_arrow_of(action, r->block_of[target]);
     }
-    count = sd_arcs_normalise(signature, count);
+    count = sd_arrows_normalise(signature, count);
     /* A state that adds nothing to an inert successor joins it. Only the latest part can hold all the others. */
-    uint32_t latest = count && sd_arc_action(signature[count - 1]) == INERT ? sd_arc_target(signature[count - 1]) : 0;
-    if (latest && sd_arcs_within(signature, count - 1, sd_interned(parts, latest - 1),
-                                 parts->sizes.at[latest - 1] / sizeof(sd_arc))) {
+    uint32_t latest =
+        count && sd_arrow_action(signature[count - 1]) == INERT ? sd_arrow_target(signature[count - 1]) : 0;
+    if (latest && sd_arrows_within(signature, count - 1, sd_interned(parts, latest - 1),
+                                   parts->sizes.at[latest - 1] / sizeof(sd_arrow))) {
         r->part[state] = latest;
         return SD_OK;
     }
-    SD_TRY(sd_intern(parts, signature, count * sizeof(sd_arc), &r->part[state]));
+    SD_TRY(sd_intern(parts, signature, count * sizeof(sd_arrow), &r->part[state]));
     r->part[state]++;
     return SD_OK;
 }
@@ -137,7 +138,7 @@ static sd_status find_parts(refiner *r, block b) {
     for (uint32_t i = b.begin; i < b.dirty_end; i++)
         SD_TRY(SD_PUSH(r->arena, r->order, r->states[i]));
     if (r->branching)
-        sd_arcs_normalise(r->order.at, r->order.count);
+        sd_arrows_normalise(r->order.at, r->order.count);
     SD_TRY(SD_PUSH(r->arena, r->sizes, b.end - b.dirty_end));
     for (size_t i = 0; i < r->order.count; i++) {
         SD_TRY(sign(r, (uint32_t)r->order.at[i], &parts));
@@ -196,7 +197,7 @@ static sd_status split(refiner *r, uint32_t id) {
     return SD_OK;
 }
 
-static sd_status refine(sd_arena *arena, const sd_graph *graph, bool branching, sd_classes *out) {
+static sd_status refine(sd_arena *arena, const sd_automaton *graph, bool branching, sd_classes *out) {
     SD_SCRATCH(scratch);
     uint32_t count = graph->state_count;
     refiner r = {.arena = &scratch, .graph = graph, .branching = branching};
@@ -214,20 +215,20 @@ static sd_status refine(sd_arena *arena, const sd_graph *graph, bool branching, 
     return SD_OK;
 }
 
-sd_status sd_minimise_strong(sd_arena *arena, const sd_graph *graph, sd_minimal *out) {
+sd_status sd_minimise_strong(sd_arena *arena, const sd_automaton *graph, sd_minimal *out) {
     SD_TRY(refine(arena, graph, false, &out->classes));
-    return sd_graph_quotient(arena, graph, out->classes, false, &out->graph);
+    return sd_automaton_quotient(arena, graph, out->classes, false, &out->graph);
 }
 
-sd_status sd_minimise_branching(sd_arena *arena, const sd_graph *graph, sd_minimal *out) {
+sd_status sd_minimise_branching(sd_arena *arena, const sd_automaton *graph, sd_minimal *out) {
     SD_SCRATCH(scratch);
-    sd_graph acyclic;
+    sd_automaton acyclic;
     sd_classes blocks;
-    SD_TRY(sd_graph_tau_cycles(arena, graph, &out->classes));
-    SD_TRY(sd_graph_quotient(&scratch, graph, out->classes, true, &acyclic));
+    SD_TRY(sd_automaton_tau_cycles(arena, graph, &out->classes));
+    SD_TRY(sd_automaton_quotient(&scratch, graph, out->classes, true, &acyclic));
     SD_TRY(refine(&scratch, &acyclic, true, &blocks));
     for (uint32_t s = 0; s < graph->state_count; s++)
         out->classes.of[s] = blocks.of[out->classes.of[s]];
     out->classes.count = blocks.count;
-    return sd_graph_quotient(arena, &acyclic, blocks, true, &out->graph);
+    return sd_automaton_quotient(arena, &acyclic, blocks, true, &out->graph);
 }

@@ -2,15 +2,15 @@
 #ifndef SD_CHECK_BEHAVIOUR_BISIMULATION_H
 #define SD_CHECK_BEHAVIOUR_BISIMULATION_H
 
-#include "check/behaviour/graph.h"
+#include "check/behaviour/automaton.h"
 
 /* A graph in which no two states are equivalent, and which of them stands for each state of the original. */
 typedef struct {
-    sd_graph graph;
+    sd_automaton graph;
     sd_classes classes;
 } sd_minimal;
 
-sd_status sd_minimise_strong(sd_arena *arena, const sd_graph *graph, sd_minimal *out);
-sd_status sd_minimise_branching(sd_arena *arena, const sd_graph *graph, sd_minimal *out);
+sd_status sd_minimise_strong(sd_arena *arena, const sd_automaton *graph, sd_minimal *out);
+sd_status sd_minimise_branching(sd_arena *arena, const sd_automaton *graph, sd_minimal *out);
 
 #endif

@@ -6,57 +6,57 @@
 
 enum { MOST_POSITIONS = 1 << 22 };
 
-/* ---- Weak bisimilarity is strong bisimilarity once every tau* a tau* is an arc ---- */
+/* ---- Weak bisimilarity is strong bisimilarity once every tau* a tau* is an arrow ---- */
 
-static sd_status add_weak_arcs(sd_arena *arena, sd_subsets *subsets, uint32_t state, sd_arcs *arcs) {
+static sd_status add_weak_arrows(sd_arena *arena, sd_subsets *subsets, uint32_t state, sd_arrows *arrows) {
     SD_SCRATCH(scratch);
-    sd_arcs actions = {0};
-    sd_arc buffer;
+    sd_arrows actions = {0};
+    sd_arrow buffer;
     uint32_t near, set;
     SD_TRY(sd_subsets_closure(subsets, state, &near));
     SD_TRY(SD_PUSH(&scratch, actions, SD_ACTION_TAU));
-    for (SD_EACH_ARC(member, sd_subsets_members(subsets, near, &buffer)))
-        for (SD_EACH_ARC(arc, sd_graph_arcs(subsets->graph, (uint32_t)*member.at)))
-            SD_TRY(SD_PUSH(&scratch, actions, sd_arc_action(*arc.at)));
-    actions.count = sd_arcs_normalise(actions.at, actions.count);
+    for (SD_EACH_ARROW(member, sd_subsets_members(subsets, near, &buffer)))
+        for (SD_EACH_ARROW(arrow, sd_arrows_from(subsets->graph, (uint32_t)*member.at)))
+            SD_TRY(SD_PUSH(&scratch, actions, sd_arrow_action(*arrow.at)));
+    actions.count = sd_arrows_normalise(actions.at, actions.count);
     for (size_t i = 0; i < actions.count; i++) {
         uint32_t action = (uint32_t)actions.at[i];
         set = near;
         if (action != SD_ACTION_TAU)
             SD_TRY(sd_subsets_after(subsets, near, action, &set));
-        for (SD_EACH_ARC(member, sd_subsets_members(subsets, set, &buffer)))
-            SD_TRY(SD_PUSH(arena, *arcs, sd_arc_of(action, (uint32_t)*member.at)));
+        for (SD_EACH_ARROW(member, sd_subsets_members(subsets, set, &buffer)))
+            SD_TRY(SD_PUSH(arena, *arrows, sd_arrow_of(action, (uint32_t)*member.at)));
     }
     return SD_OK;
 }
 
-/* Leaves out->arcs NULL if they would not fit. */
-static sd_status saturate(sd_arena *arena, const sd_graph *graph, uint64_t bytes, sd_graph *out) {
+/* Leaves out->arrows NULL if they would not fit. */
+static sd_status saturate(sd_arena *arena, const sd_automaton *graph, uint64_t bytes, sd_automaton *out) {
     SD_SCRATCH(scratch);
     sd_subsets subsets;
-    sd_arcs arcs = {0};
+    sd_arrows arrows = {0};
     *out = *graph;
-    out->arcs = NULL;
+    out->arrows = NULL;
     SD_TRY(sd_subsets_start(&scratch, graph, &subsets));
     SD_TRY(SD_NEW(arena, out->first, (size_t)graph->state_count + 1));
     for (uint32_t s = 0; s < graph->state_count; s++) {
-        SD_TRY(add_weak_arcs(arena, &subsets, s, &arcs));
+        SD_TRY(add_weak_arrows(arena, &subsets, s, &arrows));
         /* Refining takes as much again, and so does the minimal graph. */
-        if (arcs.count >= SD_NONE || subsets.effort.bytes + 3 * arcs.count * sizeof(sd_arc) > bytes)
+        if (arrows.count >= SD_NONE || subsets.effort.bytes + 3 * arrows.count * sizeof(sd_arrow) > bytes)
             return SD_OK;
-        out->first[s + 1] = (uint32_t)arcs.count;
+        out->first[s + 1] = (uint32_t)arrows.count;
     }
-    out->arcs = arcs.at;
+    out->arrows = arrows.at;
     return SD_OK;
 }
 
 static sd_status minimise_weak(sd_arena *arena, const sd_behaviour *b, uint64_t bytes, sd_minimal *out) {
     SD_SCRATCH(scratch);
-    sd_graph saturated;
+    sd_automaton saturated;
     uint32_t *class_of;
     *out = (sd_minimal){0};
     SD_TRY(saturate(&scratch, &b->reduced.graph, bytes, &saturated));
-    if (!saturated.arcs)
+    if (!saturated.arrows)
         return SD_OK;
     SD_TRY(sd_minimise_strong(arena, &saturated, out));
     SD_TRY(SD_NEW(arena, class_of, b->graph.state_count));
@@ -66,7 +66,7 @@ static sd_status minimise_weak(sd_arena *arena, const sd_behaviour *b, uint64_t 
     return SD_OK;
 }
 
-/* ---- The game: one side takes an arc that the other lacks, and the other answers with the same action ---- */
+/* ---- The game: one side takes an arrow that the other lacks, and the other answers with the same action ---- */
 
 typedef struct {
     uint32_t parent, action;
@@ -74,7 +74,7 @@ typedef struct {
 
 typedef struct {
     sd_arena *arena;
-    const sd_graph *graph;
+    const sd_automaton *graph;
     sd_interner positions; /* a state for each side, in the order found */
     SD_VEC(move) moves;    /* by position: how it was reached */
     uint32_t winner;       /* the side that has an action without an answer, or SD_NONE */
@@ -89,19 +89,19 @@ static sd_status add_position(game *g, const uint32_t states[SD_SIDES], move fro
 
 static sd_status attack(game *g, uint32_t position, uint32_t side) {
     const uint32_t *states = sd_interned(&g->positions, position);
-    for (SD_EACH_ARC(arc, sd_graph_arcs(g->graph, states[side]))) {
-        move taken = {position, sd_arc_action(*arc.at)};
-        sd_arc_range answers = sd_graph_arcs_with(g->graph, states[!side], taken.action);
+    for (SD_EACH_ARROW(arrow, sd_arrows_from(g->graph, states[side]))) {
+        move taken = {position, sd_arrow_action(*arrow.at)};
+        sd_arrow_range answers = sd_arrows_with(g->graph, states[!side], taken.action);
         if (answers.at == answers.end && (g->winner == SD_NONE || g->last.action == SD_ACTION_TAU)) {
             g->winner = side; /* a visible action says more than a tau, so the search goes on in this position */
             g->last = taken;
         }
-        if (sd_arcs_within(arc.at, 1, answers.at, (size_t)(answers.end - answers.at)))
+        if (sd_arrows_within(arrow.at, 1, answers.at, (size_t)(answers.end - answers.at)))
             continue;
         for (; answers.at < answers.end && g->moves.count < MOST_POSITIONS; answers.at++) {
             uint32_t next[SD_SIDES];
-            next[side] = sd_arc_target(*arc.at);
-            next[!side] = sd_arc_target(*answers.at);
+            next[side] = sd_arrow_target(*arrow.at);
+            next[!side] = sd_arrow_target(*answers.at);
             SD_TRY(add_position(g, next, taken));
         }
     }
@@ -163,7 +163,7 @@ static sd_status decide_bisimilarity(sd_arena *arena, sd_behaviour *b, sd_compar
     }
     if (c->options.equivalence == SD_EQUIV_WEAK && !roots_are_one(&minimal))
         SD_TRY(minimise_weak(&scratch, b, sd_search_bytes(c), &minimal));
-    if (!minimal.graph.arcs)
+    if (!minimal.graph.arrows)
         return SD_OK;
     c->equivalent = roots_are_one(&minimal) ? SD_YES : SD_NO;
     if (c->equivalent == SD_NO)

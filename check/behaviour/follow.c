@@ -7,7 +7,7 @@ typedef struct {
 
 typedef struct {
     sd_arena *arena;
-    const sd_graph *graph;
+    const sd_automaton *graph;
     const sd_route *route;
     SD_VEC(node) nodes;
     uint32_t *seen; /* by state: the latest layer that holds it, from 1 */
@@ -19,7 +19,7 @@ static sd_status visit(walk *w, node next) {
     if (w->seen[next.state] == w->layer)
         return SD_OK;
     w->seen[next.state] = w->layer;
-    sd_arc_range loop = sd_graph_arcs_with(w->graph, next.state, SD_ACTION_OPEN);
+    sd_arrow_range loop = sd_arrows_with(w->graph, next.state, SD_ACTION_OPEN);
     w->met_open |= loop.at < loop.end;
     return w->nodes.count < SD_NONE ? SD_PUSH(w->arena, w->nodes, next) : SD_NO_MEMORY;
 }
@@ -28,8 +28,8 @@ static sd_status take(walk *w, size_t from, uint32_t action) {
     node here = w->nodes.at[from], next = {here.state, (uint32_t)from, action, here.distance + 1};
     if (action == SD_ACTION_ARRIVE)
         return w->route->class_of[here.state] == w->route->class ? visit(w, next) : SD_OK;
-    for (SD_EACH_ARC(arc, sd_graph_arcs_with(w->graph, here.state, action))) {
-        next.state = sd_arc_target(*arc.at);
+    for (SD_EACH_ARROW(arrow, sd_arrows_with(w->graph, here.state, action))) {
+        next.state = sd_arrow_target(*arrow.at);
         SD_TRY(visit(w, next));
     }
     return SD_OK;
@@ -57,7 +57,7 @@ static uint32_t edge_of(const sd_behaviour *b, uint32_t side, node from, node to
     return e;
 }
 
-static bool is_step(const sd_graph *graph, uint32_t action) {
+static bool is_step(const sd_automaton *graph, uint32_t action) {
     return action == SD_ACTION_TAU || (action >= graph->first_visible && action != SD_ACTION_ARRIVE);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     sd_arena *arena;
-    const sd_graph *graph;
+    const sd_automaton *graph;
     const sd_quest *quest;
     sd_subsets subsets;
     SD_VEC(pair) pairs;
@@ -67,14 +67,14 @@ static sd_status reach(search *s, pair next) {
 }
 
 static uint32_t find_answer(search *s, uint32_t set, uint32_t action) {
-    sd_arc buffer;
+    sd_arrow buffer;
     if (!s->quest->answers && action >= s->graph->first_visible)
         return SD_NONE;
-    for (SD_EACH_ARC(member, sd_subsets_members(&s->subsets, set, &buffer))) {
-        for (SD_EACH_ARC(arc, sd_graph_arcs(s->graph, (uint32_t)*member.at))) {
+    for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
+        for (SD_EACH_ARROW(arrow, sd_arrows_from(s->graph, (uint32_t)*member.at))) {
             s->subsets.effort.steps++;
-            if (s->quest->event[sd_arc_action(*arc.at)] == s->quest->event[action])
-                return sd_arc_action(*arc.at);
+            if (s->quest->event[sd_arrow_action(*arrow.at)] == s->quest->event[action])
+                return sd_arrow_action(*arrow.at);
         }
     }
     return SD_NONE;
@@ -91,9 +91,9 @@ static sd_status refuse(search *s, uint32_t at, uint32_t action) {
 }
 
 static bool is_open(search *s, uint32_t set) {
-    sd_arc buffer;
-    for (SD_EACH_ARC(member, sd_subsets_members(&s->subsets, set, &buffer))) {
-        sd_arc_range loop = sd_graph_arcs_with(s->graph, (uint32_t)*member.at, SD_ACTION_OPEN);
+    sd_arrow buffer;
+    for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
+        sd_arrow_range loop = sd_arrows_with(s->graph, (uint32_t)*member.at, SD_ACTION_OPEN);
         s->subsets.effort.steps++;
         if (loop.at < loop.end)
             return true;
@@ -101,14 +101,14 @@ static bool is_open(search *s, uint32_t set) {
     return false;
 }
 
-/* Takes the arcs of a pair's state whose actions are `from` up to `to`. */
+/* Takes the arrows of a pair's state whose actions are `from` up to `to`. */
 static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
     pair here = s->pairs.at[at];
-    sd_arc_range arcs = sd_graph_arcs_between(s->graph, here.state, from, to);
+    sd_arrow_range arrows = sd_arrows_between(s->graph, here.state, from, to);
     /* An open state may do anything, so no trace that passes one is known to be lacking. */
-    bool blind = s->quest->bounded && arcs.at < arcs.end && is_open(s, here.set);
-    for (; arcs.at < arcs.end && !is_content(s) && !is_spent(s); arcs.at++) {
-        uint32_t action = sd_arc_action(*arcs.at), set = here.set;
+    bool blind = s->quest->bounded && arrows.at < arrows.end && is_open(s, here.set);
+    for (; arrows.at < arrows.end && !is_content(s) && !is_spent(s); arrows.at++) {
+        uint32_t action = sd_arrow_action(*arrows.at), set = here.set;
         if (action != SD_ACTION_TAU) {
             s->met_open |= blind || action == SD_ACTION_OPEN;
             if (blind || action == SD_ACTION_OPEN)
@@ -118,7 +118,7 @@ static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
         if (set == SD_NONE)
             SD_TRY(refuse(s, at, action));
         else
-            SD_TRY(reach(s, (pair){sd_arc_target(*arcs.at), set, at, action, SD_NONE}));
+            SD_TRY(reach(s, (pair){sd_arrow_target(*arrows.at), set, at, action, SD_NONE}));
     }
     return SD_OK;
 }
@@ -149,7 +149,7 @@ static sd_status spell(sd_arena *arena, const search *s, refusal refused, sd_wor
     return SD_OK;
 }
 
-sd_status sd_find_words(sd_arena *arena, const sd_graph *graph, const sd_quest *quest, sd_findings *out) {
+sd_status sd_find_words(sd_arena *arena, const sd_automaton *graph, const sd_quest *quest, sd_findings *out) {
     SD_SCRATCH(scratch);
     search s = {.arena = &scratch, .graph = graph, .quest = quest};
     s.others.arena = s.endings.arena = s.events.arena = &scratch;

@@ -27,6 +27,6 @@ typedef struct {
     bool spent;            /* the limit ended the search */
 } sd_findings;
 
-sd_status sd_find_words(sd_arena *arena, const sd_graph *graph, const sd_quest *quest, sd_findings *out);
+sd_status sd_find_words(sd_arena *arena, const sd_automaton *graph, const sd_quest *quest, sd_findings *out);
 
 #endif

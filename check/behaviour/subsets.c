@@ -1,30 +1,30 @@
 #include "check/behaviour/subsets.h"
 
-sd_status sd_subsets_start(sd_arena *arena, const sd_graph *graph, sd_subsets *out) {
+sd_status sd_subsets_start(sd_arena *arena, const sd_automaton *graph, sd_subsets *out) {
     *out = (sd_subsets){.arena = arena, .graph = graph, .sets = {.arena = arena}, .questions = {.arena = arena}};
     SD_TRY(SD_NEW(arena, out->closure, graph->state_count));
     return SD_NEW(arena, out->gathered, graph->state_count);
 }
 
-sd_arc_range sd_subsets_members(const sd_subsets *subsets, uint32_t set, sd_arc *buffer) {
+sd_arrow_range sd_subsets_members(const sd_subsets *subsets, uint32_t set, sd_arrow *buffer) {
     if (set < subsets->graph->state_count) {
         *buffer = set;
-        return (sd_arc_range){buffer, buffer + 1};
+        return (sd_arrow_range){buffer, buffer + 1};
     }
     uint32_t id = set - subsets->graph->state_count;
-    const sd_arc *members = sd_interned(&subsets->sets, id);
-    return (sd_arc_range){members, members + subsets->sets.sizes.at[id] / sizeof *members};
+    const sd_arrow *members = sd_interned(&subsets->sets, id);
+    return (sd_arrow_range){members, members + subsets->sets.sizes.at[id] / sizeof *members};
 }
 
 bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole) {
-    sd_arc buffers[2];
-    sd_arc_range a = sd_subsets_members(subsets, part, &buffers[0]),
-                 b = sd_subsets_members(subsets, whole, &buffers[1]);
+    sd_arrow buffers[2];
+    sd_arrow_range a = sd_subsets_members(subsets, part, &buffers[0]),
+                   b = sd_subsets_members(subsets, whole, &buffers[1]);
     size_t part_count = (size_t)(a.end - a.at), whole_count = (size_t)(b.end - b.at);
     subsets->effort.steps++;
     if (part_count >= whole_count)
         return part == whole;
-    bool within = sd_arcs_within(a.at, part_count, b.at, whole_count);
+    bool within = sd_arrows_within(a.at, part_count, b.at, whole_count);
     subsets->effort.steps += within ? part_count : 1; /* most that fail do so at once */
     return within;
 }
@@ -39,8 +39,8 @@ static sd_status gather(sd_subsets *subsets, uint32_t state) {
 
 static sd_status gather_targets(sd_subsets *subsets, uint32_t state, uint32_t action) {
     subsets->effort.steps++;
-    for (SD_EACH_ARC(arc, sd_graph_arcs_with(subsets->graph, state, action)))
-        SD_TRY(gather(subsets, sd_arc_target(*arc.at)));
+    for (SD_EACH_ARROW(arrow, sd_arrows_with(subsets->graph, state, action)))
+        SD_TRY(gather(subsets, sd_arrow_target(*arrow.at)));
     return SD_OK;
 }
 
@@ -48,8 +48,8 @@ static sd_status gather_targets(sd_subsets *subsets, uint32_t state, uint32_t ac
 static sd_status finish_set(sd_subsets *subsets, uint32_t *out) {
     for (size_t i = 0; i < subsets->members.count; i++)
         SD_TRY(gather_targets(subsets, (uint32_t)subsets->members.at[i], SD_ACTION_TAU));
-    sd_arc *members = subsets->members.at;
-    size_t count = sd_arcs_normalise(members, subsets->members.count);
+    sd_arrow *members = subsets->members.at;
+    size_t count = sd_arrows_normalise(members, subsets->members.count);
     subsets->members.count = 0;
     for (size_t i = 0; i < count; i++)
         subsets->gathered[members[i]] = false;
@@ -77,11 +77,11 @@ sd_status sd_subsets_closure(sd_subsets *subsets, uint32_t state, uint32_t *out)
 
 sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, uint32_t *out) {
     if (set < subsets->graph->state_count) {
-        sd_arc_range arcs = sd_graph_arcs_with(subsets->graph, set, action);
-        if (arcs.end - arcs.at == 1)
-            return sd_subsets_closure(subsets, sd_arc_target(*arcs.at), out);
+        sd_arrow_range arrows = sd_arrows_with(subsets->graph, set, action);
+        if (arrows.end - arrows.at == 1)
+            return sd_subsets_closure(subsets, sd_arrow_target(*arrows.at), out);
     }
-    sd_arc question = sd_arc_of(action, set), buffer;
+    sd_arrow question = sd_arrow_of(action, set), buffer;
     uint32_t id;
     SD_TRY(sd_intern(&subsets->questions, &question, sizeof question, &id));
     subsets->effort.steps += SD_KEY_STEPS;
@@ -90,7 +90,7 @@ sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, u
         return SD_OK;
     }
     subsets->effort.bytes += SD_KEY_BYTES + sizeof question + sizeof id;
-    for (SD_EACH_ARC(member, sd_subsets_members(subsets, set, &buffer)))
+    for (SD_EACH_ARROW(member, sd_subsets_members(subsets, set, &buffer)))
         SD_TRY(gather_targets(subsets, (uint32_t)*member.at, action));
     SD_TRY(finish_set(subsets, out));
     return SD_PUSH(subsets->arena, subsets->answers, *out);

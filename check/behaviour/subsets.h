@@ -3,7 +3,7 @@
 #define SD_CHECK_BEHAVIOUR_SUBSETS_H
 
 #include "base/intern.h"
-#include "check/behaviour/graph.h"
+#include "check/behaviour/automaton.h"
 
 /* What a search has used, or may use. */
 typedef struct {
@@ -16,21 +16,21 @@ enum { SD_KEY_STEPS = 12, SD_KEY_BYTES = 48 }; /* the effort of interning a key,
  * costs next to nothing. SD_NONE is the empty set. */
 typedef struct {
     sd_arena *arena;
-    const sd_graph *graph;
+    const sd_automaton *graph;
     sd_effort effort;
     sd_interner sets, questions; /* a question is an action and a set */
     sd_ids answers;
     uint32_t *closure; /* by state: the number of its closure plus one, once it is known */
     bool *gathered;
-    sd_arcs members; /* of the set being gathered */
+    sd_arrows members; /* of the set being gathered */
 } sd_subsets;
 
-sd_status sd_subsets_start(sd_arena *arena, const sd_graph *graph, sd_subsets *out);
+sd_status sd_subsets_start(sd_arena *arena, const sd_automaton *graph, sd_subsets *out);
 sd_status sd_subsets_closure(sd_subsets *subsets, uint32_t state, uint32_t *out);
 sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, uint32_t *out);
 
-/* A set's states, in order, as arcs whose action is tau. They may lie in `buffer`. */
-sd_arc_range sd_subsets_members(const sd_subsets *subsets, uint32_t set, sd_arc *buffer);
+/* A set's states, in order, as arrows whose action is tau. They may lie in `buffer`. */
+sd_arrow_range sd_subsets_members(const sd_subsets *subsets, uint32_t set, sd_arrow *buffer);
 bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole);
 
 #endif

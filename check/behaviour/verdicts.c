@@ -33,26 +33,62 @@ static sd_verdict_change change_of(const sd_result *before, const sd_result *aft
     return before->verdict == SD_INVALID && after->verdict == SD_VALID ? SD_MENDED : SD_NOT_BROKEN;
 }
 
-/* A trace of another process than the one compared is not its own side's either; and a reduced LTS lacks traces. */
-static sd_status find_leaving_step(sd_behaviour *b, const sd_comparison *c, sd_verdict_pair *pair) {
+static bool leads_as(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {
+    uint32_t target = lts->edges[edge].target;
+    if (strcmp(lts->labels[lts->edges[edge].label], step->label) != 0)
+        return false;
+    if (step->state != SD_NONE)
+        return step->state == target;
+    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
+        const char *wanted = sd_value_at(a, source)->text;
+        for (uint32_t i = 0; i < step->change_count; i++)
+            if (strcmp(step->changes[i].name, a->name) == 0)
+                wanted = step->changes[i].value.text;
+        if (!same_text(wanted, sd_value_at(a, target)->text))
+            return false;
+    }
+    return true;
+}
+
+/* A search makes no LTS, so its trace is found again by its labels and values. */
+static sd_status locate(sd_arena *arena, const sd_diff *diff, sd_verdict_pair *pair) {
     SD_SCRATCH(scratch);
     const sd_trace *trace = pair->result[pair->side]->trace;
+    const sd_lts *lts = diff->lts[pair->side];
+    uint32_t *edges;
+    sd_trace *path;
+    SD_TRY(SD_NEW(&scratch, edges, trace->count));
+    for (uint32_t i = 0, state = lts->initial; i < trace->count; state = lts->edges[edges[i++]].target) {
+        for (edges[i] = lts->first_edge[state];; edges[i]++) {
+            if (edges[i] == lts->first_edge[state + 1])
+                return SD_OK;
+            if (leads_as(lts, state, edges[i], &trace->steps[i]))
+                break;
+        }
+    }
+    sd_lts renamed = sd_renamed_side(diff, pair->side);
+    SD_TRY(SD_NEW(arena, path, 1));
+    SD_TRY(sd_trace_along(arena, &renamed, edges, trace->count, path));
+    path->loop = trace->loop;
+    pair->path = path;
+    return SD_OK;
+}
+
+static sd_status find_leaving_step(sd_behaviour *b, sd_verdict_pair *pair) {
+    SD_SCRATCH(scratch);
     sd_route route = {0};
     sd_ids step_of = {0};
-    sd_followed own, other;
-    if (!trace || c->options.gen[!pair->side].por)
-        return SD_OK;
+    sd_followed other;
     SD_TRY(sd_behaviour_need_graph(b));
-    for (uint32_t i = 0; i < trace->count; i++) {
-        uint32_t action = sd_behaviour_action(b, trace->steps[i].label);
+    for (uint32_t i = 0; i < pair->path->count; i++) {
+        uint32_t action = sd_behaviour_action(b, pair->path->steps[i].label);
         if (action == SD_ACTION_TAU)
             continue;
         SD_TRY(SD_PUSH(&scratch, route.actions, action));
         SD_TRY(SD_PUSH(&scratch, step_of, i));
     }
-    SD_TRY(sd_follow(&scratch, b, pair->side, &route, &own));
     SD_TRY(sd_follow(&scratch, b, !pair->side, &route, &other));
-    if (own.actions == step_of.count && other.actions < step_of.count && !other.met_open)
+    if (other.actions < step_of.count && !other.met_open)
         pair->leaves = step_of.at[other.actions];
     return SD_OK;
 }
@@ -76,7 +112,10 @@ sd_status sd_pair_verdicts(sd_arena *arena, sd_behaviour *b, const sd_results re
         pairs[i].change = change_of(before, after);
         pairs[i].side = !before || (after && after->trace) ? SD_NEW : SD_OLD;
         pairs[i].leaves = SD_NONE;
-        SD_TRY(find_leaving_step(b, c, &pairs[i]));
+        if (pairs[i].result[pairs[i].side]->trace)
+            SD_TRY(locate(arena, c->diff, &pairs[i]));
+        if (pairs[i].path && !c->options.gen[!pairs[i].side].por) /* a reduced LTS lacks traces that its model has */
+            SD_TRY(find_leaving_step(b, &pairs[i]));
     }
     for (sd_verdict_change change = 0; change <= SD_NOT_BROKEN; change++)
         for (size_t i = 0; i < count; i++)

@@ -1,40 +1,41 @@
-#include "check/behaviour/graph.h"
+#include "check/behaviour/automaton.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_ARCS = 32 };
+enum { FEW_ARROWS = 32 };
 
-static int compare_arcs(const void *a, const void *b) {
-    return (*(const sd_arc *)a > *(const sd_arc *)b) - (*(const sd_arc *)a < *(const sd_arc *)b);
+static int compare_arrows(const void *a, const void *b) {
+    return (*(const sd_arrow *)a > *(const sd_arrow *)b) - (*(const sd_arrow *)a < *(const sd_arrow *)b);
 }
 
-static void sort_few(sd_arc *arcs, size_t count) {
+void sd_arrows_sort(sd_arrow *arrows, size_t count) {
+    if (count > FEW_ARROWS) {
+        qsort(arrows, count, sizeof *arrows, compare_arrows);
+        return;
+    }
     for (size_t i = 1; i < count; i++) {
-        sd_arc arc = arcs[i];
+        sd_arrow arrow = arrows[i];
         size_t j = i;
-        for (; j > 0 && arcs[j - 1] > arc; j--)
-            arcs[j] = arcs[j - 1];
-        arcs[j] = arc;
+        for (; j > 0 && arrows[j - 1] > arrow; j--)
+            arrows[j] = arrows[j - 1];
+        arrows[j] = arrow;
     }
 }
 
-size_t sd_arcs_normalise(sd_arc *arcs, size_t count) {
-    if (count > FEW_ARCS)
-        qsort(arcs, count, sizeof *arcs, compare_arcs);
-    else
-        sort_few(arcs, count);
+size_t sd_arrows_normalise(sd_arrow *arrows, size_t count) {
+    sd_arrows_sort(arrows, count);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (!kept || arcs[kept - 1] != arcs[i])
-            arcs[kept++] = arcs[i];
+        if (!kept || arrows[kept - 1] != arrows[i])
+            arrows[kept++] = arrows[i];
     return kept;
 }
 
-const sd_arc *sd_arcs_seek(const sd_arc *begin, const sd_arc *end, sd_arc arc) {
-    while (begin < end && *begin < arc) {
-        const sd_arc *middle = begin + (end - begin) / 2;
-        if (*middle < arc)
+const sd_arrow *sd_arrows_seek(const sd_arrow *begin, const sd_arrow *end, sd_arrow arrow) {
+    while (begin < end && *begin < arrow) {
+        const sd_arrow *middle = begin + (end - begin) / 2;
+        if (*middle < arrow)
             begin = middle + 1;
         else
             end = middle;
@@ -42,20 +43,20 @@ const sd_arc *sd_arcs_seek(const sd_arc *begin, const sd_arc *end, sd_arc arc) {
     return begin;
 }
 
-bool sd_arcs_within(const sd_arc *part, size_t part_count, const sd_arc *whole, size_t whole_count) {
-    const sd_arc *end = whole + whole_count;
+bool sd_arrows_within(const sd_arrow *part, size_t part_count, const sd_arrow *whole, size_t whole_count) {
+    const sd_arrow *end = whole + whole_count;
     for (size_t i = 0; i < part_count; i++, whole++) {
-        whole = sd_arcs_seek(whole, end, part[i]);
+        whole = sd_arrows_seek(whole, end, part[i]);
         if (whole == end || *whole != part[i])
             return false;
     }
     return true;
 }
 
-sd_arc_range sd_graph_arcs_between(const sd_graph *graph, uint32_t state, uint32_t from, uint32_t to) {
-    sd_arc_range range = sd_graph_arcs(graph, state);
-    range.at = sd_arcs_seek(range.at, range.end, sd_arc_of(from, 0));
-    range.end = sd_arcs_seek(range.at, range.end, sd_arc_of(to, 0));
+sd_arrow_range sd_arrows_between(const sd_automaton *graph, uint32_t state, uint32_t from, uint32_t to) {
+    sd_arrow_range range = sd_arrows_from(graph, state);
+    range.at = sd_arrows_seek(range.at, range.end, sd_arrow_of(from, 0));
+    range.end = sd_arrows_seek(range.at, range.end, sd_arrow_of(to, 0));
     return range;
 }
 
@@ -67,14 +68,15 @@ void sd_ids_reverse(sd_ids *ids) {
     }
 }
 
-sd_status sd_graph_quotient(sd_arena *arena, const sd_graph *graph, sd_classes classes, bool silent, sd_graph *out) {
+sd_status sd_automaton_quotient(sd_arena *arena, const sd_automaton *graph, sd_classes classes, bool silent,
+                                sd_automaton *out) {
     SD_SCRATCH(scratch);
     uint32_t *start, *end;
-    *out = (sd_graph){.state_count = classes.count,
-                      .root = {classes.of[graph->root[SD_OLD]], classes.of[graph->root[SD_NEW]]},
-                      .first_visible = graph->first_visible};
+    *out = (sd_automaton){.state_count = classes.count,
+                          .root = {classes.of[graph->root[SD_OLD]], classes.of[graph->root[SD_NEW]]},
+                          .first_visible = graph->first_visible};
     SD_TRY(SD_NEW(arena, out->first, (size_t)classes.count + 1));
-    SD_TRY(SD_NEW(arena, out->arcs, graph->first[graph->state_count]));
+    SD_TRY(SD_NEW(arena, out->arrows, graph->first[graph->state_count]));
     SD_TRY(SD_NEW(&scratch, start, (size_t)classes.count + 1));
     SD_TRY(SD_NEW(&scratch, end, classes.count));
     for (uint32_t s = 0; s < graph->state_count; s++)
@@ -84,15 +86,15 @@ sd_status sd_graph_quotient(sd_arena *arena, const sd_graph *graph, sd_classes c
         start[c + 1] += start[c];
     }
     for (uint32_t s = 0; s < graph->state_count; s++) {
-        for (SD_EACH_ARC(arc, sd_graph_arcs(graph, s))) {
-            sd_arc lifted = sd_arc_of(sd_arc_action(*arc.at), classes.of[sd_arc_target(*arc.at)]);
-            if (!silent || lifted != sd_arc_of(SD_ACTION_TAU, classes.of[s]))
-                out->arcs[end[classes.of[s]]++] = lifted;
+        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, s))) {
+            sd_arrow lifted = sd_arrow_of(sd_arrow_action(*arrow.at), classes.of[sd_arrow_target(*arrow.at)]);
+            if (!silent || lifted != sd_arrow_of(SD_ACTION_TAU, classes.of[s]))
+                out->arrows[end[classes.of[s]]++] = lifted;
         }
     }
     for (uint32_t c = 0; c < classes.count; c++) {
-        size_t count = sd_arcs_normalise(out->arcs + start[c], end[c] - start[c]);
-        memmove(out->arcs + out->first[c], out->arcs + start[c], count * sizeof *out->arcs);
+        size_t count = sd_arrows_normalise(out->arrows + start[c], end[c] - start[c]);
+        memmove(out->arrows + out->first[c], out->arrows + start[c], count * sizeof *out->arrows);
         out->first[c + 1] = out->first[c] + (uint32_t)count;
     }
     return SD_OK;
@@ -101,10 +103,10 @@ sd_status sd_graph_quotient(sd_arena *arena, const sd_graph *graph, sd_classes c
 /* Tarjan's algorithm, which finishes components in the order that is promised. igraph promises none, and its copy of
  * the graph would be several times the size of this one. */
 typedef struct {
-    uint32_t state, next_arc, number;
+    uint32_t state, next_arrow, number;
 } frame;
 
-sd_status sd_graph_tau_cycles(sd_arena *arena, const sd_graph *graph, sd_classes *out) {
+sd_status sd_automaton_tau_cycles(sd_arena *arena, const sd_automaton *graph, sd_classes *out) {
     SD_SCRATCH(scratch);
     uint32_t *low, *waiting, waiting_count = 0, visited = 0;
     frame *path;
@@ -124,15 +126,16 @@ sd_status sd_graph_tau_cycles(sd_arena *arena, const sd_graph *graph, sd_classes
             }
             frame *top = &path[depth - 1];
             uint32_t s = top->state;
-            if (top->next_arc < graph->first[s + 1] && sd_arc_action(graph->arcs[top->next_arc]) == SD_ACTION_TAU) {
-                uint32_t t = sd_arc_target(graph->arcs[top->next_arc]);
+            if (top->next_arrow < graph->first[s + 1] &&
+                sd_arrow_action(graph->arrows[top->next_arrow]) == SD_ACTION_TAU) {
+                uint32_t t = sd_arrow_target(graph->arrows[top->next_arrow]);
                 if (!low[t]) {
-                    entering = t; /* the arc is looked at again on the way back */
+                    entering = t; /* the arrow is looked at again on the way back */
                     continue;
                 }
                 if (out->of[t] == SD_NONE)
                     low[s] = SD_MIN(low[s], low[t]);
-                top->next_arc++;
+                top->next_arrow++;
                 continue;
             }
             depth--;

@@ -1,0 +1,172 @@
+/* specdiff audit: what a reduction saved, what it left out, and whether that was safe. */
+#include "check/audit/audit.h"
+#include "cli/screen/screen.h"
+
+#include <string.h>
+
+enum { TRACE_ROWS = 8, MOST_DEFERRALS = 5, MOST_LABELS = 3, WIDEST_EVENT = 36, DETAIL_COLUMN = 41 };
+
+static const char *saving(sd_page *page, uint64_t full, uint64_t reduced, const char *noun) {
+    uint64_t saved = full - SD_MIN(reduced, full);
+    return sd_page_format(page, "%s of %s (%.1f%%)", sd_grouped(saved).text, sd_page_count(page, full, noun),
+                          100.0 * (double)saved / (double)SD_MAX(full, 1));
+}
+
+static const char *deadlock_detail(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    sd_page *page = &screen->page;
+    if (c->audit->kept[SD_KEEP_DEADLOCKS] == SD_YES)
+        return c->size[SD_OLD].deadlocks ? sd_page_count(page, c->size[SD_OLD].deadlocks, "deadlock")
+                                         : "there are none";
+    if (c->audit->subgraph == SD_YES)
+        return sd_page_format(page, "%s lost, %s invented", sd_grouped(c->own[SD_OLD].deadlocks).text,
+                              sd_grouped(c->own[SD_NEW].deadlocks).text);
+    return sd_page_format(page, "%s has %s, %s %s", screen->side[SD_OLD], sd_grouped(c->size[SD_OLD].deadlocks).text,
+                          screen->side[SD_NEW], sd_grouped(c->size[SD_NEW].deadlocks).text);
+}
+
+static const char *detail(sd_screen *screen, sd_preserved what) {
+    const sd_audit *audit = screen->c->audit;
+    const sd_witness *lost = screen->c->own[SD_OLD].witness;
+    sd_page *page = &screen->page;
+    if (what == SD_KEEP_DEADLOCKS)
+        return deadlock_detail(screen);
+    if (what == SD_KEEP_LABELS && audit->labels_lost.count)
+        return sd_page_format(page, "%s never fire%s", sd_page_list(page, &audit->labels_lost, MOST_LABELS),
+                              audit->labels_lost.count == 1 ? "s" : "");
+    if (what == SD_KEEP_STATES && audit->states_lost)
+        return sd_page_format(page, "%s left out", sd_grouped(audit->states_lost).text);
+    if (what == SD_KEEP_TRACES && lost)
+        return sd_page_format(page, "a shortest lost one has %s",
+                              sd_page_count(page, lost->path[SD_OLD].count, "step"));
+    return "";
+}
+
+static void show_finding(sd_screen *screen, const char *name, sd_answer answer, const char *text, bool asked) {
+    static const char *const words[] = {[SD_UNKNOWN] = "unknown", [SD_NO] = "no", [SD_YES] = "yes"};
+    static const sd_style styles[] = {[SD_UNKNOWN] = SD_YELLOW, [SD_NO] = SD_RED, [SD_YES] = SD_GREEN};
+    sd_terminal *out = sd_page_block(&screen->page);
+    sd_print(out, SD_PLAIN, "  %-16s", name);
+    sd_print(out, asked ? styles[answer] : SD_PLAIN, "%-9s", words[answer]);
+    sd_print(out, asked ? SD_PLAIN : SD_DIM, "%s", asked ? "required" : "not required");
+    if (*text)
+        sd_print_pad(out, DETAIL_COLUMN);
+    sd_print_cut(out, SD_PLAIN, sd_page_width(&screen->page), text);
+    sd_print(out, SD_PLAIN, "\n");
+}
+
+static void show_findings(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    const sd_audit *audit = c->audit;
+    sd_page *page = &screen->page;
+    sd_page_section(page, SD_BOLD, "Saved:", "%s and %s",
+                    saving(page, c->size[SD_OLD].states, c->size[SD_NEW].states, "state"),
+                    saving(page, c->size[SD_OLD].transitions, c->size[SD_NEW].transitions, "transition"));
+    if (!audit->abstraction)
+        show_finding(screen, "is a subgraph", audit->subgraph, "", true);
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
+        if (!audit->abstraction || what == SD_KEEP_LABELS || what == SD_KEEP_TRACES)
+            show_finding(screen, sd_page_format(page, "keeps %s", sd_preserved_names[what]), audit->kept[what],
+                         detail(screen, what), audit->asked[what]);
+    sd_page_prose(page, SD_DIM, "Not checked: %s.",
+                  audit->abstraction ? "deadlocks, and other numbers of processes"
+                                     : "cycles and temporal properties. --preserve says what is required");
+}
+
+static void show_fault(sd_screen *screen, const char *title, uint32_t side, const sd_trace *trace, const char *remark) {
+    if (!trace)
+        return;
+    sd_page_section(&screen->page, SD_RED, title, "in %s, %s", screen->side[side],
+                    sd_page_count(&screen->page, trace->count, "step"));
+    sd_show_path(screen, side, trace, remark);
+}
+
+static void show_faults(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    const sd_audit *audit = c->audit;
+    const sd_witness *lost = c->own[SD_OLD].witness;
+    bool unsound[SD_KEEP_COUNT];
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
+        unsound[what] = audit->asked[what] && audit->kept[what] == SD_NO;
+    show_fault(screen, "Does not embed:", SD_NEW, audit->invented,
+               c->own[SD_NEW].witness ? "the full LTS has no such trace"
+                                      : "not in the full LTS, under the best matching found");
+    if (unsound[SD_KEEP_DEADLOCKS]) {
+        show_fault(screen, "A lost deadlock:", SD_OLD, c->own[SD_OLD].deadlock_trace, NULL);
+        show_fault(screen, "An invented deadlock:", SD_NEW, c->own[SD_NEW].deadlock_trace, NULL);
+    }
+    show_fault(screen, "A label that never fires:", SD_OLD, audit->label_trace, "ignored for ever");
+    show_fault(screen, "A lost state:", SD_OLD, unsound[SD_KEEP_STATES] ? audit->state_trace : NULL, NULL);
+    show_fault(screen, "A lost trace:", SD_OLD, unsound[SD_KEEP_TRACES] ? &lost->path[SD_OLD] : NULL, "left out");
+}
+
+static void show_deferrals(sd_screen *screen) {
+    const sd_audit *audit = screen->c->audit;
+    size_t shown = SD_MIN(audit->deferrals.count, MOST_DEFERRALS), events = 0;
+    if (!shown)
+        return;
+    for (size_t i = 0; i < shown; i++)
+        events = SD_MAX(events, SD_MIN(sd_printed_width(audit->deferrals.at[i].event), WIDEST_EVENT));
+    sd_page_section(&screen->page, SD_BOLD, "Put off:", "transitions left out where another was taken%s",
+                    shown < audit->deferrals.count ? "; the commonest" : "");
+    sd_terminal *out = sd_page_block(&screen->page);
+    int digits = (int)strlen(sd_grouped(audit->deferrals.at[0].transitions).text);
+    for (const sd_deferral *deferral = audit->deferrals.at; deferral < audit->deferrals.at + shown; deferral++) {
+        sd_print(out, SD_PLAIN, "  %*s x ", digits, sd_grouped(deferral->transitions).text);
+        size_t end = out->column + events;
+        sd_print_cut(out, SD_PLAIN, end, deferral->event);
+        sd_print_pad(out, end + 1);
+        sd_print(out, SD_DIM, "in favour of ");
+        sd_print_cut(out, SD_PLAIN, sd_page_width(&screen->page), deferral->in_favour_of);
+        sd_print(out, SD_PLAIN, "\n");
+    }
+}
+
+static void show_spurious(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    for (size_t i = 0; i < c->kinds.count; i++) {
+        if (c->kinds.at[i].side != SD_NEW)
+            continue;
+        sd_page_section(&screen->page, SD_YELLOW, "Spurious:", "only the abstraction has this trace, %s",
+                        sd_page_count(&screen->page, c->kinds.at[i].path[SD_NEW].count, "step"));
+        sd_show_witness(screen, &c->kinds.at[i]);
+    }
+    sd_page_prose(&screen->page, SD_DIM, "The concrete side has no cutoff, and %s for each |||{..}.",
+                  sd_page_format(&screen->page, "%s processes", sd_grouped(c->options.gen[SD_OLD].unbounded).text));
+}
+
+static const char *subject(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    const char *name = c->diff->lts[SD_OLD]->name;
+    if (c->audit->abstraction)
+        return sd_page_format(&screen->page, "%s with --cutoff %s", name,
+                              sd_grouped(c->options.gen[SD_NEW].cutoff).text);
+    if (c->audit->reduction)
+        return sd_page_format(&screen->page, "%s with --por=%s", name, c->audit->reduction);
+    return sd_page_format(&screen->page, "%s reduced to %s", name, c->diff->lts[SD_NEW]->name);
+}
+
+static void show(sd_screen *screen) {
+    bool abstraction = screen->c->audit->abstraction;
+    screen->side[SD_OLD] = abstraction ? "CONCRETE" : "FULL";
+    screen->side[SD_NEW] = abstraction ? "ABSTRACT" : "REDUCED";
+    screen->trace_rows = TRACE_ROWS;
+    sd_show_headline(screen, subject(screen));
+    show_findings(screen);
+    show_faults(screen);
+    show_deferrals(screen);
+    if (abstraction)
+        show_spurious(screen);
+    sd_show_counts(screen);
+    sd_show_more(&screen->page, screen->request);
+}
+
+sd_status sd_run_audit(sd_cli *cli, sd_error *err) {
+    const sd_request *request = &cli->request;
+    sd_input inputs[SD_SIDES];
+    sd_comparison *comparison;
+    SD_TRY(sd_cli_inputs(cli, inputs, err));
+    SD_TRY((request->arguments.count == 1 ? sd_audit_model : sd_audit_pair)(cli->arena, inputs, &request->compare,
+                                                                            request->preserve, &comparison, err));
+    return sd_cli_report(cli, comparison, show, err);
+}

@@ -1,0 +1,117 @@
+#include "cli/screen/page.h"
+
+#include <string.h>
+
+enum { NARROWEST = 80, WIDEST = 120, HANG = 2 };
+
+size_t sd_page_width(const sd_page *page) {
+    return SD_MIN(SD_MAX(page->out->width, NARROWEST), WIDEST);
+}
+
+const char *sd_page_text(sd_page *page, const sd_text *text) {
+    const char *string;
+    page->out->failed |= sd_text_finish(text, &string) != SD_OK;
+    return string;
+}
+
+__attribute__((format(printf, 2, 0))) static const char *format_text(sd_page *page, const char *format,
+                                                                     va_list arguments) {
+    sd_text text = {.arena = page->arena};
+    sd_text_vprintf(&text, format, arguments);
+    return sd_page_text(page, &text);
+}
+
+const char *sd_page_format(sd_page *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = format_text(page, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *sd_page_count(sd_page *page, uint64_t count, const char *noun) {
+    return sd_page_format(page, "%s %s%s", sd_grouped(count).text, noun, sd_plural(count));
+}
+
+const char *sd_page_list(sd_page *page, const sd_names *names, size_t most) {
+    sd_text text = {.arena = page->arena};
+    size_t shown = names->count <= most + 1 ? names->count : most;
+    for (size_t i = 0; i < shown; i++)
+        sd_text_printf(&text, "%s%s",
+                       !i                      ? ""
+                       : i + 1 == names->count ? " and "
+                                               : ", ",
+                       *names->at[i] ? names->at[i] : "\"\"");
+    if (shown < names->count)
+        sd_text_printf(&text, " and %s more", sd_grouped(names->count - shown).text);
+    return sd_page_text(page, &text);
+}
+
+/* An @ or a # would notify someone or link to an issue, whatever its escape; a word joiner after it prevents that. */
+static const char *escaped(sd_page *page, const char *prose) {
+    sd_text text = {.arena = page->arena};
+    for (const char *at = prose; *at; at++) {
+        bool starts_list = at == prose && strchr("-+=", *at);
+        sd_text_printf(&text, "%s%c%s", starts_list || strchr("\\`*_[]<>&|~$#!", *at) ? "\\" : "", *at,
+                       strchr("@#", *at) ? "&#8288;" : "");
+    }
+    return sd_page_text(page, &text);
+}
+
+void sd_page_end(sd_page *page) {
+    if (page->in_block && page->markdown)
+        sd_print(page->out, SD_PLAIN, "```\n");
+    page->in_block = false;
+}
+
+static void add_prose(sd_page *page, bool parted, sd_style title_style, const char *title, sd_style style,
+                      const char *text) {
+    const char *gap = *title && *text ? " " : "";
+    sd_page_end(page);
+    if (page->begun && (parted || page->markdown))
+        sd_print(page->out, SD_PLAIN, "\n");
+    page->begun = true;
+    if (page->markdown) {
+        const char *stars = *title ? "**" : "";
+        sd_print(page->out, SD_PLAIN, "%s%s%s%s%s\n", stars, escaped(page, title), stars, gap, escaped(page, text));
+        return;
+    }
+    sd_print_wrapped(page->out, title_style, HANG, sd_page_width(page), title);
+    sd_print_wrapped(page->out, style, HANG, sd_page_width(page), sd_page_format(page, "%s%s", gap, text));
+    sd_print(page->out, SD_PLAIN, "\n");
+}
+
+void sd_page_section(sd_page *page, sd_style style, const char *title, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_prose(page, true, style, title, SD_PLAIN, format_text(page, format, arguments));
+    va_end(arguments);
+}
+
+void sd_page_entry(sd_page *page, sd_style style, const char *title, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_prose(page, false, style, title, SD_PLAIN, format_text(page, format, arguments));
+    va_end(arguments);
+}
+
+void sd_page_prose(sd_page *page, sd_style style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_prose(page, false, SD_PLAIN, "", style, format_text(page, format, arguments));
+    va_end(arguments);
+}
+
+sd_terminal *sd_page_block(sd_page *page) {
+    if (!page->in_block && page->markdown)
+        sd_print(page->out, SD_PLAIN, "\n```diff\n");
+    page->in_block = true;
+    return page->out;
+}
+
+sd_terminal *sd_page_table(sd_page *page) {
+    sd_page_end(page);
+    if (!page->markdown)
+        sd_print(page->out, SD_PLAIN, "\n");
+    return sd_page_block(page);
+}
