@@ -1,6 +1,7 @@
 #include "gen/filter.h"
 
 #include "base/text.h"
+#include "gen/rules.h"
 #include "lts/builder.h"
 
 #include <stdatomic.h>
@@ -189,8 +190,43 @@ static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source
     return inner_model(model)->ops->compile(inner_model(model), arena, text, events, out, err);
 }
 
-static sd_status rules(const sd_model *model, sd_arena *arena, const struct sd_rules **out, sd_error *err) {
-    return inner_model(model)->ops->rules(inner_model(model), arena, out, err);
+/* The inner model's rules say too much of a model that has lost moves, and that is sound. */
+typedef struct {
+    sd_rules base;
+    const sd_rules *inner;
+} filter_rules;
+
+static const sd_rules *inner_rules(const sd_rules *rules) {
+    return ((const filter_rules *)rules)->inner;
+}
+
+static sd_status locate(const sd_rules *rules, sd_stepper *stepper, const int32_t *state, sd_list *points) {
+    return inner_rules(rules)->locate(inner_rules(rules), inner_stepper(stepper), state, points);
+}
+
+static bool holds(const sd_rules *rules, sd_stepper *stepper, uint32_t guard) {
+    return inner_rules(rules)->holds(inner_rules(rules), inner_stepper(stepper), guard);
+}
+
+static sd_list parts(const sd_rules *rules, uint32_t move_rule) {
+    return inner_rules(rules)->parts(inner_rules(rules), move_rule);
+}
+
+static bool may_turn(const sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth) {
+    return !inner_rules(rules)->may_turn || inner_rules(rules)->may_turn(inner_rules(rules), rule, atom, truth);
+}
+
+static sd_status rules(const sd_model *model, sd_arena *arena, const sd_rules **out, sd_error *err) {
+    filter_rules *wrapper;
+    SD_TRY(SD_NEW(arena, wrapper, 1));
+    SD_TRY(inner_model(model)->ops->rules(inner_model(model), arena, &wrapper->inner, err));
+    wrapper->base = *wrapper->inner;
+    wrapper->base.locate = locate;
+    wrapper->base.holds = holds;
+    wrapper->base.parts = parts;
+    wrapper->base.may_turn = may_turn;
+    *out = &wrapper->base;
+    return SD_OK;
 }
 
 sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_options *options, const sd_model **out) {

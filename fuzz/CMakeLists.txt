@@ -1,0 +1,10 @@
+# Each NAME.c here is the libFuzzer program fuzz_NAME. fuzz/run builds them.
+file(GLOB targets CONFIGURE_DEPENDS *.c)
+foreach(target ${targets})
+  get_filename_component(name ${target} NAME_WE)
+  add_executable(fuzz_${name} ${target})
+  file(STRINGS ${target} needs_check REGEX "#include \"check/")
+  target_link_libraries(fuzz_${name} PRIVATE $<IF:$<BOOL:${needs_check}>,sd_check,sd_gen>)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  specdiff_warnings(fuzz_${name})
+endforeach()
