@@ -2,7 +2,7 @@
 #include "gen/reduce/reduce.h"
 
 #include "base/text.h"
-#include "gen/reduce/stubborn.h"
+#include "gen/reduce/memo.h"
 
 struct sd_reduction {
     sd_por kind;
@@ -12,7 +12,7 @@ struct sd_reduction {
 struct sd_reducer {
     const sd_reduction *reduction;
     sd_stepper *stepper;
-    sd_stubborn *stubborn;
+    sd_memo *stubborn;
     bool *sociable; /* by component: at some point that is not local */
 };
 
@@ -39,7 +39,7 @@ sd_status sd_reducer_new(sd_arena *arena, const sd_reduction *reduction, sd_step
     *reducer = (sd_reducer){.reduction = reduction, .stepper = stepper};
     *out = reducer;
     if (reduction->kind == SD_POR_STUBBORN)
-        return sd_stubborn_new(arena, &reduction->analysis, stepper, &reducer->stubborn);
+        return sd_memo_new(arena, &reduction->analysis, stepper, &reducer->stubborn);
     return SD_NEW(arena, reducer->sociable, reduction->analysis.model->component_count);
 }
 
@@ -58,15 +58,17 @@ static void choose_local(sd_reducer *reducer, sd_list points, sd_moves *moves) {
         reducer->sociable[a->model->component[points.at[p]]] = false;
 }
 
-static void choose_stubborn(sd_reducer *reducer, sd_list points, sd_moves *moves) {
-    sd_choice choice = sd_stubborn_choose(reducer->stubborn, points, moves);
-    if (!choice.keeps)
-        return;
+static sd_status choose_stubborn(sd_reducer *reducer, sd_list points, sd_moves *moves) {
+    const bool *keeps;
+    SD_TRY(sd_memo_choose(reducer->stubborn, points, moves, &keeps));
+    if (!keeps)
+        return SD_OK;
     size_t kept = 0;
     for (size_t m = 0; m < moves->moves.count; m++)
-        if (choice.keeps[moves->moves.at[m].component])
+        if (keeps[moves->moves.at[m].component])
             moves->moves.at[kept++] = moves->moves.at[m];
     moves->moves.count = kept;
+    return SD_OK;
 }
 
 sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves *moves, sd_error *err) {
@@ -79,10 +81,9 @@ sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves 
         return SD_OK;
     sd_list points;
     SD_TRY(rules->locate(rules, reducer->stepper, state, &points));
-    if (reduction->kind == SD_POR_LOCAL)
-        choose_local(reducer, points, moves);
-    else
-        choose_stubborn(reducer, points, moves);
+    if (reduction->kind == SD_POR_STUBBORN)
+        return choose_stubborn(reducer, points, moves);
+    choose_local(reducer, points, moves);
     return SD_OK;
 }
 
