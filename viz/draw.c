@@ -8,8 +8,10 @@
 #include <errno.h>
 #include <string.h>
 
+#define FONT "Helvetica,Arial,sans-serif"
+
 /* Past MOST_LAYERED arrows a layered layout can take minutes, and a force-directed one is used. */
-enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400 };
+enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400, PANELS_A_ROW = 3 };
 
 typedef struct {
     const sd_figure *figure;
@@ -129,26 +131,37 @@ static sd_status add_panel(drawing *d, size_t index) {
     return set_text(d, panel, "label", true);
 }
 
+/* Invisible edges hang each panel under one of the row before. (Graphviz 2.42's own packing loses edge labels.) */
+static void stack_panels(const drawing *d) {
+    const sd_node *nodes = d->figure->nodes.at;
+    for (size_t above = 0, below = 0; above < d->figure->nodes.count; above++) {
+        while (below < d->figure->nodes.count && nodes[below].panel < nodes[above].panel + PANELS_A_ROW)
+            below++;
+        if (!nodes[above].panel || below == d->figure->nodes.count)
+            continue;
+        Agedge_t *edge = agedge(d->graph, d->nodes[above], d->nodes[below], NULL, true);
+        set(edge, "style", "invis");
+        set(edge, "weight", "0");
+    }
+}
+
 static void set_defaults(const drawing *d, const char *format) {
     static const struct {
         int kind;
         const char *name, *value;
     } defaults[] = {
-        {AGRAPH, "fontname", "Helvetica"}, {AGRAPH, "labelloc", "t"},         {AGRAPH, "labeljust", "l"},
-        {AGRAPH, "ranksep", "0.25"},       {AGRAPH, "nodesep", "0.3"},        {AGRAPH, "pad", "0.2"},
-        {AGRAPH, "tooltip", " "},          {AGNODE, "fontname", "Helvetica"}, {AGNODE, "fontsize", "11"},
-        {AGNODE, "shape", "box"},          {AGNODE, "height", "0.3"},         {AGNODE, "width", "0.5"},
-        {AGNODE, "margin", "0.09,0.04"},   {AGEDGE, "fontname", "Helvetica"}, {AGEDGE, "fontsize", "10"},
-        {AGEDGE, "arrowsize", "0.7"},
+        {AGRAPH, "fontname", FONT},     {AGRAPH, "labelloc", "t"},  {AGRAPH, "labeljust", "l"},
+        {AGRAPH, "ranksep", "0.25"},    {AGRAPH, "nodesep", "0.3"}, {AGRAPH, "pad", "0.2"},
+        {AGRAPH, "tooltip", " "},       {AGNODE, "fontname", FONT}, {AGNODE, "fontsize", "11"},
+        {AGNODE, "shape", "box"},       {AGNODE, "height", "0.3"},  {AGNODE, "width", "0.5"},
+        {AGNODE, "margin", "0.1,0.06"}, {AGEDGE, "fontname", FONT}, {AGEDGE, "fontsize", "10"},
+        {AGEDGE, "arrowsize", "0.6"},
     };
     for (size_t i = 0; i < SD_LENGTH(defaults); i++)
         set_default(d->graph, defaults[i].kind, defaults[i].name, defaults[i].value);
     if (!strcmp(format, "png"))
         set(d->graph, "dpi", "120");
-    if (d->figure->panels.count) {
-        set(d->graph, "pack", "16");
-        set(d->graph, "packmode", "array_tu4");
-    } else if (d->figure->arrows.count > MOST_LAYERED) {
+    if (d->figure->arrows.count > MOST_LAYERED) {
         set(d->graph, "layout", "sfdp");
         set(d->graph, "overlap", "prism");
     }
@@ -173,6 +186,7 @@ static sd_status build(sd_arena *arena, drawing *d, const char *format) {
         SD_TRY(add_node(d, i));
     for (size_t i = 0; i < figure->arrows.count; i++)
         SD_TRY(add_arrow(d, &figure->arrows.at[i]));
+    stack_panels(d);
     return SD_OK;
 }
 

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define SELECT_TRANSITIONS                                                                                         \
-    "SELECT id, fragment, status, source, target, old_label, old_rule, old_file, old_line, json_array(old_line), " \
-    "new_label, new_rule, new_file, new_line, json_array(new_line) FROM transitions "
+#define SELECT_TRANSITIONS                                                                              \
+    "SELECT id, fragment, status, source, target, old_label, old_rule, old_file, old_line, old_lines, " \
+    "new_label, new_rule, new_file, new_line, new_lines FROM transitions "
 
 sd_change sd_change_named(const char *status) {
     sd_change change = SD_SAME;

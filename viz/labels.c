@@ -10,9 +10,9 @@ enum { LABEL_WIDTH = 34, LABEL_LINES = 5, MOST_CAPTIONS = 8, HEADING_WIDTH = 100
 /* The green leans to blue and the red to orange, which people with red-green colour blindness can tell apart. */
 const sd_style sd_styles[SD_CHANGE_COUNT] = {
     [SD_SAME] = {"#1a1a1a", "#ffffff", "solid", "1", ""},
-    [SD_CHANGED] = {"#1d4fc4", "#eef3ff", "dotted", "2.6", ""},
+    [SD_CHANGED] = {"#1d4fc4", "#eef3ff", "dotted", "2.2", ""},
     [SD_REMOVED] = {"#00785f", "#eaf7f2", "dashed", "1.6", "− "},
-    [SD_ADDED] = {"#c8350a", "#fdebe3", "solid", "2.6", "+ "},
+    [SD_ADDED] = {"#c8350a", "#fdebe3", "solid", "2.2", "+ "},
     [SD_UNDECIDED] = {SD_GREY, "#f3f3f3", "dotted", "1", "? "},
 };
 
@@ -76,16 +76,21 @@ void sd_label_arrow(sd_text *out, const sd_arrow *arrow) {
     sd_text_add(out, "</td></tr></table>");
 }
 
+/* Each row of the legend is a table of its own, so that a long entry does not stretch a column. */
+#define START_OF_ROW \
+    "<tr><td align=\"left\" cellpadding=\"0\"><table border=\"0\" cellspacing=\"2\" cellpadding=\"2\" align=\"left\"><tr>"
+#define END_OF_ROW "<td></td></tr></table></td></tr>"
+
 typedef struct {
     sd_text *out;
     int entries;
 } legend_table;
 
-/* Starts an entry with a sample: a cell with these attributes and this content. The caller adds the meaning. */
+/* Its sample is a cell with these attributes and this content. */
 static void add_entry(legend_table *legend, const char *attributes, const char *content, const char *meaning,
                       const char *side) {
     if (legend->entries && legend->entries % LEGEND_COLUMNS == 0)
-        sd_text_add(legend->out, "</tr><tr>");
+        sd_text_add(legend->out, END_OF_ROW START_OF_ROW);
     legend->entries++;
     sd_text_printf(legend->out, "<td width=\"34\" %s><font point-size=\"9\">%s</font></td>", attributes, content);
     sd_text_printf(legend->out, "<td align=\"left\"><font point-size=\"10\">%s%s  </font></td>", meaning, side);
@@ -114,7 +119,7 @@ static void add_legend(sd_text *out, const sd_figure *figure) {
         changes |= 1U << figure->arrows.at[i].course.change;
 
     legend_table legend = {out, 0};
-    sd_text_add(out, "<table border=\"0\" cellspacing=\"3\" cellpadding=\"1\"><tr>");
+    sd_text_add(out, START_OF_ROW);
     for (sd_change change = 0; change < SD_CHANGE_COUNT && figure->sides[SD_OLD]; change++)
         if (changes >> change & 1)
             add_change(&legend, figure, change);
@@ -126,7 +131,7 @@ static void add_legend(sd_text *out, const sd_figure *figure) {
         add_entry(&legend, "border=\"1\" color=\"#aaaaaa\"", " ", "copy of a matched state", "");
     if (more)
         add_entry(&legend, "", "3 more", "transitions out, not drawn", "");
-    sd_text_add(out, legend.entries ? "</tr></table>" : "<td></td></tr></table>");
+    sd_text_add(out, END_OF_ROW);
 }
 
 static void add_row(sd_text *out, const char *font, const char *text) {
@@ -140,7 +145,6 @@ void sd_label_heading(sd_text *out, const sd_figure *figure) {
     add_row(out, "point-size=\"15\"", figure->title);
     for (size_t i = 0; i < figure->notes.count; i++)
         add_row(out, "point-size=\"10\" color=\"#333333\"", figure->notes.at[i]);
-    sd_text_add(out, "<tr><td align=\"left\">");
     add_legend(out, figure);
-    sd_text_add(out, "</td></tr><tr><td height=\"8\"></td></tr></table>");
+    sd_text_add(out, "<tr><td height=\"8\"></td></tr></table>");
 }

@@ -53,12 +53,27 @@ static sd_status choose_diff(sqlite3 *db, const sd_viz_options *options, int64_t
     return sd_database_diff(db, (uint64_t)*out, out, err);
 }
 
+static sd_status note_edits(const json_t *edits, sd_figure *figure) {
+    const json_t *first = json_array_get(edits, 0);
+    const char *what = sd_field_text(first, "what");
+    if (!what)
+        return SD_OK;
+    int64_t line =
+        sd_field_number(first, json_is_integer(json_object_get(first, "new_line")) ? "new_line" : "old_line");
+    size_t others = json_array_size(edits) - 1;
+    return others ? sd_figure_note(figure, "Edited: %s (line %" PRId64 "), and %zu other place%s.", what, line, others,
+                                   sd_plural(others))
+                  : sd_figure_note(figure, "Edited: %s (line %" PRId64 ").", what, line);
+}
+
 static sd_status start_figure(const sd_excerpt *excerpt, sd_figure *figure) {
     *figure = sd_figure_new(excerpt->arena);
     memcpy(figure->sides, excerpt->sides, sizeof figure->sides);
     SD_TRY(sd_excerpt_title(excerpt, &figure->title));
     const char *headline = sd_field_text(excerpt->summary, "headline");
-    return headline ? sd_figure_note(figure, "%s", headline) : SD_OK;
+    if (headline)
+        SD_TRY(sd_figure_note(figure, "%s", headline));
+    return note_edits(json_object_get(excerpt->summary, "edits"), figure);
 }
 
 sd_status sd_viz_write(sqlite3 *db, const sd_viz_options *options, const char *path, FILE *file, sd_error *err) {

@@ -19,7 +19,7 @@ function commonPairs(a, b) {
         }
     }
     const pairs = [];
-    for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+    for (let i = 0, j = 0; i < a.length && j < b.length;) {
         if (a[i] === b[j]) pairs.push([i++, j++]);
         else if (longest[i + 1][j] >= longest[i][j + 1]) i++;
         else j++;

@@ -145,6 +145,19 @@ function settle(column, wanted) {
 }
 
 /**
+ * Where its neighbours pull a cell. A link that shares neither end with another pulls hardest, so it comes out straight.
+ * @param {Cell} cell
+ */
+function pulledY(cell) {
+    const pulls = [
+        ...cell.left.map(({ y, right }) => ({ y, weight: (right.length * cell.left.length) ** -4 })),
+        ...cell.right.map(({ y, left }) => ({ y, weight: (left.length * cell.right.length) ** -4 })),
+    ];
+    const total = pulls.reduce((sum, { weight }) => sum + weight, 0);
+    return total ? pulls.reduce((sum, { y, weight }) => sum + y * weight, 0) / total : cell.y;
+}
+
+/**
  * Straightens the links, and returns the height.
  * @param {Cell[][]} columns
  */
@@ -152,7 +165,7 @@ function placeRows(columns) {
     for (const column of columns) settle(column, (cell) => meanY(cell.left, 0));
     for (let sweep = 0; sweep < 16; sweep++) {
         for (const column of sweep % 2 ? columns : [...columns].reverse()) {
-            settle(column, (cell) => meanY([...cell.left, ...cell.right], cell.y));
+            settle(column, pulledY);
         }
     }
     const cells = columns.flat();

@@ -1,0 +1,63 @@
+// Puts the page together. It comes last in the script, and is the only module that does anything as it loads.
+import { answerOf } from './answer.js';
+import { Diff } from './data.js';
+import { fill, html } from './dom.js';
+import { Explorer } from './explorer.js';
+import { galleryOf } from './gallery.js';
+import { growthOf } from './growth.js';
+
+/** @import {Visit} from './answer.js' */
+/** @import {Report} from './data.js' */
+
+/** @param {boolean} dark */
+function setTheme(dark) {
+    document.documentElement.dataset.theme = dark ? 'dark' : 'light';
+}
+
+/** @param {Diff} diff */
+function navigationOf(diff) {
+    return html(
+        'nav',
+        {},
+        html('span', { class: 'brand' }, 'specdiff'),
+        html('a', { href: '#explorer' }, diff.digest.sources.length ? 'Graph and sources' : 'Graph'),
+        diff.digest.patterns.length > 0 && html('a', { href: '#patterns' }, 'Patterns'),
+        html('button', { click: () => setTheme(document.documentElement.dataset.theme !== 'dark') }, 'Light / dark'),
+    );
+}
+
+/**
+ * @param {HTMLElement} page
+ * @param {Report} report
+ * @param {number} [id] of the diff to show; by default the last
+ */
+function showDiff(page, report, id) {
+    const digest = report.diffs.find((candidate) => candidate.id === id) ?? report.diffs[report.diffs.length - 1];
+    const diff = new Diff(digest);
+    const explorer = new Explorer(diff);
+    /** @type {Visit} */
+    const visit = (show) => () => {
+        explorer.element.scrollIntoView();
+        show(explorer);
+    };
+    const stepsScrolled = page.querySelector('.scrolls')?.scrollTop;
+    fill(
+        page,
+        navigationOf(diff),
+        growthOf(report, digest.id, (other) => showDiff(page, report, other)),
+        html('header', {}, html('p', {}, digest.title), html('h1', {}, diff.summary.headline)),
+        answerOf(diff, visit),
+        explorer.element,
+        galleryOf(diff, visit),
+        digest.options &&
+            html('footer', { class: 'quiet' }, 'Made by ', html('code', {}, `specdiff ${digest.options}`)),
+    );
+    page.querySelector('.scrolls')?.scrollTo(0, stepsScrolled ?? 1e6);
+    explorer.start();
+    document.onkeydown = (event) => explorer.press(event);
+}
+
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+prefersDark.addEventListener('change', () => setTheme(prefersDark.matches));
+setTheme(prefersDark.matches);
+showDiff(document.body.appendChild(html('main')), JSON.parse(document.getElementById('data')?.textContent ?? ''));

@@ -3,14 +3,12 @@ import { html, svg } from './dom.js';
 
 /** @import {Point, Rectangle, Size} from './layout.js' */
 
-/** Labels can still be read at this scale. */
-const READABLE = 0.8;
+const SCALES = { least: 0.02, readable: 0.85, roomy: 1.25, most: 4 };
 const MARGIN = 28;
 
 export class Viewport {
     #layer = svg('g');
     #canvas = svg('svg', { tabindex: 0, 'aria-label': 'The graph' }, this.#layer);
-    /** @type {Size} */
     #size = { width: 1, height: 1 };
     #view = { x: 0, y: 0, scale: 1 };
 
@@ -23,7 +21,7 @@ export class Viewport {
             { class: 'zoom joined' },
             html('button', { title: 'Zoom out (−)', click: () => this.zoom(0.8) }, '−'),
             html('button', { title: 'Zoom in (+)', click: () => this.zoom(1.25) }, '+'),
-            html('button', { title: 'Show all of it (0)', click: () => this.fit(0) }, 'Fit'),
+            html('button', { title: 'Show all of it (0)', click: () => this.fit() }, 'Fit'),
         ),
     );
 
@@ -32,23 +30,22 @@ export class Viewport {
         this.#canvas.addEventListener('wheel', (event) => this.#wheel(event), { passive: false });
     }
 
-    /**
-     * Shows a drawing whole if it is then readable, and otherwise its start.
-     * @param {Size & {element: Element}} drawing
-     */
-    show(drawing) {
-        this.#size = drawing;
+    /** @param {Size & {element: Element}} drawing */
+    replace(drawing) {
+        this.#size = { width: drawing.width, height: drawing.height };
         this.#layer.replaceChildren(drawing.element);
-        this.fit(READABLE);
     }
 
-    /** @param {number} least the smallest scale that will do */
-    fit(least) {
-        const [room, { width, height }] = [this.#canvas.getBoundingClientRect(), this.#size];
-        const whole = Math.min(1.25, (room.width - 2 * MARGIN) / width, (room.height - 2 * MARGIN) / height);
-        const scale = Math.max(least, whole, 0.02);
-        const corner = (/** @type {number} */ spare) => Math.max(MARGIN, spare / 2);
-        this.#move(corner(room.width - width * scale), corner(room.height - height * scale), scale);
+    /**
+     * Shows the drawing whole if it is then readable, and otherwise what is around a part of it.
+     * @param {Rectangle} part
+     */
+    reset(part = { x: 0, y: 0, width: 0, height: 0 }) {
+        this.#centre(part, Math.max(SCALES.readable, this.#wholeScale()));
+    }
+
+    fit() {
+        this.#centre({ x: 0, y: 0, ...this.#size }, this.#wholeScale());
     }
 
     /**
@@ -58,23 +55,46 @@ export class Viewport {
     zoom(factor, pointer) {
         const room = this.#canvas.getBoundingClientRect();
         const [x, y] = pointer ? [pointer.x - room.x, pointer.y - room.y] : [room.width / 2, room.height / 2];
-        const scale = Math.min(4, Math.max(0.02, this.#view.scale * factor));
+        const scale = Math.min(SCALES.most, Math.max(SCALES.least, this.#view.scale * factor));
         const ratio = scale / this.#view.scale;
         this.#move(x - (x - this.#view.x) * ratio, y - (y - this.#view.y) * ratio, scale);
     }
 
     /**
-     * Moves a part of the drawing to the middle, along each axis on which it is out of view or nearly so.
+     * Brings a part of the drawing to the middle, if it is out of view or nearly so.
      * @param {Rectangle} part
      */
     follow(part) {
         const [room, { x, y, scale }] = [this.#canvas.getBoundingClientRect(), this.#view];
-        /** @type {(offset: number, start: number, length: number, extent: number) => number} */
-        const along = (offset, start, length, extent) =>
-            offset + start * scale >= MARGIN - 1 && offset + (start + length) * scale <= extent - MARGIN + 1
-                ? offset
-                : extent / 2 - (start + length / 2) * scale;
-        this.#move(along(x, part.x, part.width, room.width), along(y, part.y, part.height, room.height), scale);
+        /** @type {(offset: number, start: number, length: number, extent: number) => boolean} */
+        const visible = (offset, start, length, extent) =>
+            offset + start * scale >= MARGIN / 2 && offset + (start + length) * scale <= extent - MARGIN / 2;
+        if (!visible(x, part.x, part.width, room.width) || !visible(y, part.y, part.height, room.height)) {
+            this.#centre(part, scale);
+        }
+    }
+
+    #wholeScale() {
+        const [room, { width, height }] = [this.#canvas.getBoundingClientRect(), this.#size];
+        const scale = Math.min((room.width - 2 * MARGIN) / width, (room.height - 2 * MARGIN) / height);
+        return Math.max(SCALES.least, Math.min(SCALES.roomy, scale));
+    }
+
+    /**
+     * Puts a part as near to the middle as it can be without wasting room beyond the drawing's edge.
+     * @param {Rectangle} part
+     * @param {number} scale
+     */
+    #centre(part, scale) {
+        const room = this.#canvas.getBoundingClientRect();
+        /** @type {(middle: number, length: number, extent: number) => number} */
+        const offset = (middle, length, extent) => {
+            const spare = extent - length * scale;
+            if (spare >= 2 * MARGIN) return spare / 2;
+            return Math.min(MARGIN, Math.max(spare - MARGIN, extent / 2 - middle * scale));
+        };
+        const x = offset(part.x + part.width / 2, this.#size.width, room.width);
+        this.#move(x, offset(part.y + part.height / 2, this.#size.height, room.height), scale);
     }
 
     /**

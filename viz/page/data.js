@@ -1,0 +1,169 @@
+// The data that viz/digest.c and viz/report.c write, and a diff's part of it linked up as a graph.
+
+/**
+ * @typedef {'same' | 'changed' | 'removed' | 'added' | 'unknown'} Status
+ * @typedef {'old' | 'new'} Side
+ *
+ * The summary is described in docs/json.md. Here a long list is cut, and its length stands beside it.
+ * @typedef {{states: number, transitions: number, deadlocks: number, complete: boolean}} SideSize
+ * @typedef {{what: string, group: number} & Record<`${Side}_${'file' | 'text'}`, string | null>
+ *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
+ * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
+ *     example: {source: number | string, label: string, target: number | string} | null}} Blame
+ * @typedef {{property: string} & Record<Side, {verdict: string} | null>} Check
+ * @typedef {{sound: boolean | null, reduction: string | null, preserve: string[], subgraph: boolean | null,
+ *     kept: Record<string, boolean | null>, labels_lost: string[], labels_lost_count?: number,
+ *     deferred: {event: string, in_favour_of: string, transitions: number}[]}} Audit
+ * @typedef {object} Summary
+ * @property {string} headline
+ * @property {boolean | null} passes
+ * @property {SideSize} old
+ * @property {SideSize} new
+ * @property {Record<Status, number>} states
+ * @property {Record<Status, number>} transitions
+ * @property {number} bound
+ * @property {Record<`${Side}_only`, string[]> & Partial<Record<`${Side}_only_count`, number>>} labels
+ * @property {{old: string, new: string, kind: string}[]} renames
+ * @property {Edit[]} edits
+ * @property {number} [edits_count]
+ * @property {Blame[]} blame
+ * @property {number} [blame_count]
+ * @property {number} pattern_count
+ * @property {Record<`${Side}_has_own`, boolean | null>} traces
+ * @property {Check[]} [checks]
+ * @property {Audit} [audit]
+ * @property {string} [growth]
+ *
+ * States are referred to by their ids; transitions, values and actions by their indices.
+ * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean}} Value
+ * @typedef {{label: string, rule: string | null, file: string | null, line: number, lines: number[]}} Action
+ * @typedef {{id: number, status: Status, old: string | null, new: string | null, depth: number, fragment: number,
+ *     degree: number, deadlock: number, open: number, values: number[]}} StoredState
+ *     depth is -1 if it cannot be reached; deadlock and open have a bit for each side
+ * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number]} StoredTransition
+ * @typedef {{states: number[], transitions: number[], gaps: {from: number, to: number, steps: number}[]}} StoredScene
+ * @typedef {{start: number, skipped: number, steps: number[]}} Walk
+ * @typedef {{title: string, ending: string | null, side: number, own: Walk, other: Walk}} Trail
+ * @typedef {{id: number, description: string, alike: number, transitions: number, all_states: number,
+ *     all_transitions: number, scene: StoredScene}} Pattern its smallest fragment, and the sums over all alike
+ * @typedef {{side: Side, file: string, text: string | null}} Source no text if it is too long
+ * @typedef {object} Digest
+ * @property {number} id
+ * @property {string} title
+ * @property {string | null} options
+ * @property {[string, string]} sides
+ * @property {{states: number, transitions: number}} size of the whole diff
+ * @property {number} initial
+ * @property {Summary} summary
+ * @property {StoredScene} overview
+ * @property {Trail[]} trails
+ * @property {number} trails_count
+ * @property {Pattern[]} patterns
+ * @property {StoredState[]} states
+ * @property {Value[]} values
+ * @property {StoredTransition[]} transitions
+ * @property {(Action | null)[]} actions
+ * @property {Source[]} sources
+ * @typedef {{id: number, parameter: string, complete: number}
+ *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
+ * @typedef {{sweep: SweepStep[], diffs: Digest[]}} Report
+ *
+ * @typedef {Omit<StoredState, 'values'> & {name: string, values: Value[], outgoing: Transition[],
+ *     incoming: Transition[], arrivals: Partial<Record<Side, Transition>>}} State
+ *     an arrival ends the shortest way to it that is held
+ * @typedef {{source: State, target: State, fragment: number, status: Status, old: Action | null, new: Action | null}}
+ *     Transition
+ */
+
+/** @type {Side[]} */
+export const SIDES = ['old', 'new'];
+
+/** What stands before a label, so that colour is not the only sign. @type {Record<Status, string>} */
+export const SIGNS = { same: '', changed: '', removed: '− ', added: '+ ', unknown: '? ' };
+
+/** The status of what only one side has. @type {Record<Side, Status>} */
+export const ONLY_ON = { old: 'removed', new: 'added' };
+
+/** @type {(thing: State | Transition) => boolean} */
+export const differs = (thing) => thing.status !== 'same';
+
+/** @type {(transition: Transition) => string} */
+export const labelOf = ({ status, old: before, new: after }) =>
+    status === 'changed' && before && after ? `${before.label} → ${after.label}` : ((after ?? before)?.label ?? '');
+
+/** For sorting: those that differ first, then the nearest to the start. @type {(a: Transition, b: Transition) => number} */
+export const byInterest = (a, b) =>
+    Number(differs(b)) - Number(differs(a)) || (a.source.depth >>> 0) - (b.source.depth >>> 0);
+
+/** The part of one diff that the report holds. */
+export class Diff {
+    /** @type {Map<number, State>} */
+    #states = new Map();
+
+    /** @param {Digest} digest */
+    constructor(digest) {
+        this.digest = digest;
+        this.summary = digest.summary;
+        this.sides = { old: digest.sides[0], new: digest.sides[1] };
+        for (const state of digest.states) {
+            const name = `${state.old ?? '–'}/${state.new ?? '–'}`;
+            const values = state.values.map((index) => digest.values[index]);
+            this.#states.set(state.id, { ...state, name, values, outgoing: [], incoming: [], arrivals: {} });
+        }
+        this.states = [...this.#states.values()];
+        this.initial = this.state(digest.initial);
+        this.transitions = digest.transitions.map((stored) => this.#link(stored));
+        this.whole = this.states.length === digest.size.states && this.transitions.length === digest.size.transitions;
+        this.#findWays();
+    }
+
+    /** @param {number} id */
+    state(id) {
+        const state = this.#states.get(id);
+        if (!state) throw new Error(`the report lacks state ${id}`);
+        return state;
+    }
+
+    /** @param {Status} status */
+    describe(status) {
+        const { old: before, new: after } = this.sides;
+        const words = { same: 'in both', removed: `only in ${before}`, added: `only in ${after}` };
+        return { ...words, changed: 'changed', unknown: 'beyond a bound' }[status];
+    }
+
+    /**
+     * "deadlock", "not expanded in new", ...
+     * @param {State} state
+     */
+    remarksOn(state) {
+        const matched = state.old !== null && state.new !== null;
+        return Object.entries({ deadlock: state.deadlock, 'not expanded': state.open })
+            .filter(([, bits]) => bits)
+            .map(([remark, bits]) => (matched && bits < 3 ? `${remark} in ${this.digest.sides[bits - 1]}` : remark));
+    }
+
+    /** @param {StoredTransition} stored */
+    #link([source, target, fragment, status, before, after]) {
+        const { actions } = this.digest;
+        const ends = { source: this.state(source), target: this.state(target) };
+        /** @type {Transition} */
+        const transition = { ...ends, fragment, status, old: actions[before], new: actions[after] };
+        ends.source.outgoing.push(transition);
+        ends.target.incoming.push(transition);
+        return transition;
+    }
+
+    /** A way must be one that a side can really go, so each side is searched alone. */
+    #findWays() {
+        for (const side of SIDES) {
+            const reached = new Set([this.initial]);
+            for (const state of reached) {
+                for (const transition of state.outgoing) {
+                    if (!transition[side] || reached.has(transition.target)) continue;
+                    reached.add(transition.target);
+                    transition.target.arrivals[side] = transition;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+// Stepping through a trail: a witness, a counterexample or the way to a deadlock.
+import { differs, SIDES, SIGNS } from './data.js';
+import { html, reveal } from './dom.js';
+import { sceneOfSteps } from './scene.js';
+import { grouped } from './words.js';
+
+/** @import {Diff, State, Trail, Transition} from './data.js' */
+/** @import {Scene} from './scene.js' */
+
+/** A long trail is drawn this many steps at a time. */
+const STRETCH = 60;
+
+/**
+ * @param {Diff} diff
+ * @param {Trail} trail
+ * @returns {{transition: Transition, label: string}[]}
+ */
+export function stepsOf(diff, trail) {
+    return trail.own.steps.map((index) => {
+        const transition = diff.transitions[index];
+        return { transition, label: SIGNS[transition.status] + (transition[SIDES[trail.side]]?.label ?? '') };
+    });
+}
+
+export class Stepper {
+    #diff;
+    #trail;
+    #arrive;
+    #steps;
+    #list;
+    #counter = html('span', { class: 'counter', 'aria-live': 'polite' });
+    /** How many of the steps have been taken. */
+    #position = 0;
+    /** @type {Map<number, Scene>} */
+    #scenes = new Map();
+
+    /**
+     * @param {Diff} diff
+     * @param {Trail} trail
+     * @param {(scene: Scene, state: State, step?: Transition) => void} arrive
+     */
+    constructor(diff, trail, arrive) {
+        this.#diff = diff;
+        this.#trail = trail;
+        this.#arrive = arrive;
+        const steps = stepsOf(diff, trail);
+        const { skipped } = trail.own;
+        this.#steps = steps.map((step) => step.transition);
+        const item = (/** @type {number} */ position, /** @type {Element} */ what) =>
+            html('li', { click: () => this.go(position) }, html('span', {}, grouped(skipped + position)), what);
+        this.#list = html(
+            'ol',
+            { class: 'steps' },
+            item(0, html('em', {}, skipped ? 'the steps before are not in this report' : 'start')),
+            ...steps.map(({ transition, label }, i) => item(i + 1, html('code', { class: transition.status }, label))),
+        );
+        const parting = this.#steps.findIndex(differs);
+        this.element = html(
+            'div',
+            { class: 'stepper' },
+            html('h3', {}, trail.title),
+            html(
+                'p',
+                { class: 'actions' },
+                html('button', { title: 'Step back (←)', click: () => this.move(-1) }, '←'),
+                html('button', { title: 'Step on (→)', click: () => this.move(1) }, '→'),
+                this.#counter,
+                parting >= 0 && html('button', { click: () => this.go(parting + 1) }, 'First difference'),
+            ),
+            this.#list,
+            trail.ending && html('p', { class: 'quiet' }, `${trail.ending}.`),
+        );
+    }
+
+    /** @param {number} steps */
+    move(steps) {
+        this.go(this.#position + steps);
+    }
+
+    /** @param {number} position */
+    go(position) {
+        const { skipped, start } = this.#trail.own;
+        this.#list.children[this.#position].removeAttribute('aria-current');
+        this.#position = Math.max(0, Math.min(position, this.#steps.length));
+        const item = this.#list.children[this.#position];
+        item.setAttribute('aria-current', 'step');
+        reveal(this.#list, item);
+        const [taken, all] = [skipped + this.#position, skipped + this.#steps.length];
+        this.#counter.textContent = `step ${grouped(taken)} of ${grouped(all)}`;
+        const step = this.#position ? this.#steps[this.#position - 1] : undefined;
+        this.#arrive(this.#scene(), step?.target ?? this.#diff.state(start), step);
+    }
+
+    #scene() {
+        const { title, own, other } = this.#trail;
+        const first = Math.floor(Math.max(0, this.#position - 1) / STRETCH) * STRETCH;
+        const steps = this.#steps.slice(first, first + STRETCH);
+        const otherSteps = other.steps.map((index) => this.#diff.transitions[index]);
+        const scene =
+            this.#scenes.get(first) ??
+            sceneOfSteps(title, steps[0]?.source ?? this.#diff.state(own.start), steps, otherSteps);
+        this.#scenes.set(first, scene);
+        return scene;
+    }
+}
