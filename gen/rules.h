@@ -56,7 +56,7 @@ typedef struct sd_rules {
     sd_status (*locate)(const struct sd_rules *rules, sd_stepper *stepper, const int32_t *state, sd_list *points);
     /* Whether a guard holds in the state just located. True if it cannot be evaluated there. */
     bool (*holds)(const struct sd_rules *rules, sd_stepper *stepper, uint32_t guard);
-    /* For sleep sets: the rules that may take part in a move, given its sd_move.rule. Moves with the same number must
+    /* The rules that may take part in a move, given its sd_move.rule. Moves with the same number must
      * have the same components, and a move keeps its number while other components move. */
     sd_list (*parts)(const struct sd_rules *rules, uint32_t move_rule);
     /* Whether a rule that writes a slot which a guard, or a property's atom, reads may change it to this truth. NULL if

@@ -12,21 +12,30 @@ typedef struct {
     int32_t partner_from;
 } sd_dve_action;
 
+typedef enum {
+    SD_DVE_FIXED, /* it writes the same constants every time, so nothing need run */
+    SD_DVE_COMPUTED,
+    SD_DVE_RENDEZVOUS,
+    SD_DVE_BUFFERED,
+} sd_dve_manner;
+
+/* A compiled rule. What every state needs comes first. */
 typedef struct {
-    const sd_dve_rule *rule;
-    const sd_code *guard;    /* NULL: true */
-    const sd_code *effect;   /* NULL: none. A receiver's first stores the message, which is the machine's parameters */
-    const sd_code **message; /* a sender's values */
-    const sd_expr *guard_tree, *effect_tree; /* folded; the effect is a block of assignments */
-    uint32_t first_action, action_count;     /* those that it leads */
-    uint32_t slot;                           /* of its process */
+    sd_guard guard;
+    sd_dve_manner manner;
+    uint32_t first_action, action_count; /* those that it leads */
+    uint32_t slot;                       /* of its process */
     int32_t from, to;
-    bool synchronises;
+    const sd_code *effect; /* NULL: none. A receiver's first stores the message, which is the machine's parameters */
+    SD_VEC(sd_write) fixed;
+    const sd_code **message; /* a sender's values */
+    const sd_dve_rule *rule;
+    const sd_expr *guard_tree, *effect_tree; /* folded; the effect is a block of assignments */
 } sd_dve_step;
 
 /* The steps that lead some action from one location. */
 typedef struct {
-    SD_VEC(const sd_dve_step *) steps;
+    SD_VEC(sd_dve_step) steps;
     bool committed;
 } sd_dve_menu;
 

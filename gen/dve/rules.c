@@ -8,6 +8,7 @@ typedef struct {
     sd_rules base;
     const sd_dve_model *model;
     uint32_t *first_point; /* by process */
+    const sd_guard *tests; /* by guard */
 } dve_rules;
 
 static sd_status locate(const sd_rules *rules, sd_stepper *stepper, const int32_t *state, sd_list *points) {
@@ -22,7 +23,8 @@ static sd_status locate(const sd_rules *rules, sd_stepper *stepper, const int32_
 
 static bool holds(const sd_rules *rules, sd_stepper *stepper, uint32_t guard) {
     int32_t value;
-    return sd_atom_value(&((sd_dve_stepper *)stepper)->machine, &rules->guards[guard], &value, NULL) != SD_OK || value;
+    const sd_guard *test = &((const dve_rules *)rules)->tests[guard];
+    return sd_machine_test(&((sd_dve_stepper *)stepper)->machine, test, &value, NULL) != SD_OK || value;
 }
 
 static sd_list parts(const sd_rules *rules, uint32_t action) {
@@ -37,6 +39,7 @@ static bool may_turn(const sd_rules *rules, uint32_t rule, const sd_atom *atom, 
 typedef struct {
     sd_workshop shop;
     SD_VEC(sd_atom) guards;
+    SD_VEC(sd_guard) tests;
     sd_interner guard_texts; /* like guards are one */
     sd_text text;
 } describer;
@@ -55,6 +58,9 @@ static sd_status add_guards(describer *d, const sd_expr *condition, sd_ids *out)
     SD_TRY(sd_intern_text(&d->guard_texts, text, &id));
     if (id == d->guards.count) {
         sd_atom atom;
+        sd_guard test;
+        SD_TRY(sd_compile_guard(&d->shop, condition, &test));
+        SD_TRY(SD_PUSH(d->shop.arena, d->tests, test));
         SD_TRY(sd_atom_compile(&d->shop, condition, &atom));
         SD_TRY(SD_PUSH(d->shop.arena, d->guards, atom));
     }
@@ -144,6 +150,7 @@ sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd
         SD_TRY(describe_rule(&d, all, r, members, &rules[r]));
     for (uint32_t g = 0; g < all->base.group_count; g++)
         groups[g] = sd_list_of(&members[g]);
+    all->tests = d.tests.at;
     all->base.guards = d.guards.at;
     all->base.guard_count = (uint32_t)d.guards.count;
     *out = &all->base;

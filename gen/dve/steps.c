@@ -27,22 +27,42 @@ static sd_status compile_effect(const sd_workshop *shop, const sd_dve_rule *rule
     return statements.count ? sd_compile(shop, step->effect_tree, SD_TYPE_NONE, &step->effect) : SD_OK;
 }
 
+/* Lists the writes of a step that moves alone, if it only assigns constants that fit to known slots. */
+static sd_status fix_writes(sd_arena *arena, sd_dve_step *step) {
+    if (step->from != step->to)
+        SD_TRY(SD_PUSH(arena, step->fixed, (sd_write){step->slot, step->to}));
+    for (uint32_t e = 0; e < step->effect_tree->count; e++) {
+        const sd_expr *const *sides = step->effect_tree->operands[e]->operands;
+        const sd_variable *variable = sd_expr_variable_of(sides[0]);
+        sd_write write = {sd_expr_slot(sides[0]), sides[1]->value};
+        if (write.slot == SD_NONE || sides[1]->op != SD_OP_CONSTANT || write.value < variable->low ||
+            write.value > variable->high)
+            return SD_OK;
+        SD_TRY(SD_PUSH(arena, step->fixed, write));
+    }
+    step->manner = SD_DVE_FIXED;
+    return SD_OK;
+}
+
 static sd_status compile_step(const sd_workshop *shop, const sd_dve_rule *rule, sd_dve_step *step) {
     *step = (sd_dve_step){.rule = rule,
                           .slot = rule->process->variable.slot,
                           .from = (int32_t)rule->from->number,
                           .to = (int32_t)rule->to->number,
-                          .synchronises = rule->channel != NULL};
-    if (rule->guard) {
+                          .manner = SD_DVE_COMPUTED};
+    if (rule->guard)
         SD_TRY(sd_expr_fold(shop, rule->guard, NULL, &step->guard_tree));
-        SD_TRY(sd_compile(shop, step->guard_tree, SD_TYPE_BOOL, &step->guard));
-    }
+    SD_TRY(sd_compile_guard(shop, step->guard_tree, &step->guard));
     if (rule->sends) {
         SD_TRY(SD_NEW(shop->arena, step->message, rule->message.count));
         for (size_t f = 0; f < rule->message.count; f++)
             SD_TRY(sd_compile(shop, rule->message.at[f], SD_TYPE_INT, &step->message[f]));
     }
-    return compile_effect(shop, rule, step);
+    SD_TRY(compile_effect(shop, rule, step));
+    if (!rule->channel)
+        return fix_writes(shop->arena, step);
+    step->manner = rule->channel->capacity ? SD_DVE_BUFFERED : SD_DVE_RENDEZVOUS;
+    return SD_OK;
 }
 
 static sd_status add_action(const sd_workshop *shop, sd_dve_model *m, uint32_t rule, uint32_t partner, sd_text *label) {
@@ -66,10 +86,6 @@ static sd_status add_action(const sd_workshop *shop, sd_dve_model *m, uint32_t r
     return SD_PUSH(shop->arena, m->actions, action);
 }
 
-static bool is_rendezvous(const sd_dve_rule *rule) {
-    return rule->channel && !rule->channel->capacity;
-}
-
 static sd_status list_actions(const sd_workshop *shop, sd_dve_model *m) {
     SD_SCRATCH(scratch);
     const sd_dve_rules *rules = &m->system.rules;
@@ -77,14 +93,14 @@ static sd_status list_actions(const sd_workshop *shop, sd_dve_model *m) {
     sd_ids *receivers;
     SD_TRY(SD_NEW(&scratch, receivers, m->system.channels.count));
     for (uint32_t r = 0; r < rules->count; r++)
-        if (is_rendezvous(&rules->at[r]) && !rules->at[r].sends)
+        if (m->steps[r].manner == SD_DVE_RENDEZVOUS && !rules->at[r].sends)
             SD_TRY(SD_PUSH(&scratch, receivers[rules->at[r].channel->number], r));
 
     for (uint32_t r = 0; r < rules->count; r++) {
         const sd_dve_rule *rule = &rules->at[r];
         sd_dve_step *step = &m->steps[r];
         step->first_action = (uint32_t)m->actions.count;
-        if (!is_rendezvous(rule)) {
+        if (step->manner != SD_DVE_RENDEZVOUS) {
             SD_TRY(add_action(shop, m, r, SD_NONE, &label));
         } else if (rule->sends) {
             const sd_ids *partners = &receivers[rule->channel->number];
@@ -94,7 +110,7 @@ static sd_status list_actions(const sd_workshop *shop, sd_dve_model *m) {
         }
         step->action_count = (uint32_t)m->actions.count - step->first_action;
         if (step->action_count)
-            SD_TRY(SD_PUSH(shop->arena, m->components[rule->process->number].menus[step->from].steps, step));
+            SD_TRY(SD_PUSH(shop->arena, m->components[rule->process->number].menus[step->from].steps, *step));
     }
     return SD_OK;
 }
@@ -136,23 +152,14 @@ sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper 
 
 /* ---- Running ---- */
 
-static inline sd_status test(sd_machine *machine, const sd_dve_step *step, int32_t *enabled, sd_error *err) {
-    *enabled = true;
-    return step->guard ? sd_machine_run(machine, step->guard, enabled, err) : SD_OK;
-}
-
 static inline sd_status relocate(sd_machine *machine, const sd_dve_step *step) {
     return step->from == step->to ? SD_OK : sd_machine_write(machine, step->slot, step->to);
 }
 
-/* Runs the step's own effect, and ends the move whose writes began at `first_write`. */
-static inline sd_status finish(sd_dve_stepper *s, const sd_dve_step *step, uint32_t action, size_t component,
-                               size_t first_write, sd_error *err) {
+/* Ends the move whose writes began at `first_write`. */
+static inline sd_status add_move(const sd_dve_stepper *s, uint32_t action, size_t component, size_t first_write) {
     const sd_dve_model *m = (const sd_dve_model *)s->base.model;
     sd_moves *out = s->machine.moves;
-    if (step->effect)
-        SD_TRY(sd_machine_run(&s->machine, step->effect, NULL, err));
-    sd_machine_undo(&s->machine, first_write);
     return SD_PUSH(out->arena, out->moves,
                    (sd_move){.label = m->actions.at[action].label,
                              .origin = action,
@@ -160,6 +167,29 @@ static inline sd_status finish(sd_dve_stepper *s, const sd_dve_step *step, uint3
                              .first_write = (uint32_t)first_write,
                              .write_count = (uint32_t)(out->writes.count - first_write),
                              .component = (uint16_t)component});
+}
+
+/* Runs the step's own effect, which is the last of its move. */
+static inline sd_status finish(sd_dve_stepper *s, const sd_dve_step *step, uint32_t action, size_t component,
+                               size_t first_write, sd_error *err) {
+    if (step->effect)
+        SD_TRY(sd_machine_run(&s->machine, step->effect, NULL, err));
+    sd_machine_undo(&s->machine, first_write);
+    return add_move(s, action, component, first_write);
+}
+
+static inline sd_status move_alone(sd_dve_stepper *s, const sd_dve_step *step, size_t component, sd_error *err) {
+    sd_moves *out = s->machine.moves;
+    size_t first_write = out->writes.count;
+    if (step->manner == SD_DVE_COMPUTED) {
+        SD_TRY(relocate(&s->machine, step));
+        return finish(s, step, step->first_action, component, first_write, err);
+    }
+    SD_TRY(SD_RESERVE(out->arena, out->writes, step->fixed.count));
+    for (size_t w = 0; w < step->fixed.count; w++)
+        out->writes.at[first_write + w] = step->fixed.at[w];
+    out->writes.count += step->fixed.count;
+    return add_move(s, step->first_action, component, first_write);
 }
 
 static sd_status compose(sd_dve_stepper *s, const sd_dve_step *sender, int32_t *message, sd_error *err) {
@@ -183,10 +213,7 @@ static sd_status use_buffer(sd_dve_stepper *s, const sd_dve_step *step, size_t c
     uint32_t width = channel->field_count, next;
     if (held->count == (step->rule->sends ? channel->capacity * width : 0))
         return SD_OK;
-    int32_t enabled;
-    SD_TRY(test(machine, step, &enabled, err));
-    if (!enabled)
-        return SD_OK;
+
     if (step->rule->sends) {
         memcpy(s->buffer, held->items, held->count * sizeof *s->buffer);
         SD_TRY(compose(s, step, s->buffer + held->count, err));
@@ -204,19 +231,15 @@ static sd_status use_buffer(sd_dve_stepper *s, const sd_dve_step *step, size_t c
 static sd_status meet(sd_dve_stepper *s, const sd_dve_step *sender, size_t component, bool committed, sd_error *err) {
     const sd_dve_model *m = (const sd_dve_model *)s->base.model;
     sd_machine *machine = &s->machine;
-    for (uint32_t a = sender->first_action, waiting = 0; a < sender->first_action + sender->action_count; a++) {
+    for (uint32_t a = sender->first_action; a < sender->first_action + sender->action_count; a++) {
         const sd_dve_action *action = &m->actions.at[a];
         if (machine->state[action->partner_slot] != action->partner_from)
             continue;
         const sd_dve_step *receiver = &m->steps[action->rules[1]];
         if (committed && !receiver->rule->from->committed)
             continue;
-        int32_t enabled = true;
-        if (!waiting++)
-            SD_TRY(test(machine, sender, &enabled, err));
-        if (!enabled)
-            break;
-        SD_TRY(test(machine, receiver, &enabled, err));
+        int32_t enabled;
+        SD_TRY(sd_machine_test(machine, &receiver->guard, &enabled, err));
         if (!enabled)
             continue;
         size_t first_write = machine->moves->writes.count;
@@ -248,18 +271,13 @@ sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
         if (committed && !menu->committed)
             continue;
         for (size_t i = 0; i < menu->steps.count; i++) {
-            const sd_dve_step *step = menu->steps.at[i];
-            if (step->synchronises) {
-                SD_TRY(step->rule->channel->capacity ? use_buffer(s, step, p, err) : meet(s, step, p, committed, err));
-                continue;
-            }
+            const sd_dve_step *step = &menu->steps.at[i];
             int32_t enabled;
-            SD_TRY(test(&s->machine, step, &enabled, err));
-            if (!enabled)
-                continue;
-            size_t first_write = out->writes.count;
-            SD_TRY(relocate(&s->machine, step));
-            SD_TRY(finish(s, step, step->first_action, p, first_write, err));
+            SD_TRY(sd_machine_test(&s->machine, &step->guard, &enabled, err));
+            if (enabled)
+                SD_TRY(step->manner == SD_DVE_RENDEZVOUS ? meet(s, step, p, committed, err)
+                       : step->manner == SD_DVE_BUFFERED ? use_buffer(s, step, p, err)
+                                                         : move_alone(s, step, p, err));
         }
     }
     return SD_OK;

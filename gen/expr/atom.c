@@ -94,8 +94,10 @@ const sd_expr *sd_atom_tree(const sd_atom *atom) {
     return ((const compiled *)atom->code)->tree;
 }
 
-sd_status sd_atom_value(sd_machine *machine, const sd_atom *atom, int32_t *out, sd_error *err) {
+sd_status sd_atom_evaluate(sd_machine *machine, const sd_atom *atom, const int32_t *state, int32_t *out,
+                           sd_error *err) {
     const compiled *code = atom->code;
+    sd_machine_enter(machine, state, NULL);
     SD_TRY(sd_machine_run(machine, code->value, out, err));
     if (code->type != SD_TYPE_ANY || sd_any_as_int(machine->pool, *out, out))
         return SD_OK;
@@ -103,12 +105,6 @@ sd_status sd_atom_value(sd_machine *machine, const sd_atom *atom, int32_t *out, 
         return sd_fail_at(err, SD_RUN_ERROR, code->tree->span, "a boolean or an integer is needed here");
     *out = *out == SD_TRUE;
     return SD_OK;
-}
-
-sd_status sd_atom_evaluate(sd_machine *machine, const sd_atom *atom, const int32_t *state, int32_t *out,
-                           sd_error *err) {
-    sd_machine_enter(machine, state, NULL);
-    return sd_atom_value(machine, atom, out, err);
 }
 
 /* A part may fail where the whole does not (`i < 3 && a[i] == 0`); then it counts as one step away. */

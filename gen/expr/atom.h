@@ -8,8 +8,6 @@
 sd_status sd_atom_compile(const sd_workshop *shop, const sd_expr *expr, sd_atom *out);
 /* The folded tree of an atom made here. */
 const sd_expr *sd_atom_tree(const sd_atom *atom);
-/* Its value in the state that the machine has entered. */
-sd_status sd_atom_value(sd_machine *machine, const sd_atom *atom, int32_t *out, sd_error *err);
 
 /* Both enter `state`. An int is itself, and a boolean 0 or 1. */
 sd_status sd_atom_evaluate(sd_machine *machine, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err);

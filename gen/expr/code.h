@@ -11,6 +11,7 @@ enum { SD_FRAME_WORDS = SD_MAX_ITEMS + SD_MAX_LOCALS + 8 * SD_MAX_EXPR_DEPTH };
 
 typedef enum {
     SD_DO_RETURN,
+    SD_DO_RETURN_CONSTANT,  /* acc = value, and return */
     SD_DO_CONSTANT,         /* acc = value */
     SD_DO_LOAD,             /* acc = frame[at] */
     SD_DO_SAVE,             /* frame[at] = acc, unrecorded */

@@ -420,6 +420,15 @@ static void value(compiler *c, const sd_expr *e, sd_type type) {
     c->used = used;
 }
 
+/* Instruction number `at` or, if it only leads to a return among those after it, a return. */
+static sd_instruction shortened(sd_instruction i, size_t at, const sd_instruction *code) {
+    if (i.opcode == SD_DO_JUMP && code[i.target].opcode <= SD_DO_RETURN_CONSTANT)
+        return code[i.target];
+    if (i.opcode == SD_DO_CONSTANT && code[at + 1].opcode == SD_DO_RETURN)
+        i.opcode = SD_DO_RETURN_CONSTANT;
+    return i;
+}
+
 sd_status sd_compile(const sd_workshop *shop, const sd_expr *expr, sd_type result, const sd_code **out) {
     SD_SCRATCH(scratch);
     SD_TRY(sd_expr_fold(shop, expr, NULL, &expr));
@@ -436,13 +445,28 @@ sd_status sd_compile(const sd_workshop *shop, const sd_expr *expr, sd_type resul
     sd_code *code = sd_alloc(shop->arena, 1, sizeof *code + count * sizeof *code->instructions);
     const sd_expr **sites;
     SD_TRY(code ? SD_NEW(shop->arena, sites, count) : SD_NO_MEMORY);
-    for (size_t i = 0; i < count; i++) {
-        sd_instruction instruction = c.code.at[i];
-        bool to_end = instruction.opcode == SD_DO_JUMP && instruction.target + 1 == count;
-        code->instructions[i] = to_end ? c.code.at[count - 1] : instruction;
+    for (size_t i = count; i--;) {
+        code->instructions[i] = shortened(c.code.at[i], i, code->instructions);
         sites[i] = c.sites.at[i];
     }
     code->sites = sites;
+
     *out = code;
+    return SD_OK;
+}
+
+static bool returns(const sd_instruction *i, int32_t word) {
+    return i->opcode == SD_DO_RETURN_CONSTANT && i->value == word;
+}
+
+sd_status sd_compile_guard(const sd_workshop *shop, const sd_expr *condition, sd_guard *out) {
+    *out = (sd_guard){.at = -1, .limit = UINT32_MAX};
+    if (!condition)
+        return SD_OK;
+    SD_TRY(sd_compile(shop, condition, SD_TYPE_BOOL, &out->code));
+    const sd_instruction *first = out->code->instructions;
+    if (first->opcode == SD_DO_JUMP_AT_IN && first->limit < UINT32_MAX && returns(first + first->target, false))
+        *out = (sd_guard){first->at, (uint32_t)first->value + first->limit + 1, UINT32_MAX - first->limit - 1,
+                          returns(first + 1, true) ? NULL : out->code};
     return SD_OK;
 }

@@ -102,6 +102,7 @@ static sd_status step_pooled(const sd_machine *m, const sd_code *code, const sd_
 sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err) {
     static const void *const handlers[] = {
         [SD_DO_RETURN] = &&done,
+        [SD_DO_RETURN_CONSTANT] = &&done_constant,
         [SD_DO_CONSTANT] = &&constant,
         [SD_DO_LOAD] = &&load,
         [SD_DO_SAVE] = &&save,
@@ -211,6 +212,8 @@ pooled:
     NEXT();
 fault:
     return sd_machine_fault(machine, code, i, acc, err);
+done_constant:
+    acc = i->value;
 done:
     if (out)
         *out = acc;

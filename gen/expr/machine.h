@@ -16,6 +16,16 @@ typedef struct sd_code sd_code;
 /* Folds and compiles. A run gives a word of type `result`: SD_TYPE_BOOL for a guard, SD_TYPE_NONE for an effect. */
 sd_status sd_compile(const sd_workshop *shop, const sd_expr *expr, sd_type result, const sd_code **out);
 
+/* Most guards begin by comparing a slot with a constant, and many end there. That much is tested without a run. */
+typedef struct {
+    int32_t at;
+    uint32_t low, limit;
+    const sd_code *code; /* NULL if that is all */
+} sd_guard;
+
+/* A NULL condition always holds. */
+sd_status sd_compile_guard(const sd_workshop *shop, const sd_expr *condition, sd_guard *out);
+
 typedef struct {
     int32_t *slots;           /* the entered state, with the writes not yet undone; working space lies before it */
     const int32_t *state;     /* the entered state itself */
@@ -31,6 +41,11 @@ void sd_machine_enter(sd_machine *machine, const int32_t *state, sd_moves *moves
 /* SD_RUN_ERROR names the place and the values involved; enter a state again after it. `out` may be NULL, and so may
  * `err` for a machine without a pool, which makes failing cheap. */
 sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err);
+
+static inline sd_status sd_machine_test(sd_machine *machine, const sd_guard *guard, int32_t *holds, sd_error *err) {
+    *holds = (uint32_t)machine->slots[guard->at] - guard->low <= guard->limit;
+    return guard->code && *holds ? sd_machine_run(machine, guard->code, holds, err) : SD_OK;
+}
 
 /* Writes a slot as an effect would. Needs `moves`. */
 static inline sd_status sd_machine_write(sd_machine *machine, uint32_t slot, int32_t value) {

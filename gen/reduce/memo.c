@@ -1,4 +1,4 @@
-/* For each situation (the points, and the moves' components), a decision tree: an inner node asks a guard, and a leaf
+/* For each situation (the points, and the moves' rules), a decision tree: an inner node asks a guard, and a leaf
  * is a choice. A choice asks its guards in an order that depends only on the answers so far, so the paths agree. */
 #include "gen/reduce/memo.h"
 
@@ -64,7 +64,7 @@ static sd_status find_situation(sd_memo *m, sd_list points, const sd_moves *move
     for (uint32_t p = 0; p < points.count; p++)
         *key++ = points.at[p];
     for (size_t i = 0; i < moves->moves.count; i++)
-        *key++ = ~(uint32_t)moves->moves.at[i].component;
+        *key++ = ~moves->moves.at[i].rule;
     size_t size = (size_t)(key - m->key.at) * sizeof *key;
     SD_TRY(sd_intern(&m->situations, m->key.at, size, id));
     if (*id < m->roots.count)

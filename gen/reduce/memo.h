@@ -1,4 +1,4 @@
-/* Remembers stubborn choices. One depends on the state only through its points, its moves' components and the guards
+/* Remembers stubborn choices. One depends on the state only through its points, its moves' rules and the guards
  * that were asked about, which many states share. So a remembered choice is the one that would be made afresh, and
  * what a thread has seen changes no result. */
 #ifndef SD_GEN_REDUCE_MEMO_H

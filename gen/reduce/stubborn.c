@@ -1,9 +1,9 @@
 /* A stubborn set grows from one component until no run of moves outside it can interfere with the moves in it.
  *
- * A rule is *offered* if its component is at its point and its guards hold, and *ready* if each party that it needs
- * has an offered rule too. A ready rule in the set *holds* its component: the set takes in all the rules at the
- * component's points, and the rule's conflicts and partners. Any other rule in the set must stay without a move, so
- * the set takes in the cheapest of these:
+ * A rule is *offered* if its component is at its point and its guards hold, and *ready* if it takes part in a move.
+ * A ready rule in the set *holds* its component: the set takes in all the rules at the component's points, and the
+ * rule's conflicts and partners. Any other rule in the set must stay without a move, so the set takes in the cheapest
+ * of these, and treats the rule as ready if there is none:
  *   - the enablers of a guard that is false, or the rules that enter its point (necessary enabling sets);
  *   - the rules at the points where its component is instead (a necessary disabling set);
  *   - a party of which no rule is offered. Those rules are then *barred*: each must be kept from being offered, by
@@ -13,13 +13,13 @@
 
 #include <string.h>
 
-/* What adding a rule costs: an offered one brings more, and a ready one brings moves. */
-enum { COST_OFFERED = 4, COST_READY = 64 };
+/* What adding a rule costs: one at its component's point leaves fewer ways out, and a ready one brings moves. */
+enum { COST_PRESENT = 2, COST_READY = 64 };
 
 typedef struct {
-    uint64_t ahead;   /* can still be reached */
-    uint64_t present; /* at a point where its component is */
-    uint64_t offered, ready;
+    uint64_t ahead;      /* can still be reached */
+    uint64_t present;    /* at a point where its component is */
+    uint64_t ready;      /* takes part in a move */
     uint64_t in, barred; /* the set; both include what is not ahead */
     uint64_t pending;    /* in the set, and not yet seen to */
 } word;
@@ -66,26 +66,22 @@ static bool holds(sd_stubborn *s, uint32_t guard) {
 
 /* ---- The state ---- */
 
-static bool guards_hold(sd_stubborn *s, uint32_t r) {
+static bool is_offered(sd_stubborn *s, uint32_t r) {
     sd_list guards = s->analysis->model->rules[r].guards;
+    if (s->words[r / 64].ready >> r % 64 & 1)
+        return true;
     for (uint32_t i = 0; i < guards.count; i++)
         if (!holds(s, guards.at[i]))
             return false;
     return true;
 }
 
-static bool has_offer(const sd_stubborn *s, sd_rule_set party) {
+static bool has_offer(sd_stubborn *s, sd_rule_set party) {
     for (SD_EACH_CHUNK(chunk, party))
-        if (chunk->bits & s->words[chunk->word].offered)
-            return true;
+        for (uint64_t rest = chunk->bits & s->words[chunk->word].present; rest; rest &= rest - 1)
+            if (is_offered(s, sd_lowest(chunk->word, rest)))
+                return true;
     return false;
-}
-
-static bool has_partners(const sd_stubborn *s, uint32_t r) {
-    for (uint32_t n = 0; n < s->analysis->model->rules[r].needs.count; n++)
-        if (!has_offer(s, s->analysis->rules[r].parties[n]))
-            return false;
-    return true;
 }
 
 static void survey(sd_stubborn *s, sd_list points, const sd_moves *moves) {
@@ -93,8 +89,6 @@ static void survey(sd_stubborn *s, sd_list points, const sd_moves *moves) {
     while (s->answer_count)
         s->verdicts[s->answers[--s->answer_count].guard] = UNASKED;
     memset(s->move_counts, 0, a->model->component_count * sizeof *s->move_counts);
-    for (size_t m = 0; m < moves->moves.count; m++)
-        s->move_counts[moves->moves.at[m].component]++;
 
     memset(s->words, 0, a->words * sizeof *s->words);
     for (uint32_t p = 0; p < points.count; p++) {
@@ -103,12 +97,12 @@ static void survey(sd_stubborn *s, sd_list points, const sd_moves *moves) {
         for (SD_EACH_CHUNK(chunk, a->points[points.at[p]].leaving))
             s->words[chunk->word].present |= chunk->bits;
     }
-    for (uint32_t w = 0; w < a->words; w++)
-        for (uint64_t rest = s->words[w].present; rest; rest &= rest - 1)
-            s->words[w].offered |= guards_hold(s, sd_lowest(w, rest)) ? rest & -rest : 0;
-    for (uint32_t w = 0; w < a->words; w++)
-        for (uint64_t rest = s->words[w].offered; rest; rest &= rest - 1)
-            s->words[w].ready |= has_partners(s, sd_lowest(w, rest)) ? rest & -rest : 0;
+    for (size_t m = 0; m < moves->moves.count; m++) {
+        sd_list parts = a->model->parts(a->model, moves->moves.at[m].rule);
+        s->move_counts[moves->moves.at[m].component]++;
+        for (uint32_t i = 0; i < parts.count; i++)
+            s->words[parts.at[i] / 64].ready |= (uint64_t)1 << parts.at[i] % 64;
+    }
 }
 
 /* ---- Growing the set ---- */
@@ -149,7 +143,7 @@ static uint32_t count(uint64_t bits) {
 }
 
 static uint32_t cost_of(const word *w, uint64_t fresh) {
-    return count(fresh) + COST_OFFERED * count(fresh & w->offered) + COST_READY * count(fresh & w->ready);
+    return count(fresh) + COST_PRESENT * count(fresh & w->present) + COST_READY * count(fresh & w->ready);
 }
 
 typedef enum { ADD, BAR, PIN } means;
@@ -177,8 +171,8 @@ static void consider(const sd_stubborn *s, means how, sd_rule_set set, option *b
         *best = o;
 }
 
-/* Sees to it that a rule which is not ready gets no move before one of the set's. */
-static void keep_out(sd_stubborn *s, uint32_t r) {
+/* Sees to it that a rule gets no move before one of the set's. False if nothing shows why it has none now. */
+static bool keep_out(sd_stubborn *s, uint32_t r) {
     const sd_analysis *a = s->analysis;
     const sd_rule *rule = &a->model->rules[r];
     word *w = &s->words[r / 64];
@@ -188,14 +182,18 @@ static void keep_out(sd_stubborn *s, uint32_t r) {
         consider(s, PIN, a->owned[a->rules[r].component], &best);
         consider(s, ADD, a->points[rule->from].entering, &best);
     }
-    for (uint32_t i = 0; i < rule->guards.count && best.cost && !(w->offered & bit); i++) {
+    for (uint32_t i = 0; i < rule->guards.count && best.cost; i++) {
         option o = price(s, ADD, a->enablers[rule->guards.at[i]], best.cost);
         if (o.cost < best.cost && !holds(s, rule->guards.at[i]))
             best = o;
     }
-    for (uint32_t n = 0; n < rule->needs.count && best.cost && !(w->barred & bit); n++)
-        if (!has_offer(s, a->rules[r].parties[n]))
-            consider(s, BAR, a->rules[r].parties[n], &best);
+    for (uint32_t n = 0; n < rule->needs.count && best.cost && !(w->barred & bit); n++) {
+        option o = price(s, BAR, a->rules[r].parties[n], best.cost);
+        if (o.cost < best.cost && !has_offer(s, o.set))
+            best = o;
+    }
+    if (best.cost == UINT32_MAX)
+        return false;
 
     w->barred |= best.means == BAR ? 0 : bit;
     if (best.means == PIN)
@@ -204,6 +202,7 @@ static void keep_out(sd_stubborn *s, uint32_t r) {
         bar(s, best.set);
     else
         add(s, best.set);
+    return true;
 }
 
 static void hold(sd_stubborn *s, uint32_t component) {
@@ -242,10 +241,8 @@ static bool grow(sd_stubborn *s, uint32_t seed, uint32_t limit) {
     bool ready;
     for (uint32_t r; s->held_moves < limit && (r = take_pending(s, &ready)) != SD_NONE;) {
         const sd_rule_facts *facts = &a->rules[r];
-        if (!ready) {
-            keep_out(s, r);
+        if (!ready && keep_out(s, r))
             continue;
-        }
         /* An earlier seed has been tried, and a set that holds it would hardly be smaller. */
         if (facts->preempts || facts->visible || (facts->component < seed && s->move_counts[facts->component]))
             return false;

@@ -6,7 +6,7 @@
 
 typedef struct sd_stubborn sd_stubborn;
 
-/* All that a choice has learnt about the state, beyond its points and its moves' components. */
+/* All that a choice has learnt about the state, beyond its points and its moves' rules. */
 typedef struct {
     uint32_t guard;
     bool holds;
