@@ -68,8 +68,13 @@ static size_t follow_chain(const shape *s, uint32_t chain[LONGEST_CHAIN]) {
 }
 
 static void add_chain(shape *s, const uint32_t *chain, size_t length) {
+    bool ends_at_once = length == 1 && !count_turns(s, KIND(SD_TURN_REPEATS));
     for (size_t i = 0; i < length; i++)
-        sd_text_printf(&s->text, "%s%s", i ? ", then " : " chain of ", name_of(s, chain[i]));
+        sd_text_printf(&s->text, "%s%s",
+                       i              ? ", then "
+                       : ends_at_once ? " transition "
+                                      : " chain of ",
+                       name_of(s, chain[i]));
     if (count_turns(s, KIND(SD_TURN_STOPS)))
         sd_text_add(&s->text, " to a dead end");
     if (count_turns(s, KIND(SD_TURN_CUT)))
