@@ -1,14 +1,16 @@
 /* Breadth first over pairs: a state that one side can be in after a trace, and the set of all that the other can be in.
  * A level is first closed under the steps that cost nothing, so no pair is ever older than a shallower one. That makes
- * it safe to drop a pair when an older one has the same state and a subset (De Wulf et al.'s antichains). */
+ * it safe to drop a pair when one that is no deeper has the same state and a subset (De Wulf et al.'s antichains). */
 #include "check/behaviour/inclusion.h"
+
+#define SUPERSEDED (SD_NONE - 1)
 
 enum { LONGEST_ANTICHAIN = 32 }; /* what a state remembers of its pairs; beyond that, only equal ones are dropped */
 
 typedef struct {
     uint32_t state, set;
     uint32_t parent, action;
-    uint32_t sibling; /* the next in the state's antichain, or SD_NONE */
+    uint32_t sibling; /* the next in the state's antichain, or SD_NONE; or SUPERSEDED, and not to be expanded */
 } pair;
 
 typedef struct {
@@ -22,8 +24,9 @@ typedef struct {
     const sd_quest *quest;
     sd_subsets subsets;
     SD_VEC(pair) pairs;
-    uint32_t *antichain; /* by state: its first pair, or SD_NONE */
-    sd_interner others;  /* the pairs that are in no antichain */
+    uint32_t newest_level; /* its first pair */
+    uint32_t *antichain;   /* by state: its first pair, or SD_NONE */
+    sd_interner others;    /* the pairs that are in no antichain */
     sd_interner endings, events;
     SD_VEC(refusal) refusals; /* by ending */
     bool met_open;
@@ -47,9 +50,19 @@ static sd_status reach(search *s, pair next) {
         return SD_OK;
     SD_TRY(SD_RESERVE(s->arena, s->pairs, 1));
     uint32_t *link = &s->antichain[next.state], length = 0;
-    for (; *link != SD_NONE; link = &s->pairs.at[*link].sibling, length++)
-        if (covers(s, s->pairs.at[*link].set, next.set))
+    while (*link != SD_NONE) {
+        uint32_t at = *link;
+        pair *older = &s->pairs.at[at];
+        if (covers(s, older->set, next.set))
             return SD_OK;
+        if (covers(s, next.set, older->set)) {
+            *link = older->sibling;
+            older->sibling = at >= s->newest_level ? SUPERSEDED : SD_NONE;
+        } else {
+            link = &older->sibling;
+            length++;
+        }
+    }
     if (length < LONGEST_ANTICHAIN) {
         *link = (uint32_t)s->pairs.count;
     } else {
@@ -63,7 +76,7 @@ static sd_status reach(search *s, pair next) {
     s->subsets.effort.steps += sizeof next / sizeof(uint32_t);
     s->subsets.effort.bytes += sizeof next;
     s->pairs.at[s->pairs.count++] = next;
-    return s->pairs.count < SD_NONE ? SD_OK : SD_NO_MEMORY;
+    return s->pairs.count < SUPERSEDED ? SD_OK : SD_NO_MEMORY;
 }
 
 static uint32_t find_answer(search *s, uint32_t set, uint32_t action) {
@@ -104,6 +117,8 @@ static bool is_open(search *s, uint32_t set) {
 /* Takes the arrows of a pair's state whose actions are `from` up to `to`. */
 static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
     pair here = s->pairs.at[at];
+    if (here.sibling == SUPERSEDED)
+        return SD_OK;
     sd_arrow_range arrows = sd_arrows_between(s->graph, here.state, from, to);
     /* An open state may do anything, so no trace that passes one is known to be lacking. */
     bool blind = s->quest->bounded && arrows.at < arrows.end && is_open(s, here.set);
@@ -131,7 +146,7 @@ static sd_status run(search *s) {
         uint32_t end = level;
         for (; end < s->pairs.count; end++)
             SD_TRY(expand(s, end, SD_ACTION_TAU, first_visible));
-        for (; level < end; level++)
+        for (s->newest_level = end; level < end; level++)
             SD_TRY(expand(s, level, first_visible, SD_NONE));
     }
     return SD_OK;
