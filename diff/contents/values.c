@@ -107,7 +107,7 @@ static const char *symbol_value(const sd_vocabulary *vocabulary, uint32_t side, 
     const sd_ids *symbols = &vocabulary->symbols[side][variable];
     for (size_t i = 0; i < symbols->count; i++)
         if (symbols->at[i] == constant)
-            return vocabulary->versions->side[side].nodes[constant].is->text;
+            return sd_constant_value(&vocabulary->versions->side[side].nodes[constant]);
     return NULL;
 }
 
@@ -126,7 +126,7 @@ static sd_status find_renumberings(sd_arena *arena, const sd_vocabulary *vocabul
         return SD_OK;
     const sd_ids *symbols = &vocabulary->symbols[SD_OLD][old_place.constructs[0]];
     for (size_t i = 0; i < symbols->count; i++) {
-        const char *before = v->side[SD_OLD].nodes[symbols->at[i]].is->text;
+        const char *before = sd_constant_value(&v->side[SD_OLD].nodes[symbols->at[i]]);
         const char *after =
             symbol_value(vocabulary, SD_NEW, new_place.constructs[0], v->pairs.partner[SD_OLD][symbols->at[i]]);
         if (after && strcmp(before, after) != 0)

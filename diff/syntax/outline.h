@@ -62,6 +62,13 @@ static inline bool sd_is_declaration(const sd_node *node) {
     return node->is->role != SD_ROLE_RULE && node->is->role != SD_ROLE_MODEL;
 }
 
+/* A constant's text without the "byte =" that a typed one starts with. */
+static inline const char *sd_constant_value(const sd_node *node) {
+    const sd_lexeme *text = node->text.at;
+    bool typed = node->text.count > 2 && text[0].declaration == SD_NONE && sd_lexeme_is(text[1], "=");
+    return typed ? text[2].at : node->is->text;
+}
+
 /* "variable", "process", ... */
 const char *sd_role_name(sd_role role);
 /* A declaration's name as written, after its process's if it has one: "P_0.j". */

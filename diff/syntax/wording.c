@@ -115,12 +115,13 @@ static void add_parts(sd_text *text, const view *w) {
 }
 
 static void add_change(sd_text *text, const view *w) {
-    const sd_construct *before = w->node[SD_OLD]->is, *after = w->node[SD_NEW]->is;
-    if (after->role == SD_ROLE_CONSTANT) {
+    sd_role role = w->node[SD_NEW]->is->role;
+    if (role == SD_ROLE_CONSTANT) {
+        const char *before = sd_constant_value(w->node[SD_OLD]), *after = sd_constant_value(w->node[SD_NEW]);
         add_subject(text, w, SD_NEW);
-        if (strlen(before->text) <= LONGEST_VALUE && strlen(after->text) <= LONGEST_VALUE)
-            sd_text_printf(text, " from %s to %s", before->text, after->text);
-    } else if (after->role != SD_ROLE_RULE) {
+        if (strlen(before) <= LONGEST_VALUE && strlen(after) <= LONGEST_VALUE)
+            sd_text_printf(text, " from %s to %s", before, after);
+    } else if (role != SD_ROLE_RULE) {
         sd_text_add(text, "declaration of ");
         add_subject(text, w, SD_NEW);
     } else if (subject_key(w, SD_OLD) != subject_key(w, SD_NEW)) {
@@ -180,7 +181,7 @@ static uint64_t renumbering_key(const view *w) {
         if (!w->node[side] || w->node[side]->is->role != SD_ROLE_CONSTANT)
             return SD_NO_KEY;
         char *end;
-        values[side] = (uint64_t)strtoll(w->node[side]->is->text, &end, 10);
+        values[side] = (uint64_t)strtoll(sd_constant_value(w->node[side]), &end, 10);
         if (*end)
             return SD_NO_KEY;
     }

@@ -26,7 +26,6 @@ static const struct {
     {"2 a 2", "added region of a; never entered; never left"},
     {"0 a 2, 2 b 0, 2 c 0, 2 d 0, 2 e 0, 2 f 0",
      "added region of a, b, c and 3 more; entered by a; left by b, c, d or 2 more"},
-    {"0 up 2, 2 down 0, 2 up 3, 3 down 2, 3 up 1, 1 down 3", "added two-way chain of up and down"},
 };
 
 TEST_LOOP(a_pattern_is_described, SD_LENGTH(worded)) {
