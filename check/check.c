@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/search/search.h"
 #include "gen/explore.h"
+#include "gen/filter.h"
 
 typedef struct {
     sd_arena *arena;
@@ -146,9 +147,17 @@ static sd_status decide(checker *c) {
     return c->problem->unreduced ? note(c, "nothing was reduced: %s", c->problem->unreduced) : SD_OK;
 }
 
+/* An automaton, a specification or a reduction can each keep a search from a part of the model. */
+static bool met_every_label(const checker *c) {
+    sd_property_kind kind = c->problem->property.kind;
+    return c->finding.found == SD_FOUND_NOTHING && c->finding.gap == SD_GAP_NONE && !c->problem->reduction &&
+           kind != SD_LTL && kind != SD_CLAIM && kind != SD_REFINES_DIVERGENCES;
+}
+
 sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_check_options *options,
                    sd_results *out, sd_error *err) {
     sd_problems problems;
+    bool one_model = true, seen_whole = false;
     SD_TRY(sd_problems_pose(arena, input, gen, options, &problems, err));
     for (const sd_problem *problem = problems.at; problem < problems.at + problems.count; problem++) {
         checker c = {.arena = arena,
@@ -161,6 +170,10 @@ sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options 
             c.options.kind = SD_SEARCH_PORTFOLIO;
         SD_TRY(decide(&c));
         SD_TRY(SD_PUSH(arena, *out, c.result));
+        one_model = one_model && problem->model == problems.at->model;
+        seen_whole = seen_whole || met_every_label(&c);
     }
+    if (one_model && seen_whole)
+        sd_filter_warn_unused(problems.at->model, gen->observer);
     return SD_OK;
 }

@@ -1,11 +1,9 @@
 /* The one search loop: take a node from the queue, expand it, and queue those of its unvisited successors that the
- * filter keeps. Bad cycles are looked for in the stored graph whenever the visits have doubled, which costs a constant
+ * filter keeps. Bad cycles are looked for in the stored region whenever the visits have doubled, which costs a constant
  * factor, and works the same for every order of search. */
 #include "base/memory.h"
-#include "check/ltl/tableau.h"
 #include "check/search/run.h"
 #include "check/search/strategy.h"
-#include "gen/explore.h"
 
 #include <string.h>
 
@@ -13,9 +11,7 @@ enum {
     FIRST_CYCLE_CHECK = 1 << 10,
     BETWEEN_REPORTS = 1 << 12,
     OPTIMISING_BUDGET = 2000000, /* after the first goal, since there may be no end to the better ones */
-    ENDING_BUDGET = 100000,
-    BYTES_PER_LEVEL = 1024, /* of a bitstate search's depth, which is what takes its memory */
-    LEAST_GROWTH = 64 << 20,
+    BYTES_PER_LEVEL = 1024,      /* of a bitstate search's depth, which is what takes its memory */
 };
 
 /* ---- Findings ---- */
@@ -25,14 +21,14 @@ static sd_status report(sd_search *search, sd_found found, const sd_path *path) 
     if (search->root == search->product->initial) /* else it continues the run that led to the root */
         finding->run = (sd_run){.loop = SD_NONE};
     finding->found = found;
-    memcpy(search->end, search->root, search->graph.width * sizeof *search->end);
-    return sd_run_follow(search->result_arena, search->product, &search->graph, path, search->end, &finding->run);
+    memcpy(search->end, search->root, search->region.width * sizeof *search->end);
+    return sd_run_follow(search->result_arena, search->product, &search->region, path, search->end, &finding->run);
 }
 
 static sd_status report_node(sd_search *search, sd_found found, uint32_t node) {
     SD_SCRATCH(scratch);
     sd_path path = {0};
-    SD_TRY(sd_graph_path(&scratch, &search->graph, node, &path));
+    SD_TRY(sd_region_path(&scratch, &search->region, node, &path));
     return report(search, found, &path);
 }
 
@@ -40,8 +36,8 @@ static sd_status look_for_cycle(sd_search *search) {
     SD_SCRATCH(scratch);
     sd_path lasso = {0};
     search->next_cycle_check = SD_MAX(2 * search->finding->states, FIRST_CYCLE_CHECK);
-    SD_TRY(sd_graph_lasso(&scratch, &search->graph, &lasso));
-    if (!lasso.arcs.count)
+    SD_TRY(sd_region_lasso(&scratch, &search->region, &lasso));
+    if (!lasso.hops.count)
         return SD_OK;
     search->done = true;
     return report(search, SD_FOUND_CYCLE, &lasso);
@@ -72,7 +68,7 @@ static void note_goal(sd_search *search) {
 /* ---- One visit ---- */
 
 static bool was_visited(sd_search *search, uint32_t node, const int32_t *vector) {
-    const sd_node *n = &search->graph.nodes.at[node];
+    const sd_node *n = &search->region.nodes.at[node];
     switch (search->strategy->visited) {
     case SD_VISITED_EXACTLY: /* depth first, a node that waits is queued again, to be taken sooner */
         return n->expanded || (n->queued && search->strategy->order != SD_NEWEST_FIRST);
@@ -85,10 +81,10 @@ static bool was_visited(sd_search *search, uint32_t node, const int32_t *vector)
 
 /* Stores the successor in `target`, unless it is new and a bound forbids that. */
 static sd_status store_successor(sd_search *search, uint16_t component, uint32_t *node) {
-    bool too_deep = search->graph.nodes.at[search->node].depth >= search->options.max_depth;
-    if (!too_deep && search->graph.nodes.count < search->options.max_states)
-        return sd_graph_add(&search->graph, search->target, search->node, component, node);
-    SD_TRY(sd_state_set_find(&search->graph.vectors, search->target, node));
+    bool too_deep = search->region.nodes.at[search->node].depth >= search->options.max_depth;
+    if (!too_deep && search->region.nodes.count < search->options.max_states)
+        return sd_region_add(&search->region, search->target, search->node, component, node);
+    SD_TRY(sd_state_set_find(&search->region.vectors, search->target, node));
     if (*node == SD_NONE)
         sd_search_miss(search, too_deep ? SD_GAP_DEPTH : SD_GAP_STATES);
     return SD_OK;
@@ -96,9 +92,9 @@ static sd_status store_successor(sd_search *search, uint16_t component, uint32_t
 
 static sd_status gather_successors(sd_search *search) {
     const sd_product *product = search->product;
-    search->successors.count = search->arcs.count = 0;
+    search->successors.count = search->hops.count = 0;
     SD_TRY(SD_RESERVE(search->arena, search->successors, product->links.count));
-    SD_TRY(SD_RESERVE(search->arena, search->arcs, product->links.count));
+    SD_TRY(SD_RESERVE(search->arena, search->hops, product->links.count));
     for (size_t i = 0; i < product->links.count; i++) {
         const sd_link *link = &product->links.at[i];
         sd_successor successor = {.component =
@@ -108,12 +104,12 @@ static sd_status gather_successors(sd_search *search) {
         if (successor.node == SD_NONE)
             continue;
         if (link->recurs)
-            search->arcs.at[search->arcs.count++] = (sd_arc){successor.node, link->postponed};
+            search->hops.at[search->hops.count++] = (sd_hop){successor.node, link->postponed};
         if (!was_visited(search, successor.node, search->target))
             search->successors.at[search->successors.count++] = successor;
     }
     search->finding->transitions += product->links.count;
-    return sd_graph_connect(&search->graph, search->node, search->arcs.at, search->arcs.count);
+    return sd_region_connect(&search->region, search->node, search->hops.at, search->hops.count);
 }
 
 static sd_status queue_successors(sd_search *search) {
@@ -123,8 +119,8 @@ static sd_status queue_successors(sd_search *search) {
     for (size_t i = 0, count = search->successors.count; i < count; i++) {
         sd_successor successor = search->successors.at[strategy->order == SD_NEWEST_FIRST ? count - 1 - i : i];
         uint32_t rank = 0;
-        sd_graph_adopt(&search->graph, successor.node, search->node, successor.component);
-        search->graph.nodes.at[successor.node].queued = true;
+        sd_region_adopt(&search->region, successor.node, search->node, successor.component);
+        search->region.nodes.at[successor.node].queued = true;
         if (strategy->rank)
             SD_TRY(strategy->rank(search, successor.node, &rank));
         SD_TRY(sd_queue_put(&search->queue, successor.node, rank));
@@ -133,12 +129,12 @@ static sd_status queue_successors(sd_search *search) {
 }
 
 static sd_status visit(sd_search *search) {
-    sd_node *node = &search->graph.nodes.at[search->node];
+    sd_node *node = &search->region.nodes.at[search->node];
     sd_visited visited = search->strategy->visited;
     if (node->expanded && visited != SD_VISITED_NEVER)
         return SD_OK;
-    memcpy(search->vector, sd_state_set_get(&search->graph.vectors, search->node),
-           search->graph.width * sizeof *search->vector);
+    memcpy(search->vector, sd_state_set_get(&search->region.vectors, search->node),
+           search->region.width * sizeof *search->vector);
     if (visited == SD_VISITED_BY_BITS && sd_search_test_bits(search, search->vector, true))
         return SD_OK;
     node->expanded = true;
@@ -203,14 +199,13 @@ static sd_search_options filled_in(sd_search_options options) {
     return options;
 }
 
-/* Leaves the last node of the run that it finds in `end`. */
-static sd_status search_from(sd_arena *arena, sd_product *product, const int32_t *root,
-                             const sd_search_options *options, sd_finding *finding, int32_t *end) {
+sd_status sd_search_from(sd_arena *arena, sd_product *product, const int32_t *root, const sd_search_options *options,
+                         sd_finding *finding, int32_t *end) {
     SD_SCRATCH(scratch);
-    SD_SCRATCH(graph_arena);
+    SD_SCRATCH(region_arena);
     const sd_strategy *strategy = &sd_strategies[options->kind];
     sd_search search = {.arena = &scratch,
-                        .graph_arena = &graph_arena,
+                        .region_arena = &region_arena,
                         .strategy = strategy,
                         .options = filled_in(*options),
                         .product = product,
@@ -224,77 +219,8 @@ static sd_status search_from(sd_arena *arena, sd_product *product, const int32_t
                         .end = end};
     SD_TRY(SD_NEW(&scratch, search.vector, product->width));
     SD_TRY(SD_NEW(&scratch, search.target, product->width));
-    SD_TRY(sd_graph_start(&search.graph, &graph_arena, product, root));
+    SD_TRY(sd_region_start(&search.region, &region_arena, product, root));
     while (!search.done)
         SD_TRY(step(&search));
     return finding->gap == SD_GAP_STOPPED ? SD_OK : sd_search_settle(&search);
-}
-
-/* ---- How a run ends ---- */
-
-/* Continues a run on which a formula has already failed, to a cycle or a stuck state, so that it is a whole run. */
-static sd_status complete_run(sd_arena *arena, sd_product *product, sd_search_options options, int32_t *root,
-                              sd_finding *finding) {
-    SD_SCRATCH(scratch);
-    static const sd_search_kind kinds[] = {SD_SEARCH_BFS, SD_SEARCH_DFS};
-    size_t steps = finding->run.choices.count;
-    int32_t *end;
-    SD_TRY(SD_NEW(&scratch, end, product->width));
-    root[SD_MODE] = SD_TABLEAU_DONE;
-    options = (sd_search_options){.budget = ENDING_BUDGET, .max_memory = options.max_memory, .stop = options.stop};
-    sd_finding rest = {.run = finding->run};
-    for (size_t k = 0; k < SD_LENGTH(kinds) && rest.found == SD_FOUND_NOTHING; k++) {
-        options.kind = kinds[k];
-        rest = (sd_finding){.run = rest.run};
-        SD_TRY(search_from(arena, product, root, &options, &rest, end));
-    }
-    bool whole = rest.found == SD_FOUND_CYCLE;
-    finding->run.choices = rest.run.choices;
-    finding->run.choices.count = whole ? rest.run.choices.count : steps;
-    finding->run.loop = rest.run.loop;
-    const char *lack = whole ? "" : "; no cycle or deadlock was found to end the trace with";
-    if (!steps)
-        return sd_format(arena, &finding->ending, "it fails in the initial state, whatever follows%s", lack);
-    return sd_format(arena, &finding->ending, "it has failed after %s step%s, whatever follows%s",
-                     sd_grouped(steps).text, sd_plural(steps), lack);
-}
-
-static sd_status explain_goal(sd_arena *arena, sd_product *product, const int32_t *goal, sd_finding *finding) {
-    sd_text text = {.arena = arena};
-    SD_TRY(sd_product_expand(product, goal));
-    product->monitor->explain(product, goal, &text);
-    return sd_text_finish(&text, &finding->ending);
-}
-
-sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_search_options *options, sd_finding *out,
-                        sd_error *err) {
-    SD_SCRATCH(scratch);
-    sd_product *product;
-    int32_t *end;
-    *out = (sd_finding){.kind = options->kind, .run.loop = SD_NONE};
-    SD_TRY(sd_product_new(&scratch, problem, err, &product));
-    SD_TRY(SD_NEW(&scratch, end, product->width));
-    product->concrete = options->concrete;
-    product->max_states = bound(options->max_states);
-    product->max_memory = options->max_memory / 2;
-    SD_TRY(search_from(arena, product, product->initial, options, out, end));
-    out->met_abstract = product->met_abstract;
-    out->events_met = product->events_met;
-    if (out->found == SD_FOUND_GOAL && product->monitor->explain)
-        SD_TRY(explain_goal(arena, product, end, out));
-    if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->trial)
-        SD_TRY(complete_run(arena, product, *options, end, out));
-    return sd_run_fold(product, &out->run);
-}
-
-sd_search_options sd_search_options_from(const sd_gen_options *gen, const sd_check_options *options) {
-    uint64_t memory = sd_memory_bound(gen), least = sd_memory_used() + LEAST_GROWTH;
-    return (sd_search_options){.kind = options->search,
-                               .seed = gen->seed,
-                               .budget = options->budget,
-                               .max_states = gen->max_states,
-                               .max_depth = gen->max_depth,
-                               .max_memory = memory,
-                               .max_resident = SD_MAX(memory, least),
-                               .observer = gen->observer};
 }

@@ -3,35 +3,35 @@
 
 #include <string.h>
 
-/* Finds the link that the arc stands for, and puts its target in `next`. */
-static sd_status find_link(sd_product *product, sd_graph *graph, const int32_t *node, sd_arc arc, int32_t *next,
+/* Finds the link that the hop stands for, and puts its target in `next`. */
+static sd_status find_link(sd_product *product, sd_region *region, const int32_t *node, sd_hop hop, int32_t *next,
                            const sd_link **out) {
     product->unreduced = true; /* so that a move's number counts all the moves */
     sd_status status = sd_product_expand(product, node);
     product->unreduced = false;
     SD_TRY(status);
-    const int32_t *wanted = sd_state_set_get(&graph->vectors, arc.target);
+    const int32_t *wanted = sd_state_set_get(&region->vectors, hop.target);
     for (size_t i = 0; i < product->links.count; i++) {
         const sd_link *link = *out = &product->links.at[i];
-        if (arc.postponed != SD_ANY_LINK && (!link->recurs || link->postponed != arc.postponed))
+        if (hop.postponed != SD_ANY_LINK && (!link->recurs || link->postponed != hop.postponed))
             continue;
         sd_product_follow(product, node, link, next);
-        if (memcmp(next, wanted, (graph->width - graph->hidden_count) * sizeof *next) == 0)
+        if (memcmp(next, wanted, (region->width - region->hidden_count) * sizeof *next) == 0)
             return SD_OK;
     }
     return sd_fail(product->err, SD_BAD_INPUT, product->problem->model->name,
                    "a trace cannot be repeated, because the model's behaviour depends on a hidden variable");
 }
 
-sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_graph *graph, const sd_path *path, int32_t *node,
+sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_region *region, const sd_path *path, int32_t *node,
                         sd_run *run) {
     SD_SCRATCH(scratch);
     int32_t *next;
     SD_TRY(SD_NEW(&scratch, next, product->width));
     run->abstract = run->abstract || sd_product_is_abstract(product, node);
-    for (size_t i = 0; i < path->arcs.count; i++) {
+    for (size_t i = 0; i < path->hops.count; i++) {
         const sd_link *link;
-        SD_TRY(find_link(product, graph, node, path->arcs.at[i], next, &link));
+        SD_TRY(find_link(product, region, node, path->hops.at[i], next, &link));
         if (link->move != SD_NONE) {
             run->loop = i == path->loop ? (uint32_t)run->choices.count : run->loop;
             SD_TRY(SD_PUSH(arena, run->choices, link->move));

@@ -12,7 +12,7 @@ enum {
 };
 
 static sd_node *node_at(const sd_search *search, uint32_t node) {
-    return &search->graph.nodes.at[node];
+    return &search->region.nodes.at[node];
 }
 
 static uint64_t visits_in_round(const sd_search *search) {
@@ -28,7 +28,7 @@ static sd_status begin_at(sd_search *search, uint32_t node) {
 
 static sd_status begin_afresh(sd_search *search) {
     SD_TRY(sd_search_settle(search));
-    SD_TRY(sd_graph_start(&search->graph, search->graph_arena, search->product, search->root));
+    SD_TRY(sd_region_start(&search->region, search->region_arena, search->product, search->root));
     return begin_at(search, 0);
 }
 
@@ -74,7 +74,7 @@ static void pick_least_visited(sd_search *search) {
 
 /* Starts from a stored node that no walk has taken. When there is none, all was seen. */
 static sd_status begin_at_fringe(sd_search *search) {
-    uint32_t count = (uint32_t)search->graph.nodes.count;
+    uint32_t count = (uint32_t)search->region.nodes.count;
     while (search->unexpanded < count && node_at(search, search->unexpanded)->expanded)
         search->unexpanded++;
     for (int pick = 0; pick < RESTART_PICKS && search->unexpanded < count; pick++) {
@@ -88,7 +88,7 @@ static sd_status begin_at_fringe(sd_search *search) {
 /* ---- Bitstate hashing ---- */
 
 bool sd_search_test_bits(sd_search *search, const int32_t *vector, bool set) {
-    size_t size = (search->graph.width - search->graph.hidden_count) * sizeof *vector;
+    size_t size = (search->region.width - search->region.hidden_count) * sizeof *vector;
     sd_random places = {sd_hash_bytes(vector, size) ^ search->salt};
     bool all = true;
     for (int i = 0; i < BITS_PER_NODE; i++) {
@@ -131,7 +131,7 @@ static sd_status rank_by_distance(sd_search *search, uint32_t node, uint32_t *ou
     *out = 0;
     if (!product->monitor->distance)
         return SD_OK;
-    sd_status status = product->monitor->distance(product, sd_state_set_get(&search->graph.vectors, node), out);
+    sd_status status = product->monitor->distance(product, sd_state_set_get(&search->region.vectors, node), out);
     if (status != SD_RUN_ERROR)
         return status;
     *out = 0;

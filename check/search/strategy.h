@@ -2,8 +2,8 @@
 #ifndef SD_CHECK_SEARCH_STRATEGY_H
 #define SD_CHECK_SEARCH_STRATEGY_H
 
-#include "check/search/graph.h"
 #include "check/search/queue.h"
+#include "check/search/region.h"
 #include "check/search/search.h"
 
 typedef struct sd_search sd_search;
@@ -19,7 +19,7 @@ typedef struct {
     const char *name;
     sd_order order;
     sd_visited visited;
-    /* The graph is only a workspace, and all but the way to the waiting nodes may be dropped from it. */
+    /* The region is only a workspace, and all but the way to the waiting nodes may be dropped from it. */
     bool forgets;
     uint64_t budget; /* 0: none, for it ends by itself */
 
@@ -39,19 +39,19 @@ typedef struct {
 } sd_successor;
 
 struct sd_search {
-    sd_arena *arena, *graph_arena;
+    sd_arena *arena, *region_arena;
     const sd_strategy *strategy;
     sd_search_options options; /* with every bound filled in */
     sd_product *product;
     const int32_t *root;
-    sd_graph graph;
+    sd_region region;
     sd_queue queue;
     sd_random random;
 
     uint32_t node;            /* that is being expanded */
     int32_t *vector, *target; /* its own, and a successor's */
     SD_VEC(sd_successor) successors;
-    SD_VEC(sd_arc) arcs;
+    SD_VEC(sd_hop) hops;
 
     uint64_t rounds, round_start; /* the visits before this round */
     uint64_t next_cycle_check;
@@ -67,9 +67,14 @@ struct sd_search {
     int32_t *end; /* the last node of its run */
 };
 
-/* Makes the finding from what the graph holds, which is about to be dropped; that may end the search. */
+/* The loop. Leaves the last node of the run that it finds in `end`. From any root but the product's initial node, it
+ * continues the run that is in the finding. */
+sd_status sd_search_from(sd_arena *arena, sd_product *product, const int32_t *root, const sd_search_options *options,
+                         sd_finding *finding, int32_t *end);
+
+/* Makes the finding from what the region holds, which is about to be dropped; that may end the search. */
 sd_status sd_search_settle(sd_search *search);
-/* Makes the graph fit the memory bound, or ends the search. */
+/* Makes the region fit the memory bound, or ends the search. */
 sd_status sd_search_make_room(sd_search *search);
 
 /* Whether all the vector's bits were set. With `set`, they are afterwards. */

@@ -1,0 +1,81 @@
+#include "check/search/region.h"
+
+#include <string.h>
+
+enum { CYCLE_SEARCH_BYTES = 32 }; /* for each node */
+
+sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *product, const int32_t *root) {
+    sd_arena_free(arena);
+    *region =
+        (sd_region){.arena = arena, .width = product->width, .hidden_count = product->problem->model->hidden_count};
+    uint32_t node;
+    SD_TRY(sd_state_set_start(arena, region->width, region->hidden_count, root, &region->vectors));
+    SD_TRY(sd_state_set_add(&region->vectors, root, &node));
+    return SD_PUSH(arena, region->nodes, (sd_node){.parent = SD_NONE});
+}
+
+sd_status sd_region_add(sd_region *region, const int32_t *vector, uint32_t parent, uint16_t component, uint32_t *node) {
+    SD_TRY(sd_state_set_add(&region->vectors, vector, node));
+    if (*node < region->nodes.count)
+        return SD_OK;
+    sd_node child = {.parent = parent, .depth = region->nodes.at[parent].depth + 1, .component = component};
+    return SD_PUSH(region->arena, region->nodes, child);
+}
+
+/* A node keeps the hidden slots that it was first reached with, and so must keep that way. */
+void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t component) {
+    sd_node *child = &region->nodes.at[node];
+    if (child->expanded || region->hidden_count)
+        return;
+    child->parent = parent;
+    child->depth = region->nodes.at[parent].depth + 1;
+    child->component = component;
+}
+
+sd_status sd_region_connect(sd_region *region, uint32_t node, const sd_hop *hops, size_t count) {
+    if (!count || (node < region->first_hop.count && region->first_hop.at[node] != SD_NONE))
+        return SD_OK;
+    if (region->hops.count + count >= SD_NONE)
+        return SD_NO_MEMORY;
+    SD_TRY(sd_ids_cover(region->arena, &region->first_hop, node));
+    SD_TRY(SD_RESERVE(region->arena, region->hops, count + 1));
+    region->first_hop.at[node] = (uint32_t)region->hops.count;
+    memcpy(region->hops.at + region->hops.count, hops, count * sizeof *hops);
+    region->hops.count += count;
+    region->hops.at[region->hops.count++] = (sd_hop){.target = SD_NONE};
+    return SD_OK;
+}
+
+sd_status sd_region_forget(sd_region *region, uint32_t *numbers) {
+    SD_SCRATCH(scratch);
+    sd_arena_adopt(&scratch, region->arena);
+    sd_region old = *region;
+    *region = (sd_region){.arena = old.arena, .width = old.width, .hidden_count = old.hidden_count};
+    SD_TRY(sd_state_set_start(region->arena, old.width, old.hidden_count, sd_state_set_get(&old.vectors, 0),
+                              &region->vectors));
+    for (uint32_t n = 0; n < old.nodes.count; n++)
+        if (numbers[n] != SD_NONE) {
+            SD_TRY(sd_state_set_add(&region->vectors, sd_state_set_get(&old.vectors, n), &numbers[n]));
+            SD_TRY(SD_PUSH(region->arena, region->nodes, old.nodes.at[n]));
+        }
+    for (size_t n = 1; n < region->nodes.count; n++)
+        if (region->nodes.at[n].parent != SD_NONE)
+            region->nodes.at[n].parent = numbers[region->nodes.at[n].parent];
+    return SD_OK;
+}
+
+uint64_t sd_region_bytes(const sd_region *region) {
+    return sd_set_bytes(&region->vectors) + region->nodes.capacity * sizeof(sd_node) +
+           region->first_hop.count * (sizeof(uint32_t) + CYCLE_SEARCH_BYTES) + region->hops.capacity * sizeof(sd_hop);
+}
+
+sd_status sd_region_path(sd_arena *arena, const sd_region *region, uint32_t node, sd_path *out) {
+    uint32_t depth = region->nodes.at[node].depth;
+    out->hops.count = 0;
+    out->loop = SD_NONE;
+    SD_TRY(SD_RESERVE(arena, out->hops, depth));
+    out->hops.count = depth;
+    for (; depth-- > 0; node = region->nodes.at[node].parent)
+        out->hops.at[depth] = (sd_hop){node, SD_ANY_LINK};
+    return SD_OK;
+}

@@ -1,0 +1,60 @@
+/* The part of a product that a search has stored: numbered nodes, a tree of the ways to them, and the links that may
+ * lie on a bad cycle. A node takes its packed vector and about 30 bytes; a stored link 8. */
+#ifndef SD_CHECK_SEARCH_REGION_H
+#define SD_CHECK_SEARCH_REGION_H
+
+#include "check/property/product.h"
+
+typedef struct {
+    uint32_t parent; /* SD_NONE at the root, which is node 0 */
+    uint32_t depth;
+    uint16_t component; /* that moved on the way from the parent */
+    bool queued : 1, expanded : 1;
+    uint8_t visits; /* it stops at 255 */
+} sd_node;
+
+typedef struct {
+    uint32_t target;
+    uint32_t postponed;
+} sd_hop;
+
+/* In a path, the `postponed` of a hop for which any link to the target will do. No link postpones this much. */
+#define SD_ANY_LINK UINT32_MAX
+
+/* The hops from the root to a node. In a lasso the last leads back to where hop number `loop` starts. */
+typedef struct {
+    SD_VEC(sd_hop) hops;
+    uint32_t loop;
+} sd_path;
+
+typedef struct {
+    sd_arena *arena;
+    uint32_t width, hidden_count;
+    sd_state_set vectors;
+    SD_VEC(sd_node) nodes;
+    sd_ids first_hop;    /* by node; SD_NONE, or past the end, if it has no hops */
+    SD_VEC(sd_hop) hops; /* those of a node end with a target of SD_NONE */
+} sd_region;
+
+/* Frees the arena, which the region has to itself, and stores the root in it. */
+sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *product, const int32_t *root);
+/* A new node is made the parent's child. */
+sd_status sd_region_add(sd_region *region, const int32_t *vector, uint32_t parent, uint16_t component, uint32_t *node);
+void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t component);
+/* Gives a node its hops, unless it has them. */
+sd_status sd_region_connect(sd_region *region, uint32_t node, const sd_hop *hops, size_t count);
+
+/* Forgets all hops, and the nodes whose entry in `numbers` is SD_NONE. The other entries become their new numbers. */
+sd_status sd_region_forget(sd_region *region, uint32_t *numbers);
+
+/* With what its next growth and a search for cycles will take. */
+uint64_t sd_region_bytes(const sd_region *region);
+
+/* The path down the tree. */
+sd_status sd_region_path(sd_arena *arena, const sd_region *region, uint32_t node, sd_path *out);
+
+/* A lasso whose cycle postpones nothing for ever; no hops if there is none. Finding out takes O(nodes + hops), and
+ * shortening the lasso a little more. */
+sd_status sd_region_lasso(sd_arena *arena, const sd_region *region, sd_path *out);
+
+#endif

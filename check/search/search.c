@@ -1,0 +1,78 @@
+/* One search from start to finish: the loop, and then what its run needs to be read by a person. */
+#include "base/memory.h"
+#include "check/ltl/tableau.h"
+#include "check/search/run.h"
+#include "check/search/strategy.h"
+#include "gen/explore.h"
+
+enum {
+    ENDING_BUDGET = 100000,
+    LEAST_GROWTH = 64 << 20, /* of the process, so that a small bound limits what a search stores and nothing else */
+};
+
+/* Continues a run on which a formula has already failed, to a cycle or a stuck state, so that it is a whole run. */
+static sd_status complete_run(sd_arena *arena, sd_product *product, sd_search_options options, int32_t *root,
+                              sd_finding *finding) {
+    SD_SCRATCH(scratch);
+    static const sd_search_kind kinds[] = {SD_SEARCH_BFS, SD_SEARCH_DFS};
+    size_t steps = finding->run.choices.count;
+    int32_t *end;
+    SD_TRY(SD_NEW(&scratch, end, product->width));
+    root[SD_MODE] = SD_TABLEAU_DONE;
+    options = (sd_search_options){.budget = ENDING_BUDGET, .max_memory = options.max_memory, .stop = options.stop};
+    sd_finding rest = {.run = finding->run};
+    for (size_t k = 0; k < SD_LENGTH(kinds) && rest.found == SD_FOUND_NOTHING; k++) {
+        options.kind = kinds[k];
+        rest = (sd_finding){.run = rest.run};
+        SD_TRY(sd_search_from(arena, product, root, &options, &rest, end));
+    }
+    bool whole = rest.found == SD_FOUND_CYCLE;
+    finding->run.choices = rest.run.choices;
+    finding->run.choices.count = whole ? rest.run.choices.count : steps;
+    finding->run.loop = rest.run.loop;
+    const char *lack = whole ? "" : "; no cycle or deadlock was found to end the trace with";
+    if (!steps)
+        return sd_format(arena, &finding->ending, "it fails in the initial state, whatever follows%s", lack);
+    return sd_format(arena, &finding->ending, "it has failed after %s step%s, whatever follows%s",
+                     sd_grouped(steps).text, sd_plural(steps), lack);
+}
+
+static sd_status explain_goal(sd_arena *arena, sd_product *product, const int32_t *goal, sd_finding *finding) {
+    sd_text text = {.arena = arena};
+    SD_TRY(sd_product_expand(product, goal));
+    product->monitor->explain(product, goal, &text);
+    return sd_text_finish(&text, &finding->ending);
+}
+
+sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_search_options *options, sd_finding *out,
+                        sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_product *product;
+    int32_t *end;
+    *out = (sd_finding){.kind = options->kind, .run.loop = SD_NONE};
+    SD_TRY(sd_product_new(&scratch, problem, err, &product));
+    SD_TRY(SD_NEW(&scratch, end, product->width));
+    product->concrete = options->concrete;
+    product->max_states = options->max_states ? options->max_states : UINT64_MAX;
+    product->max_memory = options->max_memory / 2;
+    SD_TRY(sd_search_from(arena, product, product->initial, options, out, end));
+    out->met_abstract = product->met_abstract;
+    out->events_met = product->events_met;
+    if (out->found == SD_FOUND_GOAL && product->monitor->explain)
+        SD_TRY(explain_goal(arena, product, end, out));
+    if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->trial)
+        SD_TRY(complete_run(arena, product, *options, end, out));
+    return sd_run_fold(product, &out->run);
+}
+
+sd_search_options sd_search_options_from(const sd_gen_options *gen, const sd_check_options *options) {
+    uint64_t memory = sd_memory_bound(gen), least = sd_memory_used() + LEAST_GROWTH;
+    return (sd_search_options){.kind = options->search,
+                               .seed = gen->seed,
+                               .budget = options->budget,
+                               .max_states = gen->max_states,
+                               .max_depth = gen->max_depth,
+                               .max_memory = memory,
+                               .max_resident = SD_MAX(memory, least),
+                               .observer = gen->observer};
+}
