@@ -77,7 +77,8 @@ static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, sd_emp
     SD_TRY(sd_excerpt_variables(&scratch, excerpt, state, &variables));
     bool copy = emphasis.fragment && state->fragment != emphasis.fragment;
     sd_node node = {.change = state->change,
-                    .marks = (state == excerpt->initial ? SD_MARK_INITIAL : 0U) | (copy ? SD_MARK_COPY : 0U) |
+                    .marks = SD_MARK_PAIR | (state == excerpt->initial ? SD_MARK_INITIAL : 0U) |
+                             (copy ? SD_MARK_COPY : 0U) |
                              (state->on[SD_OLD].deadlock || state->on[SD_NEW].deadlock ? SD_MARK_DEADLOCK : 0U) |
                              (state == emphasis.focus ? SD_MARK_HIGHLIGHT : 0U),
                     .panel = emphasis.fragment ? (uint32_t)figure->panels.count : 0,
@@ -149,7 +150,7 @@ sd_status sd_depict(const sd_scene *scene, sd_emphasis emphasis, sd_figure *figu
     SD_TRY(SD_NEW(&scratch, d.drawn, scene->transitions.count));
     for (size_t i = 0; i < count; i++)
         states[i] = scene->states.at[i];
-    if (!emphasis.walk)
+    if (!emphasis.walk && scene->transitions.count > 1)
         qsort(states, count, sizeof *states, by_depth);
     for (size_t i = 0; i < count; i++) {
         d.nodes[sd_scene_find_state(scene, states[i])] = (uint32_t)figure->nodes.count;

@@ -54,7 +54,7 @@ static json_t *shortened(const digester *d, json_t *json) {
     const char *key;
     json_object_foreach(json, key, value) {
         /* The page has its steps as trails. */
-        if (sd_glob_matches("*steps", key) || !strcmp(key, "departures") || !strcmp(key, "disagreements"))
+        if (sd_glob_matches("*steps", key) || !strcmp(key, "departures"))
             continue;
         object = sd_json_set(object, key, shortened(d, value));
         if (json_array_size(value) > d->most_items) {

@@ -1,22 +1,23 @@
 #include "viz/draw.h"
 
 #include "base/child.h"
+#include "lts/cgraph.h"
 #include "viz/labels.h"
 #include "viz/markup.h"
 
-#include <cgraph.h>
 #include <errno.h>
 #include <string.h>
 
 #define FONT "Helvetica,Arial,sans-serif"
 
 /* Past MOST_LAYERED arrows a layered layout can take minutes, and a force-directed one is used. */
-enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400, PANELS_A_ROW = 3 };
+enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400, SHORT_LABEL = 16 };
 
 typedef struct {
     const sd_figure *figure;
     Agraph_t *graph, **panels;
     Agnode_t **nodes;
+    bool inner_loops;
     sd_text text; /* the attribute that is being written */
 } drawing;
 
@@ -37,14 +38,6 @@ static sd_status set_text(drawing *d, void *object, const char *name, bool html)
     agstrfree(d->graph, kept);
     sd_text_cut(&d->text, 0);
     return SD_OK;
-}
-
-/* Graphviz marks a string, not its use, as HTML; the tag keeps a label from equalling any plain string. */
-static sd_status set_label(drawing *d, Agnode_t *object, const sd_node *node) {
-    sd_text_add(&d->text, "<font>");
-    sd_label_node(&d->text, node);
-    sd_text_add(&d->text, "</font>");
-    return set_text(d, object, "label", true);
 }
 
 static Agnode_t *new_node(Agraph_t *graph, const char *prefix, size_t index) {
@@ -73,13 +66,14 @@ static sd_status add_node(drawing *d, size_t index) {
     set(object, "style", lines);
     if (square)
         set(object, "shape", node->marks & SD_MARK_BOX ? "box3d" : "octagon");
-    set(object, "color", copy ? "#aaaaaa" : style->ink);
+    set(object, "color", copy ? SD_PALE : style->ink);
     set(object, "fontcolor", copy ? SD_GREY : style->ink);
     set(object, "fillcolor", node->marks & SD_MARK_HIGHLIGHT ? SD_HIGHLIGHT : style->fill);
     set(object, "penwidth", style->width);
     if (node->marks & SD_MARK_INITIAL)
         mark_initial(parent, object, index);
-    SD_TRY(set_label(d, object, node));
+    sd_label_node(&d->text, d->figure, index, d->inner_loops);
+    SD_TRY(set_text(d, object, "label", true));
     sd_markup_tooltip(&d->text, node->tooltip ? node->tooltip : node->name);
     return set_text(d, object, "tooltip", false);
 }
@@ -109,8 +103,10 @@ static sd_status add_arrow(drawing *d, const sd_arrow *arrow) {
         set(edge, "dir", "back");
     if (course.marks & SD_MARK_HIGHLIGHT)
         set(edge, "weight", "20");
+    /* When it packs, Graphviz 2.42 forgets to leave a rank for the label, and drops it. */
+    if (d->figure->panels.count)
+        set(edge, "minlen", "2");
     set(edge, "color", style->ink);
-    set(edge, "fontcolor", style->ink);
     set(edge, "style", style->line);
     set(edge, "penwidth", style->width);
     sd_label_arrow(&d->text, arrow);
@@ -131,18 +127,14 @@ static sd_status add_panel(drawing *d, size_t index) {
     return set_text(d, panel, "label", true);
 }
 
-/* Invisible edges hang each panel under one of the row before. (Graphviz 2.42's own packing loses edge labels.) */
-static void stack_panels(const drawing *d) {
-    const sd_node *nodes = d->figure->nodes.at;
-    for (size_t above = 0, below = 0; above < d->figure->nodes.count; above++) {
-        while (below < d->figure->nodes.count && nodes[below].panel < nodes[above].panel + PANELS_A_ROW)
-            below++;
-        if (!nodes[above].panel || below == d->figure->nodes.count)
-            continue;
-        Agedge_t *edge = agedge(d->graph, d->nodes[above], d->nodes[below], NULL, true);
-        set(edge, "style", "invis");
-        set(edge, "weight", "0");
+/* dot runs other lines through the labels of loops. Unless those are few and short, they go inside their states. */
+static bool loops_are_crowded(const sd_figure *figure) {
+    for (size_t i = 0; i < figure->arrows.count && figure->arrows.count > 2 * figure->panels.count + 1; i++) {
+        const sd_arrow *arrow = &figure->arrows.at[i];
+        if (sd_is_loop(arrow) && (arrow->captions.count > 2 || strlen(arrow->captions.at[0].text) > SHORT_LABEL))
+            return true;
     }
+    return false;
 }
 
 static void set_defaults(const drawing *d, const char *format) {
@@ -154,39 +146,37 @@ static void set_defaults(const drawing *d, const char *format) {
         {AGRAPH, "ranksep", "0.25"},    {AGRAPH, "nodesep", "0.3"}, {AGRAPH, "pad", "0.2"},
         {AGRAPH, "tooltip", " "},       {AGNODE, "fontname", FONT}, {AGNODE, "fontsize", "11"},
         {AGNODE, "shape", "box"},       {AGNODE, "height", "0.3"},  {AGNODE, "width", "0.5"},
-        {AGNODE, "margin", "0.1,0.06"}, {AGEDGE, "fontname", FONT}, {AGEDGE, "fontsize", "10"},
-        {AGEDGE, "arrowsize", "0.6"},
+        {AGNODE, "margin", "0.1,0.06"}, {AGEDGE, "fontname", FONT}, {AGEDGE, "arrowsize", "0.6"},
     };
     for (size_t i = 0; i < SD_LENGTH(defaults); i++)
         set_default(d->graph, defaults[i].kind, defaults[i].name, defaults[i].value);
     if (!strcmp(format, "png"))
         set(d->graph, "dpi", "120");
-    if (d->figure->arrows.count > MOST_LAYERED) {
+    if (d->figure->panels.count) {
+        set(d->graph, "pack", "12");
+        set(d->graph, "packmode", "array_tu4");
+    } else if (d->figure->arrows.count > MOST_LAYERED) {
         set(d->graph, "layout", "sfdp");
         set(d->graph, "overlap", "prism");
     }
-}
-
-static void close_graph(void *graph) {
-    agclose(graph);
 }
 
 static sd_status build(sd_arena *arena, drawing *d, const char *format) {
     const sd_figure *figure = d->figure;
     SD_TRY(SD_NEW(arena, d->nodes, figure->nodes.count));
     SD_TRY(SD_NEW(arena, d->panels, figure->panels.count + 1));
-    d->graph = d->panels[0] = agopen("specdiff", Agdirected, NULL);
-    SD_TRY(d->graph ? sd_defer(arena, close_graph, d->graph) : SD_NO_MEMORY);
+    SD_TRY(sd_cgraph_new(arena, "specdiff", &d->graph));
+    d->panels[0] = d->graph;
     set_defaults(d, format);
-    sd_label_heading(&d->text, figure);
+    sd_label_heading(&d->text, figure, d->inner_loops);
     SD_TRY(set_text(d, d->graph, "label", true));
     for (size_t i = 0; i < figure->panels.count; i++)
         SD_TRY(add_panel(d, i));
     for (size_t i = 0; i < figure->nodes.count; i++)
         SD_TRY(add_node(d, i));
     for (size_t i = 0; i < figure->arrows.count; i++)
-        SD_TRY(add_arrow(d, &figure->arrows.at[i]));
-    stack_panels(d);
+        if (!d->inner_loops || !sd_is_loop(&figure->arrows.at[i]))
+            SD_TRY(add_arrow(d, &figure->arrows.at[i]));
     return SD_OK;
 }
 
@@ -208,7 +198,7 @@ static sd_status run_dot(FILE *graph, const char *format, const char *path, FILE
 
 sd_status sd_viz_draw(const sd_figure *figure, const char *format, const char *path, FILE *file, sd_error *err) {
     SD_SCRATCH(scratch);
-    drawing d = {.figure = figure, .text = {.arena = &scratch}};
+    drawing d = {.figure = figure, .inner_loops = loops_are_crowded(figure), .text = {.arena = &scratch}};
     SD_TRY(build(&scratch, &d, format));
     bool as_text = !strcmp(format, "dot");
     FILE *text = file;

@@ -11,7 +11,8 @@ enum {
     SD_MARK_COPY = 4,       /* a matched state, repeated beside an unmatched fragment */
     SD_MARK_BOX = 8,        /* a whole fragment as one node */
     SD_MARK_HIGHLIGHT = 16, /* on the witness, or the state that was asked for */
-    SD_MARK_GAP = 32,       /* an arrow for steps that are left out */
+    SD_MARK_PAIR = 32,      /* a state, whose name reads old/new */
+    SD_MARK_GAP = 64,       /* an arrow for steps that are left out */
 };
 
 typedef struct {
@@ -53,6 +54,10 @@ typedef struct {
     SD_VEC(sd_arrow) arrows;
     sd_interner courses;
 } sd_figure;
+
+static inline bool sd_is_loop(const sd_arrow *arrow) {
+    return arrow->course.from == arrow->course.to;
+}
 
 static inline sd_figure sd_figure_new(sd_arena *arena) {
     return (sd_figure){.arena = arena, .courses = {.arena = arena}};

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 34, LABEL_LINES = 5, MOST_CAPTIONS = 8, HEADING_WIDTH = 100, LEGEND_COLUMNS = 4 };
+enum { LABEL_WIDTH = 42, LABEL_LINES = 5, MOST_CAPTIONS = 8, HEADING_WIDTH = 100 };
 
 /* The green leans to blue and the red to orange, which people with red-green colour blindness can tell apart. */
 const sd_style sd_styles[SD_CHANGE_COUNT] = {
@@ -15,18 +15,6 @@ const sd_style sd_styles[SD_CHANGE_COUNT] = {
     [SD_ADDED] = {"#c8350a", "#fdebe3", "solid", "2.2", "+ "},
     [SD_UNDECIDED] = {SD_GREY, "#f3f3f3", "dotted", "1", "? "},
 };
-
-void sd_label_node(sd_text *out, const sd_node *node) {
-    sd_markup_wrap(out, node->name, LABEL_WIDTH, 2);
-    if (node->detail && *node->detail) {
-        sd_text_add(out, "<br/><font point-size=\"9\">");
-        sd_markup_wrap(out, node->detail, LABEL_WIDTH, 8);
-        sd_text_add(out, "</font>");
-    }
-    if (node->more)
-        sd_text_printf(out, "<br/><font point-size=\"8\" color=\"" SD_GREY "\">%s more</font>",
-                       sd_grouped(node->more).text);
-}
 
 static void add_signed(sd_text *out, sd_change change, const char *text) {
     sd_text_add(out, sd_styles[change].sign);
@@ -39,7 +27,8 @@ static bool fits_one_line(const sd_caption *caption) {
            !strchr(caption->new_text, '/');
 }
 
-static void add_caption(sd_text *out, const sd_caption *caption, sd_change change) {
+static void add_caption(sd_text *out, const sd_caption *caption, sd_change change, const char *prefix) {
+    sd_text_add(out, prefix);
     if (caption->step)
         sd_text_printf(out, "(%s) ", sd_grouped(caption->step).text);
     if (!caption->new_text) {
@@ -48,7 +37,7 @@ static void add_caption(sd_text *out, const sd_caption *caption, sd_change chang
     }
     bool one_line = fits_one_line(caption);
     add_signed(out, one_line ? SD_CHANGED : SD_REMOVED, caption->text);
-    sd_text_add(out, one_line ? "/" : "<br/>");
+    sd_text_printf(out, "%s%s", one_line ? "/" : "<br/>", one_line ? "" : prefix);
     add_signed(out, one_line ? SD_CHANGED : SD_ADDED, caption->new_text);
 }
 
@@ -57,58 +46,77 @@ static bool read_alike(const sd_caption *a, const sd_caption *b) {
            !strcmp(a->new_text ? a->new_text : "", b->new_text ? b->new_text : "");
 }
 
-void sd_label_arrow(sd_text *out, const sd_arrow *arrow) {
+/* A cell of a table; `prefix` goes before each caption. */
+static void add_captions(sd_text *out, const sd_arrow *arrow, const char *prefix) {
     const sd_caption *caption = arrow->captions.at, *end = caption + arrow->captions.count;
-    sd_text_printf(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"%s><tr><td balign=\"left\">",
-                   arrow->course.marks & SD_MARK_HIGHLIGHT ? " bgcolor=\"" SD_HIGHLIGHT "\"" : "");
+    sd_text_printf(out, "<td align=\"left\" balign=\"left\"%s><font point-size=\"10\" color=\"%s\">",
+                   arrow->course.marks & SD_MARK_HIGHLIGHT ? " bgcolor=\"" SD_HIGHLIGHT "\"" : "",
+                   arrow->course.marks & SD_MARK_GAP ? SD_GREY : sd_styles[arrow->course.change].ink);
     for (int shown = 0; caption < end && shown < MOST_CAPTIONS; shown++) {
         size_t repeats = 1;
         while (caption + repeats < end && read_alike(caption, caption + repeats))
             repeats++;
         sd_text_add(out, shown ? "<br/>" : "");
-        add_caption(out, caption, arrow->course.change);
+        add_caption(out, caption, arrow->course.change, prefix);
         if (repeats > 1)
             sd_text_printf(out, " ×%s", sd_grouped(repeats).text);
         caption += repeats;
     }
     if (caption < end)
         sd_text_printf(out, "<br/>and %s more", sd_grouped((uint64_t)(end - caption)).text);
-    sd_text_add(out, "</td></tr></table>");
+    sd_text_add(out, "</font></td>");
 }
 
-/* Each row of the legend is a table of its own, so that a long entry does not stretch a column. */
-#define START_OF_ROW \
-    "<tr><td align=\"left\" cellpadding=\"0\"><table border=\"0\" cellspacing=\"2\" cellpadding=\"2\" align=\"left\"><tr>"
-#define END_OF_ROW "<td></td></tr></table></td></tr>"
+void sd_label_arrow(sd_text *out, const sd_arrow *arrow) {
+    sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"><tr><td></td>");
+    add_captions(out, arrow, "");
+    sd_text_add(out, "</tr></table>");
+}
 
-typedef struct {
-    sd_text *out;
-    int entries;
-} legend_table;
+void sd_label_node(sd_text *out, const sd_figure *figure, size_t index, bool inner_loops) {
+    const sd_node *node = &figure->nodes.at[index];
+    sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"0\"><tr><td>");
+    sd_markup_wrap(out, node->name, LABEL_WIDTH, 2);
+    if (node->detail && *node->detail) {
+        sd_text_add(out, "</td></tr><tr><td balign=\"left\"><font point-size=\"9\">");
+        sd_markup_wrap(out, node->detail, LABEL_WIDTH, 8);
+        sd_text_add(out, "</font>");
+    }
+    sd_text_add(out, "</td></tr>");
+    for (size_t i = 0; inner_loops && i < figure->arrows.count; i++) {
+        if (figure->arrows.at[i].course.from != index || !sd_is_loop(&figure->arrows.at[i]))
+            continue;
+        sd_text_add(out, "<tr>");
+        add_captions(out, &figure->arrows.at[i], "↻ ");
+        sd_text_add(out, "</tr>");
+    }
+    if (node->more)
+        sd_text_printf(out, "<tr><td><font point-size=\"8\" color=\"" SD_GREY "\">%s more</font></td></tr>",
+                       sd_grouped(node->more).text);
+    sd_text_add(out, "</table>");
+}
 
-/* Its sample is a cell with these attributes and this content. */
-static void add_entry(legend_table *legend, const char *attributes, const char *content, const char *meaning,
+/* An entry of the legend. Its sample is a cell with these attributes and this content. */
+static void add_entry(sd_text *out, const char *attributes, const char *content, const char *meaning,
                       const char *side) {
-    if (legend->entries && legend->entries % LEGEND_COLUMNS == 0)
-        sd_text_add(legend->out, END_OF_ROW START_OF_ROW);
-    legend->entries++;
-    sd_text_printf(legend->out, "<td width=\"34\" %s><font point-size=\"9\">%s</font></td>", attributes, content);
-    sd_text_printf(legend->out, "<td align=\"left\"><font point-size=\"10\">%s%s  </font></td>", meaning, side);
+    sd_text_printf(out, "<td width=\"28\" height=\"15\" fixedsize=\"true\" cellpadding=\"0\" %s>", attributes);
+    sd_text_printf(out, "<font point-size=\"8\">%s</font></td>", content);
+    sd_text_printf(out, "<td align=\"left\"><font point-size=\"10\">%s%s  </font></td>", meaning, side);
 }
 
-static void add_change(legend_table *legend, const sd_figure *figure, sd_change change) {
-    static const char *const samples[] = {" ", " ", "−", "+", "?"};
+static void add_change(sd_text *out, const sd_figure *figure, sd_change change) {
     static const char *const meanings[] = {"in both", "changed", "only in ", "only in ", "beyond a bound"};
     const sd_style *style = &sd_styles[change];
     char attributes[120];
     snprintf(attributes, sizeof attributes, "border=\"%d\" color=\"%s\" bgcolor=\"%s\" style=\"%s\"",
-             strcmp(style->width, "2") > 0 ? 2 : 1, style->ink, style->fill, style->line);
+             change == SD_CHANGED || change == SD_ADDED ? 2 : 1, style->ink, style->fill, style->line);
     bool one_side = change == SD_REMOVED || change == SD_ADDED;
-    add_entry(legend, attributes, samples[change], meanings[change], one_side ? figure->sides[change == SD_ADDED] : "");
+    add_entry(out, attributes, *style->sign ? style->sign : " ", meanings[change],
+              one_side ? figure->sides[change == SD_ADDED] : "");
 }
 
-static void add_legend(sd_text *out, const sd_figure *figure) {
-    uint32_t changes = 1U << SD_SAME | 1U << SD_REMOVED | 1U << SD_ADDED, marks = 0;
+static void add_legend(sd_text *out, const sd_figure *figure, bool inner_loops) {
+    uint32_t changes = 1U << SD_SAME, marks = 0;
     bool more = false;
     for (size_t i = 0; i < figure->nodes.count; i++) {
         changes |= 1U << figure->nodes.at[i].change;
@@ -118,20 +126,23 @@ static void add_legend(sd_text *out, const sd_figure *figure) {
     for (size_t i = 0; i < figure->arrows.count; i++)
         changes |= 1U << figure->arrows.at[i].course.change;
 
-    legend_table legend = {out, 0};
-    sd_text_add(out, START_OF_ROW);
+    sd_text_add(out, "<tr><td cellpadding=\"0\"><table border=\"0\" cellspacing=\"2\" cellpadding=\"2\"><tr>");
     for (sd_change change = 0; change < SD_CHANGE_COUNT && figure->sides[SD_OLD]; change++)
         if (changes >> change & 1)
-            add_change(&legend, figure, change);
-    if (marks & SD_MARK_INITIAL)
-        add_entry(&legend, "", "●→", "initial state", "");
+            add_change(out, figure, change);
     if (marks & SD_MARK_HIGHLIGHT)
-        add_entry(&legend, "bgcolor=\"" SD_HIGHLIGHT "\"", " ", figure->highlight, "");
+        add_entry(out, "bgcolor=\"" SD_HIGHLIGHT "\"", " ", figure->highlight, "");
     if (marks & SD_MARK_COPY)
-        add_entry(&legend, "border=\"1\" color=\"#aaaaaa\"", " ", "copy of a matched state", "");
-    if (more)
-        add_entry(&legend, "", "3 more", "transitions out, not drawn", "");
-    sd_text_add(out, END_OF_ROW);
+        add_entry(out, "border=\"1\" color=\"" SD_PALE "\"", " ", "copy of a matched state", "");
+    sd_text_add(out,
+                "<td></td></tr></table></td></tr><tr><td align=\"left\"><font point-size=\"9\" color=\"" SD_GREY "\">");
+    if (marks & SD_MARK_PAIR)
+        sd_text_printf(out, "States read %s/%s. ", figure->sides[SD_OLD], figure->sides[SD_NEW]);
+    sd_text_add(out, marks & SD_MARK_INITIAL ? "The dot marks the start. " : "");
+    sd_text_add(out, marks & SD_MARK_DEADLOCK ? "An octagon is a deadlock. " : "");
+    sd_text_add(out, inner_loops ? "↻ is a loop. " : "");
+    sd_text_add(out, more ? "“3 more” counts transitions out that are not drawn." : " ");
+    sd_text_add(out, "</font></td></tr>");
 }
 
 static void add_row(sd_text *out, const char *font, const char *text) {
@@ -140,11 +151,11 @@ static void add_row(sd_text *out, const char *font, const char *text) {
     sd_text_add(out, "</font></td></tr>");
 }
 
-void sd_label_heading(sd_text *out, const sd_figure *figure) {
+void sd_label_heading(sd_text *out, const sd_figure *figure, bool inner_loops) {
     sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\">");
     add_row(out, "point-size=\"15\"", figure->title);
     for (size_t i = 0; i < figure->notes.count; i++)
         add_row(out, "point-size=\"10\" color=\"#333333\"", figure->notes.at[i]);
-    add_legend(out, figure);
+    add_legend(out, figure, inner_loops);
     sd_text_add(out, "<tr><td height=\"8\"></td></tr></table>");
 }

@@ -6,6 +6,7 @@
 #include "viz/figure.h"
 
 #define SD_GREY "#5f6670"
+#define SD_PALE "#aaaaaa"
 #define SD_HIGHLIGHT "#ffe680"
 
 /* Colour is never the only sign: each kind of change has its own line, and its own mark before a label. */
@@ -15,9 +16,10 @@ typedef struct {
 
 extern const sd_style sd_styles[SD_CHANGE_COUNT];
 
-void sd_label_node(sd_text *out, const sd_node *node);
+/* With `inner_loops` a node lists its loops, which then need no arrows. */
+void sd_label_node(sd_text *out, const sd_figure *figure, size_t index, bool inner_loops);
 void sd_label_arrow(sd_text *out, const sd_arrow *arrow);
 /* The title, the notes, and a legend of what the figure uses. */
-void sd_label_heading(sd_text *out, const sd_figure *figure);
+void sd_label_heading(sd_text *out, const sd_figure *figure, bool inner_loops);
 
 #endif

@@ -1,42 +1,14 @@
 // What the report opens on: the verdicts, the edits, the blame, the traces and the counts.
 import { markDifferences } from './align.js';
-import { differs, ONLY_ON, SIDES, SIGNS } from './data.js';
+import { card, folded } from './cards.js';
+import { differs, groupBy, ONLY_ON, SIDES, SIGNS } from './data.js';
 import { html, link, row, table } from './dom.js';
-import { groupBy } from './figure.js';
 import { stepsOf } from './stepper.js';
 import { baseName, counted, grouped } from './words.js';
 
 /** @import {Audit, Diff, Edit, Side, Status, Trail} from './data.js' */
 /** @import {Child} from './dom.js' */
-/** @import {Explorer} from './explorer.js' */
-/** @typedef {(show: (explorer: Explorer) => void) => () => void} Visit makes a listener that goes to the explorer */
-
-/** @type {(title: string, ...children: Child[]) => HTMLElement} */
-export const card = (title, ...children) => html('section', { class: 'card' }, html('h2', {}, title), ...children);
-
-/**
- * The first few elements, with a button for the others, and a note if the report itself has only some.
- * @param {HTMLElement[]} items
- * @param {number} few
- * @param {number} [absent]
- */
-function folded(items, few, absent = 0) {
-    const rest = items.length > few + 1 ? items.slice(few) : [];
-    const note = html(
-        'span',
-        { class: 'quiet', hidden: rest.length > 0 },
-        `${grouped(absent)} more are not in this report.`,
-    );
-    const button = link(
-        () => {
-            for (const element of [...rest, note]) element.hidden = false;
-            button.remove();
-        },
-        `Show ${grouped(rest.length)} more`,
-    );
-    for (const item of rest) item.hidden = true;
-    return html('p', { class: 'fold' }, rest.length > 0 && button, absent > 0 && note);
-}
+/** @import {Visit} from './cards.js' */
 
 /** @type {(edit: Edit, visit: Visit) => HTMLElement[]} */
 function editLines(edit, visit) {
@@ -152,6 +124,34 @@ function trailsCard(diff, visit) {
     return card('Witnesses', ...items, folded(items, 3, diff.digest.trails_count - items.length), ...notes);
 }
 
+/** The ways in which two Mealy machines answer an input differently. @type {(diff: Diff) => Child} */
+function disagreementsCard({ summary, sides }) {
+    const { mealy, disagreements, disagreements_count: count = disagreements.length } = summary;
+    const whole = disagreements.filter((kind) => !kind.old_count && !kind.new_count);
+    if (!mealy || !whole.length) return null;
+    const rows = whole.map((kind) => {
+        const inputs = kind[kind.side].map((label) => label.split('/')[0].trim());
+        const outputs = SIDES.map((side) => {
+            const output = kind[side].at(inputs.length - 1)?.replace(/^[^/]*\/\s*/, '');
+            return output === undefined ? 'cannot take it' : html('code', { class: ONLY_ON[side] }, output);
+        });
+        const before = html(
+            'span',
+            { class: 'quiet' },
+            inputs
+                .slice(0, -1)
+                .map((input) => `${input} `)
+                .join(''),
+        );
+        return row({}, html('code', {}, before, inputs.at(-1)), ...outputs);
+    });
+    return card(
+        `${summary.disagreements_complete ? '' : 'At least '}${counted(count, 'kind')} of disagreement`,
+        table('answers', ['a shortest input sequence', `${sides.old} answers`, `${sides.new} answers`], rows),
+        folded(rows, 4, count - rows.length),
+    );
+}
+
 /** @type {(diff: Diff) => Child} */
 function checksCard({ summary: { checks }, sides }) {
     if (!checks?.length) return null;
@@ -215,7 +215,7 @@ function auditCard({ summary }, audit) {
     );
 }
 
-/** @type {(diff: Diff, visit: Visit) => Child} */
+/** @type {(diff: Diff, visit: Visit) => HTMLElement} */
 function countsCard({ summary, sides }, visit) {
     const statuses = /** @type {Status[]} */ (Object.keys(SIGNS)).filter(
         (status) => status !== 'unknown' || summary.states.unknown || summary.transitions.unknown,
@@ -246,7 +246,7 @@ function countsCard({ summary, sides }, visit) {
             'p',
             { class: 'quiet' },
             slack > 0
-                ? `The matching is a heuristic's; no other has over ${grouped(slack)} more transitions the same.`
+                ? `A better matching may exist, with at most ${grouped(slack)} more transitions the same.`
                 : 'No matching has more transitions the same.',
         ),
         ...SIDES.map((side) =>
@@ -264,17 +264,9 @@ function countsCard({ summary, sides }, visit) {
 /** @type {(diff: Diff, visit: Visit) => HTMLElement} */
 export function answerOf(diff, visit) {
     const { audit } = diff.summary;
-    return html(
-        'div',
-        { class: 'answer' },
-        html(
-            'div',
-            {},
-            checksCard(diff),
-            audit && auditCard(diff, audit),
-            editsCard(diff, visit),
-            trailsCard(diff, visit),
-        ),
-        html('div', {}, blameCard(diff, visit), countsCard(diff, visit)),
-    );
+    const causes = [checksCard(diff), audit && auditCard(diff, audit), editsCard(diff, visit)];
+    const left = html('div', {}, ...causes, trailsCard(diff, visit), disagreementsCard(diff));
+    const right = html('div', {}, blameCard(diff, visit));
+    (left.children.length < 2 && right.children.length ? left : right).append(countsCard(diff, visit));
+    return html('div', { class: 'answer' }, left, right);
 }

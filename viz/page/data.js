@@ -30,6 +30,10 @@
  * @property {number} [blame_count]
  * @property {number} pattern_count
  * @property {Record<`${Side}_has_own`, boolean | null>} traces
+ * @property {boolean} mealy
+ * @property {(Record<Side, string[]> & Partial<Record<`${Side}_count`, number>> & {side: Side})[]} disagreements
+ * @property {number} [disagreements_count]
+ * @property {boolean} disagreements_complete
  * @property {Check[]} [checks]
  * @property {Audit} [audit]
  * @property {string} [growth]
@@ -94,6 +98,21 @@ export const labelOf = ({ status, old: before, new: after }) =>
 /** For sorting: those that differ first, then the nearest to the start. @type {(a: Transition, b: Transition) => number} */
 export const byInterest = (a, b) =>
     Number(differs(b)) - Number(differs(a)) || (a.source.depth >>> 0) - (b.source.depth >>> 0);
+
+/**
+ * @template T, K
+ * @param {T[]} items
+ * @param {(item: T) => K} keyOf
+ */
+export function groupBy(items, keyOf) {
+    /** @type {Map<K, T[]>} */
+    const groups = new Map();
+    for (const item of items) {
+        const key = keyOf(item);
+        if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    }
+    return groups;
+}
 
 /** The part of one diff that the report holds. */
 export class Diff {

@@ -1,5 +1,5 @@
 // A scene as panels of nodes and arrows: all in one, or a panel for each fragment.
-import { differs, SIGNS } from './data.js';
+import { differs, groupBy, SIGNS } from './data.js';
 import { counted, grouped, wrap } from './words.js';
 
 /** @import {Diff, State, Status, Transition} from './data.js' */
@@ -59,21 +59,6 @@ function linesOfArrow(transitions) {
         .flatMap((transition) => linesOfTransition(transition).map((text) => ({ text, transition })));
     const rest = transitions.length - MOST_CAPTIONS;
     return rest > 0 ? [...lines, { text: `and ${grouped(rest)} more` }] : lines;
-}
-
-/**
- * @template T, K
- * @param {T[]} items
- * @param {(item: T) => K} keyOf
- */
-export function groupBy(items, keyOf) {
-    /** @type {Map<K, T[]>} */
-    const groups = new Map();
-    for (const item of items) {
-        const key = keyOf(item);
-        if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-    }
-    return groups;
 }
 
 /**

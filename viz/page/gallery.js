@@ -1,11 +1,12 @@
 // The patterns of the unmatched fragments, each as a small picture with its count.
+import { folded } from './cards.js';
 import { html, svg } from './dom.js';
 import { drawPanel } from './drawing.js';
 import { fragmentPanel } from './figure.js';
 import { storedScene } from './scene.js';
 import { counted, grouped } from './words.js';
 
-/** @import {Visit} from './answer.js' */
+/** @import {Visit} from './cards.js' */
 /** @import {Diff, Pattern} from './data.js' */
 
 /**
@@ -36,6 +37,7 @@ function patternCard(diff, pattern, visit) {
 export function galleryOf(diff, visit) {
     const [{ patterns }, count] = [diff.digest, diff.summary.pattern_count];
     if (!patterns.length) return null;
+    const cards = patterns.map((pattern) => patternCard(diff, pattern, visit));
     const which =
         count > patterns.length ? `the ${patterns.length} commonest of ${grouped(count)}` : 'the commonest first';
     return html(
@@ -47,6 +49,7 @@ export function galleryOf(diff, visit) {
             { class: 'quiet' },
             `The unmatched fragments by their shape, ${which}, each with its smallest. Grey states are matched ones.`,
         ),
-        html('div', { class: 'gallery' }, ...patterns.map((pattern) => patternCard(diff, pattern, visit))),
+        html('div', { class: 'gallery' }, ...cards),
+        folded(cards, 9),
     );
 }

@@ -1,5 +1,5 @@
 // A sweep: how the state space grows with the parameter, and a choice of its steps.
-import { card } from './answer.js';
+import { card } from './cards.js';
 import { html, link, row, svg, table } from './dom.js';
 import { grouped } from './words.js';
 

@@ -6,7 +6,7 @@ import { Explorer } from './explorer.js';
 import { galleryOf } from './gallery.js';
 import { growthOf } from './growth.js';
 
-/** @import {Visit} from './answer.js' */
+/** @import {Visit} from './cards.js' */
 /** @import {Report} from './data.js' */
 
 /** @param {boolean} dark */
