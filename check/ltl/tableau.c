@@ -15,7 +15,7 @@ typedef struct {
 typedef SD_VEC(way) ways;
 
 typedef struct {
-    bool used;
+    bool used, repeats;   /* a formula above it can call for it again and again */
     uint64_t obligation;  /* its bit, if it can be left to a next position */
     uint32_t eventuality; /* its bit, if it is an Until */
     uint64_t implied;     /* the obligations that unfolding it always unfolds too */
@@ -28,6 +28,7 @@ struct sd_tableau {
     subformula *parts;                     /* by node */
     uint32_t obligations[MAX_OBLIGATIONS]; /* the node of each bit */
     uint32_t obligation_count;
+    uint32_t one_off;      /* the eventualities that never come back once they are met */
     sd_interner states;    /* sets of obligations */
     sd_interner questions; /* (state, valuation); the edges of question i are first_edge[i] up to first_edge[i + 1] */
     sd_ids first_edge;
@@ -55,10 +56,14 @@ static void number_parts(sd_tableau *t) {
         if (!t->parts[n].used || node.op < SD_LTL_AND)
             continue;
         t->parts[node.left].used = t->parts[node.right].used = true;
+        t->parts[node.left].repeats |= t->parts[n].repeats || node.op >= SD_LTL_UNTIL;
+        t->parts[node.right].repeats |= t->parts[n].repeats || node.op == SD_LTL_RELEASE;
         if (node.op >= SD_LTL_NEXT)
             make_obligation(t, node.op == SD_LTL_NEXT ? node.right : n);
         if (node.op == SD_LTL_UNTIL)
             t->parts[n].eventuality = 1U << eventualities++;
+        if (!t->parts[n].repeats)
+            t->one_off |= t->parts[n].eventuality;
     }
 }
 
@@ -165,7 +170,7 @@ static sd_status make_edges(sd_tableau *t, uint32_t state, uint64_t valuation) {
         more = fewer;
     }
     for (size_t i = 0; i < all->count; i++) {
-        sd_tableau_edge edge = {.postponed = all->at[i].postponed};
+        sd_tableau_edge edge = {.postponed = all->at[i].postponed, .recurs = !(all->at[i].postponed & t->one_off)};
         SD_TRY(state_of(t, all->at[i].next, &edge.target));
         SD_TRY(SD_PUSH(t->arena, t->edges, edge));
     }

@@ -18,6 +18,7 @@ enum {
 typedef struct {
     uint32_t target;
     uint32_t postponed; /* a bit for each eventuality that is put off */
+    bool recurs;        /* if not, no accepted run takes it infinitely often */
 } sd_tableau_edge;
 
 /* It grows as it is used, so each thread needs its own. */

@@ -100,6 +100,11 @@ static inline sd_status sd_product_link(sd_product *product, sd_link link) {
     return SD_PUSH(product->arena, product->links, link);
 }
 
+/* The repetition of a stuck state is a move that writes nothing. */
+static inline sd_move sd_link_move(const sd_product *product, const sd_link *link) {
+    return link->move == SD_NONE ? (sd_move){0} : product->moves.moves.at[link->move];
+}
+
 static inline const char *sd_product_label(const sd_product *product, uint32_t label) {
     return product->problem->model->ops->label(product->problem->model, label);
 }

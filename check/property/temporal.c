@@ -4,8 +4,8 @@
 #include "check/property/product.h"
 
 /* Pairs one edge of the automaton with every move. */
-static sd_status link_moves(sd_product *product, const int32_t *node, uint32_t mode, uint32_t postponed) {
-    sd_link link = {SD_NONE, {(int32_t)mode, node[SD_ARRIVAL]}, .recurs = true, .postponed = postponed};
+static sd_status link_moves(sd_product *product, const int32_t *node, sd_tableau_edge edge) {
+    sd_link link = {SD_NONE, {(int32_t)edge.target, node[SD_ARRIVAL]}, edge.recurs, edge.postponed};
     if (!product->moves.moves.count)
         return sd_product_link(product, link);
     for (link.move = 0; link.move < product->moves.moves.count; link.move++) {
@@ -44,7 +44,7 @@ static sd_status expand_formula(sd_product *product, const int32_t *node) {
     }
     SD_TRY(sd_product_moves(product, node));
     for (uint32_t e = 0; e < count; e++)
-        SD_TRY(link_moves(product, node, edges[e].target, edges[e].postponed));
+        SD_TRY(link_moves(product, node, edges[e]));
     return SD_OK;
 }
 
@@ -68,7 +68,8 @@ static sd_status expand_claim(sd_product *product, const int32_t *node) {
             continue;
         if (!product->links.count)
             SD_TRY(sd_product_moves(product, node));
-        SD_TRY(link_moves(product, node, edge->target ^ claim->initial, !claim->accepting[source]));
+        SD_TRY(link_moves(product, node,
+                          (sd_tableau_edge){edge->target ^ claim->initial, !claim->accepting[source], true}));
     }
     return SD_OK;
 }

@@ -67,48 +67,38 @@ static void note_goal(sd_search *search) {
 
 /* ---- One visit ---- */
 
-static bool was_visited(sd_search *search, uint32_t node, const int32_t *vector) {
+static bool was_visited(sd_search *search, uint32_t node) {
     const sd_node *n = &search->region.nodes.at[node];
     switch (search->strategy->visited) {
     case SD_VISITED_EXACTLY: /* depth first, a node that waits is queued again, to be taken sooner */
         return n->expanded || (n->queued && search->strategy->order != SD_NEWEST_FIRST);
     case SD_VISITED_BY_BITS:
-        return sd_search_test_bits(search, vector, false);
+        return n->expanded || sd_search_test_bits(search, sd_state_set_get(&search->region.vectors, node), false);
     default:
         return false;
     }
 }
 
-/* Stores the successor in `target`, unless it is new and a bound forbids that. */
-static sd_status store_successor(sd_search *search, uint16_t component, uint32_t *node) {
-    bool too_deep = search->region.nodes.at[search->node].depth >= search->options.max_depth;
-    if (!too_deep && search->region.nodes.count < search->options.max_states)
-        return sd_region_add(&search->region, search->target, search->node, component, node);
-    SD_TRY(sd_state_set_find(&search->region.vectors, search->target, node));
-    if (*node == SD_NONE)
-        sd_search_miss(search, too_deep ? SD_GAP_DEPTH : SD_GAP_STATES);
-    return SD_OK;
-}
-
 static sd_status gather_successors(sd_search *search) {
     const sd_product *product = search->product;
+    size_t count = product->links.count;
     search->successors.count = search->hops.count = 0;
-    SD_TRY(SD_RESERVE(search->arena, search->successors, product->links.count));
-    SD_TRY(SD_RESERVE(search->arena, search->hops, product->links.count));
-    for (size_t i = 0; i < product->links.count; i++) {
+    if (!count)
+        return SD_OK;
+    SD_TRY(SD_RESERVE(search->arena, search->targets, count));
+    SD_TRY(SD_RESERVE(search->arena, search->successors, count));
+    SD_TRY(SD_RESERVE(search->arena, search->hops, count));
+    SD_TRY(sd_region_add_targets(&search->region, search->node, product, search->targets.at));
+    for (size_t i = 0; i < count; i++) {
         const sd_link *link = &product->links.at[i];
-        sd_successor successor = {.component =
-                                      link->move == SD_NONE ? 0 : product->moves.moves.at[link->move].component};
-        sd_product_follow(product, search->vector, link, search->target);
-        SD_TRY(store_successor(search, successor.component, &successor.node));
-        if (successor.node == SD_NONE)
-            continue;
+        uint32_t target = search->targets.at[i];
         if (link->recurs)
-            search->hops.at[search->hops.count++] = (sd_hop){successor.node, link->postponed};
-        if (!was_visited(search, successor.node, search->target))
-            search->successors.at[search->successors.count++] = successor;
+            search->hops.at[search->hops.count++] = (sd_hop){target, link->postponed};
+        if (!was_visited(search, target))
+            search->successors.at[search->successors.count++] =
+                (sd_successor){target, sd_link_move(product, link).component};
     }
-    search->finding->transitions += product->links.count;
+    search->finding->transitions += count;
     return sd_region_connect(&search->region, search->node, search->hops.at, search->hops.count);
 }
 
@@ -128,24 +118,33 @@ static sd_status queue_successors(sd_search *search) {
     return SD_OK;
 }
 
-static sd_status visit(sd_search *search) {
+/* Puts the node that was taken in `vector` and counts the visit, unless it is to be skipped. */
+static bool enter(sd_search *search) {
     sd_node *node = &search->region.nodes.at[search->node];
     sd_visited visited = search->strategy->visited;
     if (node->expanded && visited != SD_VISITED_NEVER)
-        return SD_OK;
+        return false;
+    node->too_deep = node->depth > search->options.max_depth;
+    if (node->too_deep) {
+        sd_search_miss(search, SD_GAP_DEPTH);
+        return false;
+    }
+    if (search->finding->states >= SD_MIN(search->options.budget, search->options.max_states)) {
+        sd_search_give_up(search, search->options.budget < search->options.max_states ? SD_GAP_BUDGET : SD_GAP_STATES);
+        return false;
+    }
     memcpy(search->vector, sd_state_set_get(&search->region.vectors, search->node),
            search->region.width * sizeof *search->vector);
     if (visited == SD_VISITED_BY_BITS && sd_search_test_bits(search, search->vector, true))
-        return SD_OK;
+        return false;
     node->expanded = true;
     if (node->visits < UINT8_MAX)
         node->visits++;
-    if (++search->finding->states % BETWEEN_REPORTS == 0) {
-        sd_progress(search->options.observer, "checking", search->finding->states);
-        if (search->options.max_resident && sd_memory_used() > search->options.max_resident)
-            return sd_search_give_up(search, SD_GAP_MEMORY);
-    }
+    search->finding->states++;
+    return true;
+}
 
+static sd_status visit(sd_search *search) {
     sd_status status = sd_product_expand(search->product, search->vector);
     if (status == SD_RUN_ERROR) {
         search->done = true;
@@ -160,25 +159,35 @@ static sd_status visit(sd_search *search) {
     if (search->done)
         return SD_OK;
     SD_TRY(gather_successors(search));
-    SD_TRY(queue_successors(search));
-    return sd_search_make_room(search);
+    return queue_successors(search);
 }
 
 /* ---- The loop ---- */
 
-static sd_status step(sd_search *search) {
-    if (search->queue.head == search->queue.entries.count)
-        SD_TRY(search->strategy->begin_round(search));
-    if (search->done || (search->node = sd_queue_take(&search->queue)) == SD_NONE) {
-        search->done = true;
-        return SD_OK;
+/* What is done now and then. */
+static sd_status keep_house(sd_search *search) {
+    uint64_t visits = search->finding->states;
+    if (visits % BETWEEN_REPORTS == 0) {
+        sd_progress(search->options.observer, "checking", visits);
+        if (search->options.max_resident && sd_memory_used() > search->options.max_resident)
+            return sd_search_give_up(search, SD_GAP_MEMORY);
     }
+    if (visits >= search->next_cycle_check)
+        SD_TRY(look_for_cycle(search));
+    return search->done ? SD_OK : sd_search_make_room(search);
+}
+
+static sd_status step(sd_search *search) {
     if (search->options.stop && atomic_load_explicit(search->options.stop, memory_order_relaxed))
         return sd_search_give_up(search, SD_GAP_STOPPED);
-    if (search->finding->states >= search->options.budget)
-        return sd_search_give_up(search, SD_GAP_BUDGET);
+    if (search->queue.head == search->queue.entries.count)
+        SD_TRY(search->strategy->begin_round(search));
+    search->node = sd_queue_take(&search->queue);
+    search->done = search->done || search->node == SD_NONE;
+    if (search->done || !enter(search))
+        return SD_OK;
     SD_TRY(visit(search));
-    return !search->done && search->finding->states >= search->next_cycle_check ? look_for_cycle(search) : SD_OK;
+    return search->done ? SD_OK : keep_house(search);
 }
 
 static uint64_t bound(uint64_t given) {
@@ -190,10 +199,6 @@ static sd_search_options filled_in(sd_search_options options) {
     options.budget = bound(options.budget ? options.budget : strategy->budget);
     options.max_states = bound(options.max_states);
     options.max_depth = bound(options.max_depth);
-    if (strategy->forgets) {
-        options.budget = SD_MIN(options.budget, options.max_states);
-        options.max_states = UINT64_MAX;
-    }
     if (strategy->visited == SD_VISITED_BY_BITS)
         options.max_depth = SD_MIN(options.max_depth, options.max_memory / BYTES_PER_LEVEL);
     return options;
@@ -218,7 +223,6 @@ sd_status sd_search_from(sd_arena *arena, sd_product *product, const int32_t *ro
                         .finding = finding,
                         .end = end};
     SD_TRY(SD_NEW(&scratch, search.vector, product->width));
-    SD_TRY(SD_NEW(&scratch, search.target, product->width));
     SD_TRY(sd_region_start(&search.region, &region_arena, product, root));
     while (!search.done)
         SD_TRY(step(&search));

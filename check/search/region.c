@@ -14,12 +14,53 @@ sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *
     return SD_PUSH(arena, region->nodes, (sd_node){.parent = SD_NONE});
 }
 
-sd_status sd_region_add(sd_region *region, const int32_t *vector, uint32_t parent, uint16_t component, uint32_t *node) {
-    SD_TRY(sd_state_set_add(&region->vectors, vector, node));
-    if (*node < region->nodes.count)
-        return SD_OK;
-    sd_node child = {.parent = parent, .depth = region->nodes.at[parent].depth + 1, .component = component};
-    return SD_PUSH(region->arena, region->nodes, child);
+static sd_status make_fit(sd_state_set *set, uint32_t slot, int32_t value) {
+    return sd_field_holds(&set->packer.fields[slot], value) ? SD_OK : sd_state_set_admit(set, slot, value);
+}
+
+static sd_status widen_for_links(sd_state_set *set, const sd_product *product) {
+    const sd_moves *moves = &product->moves;
+    for (const sd_link *link = product->links.at; link < product->links.at + product->links.count; link++) {
+        for (uint32_t slot = 0; slot < SD_MONITOR_SLOTS; slot++)
+            SD_TRY(make_fit(set, slot, link->monitor[slot]));
+        sd_move move = sd_link_move(product, link);
+        for (uint32_t w = move.first_write; w < move.first_write + move.write_count; w++)
+            SD_TRY(make_fit(set, SD_MONITOR_SLOTS + moves->writes.at[w].slot, moves->writes.at[w].value));
+    }
+    return SD_OK;
+}
+
+/* Packs a link's target from the node that the packer stands on, at the cost of what changes. Returns its hash. */
+static uint32_t pack_target(const sd_packer *packer, const sd_product *product, const sd_link *link, uint64_t *packed) {
+    const sd_write *writes = product->moves.writes.at;
+    sd_move move = sd_link_move(product, link);
+    uint64_t sum = packer->sum;
+    for (size_t w = 0; w < packer->words.count; w++)
+        packed[w] = packer->words.at[w].current;
+    for (uint32_t slot = 0; slot < SD_MONITOR_SLOTS; slot++)
+        sum += sd_field_store(&packer->fields[slot], packed, link->monitor[slot]);
+    for (uint32_t w = move.first_write; w < move.first_write + move.write_count; w++)
+        sum += sd_field_store(&packer->fields[SD_MONITOR_SLOTS + writes[w].slot], packed, writes[w].value);
+    return sd_hash_of_sum(sum);
+}
+
+sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_product *product, uint32_t *targets) {
+    sd_state_set *set = &region->vectors;
+    size_t count = product->links.count;
+    SD_TRY(widen_for_links(set, product));
+    sd_state_set_get(set, parent);
+    size_t words = set->packer.words.count;
+    SD_TRY(SD_RESERVE(region->arena, region->packed, count * words));
+    for (size_t i = 0; i < count; i++)
+        targets[i] = pack_target(&set->packer, product, &product->links.at[i], region->packed.at + i * words);
+    SD_TRY(sd_state_set_add_packed(set, region->packed.at, targets, count));
+    sd_node child = {.parent = parent, .depth = region->nodes.at[parent].depth + 1};
+    for (size_t i = 0; i < count; i++)
+        if (targets[i] == region->nodes.count) {
+            child.component = sd_link_move(product, &product->links.at[i]).component;
+            SD_TRY(SD_PUSH(region->arena, region->nodes, child));
+        }
+    return SD_OK;
 }
 
 /* A node keeps the hidden slots that it was first reached with, and so must keep that way. */

@@ -9,7 +9,7 @@ typedef struct {
     uint32_t parent; /* SD_NONE at the root, which is node 0 */
     uint32_t depth;
     uint16_t component; /* that moved on the way from the parent */
-    bool queued : 1, expanded : 1;
+    bool queued : 1, expanded : 1, too_deep : 1;
     uint8_t visits; /* it stops at 255 */
 } sd_node;
 
@@ -32,14 +32,16 @@ typedef struct {
     uint32_t width, hidden_count;
     sd_state_set vectors;
     SD_VEC(sd_node) nodes;
-    sd_ids first_hop;    /* by node; SD_NONE, or past the end, if it has no hops */
-    SD_VEC(sd_hop) hops; /* those of a node end with a target of SD_NONE */
+    sd_ids first_hop;        /* by node; SD_NONE, or past the end, if it has no hops */
+    SD_VEC(sd_hop) hops;     /* those of a node end with a target of SD_NONE */
+    SD_VEC(uint64_t) packed; /* working space */
 } sd_region;
 
 /* Frees the arena, which the region has to itself, and stores the root in it. */
 sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *product, const int32_t *root);
-/* A new node is made the parent's child. */
-sd_status sd_region_add(sd_region *region, const int32_t *vector, uint32_t parent, uint16_t component, uint32_t *node);
+/* Numbers the target of each link of the product, which has just expanded `parent`. New nodes become its children. */
+sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_product *product, uint32_t *targets);
+/* Gives a node that is yet to be expanded another parent. */
 void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t component);
 /* Gives a node its hops, unless it has them. */
 sd_status sd_region_connect(sd_region *region, uint32_t node, const sd_hop *hops, size_t count);

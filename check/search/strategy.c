@@ -72,17 +72,21 @@ static void pick_least_visited(sd_search *search) {
     keep_one(search);
 }
 
+static bool is_fringe(const sd_search *search, uint32_t node) {
+    return !node_at(search, node)->expanded && !node_at(search, node)->too_deep;
+}
+
 /* Starts from a stored node that no walk has taken. When there is none, all was seen. */
 static sd_status begin_at_fringe(sd_search *search) {
     uint32_t count = (uint32_t)search->region.nodes.count;
-    while (search->unexpanded < count && node_at(search, search->unexpanded)->expanded)
-        search->unexpanded++;
-    for (int pick = 0; pick < RESTART_PICKS && search->unexpanded < count; pick++) {
-        uint32_t node = search->unexpanded + sd_random_below(&search->random, count - search->unexpanded);
-        if (!node_at(search, node)->expanded)
+    while (search->fringe < count && !is_fringe(search, search->fringe))
+        search->fringe++;
+    for (int pick = 0; pick < RESTART_PICKS && search->fringe < count; pick++) {
+        uint32_t node = search->fringe + sd_random_below(&search->random, count - search->fringe);
+        if (is_fringe(search, node))
             return begin_at(search, node);
     }
-    return search->unexpanded < count ? begin_at(search, search->unexpanded) : SD_OK;
+    return search->fringe < count ? begin_at(search, search->fringe) : SD_OK;
 }
 
 /* ---- Bitstate hashing ---- */

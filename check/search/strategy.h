@@ -48,16 +48,17 @@ struct sd_search {
     sd_queue queue;
     sd_random random;
 
-    uint32_t node;            /* that is being expanded */
-    int32_t *vector, *target; /* its own, and a successor's */
+    uint32_t node; /* that is being expanded */
+    int32_t *vector;
+    sd_ids targets; /* of its links */
     SD_VEC(sd_successor) successors;
     SD_VEC(sd_hop) hops;
 
     uint64_t rounds, round_start; /* the visits before this round */
     uint64_t next_cycle_check;
-    size_t kept;         /* nodes, after the last eviction */
-    bool left_out;       /* the filter dropped a successor in this round */
-    uint32_t unexpanded; /* no earlier node is */
+    size_t kept;     /* nodes, after the last eviction */
+    bool left_out;   /* the filter dropped a successor in this round */
+    uint32_t fringe; /* every earlier node was visited */
     uint64_t *bits, bit_count, salt;
 
     uint32_t best; /* the goal that the finding is still to be made from, or SD_NONE */

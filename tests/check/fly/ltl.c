@@ -141,7 +141,7 @@ static const char *random_word(sd_random *random) {
 TEST_LOOP(a_formula_holds_on_a_word_as_defined, 8) {
     sd_random random = {(uint64_t)_i};
     for (int word = 0; word < 20; word++) {
-        const sd_input *input = input_of("word.dve", random_word(&random));
+        const sd_input *input = input_named("word.dve", random_word(&random));
         const sd_lts *lts = explored(input);
         for (int i = 0; i < 20; i++)
             assert_right(random_formula(&random, 1 + i % 4, false), input, lts, &random, 1);
@@ -150,7 +150,7 @@ TEST_LOOP(a_formula_holds_on_a_word_as_defined, 8) {
 
 TEST_LOOP(every_search_agrees_on_a_formula, 12) {
     sd_random random = {(uint64_t)_i};
-    const sd_input *input = input_of("random.dve", random_dve(&random));
+    const sd_input *input = input_named("random.dve", random_dve(&random));
     const sd_lts *lts = explored(input);
     for (int i = 0; i < 8; i++) {
         const formula *f = random_formula(&random, 1 + i % 3, false);
@@ -170,7 +170,7 @@ TEST_LOOP(every_search_agrees_on_a_formula, 12) {
 TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 8) {
     sd_random random = {(uint64_t)_i};
     for (int model = 0; model < 8; model++) {
-        const sd_input *input = input_of("random.dve", random_dve(&random));
+        const sd_input *input = input_named("random.dve", random_dve(&random));
         const sd_lts *lts = explored(input);
         for (int i = 0; i < 12; i++) {
             const formula *f = random_formula(&random, 1 + i % 3, true);

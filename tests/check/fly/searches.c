@@ -41,15 +41,15 @@ static void assert_searches_agree(const sd_input *input, sd_check_options option
 }
 
 TEST_LOOP(every_search_agrees_with_the_lts, 30) {
-    const sd_input *input = input_of("random.dve", random_dve(&(sd_random){(uint64_t)_i}));
+    const sd_input *input = input_named("random.dve", random_dve(&(sd_random){(uint64_t)_i}));
     assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
     assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
 }
 
 /* Without a proviso the reduction would let Spin go round for ever, and never move Late. */
 TEST(a_reduction_puts_off_no_process_for_ever) {
-    const sd_input *input = input_of("m.dve", "process Spin { state a, b; init a; trans a -> b {}, b -> a {}; }\n"
-                                              "process Late { state a, b; init a; trans a -> b {}; } system async;");
+    const sd_input *input = input_named("m.dve", "process Spin { state a, b; init a; trans a -> b {}, b -> a {}; }\n"
+                                                 "process Late { state a, b; init a; trans a -> b {}; } system async;");
     for (sd_por por = SD_POR_LOCAL; por <= SD_POR_SLEEP; por++) {
         ck_assert(checked(input, (sd_gen_options){.por = por}, (sd_check_options){.reach = "Late.b"}).verdict ==
                   SD_VALID);
@@ -60,11 +60,11 @@ TEST(a_reduction_puts_off_no_process_for_ever) {
 
 /* 41^3 states, and one deadlock at the far corner. */
 static const sd_input *cube(void) {
-    return input_of("cube.dve", "byte x, y, z;\n"
-                                "process X { state s; init s; trans s -> s { guard x < 40; effect x = x + 1; }; }\n"
-                                "process Y { state s; init s; trans s -> s { guard y < 40; effect y = y + 1; }; }\n"
-                                "process Z { state s; init s; trans s -> s { guard z < 40; effect z = z + 1; }; }\n"
-                                "system async;");
+    return input_named("cube.dve", "byte x, y, z;\n"
+                                   "process X { state s; init s; trans s -> s { guard x < 40; effect x = x + 1; }; }\n"
+                                   "process Y { state s; init s; trans s -> s { guard y < 40; effect y = y + 1; }; }\n"
+                                   "process Z { state s; init s; trans s -> s { guard z < 40; effect z = z + 1; }; }\n"
+                                   "system async;");
 }
 
 TEST(a_reduction_visits_fewer_states_or_says_why_not) {
@@ -132,8 +132,8 @@ TEST(a_portfolio_holds_the_searches_that_it_is_given) {
 
 TEST_LOOP(a_failing_model_is_reported_with_its_trace, SD_SEARCH_PORTFOLIO + 1) {
     const sd_input *input =
-        input_of("m.dve", "byte x = 1;\nprocess P { state a, b, c; init a; trans\n"
-                          "a -> b { effect x = 0; },\nb -> c { effect x = 1 / x; }; } system async;");
+        input_named("m.dve", "byte x = 1;\nprocess P { state a, b, c; init a; trans\n"
+                             "a -> b { effect x = 0; },\nb -> c { effect x = 1 / x; }; } system async;");
     sd_results results = {0};
     sd_check_options options = {.never = "x == 2", .search = (sd_search_kind)_i};
     ck_assert_int_eq(sd_check(arena, input, &(sd_gen_options){0}, &options, &results, err), SD_RUN_ERROR);

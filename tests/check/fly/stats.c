@@ -21,8 +21,8 @@ TEST(the_shape_of_a_small_lts) {
 
 TEST(independent_processes_make_every_fork_a_diamond) {
     sd_stats s =
-        stats_of(explored(input_of("m.dve", "process A { state a, b, c; init a; trans a -> b {}, b -> c {}; }\n"
-                                            "process B { state a, b, c; init a; trans a -> b {}, b -> c {}; }\n"
-                                            "system async;")));
+        stats_of(explored(input_named("m.dve", "process A { state a, b, c; init a; trans a -> b {}, b -> c {}; }\n"
+                                               "process B { state a, b, c; init a; trans a -> b {}, b -> c {}; }\n"
+                                               "system async;")));
     ck_assert(s.forks == 4 && s.diamonds == 4 && s.levels.count == 5 && s.back_edges == 0 && s.trivial_sccs == 9);
 }

@@ -1,6 +1,6 @@
 #include "tests/check/fly/support.h"
 
-const sd_input *input_of(const char *name, const char *text) {
+const sd_input *input_named(const char *name, const char *text) {
     sd_source *source;
     sd_input *input;
     assert_ok(SD_NEW(arena, source, 1));

@@ -8,7 +8,7 @@
 #include "tests/support/test.h"
 
 /* The name's extension says what the text is. */
-const sd_input *input_of(const char *name, const char *text);
+const sd_input *input_named(const char *name, const char *text);
 const sd_lts *explored(const sd_input *input);
 
 /* The first result. */
