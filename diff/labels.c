@@ -14,9 +14,9 @@ sd_label_parts sd_labels_split(const sd_labels *labels, const sd_alphabet *alpha
 static sd_status number(sd_arena *arena, const sd_labels *labels, sd_alphabet *alphabet) {
     SD_SCRATCH(scratch);
     sd_interner texts = {.arena = &scratch}, events = {.arena = &scratch};
-    sd_ids event_of_code = {0};
+    uint32_t *event_of_code;
     size_t most = (size_t)labels->lts[SD_OLD]->label_count + labels->lts[SD_NEW]->label_count;
-    SD_TRY(SD_RESERVE(&scratch, event_of_code, most));
+    SD_TRY(sd_new_nones(&scratch, most, &event_of_code));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         uint32_t count = labels->lts[side]->label_count;
         SD_TRY(SD_NEW(arena, alphabet->code[side], count));
@@ -26,12 +26,12 @@ static sd_status number(sd_arena *arena, const sd_labels *labels, sd_alphabet *a
             const char *text = alphabet->text[side][l];
             uint32_t code;
             SD_TRY(sd_intern_text(&texts, text, &code));
-            if (code == event_of_code.count) {
+            if (event_of_code[code] == SD_NONE) {
                 size_t length = sd_labels_split(labels, alphabet, side, l).event_length;
-                SD_TRY(sd_intern(&events, text, length, &event_of_code.at[event_of_code.count++]));
+                SD_TRY(sd_intern(&events, text, length, &event_of_code[code]));
             }
             alphabet->code[side][l] = code;
-            alphabet->event[side][l] = event_of_code.at[code];
+            alphabet->event[side][l] = event_of_code[code];
             alphabet->uses[side][code] += labels->uses[side][l];
         }
     }

@@ -55,6 +55,17 @@ static uint64_t variable_anywhere(const void *context, uint32_t side, uint32_t i
     return c->role == SD_ROLE_VARIABLE && stays ? name_anywhere(v, side, i) : SD_NO_KEY;
 }
 
+/* Rules of two single processes were paired to see whether those are one; they turned out not to be. */
+static void part_strangers(sd_versions *v) {
+    for (uint32_t i = 0; i < v->side[SD_OLD].count; i++) {
+        uint32_t j = v->pairs.partner[SD_OLD][i];
+        if (j != SD_NONE && v->side[SD_OLD].nodes[i].is->role == SD_ROLE_RULE &&
+            sd_versions_pair(v, SD_OLD, v->side[SD_OLD].nodes[i].is->owner) == SD_NONE &&
+            sd_versions_pair(v, SD_NEW, v->side[SD_NEW].nodes[j].is->owner) == SD_NONE)
+            v->pairs.partner[SD_OLD][i] = v->pairs.partner[SD_NEW][j] = SD_NONE;
+    }
+}
+
 static sd_status match(sd_versions *v) {
     sd_pair(&v->pairs, SD_OLD, v->side[SD_OLD].syntax->graph->initial, v->side[SD_NEW].syntax->graph->initial);
     SD_TRY(sd_pair_by_key(&v->pairs, name_in_scope, v, SD_IN_ORDER)); /* the global ones, which open the others */
@@ -67,6 +78,7 @@ static sd_status match(sd_versions *v) {
         if (round < MOST_ROUNDS)
             SD_TRY(sd_match_renamed(v, &found));
     }
+    part_strangers(v);
     return SD_OK;
 }
 

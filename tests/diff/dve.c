@@ -85,6 +85,12 @@ TEST(a_rule_with_another_target_is_an_edit_and_no_rename) {
     ck_assert(!diff->renames.count && diff->blame.at[0].edited && diff->blame.at[0].span.line == 9);
 }
 
+TEST(a_process_that_does_other_things_is_another) {
+    const sd_diff *diff = after("Q=>R;;guard P.done; =>;;k = x, seen[x] = 1=>x = 0", NULL);
+    ck_assert_str_eq(renames_of(diff), "");
+    ck_assert_str_eq(edits_of(diff), "7>0 process Q removed | 0>7 process R added");
+}
+
 TEST(a_rename_and_an_edit_are_told_apart) {
     const sd_diff *diff = after("P=>A;;x=>y;;y < N=>y < 1", NULL);
     ck_assert_str_eq(renames_of(diff), "variable x=y, process P=A");
