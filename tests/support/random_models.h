@@ -1,0 +1,12 @@
+/* Small random models that use most of their language, have finite state spaces, and never fail at run time. */
+#ifndef SD_TESTS_SUPPORT_RANDOM_MODELS_H
+#define SD_TESTS_SUPPORT_RANDOM_MODELS_H
+
+#include <stdint.h>
+
+/* It has the variables x, y and a[2], all from 0 to 2, and at least the processes P0 and P1, with states s0 and s1. */
+const char *random_dve(uint64_t seed);
+/* It has the same variables. */
+const char *random_csp(uint64_t seed);
+
+#endif
