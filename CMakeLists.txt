@@ -34,8 +34,6 @@ specdiff_folder(viz store)
 specdiff_folder(cli query viz)
 specdiff_folder(api store)
 
-target_link_options(sd_cli INTERFACE -no-pie LINKER:--unresolved-symbols=ignore-in-object-files) # until every part is there
-
 add_executable(specdiff cli/main.c)
 target_link_libraries(specdiff PRIVATE sd_cli)
 specdiff_warnings(specdiff)

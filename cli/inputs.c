@@ -52,6 +52,18 @@ static sd_status open_one(void *context, uint32_t i, uint32_t thread) {
     return job->statuses[i] = open_input(&job->arenas[i], job->cli, i, &job->inputs[i], &job->errors[i]);
 }
 
+/* Of a model and a file, an option that was given for both is meant for the one that it can apply to. */
+static void leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
+    if (file->defines.count <= model->defines.count)
+        file->defines.count = 0;
+    file->process = model->process ? NULL : file->process;
+    file->cutoff = model->cutoff ? 0 : file->cutoff;
+    file->no_counters &= !model->no_counters;
+    file->por = model->por ? SD_POR_NONE : file->por;
+    file->max_states = model->max_states ? 0 : file->max_states;
+    file->max_depth = model->max_depth ? 0 : file->max_depth;
+}
+
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
     const sd_names *paths = &cli->request.arguments;
     bool twice = paths->count == SD_SIDES && strcmp(paths->at[SD_OLD], paths->at[SD_NEW]) == 0;
@@ -62,10 +74,15 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
         sd_arena_adopt(cli->arena, &job.arenas[i]);
         if (job.statuses[i] != SD_OK)
             *err = job.errors[i];
-        if (paths->count == SD_SIDES && is_nothing(paths->at[i])) /* no option for a model applies to it */
-            cli->request.compare.gen[i] = (sd_gen_options){0};
     }
     if (twice) /* it may be a pipe */
         inputs[SD_NEW] = inputs[SD_OLD];
+    for (uint32_t i = 0; i < SD_SIDES && paths->count == SD_SIDES && status == SD_OK; i++) {
+        sd_gen_options *options = cli->request.compare.gen;
+        if (is_nothing(paths->at[i]))
+            options[i] = (sd_gen_options){0};
+        else if (inputs[i].lts && inputs[!i].language)
+            leave_to_model(&options[i], &options[!i]);
+    }
     return status;
 }

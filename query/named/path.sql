@@ -10,8 +10,9 @@ WITH RECURSIVE way(state, parent, depth, new) AS (
 SELECT depth AS step, iif(way.new, t.new_label, t.old_label) AS label, iif(way.new, t.new_line, t.old_line) AS line,
        t.status, way.state,
        (SELECT json_group_object(b.name, iif(way.new, b.new, b.old))
-        FROM variables b LEFT JOIN variables a ON a.state = way.parent AND a.name = b.name
-        WHERE b.state = way.state AND iif(way.new, a.new IS NOT b.new, a.old IS NOT b.old)) AS changes
+        FROM variables b
+        WHERE b.state = way.state AND iif(way.new, b.new, b.old) IS NOT (
+            SELECT iif(way.new, a.new, a.old) FROM variables a WHERE a.state = way.parent AND a.name = b.name)) AS changes
 FROM way CROSS JOIN transitions t
     ON t.source = way.parent AND +t.target = way.state AND iif(way.new, t.new_label, t.old_label) IS NOT NULL
 GROUP BY depth

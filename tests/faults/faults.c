@@ -19,10 +19,11 @@
 
 /* ---- The seams: the linker sends the project's calls of calloc, realloc and free here ---- */
 
+static atomic_bool running; /* Check's own calls come here too */
 static atomic_long allocations_left = -1, writes_left = -1, live_blocks;
 
 static bool is_next(atomic_long *left) {
-    return atomic_fetch_sub(left, 1) == 0;
+    return running && atomic_fetch_sub(left, 1) == 0;
 }
 
 void *__real_calloc(size_t count, size_t size);
@@ -95,6 +96,8 @@ static void open_seams(void) {
 /* ---- One run ---- */
 
 enum { MOST_WORDS = 12 };
+
+static long leaked_blocks;
 
 typedef struct {
     const char *words[MOST_WORDS];
@@ -171,7 +174,11 @@ static int run(const scenario *s, rlim_t largest_file, content *message) {
     dup2(screen, STDOUT_FILENO);
     dup2(pipe_ends[1], STDERR_FILENO);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){largest_file, RLIM_INFINITY});
+    live_blocks = 0;
+    running = true;
     int code = sd_cli_run(s->words);
+    running = false;
+    leaked_blocks = live_blocks;
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY});
     dup2(saved_out, STDOUT_FILENO);
     dup2(saved_err, STDERR_FILENO);
@@ -207,12 +214,11 @@ static bool holds_whole_diffs(const char *path) {
 static bool run_with_fault(const scenario *s, atomic_long *counter, long n) {
     if (s->output)
         write_content(s->output, &before);
-    long blocks = live_blocks;
     if (counter)
         *counter = n;
     int code = run(s, counter ? RLIM_INFINITY : (rlim_t)n, &message);
     bool met = counter ? atomic_exchange(counter, -1) < 0 : code != s->code;
-    ck_assert_msg(live_blocks == blocks, "fault %ld leaks %ld blocks", n, live_blocks - blocks);
+    ck_assert_msg(leaked_blocks == 0, "fault %ld leaks %ld blocks", n, leaked_blocks);
     assert_no_leftovers();
     /* A search that runs out of memory has met a bound, and says so. */
     bool bounded = strstr(message.bytes, "memory") && code != 2;
