@@ -116,5 +116,5 @@ sd_status sd_match_renamed(sd_versions *versions, bool *found) {
         sd_pair(&versions->pairs, SD_OLD, candidate[SD_OLD], candidate[SD_NEW]);
     }
     *found = winners.count;
-    return *found ? SD_OK : sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IF_UNIQUE);
+    return *found ? SD_OK : sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IN_ORDER);
 }

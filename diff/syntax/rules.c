@@ -60,6 +60,33 @@ static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     return pass->by.in_any_process ? key : sd_hash_next(key, sd_versions_pair(v, side, node->is->owner));
 }
 
+static uint64_t listed_key(const void *context, uint32_t side, uint32_t i) {
+    return ((uint64_t *const *)context)[side][i];
+}
+
+/* Processes that read alike from top to bottom pair rule by rule, and copies of one process in their order. */
+static sd_status anchor_whole_processes(const comparison *c) {
+    SD_SCRATCH(scratch);
+    uint64_t *keys[SD_SIDES];
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const sd_outline *o = &c->versions->side[side];
+        uint64_t *read; /* by process: a key of its rules so far */
+        SD_TRY(SD_NEW(&scratch, keys[side], o->count));
+        SD_TRY(SD_NEW(&scratch, read, o->count));
+        for (uint32_t i = 0; i < o->count; i++) {
+            uint32_t owner = o->nodes[i].is->owner;
+            if (o->nodes[i].is->role == SD_ROLE_RULE)
+                keys[side][i] = read[owner] = sd_hash_next(read[owner], c->features[side][TREE][i]);
+        }
+        for (uint32_t i = 0; i < o->count; i++) {
+            uint32_t owner = o->nodes[i].is->owner;
+            if (o->nodes[i].is->role == SD_ROLE_RULE)
+                keys[side][i] = sd_hash_next(keys[side][i] + read[owner], sd_versions_pair(c->versions, side, owner));
+        }
+    }
+    return sd_pair_by_key(&c->versions->pairs, listed_key, keys, SD_IN_ORDER);
+}
+
 static sd_status anchor(const comparison *c) {
     static const anchoring passes[] = {{TREE, false, false},  {NODE, false, true}, {WRITTEN, false, true},
                                        {LINKS, false, false}, {TREE, true, true},  {TEXT, false, true}};
@@ -127,6 +154,13 @@ static void take(const comparison *c, uint32_t i, uint32_t j) {
         sd_pair(&c->versions->pairs, SD_OLD, i, j);
 }
 
+static bool has_single_rule(const sd_versions *v, uint32_t side) {
+    for (size_t i = 0; i < v->side[side].descent.count; i++)
+        if (v->pairs.partner[side][v->side[side].descent.at[i]] == SD_NONE)
+            return true;
+    return false;
+}
+
 sd_status sd_match_rules(sd_versions *versions) {
     SD_SCRATCH(scratch);
     comparison c = {.versions = versions};
@@ -136,7 +170,10 @@ sd_status sd_match_rules(sd_versions *versions) {
                 versions->pairs.partner[side][i] = SD_NONE;
         SD_TRY(find_features(&scratch, &c, side));
     }
+    SD_TRY(anchor_whole_processes(&c));
     SD_TRY(anchor(&c));
+    if (!has_single_rule(versions, SD_OLD) || !has_single_rule(versions, SD_NEW))
+        return SD_OK;
     sd_match_problem problem;
     sd_matching matching;
     SD_TRY(pose(&scratch, &c, &problem));

@@ -124,6 +124,13 @@ TEST(like_edits_stand_together) {
                      "3>3 guard of a -> b in P_0 + 5>5 guard of a -> b in P_1 | 1>1 declaration of variable t");
 }
 
+TEST(copies_of_a_process_are_renamed_in_their_order) {
+    const char *copies = edited(twins, "t == 1=>t == 0;;t = 1=>t = 0");
+    const sd_diff *diff =
+        diff_of(lts_from("old.dve", copies, NULL), lts_from("new.dve", edited(copies, "P_=>Q"), NULL), NULL);
+    ck_assert_str_eq(renames_of(diff), "process P_0=Q0, process P_1=Q1");
+}
+
 TEST(what_a_bound_cut_short_is_unknown_and_not_blamed) {
     const sd_lts *whole = lts_from("a.dve", twins, NULL),
                  *cut = lts_from("a.dve", twins, &(sd_gen_options){.max_depth = 1});
