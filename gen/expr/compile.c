@@ -65,6 +65,11 @@ static bool is_constant(compiler *c, const sd_expr *e, sd_type type, int32_t *wo
     return known;
 }
 
+/* Whether running it surely changes no variable or local. A quantifier changes its own. */
+static bool is_pure(const sd_expr *e) {
+    return !e->has_effect && (e->op == SD_OP_LOCAL || !e->locals);
+}
+
 /* Whether its value already lies in the frame, as a word of this type. */
 static bool is_in_frame(const sd_expr *e, sd_type type, int32_t *at) {
     *at = e->op == SD_OP_LOCAL ? -1 - e->value : (int32_t)sd_expr_slot(e);
@@ -77,7 +82,7 @@ static void branch(compiler *c, const sd_expr *e, bool when, label *to);
 /* Leaves `left` in the frame, where it says, and `right` in the accumulator. */
 static int32_t pair(compiler *c, const sd_expr *left, const sd_expr *right, sd_type left_type, sd_type right_type) {
     int32_t at;
-    if (right->has_effect || !is_in_frame(left, left_type, &at)) {
+    if (!is_pure(right) || !is_in_frame(left, left_type, &at)) {
         value(c, left, left_type);
         at = save(c, left);
     }
@@ -122,7 +127,7 @@ static void compare(compiler *c, const sd_expr *e, sd_type type, int32_t orders,
         compare_constant(c, left, type, orders, bound, to);
     } else if (is_constant(c, left, type, &bound)) {
         compare_constant(c, right, type, mirrored, bound, to);
-    } else if (!left->has_effect && is_in_frame(right, type, &bound)) {
+    } else if (is_pure(left) && is_in_frame(right, type, &bound)) {
         value(c, left, type);
         JUMP(c, e, to, JUMP_COMPARE, .at = bound, .value = mirrored);
     } else {
