@@ -55,20 +55,47 @@ static sd_status embed(sd_arena *arena, sd_embedding_problem *problem, sd_diff_o
     if (*exists != SD_YES)
         return SD_OK;
     options.given = partner;
-    options.observer = NULL; /* it has had its warnings */
     return sd_diff_new(arena, problem->diff->lts[SD_OLD], problem->diff->lts[SD_NEW], &options, &problem->diff, err);
 }
 
 /* A reduction has the benefit of the doubt: of several embeddings, one that invents no deadlock counts. Every such
  * embedding loses equally many. */
 static sd_status find_subgraph(sd_arena *arena, sd_embedding_problem *problem, const sd_diff_options *options,
-                               sd_audit *audit, sd_answer *invents_no_deadlock, sd_error *err) {
+                               sd_audit *audit, sd_error *err) {
+    sd_size reduced;
+    SD_TRY(sd_lts_size(problem->diff->lts[SD_NEW], &reduced));
     problem->keep_values = options->match != SD_MATCH_STRUCTURE;
     problem->keep_deadlocks = true;
-    SD_TRY(embed(arena, problem, *options, invents_no_deadlock, err));
-    audit->subgraph = *invents_no_deadlock;
+    SD_TRY(embed(arena, problem, *options, &audit->subgraph, err));
+    audit->kept[SD_KEEP_DEADLOCKS] = reduced.deadlocks ? audit->subgraph : SD_YES;
     problem->keep_deadlocks = false;
-    return audit->subgraph == SD_YES ? SD_OK : embed(arena, problem, *options, &audit->subgraph, err);
+    if (audit->subgraph != SD_YES && reduced.deadlocks)
+        SD_TRY(embed(arena, problem, *options, &audit->subgraph, err));
+    return SD_OK;
+}
+
+/* Two models are matched by their states' contents, which is an embedding. For two files the search is mostly far
+ * quicker than the matcher, which is then needed only as a guide, or to show where an embedding fails. */
+static sd_status match_sides(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_diff_options options,
+                             sd_embedding_problem *problem, sd_audit *audit, sd_error *err) {
+    SD_SCRATCH(scratch);
+    bool embeddable = lts[SD_OLD]->complete && lts[SD_NEW]->complete && !audit->abstraction;
+    if (embeddable && !audit->reduction && options.match != SD_MATCH_IDS) {
+        sd_diff_options blank = options;
+        uint32_t *nothing;
+        SD_TRY(sd_new_nones(&scratch, lts[SD_OLD]->state_count, &nothing));
+        blank.given = nothing;
+        SD_TRY(sd_diff_new(&scratch, lts[SD_OLD], lts[SD_NEW], &blank, &problem->diff, err));
+        const sd_diff *unmatched = problem->diff;
+        options.observer = NULL; /* it has had its warnings */
+        SD_TRY(find_subgraph(arena, problem, &options, audit, err));
+        if (problem->diff != unmatched && audit->kept[SD_KEEP_DEADLOCKS] != SD_UNKNOWN)
+            return SD_OK;
+        embeddable = audit->subgraph != SD_NO;
+    }
+    SD_TRY(sd_diff_new(arena, lts[SD_OLD], lts[SD_NEW], &options, &problem->diff, err));
+    options.observer = NULL;
+    return embeddable ? find_subgraph(arena, problem, &options, audit, err) : SD_OK;
 }
 
 static uint64_t reachable_states(const sd_lts *lts, const sd_tree *tree) {
@@ -79,16 +106,13 @@ static uint64_t reachable_states(const sd_lts *lts, const sd_tree *tree) {
 }
 
 /* Counts can refute what only an embedding can confirm. */
-static sd_status judge_subgraph(sd_arena *arena, const sd_comparison *c, const sd_tree *trees,
-                                sd_answer invents_no_deadlock, sd_audit *audit) {
+static sd_status judge_subgraph(sd_arena *arena, const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
     const sd_diff *diff = c->diff;
     const sd_own *reduced = &c->own[SD_NEW];
     if (c->size[SD_OLD].deadlocks != c->size[SD_NEW].deadlocks)
         audit->kept[SD_KEEP_DEADLOCKS] = SD_NO;
-    else if (audit->subgraph == SD_YES)
-        audit->kept[SD_KEEP_DEADLOCKS] = invents_no_deadlock;
-    else if (!c->size[SD_OLD].deadlocks)
-        audit->kept[SD_KEEP_DEADLOCKS] = SD_YES;
+    else if (audit->subgraph != SD_YES && c->size[SD_OLD].deadlocks)
+        audit->kept[SD_KEEP_DEADLOCKS] = SD_UNKNOWN;
     if (reachable_states(diff->lts[SD_NEW], &trees[SD_NEW]) < reachable_states(diff->lts[SD_OLD], &trees[SD_OLD]))
         audit->kept[SD_KEEP_STATES] = SD_NO;
     else if (audit->subgraph == SD_YES)
@@ -107,21 +131,17 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], con
     const sd_lts *lts[SD_SIDES];
     sd_tree trees[SD_SIDES];
     sd_embedding_problem problem = {.trees = trees};
-    sd_answer invents_no_deadlock = SD_UNKNOWN;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
         SD_TRY(sd_lts_tree(&scratch, lts[side], &trees[side]));
     }
-    SD_TRY(sd_diff_new(arena, lts[SD_OLD], lts[SD_NEW], &options->diff, &problem.diff, err));
-    bool embeddable = sd_both_complete(problem.diff) && !audit->abstraction;
-    if (embeddable)
-        SD_TRY(find_subgraph(arena, &problem, &options->diff, audit, &invents_no_deadlock, err));
+    SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
 
     sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};
     SD_TRY(sd_explain(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out));
     sd_comparison *c = *out;
-    if (embeddable)
-        SD_TRY(judge_subgraph(arena, c, trees, invents_no_deadlock, audit));
+    if (sd_both_complete(c->diff) && !audit->abstraction)
+        SD_TRY(judge_subgraph(arena, c, trees, audit));
     if (c->own[SD_NEW].witness && !audit->abstraction) {
         audit->subgraph = SD_NO;
         audit->invented = &c->own[SD_NEW].witness->path[SD_NEW];

@@ -33,6 +33,11 @@ bool sd_lies_inside(const sd_diff *diff, uint32_t side);
 /* Whether its labels are all empty, as TLC writes them by default. */
 bool sd_is_unlabelled(const sd_lts *lts);
 
+static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
+    return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==
+           shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];
+}
+
 static inline bool sd_both_mealy(const sd_diff *diff) {
     return diff->lts[SD_OLD]->mealy && diff->lts[SD_NEW]->mealy;
 }

@@ -32,8 +32,7 @@ static void show_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool
         size_t count = 0;
         for (const sd_shared_attribute *a = diff->attributes; a < diff->attributes + diff->attribute_count; a++) {
             const char *value = sd_value_at(a->attribute[side], states[side])->text;
-            if (a->code[SD_OLD][sd_cell(a->attribute[SD_OLD], states[SD_OLD])] ==
-                    a->code[SD_NEW][sd_cell(a->attribute[SD_NEW], states[SD_NEW])] ||
+            if (sd_values_agree(a, states[SD_OLD], states[SD_NEW]) ||
                 (observable_only && a->attribute[side]->kind != SD_OBSERVABLE) || count++ >= MOST_VALUES)
                 continue;
             sd_text_printf(&text, " %s=%s", a->attribute[side]->name, value ? value : "(none)");
