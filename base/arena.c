@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_BLOCK = 4 << 20 };
+enum { HUGE_PAGE = 2 << 20, HUGE_BLOCK = 2 * HUGE_PAGE, MALLOC_OVERHEAD = 64 };
 
 typedef struct sd_block {
     struct sd_block *newer, *older;
@@ -18,9 +18,14 @@ static block *block_of(const void *content) {
     return (block *)((const char *)content - offsetof(block, content));
 }
 
+/* Linux aligns a mapping of whole huge pages to them, also when realloc moves it; any other would have them split. */
 static bool block_size(size_t count, size_t size, size_t *bytes) {
-    return !__builtin_mul_overflow(count, size, bytes) && !__builtin_add_overflow(*bytes, sizeof(block), bytes) &&
-           *bytes <= PTRDIFF_MAX;
+    if (__builtin_mul_overflow(count, size, bytes) || *bytes > PTRDIFF_MAX / 2)
+        return false;
+    *bytes += sizeof(block);
+    if (*bytes >= HUGE_BLOCK)
+        *bytes = ((*bytes + MALLOC_OVERHEAD) / HUGE_PAGE + 1) * HUGE_PAGE - MALLOC_OVERHEAD;
+    return true;
 }
 
 /* Random access to big tables is bound by TLB misses. The advice covers whole pages, so that the block stays one

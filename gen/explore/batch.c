@@ -28,28 +28,32 @@ sd_status sd_batch_load(sd_batch *batch, const sd_state_set *set, uint32_t first
     return SD_OK;
 }
 
+static uint32_t current_state(const sd_batch *batch) {
+    return batch->first + (uint32_t)batch->parents.count;
+}
+
 static sd_status add_successors(sd_batch *batch, const uint64_t *parent) {
-    const sd_field *fields = batch->packer.fields;
-    const sd_move *moves = batch->moves.moves.at;
-    const sd_write *writes = batch->moves.writes.at;
-    size_t count = batch->moves.moves.count, words = batch->packer.words.count;
+    size_t first = batch->hashes.count, count = batch->moves.moves.count, words = batch->packer.words.count;
     SD_TRY(SD_RESERVE(batch->arena, batch->arrivals, count));
     SD_TRY(SD_RESERVE(batch->arena, batch->hashes, count));
     SD_TRY(SD_RESERVE(batch->arena, batch->packed, count * words));
-    size_t first = batch->hashes.count;
+    const sd_field *fields = batch->packer.fields;
+    const sd_move *moves = batch->moves.moves.at;
+    const sd_write *writes = batch->moves.writes.at;
+    uint32_t source = current_state(batch);
     for (size_t m = 0; m < count; m++) {
         uint64_t *packed = batch->packed.at + (first + m) * words, sum = batch->packer.sum;
         for (size_t w = 0; w < words; w++)
             packed[w] = parent[w];
         for (uint32_t w = moves[m].first_write, end = w + moves[m].write_count; w < end; w++) {
             const sd_field *field = &fields[writes[w].slot];
-            if (sd_field_holds(field, writes[w].value))
+            if (__builtin_expect(sd_field_holds(field, writes[w].value), true))
                 sum += sd_field_store(field, packed, writes[w].value);
             else
                 SD_TRY(SD_PUSH(batch->arena, batch->misfits, writes[w]));
         }
         batch->hashes.at[first + m] = sd_hash_of_sum(sum);
-        batch->arrivals.at[first + m] = (sd_arrival){moves[m].label, moves[m].origin, moves[m].terminates};
+        batch->arrivals.at[first + m] = (sd_arrival){source, moves[m].label, moves[m].origin, moves[m].terminates};
     }
     batch->hashes.count = batch->arrivals.count = first + count;
     batch->packed.count = (first + count) * words;
@@ -60,8 +64,7 @@ static sd_status choose_moves(sd_batch *batch, const int32_t *state) {
     const sd_expansion *expansion = batch->expansion;
     SD_TRY(expansion->model->ops->moves(batch->stepper, state, &batch->moves, &batch->error));
     if (expansion->sleep)
-        return sd_sleep_choose(expansion->sleep, batch->first + (uint32_t)batch->parents.count, &batch->moves,
-                               &batch->sleep_lists);
+        return sd_sleep_choose(expansion->sleep, current_state(batch), &batch->moves, &batch->sleep_lists);
     return batch->reducer ? sd_reducer_choose(batch->reducer, state, &batch->moves, &batch->error) : SD_OK;
 }
 

@@ -1,4 +1,5 @@
-/* A run of states and their successors, which one thread works out on its own and then hands to the search. */
+/* A run of states from one level and their successors, which one thread works out on its own and then hands to the
+ * search. */
 #ifndef SD_GEN_EXPLORE_BATCH_H
 #define SD_GEN_EXPLORE_BATCH_H
 
@@ -20,7 +21,7 @@ typedef struct {
 
 /* How a successor was reached, in the model's ids. */
 typedef struct {
-    uint32_t label, origin;
+    uint32_t source, label, origin;
     bool terminates;
 } sd_arrival;
 

@@ -10,7 +10,7 @@
 #include <time.h>
 
 /* A run's successors should stay in the processor's own cache, and be worth waking a thread for. */
-enum { RUN_BYTES = 256 << 10, SHORTEST_RUN = 128, BYTES_BESIDE_STATE = 16 };
+enum { RUN_BYTES = 256 << 10, SHORTEST_RUN = 128, BYTES_BESIDE_STATE = sizeof(sd_arrival) + sizeof(uint32_t) };
 
 typedef struct {
     sd_space *space;
@@ -37,7 +37,8 @@ static uint32_t run_length(const search *s) {
     uint64_t degree = space->edge_count / (space->expanded + 1) + 1;
     uint64_t fitting = RUN_BYTES / (degree * (space->states.packer.words.count * 8 + BYTES_BESIDE_STATE)) + 1;
     uint32_t share = SD_MAX(unclaimed(s) / (2 * s->threads), SHORTEST_RUN);
-    return (uint32_t)SD_MIN(SD_MIN(share, unclaimed(s)), fitting);
+    uint32_t in_level = s->claimed < space->level_end ? space->level_end - s->claimed : unclaimed(s);
+    return (uint32_t)SD_MIN(SD_MIN(share, in_level), fitting);
 }
 
 /* Every few milliseconds, since nothing else tells how fast the model's own tables grow. */

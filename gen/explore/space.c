@@ -35,72 +35,82 @@ static inline sd_status number(sd_arena *arena, sd_renumbering *numbers, uint32_
     return known ? SD_OK : number_anew(arena, numbers, id);
 }
 
-/* Keeps only the batch's first parents, up to one whose successors would pass a bound. */
+/* Cuts the batch short before the first state whose successors would pass a bound. */
 static void apply_bounds(sd_space *space, sd_batch *batch) {
-    bool edges_fit = !space->keep_edges || space->edge_count + batch->hashes.count <= SD_MAX_EDGES;
-    if (space->states.count <= space->max_states && edges_fit)
+    size_t room = space->keep_edges ? SD_MAX_EDGES - space->edges.count : SIZE_MAX, fitting = 0;
+    if (space->states.count <= space->max_states && batch->arrivals.count <= room)
         return;
-    uint32_t room = space->keep_edges ? SD_MAX_EDGES - (uint32_t)space->edge_count : UINT32_MAX;
-    for (size_t p = 0, i = 0; p < batch->parents.count; p++) {
-        for (size_t end = i + batch->parents.at[p].successor_count; i < end; i++) {
-            if (batch->hashes.at[i] >= space->max_states || i >= room) {
-                space->bound = i >= room ? SD_BOUND_EDGES : SD_BOUND_STATES;
-                batch->parents.count = p;
-                return;
-            }
-        }
-    }
+    while (fitting < room && batch->hashes.at[fitting] < space->max_states)
+        fitting++;
+    space->bound = fitting < room ? SD_BOUND_STATES : SD_BOUND_EDGES;
+    uint32_t open = batch->arrivals.at[fitting].source;
+    while (fitting && batch->arrivals.at[fitting - 1].source == open)
+        fitting--;
+    batch->parents.count = open - batch->first;
+    batch->arrivals.count = fitting;
 }
 
-static sd_status make_room(sd_space *space, const sd_batch *batch) {
+/* All that may fail, so that a search that runs out of memory leaves a space in which nothing is half recorded. */
+static sd_status prepare(sd_space *space, const sd_batch *batch) {
     size_t new_states = space->states.count - space->flags.count;
     SD_TRY(SD_RESERVE(space->arena, space->parents, new_states + 1));
     SD_TRY(SD_RESERVE(space->result, space->flags, new_states + 1));
-    if (!space->keep_edges)
-        return SD_OK;
-    SD_TRY(SD_RESERVE(space->result, space->first_edge, batch->parents.count + 1));
-    return SD_RESERVE(space->result, space->edges, batch->arrivals.count);
-}
-
-/* What may fail for a state's successors, done before any of them counts. */
-static sd_status prepare_arrivals(sd_space *space, const sd_batch *batch, size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
+    if (space->keep_edges) {
+        SD_TRY(SD_RESERVE(space->result, space->first_edge, batch->parents.count + 1));
+        SD_TRY(SD_RESERVE(space->result, space->edges, batch->arrivals.count));
+    }
+    for (size_t i = 0; space->expansion.sleep && i < batch->arrivals.count; i++)
+        SD_TRY(sd_sleep_arrive(space->expansion.sleep, batch->hashes.at[i], &batch->sleep_lists, i));
+    for (size_t i = 0; i < batch->arrivals.count; i++) {
         sd_arrival arrival = batch->arrivals.at[i];
         SD_TRY(number(space->arena, &space->labels, arrival.label));
         if (space->keep_edges && arrival.origin != SD_NONE)
             SD_TRY(number(space->arena, &space->origins, arrival.origin));
-        if (space->expansion.sleep)
-            SD_TRY(sd_sleep_arrive(space->expansion.sleep, batch->hashes.at[i], &batch->sleep_lists, i));
     }
     return SD_OK;
 }
 
-static void record_arrivals(sd_space *space, const sd_batch *batch, size_t first, size_t end) {
-    uint8_t *flags = space->flags.at, inherited = flags[space->expanded] & SD_STATE_THROUGH_OMEGA;
-    size_t count = space->flags.count;
-    for (size_t i = first; i < end; i++) {
-        sd_arrival arrival = batch->arrivals.at[i];
-        uint32_t target = batch->hashes.at[i];
+static void record_states(sd_space *space, const sd_batch *batch) {
+    uint8_t *flags = space->flags.at;
+    const sd_parent *expanded = batch->parents.at;
+    for (size_t p = 0, first = batch->first, count = batch->parents.count; p < count; p++)
+        flags[first + p] |= (uint8_t)(!expanded[p].successor_count * SD_STATE_STUCK |
+                                      expanded[p].abstract * (SD_STATE_ABSTRACT | SD_STATE_THROUGH_OMEGA));
+    const sd_arrival *arrivals = batch->arrivals.at;
+    const uint32_t *targets = batch->hashes.at;
+    uint32_t *parents = space->parents.at, known = (uint32_t)space->flags.count;
+    bool any_terminated = space->any_terminated;
+    for (size_t i = 0, count = batch->arrivals.count; i < count; i++) {
+        sd_arrival arrival = arrivals[i];
         /* Written whether or not the target is new, since that cannot be predicted. */
-        space->parents.at[count] = space->expanded;
-        flags[count] = inherited | (arrival.terminates ? SD_STATE_TERMINATED : 0);
-        count += target == count;
-        space->any_terminated |= arrival.terminates;
-        if (space->any_terminated && !arrival.terminates)
-            flags[target] &= (uint8_t)~SD_STATE_TERMINATED;
-        if (space->keep_edges)
-            space->edges.at[space->edges.count++] =
-                (sd_edge){space->labels.by_id.at[arrival.label], target,
-                          arrival.origin == SD_NONE ? SD_NONE : space->origins.by_id.at[arrival.origin]};
+        parents[known] = arrival.source;
+        flags[known] =
+            (uint8_t)((flags[arrival.source] & SD_STATE_THROUGH_OMEGA) | arrival.terminates * SD_STATE_TERMINATED);
+        known += targets[i] == known;
+        any_terminated |= arrival.terminates;
+        if (any_terminated && !arrival.terminates)
+            flags[targets[i]] &= (uint8_t)~SD_STATE_TERMINATED;
     }
-    space->flags.count = space->parents.count = count;
-    space->edge_count += end - first;
+    space->any_terminated = any_terminated;
+    space->flags.count = space->parents.count = known;
 }
 
-static void finish_state(sd_space *space) {
-    if (space->keep_edges)
-        space->first_edge.at[space->first_edge.count++] = (uint32_t)space->edges.count;
-    if (++space->expanded < space->level_end || space->expanded == space->flags.count)
+static void record_edges(sd_space *space, const sd_batch *batch) {
+    sd_ids *first_edge = &space->first_edge;
+    for (size_t p = 0; p < batch->parents.count; p++, first_edge->count++)
+        first_edge->at[first_edge->count] =
+            first_edge->at[first_edge->count - 1] + batch->parents.at[p].successor_count;
+    for (size_t i = 0; i < batch->arrivals.count; i++) {
+        sd_arrival arrival = batch->arrivals.at[i];
+        space->edges.at[space->edges.count++] =
+            (sd_edge){space->labels.by_id.at[arrival.label], batch->hashes.at[i],
+                      arrival.origin == SD_NONE ? SD_NONE : space->origins.by_id.at[arrival.origin]};
+    }
+}
+
+static void advance(sd_space *space, size_t count) {
+    space->expanded += (uint32_t)count;
+    if (space->expanded < space->level_end || space->expanded == space->flags.count)
         return;
     space->previous_level = space->level_start;
     space->level_start = space->level_end;
@@ -113,19 +123,13 @@ static void finish_state(sd_space *space) {
 
 static sd_status record(sd_space *space, sd_batch *batch) {
     SD_TRY(sd_state_set_add_packed(&space->states, batch->packed.at, batch->hashes.at, batch->hashes.count));
-    SD_TRY(make_room(space, batch));
     apply_bounds(space, batch);
-    for (size_t p = 0, first = 0; p < batch->parents.count && space->bound != SD_BOUND_DEPTH; p++) {
-        sd_parent parent = batch->parents.at[p];
-        size_t end = first + parent.successor_count;
-        SD_TRY(prepare_arrivals(space, batch, first, end));
-        space->flags.at[space->expanded] |=
-            (uint8_t)((first == end ? SD_STATE_STUCK : 0) |
-                      (parent.abstract ? SD_STATE_ABSTRACT | SD_STATE_THROUGH_OMEGA : 0));
-        record_arrivals(space, batch, first, end);
-        finish_state(space);
-        first = end;
-    }
+    SD_TRY(prepare(space, batch));
+    record_states(space, batch);
+    if (space->keep_edges)
+        record_edges(space, batch);
+    space->edge_count += batch->arrivals.count;
+    advance(space, batch->parents.count);
     return SD_OK;
 }
 
@@ -139,7 +143,9 @@ static sd_status record_failure(sd_space *space, const sd_batch *batch, sd_error
             space->doubt = batch->error;
         space->doubtful = true;
         *flags |= SD_STATE_OPEN;
-        finish_state(space);
+        if (space->keep_edges)
+            space->first_edge.at[space->first_edge.count++] = (uint32_t)space->edges.count;
+        advance(space, 1);
         return SD_OK;
     }
     if (batch->status != SD_NO_MEMORY) {

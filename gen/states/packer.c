@@ -92,6 +92,7 @@ static void remove_field(sd_packer *packer, const sd_field *field) {
     uint32_t width = width_of(field);
     word->current = without(word->current, field->shift, width);
     word->identity = without(word->identity, field->shift, width);
+    word->tops = without(word->tops, field->shift, width);
     word->used -= width;
     for (uint32_t bit = word->used; width && bit-- > field->shift;)
         packer->fields[word->slot_at[bit + width]].shift = bit;
@@ -105,6 +106,7 @@ static void append_field(sd_packer *packer, uint32_t slot, sd_field field) {
     word->identity |= field.weight ? (uint64_t)field.mask << field.shift : 0;
     while (word->used < field.shift + width_of(&field))
         word->slot_at[word->used++] = slot;
+    word->tops |= UINT64_C(1) << (word->used - 1);
     packer->fields[slot] = field;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     uint64_t current;  /* of the state that the packer stands on */
     uint64_t identity; /* the bits that tell states apart */
+    uint64_t tops;     /* the highest bit of each field */
     uint32_t used, slot_at[64];
 } sd_word;
 
@@ -68,15 +69,17 @@ static inline void sd_packer_move_to(sd_packer *packer, const uint64_t *packed) 
     uint64_t sum = packer->sum;
     for (size_t w = 0; w < packer->words.count; w++) {
         sd_word *word = &packer->words.at[w];
-        for (uint64_t changed = word->current ^ packed[w]; changed;) {
+        uint64_t bits = packed[w], flipped = word->current ^ bits;
+        word->current = bits;
+        /* Adding ones to the lower bits of a field carries into its top bit if any of them flipped. */
+        uint64_t changed = (((flipped & ~word->tops) + ~word->tops) | flipped) & word->tops;
+        for (; changed; changed &= changed - 1) {
             uint32_t slot = word->slot_at[__builtin_ctzll(changed)];
             const sd_field *field = &packer->fields[slot];
-            int32_t value = sd_field_value(field, packed);
-            changed &= ~((uint64_t)field->mask << field->shift);
-            sum += (uint64_t)((int64_t)value - packer->state[slot]) * field->weight;
-            packer->state[slot] = value;
+            int64_t value = field->base + (int64_t)(bits >> field->shift & field->mask);
+            sum += (uint64_t)(value - packer->state[slot]) * field->weight;
+            packer->state[slot] = (int32_t)value;
         }
-        word->current = packed[w];
     }
     packer->sum = sum;
 }

@@ -1,9 +1,11 @@
 #include "gen/states/set.h"
 
+#include "base/memory.h"
+
 #include <string.h>
 
 /* How many states ahead a cell is fetched; the state that it names is fetched half as far ahead. */
-enum { FIRST_TABLE = 1 << 10, LOOK_AHEAD = 32 };
+enum { FIRST_TABLE = 1 << 10, LOOK_AHEAD = 32, CELLS_MOVED_AT_ONCE = 1 << 19 };
 
 sd_status sd_state_set_start(sd_arena *arena, uint32_t slot_count, uint32_t hidden_count, const int32_t *typical,
                              sd_state_set *out) {
@@ -22,16 +24,29 @@ static size_t after(size_t cell, size_t table_size) {
     return cell + 1 == table_size ? 0 : cell + 1;
 }
 
+static void move_cells(uint64_t *cells, size_t count, uint64_t *table, size_t size) {
+    size_t used = 0;
+    for (size_t c = 0; c < count; c++) { /* closing the gaps first needs no branch */
+        cells[used] = cells[c];
+        used += cells[c] != 0;
+    }
+    for (size_t c = 0; c < used; c++) {
+        size_t i = home((uint32_t)(cells[c] >> 32), size);
+        while (table[i])
+            i = after(i, size);
+        table[i] = cells[c];
+    }
+}
+
+/* The old table is given back as the new one fills, so the two never take memory together. */
 static sd_status grow_table(sd_state_set *set, size_t size) {
     uint64_t *table;
     SD_TRY(SD_NEW(set->packer.arena, table, size));
-    for (const uint64_t *cell = set->table; cell < set->table + set->table_size; cell++) {
-        if (!*cell)
-            continue;
-        size_t i = home((uint32_t)(*cell >> 32), size);
-        while (table[i])
-            i = after(i, size);
-        table[i] = *cell;
+    for (size_t first = 0; first < set->table_size; first += CELLS_MOVED_AT_ONCE) {
+        size_t count = SD_MIN(set->table_size - first, CELLS_MOVED_AT_ONCE);
+        move_cells(set->table + first, count, table, size);
+        if (count == CELLS_MOVED_AT_ONCE)
+            sd_memory_discard(set->table, (first + count) * sizeof *table);
     }
     sd_release(set->packer.arena, set->table);
     set->table = table;
@@ -40,7 +55,7 @@ static sd_status grow_table(sd_state_set *set, size_t size) {
 }
 
 uint64_t sd_state_set_next_growth(const sd_state_set *set) {
-    return 2 * set->table_size * sizeof *set->table;
+    return set->table_size * sizeof *set->table;
 }
 
 static sd_status make_room(sd_state_set *set, size_t more) {
@@ -81,12 +96,23 @@ static inline uint32_t add(sd_state_set *set, const uint64_t *packed, uint32_t h
     return (uint32_t)*cell - 1;
 }
 
+/* The state that will be compared, if it is in one of the first two cells. A branch would cost as much as it saves. */
+static inline const uint64_t *likely_state(const sd_state_set *set, uint32_t hash) {
+    size_t i = home(hash, set->table_size);
+    uint64_t first = set->table[i], second = set->table[after(i, set->table_size)];
+    uint64_t cell = (first & -(uint64_t)(first >> 32 == hash)) | (second & -(uint64_t)(second >> 32 == hash));
+    uint32_t id = (uint32_t)cell - 1;
+    return sd_state_set_packed(set, SD_MIN(id, set->count));
+}
+
 sd_status sd_state_set_add_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count) {
     SD_TRY(make_room(set, count));
     sd_state_set local = *set; /* which no store can alias, so that it stays in registers */
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count)
             __builtin_prefetch(&local.table[home(hashes[i + LOOK_AHEAD], local.table_size)]);
+        if (i + LOOK_AHEAD / 2 < count)
+            __builtin_prefetch(likely_state(&local, hashes[i + LOOK_AHEAD / 2]));
         hashes[i] = add(&local, packed + i * local.packer.words.count, hashes[i]);
     }
     *set = local;

@@ -25,7 +25,7 @@ sd_status sd_state_set_find(sd_state_set *set, const int32_t *state, uint32_t *i
 /* The slots of a state, valid until the next call on the set. */
 const int32_t *sd_state_set_get(sd_state_set *set, uint32_t id);
 
-/* The bytes that the set will ask for when it next grows. */
+/* The bytes by which the set will next grow in one step. */
 uint64_t sd_state_set_next_growth(const sd_state_set *set);
 /* Keeps the first `count` states, which can still be read, and frees the rest and the table. */
 void sd_state_set_freeze(sd_state_set *set, uint32_t count);

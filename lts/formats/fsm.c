@@ -74,10 +74,10 @@ static sd_status add_column(reader *r, const char *name, const char *name_end, c
         name_end--;
     size_t length = (size_t)(name_end - name), known = r->table.columns.count;
     sd_attribute_kind kind = SD_DATA;
-    if (strncmp(sort, SORT_PREFIX, strlen(SORT_PREFIX)) == 0)
-        sd_after_kind_word(sort + strlen(SORT_PREFIX), &kind);
+    bool ours =
+        strncmp(sort, SORT_PREFIX, strlen(SORT_PREFIX)) == 0 && sd_after_kind_word(sort + strlen(SORT_PREFIX), &kind);
     *column = SD_NONE;
-    if (is_statistic(name, length))
+    if (!ours && is_statistic(name, length))
         return SD_OK;
     SD_TRY(sd_table_column_named(&r->table, name, length, kind, column));
     if (*column >= known)
@@ -223,7 +223,8 @@ static sd_status read_fsm(sd_arena *arena, const sd_source *source, const sd_obs
 /* The format has no escapes. */
 static sd_status check_writable(const sd_lts *lts, const sd_attribute *attribute, sd_error *err) {
     SD_SCRATCH(scratch);
-    bool writable = !strpbrk(attribute->name, "\"\n") && strncmp(attribute->name, "---", 3) != 0;
+    const char *name = attribute->name;
+    bool writable = !strpbrk(name, "\"\n") && !strchr(" \t-", *name) && !sd_is_blank(name[strlen(name) - 1]);
     for (uint32_t v = 0; writable && v < attribute->value_count; v++) {
         const char *text = attribute->values[v].text, *closed;
         if (!text || !strpbrk(text, "\"\n"))
@@ -233,8 +234,9 @@ static sd_status check_writable(const sd_lts *lts, const sd_attribute *attribute
     }
     if (writable)
         return SD_OK;
-    return sd_fail(err, SD_BAD_INPUT, lts->name, "an .fsm file cannot hold the quotes in '%s': write a .dot file",
-                   sd_clip(attribute->name, 60).text);
+    return sd_fail(err, SD_BAD_INPUT, lts->name,
+                   "an .fsm file cannot hold the name or the values of '%s': write a .dot file",
+                   sd_clip(name, 60).text);
 }
 
 static void write_parameter(const sd_attribute *attribute, FILE *file) {

@@ -50,15 +50,24 @@ static sd_status finish_column(sd_table *table, sd_table_column *column, uint32_
     return SD_OK;
 }
 
+static bool has_any_value(const sd_table_column *column) {
+    for (size_t s = 0; s < column->cells.count; s++)
+        if (*column->texts.keys.at[column->cells.at[s]])
+            return true;
+    return false;
+}
+
 sd_status sd_table_finish(sd_table *table, sd_lts *lts) {
     sd_attribute *attributes;
     SD_TRY(SD_NEW(table->arena, attributes, table->columns.count));
-    for (size_t c = 0; c < table->columns.count; c++) {
-        attributes[c] = (sd_attribute){.name = table->names.keys.at[c], .kind = table->columns.at[c].kind};
-        SD_TRY(finish_column(table, &table->columns.at[c], lts->state_count, &attributes[c]));
-    }
     lts->attributes = attributes;
-    lts->attribute_count = (uint32_t)table->columns.count;
+    for (size_t c = 0; c < table->columns.count; c++) {
+        if (!has_any_value(&table->columns.at[c]))
+            continue;
+        sd_attribute *attribute = &attributes[lts->attribute_count++];
+        *attribute = (sd_attribute){.name = table->names.keys.at[c], .kind = table->columns.at[c].kind};
+        SD_TRY(finish_column(table, &table->columns.at[c], lts->state_count, attribute));
+    }
     return SD_OK;
 }
 

@@ -27,6 +27,7 @@ sd_status sd_table_column_named(sd_table *table, const char *name, size_t length
 /* `value` is an id in the column's texts. States that are skipped have no value. */
 sd_status sd_table_set(sd_table *table, uint32_t column, uint32_t state, uint32_t value);
 sd_status sd_table_set_text(sd_table *table, uint32_t column, uint32_t state, const char *text);
+/* Gives the LTS each column in which some state has a value. */
 sd_status sd_table_finish(sd_table *table, sd_lts *lts);
 
 /* How the files that we write name a kind of attribute: "data", "control", "counter" or "observable". */
