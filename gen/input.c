@@ -2,6 +2,7 @@
 
 #include "base/locate.h"
 #include "base/text.h"
+#include "gen/csp/csp.h"
 #include "gen/dve/dve.h"
 #include "gen/explore.h"
 #include "gen/filter.h"
@@ -10,7 +11,7 @@
 
 #include <string.h>
 
-static const sd_language *const languages[] = {&sd_dve, NULL};
+static const sd_language *const languages[] = {&sd_dve, &sd_csp, NULL};
 
 /* Exactly one is set, once the kind of an input is known. */
 typedef struct {

@@ -1,0 +1,198 @@
+/* What a stepper remembers of each term's offers: a decision tree of the questions that the interpreter asked about the
+ * state, with the offers at its ends. The tree grows by a path whenever an answer is new. */
+#include "base/hash.h"
+#include "gen/csp/run/survey.h"
+
+enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64 };
+
+typedef struct csp_branch {
+    bool asks;
+    union {
+        csp_offers offers;
+        struct {
+            csp_question question;
+            struct csp_branch *after[2]; /* the answers 0 and 1; the others are in the table */
+        };
+    };
+} branch;
+
+/* From a branch by an answer, or from a place by the label of a message that is sent to it. */
+typedef struct {
+    const void *from;
+    int32_t by;
+    branch *to;
+} edge;
+
+typedef struct csp_cache {
+    sd_arena arena;
+    csp_region region;
+    edge *table;
+    size_t mask, count;
+} cache;
+
+static void release(void *resource) {
+    sd_arena_free(resource);
+}
+
+sd_status sd_csp_cache_new(csp_stepper *stepper) {
+    SD_TRY(SD_NEW(stepper->arena, stepper->memos, stepper->model->components.count));
+    SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
+    stepper->cache->region.arena = &stepper->cache->arena;
+    return sd_defer(stepper->arena, release, &stepper->cache->arena);
+}
+
+void sd_csp_cache_trim(csp_stepper *stepper) {
+    cache *c = stepper->cache;
+    if (c->region.total < MAX_BYTES)
+        return;
+    sd_arena_free(&c->arena);
+    *c = (cache){.region = {.arena = &c->arena}};
+    for (size_t i = 0; i < stepper->model->components.count; i++)
+        stepper->memos[i].count = 0;
+}
+
+sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value) {
+    csp_memos *memos = &stepper->memos[component];
+    if ((size_t)value >= memos->count) {
+        size_t more = (size_t)value + 1 - memos->count;
+        SD_TRY(SD_RESERVE(stepper->arena, *memos, more));
+        memset(memos->at + memos->count, 0, more * sizeof *memos->at);
+        memos->count += more;
+    }
+    csp_model *model = csp_lock(stepper->base.model);
+    csp_place *place = model->components.at[component].places.at[value];
+    memos->at[value] = (csp_memo){.place = place, .is_finished = csp_is_finished(place->term)};
+    return csp_unlock(model, SD_OK, NULL);
+}
+
+/* ---- Answers ---- */
+
+/* The code of a term's formula, compiled from the node where the term stands in this component. */
+static sd_status compile_in_place(csp_model *model, uint32_t component, const csp_question *question, sd_arena *arena,
+                                  const sd_code **code) {
+    const csp_site *site;
+    SD_TRY(sd_csp_find_site(model, component, question->term, &site));
+    if (!site)
+        return SD_OK;
+    sd_workshop shop = {arena, model->spec->pool, &model->error};
+    const sd_expr *expr;
+    sd_any *values;
+    SD_TRY(sd_csp_site_values(&model->terms, site, question->term, arena, &values));
+    SD_TRY(sd_csp_substitute(&shop, site->node->exprs.at[question->index], values, &expr));
+    if (expr->has_parameters)
+        return SD_OK;
+    return sd_csp_compile(&shop, expr, question->term->is.formulas[question->index]->type, code);
+}
+
+static sd_status run_in_place(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                              sd_error *err) {
+    SD_SCRATCH(scratch);
+    const sd_code *code = question->code;
+    csp_model *model = csp_lock(stepper->base.model);
+    SD_TRY(csp_unlock(model, compile_in_place(model, component, question, &scratch, &code), err));
+    return sd_machine_run(&stepper->machine, code, out, err);
+}
+
+sd_status sd_csp_answer(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                        sd_error *err) {
+    if (question->about == CSP_ASK_FORMULA)
+        return stepper->locating ? run_in_place(stepper, component, question, out, err)
+                                 : sd_machine_run(&stepper->machine, question->code, out, err);
+    const sd_tuple *buffer = sd_any_as_tuple(stepper->machine.pool, stepper->state[question->index]);
+    if (question->about == CSP_ASK_FULL)
+        *out = buffer->count >= stepper->model->declared[question->index]->capacity;
+    else
+        *out = buffer->count ? buffer->items[0] : CSP_UNKNOWN;
+    return SD_OK;
+}
+
+/* ---- The tree ---- */
+
+static edge *find_edge(const cache *c, const void *from, int32_t by) {
+    for (size_t at = (((uintptr_t)from + ((uint64_t)(uint32_t)by << 20)) * SD_GOLDEN) >> 32;; at++) {
+        edge *e = &c->table[at & c->mask];
+        if (!e->from || (e->from == from && e->by == by))
+            return e;
+    }
+}
+
+static sd_status grow_table(cache *c) {
+    cache larger = {.mask = c->table ? 2 * c->mask + 1 : FIRST_TABLE - 1};
+    SD_TRY(SD_NEW(&c->arena, larger.table, larger.mask + 1));
+    for (size_t i = 0; c->table && i <= c->mask; i++)
+        if (c->table[i].from)
+            *find_edge(&larger, c->table[i].from, c->table[i].by) = c->table[i];
+    sd_release(&c->arena, c->table);
+    c->table = larger.table;
+    c->mask = larger.mask;
+    return SD_OK;
+}
+
+/* Where the branch at the end of an edge is kept; it is NULL if there is none yet. */
+static inline sd_status follow(cache *c, const void *from, int32_t by, branch ***out) {
+    if (c->count >= c->mask / 2)
+        SD_TRY(grow_table(c));
+    edge *e = find_edge(c, from, by);
+    if (!e->from) {
+        *e = (edge){from, by, NULL};
+        c->count++;
+    }
+    *out = &e->to;
+    return SD_OK;
+}
+
+static inline sd_status follow_answer(cache *c, branch *from, int32_t answer, branch ***out) {
+    if ((uint32_t)answer >= SD_LENGTH(from->after))
+        return follow(c, from, answer, out);
+    *out = &from->after[answer];
+    return SD_OK;
+}
+
+static sd_status interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
+                           uint64_t *listens) {
+    SD_TRY(sd_csp_interpret(stepper, component, term, send, listens));
+    for (csp_offer *offer = stepper->offers.at; offer < stepper->offers.at + stepper->offers.count; offer++) {
+        offer->finishes = csp_is_finished(offer->target);
+        if (offer->manner != CSP_ENDS)
+            SD_TRY(sd_csp_place(stepper->model, component, offer->target, &offer->place));
+    }
+    return SD_OK;
+}
+
+/* Interprets the term, and hangs what it asked after its first `known` questions, and its offers, at `link`. */
+static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send, size_t known,
+                        branch **link, csp_offers *out) {
+    cache *c = stepper->cache;
+    out->listens = 0;
+    csp_model *model = csp_lock(stepper->base.model);
+    SD_TRY(csp_unlock(model, interpret(stepper, component, term, send, &out->listens), stepper->err));
+    out->count = (uint32_t)stepper->offers.count;
+    SD_TRY(CSP_KEEP(&c->region, out->at, stepper->offers.at, out->count));
+    for (const csp_answer *a = stepper->answers.at; known < stepper->answers.count; known++) {
+        SD_TRY(CSP_TAKE(&c->region, *link, 1));
+        **link = (branch){.asks = true, .question = a[known].question};
+        SD_TRY(follow_answer(c, *link, a[known].answer, &link));
+    }
+    SD_TRY(CSP_TAKE(&c->region, *link, 1));
+    (*link)->offers = *out;
+    return SD_OK;
+}
+
+sd_status sd_csp_component_offers(void *context, uint32_t component, const csp_offer *send, csp_offers *out) {
+    csp_stepper *stepper = context;
+    csp_memo *memo;
+    SD_TRY(csp_memo_of(stepper, component, stepper->state[stepper->model->first_component + component], &memo));
+    stepper->sees_finished |= memo->is_finished;
+    branch **link = &memo->offers;
+    if (send)
+        SD_TRY(follow(stepper->cache, memo->place, (int32_t)send->label, &link));
+    size_t known = 0;
+    for (int32_t answer; *link && (*link)->asks; known++) {
+        SD_TRY(sd_csp_answer(stepper, component, &(*link)->question, &answer, stepper->err));
+        SD_TRY(follow_answer(stepper->cache, *link, answer, &link));
+    }
+    if (!*link)
+        return extend(stepper, component, memo->place->term, send, known, link, out);
+    *out = (*link)->offers;
+    return SD_OK;
+}

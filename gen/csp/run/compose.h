@@ -1,0 +1,95 @@
+/* How processes that run side by side step together. The same code serves the composition at the root, whose operands
+ * have slots, and those that start inside a term. */
+#ifndef SD_GEN_CSP_RUN_COMPOSE_H
+#define SD_GEN_CSP_RUN_COMPOSE_H
+
+#include "gen/csp/term/term.h"
+
+enum { CSP_MAX_STEPS = 1 << 20 }; /* of one state */
+
+typedef enum {
+    CSP_ALONE, /* waits for no one */
+    CSP_JOINT, /* a plain event: it waits for all that have it in their alphabets */
+    CSP_ENDS,  /* successful termination */
+    CSP_SENDS, /* half a rendezvous */
+} csp_manner;
+
+/* What a prefix does to the variables: first to a buffer, and then by its program. */
+typedef struct {
+    const csp_term *prefix;
+    const sd_code *program; /* may be NULL */
+    uint32_t buffer;        /* a slot, or SD_NONE */
+    sd_any message;         /* what an output appends to it */
+} csp_effect;
+
+/* A step that a term offers. */
+typedef struct {
+    uint8_t manner, effect_count;
+    bool atomic;
+    bool finishes; /* of a component's offer: the target is Skip or Stop */
+    int32_t place; /* of a component's offer: the slot's value for the target */
+    uint32_t label, origin;
+    csp_term *target;
+    csp_effect effects[2];
+
+    uint32_t channel; /* these say what is sent */
+    sd_any cell, message;
+} csp_offer;
+
+typedef struct {
+    const csp_offer *at;
+    uint32_t count;
+    uint64_t listens; /* csp_channel_bit of each synchronous channel that the term may receive from */
+} csp_offers;
+
+static inline uint64_t csp_channel_bit(uint32_t channel, sd_any cell) {
+    return (uint64_t)1 << (channel * 13 + (uint32_t)cell / 2) % 64;
+}
+
+/* A tree of operators over numbered leaves. */
+typedef struct csp_frame {
+    csp_kind kind; /* CSP_PARALLEL, CSP_INTERLEAVE or CSP_HIDE, unless it is a leaf */
+    uint32_t count;
+    const struct csp_frame *operands; /* NULL for a leaf */
+    const csp_sync *sync;
+    const sd_tuple *hidden;
+    uint32_t leaf, leaf_end; /* the leaves that it is or has */
+    bool several;            /* a leaf that stands for like processes, which may meet each other */
+} csp_frame;
+
+typedef struct {
+    const csp_offer *offer;
+    uint32_t leaf;
+} csp_part;
+
+/* Offers that are taken together; a sender comes before its receiver. */
+typedef struct {
+    uint8_t manner;
+    bool atomic, hidden;
+    uint32_t label; /* also if it is hidden */
+    uint32_t first_part, part_count;
+} csp_step;
+
+/* What a leaf offers by itself or, given a send, in answer to it. The offers must stay where they are. */
+typedef sd_status csp_offerer(void *context, uint32_t leaf, const csp_offer *send, csp_offers *out);
+
+/* Stacks, so that an offerer may compose in its turn. Start from {.arena = a}. */
+typedef struct {
+    sd_arena *arena;
+    SD_VEC(csp_step) steps;
+    SD_VEC(csp_part) parts;
+    SD_VEC(struct csp_operand) operands;
+    bool overflowed; /* SD_RUN_ERROR came from having more than CSP_MAX_STEPS, and has no message yet */
+} csp_composer;
+
+typedef struct {
+    csp_composer *composer;
+    csp_offerer *offerer;
+    void *context;
+} csp_composition;
+
+/* Pushes a frame's steps or, given a send, its answers; and adds to `listens`. */
+sd_status sd_csp_compose(const csp_composition *composition, const csp_frame *frame, const csp_offer *send,
+                         uint64_t *listens);
+
+#endif

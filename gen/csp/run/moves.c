@@ -1,0 +1,208 @@
+/* From the steps of the composition at the root to moves: priorities, effects, and what the slots become. */
+#include "gen/csp/run/model.h"
+
+static inline sd_status write_slot(sd_moves *out, uint32_t slot, int32_t value) {
+    return SD_PUSH(out->arena, out->writes, (sd_write){slot, value});
+}
+
+/* ---- Variables ---- */
+
+static sd_status change_buffer(csp_stepper *stepper, const csp_effect *effect) {
+    sd_machine *machine = &stepper->machine;
+    const sd_tuple *buffer = sd_any_as_tuple(machine->pool, machine->slots[effect->buffer]);
+    sd_any changed;
+    if (effect->prefix->is.kind == CSP_INPUT) {
+        SD_TRY(sd_any_tuple(machine->pool, CSP_TAG_BUFFER, buffer->items + 1, buffer->count - 1, &changed));
+    } else {
+        stepper->words.count = 0;
+        SD_TRY(SD_RESERVE(stepper->arena, stepper->words, buffer->count + 1));
+        sd_any *items = memcpy(stepper->words.at, buffer->items, buffer->count * sizeof *items);
+        items[buffer->count] = effect->message;
+        SD_TRY(sd_any_tuple(machine->pool, CSP_TAG_BUFFER, items, buffer->count + 1, &changed));
+    }
+    return sd_machine_write(machine, effect->buffer, changed);
+}
+
+static sd_status run_effects(csp_stepper *stepper, const csp_part *part) {
+    for (const csp_effect *effect = part->offer->effects; effect < part->offer->effects + part->offer->effect_count;
+         effect++) {
+        csp_question program = {CSP_ASK_FORMULA, CSP_PROGRAM, effect->prefix, effect->program};
+        if (effect->buffer != SD_NONE)
+            SD_TRY(change_buffer(stepper, effect));
+        if (effect->program)
+            SD_TRY(sd_csp_answer(stepper, part->leaf, &program, NULL, stepper->err));
+    }
+    return SD_OK;
+}
+
+/* As in PAT, a range binds only the initial value. */
+static void check_ranges(const csp_stepper *stepper, const sd_moves *out, size_t first_write) {
+    const csp_model *model = stepper->model;
+    for (size_t w = first_write; w < out->writes.count; w++) {
+        uint32_t slot = out->writes.at[w].slot;
+        const csp_declaration *variable = model->declared[slot];
+        int32_t number;
+        if (!variable->ranged || !sd_any_as_int(stepper->machine.pool, stepper->machine.slots[slot], &number) ||
+            (number >= variable->low && number <= variable->high) || model->warned[variable->number] ||
+            atomic_exchange(&model->warned[variable->number], true))
+            continue;
+        sd_error warning;
+        sd_error_at(&warning, variable->name->span, "'%s' leaves its declared range, which is not enforced",
+                    variable->name->text);
+        sd_warn(model->options.observer, &warning);
+    }
+}
+
+/* ---- Components ---- */
+
+static sd_status homes_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {
+    SD_TRY(csp_memo_of(stepper, component, value, out));
+    if ((*out)->homes)
+        return SD_OK;
+    csp_model *model = csp_lock(stepper->base.model);
+    sd_status status = sd_csp_find_homes(model, component, (*out)->place);
+    (*out)->homes = (*out)->place->homes;
+    return csp_unlock(model, status, stepper->err);
+}
+
+/* The operands of `|||` keep their order, but where those that have finished stood makes no difference. So each of the
+ * others takes the first free slot that can hold it, which is nearly always its own; Stop and then Skip fill the rest.
+ */
+static sd_status settle(csp_stepper *stepper, const sd_ids *group, size_t first_write, sd_moves *out) {
+    const csp_model *model = stepper->model;
+    stepper->words.count = 0;
+    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, 2 * group->count));
+    int32_t *values = (int32_t *)stepper->words.at, *settled = values + group->count;
+    for (size_t i = 0; i < group->count; i++) {
+        values[i] = stepper->state[model->first_component + group->at[i]];
+        settled[i] = -1;
+    }
+    for (const sd_write *w = out->writes.at + first_write; w < out->writes.at + out->writes.count; w++) {
+        uint32_t component = w->slot - model->first_component;
+        if (component < model->components.count && model->components.at[component].group == group - model->groups.at)
+            values[model->components.at[component].rank] = w->value;
+    }
+    const int32_t *finished_homes[2] = {0}; /* of Skip and of Stop */
+    size_t stops = 0, next = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        csp_memo *memo;
+        SD_TRY(homes_of(stepper, group->at[i], values[i], &memo));
+        if (memo->is_finished) {
+            bool is_stop = memo->place->term->is.kind == CSP_STOP;
+            finished_homes[is_stop] = memo->homes;
+            stops += is_stop;
+            continue;
+        }
+        while (memo->homes[next] < 0)
+            next++;
+        settled[next] = memo->homes[next];
+        next++;
+    }
+    for (size_t i = 0, filled = 0; i < group->count; i++) {
+        const int32_t *filler = settled[i] < 0 ? finished_homes[filled++ < stops] : NULL;
+        int32_t value = filler ? filler[i] : settled[i];
+        if (value != values[i])
+            SD_TRY(write_slot(out, model->first_component + group->at[i], value));
+    }
+    return SD_OK;
+}
+
+static sd_status unfold(const csp_stepper *stepper, uint32_t component, sd_moves *out) {
+    const csp_model *model = stepper->model;
+    for (uint32_t f = model->components.at[component].fold; f != SD_NONE && stepper->state[model->folds.at[f].slot];
+         f = model->folds.at[f].outer)
+        SD_TRY(write_slot(out, model->folds.at[f].slot, 0));
+    return SD_OK;
+}
+
+static sd_status write_final(csp_model *model, sd_moves *out) {
+    for (uint32_t i = 0; i < model->components.count; i++) {
+        int32_t value;
+        SD_TRY(sd_csp_place(model, i, model->final, &value));
+        SD_TRY(write_slot(out, model->first_component + i, value));
+    }
+    return SD_OK;
+}
+
+static sd_status write_targets(csp_stepper *stepper, const csp_part *parts, uint32_t count, sd_moves *out) {
+    const csp_model *model = stepper->model;
+    size_t first_write = out->writes.count;
+    bool settles = stepper->sees_finished;
+    for (uint32_t i = 0; i < count; i++) {
+        SD_TRY(write_slot(out, model->first_component + parts[i].leaf, parts[i].offer->place));
+        settles |= parts[i].offer->finishes;
+    }
+    for (uint32_t i = 0; settles && i < count; i++) {
+        uint32_t group = model->components.at[parts[i].leaf].group;
+        if (group != SD_NONE && (!i || group != model->components.at[parts[i - 1].leaf].group))
+            SD_TRY(settle(stepper, &model->groups.at[group], first_write, out));
+    }
+    return SD_OK;
+}
+
+/* ---- Moves ---- */
+
+static sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
+    const csp_part *parts = stepper->composer.parts.at + step->first_part;
+    size_t first_write = out->writes.count;
+    uint32_t origin = parts->offer->origin;
+    for (uint32_t i = 0; i < step->part_count; i++)
+        if (parts[i].offer->effect_count)
+            SD_TRY(run_effects(stepper, &parts[i]));
+    if (stepper->model->warned)
+        check_ranges(stepper, out, first_write);
+    sd_machine_undo(&stepper->machine, first_write);
+    if (step->manner == CSP_ENDS)
+        SD_TRY(csp_unlock(stepper->model, write_final(csp_lock(stepper->base.model), out), stepper->err));
+    else
+        SD_TRY(write_targets(stepper, parts, step->part_count, out));
+    for (uint32_t i = 0; stepper->model->folds.count && i < step->part_count; i++)
+        SD_TRY(unfold(stepper, parts[i].leaf, out));
+    if (step->part_count > 1 || step->hidden)
+        SD_TRY(sd_csp_step_origin(stepper, step, &origin));
+    return SD_PUSH(out->arena, out->moves,
+                   (sd_move){.label = step->hidden ? SD_LABEL_TAU : step->label,
+                             .origin = origin,
+                             .rule = origin,
+                             .first_write = (uint32_t)first_write,
+                             .write_count = (uint32_t)(out->writes.count - first_write),
+                             .component = (uint16_t)parts->leaf,
+                             .terminates = step->manner == CSP_ENDS});
+}
+
+/* A send that nobody has answered is no step. While any step is atomic, the others are dropped. */
+static sd_status generate(csp_stepper *stepper, sd_moves *out) {
+    csp_composer *composer = &stepper->composer;
+    out->moves.count = out->writes.count = 0;
+    composer->steps.count = composer->parts.count = composer->operands.count = 0;
+    composer->overflowed = stepper->sees_finished = false;
+    sd_machine_enter(&stepper->machine, stepper->state, out);
+    csp_composition composition = {composer, sd_csp_component_offers, stepper};
+    SD_TRY(sd_csp_compose(&composition, &stepper->model->frame, NULL, &(uint64_t){0}));
+    const csp_step *steps = composer->steps.at;
+    size_t count = composer->steps.count;
+    bool atomic = false;
+    for (size_t i = 0; i < count; i++)
+        atomic |= steps[i].atomic && steps[i].manner != CSP_SENDS;
+    for (size_t i = 0; i < count; i++)
+        if (steps[i].manner != CSP_SENDS && steps[i].atomic >= atomic)
+            SD_TRY(add_move(stepper, &steps[i], out));
+    return SD_OK;
+}
+
+sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err) {
+    csp_stepper *stepper = (csp_stepper *)base;
+    stepper->state = state;
+    stepper->err = err;
+    sd_csp_cache_trim(stepper);
+    sd_status status = generate(stepper, out);
+    if (status != SD_RUN_ERROR)
+        return status;
+    if (stepper->composer.overflowed)
+        return sd_fail(err, status, base->model->name, "a state has more than %s steps",
+                       sd_grouped(CSP_MAX_STEPS).text);
+    stepper->locating = true;
+    status = generate(stepper, out);
+    stepper->locating = false;
+    return status;
+}

@@ -1,0 +1,210 @@
+/* The operational semantics: what a term offers to do.
+ *
+ * Given a send, a term instead offers the ways in which it can receive that message. So every offer has a whole target,
+ * and no operator needs to know of inputs. */
+#include "gen/csp/run/interpreter.h"
+
+enum { MAX_DEPTH = 2000, MAX_VISITS = 1 << 23 };
+
+static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r);
+
+/* ---- Terms that offer what their parts do ---- */
+
+/* Arguments that mention variables are evaluated now, as the reference takes its first step. */
+__attribute__((noinline)) static sd_status find_body(csp_interpreter *in, csp_term *call, csp_term **out) {
+    if (csp_has_constant_arguments(call))
+        return sd_csp_unfold(in->terms, call, out);
+    sd_any arguments[CSP_MAX_FIELDS];
+    SD_TRY(sd_csp_evaluate_from(in, call, 0, arguments));
+    return sd_csp_instantiate(in->terms, in->terms->spec->declarations.at[call->is.name]->body, arguments, NULL, out);
+}
+
+/* Puts an offer's target in the place of the term's i-th child. */
+static sd_status wrap(csp_interpreter *in, const csp_term *term, uint32_t i, csp_offer *offer) {
+    csp_shape shape = term->is;
+    csp_term *few[2], **children = few;
+    if (shape.child_count > SD_LENGTH(few))
+        SD_TRY(CSP_TAKE(&in->region, children, shape.child_count));
+    memcpy(children, shape.children, shape.child_count * sizeof *children);
+    children[i] = offer->target;
+    shape.children = children;
+    return sd_csp_make(in->terms, shape, &offer->target);
+}
+
+/* What becomes of an offer of the i-th child. */
+__attribute__((noinline)) static sd_status pass_up(csp_interpreter *in, const csp_term *term, uint32_t i,
+                                                   csp_offer *offer) {
+    csp_kind kind = term->is.kind;
+    offer->atomic |= kind == CSP_ATOMIC;
+    if (kind == CSP_SEQUENCE && offer->manner == CSP_ENDS) {
+        offer->manner = CSP_ALONE;
+        offer->label = SD_LABEL_TAU;
+        offer->target = in->terms->skip;
+        return wrap(in, term, i, offer);
+    }
+    bool is_visible = offer->label != SD_LABEL_TAU;
+    bool decides = kind == CSP_CHOICE || offer->manner == CSP_ENDS ||
+                   (is_visible && (kind == CSP_EXTERNAL || (kind == CSP_INTERRUPT && i == 1)));
+    return decides ? SD_OK : wrap(in, term, i, offer);
+}
+
+static sd_status push_children(csp_interpreter *in, const csp_term *term, csp_request r) {
+    for (uint32_t i = 0; i < (term->is.kind == CSP_SEQUENCE ? 1 : term->is.child_count); i++) {
+        size_t first = in->stepper->offers.count;
+        SD_TRY(push_offers(in, term->is.children[i], r));
+        for (size_t o = first; o < in->stepper->offers.count; o++)
+            SD_TRY(pass_up(in, term, i, &in->stepper->offers.at[o]));
+    }
+    return SD_OK;
+}
+
+/* ---- Compositions ---- */
+
+typedef struct {
+    csp_interpreter *in;
+    const csp_term *term;
+    const csp_path *passed;
+} nesting;
+
+static sd_status operand_offers(void *context, uint32_t operand, const csp_offer *send, csp_offers *out) {
+    const nesting *n = context;
+    csp_stepper *stepper = n->in->stepper;
+    size_t first = stepper->offers.count;
+    out->listens = 0;
+    SD_TRY(push_offers(n->in, n->term->is.children[operand], (csp_request){n->passed, send, &out->listens}));
+    out->count = (uint32_t)(stepper->offers.count - first);
+    stepper->offers.count = first;
+    return CSP_KEEP(&n->in->region, out->at, stepper->offers.at + first, out->count);
+}
+
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    const csp_part *parts = stepper->composer.parts.at + step->first_part;
+    *out = parts->offer->origin;
+    if (step->part_count == 1 && !step->hidden)
+        return SD_OK;
+    stepper->words.count = 0;
+    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, step->part_count + 1));
+    stepper->words.at[0] = step->hidden ? step->label : SD_LABEL_TAU;
+    for (uint32_t i = 0; i < step->part_count; i++)
+        stepper->words.at[i + 1] = parts[i].offer->origin;
+    return sd_pool_add(stepper->model->origins, CSP_ORIGIN_JOINT, (const int32_t *)stepper->words.at,
+                       step->part_count + 1, out);
+}
+
+/* A step of a composition as one offer of the whole, or as several if it takes from a count of ω. */
+__attribute__((noinline)) static sd_status push_step(csp_interpreter *in, const csp_term *term, const csp_step *step) {
+    csp_stepper *stepper = in->stepper;
+    const csp_part *parts = stepper->composer.parts.at + step->first_part;
+    csp_offer offer = *parts->offer;
+    offer.manner = step->manner;
+    offer.atomic = step->atomic;
+    offer.label = step->hidden ? SD_LABEL_TAU : step->label;
+    SD_TRY(sd_csp_step_origin(stepper, step, &offer.origin));
+    if (step->part_count == 2 && parts[1].offer->effect_count)
+        offer.effects[offer.effect_count++] = parts[1].offer->effects[0];
+    csp_term *targets[CSP_MAX_OUTCOMES] = {in->terms->stop};
+    uint32_t count = 1;
+    if (step->manner != CSP_ENDS)
+        SD_TRY(sd_csp_advance(in->terms, term, parts, step->part_count, targets, &count));
+    for (uint32_t i = 0; i < count; i++) {
+        offer.target = targets[i];
+        SD_TRY(SD_PUSH(stepper->arena, stepper->offers, offer));
+    }
+    return SD_OK;
+}
+
+__attribute__((noinline)) static sd_status make_frame(csp_interpreter *in, csp_term **term, csp_frame **out) {
+    if ((*term)->is.kind == CSP_PARALLEL && !(*term)->is.name) {
+        uint32_t sync;
+        SD_TRY(sd_csp_sync(in->terms, (*term)->is.children, (*term)->is.child_count, &sync));
+        SD_TRY(sd_csp_begin(in->terms, *term, term));
+    }
+    const csp_shape *is = &(*term)->is;
+    SD_TRY(CSP_TAKE(&in->region, *out, is->child_count + 1));
+    csp_frame *frame = *out, *leaves = frame + 1;
+    for (uint32_t i = 0; i < is->child_count; i++)
+        leaves[i] = (csp_frame){.leaf = i, .several = is->counts && is->counts[i] > 1};
+    *frame = (csp_frame){.kind = is->kind, .count = is->child_count, .operands = leaves};
+    if (is->kind == CSP_PARALLEL)
+        frame->sync = in->terms->syncs.at[is->name - 1];
+    if (is->kind == CSP_HIDE)
+        frame->hidden = sd_pool_at(in->terms->sets, is->name);
+    return SD_OK;
+}
+
+static sd_status push_composition(csp_interpreter *in, csp_term *term, csp_request r) {
+    csp_composer *composer = &in->stepper->composer;
+    size_t steps = composer->steps.count, parts = composer->parts.count;
+    csp_frame *frame;
+    SD_TRY(make_frame(in, &term, &frame));
+    csp_composition composition = {composer, operand_offers, &(nesting){in, term, r.passed}};
+    SD_TRY(sd_csp_compose(&composition, frame, r.send, r.listens));
+    for (size_t i = steps; i < composer->steps.count; i++)
+        SD_TRY(push_step(in, term, &composer->steps.at[i]));
+    composer->steps.count = steps;
+    composer->parts.count = parts;
+    return SD_OK;
+}
+
+/* ---- Any term ---- */
+
+/* Tells recursion that takes no step from a term that has grown without end. */
+__attribute__((noinline)) static sd_status refuse_depth(csp_interpreter *in, const csp_term *term,
+                                                        const csp_path *passed) {
+    const csp_term *outermost = NULL;
+    const char *text;
+    for (const csp_path *inner = passed; inner; inner = inner->outer)
+        for (const csp_path *outer = inner->outer; inner->term->is.kind == CSP_CALL && outer; outer = outer->outer)
+            if (outer->term->is.kind == CSP_CALL && outer->term->is.name == inner->term->is.name)
+                outermost = inner->term;
+    SD_TRY(sd_csp_printed(in, outermost ? outermost : term, &text));
+    if (outermost)
+        CSP_FAIL(in, outermost, "unguarded recursion: %s is called again and again before any step is taken", text);
+    if (in->depth > MAX_DEPTH)
+        CSP_FAIL(in, term, "a state is too large to store: its processes are nested more than %s deep",
+                 sd_grouped(MAX_DEPTH).text);
+    CSP_FAIL(in, term, "a state has more than %s alternatives", sd_grouped(MAX_VISITS).text);
+}
+
+static sd_status push_by_kind(csp_interpreter *in, csp_term *term, csp_request r) {
+    csp_term *inner;
+    switch (term->is.kind) {
+    case CSP_CALL:
+    case CSP_GUARD:
+    case CSP_IFA:
+        SD_TRY(term->is.kind == CSP_CALL ? find_body(in, term, &inner) : sd_csp_choose_branch(in, term, &inner));
+        return inner ? push_offers(in, inner, (csp_request){&(csp_path){term, r.passed}, r.send, r.listens}) : SD_OK;
+    case CSP_CHOICE:
+    case CSP_EXTERNAL:
+    case CSP_SEQUENCE:
+    case CSP_INTERRUPT:
+    case CSP_ATOMIC:
+        return push_children(in, term, r);
+    case CSP_HIDE:
+    case CSP_PARALLEL:
+    case CSP_INTERLEAVE:
+    case CSP_COUNTED:
+        return push_composition(in, term, r);
+    case CSP_DEFERRED:
+        return sd_csp_explain(in->terms, term);
+    default:
+        return sd_csp_push_head(in, term, r);
+    }
+}
+
+static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r) {
+    if (++in->depth > MAX_DEPTH || ++in->visits > MAX_VISITS)
+        return refuse_depth(in, term, r.passed);
+    SD_TRY(push_by_kind(in, term, r));
+    in->depth--;
+    return SD_OK;
+}
+
+sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
+                           uint64_t *listens) {
+    SD_SCRATCH(scratch);
+    csp_interpreter in = {stepper, &stepper->model->terms, component, .region = {.arena = &scratch}};
+    stepper->offers.count = stepper->answers.count = 0;
+    SD_TRY(SD_RESERVE(stepper->arena, stepper->offers, 1));
+    return push_offers(&in, term, (csp_request){NULL, send, listens});
+}

@@ -1,0 +1,106 @@
+/* Labels are numbered by their text, which is kept in a pool so that any thread may read it; and sets of them. */
+#include "gen/csp/term/term.h"
+
+#include <stdlib.h>
+
+const char *sd_csp_label_text(const csp_terms *terms, uint32_t label) {
+    return (const char *)sd_pool_at(terms->labels, label)->items;
+}
+
+sd_status sd_csp_text_label(csp_terms *terms, const char *text, uint32_t *out) {
+    SD_SCRATCH(scratch);
+    size_t length = strlen(text), count = length / sizeof(int32_t) + 1;
+    int32_t *words;
+    SD_TRY(SD_NEW(&scratch, words, count));
+    memcpy(words, text, length + 1);
+    return sd_pool_add(terms->labels, 0, words, (uint32_t)count, out);
+}
+
+sd_status sd_csp_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any cell, const sd_any *fields,
+                       uint32_t count, uint32_t *out) {
+    SD_SCRATCH(scratch);
+    const csp_spec *spec = terms->spec;
+    sd_text text = {.arena = &scratch};
+    sd_text_add(&text, kind == CSP_EVENT ? spec->events.at[name].name : spec->declarations.at[name]->name->text);
+    if (cell != CSP_UNKNOWN) {
+        sd_text_add(&text, "[");
+        sd_any_print(spec->pool, cell, &text);
+        sd_text_add(&text, "]");
+    }
+    sd_text_add(&text, kind == CSP_OUTPUT ? "!" : kind == CSP_INPUT ? "?" : count ? "." : "");
+    for (uint32_t i = 0; i < count; i++) {
+        sd_text_add(&text, i ? "." : "");
+        sd_any_print(spec->pool, fields[i], &text);
+    }
+    const char *label;
+    SD_TRY(sd_text_finish(&text, &label));
+    return sd_csp_text_label(terms, label, out);
+}
+
+sd_status sd_csp_event_label(csp_terms *terms, const csp_term *event, uint32_t *out) {
+    sd_any fields[CSP_MAX_FIELDS];
+    uint32_t count = event->is.formula_count - CSP_FIELDS;
+    *out = SD_NONE;
+    for (uint32_t i = 0; i < count; i++)
+        if ((fields[i] = event->is.formulas[CSP_FIELDS + i]->value) == CSP_UNKNOWN)
+            return SD_OK;
+    return sd_csp_label(terms, CSP_EVENT, event->is.name, CSP_UNKNOWN, fields, count, out);
+}
+
+typedef struct {
+    csp_terms *terms;
+    const csp_node *event;
+    const sd_any *values;
+    sd_arena *arena;
+    sd_ids *out;
+} lister;
+
+static sd_status add_label(void *context) {
+    const lister *l = context;
+    const sd_exprs *exprs = &l->event->exprs;
+    sd_any parts[CSP_FIELDS + CSP_MAX_FIELDS] = {[CSP_CELL] = CSP_UNKNOWN};
+    for (size_t i = CSP_CELL; i < exprs->count; i++)
+        if (exprs->at[i])
+            SD_TRY(sd_csp_constant(l->terms, exprs->at[i], l->values, SD_TYPE_ANY, &parts[i]));
+    uint32_t label;
+    SD_TRY(sd_csp_label(l->terms, l->event->kind, l->event->name, parts[CSP_CELL], parts + CSP_FIELDS,
+                        (uint32_t)exprs->count - CSP_FIELDS, &label));
+    return SD_PUSH(l->arena, *l->out, label);
+}
+
+sd_status sd_csp_add_labels(csp_terms *terms, const csp_nodes *events, sd_any *values, sd_arena *arena, sd_ids *out) {
+    for (size_t i = 0; i < events->count; i++) {
+        lister l = {terms, events->at[i], values, arena, out};
+        SD_TRY(sd_csp_each_index(terms, events->at[i], values, add_label, &l));
+    }
+    return SD_OK;
+}
+
+static int by_number(const void *a, const void *b) {
+    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+sd_status sd_csp_set(csp_terms *terms, sd_ids *labels, uint32_t *out) {
+    uint32_t kept = 0;
+    if (labels->count)
+        qsort(labels->at, labels->count, sizeof *labels->at, by_number);
+    for (size_t i = 0; i < labels->count; i++)
+        if (labels->at[i] != SD_LABEL_TAU && (!kept || labels->at[i] != labels->at[kept - 1]))
+            labels->at[kept++] = labels->at[i];
+    return sd_pool_add(terms->sets, 0, (const int32_t *)labels->at, kept, out);
+}
+
+sd_status sd_csp_unite(csp_terms *terms, uint32_t a, uint32_t b, uint32_t *out) {
+    SD_SCRATCH(scratch);
+    const sd_tuple *sets[] = {sd_pool_at(terms->sets, a), sd_pool_at(terms->sets, b)};
+    sd_ids labels = {0};
+    for (size_t s = 0; s < SD_LENGTH(sets); s++)
+        for (uint32_t i = 0; i < sets[s]->count; i++)
+            SD_TRY(SD_PUSH(&scratch, labels, (uint32_t)sets[s]->items[i]));
+    return sd_csp_set(terms, &labels, out);
+}
+
+bool sd_csp_contains(const sd_tuple *set, uint32_t label) {
+    return bsearch(&label, set->items, set->count, sizeof label, by_number);
+}
