@@ -3,6 +3,7 @@
 #include "store/json.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -130,7 +131,9 @@ static sd_status print_csv(const result *r, sd_error *err) {
 }
 
 static json_t *cell_json(cell c) {
-    return c.is_number ? json_loads(c.text, JSON_DECODE_ANY, NULL) : sd_json_text(c.text);
+    if (!c.is_number)
+        return sd_json_text(c.text);
+    return strchr(c.text, '.') ? json_real(strtod(c.text, NULL)) : json_integer(strtoll(c.text, NULL, 10));
 }
 
 static sd_status print_json(const result *r, sd_error *err) {

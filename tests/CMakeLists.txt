@@ -19,7 +19,10 @@ foreach(folder base lts gen diff check store query viz cli api faults)
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
-target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=realpath)
+target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=realpath,--wrap=aglasterr)
+if(IS_DIRECTORY /dev/shm) # thousands of runs each wait for their files to reach the disk
+  set_tests_properties(faults PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+endif()
 
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.py $<TARGET_FILE:specdiff>)
 if(NOT SPECDIFF_SANITIZE)

@@ -49,12 +49,20 @@ void __wrap_free(void *block) {
     __real_free(block);
 }
 
+/* The project frees what these two return. */
+char *__real_aglasterr(void);
 char *__real_realpath(const char *path, char *buffer);
 
 char *__wrap_realpath(const char *path, char *buffer) {
     char *resolved = __real_realpath(path, buffer);
     live_blocks += resolved && !buffer;
     return resolved;
+}
+
+char *__wrap_aglasterr(void) {
+    char *message = __real_aglasterr();
+    live_blocks += message != NULL;
+    return message;
 }
 
 static void *json_allocate(size_t size) {
@@ -162,7 +170,8 @@ static void assert_no_leftovers(void) {
     DIR *folder = opendir(".");
     ck_assert_ptr_nonnull(folder);
     for (const struct dirent *entry; (entry = readdir(folder));)
-        ck_assert_msg(!strstr(entry->d_name, ".tmp") && !strstr(entry->d_name, "-journal"), "%s is left", entry->d_name);
+        ck_assert_msg(!strstr(entry->d_name, ".tmp") && !strstr(entry->d_name, "-journal"), "%s is left",
+                      entry->d_name);
     closedir(folder);
 }
 
@@ -206,8 +215,9 @@ static void prepare(const scenario *s) {
 }
 
 static bool holds_whole_diffs(const char *path) {
-    return strcmp(shell("sqlite3 %s 'PRAGMA integrity_check; SELECT count(*) = 5 * max(diff_id) FROM states'", path).out,
-                  "ok\n1\n") == 0;
+    return strcmp(
+               shell("sqlite3 %s 'PRAGMA integrity_check; SELECT count(*) = 5 * max(diff_id) FROM states'", path).out,
+               "ok\n1\n") == 0;
 }
 
 /* Returns whether the run failed. The fault is the `n`th event that `counter` counts or, without one, a full disk. */
@@ -232,11 +242,18 @@ static bool run_with_fault(const scenario *s, atomic_long *counter, long n) {
     return met;
 }
 
+/* Under ASan a run takes ten times as long, so it sees a sample. */
+#ifdef __SANITIZE_ADDRESS__
+enum { STRIDE = 11 };
+#else
+enum { STRIDE = 1 };
+#endif
+
 TEST_LOOP(each_allocation_may_fail, SD_LENGTH(SCENARIOS)) {
     prepare(&SCENARIOS[_i]);
     long n = 0;
     while (run_with_fault(&SCENARIOS[_i], &allocations_left, n))
-        n++;
+        n += STRIDE;
     ck_assert_int_gt(n, 50);
 }
 

@@ -4,6 +4,7 @@
 #include "lts/builder.h"
 
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -17,7 +18,7 @@ sd_arena *const arena = &test_arena;
 sd_error *const err = &test_error;
 
 static SRunner *runner;
-static char scratch_root[] = "/tmp/specdiff-test-XXXXXX";
+static char scratch_root[PATH_MAX];
 
 static void set_up(void) {
     const char *folder;
@@ -115,6 +116,8 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 }
 
 int main(void) {
+    const char *temporary = getenv("TMPDIR");
+    snprintf(scratch_root, sizeof scratch_root, "%s/specdiff-test-XXXXXX", temporary ? temporary : "/tmp");
     if (!runner || !mkdtemp(scratch_root))
         return EXIT_FAILURE;
     srunner_run_all(runner, CK_ENV);

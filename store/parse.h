@@ -1,0 +1,13 @@
+/* Reading JSON that a database holds. SQLite parses it, since jansson's parser drops a character, and says nothing,
+ * when an allocation fails. */
+#ifndef SD_STORE_PARSE_H
+#define SD_STORE_PARSE_H
+
+#include "store/database.h"
+
+#include <jansson.h>
+
+/* The arena owns the result. */
+sd_status sd_json_parse(sd_arena *arena, sqlite3 *db, const char *text, json_t **out, sd_error *err);
+
+#endif
