@@ -10,6 +10,7 @@ typedef struct {
     const sd_dve_system *system;
     SD_VEC(sd_construct) constructs;
     sd_builder graph;
+    uint32_t *last_user[2]; /* by declaration: the last rule that reads it, and that writes it */
 } drafter;
 
 enum { ROOT };
@@ -112,26 +113,18 @@ static void print_rule(const sd_dve_rule *rule, sd_text *text) {
     sd_text_add(text, " }");
 }
 
-/* One edge to each declaration that owns some of the slots. */
-static sd_status link_slots(drafter *d, uint32_t rule, const char *label, const sd_ids *slots) {
-    sd_dve_symbol *const *owners = d->system->slots.at;
-    for (size_t i = 0; i < slots->count; i++)
-        if (!i || owners[slots->at[i]] != owners[slots->at[i - 1]])
-            SD_TRY(sd_builder_add(&d->graph, rule, label, owners[slots->at[i]]->construct));
-    return SD_OK;
-}
-
-static sd_status link_data(drafter *d, const sd_dve_rule *rule) {
-    SD_SCRATCH(scratch);
-    sd_footprint footprint = {0};
-    const sd_exprs *lists[] = {&rule->message, &rule->effects};
-    if (rule->guard)
-        SD_TRY(sd_expr_footprint(&scratch, rule->guard, &footprint));
-    for (size_t l = 0; l < SD_LENGTH(lists); l++)
-        for (size_t i = 0; i < lists[l]->count; i++)
-            SD_TRY(sd_expr_footprint(&scratch, lists[l]->at[i], &footprint));
-    SD_TRY(link_slots(d, rule->construct, "reads", &footprint.reads));
-    return link_slots(d, rule->construct, "writes", &footprint.writes);
+/* An edge from the latest rule to each variable and process that a tree mentions, unless there is one. */
+static sd_status link_data(drafter *d, const sd_expr *e, bool written) {
+    uint32_t rule = (uint32_t)d->constructs.count - 1;
+    for (uint32_t i = 0; i < e->count; i++)
+        SD_TRY(link_data(d, e->operands[i], !i && (written || e->op == SD_OP_ASSIGN)));
+    if (!e->variable)
+        return SD_OK;
+    uint32_t declaration = d->system->slots.at[e->variable->slot]->construct;
+    if (d->last_user[written][declaration] == rule)
+        return SD_OK;
+    d->last_user[written][declaration] = rule;
+    return sd_builder_add(&d->graph, rule, written ? "writes" : "reads", declaration);
 }
 
 static sd_status add_rule(drafter *d, sd_dve_rule *rule) {
@@ -153,7 +146,13 @@ static sd_status add_rule(drafter *d, sd_dve_rule *rule) {
     if (rule->channel)
         SD_TRY(
             sd_builder_add(&d->graph, rule->construct, rule->sends ? "sends" : "receives", rule->channel->construct));
-    return link_data(d, rule);
+    if (rule->guard)
+        SD_TRY(link_data(d, rule->guard, false));
+    for (size_t i = 0; i < rule->message.count; i++)
+        SD_TRY(link_data(d, rule->message.at[i], !rule->sends));
+    for (size_t i = 0; i < rule->effects.count; i++)
+        SD_TRY(link_data(d, rule->effects.at[i], false));
+    return SD_OK;
 }
 
 sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax **out) {
@@ -170,6 +169,9 @@ sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax 
         if (!system->property || (symbol != system->property && symbol->process != system->property))
             SD_TRY(add_symbol(&d, symbol));
     }
+    SD_SCRATCH(scratch);
+    for (size_t u = 0; u < SD_LENGTH(d.last_user); u++)
+        SD_TRY(sd_new_nones(&scratch, d.constructs.count, &d.last_user[u]));
     for (size_t r = 0; r < system->rules.count; r++)
         SD_TRY(add_rule(&d, &system->rules.at[r]));
 

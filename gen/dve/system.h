@@ -94,7 +94,7 @@ typedef struct {
     sd_dve_rules property_rules;
 } sd_dve_system;
 
-/* ---- parse.c ---- */
+/* ---- declarations.c ---- */
 
 sd_status sd_dve_parse(sd_arena *arena, const sd_source *source, const sd_names *defines, sd_dve_system *out,
                        sd_error *err);

@@ -3,16 +3,18 @@
 
 #include <string.h>
 
+/* After this many questions, any rule that writes what an atom reads is taken to turn it. */
+enum { MAX_QUESTIONS = 1 << 23 };
+
 typedef struct {
     sd_arena *arena, *scratch;
     const sd_rules *model;
     sd_analysis *out;
     uint64_t *bits; /* the set being gathered; empty between uses */
 
-    sd_ids *readers, *writers; /* by slot */
-    sd_ids *guarded;           /* by guard: the rules that have it */
-    sd_rule_set *disablers;    /* by guard */
-    sd_ids *disabled;          /* by rule: the guards that it may turn false */
+    sd_rule_set *writers;   /* by slot */
+    sd_rule_set *disablers; /* by guard */
+    uint32_t questions;     /* how often the model may still be asked whether a rule turns an atom */
     sd_rule_set preempting;
 } analyst;
 
@@ -22,9 +24,9 @@ static void gather(analyst *a, sd_list rules) {
 }
 
 /* Gathers table[key] for each key. */
-static void gather_each(analyst *a, const sd_ids *table, sd_list keys) {
+static void gather_each(analyst *a, const sd_rule_set *table, sd_list keys) {
     for (uint32_t i = 0; i < keys.count; i++)
-        gather(a, sd_list_of(&table[keys.at[i]]));
+        sd_join(a->bits, table[keys.at[i]]);
 }
 
 static void leave_out(analyst *a, sd_rule_set set) {
@@ -51,10 +53,21 @@ static sd_status fix(analyst *a, sd_rule_set *out) {
     return SD_OK;
 }
 
-/* Adds `rule` to table[key] for each key. */
-static sd_status file_under(analyst *a, sd_ids *table, sd_list keys, uint32_t rule) {
-    for (uint32_t i = 0; i < keys.count; i++)
-        SD_TRY(SD_PUSH(a->scratch, table[keys.at[i]], rule));
+/* Turns one of a rule's lists round: table[key] is the rules that have `key` in the list at this offset. */
+static sd_status invert(analyst *a, size_t offset, uint32_t key_count, sd_rule_set **table) {
+    SD_VEC(sd_chunk) * sets;
+    SD_TRY(SD_NEW(a->scratch, sets, key_count));
+    for (uint32_t r = 0; r < a->model->rule_count; r++) {
+        const sd_list *keys = (const sd_list *)((const char *)&a->model->rules[r] + offset);
+        for (const uint32_t *key = keys->at; keys->count && key < keys->at + keys->count; key++) {
+            if (!sets[*key].count || sets[*key].at[sets[*key].count - 1].word != r / 64)
+                SD_TRY(SD_PUSH(a->scratch, sets[*key], (sd_chunk){.word = r / 64}));
+            sets[*key].at[sets[*key].count - 1].bits |= (uint64_t)1 << r % 64;
+        }
+    }
+    SD_TRY(SD_NEW(a->scratch, *table, key_count));
+    for (uint32_t key = 0; key < key_count; key++)
+        (*table)[key] = (sd_rule_set){sets[key].at, (uint32_t)sets[key].count};
     return SD_OK;
 }
 
@@ -98,23 +111,23 @@ static sd_status find_ahead(analyst *a, const sd_ids *leaving) {
 
 static sd_status relate_control(analyst *a) {
     const sd_rules *model = a->model;
-    sd_ids *leaving, *entering, *owned;
+    sd_ids *leaving, *owned;
+    sd_rule_set *entering;
     SD_TRY(SD_NEW(a->scratch, leaving, model->point_count));
-    SD_TRY(SD_NEW(a->scratch, entering, model->point_count));
+    SD_TRY(invert(a, offsetof(sd_rule, to), model->point_count, &entering));
     SD_TRY(SD_NEW(a->scratch, owned, model->component_count));
     for (uint32_t r = 0; r < model->rule_count; r++) {
         const sd_rule *rule = &model->rules[r];
         a->out->rules[r].component = model->component[rule->from];
         SD_TRY(SD_PUSH(a->scratch, owned[model->component[rule->from]], r));
         SD_TRY(SD_PUSH(a->scratch, leaving[rule->from], r));
-        SD_TRY(file_under(a, entering, rule->to, r));
     }
     for (uint32_t c = 0; c < model->component_count; c++)
         SD_TRY(fix_list(a, &owned[c], &a->out->owned[c]));
     for (uint32_t p = 0; p < model->point_count; p++) {
         sd_point_facts *point = &a->out->points[p];
         SD_TRY(fix_list(a, &leaving[p], &point->leaving));
-        gather(a, sd_list_of(&entering[p]));
+        sd_join(a->bits, entering[p]);
         leave_out(a, point->leaving);
         SD_TRY(fix(a, &point->entering));
     }
@@ -141,37 +154,22 @@ static sd_status find_parties(analyst *a, uint32_t r) {
 /* Gathers the rules that may change an atom to this truth. */
 static void gather_turners(analyst *a, const sd_atom *atom, bool truth) {
     gather_each(a, a->writers, reads_of(atom));
-    for (uint32_t w = 0; a->model->may_turn && w < a->out->words; w++)
-        for (uint64_t rest = a->bits[w]; rest; rest &= rest - 1)
+    for (uint32_t w = 0; w < a->out->words; w++)
+        for (uint64_t rest = a->bits[w]; rest && a->questions; rest &= rest - 1, a->questions--)
             if (!a->model->may_turn(a->model, sd_lowest(w, rest), atom, truth))
                 a->bits[w] &= ~(rest & -rest);
 }
 
-static sd_status relate_guard(analyst *a, uint32_t g) {
-    gather_turners(a, &a->model->guards[g], true);
-    SD_TRY(fix(a, &a->out->enablers[g]));
-    gather_turners(a, &a->model->guards[g], false);
-    SD_TRY(fix(a, &a->disablers[g]));
-    for (SD_EACH_CHUNK(chunk, a->disablers[g]))
-        for (uint64_t rest = chunk->bits; rest; rest &= rest - 1)
-            SD_TRY(SD_PUSH(a->scratch, a->disabled[sd_lowest(chunk->word, rest)], g));
-    return SD_OK;
-}
-
 static sd_status relate_data(analyst *a, uint32_t slot_count) {
     const sd_rules *model = a->model;
-    SD_TRY(SD_NEW(a->scratch, a->readers, slot_count));
-    SD_TRY(SD_NEW(a->scratch, a->writers, slot_count));
-    SD_TRY(SD_NEW(a->scratch, a->guarded, model->guard_count));
+    SD_TRY(invert(a, offsetof(sd_rule, writes), slot_count, &a->writers));
     SD_TRY(SD_NEW(a->scratch, a->disablers, model->guard_count));
-    SD_TRY(SD_NEW(a->scratch, a->disabled, model->rule_count));
-    for (uint32_t r = 0; r < model->rule_count; r++) {
-        SD_TRY(file_under(a, a->readers, model->rules[r].reads, r));
-        SD_TRY(file_under(a, a->writers, model->rules[r].writes, r));
-        SD_TRY(file_under(a, a->guarded, model->rules[r].guards, r));
+    for (uint32_t g = 0; g < model->guard_count; g++) {
+        gather_turners(a, &model->guards[g], true);
+        SD_TRY(fix(a, &a->out->enablers[g]));
+        gather_turners(a, &model->guards[g], false);
+        SD_TRY(fix(a, &a->disablers[g]));
     }
-    for (uint32_t g = 0; g < model->guard_count; g++)
-        SD_TRY(relate_guard(a, g));
     return SD_OK;
 }
 
@@ -186,8 +184,7 @@ static void mark_visible(analyst *a, const sd_atom *atom, bool truth) {
 static void gather_enablers(analyst *a, const sd_rule *rule) {
     sd_join(a->bits, a->out->points[rule->from].entering);
     gather_each(a, a->writers, rule->reads);
-    for (uint32_t i = 0; i < rule->guards.count; i++)
-        sd_join(a->bits, a->out->enablers[rule->guards.at[i]]);
+    gather_each(a, a->out->enablers, rule->guards);
 }
 
 /* What gives an urgent rule a move stops every ordinary one. */
@@ -209,17 +206,29 @@ static sd_status find_preempting(analyst *a) {
     return fix(a, &a->preempting);
 }
 
-static sd_status find_conflicts(analyst *a, uint32_t r) {
-    const sd_rule *rule = &a->model->rules[r];
-    gather_each(a, a->writers, rule->reads);
-    gather_each(a, a->writers, rule->writes);
-    gather_each(a, a->readers, rule->writes);
-    gather_each(a, a->guarded, sd_list_of(&a->disabled[r]));
-    for (uint32_t i = 0; i < rule->guards.count; i++)
-        sd_join(a->bits, a->disablers[rule->guards.at[i]]);
-    sd_join(a->bits, a->preempting);
-    leave_out(a, a->out->owned[a->out->rules[r].component]);
-    return fix(a, &a->out->rules[r].conflicts);
+/* Two rules conflict if either can disturb the other. */
+static sd_status find_conflicts(analyst *a) {
+    size_t words = a->out->words;
+    uint64_t *matrix;
+    SD_TRY(SD_NEW(a->scratch, matrix, a->model->rule_count * words));
+    for (uint32_t r = 0; r < a->model->rule_count; r++) {
+        const sd_rule *rule = &a->model->rules[r];
+        gather_each(a, a->writers, rule->reads);
+        gather_each(a, a->writers, rule->writes);
+        gather_each(a, a->disablers, rule->guards);
+        sd_join(a->bits, a->preempting);
+        leave_out(a, a->out->owned[a->out->rules[r].component]);
+        for (uint32_t w = 0; w < words; w++) {
+            matrix[r * words + w] |= a->bits[w];
+            for (; a->bits[w]; a->bits[w] &= a->bits[w] - 1)
+                sd_set_bit(&matrix[sd_lowest(w, a->bits[w]) * words], r);
+        }
+    }
+    for (uint32_t r = 0; r < a->model->rule_count; r++) {
+        memcpy(a->bits, &matrix[r * words], words * sizeof *matrix);
+        SD_TRY(fix(a, &a->out->rules[r].conflicts));
+    }
+    return SD_OK;
 }
 
 /* ---- Locality ---- */
@@ -267,7 +276,11 @@ static sd_status find_local(analyst *a, uint32_t slot_count) {
 sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, const sd_atom *visible,
                      uint32_t visible_count, sd_analysis *out) {
     SD_SCRATCH(scratch);
-    analyst a = {.arena = arena, .scratch = &scratch, .model = rules, .out = out};
+    analyst a = {.arena = arena,
+                 .scratch = &scratch,
+                 .model = rules,
+                 .out = out,
+                 .questions = rules->may_turn ? MAX_QUESTIONS : 0};
     *out = (sd_analysis){.model = rules, .words = rules->rule_count / 64 + 1};
     SD_TRY(SD_NEW(&scratch, a.bits, out->words));
     SD_TRY(SD_NEW(arena, out->rules, rules->rule_count));
@@ -282,9 +295,8 @@ sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count
         mark_visible(&a, &visible[v], true);
         mark_visible(&a, &visible[v], false);
     }
-    for (uint32_t r = 0; r < rules->rule_count; r++) {
+    for (uint32_t r = 0; r < rules->rule_count; r++)
         SD_TRY(find_parties(&a, r));
-        SD_TRY(find_conflicts(&a, r));
-    }
+    SD_TRY(find_conflicts(&a));
     return find_local(&a, slot_count);
 }

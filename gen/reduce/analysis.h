@@ -11,7 +11,7 @@ typedef struct {
      * commute with it. */
     sd_rule_set conflicts;
     const sd_rule_set *parties; /* for each of its needs, the rules that can meet it */
-    bool preempts;              /* it conflicts with every rule */
+    bool preempts;              /* it conflicts with every rule of another component */
     bool visible;
 } sd_rule_facts;
 

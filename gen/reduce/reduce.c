@@ -93,7 +93,7 @@ bool sd_rules_commute(const sd_reduction *reduction, uint32_t a, uint32_t b) {
     for (uint32_t i = 0; i < these.count; i++) {
         const sd_rule_facts *one = &analysis->rules[these.at[i]];
         for (uint32_t j = 0; j < those.count; j++)
-            if (one->component == analysis->rules[those.at[j]].component || one->preempts ||
+            if (one->component == analysis->rules[those.at[j]].component ||
                 sd_rule_set_has(one->conflicts, those.at[j]))
                 return false;
     }
