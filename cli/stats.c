@@ -61,7 +61,7 @@ static void print_cell(const screen *s, size_t side, sd_style style, const char 
 }
 
 static void print_table(const screen *s) {
-    row rows[SD_SIDES][ROWS];
+    row rows[SD_SIDES][ROWS] = {0};
     sd_print_pad(s->out, NAME_WIDTH);
     for (size_t side = 0; side < s->count; side++) {
         list_rows(&s->stats[side], rows[side]);

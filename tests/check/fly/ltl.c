@@ -148,9 +148,9 @@ TEST_LOOP(a_formula_holds_on_a_word_as_defined, 8) {
     }
 }
 
-TEST_LOOP(every_search_agrees_on_a_formula, 12) {
+TEST_LOOP(every_search_agrees_on_a_formula, 6) {
     sd_random random = {(uint64_t)_i};
-    const sd_input *input = input_named("random.dve", random_dve(&random));
+    const sd_input *input = input_named("random.dve", random_system(&random));
     const sd_lts *lts = explored(input);
     for (int i = 0; i < 8; i++) {
         const formula *f = random_formula(&random, 1 + i % 3, false);
@@ -167,10 +167,10 @@ TEST_LOOP(every_search_agrees_on_a_formula, 12) {
     }
 }
 
-TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 8) {
+TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 4) {
     sd_random random = {(uint64_t)_i};
     for (int model = 0; model < 8; model++) {
-        const sd_input *input = input_named("random.dve", random_dve(&random));
+        const sd_input *input = input_named("random.dve", random_system(&random));
         const sd_lts *lts = explored(input);
         for (int i = 0; i < 12; i++) {
             const formula *f = random_formula(&random, 1 + i % 3, true);

@@ -33,7 +33,7 @@ static void assert_searches_agree(const sd_input *input, sd_check_options option
             ck_assert_int_eq(result.shortest, distance != SD_NONE && result.search == SD_SEARCH_BFS && !por);
             if (result.trace)
                 ck_assert(wanted(lts, states_along(lts, result.trace)[result.trace->count]));
-            if (result.shortest)
+            if (result.trace && result.shortest)
                 ck_assert_uint_eq(result.trace->count, distance);
             if (!result.trace && !por && result.search != SD_SEARCH_ENHANCED_WALK && result.search != SD_SEARCH_UPOR)
                 ck_assert(result.states == lts->state_count && result.transitions == lts->edge_count);
@@ -41,7 +41,7 @@ static void assert_searches_agree(const sd_input *input, sd_check_options option
 }
 
 TEST_LOOP(every_search_agrees_with_the_lts, 30) {
-    const sd_input *input = input_named("random.dve", random_dve(&(sd_random){(uint64_t)_i}));
+    const sd_input *input = input_named("random.dve", random_system(&(sd_random){(uint64_t)_i}));
     assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
     assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
 }
@@ -78,13 +78,15 @@ TEST(a_reduction_visits_fewer_states_or_says_why_not) {
 
 TEST_LOOP(a_bound_leaves_the_answer_open, SD_SEARCH_PORTFOLIO + 1) {
     sd_check_options options = {.never = "x > 40", .search = (sd_search_kind)_i, .budget = 20000};
-    const sd_gen_options bounds[] = {{.max_states = 100}, {.max_depth = 5}, {.max_memory = 1000}, {.seed = 1}};
-    for (size_t i = 0; i < SD_LENGTH(bounds); i++)
-        ck_assert_int_eq(checked(cube(), bounds[i], options).verdict, SD_VERDICT_UNKNOWN);
+    const sd_gen_options shallow = {.max_depth = 5};
+    ck_assert_int_eq(checked(cube(), (sd_gen_options){0}, options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), (sd_gen_options){.max_states = 100}, options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), (sd_gen_options){.max_memory = 1000}, options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), shallow, options).verdict, SD_VERDICT_UNKNOWN);
     options.never = "x == 5";
-    ck_assert_int_eq(checked(cube(), bounds[1], options).verdict, SD_INVALID);
+    ck_assert_int_eq(checked(cube(), shallow, options).verdict, SD_INVALID);
     options.never = "x == 6";
-    ck_assert_int_eq(checked(cube(), bounds[1], options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), shallow, options).verdict, SD_VERDICT_UNKNOWN);
 }
 
 TEST(a_cache_lets_depth_first_search_finish_in_less_memory) {

@@ -11,9 +11,9 @@ TEST(the_shape_of_a_small_lts) {
     sd_stats s = stats_of(lts_of("0 a 1, 0 b 2, 1 b 3, 2 a 3, 1 c 2, 3 d 0, 3 e 4, 4 f 4, 5 a 6"));
     ck_assert(s.size.states == 7 && s.unreachable == 2 && s.max_in_degree == 2);
     ck_assert_uint_eq(s.degrees.count, 3);
-    ck_assert_mem_eq(s.degrees.at, ((uint32_t[]){1, 3, 3}), 3 * sizeof(uint32_t));
+    ck_assert(s.degrees.at[0] == 1 && s.degrees.at[1] == 3 && s.degrees.at[2] == 3);
     ck_assert_uint_eq(s.levels.count, 4);
-    ck_assert_mem_eq(s.levels.at, ((uint32_t[]){1, 2, 1, 1}), 4 * sizeof(uint32_t));
+    ck_assert(s.levels.at[0] == 1 && s.levels.at[1] == 2 && s.levels.at[2] == 1 && s.levels.at[3] == 1);
     ck_assert(s.widest_level == 2 && s.back_edges == 1 && s.longest_back_edge == 2 && s.level_edges == 2);
     ck_assert(s.sccs == 4 && s.largest_scc == 4 && s.trivial_sccs == 2 && s.terminal_sccs == 2);
     ck_assert(s.diamonds_known && s.forks == 3 && s.diamonds == 1);

@@ -59,7 +59,7 @@ static void add_rule(sd_text *text, sd_random *random, uint32_t from, uint32_t t
     sd_text_add(text, "}");
 }
 
-const char *random_dve(sd_random *random) {
+const char *random_system(sd_random *random) {
     sd_text text = {.arena = arena};
     sd_text_add(&text, "byte x, y;\n");
     for (int process = 0; process < 3; process++) {

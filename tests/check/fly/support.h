@@ -20,7 +20,7 @@ const char *spelled(const sd_trace *trace);
 
 /* A DVE model of up to a few thousand states: processes P0 to P2 with locations s0 to s3, which mostly keep to
  * themselves and now and then use x and y, both below 3. Its labels tell all moves of a state apart. */
-const char *random_dve(sd_random *random);
+const char *random_system(sd_random *random);
 
 /* The states that a trace passes through, the initial one first. Fails the test if the LTS lacks the trace, or a loop
  * does not close. The labels must tell a state's edges apart. */
