@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TRACE_ROWS = 8, MOST_DEFERRALS = 5, MOST_LABELS = 3, WIDEST_EVENT = 36, DETAIL_COLUMN = 41 };
+enum { WIDEST_EVENT = 36, DETAIL_COLUMN = 41 };
 
 static const char *saving(sd_page *page, uint64_t full, uint64_t reduced, const char *noun) {
     uint64_t saved = full - SD_MIN(reduced, full);
@@ -32,7 +32,7 @@ static const char *detail(sd_screen *screen, sd_preserved what) {
     if (what == SD_KEEP_DEADLOCKS)
         return deadlock_detail(screen);
     if (what == SD_KEEP_LABELS && audit->labels_lost.count)
-        return sd_page_format(page, "%s never fire%s", sd_page_list(page, &audit->labels_lost, MOST_LABELS),
+        return sd_page_format(page, "%s never fire%s", sd_page_list(page, &audit->labels_lost),
                               audit->labels_lost.count == 1 ? "s" : "");
     if (what == SD_KEEP_STATES && audit->states_lost)
         return sd_page_format(page, "%s left out", sd_grouped(audit->states_lost).text);
@@ -78,7 +78,11 @@ static void show_fault(sd_screen *screen, const char *title, uint32_t side, cons
         return;
     sd_page_section(&screen->page, SD_RED, title, "in %s, %s", screen->side[side],
                     sd_page_count(&screen->page, trace->count, "step"));
-    sd_show_path(screen, side, trace, remark);
+    if (trace == screen->c->own[side].deadlock_trace)
+        sd_show_deadlock_trace(screen, side);
+    else
+        sd_show_trace(screen, trace,
+                      (sd_trace_view){.marked = remark ? trace->count : 0, .side = side, .remark = {remark, remark}});
 }
 
 static void show_faults(sd_screen *screen) {
@@ -102,7 +106,7 @@ static void show_faults(sd_screen *screen) {
 
 static void show_deferrals(sd_screen *screen) {
     const sd_audit *audit = screen->c->audit;
-    size_t shown = SD_MIN(audit->deferrals.count, MOST_DEFERRALS), events = 0;
+    size_t shown = SD_MIN(audit->deferrals.count, screen->list_rows), events = 0;
     if (!shown)
         return;
     for (size_t i = 0; i < shown; i++)
@@ -150,7 +154,6 @@ static void show(sd_screen *screen) {
     bool abstraction = screen->c->audit->abstraction;
     screen->side[SD_OLD] = abstraction ? "CONCRETE" : "FULL";
     screen->side[SD_NEW] = abstraction ? "ABSTRACT" : "REDUCED";
-    screen->trace_rows = TRACE_ROWS;
     sd_show_headline(screen, subject(screen));
     show_findings(screen);
     show_faults(screen);

@@ -111,10 +111,10 @@ static void show_recurrences(sd_page *page, const sd_sweep *sweep) {
 
 static void show(sd_cli *cli, const sd_input *model, const sd_sweep *sweep) {
     sd_page page = sd_cli_page(cli);
-    sd_page_section(&page, SD_BOLD,
-                    sd_page_format(&page, "%s, %s from %" PRId64 " to %" PRId64 ": %s.", model->name, sweep->parameter,
-                                   sweep->from, sweep->to, sweep->growth),
-                    "%s", "");
+    sd_page_title(&page,
+                  sd_page_format(&page, "%s, %s from %" PRId64 " to %" PRId64, model->name, sweep->parameter,
+                                 sweep->from, sweep->to),
+                  sd_page_format(&page, "%s.", sweep->growth));
     show_steps(&page, sweep);
     show_recurrences(&page, sweep);
     sd_show_more(&page, &cli->request);

@@ -42,20 +42,23 @@ void sd_print_cut(sd_terminal *out, sd_style style, size_t end, const char *text
 
 /* ---- From steps to rows ---- */
 
-/* The length of "Process." if the step reads "Process.from.to", as a lone DVE rule does; else 0. */
-static size_t process_prefix(const sd_step *step) {
+size_t sd_process_prefix(const sd_step *step) {
     const char *dot = strchr(step->label, '.');
-    bool is_rule = step->rule && strcmp(step->rule, step->label) == 0 && !strchr(step->label, '|');
+    bool is_rule = step->rule && strcmp(step->rule, step->label) == 0;
     return is_rule && dot && strrchr(dot, '.') != dot ? (size_t)(dot - step->label) + 1 : 0;
+}
+
+static bool is_rendezvous(const sd_step *step) {
+    return strchr(step->label, '|');
 }
 
 /* Whether a step goes on the row of the one before. */
 static bool continues(const layout *l, const row *r) {
     const sd_step *first = &l->trace->steps[r->first], *next = &l->trace->steps[r->end];
-    size_t prefix = process_prefix(first);
-    return prefix && prefix == process_prefix(next) && strncmp(first->label, next->label, prefix) == 0 &&
-           r->end - r->first < LONGEST_RUN && r->end != l->trace->loop && r->end != l->view.marked &&
-           r->end + 1 != l->view.marked;
+    size_t prefix = sd_process_prefix(first);
+    return prefix && prefix == sd_process_prefix(next) && strncmp(first->label, next->label, prefix) == 0 &&
+           !is_rendezvous(first) && !is_rendezvous(next) && r->end - r->first < LONGEST_RUN &&
+           r->end != l->trace->loop && r->end != l->view.marked && r->end + 1 != l->view.marked;
 }
 
 static bool changes_later(const sd_step *steps, uint32_t count, uint32_t step, const char *name) {
@@ -66,29 +69,36 @@ static bool changes_later(const sd_step *steps, uint32_t count, uint32_t step, c
     return false;
 }
 
+void sd_add_assignment(sd_text *text, const char *name, sd_attribute_kind kind, const sd_value *value) {
+    bool omega = kind == SD_COUNTER && value->number < 0;
+    sd_text_printf(text, "%s%s=%s", text->length ? " " : "", name, omega ? "ω" : value->text ? value->text : "(none)");
+}
+
 /* The values that these steps leave behind. A process's own variables go without its name. */
 static void add_changes(sd_text *text, const sd_step *steps, uint32_t count) {
-    size_t prefix = process_prefix(steps);
+    size_t prefix = sd_process_prefix(steps);
     for (uint32_t s = 0; s < count; s++) {
         for (uint32_t i = 0; i < steps[s].change_count; i++) {
             const sd_assignment *change = &steps[s].changes[i];
-            if (change->kind == SD_CONTROL || changes_later(steps, count, s, change->name))
-                continue;
-            bool omega = change->kind == SD_COUNTER && change->value.number < 0;
-            sd_text_printf(text, "%s%s=%s", text->length ? " " : "",
-                           change->name + (strncmp(change->name, steps->label, prefix) == 0 ? prefix : 0),
-                           omega                ? "ω"
-                           : change->value.text ? change->value.text
-                                                : "(none)");
+            size_t own = strncmp(change->name, steps->label, prefix) == 0 ? prefix : 0;
+            if (change->kind != SD_CONTROL && !changes_later(steps, count, s, change->name))
+                sd_add_assignment(text, change->name + own, change->kind, &change->value);
         }
     }
 }
 
 static void describe_run(const sd_step *steps, uint32_t count, sd_text *actor, sd_text *text) {
-    size_t prefix = process_prefix(steps);
+    size_t prefix = sd_process_prefix(steps);
     sd_text_append(actor, steps->label, prefix - 1);
-    sd_text_append(text, steps->label + prefix, (size_t)(strrchr(steps->label, '.') - steps->label) - prefix);
-    for (uint32_t s = 0; s < count; s++)
+    bool in_name = false;
+    for (const char *at = steps->label + prefix; *at; at++) {
+        if (*at == '.' || *at == '|')
+            sd_text_add(text, *at == '|' ? ", with " : in_name ? " " : " > ");
+        else
+            sd_text_append(text, at, 1);
+        in_name = *at == '|' || (in_name && *at != '.');
+    }
+    for (uint32_t s = 1; s < count; s++)
         sd_text_printf(text, " > %s", strrchr(steps[s].label, '.') + 1);
 }
 
@@ -107,7 +117,7 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
         sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &steps->label, .mealy = true}, 0);
         sd_text_append(&text, steps->label, parts.event_length);
         sd_text_add(&detail, parts.arguments);
-    } else if (process_prefix(steps)) {
+    } else if (sd_process_prefix(steps)) {
         describe_run(steps, r->end - r->first, &actor, &text);
     } else {
         describe_step(steps, &actor, &text);
@@ -203,25 +213,46 @@ static void print_row(const layout *l, const row *r, sd_style style) {
     }
 }
 
-static sd_status print_marked(const layout *l, const row *r) {
-    const sd_step *step = &l->trace->steps[r->first];
-    row other = *r;
-    if (l->view.instead)
-        SD_TRY(describe(l, l->view.instead, &other));
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        if (side != l->view.side && !l->view.instead)
-            continue;
-        sd_print_sign(l->out, side);
-        print_row(l, side == l->view.side ? r : &other, sd_side_style(side));
-        if (side == l->view.side && (step->span.source || l->view.remark)) {
-            sd_print(l->out, SD_PLAIN, " ");
-            sd_print_pad(l->out, l->detail_column);
-            if (step->span.source)
-                sd_print(l->out, SD_YELLOW, "line %u%s", step->span.line, l->view.remark ? ": " : "");
-            if (l->view.remark)
-                sd_print_wrapped(l->out, SD_YELLOW, l->text_column, SD_MAX(l->out->width, NARROWEST), l->view.remark);
+static bool is_edited(const layout *l, sd_span place) {
+    for (size_t i = 0; i < l->view.edit_count && place.source; i++) {
+        sd_span span = l->view.edits[i].span[l->view.side];
+        if (span.source == place.source && span.line <= place.line && place.line <= SD_MAX(span.line, span.last_line))
+            return true;
+    }
+    return false;
+}
+
+/* Ends a row. A step says its line if that was edited, or if it is the marked one. */
+static void print_note(const layout *l, const row *r, const sd_step *steps, const char *remark) {
+    sd_text note = {.arena = l->arena};
+    for (uint32_t i = 0; i < r->end - r->first && !note.length; i++)
+        if (is_edited(l, steps[i].span) || (steps[i].span.source && r->end == l->view.marked))
+            sd_text_printf(&note, "line %u%s", steps[i].span.line, is_edited(l, steps[i].span) ? ", edited" : "");
+    if (remark)
+        sd_text_printf(&note, "%s%s", note.length ? "; " : "", remark);
+    l->out->failed |= note.failed;
+    if (note.length) {
+        if (l->out->column + 2 + sd_printed_width(note.at) > SD_MAX(l->out->width, NARROWEST)) {
+            sd_print(l->out, SD_PLAIN, "\n");
+            sd_print_pad(l->out, l->text_column);
+        } else {
+            sd_print_pad(l->out, SD_MAX(l->out->column + 2, l->detail_column));
         }
-        sd_print(l->out, SD_PLAIN, "\n");
+        sd_print(l->out, SD_YELLOW, "%s", note.at);
+    }
+    sd_print(l->out, SD_PLAIN, "\n");
+}
+
+static sd_status print_marked(const layout *l, const row *r) {
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const sd_step *step = side == l->view.side ? &l->trace->steps[r->first] : l->view.instead;
+        row own = *r;
+        if (!step)
+            continue;
+        SD_TRY(describe(l, step, &own));
+        sd_print_sign(l->out, side);
+        print_row(l, &own, sd_side_style(side));
+        print_note(l, r, step, l->view.remark[side]);
     }
     return SD_OK;
 }
@@ -238,7 +269,7 @@ static sd_status print_rows(layout *l) {
             SD_TRY(print_marked(l, r));
         } else {
             print_row(l, r, SD_PLAIN);
-            sd_print(l->out, SD_PLAIN, "\n");
+            print_note(l, r, &l->trace->steps[r->first], NULL);
         }
     }
     return SD_OK;

@@ -106,13 +106,14 @@ json_t *sd_json_state(uint32_t state, const sd_lts *lts) {
     return sd_json_count((uint64_t)state + (lts ? lts->first_number : 0));
 }
 
+json_t *sd_json_value(const sd_value *value) {
+    return value->is_number ? json_integer(value->number) : sd_json_text(value->text);
+}
+
 static json_t *changes_json(const sd_step *step) {
     json_t *object = json_object();
-    for (uint32_t i = 0; i < step->change_count; i++) {
-        const sd_value *value = &step->changes[i].value;
-        object = sd_json_set(object, step->changes[i].name,
-                             value->is_number ? json_integer(value->number) : sd_json_text(value->text));
-    }
+    for (uint32_t i = 0; i < step->change_count; i++)
+        object = sd_json_set(object, step->changes[i].name, sd_json_value(&step->changes[i].value));
     return object;
 }
 

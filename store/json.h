@@ -30,6 +30,7 @@ json_t *sd_json_merge(json_t *object, json_t *more);
 json_t *sd_json_text(const char *text);
 json_t *sd_json_names(const sd_names *names);
 json_t *sd_json_count(uint64_t count);
+json_t *sd_json_value(const sd_value *value);
 /* true, false or null. */
 json_t *sd_json_answer(sd_answer answer);
 /* null for a span without a source. */

@@ -16,7 +16,14 @@ static json_t *side_json(uint32_t side) {
 /* ---- The matching ---- */
 
 static json_t *input_json(const sd_comparison *c, uint32_t side) {
-    return sd_json_set(sd_json_size(&c->size[side]), "name", sd_json_text(c->diff->lts[side]->name));
+    const sd_lts *lts = c->diff->lts[side];
+    json_t *values = json_object();
+    for (uint32_t a = 0; a < lts->attribute_count; a++)
+        values =
+            sd_json_set(values, lts->attributes[a].name, sd_json_value(sd_value_at(&lts->attributes[a], lts->initial)));
+    return sd_json_merge(sd_json_size(&c->size[side]),
+                         SD_OBJECT({"name", sd_json_text(lts->name)}, {"initial", sd_json_state(lts->initial, lts)},
+                                   {"initial_values", values}));
 }
 
 static json_t *counts_json(const uint64_t counts[SD_CHANGE_COUNT]) {
@@ -90,6 +97,8 @@ static json_t *matching_json(const sd_comparison *c) {
                      {"bound", sd_json_count(diff->bound)}, {"anchored", sd_json_count(diff->anchored)},
                      {"labels", SD_OBJECT({"old_only", sd_json_names(&diff->only_labels[SD_OLD])},
                                           {"new_only", sd_json_names(&diff->only_labels[SD_NEW])})},
+                     {"variables", SD_OBJECT({"old_only", sd_json_names(&c->own[SD_OLD].variables)},
+                                             {"new_only", sd_json_names(&c->own[SD_NEW].variables)})},
                      {"renames", renames_json(diff)}, {"edits", edits}, {"blame", blame}, {"patterns", patterns},
                      {"pattern_count", sd_json_count(c->fragments->patterns.count)});
 }

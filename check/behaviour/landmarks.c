@@ -1,5 +1,6 @@
 /* The places in one side that the matching singles out, and the shortest way to them: the nearest difference, and the
  * deadlocks that the other side does not share. */
+#include "base/text.h"
 #include "check/behaviour/explain.h"
 
 sd_status sd_trace_to(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree *tree, uint32_t state,
@@ -65,6 +66,24 @@ static sd_status find_deadlocks(sd_arena *arena, const sd_diff *diff, uint32_t s
     return nearest == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, nearest, SD_NONE, &own->deadlock_trace);
 }
 
+static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_t side, sd_names *out) {
+    SD_SCRATCH(scratch);
+    const sd_lts *lts = c->diff->lts[side];
+    const sd_names *ignored = &c->options.diff.ignore;
+    bool *shared;
+    SD_TRY(SD_NEW(&scratch, shared, lts->attribute_count));
+    for (uint32_t a = 0; a < c->diff->attribute_count; a++)
+        shared[c->diff->attributes[a].attribute[side] - lts->attributes] = true;
+    for (uint32_t a = 0; a < lts->attribute_count; a++) {
+        bool own = !shared[a] && (lts->attributes[a].kind == SD_DATA || lts->attributes[a].kind == SD_OBSERVABLE);
+        for (size_t i = 0; i < ignored->count; i++)
+            own &= !sd_glob_matches(ignored->at[i], lts->attributes[a].name);
+        if (own)
+            SD_TRY(SD_PUSH(arena, *out, lts->attributes[a].name));
+    }
+    return SD_OK;
+}
+
 static bool needs_departure(const sd_comparison *c, uint32_t side) {
     const sd_diff *diff = c->diff;
     bool differs = diff->edge_counts[SD_SAME] < diff->lts[side]->edge_count || diff->state_counts[SD_CHANGED];
@@ -78,6 +97,8 @@ sd_status sd_find_landmarks(sd_arena *arena, sd_comparison *c) {
         if (c->size[side].deadlocks || needs_departure(c, side))
             SD_TRY(sd_lts_tree(&scratch, c->diff->lts[side], &trees[side]));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
+        if (c->diff->lts[!side]->attribute_count && c->options.diff.match != SD_MATCH_STRUCTURE)
+            SD_TRY(find_variables(arena, c, side, &c->own[side].variables));
         if (c->size[side].deadlocks)
             SD_TRY(find_deadlocks(arena, c->diff, side, trees, &c->own[side]));
         if (needs_departure(c, side))

@@ -1,102 +1,10 @@
-/* Where a difference comes from: the alphabets, the edits, and the rules at which behaviour parts. */
+/* Where a difference comes from: the edits, and the rules at which behaviour parts. */
 #include "check/behaviour/behaviour.h"
 #include "cli/screen/screen.h"
-#include "lts/label.h"
 
 #include <string.h>
 
-enum { MOST_NAMES = 3, MOST_EDITS = 3, MOST_EDIT_LINES = 2, MOST_BLAME = 4, WIDEST_RULE = 48, CONTEXT = 24 };
-
-/* ---- Alphabets ---- */
-
-typedef enum { EVENTS, OUTPUTS } label_part;
-
-static sd_status gather_parts(const sd_diff *diff, uint32_t side, label_part part, sd_interner *out) {
-    sd_lts lts = sd_renamed_side(diff, side);
-    for (uint32_t l = 0, id; l < lts.label_count; l++) {
-        sd_label_parts parts = sd_label_split(&lts, l);
-        SD_TRY(part == EVENTS ? sd_intern(out, lts.labels[l], parts.event_length, &id)
-                              : sd_intern_text(out, parts.arguments, &id));
-    }
-    return SD_OK;
-}
-
-/* The parts of a side's own labels that no label of the other side has, and a label for each. */
-static sd_status own_parts(sd_arena *arena, const sd_diff *diff, uint32_t side, label_part part, sd_names *names,
-                           sd_names *labels) {
-    sd_interner seen = {.arena = arena};
-    sd_lts own = {.labels = diff->only_labels[side].at, .mealy = diff->lts[side]->mealy};
-    SD_TRY(gather_parts(diff, !side, part, &seen));
-    for (uint32_t l = 0, id; l < diff->only_labels[side].count; l++) {
-        sd_label_parts parts = sd_label_split(&own, l);
-        uint32_t known = sd_interner_count(&seen);
-        SD_TRY(part == EVENTS ? sd_intern(&seen, own.labels[l], parts.event_length, &id)
-                              : sd_intern_text(&seen, parts.arguments, &id));
-        if (id < known || strcmp(own.labels[l], SD_TAU) == 0)
-            continue;
-        SD_TRY(SD_PUSH(arena, *names, sd_interned(&seen, id)));
-        SD_TRY(SD_PUSH(arena, *labels, own.labels[l]));
-    }
-    return SD_OK;
-}
-
-/* The option that drops a label's event: the label up to the character that starts its arguments, and a star. */
-static void add_drop(sd_text *text, const char *event, const char *label) {
-    size_t length = strlen(event);
-    length += strspn(label + length, " ");
-    length += label[length] && strchr(".(/", label[length]);
-    sd_text_add(text, " --drop '");
-    for (size_t i = 0; i < length; i++)
-        sd_text_printf(text, label[i] == '\'' ? "'\\'%c" : "%c", label[i]);
-    sd_text_add(text, label[length] ? "*'" : "'");
-}
-
-static sd_status describe_alphabets(sd_screen *screen, sd_text *text) {
-    sd_page *page = &screen->page;
-    const sd_diff *diff = screen->c->diff;
-    bool mealy = sd_both_mealy(diff);
-    sd_text drops = {.arena = page->arena};
-    size_t own_events = 0;
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        sd_names events = {0}, labels = {0};
-        if (diff->lts[!side]->complete) /* else it may have them further on */
-            SD_TRY(own_parts(page->arena, diff, side, EVENTS, &events, &labels));
-        if (events.count)
-            sd_text_printf(text, "only %s has %s; ", screen->side[side], sd_page_list(page, &events, MOST_NAMES));
-        for (size_t i = 0; i < events.count; i++)
-            if (own_events++ < MOST_NAMES)
-                add_drop(&drops, events.at[i], labels.at[i]);
-    }
-    if (own_events) {
-        sd_page_section(page, SD_YELLOW,
-                        mealy ? "Other inputs:" : "Other events:", "%sa witness may show no more than that.",
-                        sd_page_text(page, text));
-        sd_page_prose(page, SD_DIM, "To compare the rest, add%s%s", sd_page_text(page, &drops),
-                      own_events > MOST_NAMES ? " ..." : "");
-    }
-    if (!mealy)
-        return SD_OK;
-    sd_interner inputs = {.arena = page->arena};
-    SD_TRY(gather_parts(diff, SD_OLD, EVENTS, &inputs));
-    sd_text_cut(text, 0);
-    if (!own_events)
-        sd_text_printf(text, "Mealy machines with the same %s. ",
-                       sd_page_count(page, sd_interner_count(&inputs), "input"));
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        sd_names outputs = {0}, labels = {0};
-        SD_TRY(own_parts(page->arena, diff, side, OUTPUTS, &outputs, &labels));
-        if (outputs.count)
-            sd_text_printf(text, "Only %s ever outputs %s. ", screen->side[side], sd_page_list(page, &outputs, 1));
-    }
-    if (text->length)
-        sd_page_prose(page, SD_PLAIN, "%.*s", (int)text->length - 1, sd_page_text(page, text));
-    return SD_OK;
-}
-
-void sd_show_alphabets(sd_screen *screen) {
-    sd_text text = {.arena = screen->page.arena};
-    screen->page.out->failed |= describe_alphabets(screen, &text) != SD_OK;
-}
+enum { WIDEST_RULE = 48, CONTEXT = 24 };
 
 /* ---- Edits ---- */
 
@@ -126,14 +34,14 @@ static size_t shared_start(const char *a, const char *b, size_t room) {
 
 static void show_edit_lines(sd_screen *screen, const sd_edit *edit) {
     sd_terminal *out = sd_page_block(&screen->page);
-    size_t width = sd_page_width(&screen->page), skip = 0;
+    size_t width = sd_page_width(&screen->page), skip = 0, most_lines = (screen->list_rows + 1) / 2;
     if (edit->text[SD_OLD] && edit->text[SD_NEW])
         skip = shared_start(unindented(edit->text[SD_OLD]), unindented(edit->text[SD_NEW]), width - 10);
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         const char *line = edit->text[side];
-        for (uint32_t i = 0; line && i < MOST_EDIT_LINES; i++, line = next_line(line)) {
+        for (uint32_t i = 0; line && i < most_lines; i++, line = next_line(line)) {
             const char *text = unindented(line) + (i ? 0 : skip);
-            bool more = i + 1 == MOST_EDIT_LINES && next_line(line);
+            bool more = i + 1 == most_lines && next_line(line);
             sd_print_sign(out, side);
             sd_print(out, SD_DIM, "%4u  ", edit->span[side].line + i);
             sd_print_cut(out, sd_side_style(side), width,
@@ -155,8 +63,10 @@ static void show_group(sd_screen *screen, const sd_edit *first, const sd_edit *e
     for (const sd_edit *edit = first + 1; edit < end; edit++)
         page->out->failed |= SD_PUSH(page->arena, lines, sd_page_format(page, "%u", edit_line(edit))) != SD_OK;
     const char *also = lines.count ? sd_page_format(page, "; likewise at line%s %s", sd_plural(lines.count),
-                                                    sd_page_list(page, &lines, MOST_NAMES))
+                                                    sd_page_list(page, &lines))
                                    : "";
+    if (first->group)
+        sd_page_end(page); /* so that no blank line parts two edits */
     (first->group ? sd_page_entry : sd_page_section)(page, SD_BOLD, "Edit:", "%s%s", first->what, also);
     show_edit_lines(screen, first);
 }
@@ -170,7 +80,7 @@ static void show_renames(sd_screen *screen) {
             SD_PUSH(page->arena, renames,
                     sd_page_format(page, "%s %s to %s", r->kind, r->name[SD_OLD], r->name[SD_NEW])) != SD_OK;
     if (renames.count)
-        sd_page_section(page, SD_BOLD, "Renamed:", "%s.%s", sd_page_list(page, &renames, MOST_NAMES),
+        sd_page_section(page, SD_BOLD, "Renamed:", "%s.%s", sd_page_list(page, &renames),
                         diff->renamed ? " Traces see the labels as they are, unless you add --rename OLD=NEW." : "");
 }
 
@@ -178,7 +88,7 @@ void sd_show_edits(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     size_t first = 0;
     show_renames(screen);
-    for (size_t end = 0; first < diff->edits.count && diff->edits.at[first].group < MOST_EDITS; first = end) {
+    for (size_t end = 0; first < diff->edits.count && diff->edits.at[first].group < screen->list_rows; first = end) {
         while (end < diff->edits.count && diff->edits.at[end].group == diff->edits.at[first].group)
             end++;
         show_group(screen, diff->edits.at + first, diff->edits.at + end);
@@ -203,16 +113,17 @@ static const char *blame_extent(sd_screen *screen, size_t shown) {
         transitions += diff->blame.at[i].transitions;
     }
     sd_page *page = &screen->page;
-    return sd_page_format(page, "behaviour parts at %s, %s %s%s%s", sd_page_count(page, transitions, "transition"),
-                          diff->blame.at[0].span.source ? "of" : "with",
-                          sd_page_count(page, diff->blame.count, diff->blame.at[0].span.source ? "rule" : "label"),
-                          edited == diff->blame.count && edited > 1 ? ", all edited" : "",
-                          shown < diff->blame.count ? sd_page_format(page, "; the first %zu", shown) : "");
+    const char *kind = diff->blame.at[0].span.source ? "rules" : "labels";
+    return sd_page_format(page, "behaviour parts at %s%s%s", sd_page_count(page, transitions, "transition"),
+                          edited == diff->blame.count ? " of edited rules, and nowhere else" : "",
+                          shown < diff->blame.count ? sd_page_format(page, "; the first %zu of %s %s", shown,
+                                                                     sd_grouped(diff->blame.count).text, kind)
+                                                    : "");
 }
 
 void sd_show_blame(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
-    size_t shown = SD_MIN(diff->blame.count, MOST_BLAME), digits = 3, rules = 0;
+    size_t shown = SD_MIN(diff->blame.count, SD_MAX(screen->list_rows, 2)), digits = 3, rules = 0;
     if (!shown || (sd_is_unlabelled(diff->lts[SD_OLD]) && sd_is_unlabelled(diff->lts[SD_NEW])))
         return;
     for (size_t i = 0; i < shown; i++) {

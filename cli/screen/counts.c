@@ -3,18 +3,18 @@
 
 #include <string.h>
 
-enum { MOST_PATTERNS = 3, MOST_COLUMNS = SD_SIDES + SD_CHANGE_COUNT };
+enum { MOST_COLUMNS = SD_SIDES + SD_CHANGE_COUNT };
 
 void sd_show_headline(sd_screen *screen, const char *subject) {
     const char *headline = "";
     screen->page.out->failed |= sd_headline(screen->page.arena, screen->c, &headline) != SD_OK;
-    sd_page_section(&screen->page, SD_BOLD, sd_page_format(&screen->page, "%s: %s", subject, headline), "%s", "");
+    sd_page_title(&screen->page, subject, headline);
 }
 
 void sd_show_patterns(sd_screen *screen) {
     const sd_fragments *fragments = screen->c->fragments;
     size_t count = fragments->patterns.count, shown = 0;
-    while (shown < SD_MIN(count, MOST_PATTERNS) && fragments->patterns.at[shown].fragments > 1)
+    while (shown < SD_MIN(count, screen->list_rows - 1) && fragments->patterns.at[shown].fragments > 1)
         shown++;
     if (!shown)
         return;
@@ -43,9 +43,10 @@ static const char *matched_by(const sd_screen *screen) {
 static void show_quality(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     uint64_t kept = diff->edge_counts[SD_SAME] + diff->renamed;
-    const char *quality = diff->bound <= kept ? "optimal"
-                                              : sd_page_format(&screen->page, "at most %s more could be the same",
-                                                               sd_grouped(diff->bound - kept).text);
+    const char *quality = diff->bound <= kept
+                              ? "optimal"
+                              : sd_page_format(&screen->page, "at most %s could be the same",
+                                               sd_page_count(&screen->page, diff->bound - kept, "more transition"));
     sd_print(screen->page.out, SD_DIM, "  matched by %s; %s\n", matched_by(screen), quality);
     for (uint32_t side = 0; side < SD_SIDES; side++)
         if (!screen->c->size[side].complete)
@@ -96,7 +97,7 @@ void sd_show_more(sd_page *page, const sd_request *request) {
     if (page->markdown)
         return;
     if (request->outputs.count)
-        sd_page_prose(page, SD_DIM, "Wrote %s.", sd_page_list(page, &request->outputs, request->outputs.count));
+        sd_page_prose(page, SD_DIM, "Wrote %s.", sd_page_list(page, &request->outputs));
     else
         sd_page_prose(page, SD_DIM, "More: add -o report.html, or -o run.db and then `specdiff query run.db`");
 }

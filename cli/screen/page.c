@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { NARROWEST = 80, WIDEST = 120, HANG = 2 };
+enum { NARROWEST = 80, WIDEST = 120, HANG = 2, LIST_BYTES = 56, MOST_NAMES = 6 };
 
 size_t sd_page_width(const sd_page *page) {
     return SD_MIN(SD_MAX(page->out->width, NARROWEST), WIDEST);
@@ -33,15 +33,22 @@ const char *sd_page_count(sd_page *page, uint64_t count, const char *noun) {
     return sd_page_format(page, "%s %s%s", sd_grouped(count).text, noun, sd_plural(count));
 }
 
-const char *sd_page_list(sd_page *page, const sd_names *names, size_t most) {
+const char *sd_page_list(sd_page *page, const sd_names *names) {
     sd_text text = {.arena = page->arena};
-    size_t shown = names->count <= most + 1 ? names->count : most;
-    for (size_t i = 0; i < shown; i++)
-        sd_text_printf(&text, "%s%s",
-                       !i                      ? ""
-                       : i + 1 == names->count ? " and "
-                                               : ", ",
-                       *names->at[i] ? names->at[i] : "\"\"");
+    size_t shown = 0;
+    for (; shown < SD_MIN(names->count, MOST_NAMES); shown++) {
+        const char *name = *names->at[shown] ? names->at[shown] : "\"\"";
+        size_t length = strlen(name), kept = SD_MIN(length, LIST_BYTES);
+        if (shown && text.length + length > LIST_BYTES)
+            break;
+        while ((name[kept] & 0xc0) == 0x80)
+            kept--;
+        sd_text_printf(&text, "%s%.*s%s",
+                       !shown                      ? ""
+                       : shown + 1 == names->count ? " and "
+                                                   : ", ",
+                       (int)kept, name, kept < length ? "..." : "");
+    }
     if (shown < names->count)
         sd_text_printf(&text, " and %s more", sd_grouped(names->count - shown).text);
     return sd_page_text(page, &text);
@@ -81,6 +88,14 @@ static void add_prose(sd_page *page, bool parted, sd_style title_style, const ch
     sd_print(page->out, SD_PLAIN, "\n");
 }
 
+void sd_page_title(sd_page *page, const char *subject, const char *answer) {
+    const char *whole = sd_page_format(page, "%s: %s", subject, answer);
+    bool fits = !page->markdown && sd_printed_width(whole) <= sd_page_width(page);
+    if (!fits)
+        add_prose(page, false, SD_PLAIN, "", SD_PLAIN, sd_page_format(page, "%s:", subject));
+    add_prose(page, false, SD_BOLD, fits ? whole : answer, SD_PLAIN, "");
+}
+
 void sd_page_section(sd_page *page, sd_style style, const char *title, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -91,7 +106,7 @@ void sd_page_section(sd_page *page, sd_style style, const char *title, const cha
 void sd_page_entry(sd_page *page, sd_style style, const char *title, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_prose(page, false, style, title, SD_PLAIN, format_text(page, format, arguments));
+    add_prose(page, page->in_block, style, title, SD_PLAIN, format_text(page, format, arguments));
     va_end(arguments);
 }
 

@@ -12,9 +12,11 @@ typedef struct {
     bool begun, in_block;
 } sd_page;
 
+/* The first line: what it is about, and the answer. */
+void sd_page_title(sd_page *page, const char *subject, const char *answer);
 /* Starts a section, after a blank line. `title` stands out, and may be empty. */
 void sd_page_section(sd_page *page, sd_style style, const char *title, const char *format, ...) SD_PRINTF(4);
-/* The same without the blank line. */
+/* The same, but prose before it is not set off. */
 void sd_page_entry(sd_page *page, sd_style style, const char *title, const char *format, ...) SD_PRINTF(4);
 /* More prose in the same section. */
 void sd_page_prose(sd_page *page, sd_style style, const char *format, ...) SD_PRINTF(3);
@@ -31,7 +33,7 @@ const char *sd_page_text(sd_page *page, const sd_text *text);
 const char *sd_page_format(sd_page *page, const char *format, ...) SD_PRINTF(2);
 /* "1 state", "1,200 states". */
 const char *sd_page_count(sd_page *page, uint64_t count, const char *noun);
-/* "a, b, c and 4 more". */
-const char *sd_page_list(sd_page *page, const sd_names *names, size_t most);
+/* "a, b, c and 4 more", in about half a line. */
+const char *sd_page_list(sd_page *page, const sd_names *names);
 
 #endif

@@ -2,10 +2,48 @@
 
 #include "store/summary.h"
 
+#include <stdlib.h>
+
+enum { SCREEN_LINES = 40, MARKDOWN_LINES = 80 };
+
+static const struct {
+    uint32_t trace_rows, list_rows;
+} details[] = {{30, 6}, {20, 5}, {14, 4}, {10, 4}, {8, 3}, {6, 3}, {5, 2}, {4, 2}, {4, 1}};
+
 sd_page sd_cli_page(sd_cli *cli) {
     bool markdown = cli->request.format == SD_AS_MARKDOWN;
     cli->out.colour &= !markdown;
     return (sd_page){.arena = cli->arena, .out = &cli->out, .markdown = markdown};
+}
+
+static sd_status count_lines(sd_screen screen, void (*show)(sd_screen *), size_t *out) {
+    SD_SCRATCH(scratch);
+    sd_terminal draft = *screen.page.out;
+    char *text = NULL;
+    size_t length = 0;
+    if (!(draft.file = open_memstream(&text, &length)))
+        return SD_NO_MEMORY;
+    screen.page.arena = &scratch;
+    screen.page.out = &draft;
+    show(&screen);
+    draft.failed |= fclose(draft.file) != 0 || !text;
+    SD_TRY(sd_defer(&scratch, free, text));
+    *out = 0;
+    for (size_t i = 0; text && i < length; i++)
+        *out += text[i] == '\n';
+    return draft.failed ? SD_NO_MEMORY : SD_OK;
+}
+
+static sd_status choose_detail(sd_screen *screen, void (*show)(sd_screen *)) {
+    size_t most = screen->page.markdown ? MARKDOWN_LINES : SCREEN_LINES, lines = SIZE_MAX;
+    for (size_t i = 0; i < SD_LENGTH(details) && lines > most; i++) {
+        screen->trace_rows = details[i].trace_rows;
+        screen->list_rows = details[i].list_rows;
+        if (screen->request->compare.witnesses) /* whoever asks for more wants more than a screen */
+            break;
+        SD_TRY(count_lines(*screen, show, &lines));
+    }
+    return SD_OK;
 }
 
 sd_status sd_cli_report(sd_cli *cli, const sd_comparison *comparison, void (*show)(sd_screen *), sd_error *err) {
@@ -18,6 +56,7 @@ sd_status sd_cli_report(sd_cli *cli, const sd_comparison *comparison, void (*sho
         return sd_cli_print_json(cli, json);
     }
     sd_screen screen = {.page = sd_cli_page(cli), .request = &cli->request, .c = comparison, .side = {"OLD", "NEW"}};
+    SD_TRY(choose_detail(&screen, show));
     show(&screen);
     sd_page_end(&screen.page);
     return SD_OK;

@@ -10,22 +10,37 @@ typedef struct {
     sd_page page;
     const sd_request *request;
     const sd_comparison *c;
-    const char *side[SD_SIDES]; /* "OLD" and "NEW", or what an audit calls them */
-    uint32_t trace_rows;        /* the share of the screen that each trace gets */
+    const char *side[SD_SIDES];     /* "OLD" and "NEW", or what an audit calls them */
+    uint32_t trace_rows, list_rows; /* the most that each trace and each list may take */
 } sd_screen;
 
 sd_page sd_cli_page(sd_cli *cli);
-/* Stores the comparison, sets the exit code, and prints its JSON or what `show` makes of it. */
+/* Stores the comparison, sets the exit code, and prints its JSON or what `show` makes of it, in as much detail as
+ * fits one screen. */
 sd_status sd_cli_report(sd_cli *cli, const sd_comparison *comparison, void (*show)(sd_screen *), sd_error *err);
 
-/* causes.c */
+/* alphabets.c */
 void sd_show_alphabets(sd_screen *screen);
+
+/* causes.c */
 void sd_show_edits(sd_screen *screen);
 void sd_show_blame(sd_screen *screen);
 
-/* traces.c */
-void sd_show_path(sd_screen *screen, uint32_t side, const sd_trace *trace, const char *remark);
+/* paths.c: the blocks that the sections with a trace share */
+/* "6 steps", or "6 inputs". */
+const char *sd_screen_length(sd_screen *screen, const sd_trace *trace);
+/* Where a side is after some steps of its trace. */
+uint32_t sd_screen_state(const sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t steps);
+/* A trace of view.side; the screen fills in the rest of the view. */
+void sd_show_trace(sd_screen *screen, const sd_trace *trace, sd_trace_view view);
 void sd_show_witness(sd_screen *screen, const sd_witness *witness);
+void sd_show_deadlock_trace(sd_screen *screen, uint32_t side);
+/* The values from which a step, counted from 0, is taken. */
+void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t step);
+/* The shared attributes in which two states differ. */
+void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only);
+
+/* behaviour.c */
 void sd_show_checks(sd_screen *screen);
 void sd_show_witnesses(sd_screen *screen);
 void sd_show_play(sd_screen *screen);

@@ -2,62 +2,7 @@
 #include "check/behaviour/behaviour.h"
 #include "cli/screen/screen.h"
 
-#include <string.h>
-
-enum { MOST_VALUES = 12, MOST_CHECK_TRACES = 2, MEALY_KINDS_SHOWN = 2 };
-
-static const char *steps_of(sd_screen *screen, const sd_trace *trace) {
-    return sd_page_count(&screen->page, trace->count, sd_both_mealy(screen->c->diff) ? "input" : "step");
-}
-
-static uint32_t end_of(const sd_diff *diff, uint32_t side, const sd_trace *trace, uint32_t steps) {
-    return steps ? trace->steps[steps - 1].state : diff->lts[side]->initial;
-}
-
-static void print_trace(sd_screen *screen, const sd_trace *trace, sd_trace_view view) {
-    view.most_rows = view.most_rows ? view.most_rows : screen->trace_rows;
-    view.mealy = sd_both_mealy(screen->c->diff);
-    sd_print_trace(sd_page_block(&screen->page), trace, &view);
-}
-
-void sd_show_path(sd_screen *screen, uint32_t side, const sd_trace *trace, const char *remark) {
-    print_trace(screen, trace, (sd_trace_view){.marked = remark ? trace->count : 0, .side = side, .remark = remark});
-}
-
-/* The shared attributes in which two states differ, as a line for each side. */
-static void show_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only) {
-    const sd_diff *diff = screen->c->diff;
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        sd_text text = {.arena = screen->page.arena};
-        size_t count = 0;
-        for (const sd_shared_attribute *a = diff->attributes; a < diff->attributes + diff->attribute_count; a++) {
-            const char *value = sd_value_at(a->attribute[side], states[side])->text;
-            if (sd_values_agree(a, states[SD_OLD], states[SD_NEW]) ||
-                (observable_only && a->attribute[side]->kind != SD_OBSERVABLE) || count++ >= MOST_VALUES)
-                continue;
-            sd_text_printf(&text, " %s=%s", a->attribute[side]->name, value ? value : "(none)");
-        }
-        sd_terminal *out = sd_page_block(&screen->page);
-        sd_print_sign(out, side);
-        sd_print(out, SD_PLAIN, "      there %s has", screen->side[side]);
-        sd_print_cut(out, sd_side_style(side), sd_page_width(&screen->page), sd_page_text(&screen->page, &text));
-        sd_print(out, SD_PLAIN, "%s\n", count > MOST_VALUES ? " ..." : "");
-    }
-}
-
-void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
-    const sd_diff *diff = screen->c->diff;
-    uint32_t side = witness->side, ends[SD_SIDES];
-    const sd_trace *trace = &witness->path[side], *other = &witness->path[!side];
-    sd_trace_view view = {.marked = witness->ending == SD_ENDS_OBSERVED ? 0 : trace->count, .side = side};
-    if (witness->ending == SD_ENDS_ANSWERED)
-        view.instead = &other->steps[other->count - 1];
-    print_trace(screen, trace, view);
-    for (uint32_t s = 0; s < SD_SIDES; s++)
-        ends[s] = end_of(diff, s, &witness->path[s], witness->path[s].count);
-    if (witness->ending == SD_ENDS_OBSERVED)
-        show_values(screen, ends, true);
-}
+enum { MOST_CHECK_TRACES = 2, MEALY_KINDS_SHOWN = 2 };
 
 /* ---- Verdicts ---- */
 
@@ -70,17 +15,20 @@ static void show_counterexample(sd_screen *screen, const sd_verdict_pair *pair) 
     const sd_result *result = pair->result[pair->side];
     const sd_trace *trace = pair->path ? pair->path : result->trace;
     const char *other = screen->side[!pair->side], *follows = "";
+    const char *remark = sd_page_format(page, "%s cannot", other);
     if (pair->leaves != SD_NONE)
         follows = pair->leaves ? sd_page_format(page, "; %s can follow the first %u", other, pair->leaves)
                                : sd_page_format(page, "; %s cannot take the first", other);
     sd_page_prose(page, SD_PLAIN, "%s %s in %s, %s%s:", result->shortest ? "A shortest" : "A",
                   result->verdict == SD_VALID ? "way to the goal" : "violation", screen->side[pair->side],
-                  steps_of(screen, trace), follows);
-    print_trace(screen, trace,
-                (sd_trace_view){.marked = pair->leaves + 1,
-                                .side = pair->side,
-                                .most_rows = 2 * screen->trace_rows,
-                                .remark = sd_page_format(page, "%s cannot do this", other)});
+                  sd_screen_length(screen, trace), follows);
+    sd_show_trace(screen, trace,
+                  (sd_trace_view){.marked = pair->leaves + 1,
+                                  .side = pair->side,
+                                  .most_rows = 2 * screen->trace_rows,
+                                  .remark = {remark, remark}});
+    if (pair->leaves != SD_NONE)
+        sd_show_values_before(screen, pair->side, trace, pair->leaves);
 }
 
 void sd_show_checks(sd_screen *screen) {
@@ -117,11 +65,12 @@ void sd_show_checks(sd_screen *screen) {
 /* ---- Witnesses ---- */
 
 /* Whether the two machines are in states that the matching does not pair when they disagree. */
-static bool has_drifted(const sd_diff *diff, const sd_witness *witness) {
+static bool has_drifted(const sd_screen *screen, const sd_witness *witness) {
     const sd_trace *path = witness->path;
     return witness->ending == SD_ENDS_ANSWERED &&
-           diff->states[SD_OLD].partner[end_of(diff, SD_OLD, &path[SD_OLD], path[SD_OLD].count - 1)] !=
-               end_of(diff, SD_NEW, &path[SD_NEW], path[SD_NEW].count - 1);
+           screen->c->diff->states[SD_OLD]
+                   .partner[sd_screen_state(screen, SD_OLD, &path[SD_OLD], path[SD_OLD].count - 1)] !=
+               sd_screen_state(screen, SD_NEW, &path[SD_NEW], path[SD_NEW].count - 1);
 }
 
 static void show_titled(sd_screen *screen, const sd_witness *witness, size_t number) {
@@ -130,11 +79,11 @@ static void show_titled(sd_screen *screen, const sd_witness *witness, size_t num
                         : witness->ending == SD_ENDS_OBSERVED
                             ? "Another outcome"
                             : sd_page_format(page, "Only %s", screen->side[witness->side]);
-    sd_page_section(
-        page, witness->ending == SD_ENDS_REFUSED ? sd_side_style(witness->side) : SD_BOLD,
-        number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title), "%s%s, %s",
-        has_drifted(screen->c->diff, witness) ? "the states drift apart unseen, and it shows later; " : "",
-        number ? "the shortest of its kind" : "a shortest trace", steps_of(screen, &witness->path[witness->side]));
+    sd_page_section(page, witness->ending == SD_ENDS_REFUSED ? sd_side_style(witness->side) : SD_BOLD,
+                    number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title),
+                    "%s%s, %s", has_drifted(screen, witness) ? "the states drift apart, and it shows later; " : "",
+                    number ? "at the shortest" : "a shortest trace",
+                    sd_screen_length(screen, &witness->path[witness->side]));
     sd_show_witness(screen, witness);
 }
 
@@ -142,16 +91,16 @@ static void show_titled(sd_screen *screen, const sd_witness *witness, size_t num
 static void show_mealy_kinds(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     size_t second = 1;
-    while (second < c->kinds.count && has_drifted(c->diff, &c->kinds.at[second]) == has_drifted(c->diff, c->kinds.at) &&
+    while (second < c->kinds.count && has_drifted(screen, &c->kinds.at[second]) == has_drifted(screen, c->kinds.at) &&
            c->kinds.at[second].ending == c->kinds.at[0].ending)
         second++;
     show_titled(screen, &c->kinds.at[0], c->kinds.count > 1);
     if (c->kinds.count > 1)
         show_titled(screen, &c->kinds.at[second < c->kinds.count ? second : 1], 2);
     if (c->kinds.count > MEALY_KINDS_SHOWN)
-        sd_page_prose(&screen->page, SD_PLAIN,
-                      "They disagree in %s%zu ways (an input and two outputs); --witnesses %zu shows each.",
-                      c->all_kinds ? "" : "at least ", c->kinds.count, c->kinds.count);
+        sd_page_section(&screen->page, SD_BOLD,
+                        "Disagreements:", "%s%zu kinds, by input and outputs; --witnesses %zu shows each",
+                        c->all_kinds ? "" : "at least ", c->kinds.count, c->kinds.count);
 }
 
 static void show_kinds(sd_screen *screen) {
@@ -160,16 +109,16 @@ static void show_kinds(sd_screen *screen) {
     for (size_t i = 0; i < count; i++)
         show_titled(screen, &c->kinds.at[i], i + 1);
     if (count < c->options.witnesses)
-        sd_page_prose(&screen->page, SD_PLAIN,
-                      c->all_kinds ? "There is no other kind of disagreement."
-                                   : "The search ended early, so there may be other kinds.");
+        sd_page_section(&screen->page, SD_PLAIN, "",
+                        c->all_kinds ? "There is no other kind of disagreement."
+                                     : "The search ended early, so there may be other kinds.");
 }
 
 static void show_departure(sd_screen *screen, uint32_t side) {
     const sd_diff *diff = screen->c->diff;
     const sd_trace *trace = screen->c->own[side].departure;
     uint32_t states[SD_SIDES];
-    states[side] = end_of(diff, side, trace, trace->count);
+    states[side] = sd_screen_state(screen, side, trace, trace->count);
     states[!side] = diff->states[side].partner[states[side]];
     bool other_values = diff->states[side].change[states[side]] == SD_CHANGED;
     const char *what = other_values ? "a state with other values"
@@ -178,11 +127,11 @@ static void show_departure(sd_screen *screen, uint32_t side) {
                            : sd_page_format(&screen->page, "a transition that %s lacks", screen->side[!side]);
     sd_page_section(&screen->page, SD_BOLD,
                     sd_page_format(&screen->page, "First difference in %s:", screen->side[side]), "%s, %s", what,
-                    trace->count ? steps_of(screen, trace) : "from the start");
+                    trace->count ? sd_screen_length(screen, trace) : "from the start");
     if (trace->count)
-        print_trace(screen, trace, (sd_trace_view){.marked = other_values ? 0 : trace->count, .side = side});
+        sd_show_trace(screen, trace, (sd_trace_view){.marked = other_values ? 0 : trace->count, .side = side});
     if (other_values)
-        show_values(screen, states, false);
+        sd_show_other_values(screen, states, false);
 }
 
 static void show_no_witness(sd_screen *screen) {
@@ -192,7 +141,7 @@ static void show_no_witness(sd_screen *screen) {
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         const char *title = sd_page_format(&screen->page, "Only %s:", screen->side[side]);
         if (c->own[side].has_trace == SD_NO)
-            sd_page_section(&screen->page, SD_BOLD, title, "no trace (proven)");
+            sd_page_entry(&screen->page, SD_BOLD, title, "no trace (proven)");
         else if (c->own[side].has_trace == SD_UNKNOWN)
             sd_page_section(&screen->page, SD_YELLOW, title, "no trace found %s",
                             !sd_both_complete(c->diff) ? "within the bounds"
@@ -229,9 +178,6 @@ void sd_show_witnesses(sd_screen *screen) {
 void sd_show_play(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     sd_page *page = &screen->page;
-    if (c->equivalent != SD_NO && c->options.equivalence != SD_EQUIV_NONE && c->options.equivalence != SD_EQUIV_STRONG)
-        sd_page_prose(page, SD_DIM,
-                      "This equivalence is blind to divergence: an endless run of tau steps does not show.");
     if (!c->play)
         return;
     uint32_t side = c->play->side;
@@ -243,11 +189,11 @@ void sd_show_play(sd_screen *screen) {
     sd_show_witness(screen, c->play);
     sd_page_prose(page, SD_PLAIN, "%s can get by the same %s to state %s, where it cannot%s%s", screen->side[!side],
                   c->options.equivalence == SD_EQUIV_STRONG ? "steps" : "visible steps",
-                  sd_lts_state_name(c->diff->lts[!side], end_of(c->diff, !side, other, other->count), buffer),
+                  sd_lts_state_name(c->diff->lts[!side], sd_screen_state(screen, !side, other, other->count), buffer),
                   c->options.equivalence == SD_EQUIV_BRANCHING ? " without first giving up a choice" : "",
                   other->count ? ":" : ".");
     if (other->count)
-        sd_show_path(screen, !side, other, NULL);
+        sd_show_trace(screen, other, (sd_trace_view){.side = !side});
 }
 
 void sd_show_deadlocks(sd_screen *screen) {
@@ -267,9 +213,10 @@ void sd_show_deadlocks(sd_screen *screen) {
             c->checks.at[i].result[SD_OLD]->property.kind == SD_DEADLOCK_FREE)
             trace = NULL; /* it stands above */
     if (trace)
-        sd_text_printf(&text, "; the nearest %s one, %s", side == SD_NEW ? "gained" : "lost", steps_of(screen, trace));
+        sd_text_printf(&text, "; the nearest %s one, %s", side == SD_NEW ? "gained" : "lost",
+                       sd_screen_length(screen, trace));
     (trace ? sd_page_section : sd_page_entry)(page, c->own[SD_NEW].deadlocks ? SD_YELLOW : SD_BOLD, "Deadlocks:", "%s",
                                               sd_page_text(page, &text));
     if (trace)
-        sd_show_path(screen, side, trace, NULL);
+        sd_show_deadlock_trace(screen, side);
 }

@@ -1,0 +1,117 @@
+/* What one side has words for and the other has not: inputs, labels, outputs, variables. It comes first, since the rest
+ * of the screen may show no more than that. */
+#include "check/behaviour/behaviour.h"
+#include "cli/screen/screen.h"
+#include "lts/label.h"
+
+#include <string.h>
+
+enum { DROP_BYTES = 72 };
+
+/* Of one side. */
+typedef struct {
+    sd_interner events, outputs;
+} alphabet;
+
+typedef struct {
+    sd_names labels; /* an event stands for all of its labels, if the other side has none of them */
+    sd_names globs;  /* by label */
+    sd_names outputs;
+} surplus;
+
+static sd_status gather(sd_arena *arena, const sd_diff *diff, uint32_t side, alphabet *out) {
+    sd_lts lts = sd_renamed_side(diff, side);
+    *out = (alphabet){{.arena = arena}, {.arena = arena}};
+    for (uint32_t l = 0, id; l < lts.label_count; l++) {
+        sd_label_parts parts = sd_label_split(&lts, l);
+        SD_TRY(sd_intern(&out->events, lts.labels[l], parts.event_length, &id));
+        SD_TRY(sd_intern_text(&out->outputs, lts.mealy ? parts.arguments : "", &id));
+    }
+    return SD_OK;
+}
+
+/* The label up to the character that starts its arguments, and a star. */
+static sd_status event_glob(sd_arena *arena, const char *label, size_t length, const char **out) {
+    length += strspn(label + length, " ");
+    length += label[length] && strchr(".(/", label[length]);
+    return sd_format(arena, out, "%.*s%s", (int)length, label, label[length] ? "*" : "");
+}
+
+static sd_status find_surplus(sd_arena *arena, const sd_diff *diff, uint32_t side, surplus *out) {
+    sd_lts own = {.labels = diff->only_labels[side].at, .mealy = diff->lts[side]->mealy};
+    alphabet other;
+    if (!diff->only_labels[side].count || !diff->lts[!side]->complete) /* then it may have them further on */
+        return SD_OK;
+    SD_TRY(gather(arena, diff, !side, &other));
+    uint32_t shared_events = sd_interner_count(&other.events);
+    for (uint32_t l = 0, event, output; l < diff->only_labels[side].count; l++) {
+        sd_label_parts parts = sd_label_split(&own, l);
+        uint32_t events = sd_interner_count(&other.events), outputs = sd_interner_count(&other.outputs);
+        const char *glob = own.labels[l];
+        SD_TRY(sd_intern(&other.events, own.labels[l], parts.event_length, &event));
+        SD_TRY(sd_intern_text(&other.outputs, sd_both_mealy(diff) ? parts.arguments : "", &output));
+        if (output == outputs && sd_both_mealy(diff))
+            SD_TRY(SD_PUSH(arena, out->outputs, parts.arguments));
+        if (strcmp(own.labels[l], SD_TAU) == 0 || (event < shared_events ? sd_both_mealy(diff) : event < events))
+            continue;
+        if (event == events)
+            SD_TRY(event_glob(arena, own.labels[l], parts.event_length, &glob));
+        SD_TRY(SD_PUSH(arena, out->labels, sd_both_mealy(diff) ? sd_interned(&other.events, event) : glob));
+        SD_TRY(SD_PUSH(arena, out->globs, glob));
+    }
+    return SD_OK;
+}
+
+/* "only OLD has a and b; only NEW has c", or "". */
+static const char *only(sd_screen *screen, const sd_names *old_names, const sd_names *new_names) {
+    const sd_names *names[SD_SIDES] = {old_names, new_names};
+    sd_text text = {.arena = screen->page.arena};
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        if (names[side]->count)
+            sd_text_printf(&text, "%sonly %s has %s", text.length ? "; " : "", screen->side[side],
+                           sd_page_list(&screen->page, names[side]));
+    return sd_page_text(&screen->page, &text);
+}
+
+/* The options themselves, quoted for a shell, if they are short enough to copy. */
+static const char *drops(sd_page *page, const surplus own[SD_SIDES]) {
+    sd_text text = {.arena = page->arena};
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        for (size_t i = 0; i < own[side].globs.count && text.length <= DROP_BYTES; i++) {
+            sd_text_add(&text, " --drop '");
+            for (const char *at = own[side].globs.at[i]; *at; at++)
+                sd_text_printf(&text, *at == '\'' ? "'\\'%c" : "%c", *at);
+            sd_text_add(&text, "'");
+        }
+    }
+    return text.length > DROP_BYTES ? " --drop GLOB" : sd_page_text(page, &text);
+}
+
+static sd_status show_labels(sd_screen *screen) {
+    sd_page *page = &screen->page;
+    const sd_diff *diff = screen->c->diff;
+    surplus own[SD_SIDES] = {0};
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(find_surplus(page->arena, diff, side, &own[side]));
+    const char *labels = only(screen, &own[SD_OLD].labels, &own[SD_NEW].labels);
+    const char *outputs = only(screen, &own[SD_OLD].outputs, &own[SD_NEW].outputs);
+    if (*labels) {
+        sd_page_section(page, SD_YELLOW, sd_both_mealy(diff) ? "Other inputs:" : "Other labels:", "%s", labels);
+        sd_page_prose(page, SD_DIM, "A witness may show no more than that; to see past it, add%s", drops(page, own));
+    } else if (sd_both_mealy(diff)) {
+        alphabet shared;
+        SD_TRY(gather(page->arena, diff, SD_OLD, &shared));
+        sd_page_prose(page, SD_PLAIN, "Mealy machines with the same %s.",
+                      sd_page_count(page, sd_interner_count(&shared.events), "input"));
+    }
+    if (*outputs)
+        sd_page_entry(page, SD_BOLD, "Other outputs:", "%s", outputs);
+    return SD_OK;
+}
+
+void sd_show_alphabets(sd_screen *screen) {
+    const char *variables = only(screen, &screen->c->own[SD_OLD].variables, &screen->c->own[SD_NEW].variables);
+    screen->page.out->failed |= show_labels(screen) != SD_OK;
+    if (*variables)
+        sd_page_entry(&screen->page, SD_YELLOW, "Variables not compared:", "%s", variables);
+}

@@ -1,0 +1,132 @@
+/* A side's trace as a block, with the values that explain how it ends. */
+#include "check/behaviour/behaviour.h"
+#include "cli/screen/screen.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_BYTES = 200 }; /* of a line of values, before it is cut to the screen */
+
+const char *sd_screen_length(sd_screen *screen, const sd_trace *trace) {
+    return sd_page_count(&screen->page, trace->count, sd_both_mealy(screen->c->diff) ? "input" : "step");
+}
+
+uint32_t sd_screen_state(const sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t steps) {
+    return steps ? trace->steps[steps - 1].state : screen->c->diff->lts[side]->initial;
+}
+
+/* A step of an LTS file has no line, so its states say where it is. */
+static const char *between_states(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t step) {
+    const sd_lts *lts = screen->c->diff->lts[side];
+    char buffers[2][SD_STATE_NAME_SIZE];
+    if (lts->syntax || sd_is_unlabelled(lts) || trace->steps[step].state == SD_NONE)
+        return NULL;
+    return sd_page_format(&screen->page, "(%s -> %s)",
+                          sd_lts_state_name(lts, sd_screen_state(screen, side, trace, step), buffers[0]),
+                          sd_lts_state_name(lts, trace->steps[step].state, buffers[1]));
+}
+
+void sd_show_trace(sd_screen *screen, const sd_trace *trace, sd_trace_view view) {
+    const sd_diff *diff = screen->c->diff;
+    view.most_rows = view.most_rows ? view.most_rows : screen->trace_rows;
+    view.mealy = sd_both_mealy(diff);
+    view.edits = diff->edits.at;
+    view.edit_count = diff->edits.count;
+    if (view.marked && !view.remark[view.side])
+        view.remark[view.side] = between_states(screen, view.side, trace, view.marked - 1);
+    sd_print_trace(sd_page_block(&screen->page), trace, &view);
+}
+
+/* `side` gives the line a sign, unless it is SD_NONE. */
+static void show_values(sd_screen *screen, uint32_t side, const char *lead, const sd_text *values) {
+    if (!values->length && !values->failed)
+        return;
+    sd_terminal *out = sd_page_block(&screen->page);
+    if (side != SD_NONE)
+        sd_print_sign(out, side);
+    sd_print_pad(out, 4);
+    sd_print(out, SD_DIM, "%s ", lead);
+    sd_print_cut(out, side == SD_NONE ? SD_DIM : sd_side_style(side), sd_page_width(&screen->page),
+                 sd_page_text(&screen->page, values));
+    sd_print(out, SD_PLAIN, "\n");
+}
+
+void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only) {
+    const sd_diff *diff = screen->c->diff;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_text text = {.arena = screen->page.arena};
+        for (uint32_t a = 0; a < diff->attribute_count && text.length < MOST_BYTES; a++) {
+            const sd_attribute *attribute = diff->attributes[a].attribute[side];
+            if (!sd_values_agree(&diff->attributes[a], states[SD_OLD], states[SD_NEW]) &&
+                (!observable_only || attribute->kind == SD_OBSERVABLE))
+                sd_add_assignment(&text, attribute->name, attribute->kind, sd_value_at(attribute, states[side]));
+        }
+        show_values(screen, side, sd_page_format(&screen->page, "there %s has", screen->side[side]), &text);
+    }
+}
+
+static bool is_in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Whether a line has the name, less any index, as a word. */
+static bool mentions(const char *line, size_t length, const char *name) {
+    size_t size = strcspn(name, "[");
+    for (size_t at = 0; at + size <= length; at++)
+        if (strncmp(line + at, name, size) == 0 && (!at || !is_in_name(line[at - 1])) && !is_in_name(line[at + size]))
+            return true;
+    return false;
+}
+
+/* Those that the step's line mentions come first, since they may be all that fits. */
+void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t index) {
+    const sd_lts *lts = screen->c->diff->lts[side];
+    const sd_step *step = &trace->steps[index];
+    sd_text text = {.arena = screen->page.arena};
+    if (!step->span.source)
+        return;
+    size_t length, prefix = sd_process_prefix(step);
+    const char *line = sd_source_line(step->span.source, step->span.line, &length);
+    for (int mentioned = 1; mentioned >= 0; mentioned--) {
+        for (const sd_attribute *a = lts->attributes;
+             a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {
+            const sd_value *value = sd_value_at(a, sd_screen_state(screen, side, trace, index));
+            const char *name = a->name + (strncmp(a->name, step->label, prefix) == 0 ? prefix : 0);
+            if (a->kind != SD_CONTROL && (a->kind != SD_COUNTER || value->number) &&
+                mentions(line, length, name) == mentioned)
+                sd_add_assignment(&text, name, a->kind, value);
+        }
+    }
+    show_values(screen, SD_NONE, sd_page_format(&screen->page, "before step %u:", index + 1), &text);
+}
+
+void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
+    uint32_t side = witness->side, ends[SD_SIDES];
+    const sd_trace *trace = &witness->path[side], *other = &witness->path[!side];
+    sd_trace_view view = {.marked = witness->ending == SD_ENDS_OBSERVED ? 0 : trace->count, .side = side};
+    if (witness->ending == SD_ENDS_ANSWERED) {
+        view.instead = &other->steps[other->count - 1];
+        view.remark[!side] = between_states(screen, !side, other, other->count - 1);
+    }
+    sd_show_trace(screen, trace, view);
+    for (uint32_t s = 0; s < SD_SIDES; s++)
+        ends[s] = sd_screen_state(screen, s, &witness->path[s], witness->path[s].count);
+    if (witness->ending == SD_ENDS_OBSERVED)
+        sd_show_other_values(screen, ends, true);
+    else
+        sd_show_values_before(screen, side, trace, trace->count - 1);
+}
+
+void sd_show_deadlock_trace(sd_screen *screen, uint32_t side) {
+    const sd_lts *lts = screen->c->diff->lts[side];
+    const sd_trace *trace = screen->c->own[side].deadlock_trace;
+    uint32_t state = sd_screen_state(screen, side, trace, trace->count);
+    sd_text text = {.arena = screen->page.arena};
+    sd_show_trace(screen, trace, (sd_trace_view){.side = side});
+    for (int control = 1; control >= 0; control--)
+        for (const sd_attribute *a = lts->attributes;
+             a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++)
+            if ((a->kind == SD_CONTROL) == control && (a->kind != SD_COUNTER || sd_value_at(a, state)->number))
+                sd_add_assignment(&text, a->name, a->kind, sd_value_at(a, state));
+    show_values(screen, SD_NONE, "stuck with", &text);
+}
