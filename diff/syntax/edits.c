@@ -80,15 +80,30 @@ static bool goes_with_process(const sd_versions *v, uint32_t side, uint32_t i) {
     return owner != SD_NONE && v->pairs.partner[side][owner] == SD_NONE && v->pairs.partner[side][i] == SD_NONE;
 }
 
+static bool is_displaced(const sd_versions *v, uint32_t side, uint32_t i) {
+    return v->pairs.partner[side][i] == SD_NONE || v->moved[side][i];
+}
+
+/* A rule and its parent are one edit if both are new to their places, or if their lines touch. */
+static bool goes_with_parent(const sd_versions *v, uint32_t side, uint32_t i) {
+    const sd_node *nodes = v->side[side].nodes;
+    uint32_t parent = nodes[i].parent;
+    if (parent == SD_NONE || nodes[parent].is->role != SD_ROLE_RULE)
+        return false;
+    sd_span above = nodes[parent].is->span, own = nodes[i].is->span;
+    return (is_displaced(v, side, i) && is_displaced(v, side, parent)) ||
+           (own.line <= above.last_line + 1 && above.line <= own.last_line + 1);
+}
+
 static void join_pieces(editor *e, uint32_t side) {
     const sd_outline *o = &e->versions->side[side];
     for (uint32_t i = 0; i < o->count; i++) {
         uint32_t above = o->nodes[i].parent;
         if (goes_with_process(e->versions, side, i))
             above = o->nodes[i].is->owner;
-        else if (above != SD_NONE && o->nodes[above].is->role != SD_ROLE_RULE)
+        else if (!goes_with_parent(e->versions, side, i))
             continue;
-        if (above != SD_NONE && e->piece_of[side][i] != SD_NONE && e->piece_of[side][above] != SD_NONE)
+        if (e->piece_of[side][i] != SD_NONE && e->piece_of[side][above] != SD_NONE)
             sd_sets_unite(e->sets, e->piece_of[side][i], e->piece_of[side][above]);
     }
 }

@@ -58,6 +58,12 @@ static inline bool sd_lexeme_is(sd_lexeme token, const char *text) {
     return strlen(text) == token.length && memcmp(token.at, text, token.length) == 0;
 }
 
+/* Whether a rule is a CSP# prefix, which starts with an event or a channel. */
+static inline bool sd_is_prefix(const sd_node *node) {
+    const char *kind = node->is->kind;
+    return strcmp(kind, "prefix") == 0 || strcmp(kind, "input") == 0 || strcmp(kind, "output") == 0;
+}
+
 static inline bool sd_is_declaration(const sd_node *node) {
     return node->is->role != SD_ROLE_RULE && node->is->role != SD_ROLE_MODEL;
 }

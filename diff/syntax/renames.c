@@ -49,7 +49,9 @@ static sd_status prepare(election *e, uint32_t side) {
         e->vicinity[side][i] += key;
         if (node->parent != SD_NONE && o->nodes[node->parent].is->role == SD_ROLE_RULE)
             e->vicinity[side][node->parent] += sd_mix(key);
-        for (int list = 0; list < LISTS; list++) {
+        /* A macro without a partner may be waiting for this very rename. */
+        bool counts = node->is->role == SD_ROLE_RULE || e->versions->pairs.partner[side][i] != SD_NONE;
+        for (int list = 0; counts && list < LISTS; list++) {
             SD_TRY(list_singles(e, side, i, list));
             for (size_t k = 0; k < e->singles[side].count; k++)
                 e->mentions[side][e->singles[side].at[k]]++;
@@ -99,6 +101,13 @@ static uint64_t unused_key(const void *context, uint32_t side, uint32_t i) {
     return sd_hash_next(scope_key(e->versions, side, i), sd_node_key(e->versions, side, node, node->text, SD_STRICTLY));
 }
 
+static uint32_t count_pairs(const sd_pairing *pairs) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pairs->count[SD_OLD]; i++)
+        count += pairs->partner[SD_OLD][i] != SD_NONE;
+    return count;
+}
+
 sd_status sd_match_renamed(sd_versions *versions, bool *found) {
     SD_SCRATCH(scratch);
     election e = {.arena = &scratch, .versions = versions, .candidates = {.arena = &scratch}};
@@ -108,6 +117,7 @@ sd_status sd_match_renamed(sd_versions *versions, bool *found) {
         if (versions->pairs.partner[SD_OLD][i] != SD_NONE)
             SD_TRY(vote(&e, i, versions->pairs.partner[SD_OLD][i]));
     sd_ids winners = {0};
+    uint32_t before = count_pairs(&versions->pairs);
     for (uint32_t id = 0; id < e.votes.count; id++)
         if (wins(&e, id))
             SD_TRY(SD_PUSH(&scratch, winners, id));
@@ -115,6 +125,8 @@ sd_status sd_match_renamed(sd_versions *versions, bool *found) {
         const uint32_t *candidate = sd_interned(&e.candidates, winners.at[i]);
         sd_pair(&versions->pairs, SD_OLD, candidate[SD_OLD], candidate[SD_NEW]);
     }
-    *found = winners.count;
-    return *found ? SD_OK : sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IN_ORDER);
+    if (!winners.count)
+        SD_TRY(sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IN_ORDER));
+    *found = count_pairs(&versions->pairs) > before;
+    return SD_OK;
 }

@@ -3,7 +3,7 @@
 #include "diff/syntax/versions.h"
 
 /* What can be compared of a construct. A blurred name equals any other that may have been renamed. */
-enum { KIND, NAME, PLAIN_TEXT, TEXT, WRITTEN, LINKS, HEAD, NODE, TREE, FEATURES };
+enum { KIND, NAME, PLAIN_TEXT, TEXT, WRITTEN, LINKS, EVENT, NODE, TREE, FEATURES };
 
 typedef struct {
     sd_versions *versions;
@@ -22,7 +22,8 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
         of[NAME][i] = sd_key_text(0, node->name);
         of[PLAIN_TEXT][i] = sd_key_text(0, node->is->text);
         of[TEXT][i] = sd_lexemes_key(v, side, node->text, SD_BLURRED);
-        of[HEAD][i] = sd_lexemes_key(v, side, (sd_lexemes){node->text.at, SD_MIN(node->text.count, 1)}, SD_BLURRED);
+        of[EVENT][i] =
+            sd_is_prefix(node) ? sd_node_key(v, side, node, (sd_lexemes){node->text.at, 1}, SD_STRICTLY) : SD_NO_KEY;
         of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_lexemes){0}, SD_BLURRED) : SD_NO_KEY;
         of[WRITTEN][i] = sd_node_key(v, side, node, node->written, SD_BLURRED);
         of[NODE][i] = of[TREE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
@@ -88,8 +89,9 @@ static sd_status anchor_whole_processes(const comparison *c) {
 }
 
 static sd_status anchor(const comparison *c) {
-    static const anchoring passes[] = {{TREE, false, false},  {NODE, false, true}, {WRITTEN, false, true},
-                                       {LINKS, false, false}, {TREE, true, true},  {TEXT, false, true}};
+    static const anchoring passes[] = {{TREE, false, false},  {NODE, false, true},  {WRITTEN, false, true},
+                                       {LINKS, false, false}, {EVENT, false, true}, {TREE, true, true},
+                                       {TEXT, false, true}};
     for (size_t i = 0; i < SD_LENGTH(passes); i++)
         SD_TRY(sd_pair_by_key(&c->versions->pairs, anchor_key, &(anchor_pass){c, passes[i]}, SD_IF_UNIQUE));
     return SD_OK;
@@ -154,6 +156,15 @@ static void take(const comparison *c, uint32_t i, uint32_t j) {
         sd_pair(&c->versions->pairs, SD_OLD, i, j);
 }
 
+/* When two prefixes change places, what follows them gets another parent and is still what it was. */
+static uint64_t orphan_key(const void *context, uint32_t side, uint32_t i) {
+    const comparison *c = context;
+    const sd_node *node = &c->versions->side[side].nodes[i];
+    if (sd_versions_pair(c->versions, side, node->parent) == SD_NONE)
+        return SD_NO_KEY;
+    return sd_hash_next(c->features[side][TREE][i], sd_versions_pair(c->versions, side, node->is->owner));
+}
+
 static bool has_single_rule(const sd_versions *v, uint32_t side) {
     for (size_t i = 0; i < v->side[side].descent.count; i++)
         if (v->pairs.partner[side][v->side[side].descent.at[i]] == SD_NONE)
@@ -181,5 +192,5 @@ sd_status sd_match_rules(sd_versions *versions) {
     const sd_ids *descent = &versions->side[SD_OLD].descent;
     for (size_t i = 0; i < descent->count; i++)
         take(&c, descent->at[i], matching.partner[SD_OLD][descent->at[i]]);
-    return SD_OK;
+    return sd_pair_by_key(&versions->pairs, orphan_key, &c, SD_IF_UNIQUE);
 }

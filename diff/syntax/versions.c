@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { MOST_ROUNDS = 5 };
+enum { MOST_ROUNDS = 8 };
 
 uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_reading reading) {
     uint32_t pair = sd_versions_pair(versions, side, token.declaration);

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { MOST_PHRASES = 3, LONGEST_VALUE = 24 };
+enum { MOST_PHRASES = 3, LONGEST_VALUE = 24, DEEPEST_LOOK = 64 };
 
 /* The parts of a rule, each from the token that opens it. */
 static const struct {
@@ -41,14 +41,22 @@ static bool only_moved(const view *w) {
                sd_node_key(w->versions, SD_NEW, b, b->text, SD_STRICTLY);
 }
 
+static bool is_single(const view *w, uint32_t i) {
+    return i != SD_NONE && w->versions->pairs.partner[w->side][i] == SD_NONE;
+}
+
 /* What comes or goes with something above it needs no words of its own. */
 static bool is_implied(const view *w) {
     const sd_node *node = w->node[w->side];
-    const uint32_t *partner = w->versions->pairs.partner[w->side];
-    bool parent_too = node->parent != SD_NONE && partner[node->parent] == SD_NONE &&
-                      construct_at(w, w->side, node->parent)->role == SD_ROLE_RULE;
-    return partner[w->construct] == SD_NONE &&
-           (parent_too || (node->is->owner != SD_NONE && partner[node->is->owner] == SD_NONE));
+    if (!is_single(w, w->construct))
+        return false;
+    if (is_single(w, node->is->owner) || is_single(w, node->parent))
+        return true;
+    if (node->parent == SD_NONE)
+        return false;
+    const sd_outline *other = &w->versions->side[sd_other_side(w->side)];
+    uint32_t was = w->versions->pairs.partner[w->side][node->parent];
+    return other->nodes[was].is->role == SD_ROLE_RULE && !sd_lts_degree(other->syntax->graph, was);
 }
 
 static uint32_t linked(const sd_node *node, const char *label) {
@@ -58,17 +66,39 @@ static uint32_t linked(const sd_node *node, const char *label) {
     return SD_NONE;
 }
 
-/* The process that a rule calls, or the event or channel that it starts with; or SD_NONE. */
-static uint32_t topic_of(const view *w, uint32_t side) {
-    const sd_node *node = w->node[side];
-    if (node->links.count)
-        return node->links.at[0].declaration;
-    uint32_t first = node->text.count ? node->text.at[0].declaration : SD_NONE;
-    sd_role role = first == SD_NONE ? SD_ROLE_RULE : construct_at(w, side, first)->role;
-    return role == SD_ROLE_EVENT || role == SD_ROLE_CHANNEL ? first : SD_NONE;
+static bool is_kind(const sd_node *node, const char *kind) {
+    return strcmp(node->is->kind, kind) == 0;
 }
 
-/* "variable x", "q3 -> q3", "prefix push", "ifa". */
+/* The first rule beneath this one, or rather the first that has no partner; or NULL. */
+static const sd_node *below(const view *w, uint32_t side, const sd_node *node) {
+    const sd_outline *o = &w->versions->side[side];
+    const sd_node *found = NULL;
+    uint32_t i = (uint32_t)(node - o->nodes);
+    for (SD_EACH_EDGE(e, o->syntax->graph, i)) {
+        uint32_t child = o->syntax->graph->edges[e].target;
+        if (o->nodes[child].parent == i && w->versions->pairs.partner[side][child] == SD_NONE)
+            return &o->nodes[child];
+        if (o->nodes[child].parent == i && !found)
+            found = &o->nodes[child];
+    }
+    return found;
+}
+
+/* A CSP# rule's name without its process: "push", "c!", "Pop()", "ifa". */
+static const char *short_name(const sd_node *node) {
+    const char *colon = strstr(node->is->name, ": ");
+    return colon ? colon + 2 : node->is->name;
+}
+
+/* What a process starts with, beneath its guards and operators. */
+static const char *first_step(const view *w, uint32_t side, const sd_node *node) {
+    for (int depth = 0; depth < DEEPEST_LOOK && !sd_is_prefix(node) && below(w, side, node); depth++)
+        node = below(w, side, node);
+    return short_name(node);
+}
+
+/* "variable x", "q3 -> q3", "push", "guard of push", "ifa". */
 static void add_subject(sd_text *text, const view *w, uint32_t side) {
     const sd_node *node = w->node[side];
     uint32_t from = linked(node, "from"), to = linked(node, "to");
@@ -76,16 +106,28 @@ static void add_subject(sd_text *text, const view *w, uint32_t side) {
         sd_text_printf(text, "%s %s", sd_role_name(node->is->role), node->is->name);
     else if (from != SD_NONE && to != SD_NONE)
         sd_text_printf(text, "%s -> %s", construct_at(w, side, from)->name, construct_at(w, side, to)->name);
-    else if (topic_of(w, side) != SD_NONE)
-        sd_text_printf(text, "%s %s", node->is->kind, construct_at(w, side, topic_of(w, side))->name);
+    else if (is_kind(node, "guard"))
+        sd_text_printf(text, "guard of %s", first_step(w, side, node));
     else
-        sd_text_add(text, node->is->kind);
+        sd_text_add(text, short_name(node));
 }
 
 /* Equal where the subjects are, but for renames. */
 static uint64_t subject_key(const view *w, uint32_t side) {
-    sd_lexeme topic = {"", 0, topic_of(w, side)};
-    return sd_node_key(w->versions, side, w->node[side], (sd_lexemes){&topic, 1}, SD_STRICTLY);
+    const sd_node *node = w->node[side];
+    return sd_node_key(w->versions, side, node, (sd_lexemes){node->text.at, sd_is_prefix(node)}, SD_STRICTLY);
+}
+
+/* Whether something that one side lacks is, or brings, a whole operand of a choice or a composition. */
+static bool is_operand(const view *w, const sd_node **operation) {
+    const sd_node *node = w->node[w->side], *nodes = w->versions->side[w->side].nodes, *last = node;
+    for (int depth = 0; depth < DEEPEST_LOOK && below(w, w->side, last); depth++)
+        last = below(w, w->side, last);
+    if (!is_single(w, (uint32_t)(last - nodes)) || node->parent == SD_NONE)
+        return false;
+    const sd_node *child = below(w, w->side, node);
+    *operation = child && strcmp(child->branch, "operand") == 0 ? node : &nodes[node->parent];
+    return *operation == node || strcmp(node->branch, "operand") == 0;
 }
 
 static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {
@@ -98,19 +140,29 @@ static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {
     }
 }
 
-/* "guard and effect of ", if the difference lies in named parts alone. */
+/* What to call the start of a rule, before any of those parts; or NULL. */
+static const char *head_name(const sd_node *node) {
+    if (sd_is_prefix(node))
+        return "fields";
+    if (is_kind(node, "reference"))
+        return "arguments";
+    return strncmp(node->is->kind, "if", 2) == 0 || is_kind(node, "case") ? "condition" : NULL;
+}
+
+/* "guard and effect of ", if the difference lies in parts that have names. */
 static void add_parts(sd_text *text, const view *w) {
     uint64_t keys[SD_SIDES][PARTS] = {0};
     for (uint32_t side = 0; side < SD_SIDES; side++)
         find_parts(w, side, keys[side]);
+    const char *head = head_name(w->node[SD_NEW]);
     size_t left = 0;
-    for (int p = 1; p < PARTS && keys[SD_OLD][0] == keys[SD_NEW][0]; p++)
+    for (int p = 0; p < PARTS && (head || keys[SD_OLD][0] == keys[SD_NEW][0]); p++)
         left += keys[SD_OLD][p] != keys[SD_NEW][p];
-    for (int p = 1; left && p < PARTS; p++) {
+    for (int p = 0; left && p < PARTS; p++) {
         if (keys[SD_OLD][p] == keys[SD_NEW][p])
             continue;
         left--;
-        sd_text_printf(text, "%s%s", parts[p].name, left > 1 ? ", " : left ? " and " : " of ");
+        sd_text_printf(text, "%s%s", p ? parts[p].name : head, left > 1 ? ", " : left ? " and " : " of ");
     }
 }
 
@@ -140,7 +192,11 @@ static void add_phrase(sd_text *text, const view *w) {
         add_change(text, w);
         return;
     }
-    add_subject(text, w, w->side);
+    const sd_node *operation;
+    if (!both && is_operand(w, &operation))
+        sd_text_printf(text, "%s operand %s", operation->is->kind, first_step(w, w->side, w->node[w->side]));
+    else
+        add_subject(text, w, w->side);
     sd_text_add(text, both ? " moved" : w->side == SD_NEW ? " added" : " removed");
 }
 
@@ -188,28 +244,55 @@ static uint64_t renumbering_key(const view *w) {
     return sd_hash_next(0, values[SD_NEW] - values[SD_OLD]);
 }
 
+/* Where constructs changed places, so did the one after them, which needs no mention. */
+static void add_order(sd_text *text, const sd_versions *versions, const sd_piece *pieces) {
+    for (int p = 0; p < 2; p++) {
+        view w = view_of(versions, pieces[p]);
+        sd_text_add(text, p ? " and " : "order of ");
+        add_subject(text, &w, w.side);
+    }
+}
+
+static bool is_reworded(const view *w) {
+    return w->node[SD_OLD] && w->node[SD_NEW] && !only_moved(w) && subject_key(w, SD_OLD) == subject_key(w, SD_NEW);
+}
+
+/* Whether a guard and the prefix beneath it were both edited, which reads "guard and program of push". */
+static bool shares_phrase(const view *guard, const view *next) {
+    return is_reworded(guard) && is_reworded(next) && is_kind(guard->node[SD_NEW], "guard") &&
+           sd_is_prefix(next->node[SD_NEW]) && next->node[SD_NEW]->parent == guard->construct;
+}
+
+/* What moved beside another change did so because of it. Returns a key of what differs in the texts. */
+static uint64_t add_phrases(sd_text *text, const sd_versions *versions, const sd_piece *pieces, size_t count) {
+    size_t phrases = 0;
+    uint64_t differences = 0;
+    bool shared = false;
+    for (size_t p = 0; p < count; p++) {
+        view w = view_of(versions, pieces[p]), next = view_of(versions, pieces[SD_MIN(p + 1, count - 1)]);
+        if (count > 1 && (only_moved(&w) || (phrases && is_implied(&w))))
+            continue;
+        differences += w.node[SD_OLD] && w.node[SD_NEW] ? difference_key(&w) : 0;
+        if (!shared && ++phrases > MOST_PHRASES)
+            continue;
+        sd_text_add(text, phrases > 1 && !shared ? ", " : "");
+        shared = shares_phrase(&w, &next);
+        if (shared)
+            sd_text_add(text, "guard and ");
+        else
+            add_phrase(text, &w);
+    }
+    if (phrases > MOST_PHRASES)
+        sd_text_printf(text, " and %zu more", phrases - MOST_PHRASES);
+    return differences;
+}
+
 sd_status sd_edit_describe(sd_arena *arena, const sd_versions *versions, const sd_piece *pieces, size_t count,
                            const char **what, uint64_t *likeness) {
     sd_text text = {.arena = arena};
-    size_t phrases = 0, moves = 0;
-    uint64_t differences = 0;
-    for (size_t p = 0; p < count; p++) {
-        view w = view_of(versions, pieces[p]);
-        moves += only_moved(&w);
-    }
-    /* Where constructs changed places, so did the one after them; where any other changed, moves are its effect. */
-    for (size_t p = 0; p < count - (moves == count && count > 2); p++) {
-        view w = view_of(versions, pieces[p]);
-        if (is_implied(&w) || (moves < count && only_moved(&w)))
-            continue;
-        differences += w.node[SD_OLD] && w.node[SD_NEW] ? difference_key(&w) : 0;
-        if (++phrases > MOST_PHRASES)
-            continue;
-        sd_text_add(&text, phrases > 1 ? ", " : "");
-        add_phrase(&text, &w);
-    }
-    if (phrases > MOST_PHRASES)
-        sd_text_printf(&text, " and %zu more", phrases - MOST_PHRASES);
+    uint64_t differences = add_phrases(&text, versions, pieces, count);
+    if (!text.length && !text.failed)
+        add_order(&text, versions, pieces);
     view top = view_of(versions, pieces[0]);
     *likeness = renumbering_key(&top);
     if (*likeness == SD_NO_KEY)
