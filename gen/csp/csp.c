@@ -67,6 +67,7 @@ static const sd_model_ops operations = {
     .origin = sd_csp_origin,
     .describe = sd_csp_describe,
     .compile = compile,
+    .rules = sd_csp_rules,
 };
 
 static void release(void *resource) {

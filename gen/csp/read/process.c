@@ -85,6 +85,7 @@ static uint64_t mentioned_by(const csp_node *node) {
 static sd_status finish(csp_parser *parser, csp_node *node) {
     node->lowest = node->number = (uint32_t)parser->spec->nodes.count;
     node->mentions = mentioned_by(node);
+    parser->spec->kinds |= 1U << node->kind;
     for (size_t i = 0; i < node->children.count; i++) {
         const csp_node *child = node->children.at[i];
         node->lowest = SD_MIN(node->lowest, child->lowest);

@@ -138,12 +138,17 @@ typedef struct {
     csp_nodes nodes;            /* of the processes' bodies */
     SD_VEC(sd_property) assertions;
     const csp_node *root; /* a call of the process to explore; it is not among the nodes */
+    uint32_t kinds;       /* a bit for each that some node has */
     bool declares_alphabets;
 
     sd_interner value_names, process_names, event_names;
     SD_VEC(csp_declaration *) values, processes; /* by the ids of their names */
     uint64_t expanded;                           /* the tokens read so far to expand macros and quantifiers */
 } csp_spec;
+
+static inline bool csp_uses(const csp_spec *spec, csp_kind kind) {
+    return spec->kinds >> kind & 1;
+}
 
 static inline const csp_declaration *csp_declaration_of(const sd_variable *variable) {
     return (const csp_declaration *)variable;

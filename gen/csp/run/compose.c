@@ -86,13 +86,6 @@ static sd_status synchronise(csp_composer *stacks, operand *operands, const csp_
     return SD_OK;
 }
 
-static bool takes_part(const csp_party *party, uint32_t which) {
-    for (uint32_t i = 0; i < party->count && party->operands[i] <= which; i++)
-        if (party->operands[i] == which)
-            return true;
-    return false;
-}
-
 /* A send of one operand, with each answer of the others. */
 static sd_status meet(const csp_composition *c, const csp_frame *frame, size_t base, uint32_t sender,
                       csp_step sending) {
@@ -135,7 +128,7 @@ static sd_status combine(const csp_composition *c, const csp_frame *frame, size_
                 frame->sync && step.manner == CSP_JOINT ? csp_party_of(frame->sync, step.label) : NULL;
             if (party && party->count > 1 && party->operands[0] == i)
                 SD_TRY(synchronise(stacks, stacks->operands.at + base, party, s));
-            else if (step.manner != CSP_ENDS && !(party && party->count > 1 && takes_part(party, i)))
+            else if (step.manner != CSP_ENDS && !(party && party->count > 1 && csp_takes_part(party, i)))
                 SD_TRY(SD_PUSH(stacks->arena, stacks->steps, step));
             if (step.manner == CSP_SENDS)
                 SD_TRY(meet(c, frame, base, i, step));
@@ -149,7 +142,7 @@ static sd_status combine(const csp_composition *c, const csp_frame *frame, size_
 
 static void hide(csp_composer *stacks, const sd_tuple *hidden, size_t first) {
     for (csp_step *step = stacks->steps.at + first; step < stacks->steps.at + stacks->steps.count; step++) {
-        if (step->manner > CSP_JOINT || !sd_csp_contains(hidden, step->label))
+        if (step->manner > CSP_JOINT || step->label == SD_LABEL_TAU || !sd_csp_contains(hidden, step->label))
             continue;
         step->manner = CSP_ALONE;
         step->hidden = true;

@@ -17,7 +17,7 @@ typedef struct {
     csp_term *term;
     bool is_abstract;
     const int32_t *homes; /* once known: its value in each slot of its group that can hold it, else -1 */
-    const sd_ids *points; /* once known: see rules.c */
+    const sd_ids *points; /* once known: see rules/automaton.h */
 } csp_place;
 
 typedef struct {
@@ -56,6 +56,7 @@ typedef struct {
     csp_terms terms;
     sd_interner place_keys;
     sd_ids place_values;
+    const struct sd_rules *rules; /* once made */
     sd_error error;
 } csp_model;
 
@@ -160,7 +161,7 @@ static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, in
     return SD_OK;
 }
 
-/* ---- The operations of sd_model_ops: moves.c, describe.c, origin.c and rules.c ---- */
+/* ---- The operations of sd_model_ops: moves.c, describe.c, origin.c and rules/rules.c ---- */
 
 sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err);
 sd_status sd_csp_describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);

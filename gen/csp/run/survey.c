@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { EXACT_CHANGES = 32 };
+
 typedef struct {
     csp_model *model;
     csp_survey *survey;
@@ -74,7 +76,12 @@ static sd_status survey_text(surveyor *s, const csp_node *node, const sd_any *va
 
 static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey *survey) {
     SD_SCRATCH(scratch);
-    surveyor s = {model, survey, {.keys = {.arena = &scratch}}, SD_NONE, .seen = {.arena = &scratch}, &scratch};
+    surveyor s = {model,
+                  survey,
+                  {.keys = {.arena = &scratch}, .exact_changes = EXACT_CHANGES},
+                  SD_NONE,
+                  .seen = {.arena = &scratch},
+                  &scratch};
     csp_term_list bodies = {0};
     csp_term *body;
     survey->keys.arena = survey->calls.arena = &model->arena;

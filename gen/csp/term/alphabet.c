@@ -2,6 +2,8 @@
 #include "base/hash.h"
 #include "gen/csp/term/term.h"
 
+enum { EXACT_CHANGES = 1000 };
+
 typedef struct {
     const csp_term *term;
     uint32_t hidden;
@@ -86,8 +88,10 @@ static sd_status collect_declared(collector *c, const csp_declaration *process, 
 
 static sd_status compute_alphabet(csp_terms *terms, const csp_term *term, uint32_t *out) {
     SD_SCRATCH(scratch);
-    collector c = {
-        .terms = terms, .scratch = &scratch, .calls = {.keys = {.arena = &scratch}}, .seen = {.arena = &scratch}};
+    collector c = {.terms = terms,
+                   .scratch = &scratch,
+                   .calls = {.keys = {.arena = &scratch}, .exact_changes = EXACT_CHANGES},
+                   .seen = {.arena = &scratch}};
     SD_TRY(collect(&c, (pending){term, CSP_NO_LABELS}, SD_NONE, term->node, term->values));
     for (uint32_t i = 0; i < c.calls.callers.count; i++) {
         const csp_call *call = sd_interned(&c.calls.keys, i);

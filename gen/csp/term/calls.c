@@ -1,8 +1,8 @@
 /* Keeping finite the calls that an analysis follows. */
 #include "gen/csp/term/term.h"
 
-/* Recursion may change arguments this often before they become unknown; and past so many calls, all are. */
-enum { EXACT_CHANGES = 256, EXACT_CALLS = 1 << 17, HEAD_WORDS = sizeof(csp_call) / sizeof(sd_any) };
+/* Past so many calls, all arguments are unknown. */
+enum { EXACT_CALLS = 1 << 17, HEAD_WORDS = sizeof(csp_call) / sizeof(sd_any) };
 
 static const csp_call *enclosing(const csp_calls *calls, uint32_t caller, uint32_t process) {
     for (; caller != SD_NONE; caller = calls->callers.at[caller]) {
@@ -22,7 +22,8 @@ sd_status sd_csp_reach(csp_calls *calls, const csp_term *call, uint32_t caller, 
     if (*out != SD_NONE)
         return SD_OK;
     const csp_call *outer = count ? enclosing(calls, caller, call->is.name) : NULL;
-    bool widens = outer && ++calls->changes > EXACT_CHANGES;
+    bool widens = outer && !calls->exact_changes;
+    calls->exact_changes -= outer && !widens;
     for (uint32_t i = 0; i < count; i++)
         if (calls->callers.count > EXACT_CALLS || (widens && arguments[i] != outer->arguments[i]))
             arguments[i] = CSP_UNKNOWN;

@@ -1,7 +1,7 @@
 /* Labels are numbered by their text, which is kept in a pool so that any thread may read it; and sets of them. */
 #include "gen/csp/term/term.h"
 
-#include <stdlib.h>
+#include "base/ids.h"
 
 const char *sd_csp_label_text(const csp_terms *terms, uint32_t label) {
     return (const char *)sd_pool_at(terms->labels, label)->items;
@@ -76,19 +76,9 @@ sd_status sd_csp_add_labels(csp_terms *terms, const csp_nodes *events, sd_any *v
     return SD_OK;
 }
 
-static int by_number(const void *a, const void *b) {
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 sd_status sd_csp_set(csp_terms *terms, sd_ids *labels, uint32_t *out) {
-    uint32_t kept = 0;
-    if (labels->count)
-        qsort(labels->at, labels->count, sizeof *labels->at, by_number);
-    for (size_t i = 0; i < labels->count; i++)
-        if (labels->at[i] != SD_LABEL_TAU && (!kept || labels->at[i] != labels->at[kept - 1]))
-            labels->at[kept++] = labels->at[i];
-    return sd_pool_add(terms->sets, 0, (const int32_t *)labels->at, kept, out);
+    sd_ids_sort_distinct(labels);
+    return sd_pool_add(terms->sets, 0, (const int32_t *)labels->at, (uint32_t)labels->count, out);
 }
 
 sd_status sd_csp_unite(csp_terms *terms, uint32_t a, uint32_t b, uint32_t *out) {
@@ -102,5 +92,5 @@ sd_status sd_csp_unite(csp_terms *terms, uint32_t a, uint32_t b, uint32_t *out) 
 }
 
 bool sd_csp_contains(const sd_tuple *set, uint32_t label) {
-    return bsearch(&label, set->items, set->count, sizeof label, by_number);
+    return bsearch(&label, set->items, set->count, sizeof label, sd_ids_order);
 }

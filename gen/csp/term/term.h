@@ -77,6 +77,13 @@ static inline csp_party *csp_party_of(const csp_sync *sync, uint32_t label) {
     }
 }
 
+static inline bool csp_takes_part(const csp_party *party, uint32_t operand) {
+    for (uint32_t i = 0; i < party->count && party->operands[i] <= operand; i++)
+        if (party->operands[i] == operand)
+            return true;
+    return false;
+}
+
 enum { CSP_LABEL_TERMINATE = SD_LABEL_TAU + 1, CSP_NO_LABELS = 0 /* the empty set */ };
 
 typedef struct {
@@ -196,11 +203,11 @@ sd_status sd_csp_each_index(csp_terms *terms, const csp_node *node, sd_any *valu
 /* ---- calls.c ---- */
 
 /* The calls that an analysis has reached. To keep them finite, an argument that recursion keeps changing becomes
- * unknown. Start from {.keys = {.arena = a}}. */
+ * unknown. Start from {.keys = {.arena = a}, .exact_changes = n}. */
 typedef struct {
     sd_interner keys;
     sd_ids callers;
-    uint32_t changes;
+    uint32_t exact_changes; /* how often more it may do so first */
 } csp_calls;
 
 typedef struct {
