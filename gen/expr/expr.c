@@ -1,7 +1,6 @@
 /* Building trees, and finding the slots that they touch. */
 #include "gen/expr/expr.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static sd_type type_of_if(const sd_expr *e) {
@@ -138,35 +137,32 @@ uint32_t sd_expr_slot(const sd_expr *expr) {
 
 /* ---- Footprints ---- */
 
-static int by_number(const void *a, const void *b) {
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
-static void sort_distinct(sd_ids *ids) {
-    if (!ids->count)
-        return;
-    qsort(ids->at, ids->count, sizeof *ids->at, by_number);
-    size_t kept = 1;
-    for (size_t i = 1; i < ids->count; i++)
-        if (ids->at[i] != ids->at[kept - 1])
-            ids->at[kept++] = ids->at[i];
-    ids->count = kept;
-}
-
-static sd_status add_slots(sd_arena *arena, sd_ids *ids, uint32_t first, uint32_t count) {
-    if (ids->capacity - ids->count < count) { /* an array may be mentioned many times */
-        sort_distinct(ids);
-        SD_TRY(SD_RESERVE(arena, *ids, ids->count + count));
+static size_t count_below(const sd_ids *sorted, uint32_t slot) {
+    size_t low = 0, high = sorted->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (sorted->at[middle] < slot)
+            low = middle + 1;
+        else
+            high = middle;
     }
+    return low;
+}
+
+static sd_status add_slots(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t count) {
+    size_t start = count_below(sorted, first), end = count_below(sorted, first + count),
+           missing = count - (end - start);
+    if (!missing)
+        return SD_OK;
+    SD_TRY(SD_RESERVE(arena, *sorted, missing));
+    memmove(sorted->at + end + missing, sorted->at + end, (sorted->count - end) * sizeof *sorted->at);
+    sorted->count += missing;
     for (uint32_t i = 0; i < count; i++)
-        ids->at[ids->count++] = first + i;
+        sorted->at[start + i] = first + i;
     return SD_OK;
 }
 
-static sd_status trace(sd_arena *arena, const sd_expr *e, sd_footprint *footprint);
-
-static sd_status trace_write(sd_arena *arena, const sd_expr *place, sd_footprint *footprint) {
+static sd_status add_write(sd_arena *arena, const sd_expr *place, sd_footprint *footprint) {
     if (sd_expr_slot(place) != SD_NONE)
         return add_slots(arena, &footprint->writes, sd_expr_slot(place), 1);
     if (place->op == SD_OP_VARIABLE)
@@ -174,28 +170,21 @@ static sd_status trace_write(sd_arena *arena, const sd_expr *place, sd_footprint
     if (place->op == SD_OP_LOCAL)
         return SD_OK;
     if (!sd_expr_is_slots(place->operands[0]))
-        SD_TRY(trace(arena, place->operands[0], footprint)); /* the other items are copied */
-    SD_TRY(trace(arena, place->operands[1], footprint));
-    return trace_write(arena, place->operands[0], footprint);
-}
-
-static sd_status trace(sd_arena *arena, const sd_expr *e, sd_footprint *footprint) {
-    if (!e->has_state)
-        return SD_OK;
-    if (sd_expr_slot(e) != SD_NONE)
-        return add_slots(arena, &footprint->reads, sd_expr_slot(e), 1);
-    if (e->op == SD_OP_VARIABLE || e->op == SD_OP_AT)
-        return add_slots(arena, &footprint->reads, e->variable->slot, SD_MAX(e->variable->length, 1));
-    if (assigns(e))
-        SD_TRY(trace_write(arena, e->operands[0], footprint));
-    for (uint32_t i = e->op == SD_OP_ASSIGN; i < e->count; i++)
-        SD_TRY(trace(arena, e->operands[i], footprint));
-    return SD_OK;
+        SD_TRY(sd_expr_footprint(arena, place->operands[0], footprint)); /* the other items are copied */
+    SD_TRY(sd_expr_footprint(arena, place->operands[1], footprint));
+    return add_write(arena, place->operands[0], footprint);
 }
 
 sd_status sd_expr_footprint(sd_arena *arena, const sd_expr *expr, sd_footprint *footprint) {
-    SD_TRY(trace(arena, expr, footprint));
-    sort_distinct(&footprint->reads);
-    sort_distinct(&footprint->writes);
+    if (!expr->has_state)
+        return SD_OK;
+    if (sd_expr_slot(expr) != SD_NONE)
+        return add_slots(arena, &footprint->reads, sd_expr_slot(expr), 1);
+    if (expr->op == SD_OP_VARIABLE || expr->op == SD_OP_AT)
+        return add_slots(arena, &footprint->reads, expr->variable->slot, SD_MAX(expr->variable->length, 1));
+    if (assigns(expr))
+        SD_TRY(add_write(arena, expr->operands[0], footprint));
+    for (uint32_t i = expr->op == SD_OP_ASSIGN; i < expr->count; i++)
+        SD_TRY(sd_expr_footprint(arena, expr->operands[i], footprint));
     return SD_OK;
 }
