@@ -81,7 +81,21 @@ static void add_chain(shape *s, const uint32_t *chain, size_t length) {
         sd_text_add(&s->text, " up to the bound");
 }
 
+/* Whether two events both enter and both leave, and do nothing else but go on: the up and down of a counter. */
+static bool is_two_way(const shape *s) {
+    if (count_turns(s, KIND(SD_TURN_ENTERS)) != 2 || count_turns(s, ENDINGS) != 2 || s->count != 6)
+        return false;
+    for (size_t i = 0; i < s->count; i++) {
+        uint32_t event = s->turns[i].event;
+        if (!find_turn(s, KIND(SD_TURN_ENTERS), event) || !find_turn(s, KIND(SD_TURN_LEAVES), event))
+            return false;
+    }
+    return true;
+}
+
 static sd_status add_region(shape *s) {
+    if (is_two_way(s))
+        return add_events(s, " back-and-forth of ", INSIDE, " and ");
     SD_TRY(add_events(s, " region of ", INSIDE | ENDINGS, " and "));
     SD_TRY(add_events(s, "; entered by ", KIND(SD_TURN_ENTERS), " or "));
     if (!count_turns(s, KIND(SD_TURN_ENTERS)))

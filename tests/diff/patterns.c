@@ -23,6 +23,7 @@ static const struct {
     {"0 a 2", "added transition a to a dead end"},
     {"0 a 2, 2 b 2, 2 c 2", "added region of a, b and c; entered by a; never left"},
     {"0 a 2, 1 b 2, 2 c 0, 2 d 3", "added region of a, b, c and d; entered by a or b; left by c; dead end after d"},
+    {"0 up 2, 2 down 0, 2 up 3, 3 down 2, 3 up 1, 1 down 3", "added back-and-forth of up and down"},
     {"2 a 2", "added region of a; never entered; never left"},
     {"0 a 2, 2 b 0, 2 c 0, 2 d 0, 2 e 0, 2 f 0",
      "added region of a, b, c and 3 more; entered by a; left by b, c, d or 2 more"},
