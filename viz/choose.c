@@ -31,7 +31,7 @@ sd_status sd_choose_everything(sd_scene *scene) {
                            "SELECT id FROM diffs JOIN states ON id BETWEEN first_state AND last_state "
                            "WHERE diffs.diff_id = ?1",
                            0, &rows));
-    sd_transition_rows outgoing = {0};
+    sd_transition_rows outgoing;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const sd_state_row *state;
         SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(json_array_get(rows, i), "id"), &state));
@@ -62,7 +62,7 @@ sd_status sd_choose_parting(sd_scene *scene, const sd_transition_row *transition
     if (sd_scene_find_state(scene, transition->source) == SD_NONE)
         return SD_OK;
     SD_TRY(sd_scene_add(scene, transition));
-    sd_transition_rows outgoing = {0};
+    sd_transition_rows outgoing;
     SD_TRY(sd_excerpt_outgoing(scene->excerpt, transition->source, &outgoing));
     for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES) && outgoing.at[i]->change != SD_SAME; i++)
         SD_TRY(sd_scene_add(scene, outgoing.at[i]));
@@ -70,7 +70,7 @@ sd_status sd_choose_parting(sd_scene *scene, const sd_transition_row *transition
 }
 
 static sd_status choose_partings(sd_scene *scene) {
-    sd_transition_rows frontier = {0};
+    sd_transition_rows frontier;
     SD_TRY(sd_excerpt_frontier(scene->excerpt, (int64_t)SD_MAX(FRONTIER_SAMPLE, scene->room.states), &frontier));
     if (frontier.count)
         SD_TRY(sd_choose_parting(scene, frontier.at[0]));

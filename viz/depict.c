@@ -3,13 +3,29 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CHANGES = 3, SHORT_VALUE = 14 };
+enum { MOST_VALUES = 4, SHORT_VALUE = 14, FINGERPRINT_DIGITS = 12, KEPT_DIGITS = 5 };
 
 static const char *or_dash(const char *text) {
     return text ? text : "–";
+}
+
+/* TLC names states by their hashes, which say nothing: such a name is cut short, and values are shown instead. */
+static bool is_fingerprint(const char *name) {
+    return name && strlen(name) > FINGERPRINT_DIGITS && !name[strspn(name, "-0123456789")];
+}
+
+static sd_status describe_name(sd_arena *arena, const sd_state_row *state, const char **out) {
+    sd_text text = {.arena = arena};
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const char *name = or_dash(state->on[side].name);
+        bool cut = is_fingerprint(name);
+        sd_text_printf(&text, "%s%.*s%s", side ? "/" : "", cut ? KEPT_DIGITS : INT_MAX, name, cut ? "…" : "");
+    }
+    return sd_text_finish(&text, out);
 }
 
 static void start_line(sd_text *text) {
@@ -33,25 +49,38 @@ static void add_flag(sd_text *text, const sd_excerpt *excerpt, const sd_state_ro
         sd_text_printf(text, " in %s", excerpt->sides[in_new]);
 }
 
+/* A change between values that are longer than `longest` is only named. */
+static void add_value(sd_text *text, const sd_variable_row *variable, size_t longest) {
+    const char *old = variable->value[SD_OLD], *new = variable->value[SD_NEW];
+    start_line(text);
+    if (!variable->differs)
+        sd_text_printf(text, "%s: %s", variable->name, or_dash(new ? new : old));
+    else if (strlen(or_dash(old)) <= longest && strlen(or_dash(new)) <= longest)
+        sd_text_printf(text, "%s: %s → %s", variable->name, or_dash(old), or_dash(new));
+    else
+        sd_text_printf(text, "%s differs", variable->name);
+}
+
 static sd_status describe_detail(const sd_excerpt *excerpt, const sd_state_row *state,
                                  const sd_variable_rows *variables, const char **out) {
     sd_text text = {.arena = excerpt->arena};
     add_flag(&text, excerpt, state, "deadlock", state->on[SD_OLD].deadlock, state->on[SD_NEW].deadlock);
     add_flag(&text, excerpt, state, "not expanded", state->on[SD_OLD].open, state->on[SD_NEW].open);
-    uint64_t changes = 0;
+    bool nameless = is_fingerprint(state->on[sd_nearer_side(state)].name);
+    uint64_t values = 0;
     for (size_t i = 0; i < variables->count; i++) {
         const sd_variable_row *variable = &variables->at[i];
-        const char *old = or_dash(variable->value[SD_OLD]), *new = or_dash(variable->value[SD_NEW]);
-        if (!variable->differs || ++changes > MOST_CHANGES)
-            continue;
-        start_line(&text);
-        if (strlen(old) <= SHORT_VALUE && strlen(new) <= SHORT_VALUE)
-            sd_text_printf(&text, "%s: %s → %s", variable->name, old, new);
-        else
-            sd_text_printf(&text, "%s differs", variable->name);
+        if (variable->differs && ++values <= MOST_VALUES)
+            add_value(&text, variable, SHORT_VALUE);
     }
-    if (changes > MOST_CHANGES)
-        sd_text_printf(&text, "\nand %s others", sd_grouped(changes - MOST_CHANGES).text);
+    for (size_t i = 0; i < variables->count; i++) {
+        const sd_variable_row *variable = &variables->at[i];
+        if (!variable->differs && (variable->observable || nameless) && ++values <= MOST_VALUES)
+            add_value(&text, variable, SHORT_VALUE);
+    }
+    if (values > MOST_VALUES)
+        sd_text_printf(&text, "\nand %s other%s", sd_grouped(values - MOST_VALUES).text,
+                       sd_plural(values - MOST_VALUES));
     return finish(&text, out);
 }
 
@@ -60,14 +89,8 @@ static sd_status describe_values(const sd_excerpt *excerpt, const sd_state_row *
     sd_text text = {.arena = excerpt->arena};
     sd_text_printf(&text, "%s state, id %" PRId64 ", in fragment %" PRId64, sd_change_name(state->change), state->id,
                    state->fragment);
-    for (size_t i = 0; i < variables->count; i++) {
-        const sd_variable_row *variable = &variables->at[i];
-        const char *old = variable->value[SD_OLD], *new = variable->value[SD_NEW];
-        if (variable->differs)
-            sd_text_printf(&text, "\n%s = %s → %s", variable->name, or_dash(old), or_dash(new));
-        else
-            sd_text_printf(&text, "\n%s = %s", variable->name, new ? new : old);
-    }
+    for (size_t i = 0; i < variables->count; i++)
+        add_value(&text, &variables->at[i], SIZE_MAX);
     return finish(&text, out);
 }
 
@@ -83,8 +106,7 @@ static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, sd_emp
                              (state == emphasis.focus ? SD_MARK_HIGHLIGHT : 0U),
                     .panel = emphasis.fragment ? (uint32_t)figure->panels.count : 0,
                     .more = copy ? 0 : state->degree};
-    SD_TRY(sd_format(figure->arena, &node.name, "%s/%s", or_dash(state->on[SD_OLD].name),
-                     or_dash(state->on[SD_NEW].name)));
+    SD_TRY(describe_name(figure->arena, state, &node.name));
     SD_TRY(describe_detail(excerpt, state, &variables, &node.detail));
     SD_TRY(describe_values(excerpt, state, &variables, &node.tooltip));
     return SD_PUSH(figure->arena, figure->nodes, node);
@@ -109,7 +131,21 @@ static sd_status describe_transition(const sd_excerpt *excerpt, const sd_transit
     return finish(&text, &out->tooltip);
 }
 
+/* The numbers that a step assigns. Locations and terms are left to the label. */
+static sd_status describe_effect(sd_arena *arena, const json_t *step, const char **out) {
+    sd_text text = {.arena = arena};
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(step, "changes"), name, value) {
+        if (json_is_integer(value))
+            sd_text_printf(&text, "%s%s=%" JSON_INTEGER_FORMAT, text.length ? " " : "", name,
+                           json_integer_value(value));
+    }
+    return finish(&text, out);
+}
+
 typedef struct {
+    const sd_walk *walk;
     const sd_scene *scene;
     sd_figure *figure;
     uint32_t *nodes; /* by index in the scene */
@@ -131,6 +167,8 @@ static sd_status add_transition(depiction *d, uint32_t index, uint64_t step) {
     d->drawn[index] = true;
     sd_caption caption;
     SD_TRY(describe_transition(d->scene->excerpt, transition, step, &caption));
+    if (step)
+        SD_TRY(describe_effect(d->figure->arena, json_array_get(d->walk->listed, step - 1), &caption.effect));
     return sd_figure_connect(d->figure, course, caption);
 }
 
@@ -142,7 +180,7 @@ static int by_depth(const void *left, const void *right) {
 
 sd_status sd_depict(const sd_scene *scene, sd_emphasis emphasis, sd_figure *figure) {
     SD_SCRATCH(scratch);
-    depiction d = {.scene = scene, .figure = figure};
+    depiction d = {.walk = emphasis.walk, .scene = scene, .figure = figure};
     const sd_state_row **states;
     size_t count = scene->states.count;
     SD_TRY(SD_NEW(&scratch, states, count));

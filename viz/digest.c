@@ -163,7 +163,7 @@ static sd_status hold_the_rest(digester *d) {
     sd_room room = d->held.room, size = sd_graph_size(d->excerpt);
     if (size.states <= room.states && size.transitions <= room.transitions)
         return sd_choose_everything(&d->held);
-    sd_transition_rows frontier = {0};
+    sd_transition_rows frontier;
     SD_TRY(sd_excerpt_frontier(d->excerpt, (int64_t)room.states / 4, &frontier));
     d->held.room = (sd_room){room.states * 2 / 3, room.transitions * 2 / 3};
     for (size_t i = 0; i < frontier.count; i++)
@@ -193,7 +193,8 @@ static sd_status number_variable(digester *d, value_table *table, const sd_varia
         return SD_OK;
     return append(table->list, SD_OBJECT({"name", text_json(d, parts[0])}, {"old_name", text_json(d, parts[1])},
                                          {"old", text_json(d, parts[2])}, {"new", text_json(d, parts[3])},
-                                         {"differs", json_boolean(variable->differs)}));
+                                         {"differs", json_boolean(variable->differs)},
+                                         {"observable", json_boolean(variable->observable)}));
 }
 
 /* Bit 0 for the old side, bit 1 for the new. */

@@ -64,8 +64,8 @@ static sd_status add_node(drawing *d, size_t index) {
     char lines[40];
     snprintf(lines, sizeof lines, "%sfilled,%s", square ? "" : "rounded,", style->line);
     set(object, "style", lines);
-    if (square)
-        set(object, "shape", node->marks & SD_MARK_BOX ? "box3d" : "octagon");
+    if (node->marks & SD_MARK_DEADLOCK)
+        set(object, "shape", "octagon");
     set(object, "color", copy ? SD_PALE : style->ink);
     set(object, "fontcolor", copy ? SD_GREY : style->ink);
     set(object, "fillcolor", node->marks & SD_MARK_HIGHLIGHT ? SD_HIGHLIGHT : style->fill);
@@ -122,7 +122,7 @@ static sd_status add_panel(drawing *d, size_t index) {
     set(panel, "style", "rounded");
     set(panel, "margin", "10");
     sd_text_add(&d->text, "<table border=\"0\"><tr><td balign=\"left\"><font point-size=\"10\">");
-    sd_markup_wrap(&d->text, d->figure->panels.at[index], 44, 5);
+    sd_markup_wrap(&d->text, d->figure->panels.at[index], 48, 6);
     sd_text_add(&d->text, "</font></td></tr></table>");
     return set_text(d, panel, "label", true);
 }

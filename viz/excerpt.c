@@ -140,13 +140,15 @@ sd_status sd_excerpt_variables(sd_arena *arena, sd_excerpt *excerpt, const sd_st
     sqlite3_stmt *statement;
     sd_interner texts = {.arena = arena};
     *out = (sd_variable_rows){0};
-    SD_TRY(start(excerpt, "SELECT name, old_name, old, new, differs FROM variables WHERE state = ?2", &state->id, 1,
-                 &statement));
+    SD_TRY(start(excerpt,
+                 "SELECT name, old_name, old, new, differs, kind = 'observable' FROM variables WHERE state = ?2",
+                 &state->id, 1, &statement));
     for (bool row;;) {
         SD_TRY(sd_sql_step(statement, &row, excerpt->err));
         if (!row)
             return SD_OK;
-        sd_variable_row variable = {.differs = sqlite3_column_int(statement, 4)};
+        sd_variable_row variable = {.differs = sqlite3_column_int(statement, 4),
+                                    .observable = sqlite3_column_int(statement, 5)};
         const char **columns[] = {&variable.name, &variable.old_name, &variable.value[SD_OLD], &variable.value[SD_NEW]};
         for (int i = 0; i < (int)SD_LENGTH(columns); i++)
             SD_TRY(keep_text(&texts, statement, i, columns[i]));
@@ -173,7 +175,7 @@ static sd_status read_transition(sd_excerpt *excerpt, sqlite3_stmt *statement, s
 }
 
 static sd_status read_transitions(sd_excerpt *excerpt, sqlite3_stmt *statement, sd_transition_rows *out) {
-    out->count = 0;
+    *out = (sd_transition_rows){0};
     for (bool row;;) {
         SD_TRY(sd_sql_step(statement, &row, excerpt->err));
         if (!row)
@@ -192,18 +194,28 @@ static sd_status read_transitions(sd_excerpt *excerpt, sqlite3_stmt *statement, 
     }
 }
 
+/* Sorting a state's transitions takes time in their number, so each list is kept. */
+static sd_status read_adjacent(sd_excerpt *excerpt, const char *sql, int64_t key, sd_transition_rows *out) {
+    uint32_t index;
+    SD_TRY(sd_intern(&excerpt->list_keys, &key, sizeof key, &index));
+    if (index == excerpt->lists.count) {
+        sqlite3_stmt *statement;
+        SD_TRY(start(excerpt, sql, (int64_t[]){imaxabs(key), SD_MOST_ADJACENT}, 2, &statement));
+        SD_TRY(read_transitions(excerpt, statement, out));
+        SD_TRY(SD_PUSH(excerpt->arena, excerpt->lists, *out));
+    }
+    *out = excerpt->lists.at[index];
+    return SD_OK;
+}
+
 sd_status sd_excerpt_outgoing(sd_excerpt *excerpt, const sd_state_row *state, sd_transition_rows *out) {
-    sqlite3_stmt *statement;
-    SD_TRY(start(excerpt, SELECT_TRANSITIONS "WHERE source = ?2 ORDER BY status = 'same', id LIMIT ?3",
-                 (int64_t[]){state->id, SD_MOST_ADJACENT}, 2, &statement));
-    return read_transitions(excerpt, statement, out);
+    return read_adjacent(excerpt, SELECT_TRANSITIONS "WHERE source = ?2 ORDER BY status = 'same', id LIMIT ?3",
+                         state->id, out);
 }
 
 sd_status sd_excerpt_incoming(sd_excerpt *excerpt, const sd_state_row *state, sd_transition_rows *out) {
-    sqlite3_stmt *statement;
-    SD_TRY(start(excerpt, SELECT_TRANSITIONS "WHERE target = ?2 ORDER BY status = 'same', id LIMIT ?3",
-                 (int64_t[]){state->id, SD_MOST_ADJACENT}, 2, &statement));
-    return read_transitions(excerpt, statement, out);
+    return read_adjacent(excerpt, SELECT_TRANSITIONS "WHERE target = ?2 ORDER BY status = 'same', id LIMIT ?3",
+                         -state->id, out);
 }
 
 sd_status sd_excerpt_frontier(sd_excerpt *excerpt, int64_t most, sd_transition_rows *out) {
@@ -218,9 +230,9 @@ sd_status sd_excerpt_frontier(sd_excerpt *excerpt, int64_t most, sd_transition_r
 sd_status sd_excerpt_between(sd_excerpt *excerpt, uint32_t side, const sd_state_row *source, const sd_state_row *target,
                              const char *label, const sd_transition_row **out) {
     sqlite3_stmt *statement;
-    sd_transition_rows found = {0};
+    sd_transition_rows found;
     SD_TRY(start(excerpt,
-                 SELECT_TRANSITIONS "WHERE source = ?2 AND +target = ?3 AND iif(?4, new_label, old_label) IS NOT NULL "
+                 SELECT_TRANSITIONS "WHERE source = ?2 AND target = ?3 AND iif(?4, new_label, old_label) IS NOT NULL "
                                     "ORDER BY iif(?4, new_label, old_label) IS NOT ?5, status != 'same', id LIMIT 1",
                  (int64_t[]){source->id, target->id, side}, 3, &statement));
     sqlite3_bind_text(statement, 5, label, -1, SQLITE_STATIC);
@@ -233,7 +245,7 @@ sd_status sd_excerpt_between(sd_excerpt *excerpt, uint32_t side, const sd_state_
 sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err) {
     sd_interner empty = {.arena = arena};
     *out = (sd_excerpt){.arena = arena, .db = db, .err = err, .diff = diff};
-    out->texts = out->queries = out->state_ids = out->transition_ids = empty;
+    out->texts = out->queries = out->state_ids = out->transition_ids = out->list_keys = empty;
 
     json_t *rows;
     SD_TRY(sd_excerpt_rows(out, "SELECT * FROM diffs WHERE diff_id = ?1", 0, &rows));

@@ -9,7 +9,7 @@
 #include "store/json.h"
 
 /* Of the transitions into or out of one state, no more than this many are ever read. */
-enum { SD_MOST_ADJACENT = 500 };
+enum { SD_MOST_ADJACENT = 1000 };
 
 typedef struct {
     int64_t id, fragment;
@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     const char *name, *old_name;
     const char *value[SD_SIDES]; /* NULL on a side that lacks it */
-    bool differs;
+    bool differs, observable;
 } sd_variable_row;
 
 typedef SD_VEC(const sd_state_row *) sd_state_rows;
@@ -59,6 +59,8 @@ typedef struct {
     SD_VEC(sqlite3_stmt *) statements;
     sd_state_rows states;
     sd_transition_rows transitions;
+    sd_interner list_keys; /* a state's id for what leaves it, and its negative for what enters it */
+    SD_VEC(sd_transition_rows) lists;
 } sd_excerpt;
 
 sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err);

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const char *text;
     const char *new_text; /* of a changed transition, whose `text` is the old one; else NULL */
+    const char *effect;   /* a line under it: what it assigns; or NULL */
     const char *tooltip;  /* or NULL */
     uint64_t step;        /* its number on a path, or 0 */
 } sd_caption;

@@ -27,11 +27,12 @@ static sd_status add_panel(sd_excerpt *excerpt, const json_t *fragment, sd_room 
     const char *description = sd_field_text(fragment, "description"), *heading;
     int64_t id = sd_field_number(fragment, "id"), alike = sd_field_number(fragment, "alike");
     if (alike > 1)
-        sd_text_printf(&text, "× %s  ", sd_grouped((uint64_t)alike).text);
-    sd_text_printf(&text, "%s\nfragment %" PRId64 ": ", description ? description : "matched", id);
+        sd_text_printf(&text, "× %s ", sd_grouped((uint64_t)alike).text);
+    sd_text_printf(&text, "%sfragment %" PRId64 ": ", alike > 1 ? "like " : "", id);
     add_size(&text, fragment);
-    if (scene.transitions.count < (uint64_t)sd_field_number(fragment, "transitions"))
-        sd_text_printf(&text, " (%s drawn)", sd_grouped(scene.transitions.count).text);
+    if (scene.overflowed)
+        sd_text_add(&text, " (part drawn)");
+    sd_text_printf(&text, "\n%s", description ? description : "matched");
     SD_TRY(sd_text_finish(&text, &heading));
     SD_TRY(SD_PUSH(figure->arena, figure->panels, heading));
     return sd_depict(&scene, (sd_emphasis){.fragment = id}, figure);
@@ -47,9 +48,8 @@ sd_status sd_view_fragment(sd_excerpt *excerpt, const sd_viz_options *options, s
     const json_t *fragment = json_array_get(rows, 0);
     sd_room room = sd_room_for(options->max_nodes, (sd_room){ONE_FRAGMENT_STATES, 3 * ONE_FRAGMENT_STATES / 2});
     SD_TRY(add_panel(excerpt, fragment, room, options->hide_matched, figure));
-    bool whole =
-        (uint64_t)sd_field_number(fragment, "transitions") <= room.transitions && figure->nodes.count < room.states;
-    return whole ? SD_OK : sd_figure_note(figure, "--max-nodes sets how much of the fragment is drawn.");
+    return sd_figure_note(figure, "One fragment, with at most %s states; --max-nodes sets that.",
+                          sd_grouped(room.states).text);
 }
 
 static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
@@ -58,14 +58,15 @@ static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
                            "SELECT id, states, transitions, count(*) OVER () AS total FROM fragments "
                            "WHERE diff_id = ?1 AND status = 'matched' ORDER BY states DESC, id LIMIT ?2",
                            MOST_BOXES, &rows));
+    SD_TRY(SD_PUSH(figure->arena, figure->panels, "what matched"));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *fragment = json_array_get(rows, i);
         int64_t id = sd_field_number(fragment, "id");
-        sd_node box = {.marks = SD_MARK_BOX | (id == excerpt->initial->fragment ? SD_MARK_INITIAL : 0U)};
+        sd_node box = {.marks = SD_MARK_BOX, .panel = (uint32_t)figure->panels.count};
         sd_text text = {.arena = figure->arena};
         add_size(&text, fragment);
         SD_TRY(sd_text_finish(&text, &box.detail));
-        SD_TRY(sd_format(figure->arena, &box.name, "matched fragment %" PRId64, id));
+        SD_TRY(sd_format(figure->arena, &box.name, "fragment %" PRId64, id));
         SD_TRY(SD_PUSH(figure->arena, figure->nodes, box));
     }
     uint64_t total = (uint64_t)sd_field_number(json_array_get(rows, 0), "total");
@@ -98,11 +99,19 @@ sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, 
                               "more: --fragment, --max-nodes, or specdiff query.",
                               sd_grouped((uint64_t)fragments).text, sd_grouped((uint64_t)patterns).text,
                               sd_plural((uint64_t)patterns), patterns > most_panels ? " of the commonest" : ""));
+    uint64_t changed = (uint64_t)(sd_field_number(json_object_get(excerpt->summary, "states"), "changed") +
+                                  sd_field_number(json_object_get(excerpt->summary, "transitions"), "changed"));
+    if (changed)
+        SD_TRY(sd_figure_note(figure,
+                              "Changed states and transitions (%s) count as matched; the normal view draws them.",
+                              sd_grouped(changed).text));
     if (!options->hide_matched)
         SD_TRY(add_boxes(excerpt, figure));
     for (size_t i = 0; i < count; i++) {
-        uint64_t share = options->max_nodes ? states / count : SD_MIN(states / count, SD_GLANCE.states);
-        sd_room room = sd_room_for(options->max_nodes ? share : 0, (sd_room){share, 3 * share / 2});
+        uint64_t share = states / count, inner = (uint64_t)sd_field_number(json_array_get(rows, i), "states");
+        /* A sample of a big fragment says as much with a few states as with many. */
+        uint64_t modest = SD_MIN(share, inner <= SD_GLANCE.states / 2 ? SD_GLANCE.states : LEAST_PANEL_STATES + 2);
+        sd_room room = sd_room_for(options->max_nodes ? share : 0, (sd_room){modest, 3 * modest / 2});
         SD_TRY(add_panel(excerpt, json_array_get(rows, i), room, false, figure));
     }
     return SD_OK;

@@ -60,6 +60,11 @@ static void add_captions(sd_text *out, const sd_arrow *arrow, const char *prefix
         add_caption(out, caption, arrow->course.change, prefix);
         if (repeats > 1)
             sd_text_printf(out, " ×%s", sd_grouped(repeats).text);
+        if (caption->effect) {
+            sd_text_add(out, "<br/><font point-size=\"9\" color=\"#333333\">");
+            sd_markup_wrap(out, caption->effect, LABEL_WIDTH, 2);
+            sd_text_add(out, "</font>");
+        }
         caption += repeats;
     }
     if (caption < end)
@@ -126,7 +131,7 @@ static void add_legend(sd_text *out, const sd_figure *figure, bool inner_loops) 
     for (size_t i = 0; i < figure->arrows.count; i++)
         changes |= 1U << figure->arrows.at[i].course.change;
 
-    sd_text_add(out, "<tr><td cellpadding=\"0\"><table border=\"0\" cellspacing=\"2\" cellpadding=\"2\"><tr>");
+    sd_text_add(out, "<tr><td cellpadding=\"0\"><table border=\"0\" cellspacing=\"0\" cellpadding=\"4\"><tr>");
     for (sd_change change = 0; change < SD_CHANGE_COUNT && figure->sides[SD_OLD]; change++)
         if (changes >> change & 1)
             add_change(out, figure, change);
@@ -134,8 +139,11 @@ static void add_legend(sd_text *out, const sd_figure *figure, bool inner_loops) 
         add_entry(out, "bgcolor=\"" SD_HIGHLIGHT "\"", " ", figure->highlight, "");
     if (marks & SD_MARK_COPY)
         add_entry(out, "border=\"1\" color=\"" SD_PALE "\"", " ", "copy of a matched state", "");
-    sd_text_add(out,
-                "<td></td></tr></table></td></tr><tr><td align=\"left\"><font point-size=\"9\" color=\"" SD_GREY "\">");
+    /* Spare width is shared out by column, so the last cell takes nearly all of it. */
+    sd_text_add(
+        out,
+        "<td colspan=\"60\"></td></tr></table></td></tr><tr><td align=\"left\"><font point-size=\"9\" color=\"" SD_GREY
+        "\">");
     if (marks & SD_MARK_PAIR)
         sd_text_printf(out, "States read %s/%s. ", figure->sides[SD_OLD], figure->sides[SD_NEW]);
     sd_text_add(out, marks & SD_MARK_INITIAL ? "The dot marks the start. " : "");

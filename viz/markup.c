@@ -36,10 +36,12 @@ void sd_markup_escape(sd_text *out, const char *text) {
 }
 
 static const char *line_end(const char *text, size_t width) {
-    const char *after_blank = NULL, *after_punctuation = NULL;
+    const char *after_input = NULL, *after_blank = NULL, *after_punctuation = NULL;
     for (size_t column = 0; *text && *text != '\n'; column++) {
         if (column == width)
-            return after_blank ? after_blank : after_punctuation ? after_punctuation : text;
+            return after_input ? after_input : after_blank ? after_blank : after_punctuation ? after_punctuation : text;
+        if (!after_input && strncmp(text, "/ ", 2) == 0) /* of a Mealy label */
+            after_input = text + 2;
         if (column >= width / 2 && strchr(" |", *text))
             after_blank = text + 1;
         if (column >= width / 2 && strchr(",;._/(", *text))

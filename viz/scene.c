@@ -96,12 +96,17 @@ sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state) {
     return sd_scene_add_state(scene, state);
 }
 
+/* An unmatched transition between matched states is a fragment of its own, but also holds theirs together. */
+static bool lies_in(const sd_transition_row *transition, int64_t fragment) {
+    return transition->fragment == fragment ||
+           (transition->source->fragment == fragment && transition->target->fragment == fragment);
+}
+
 static sd_status add_wanted(sd_scene *scene, const sd_growth *growth, const sd_transition_rows *rows) {
     for (size_t i = 0; i < rows->count; i++) {
         const sd_transition_row *transition = rows->at[i];
         if ((!growth->differing || transition->change != SD_SAME) &&
-            (!growth->closing || !(lacks(scene, transition->source) || lacks(scene, transition->target))) &&
-            (!growth->fragment || transition->fragment == growth->fragment))
+            (!growth->fragment || lies_in(transition, growth->fragment)))
             SD_TRY(sd_scene_add(scene, transition));
     }
     scene->overflowed |= rows->count == SD_MOST_ADJACENT;
@@ -109,7 +114,7 @@ static sd_status add_wanted(sd_scene *scene, const sd_growth *growth, const sd_t
 }
 
 sd_status sd_scene_grow(sd_scene *scene, sd_growth growth) {
-    sd_transition_rows rows = {0};
+    sd_transition_rows rows;
     uint64_t distance = 1;
     for (size_t i = 0, level_end = scene->states.count; i < scene->states.count; i++) {
         if (i == level_end && distance++ == growth.radius)

@@ -44,7 +44,6 @@ sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state);
 typedef struct {
     bool backwards;   /* against their direction too */
     bool differing;   /* only those that differ */
-    bool closing;     /* only those between states that it has */
     int64_t fragment; /* only those of this fragment, unless it is 0 */
     uint64_t radius;  /* no farther than this, unless it is 0 */
 } sd_growth;

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_CONSTRUCTS = 30 };
+enum { MOST_CONSTRUCTS = 30, CONTEXT = 10 };
 
 typedef struct {
     uint32_t source, target;
@@ -134,6 +134,24 @@ static void add_name(sd_text *text, construct_side side) {
     sd_text_printf(text, "%s%s%s", kind, *name && !strstr(name, ": ") ? " " : "", strstr(name, ": ") ? "" : name);
 }
 
+/* Two texts as a line each, without what they share at the start and the end but for some words of context. */
+static void add_edit(sd_text *text, const char *const texts[SD_SIDES]) {
+    const char *old = texts[SD_OLD], *new = texts[SD_NEW];
+    size_t lengths[SD_SIDES] = {strlen(old), strlen(new)}, shorter = SD_MIN(lengths[SD_OLD], lengths[SD_NEW]);
+    size_t start = 0, end = 0;
+    while (start < shorter && old[start] == new[start])
+        start++;
+    while (start + end < shorter && old[lengths[SD_OLD] - 1 - end] == new[lengths[SD_NEW] - 1 - end])
+        end++;
+    for (start -= SD_MIN(start, CONTEXT); start && old[start - 1] != ' ';)
+        start--;
+    for (end -= SD_MIN(end, CONTEXT); end && old[lengths[SD_OLD] - end] != ' ';)
+        end--;
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        sd_text_printf(text, "%s%s%.*s%s", side == SD_OLD ? "− " : "\n+ ", start ? "… " : "",
+                       (int)(lengths[side] - start - end), texts[side] + start, end ? " …" : "");
+}
+
 static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *figure) {
     construct_side sides[SD_SIDES] = {side_of(c->row, SD_OLD), side_of(c->row, SD_NEW)};
     const construct_side *latest = &sides[sides[SD_NEW].kind != NULL];
@@ -145,8 +163,9 @@ static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *fi
     }
     add_name(&name, *latest);
     if (c->change == SD_CHANGED && strcmp(or_empty(sides[SD_OLD].text), or_empty(latest->text)) != 0)
-        sd_text_printf(&detail, "− %s\n+ ", or_empty(sides[SD_OLD].text));
-    sd_text_add(&detail, or_empty(latest->text));
+        add_edit(&detail, (const char *[]){or_empty(sides[SD_OLD].text), or_empty(latest->text)});
+    else
+        sd_text_add(&detail, or_empty(latest->text));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         if (sides[side].file)
             sd_text_printf(&tooltip, "%s: %s:%" PRId64 "\n%s\n", excerpt->sides[side], sides[side].file,

@@ -86,7 +86,7 @@ static sd_status state_after(sd_excerpt *excerpt, uint32_t side, const json_t *s
 
 sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_walk *out) {
     size_t count = json_array_size(steps);
-    *out = (sd_walk){.start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
+    *out = (sd_walk){.listed = steps, .start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
     if (out->skipped)
         SD_TRY(state_after(excerpt, side, json_array_get(steps, out->skipped - 1), &out->start));
     const sd_state_row *state = out->start, *next;

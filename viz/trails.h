@@ -9,6 +9,7 @@ typedef struct {
     const sd_state_row *start;
     uint64_t skipped; /* the steps from the initial state to `start` */
     sd_transition_rows steps;
+    const json_t *listed; /* all the steps, as the summary has them */
 } sd_walk;
 
 typedef struct {

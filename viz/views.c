@@ -16,7 +16,7 @@ sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, s
     sd_room size = sd_graph_size(excerpt);
     if (scene.states.count == size.states && scene.transitions.count == size.transitions)
         return SD_OK;
-    const char *what = !sd_has_differences(excerpt) ? "Nothing differs"
+    const char *what = !sd_has_differences(excerpt) ? "The first states"
                        : options->hide_matched      ? "What matched is hidden"
                        : scene.overflowed           ? "The first differences and the way there"
                                                     : "The differences and the way there";
@@ -53,7 +53,7 @@ static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const 
     if (trail->other_steps || parting == walk->steps.count ||
         sd_scene_find_transition(scene, walk->steps.at[parting]) == SD_NONE)
         return SD_OK;
-    sd_transition_rows outgoing = {0};
+    sd_transition_rows outgoing;
     SD_TRY(sd_excerpt_outgoing(scene->excerpt, walk->steps.at[parting]->source, &outgoing));
     for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES); i++)
         SD_TRY(sd_scene_add(scene, outgoing.at[i]));

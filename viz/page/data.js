@@ -39,7 +39,8 @@
  * @property {string} [growth]
  *
  * States are referred to by their ids; transitions, values and actions by their indices.
- * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean}} Value
+ * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean,
+ *     observable: boolean}} Value
  * @typedef {{label: string, rule: string | null, file: string | null, line: number, lines: number[]}} Action
  * @typedef {{id: number, status: Status, old: string | null, new: string | null, depth: number, fragment: number,
  *     degree: number, deadlock: number, open: number, values: number[]}} StoredState
@@ -85,6 +86,9 @@ export const SIDES = ['old', 'new'];
 /** What stands before a label, so that colour is not the only sign. @type {Record<Status, string>} */
 export const SIGNS = { same: '', changed: '', removed: '− ', added: '+ ', unknown: '? ' };
 
+/** TLC names states by their hashes, which say nothing: such a name is cut short, and values are shown instead. */
+export const FINGERPRINT = /^([-\d]{5})\d{8,}$/;
+
 /** The status of what only one side has. @type {Record<Side, Status>} */
 export const ONLY_ON = { old: 'removed', new: 'added' };
 
@@ -125,7 +129,7 @@ export class Diff {
         this.summary = digest.summary;
         this.sides = { old: digest.sides[0], new: digest.sides[1] };
         for (const state of digest.states) {
-            const name = `${state.old ?? '–'}/${state.new ?? '–'}`;
+            const name = SIDES.map((side) => state[side]?.replace(FINGERPRINT, '$1…') ?? '–').join('/');
             const values = state.values.map((index) => digest.values[index]);
             this.#states.set(state.id, { ...state, name, values, outgoing: [], incoming: [], arrivals: {} });
         }

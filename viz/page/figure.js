@@ -1,5 +1,5 @@
 // A scene as panels of nodes and arrows: all in one, or a panel for each fragment.
-import { differs, groupBy, SIGNS } from './data.js';
+import { differs, FINGERPRINT, groupBy, SIGNS } from './data.js';
 import { counted, grouped, wrap } from './words.js';
 
 /** @import {Diff, State, Status, Transition} from './data.js' */
@@ -24,22 +24,26 @@ import { counted, grouped, wrap } from './words.js';
 
 const LABEL_WIDTH = 44;
 const MOST_CAPTIONS = 6;
-const MOST_CHANGES = 3;
+const DETAIL_WIDTH = 30;
+const MOST_VALUES = 4;
 
 /**
  * @param {Diff} diff
  * @param {State} state
  */
 function linesOfState(diff, state) {
+    const nameless = FINGERPRINT.test(state.new ?? state.old ?? '');
     const changes = state.values
         .filter((value) => value.differs)
         .map((value) => {
             const change = `${value.name}: ${value.old ?? '–'} → ${value.new ?? '–'}`;
-            return change.length <= 30 ? change : `${value.name} differs`;
+            return change.length <= DETAIL_WIDTH ? change : `${value.name} differs`;
         });
-    if (changes.length > MOST_CHANGES)
-        changes.splice(MOST_CHANGES, Infinity, `and ${changes.length - MOST_CHANGES} others`);
-    return [state.name, ...diff.remarksOn(state), ...changes].map((line) => wrap(line, 30, 1)[0]);
+    const telling = state.values.filter((value) => !value.differs && (value.observable || nameless));
+    const values = [...changes, ...telling.map((value) => `${value.name}: ${value.new ?? value.old ?? ''}`)];
+    const rest = values.length > MOST_VALUES ? [`and ${counted(values.length - MOST_VALUES, 'other')}`] : [];
+    const lines = [state.name, ...diff.remarksOn(state), ...values.slice(0, MOST_VALUES), ...rest];
+    return lines.map((line) => wrap(line, DETAIL_WIDTH, 1)[0]);
 }
 
 /** @param {Transition} transition */

@@ -18,6 +18,6 @@ export const baseName = (path) => path.replace(/^\S*\//, '');
  */
 export function wrap(text, width, most) {
     const [whole, half] = [`.{1,${width}}`, `.{${width >> 1},${width - 1}}`];
-    const lines = text.match(new RegExp(`${whole}$|${half}[ |]|${half}[,;._/(]|${whole}`, 'gmu')) ?? [''];
+    const lines = text.match(new RegExp(`${whole}$|${whole}?/ |${half}[ |]|${half}[,;._/(]|${whole}`, 'gmu')) ?? [''];
     return lines.length > most ? [...lines.slice(0, most - 1), `${lines[most - 1]}…`] : lines;
 }

@@ -1,0 +1,239 @@
+// Reports, used as a reader would use them. tests/viz/browser runs this.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import test from 'node:test';
+import { pathToFileURL } from 'node:url';
+
+import { chromium } from 'playwright-core';
+
+const STACKS = ['atomic', 'racy'].map((kind) => resolve(`examples/stack/stack-${kind}.csp`));
+
+/** Makes a report, and gives `use` the page. The page must log nothing and ask for nothing. */
+async function withReport(browser, words, files, use) {
+    const folder = mkdtempSync(join(tmpdir(), 'specdiff-'));
+    const page = await browser.newPage({ viewport: { width: 1400, height: 850 }, offline: true });
+    try {
+        for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+        const run = spawnSync(process.env.SPECDIFF, [...words, '-o', 'report.html'], { cwd: folder, encoding: 'utf8' });
+        assert.ok([0, 1, 3].includes(run.status), run.stderr);
+        const address = pathToFileURL(join(folder, 'report.html')).href;
+        const troubles = [];
+        page.on('console', (message) => troubles.push(message.text()));
+        page.on('pageerror', (error) => troubles.push(error.stack));
+        page.on('request', (request) => request.url() === address || troubles.push(request.url()));
+        await page.goto(address);
+        assert.deepEqual(troubles, []);
+        await use(page);
+        assert.deepEqual(troubles, []);
+    } finally {
+        await page.close();
+        rmSync(folder, { recursive: true });
+    }
+}
+
+const count = (page, selector) => page.locator(selector).count();
+const textOf = (page, selector) => page.locator(selector).first().textContent();
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+const tests = {
+    async 'it opens on the answer'(page) {
+        assert.match(await textOf(page, '.code-line.removed mark'), /^ifa$/);
+        assert.match(await textOf(page, '.code-line.added mark'), /^if$/);
+        assert.match(await textOf(page, '.blame tbody tr'), /stack-\w+\.csp:(8|15)/);
+        assert.match(await textOf(page, '.counts'), /438.*1,102.*1,120.*2,642/);
+        assert.ok((await page.locator('.chips').first().boundingBox()).y < 850);
+        assert.equal(await count(page, '.sources .edited'), 4);
+    },
+
+    async 'a click on a state shows its values, and one on its "more" draws more'(page) {
+        await page.locator('.graph .node.initial .name').click();
+        assert.match(await textOf(page, '.inspector h3'), /State 0\/0/);
+        assert.match(await textOf(page, '.inspector .values'), /HL\[1\]0/);
+        const arrows = await count(page, '.graph .viewport .arrow');
+        await page.locator('.graph .node .more').first().click();
+        assert.ok((await count(page, '.graph .viewport .arrow')) > arrows);
+    },
+
+    async 'the keys step through a witness, and the graph, the values and the sources follow'(page) {
+        await button(page, 'Step through').first().click();
+        assert.equal(await textOf(page, '.graph .node.selected .name'), '0/0');
+        await page.keyboard.press('ArrowRight');
+        assert.match(await textOf(page, '.counter'), /^step 1 of/);
+        assert.notEqual(await textOf(page, '.graph .node.selected .name'), '0/0');
+        assert.ok(await count(page, '.sources .selected'));
+        await page.keyboard.press('End');
+        assert.match(await textOf(page, '.counter'), /^step (\d+) of \1$/);
+        assert.match(
+            await textOf(page, '.inspector h3'),
+            new RegExp(await textOf(page, '.graph .node.selected .name')),
+        );
+        assert.ok(await count(page, '.inspector .written'));
+        const [node, room] = await Promise.all(
+            ['.graph .node.selected', '.viewport'].map((s) => page.locator(s).boundingBox()),
+        );
+        assert.ok(node.x > room.x && node.x + node.width < room.x + room.width);
+    },
+
+    async 'the views can be toggled'(page) {
+        assert.equal(await count(page, '.graph .frame'), 0);
+        await page.getByText('Fragmented', { exact: true }).click();
+        assert.ok((await count(page, '.graph .frame')) && (await count(page, '.graph .node.copy')));
+        assert.ok(await count(page, '.graph .node.box'));
+        await page.getByLabel('Hide matched').check();
+        assert.equal(await count(page, '.graph .node.box'), 0);
+        await page.getByText('Normal', { exact: true }).click();
+        assert.equal(await count(page, '.viewport .arrow.same'), 0);
+        await page.getByLabel('Hide matched').uncheck();
+        assert.ok(await count(page, '.viewport .arrow.same'));
+    },
+
+    async 'a line shows its transitions, and a transition its line'(page) {
+        await page.locator('.sources td.added[data-line="8"]').click();
+        assert.match(await textOf(page, '.caption'), /line 8 of stack-racy/);
+        assert.ok(await count(page, '.viewport .arrow.added.highlighted'));
+        await button(page, 'Overview').click();
+        await button(page, 'Fit').click();
+        assert.equal(await count(page, '.sources .selected'), 0);
+        await page.locator('.viewport .arrow.added text').first().click();
+        assert.match(await textOf(page, '.inspector'), /only in new.*stack-racy\.csp:\d+/s);
+        assert.ok(await count(page, '.sources .added.selected'));
+    },
+
+    async 'the graph can be dragged and zoomed'(page) {
+        await page.getByRole('link', { name: 'Graph and sources' }).click();
+        const place = () => page.locator('.graph .node.initial').boundingBox();
+        const [before, room] = [await place(), await page.locator('.viewport').boundingBox()];
+        await page.mouse.move(room.x + 5, room.y + 5);
+        await page.mouse.down();
+        await page.mouse.move(room.x + 55, room.y + 5, { steps: 3 });
+        await page.mouse.up();
+        assert.equal(Math.round((await place()).x - before.x), 50);
+        await page.keyboard.press('+');
+        assert.ok((await place()).width > 1.2 * before.width);
+    },
+
+    async 'labels, states and values can be searched for'(page) {
+        const search = page.getByRole('searchbox');
+        await search.fill('POP.1.0');
+        assert.match(await textOf(page, '.viewport .arrow.highlighted text'), /pop\.1\.0/);
+        await search.fill('0/0');
+        assert.match(await textOf(page, '.inspector h3'), /State 0\/0/);
+        await search.fill('H=2 HL[0]=1');
+        assert.match(await textOf(page, '.inspector .values'), /H2HL\[0\]1/);
+        await search.fill('nothing like it');
+        assert.match(await textOf(page, '.context'), /No state.*No transition/s);
+    },
+
+    async 'a pattern opens in the graph'(page) {
+        assert.match(await textOf(page, '.pattern strong'), /^× \d+$/);
+        await page.locator('.pattern').first().click();
+        assert.match(await textOf(page, '.caption'), /^Fragment \d+/);
+    },
+
+    async 'the page follows the system into the dark, and a button brings it back'(page) {
+        const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+        const light = await background();
+        await page.emulateMedia({ colorScheme: 'dark' });
+        await page.waitForSelector('html[data-theme=dark]');
+        assert.notEqual(await background(), light);
+        await button(page, 'Light / dark').click();
+        assert.equal(await background(), light);
+    },
+};
+
+/** Clicks everything that can be clicked, as far as the first few of each kind. */
+function clickEverything() {
+    const kinds = [
+        '.answer button',
+        '.pattern',
+        '.toolbar button',
+        '.toolbar input',
+        '.viewport [role]',
+        'aside button',
+    ];
+    for (const kind of [...kinds, '.sources td', ...kinds.reverse()]) {
+        for (let i = 0; i < 12; i++) {
+            document.querySelectorAll(kind)[i]?.dispatchEvent(new MouseEvent('click', { bubbles: true }));
+        }
+    }
+}
+
+test('the report', async (t) => {
+    const browser = await chromium.launch({
+        executablePath: process.env.CHROMIUM,
+        args: ['--disable-gpu', '--disable-quic'],
+    });
+    const check = (name, words, files, use) => t.test(name, () => withReport(browser, words, files, use));
+    try {
+        for (const [name, use] of Object.entries(tests)) await check(name, ['diff', ...STACKS], {}, use);
+
+        const counter = (step) => `#define N 3; var x; P() = [x < N] up{x = x + ${step};} -> P();`;
+        const counters = { 'old.csp': counter(1), 'new.csp': counter(2) };
+        await check(
+            'values that differ are marked',
+            ['diff', 'old.csp', 'new.csp', '--match', 'structure'],
+            counters,
+            async (page) => {
+                await page.locator('.graph .node.changed .name').first().click();
+                assert.deepEqual(await page.locator('.values .differs mark').allTextContents(), ['1', '2']);
+            },
+        );
+
+        await check(
+            'a sweep has a plot, and its steps can be chosen',
+            ['sweep', 'old.csp', '--vary', 'N=1..4'],
+            counters,
+            async (page) => {
+                assert.equal(await count(page, '.plot .states circle'), 4);
+                assert.match(await textOf(page, 'header p'), /N = 3 → 4/);
+                await button(page, '1 → 2').click();
+                assert.match(await textOf(page, 'header p'), /N = 1 → 2/);
+            },
+        );
+
+        const philosophers = resolve('examples/philosophers/philosophers.csp');
+        await check('an audit says what was left out', ['audit', philosophers, '--por=local'], {}, async (page) => {
+            assert.match(await textOf(page, '.shares'), /83 of 1,297.*1,572 of 4,968/);
+            await page.evaluate(clickEverything);
+        });
+
+        await check(
+            'a big diff says that only a part is held',
+            ['diff', ...STACKS, '-D', 'N=3', '--max-states', '9000'],
+            {},
+            async (page) => {
+                assert.match(await textOf(page, '.inspector'), /holds 4,000 of the/);
+                assert.match(await textOf(page, '.answer'), /A bound cut/);
+                await page.evaluate(clickEverything);
+            },
+        );
+
+        await check(
+            'two equal models leave nothing to hide',
+            ['diff', 'old.csp', 'old.csp'],
+            counters,
+            async (page) => {
+                await page.getByLabel('Hide matched').check();
+                assert.match(await textOf(page, '.caption'), /All of this matched/);
+                await page.evaluate(clickEverything);
+            },
+        );
+
+        const label = '</script><img src=x onerror=alert(1)> {{script}} &lt;';
+        const files = {
+            '<i>.aut': 'des (0,1,2)\n(0,"go",1)\n',
+            'new.aut': `des (0,2,2)\n(0,"go",1)\n(1,"${label}",0)\n`,
+        };
+        await check('labels and file names stay text', ['diff', '<i>.aut', 'new.aut'], files, async (page) => {
+            assert.equal(await textOf(page, '.chip.added'), `+ ${label}`);
+            assert.match(await page.title(), /^<i>\.aut/);
+            await page.evaluate(clickEverything);
+            assert.equal(await count(page, 'img, i'), 0);
+        });
+    } finally {
+        await browser.close();
+    }
+});
