@@ -11,6 +11,6 @@ typedef struct {
 
 /* Keeps, in their order, the heaviest set of bids that share no row and no column, and updates *count. No two bids
  * may have both in common. O((rows + columns) * count) at worst. */
-sd_status sd_assign(sd_bid *bids, size_t *count, uint32_t rows, uint32_t columns);
+sd_status sd_assign(sd_bid *bids, size_t *count, uint32_t row_count, uint32_t column_count);
 
 #endif

@@ -61,9 +61,28 @@ static inline bool sd_board_keeps(const sd_board *board, sd_pair pair, int side,
     uint32_t end = sd_arc_node(*arc), image = end == pair.node[side] ? pair.node[!side] : board->partner[side][end];
     if (image == SD_NONE)
         return false;
-    sd_arcs own = sd_arcs_at(&graphs[side], pair.node[side]);
+    sd_arcs own = sd_arcs_at(&graphs[side], pair.node[side]), other = sd_arcs_at(&graphs[!side], pair.node[!side]);
+    sd_arc wanted = sd_arc_of(sd_arc_kind(*arc), image);
     uint32_t copy = arc > own.begin && arc[-1] == *arc ? (uint32_t)(arc - sd_arcs_seek(own, *arc)) : 0;
-    return sd_arcs_have(sd_arcs_at(&graphs[!side], pair.node[!side]), sd_arc_of(sd_arc_kind(*arc), image), copy);
+    if (!copy && arc - own.begin < other.end - other.begin && other.begin[arc - own.begin] == wanted)
+        return true; /* the usual place */
+    return sd_arcs_have(other, wanted, copy);
 }
+
+enum { SD_MAX_LOOSE_ENDS = 64 };
+
+/* Two like arcs at a matched pair, both without a counterpart, suggest that their ends belong together. Lists such
+ * ends, but for anchors; of a hub only some, which the salt picks. */
+uint32_t sd_board_loose_ends(const sd_board *board, sd_pair pair, uint64_t salt, sd_pair out[SD_MAX_LOOSE_ENDS]);
+
+/* What a board is worth, and where it could gain. */
+typedef struct {
+    int64_t worth;
+    /* The nodes, but for anchors, with an arc that lacks a counterpart while a like arc of the other side does too.
+     * If there are none, no matching with these anchors keeps more. */
+    sd_ids troubled[SD_SIDES];
+} sd_survey;
+
+sd_status sd_board_survey(sd_arena *arena, const sd_board *board, sd_survey *out);
 
 #endif

@@ -2,6 +2,7 @@
 #include "diff/match/match.h"
 
 #include "diff/match/bound.h"
+#include "diff/match/grow.h"
 #include "diff/match/isomorphism.h"
 #include "diff/match/refine.h"
 #include "diff/match/seeds.h"
@@ -64,17 +65,6 @@ static void join(sd_matching *matching, uint32_t old_state, uint32_t new_state) 
     matching->partner[SD_NEW][new_state] = old_state;
 }
 
-static uint32_t grow(sd_board *board, sd_grower *grower, int32_t floor) {
-    uint32_t count = 0;
-    for (sd_pair pair; sd_grower_next(grower, floor, &pair); count++) {
-        sd_board_put(board, pair);
-        sd_grower_spread(grower, pair);
-        if (count % 8192 == 8191)
-            sd_progress(board->graphs->problem->observer, "matching", count);
-    }
-    return count;
-}
-
 /* Offers seeds among the free nodes, and tells how many are free on the side that has fewer. */
 static sd_status sow(sd_board *board, sd_grower *grower, uint64_t round, size_t *free_count) {
     SD_SCRATCH(scratch);
@@ -96,7 +86,7 @@ static sd_status cover(sd_board *board, sd_grower *grower, int32_t floor, uint64
     for (int idle = 0; idle < 2; ++*round) {
         size_t free_count;
         SD_TRY(sow(board, grower, *round, &free_count));
-        uint32_t grown = grow(board, grower, floor);
+        uint32_t grown = sd_grower_run(grower, floor);
         idle = grown > free_count / 16 ? 0 : idle + 1;
     }
     return SD_OK;
@@ -122,7 +112,7 @@ static sd_status drop_coincidences(sd_board *board) {
             sd_pair pair = {{piece[i], board->partner[SD_OLD][piece[i]]}};
             sd_arcs arcs = sd_arcs_at(graph, piece[i]);
             for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
-                if (sd_board_keeps(board, pair, SD_OLD, arc)) {
+                if (sd_arc_worth(*arc) && sd_board_keeps(board, pair, SD_OLD, arc)) {
                     kept++;
                     if (!seen[sd_arc_node(*arc)])
                         seen[piece[count++] = sd_arc_node(*arc)] = true;
@@ -139,20 +129,59 @@ static sd_status drop_coincidences(sd_board *board) {
     return SD_OK;
 }
 
-static sd_status search(sd_arena *arena, sd_graphs *graphs, sd_board *board) {
+/* One go at a whole matching, with vectors of its own. */
+typedef struct {
+    sd_arena arena;
+    sd_graphs graphs;
+    sd_board board;
+    sd_survey survey;
+} attempt;
+
+static sd_status make_attempt(attempt *a, uint32_t number, uint64_t *steps) {
+    SD_SCRATCH(scratch);
+    const sd_match_problem *problem = a->graphs.problem;
+    uint32_t radii[] = {(uint32_t)2, (uint32_t)1, (uint32_t)3};
     sd_grower *grower;
-    uint64_t round = 0;
-    if (!(graphs->problem->without & SD_WITHOUT_VECTORS))
-        SD_TRY(sd_describe(arena, graphs));
-    SD_TRY(sd_grower_new(arena, graphs, &grower));
-    sd_grower_start(grower, board, NULL);
-    for (uint32_t anchor = 0; anchor < graphs->anchor_count; anchor++)
+    uint64_t round = 1000 * number;
+    if (!(problem->without & SD_WITHOUT_VECTORS))
+        SD_TRY(sd_describe(&a->arena, &a->graphs, radii[number % SD_LENGTH(radii)], problem->seed + number));
+    SD_TRY(sd_board_new(&a->arena, &a->graphs, &a->board));
+    SD_TRY(sd_grower_new(&scratch, &a->graphs, &grower));
+    sd_grower_start(grower, &a->board, NULL);
+    for (uint32_t anchor = 0; anchor < a->graphs.anchor_count; anchor++)
         sd_grower_spread(grower, (sd_pair){{anchor, anchor}});
-    grow(board, grower, 0);
-    SD_TRY(cover(board, grower, -500, &round));
-    SD_TRY(cover(board, grower, SD_ANYTHING, &round));
+    sd_grower_run(grower, 0);
+    SD_TRY(cover(&a->board, grower, -500, &round));
+    SD_TRY(cover(&a->board, grower, SD_ANYTHING, &round));
+    *steps += sd_grower_steps(grower) +
+              16 * ((uint64_t)a->graphs.side[SD_OLD].node_count + a->graphs.side[SD_NEW].node_count);
+    return SD_OK;
+}
+
+static void free_attempt(void *a) {
+    sd_arena_free(&((attempt *)a)->arena);
+}
+
+static sd_status search(sd_arena *arena, const sd_graphs *graphs, sd_board *board) {
+    attempt *best = NULL;
+    uint64_t steps = 0;
+    for (uint32_t number = 0; number < (uint32_t)6 && (!number || steps + steps / number < (uint64_t)8 * 1000000);
+         number++) {
+        attempt *a;
+        SD_TRY(SD_NEW(arena, a, 1));
+        SD_TRY(sd_defer(arena, free_attempt, a));
+        a->graphs = *graphs;
+        SD_TRY(make_attempt(a, number, &steps));
+        if (number || 2 * steps < (uint64_t)8 * 1000000)
+            SD_TRY(sd_board_survey(&a->arena, &a->board, &a->survey));
+        if (!best || a->survey.worth > best->survey.worth)
+            best = a;
+        if (!best->survey.troubled[SD_OLD].count || !best->survey.troubled[SD_NEW].count)
+            break;
+    }
+    *board = best->board;
     if (!(graphs->problem->without & SD_WITHOUT_REFINEMENT)) {
-        SD_TRY(sd_refine(board, grower));
+        SD_TRY(sd_refine(board));
     }
     return drop_coincidences(board);
 }

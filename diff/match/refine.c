@@ -1,12 +1,13 @@
 #include "diff/match/refine.h"
 
 #include "base/hash.h"
+#include "diff/match/grow.h"
 #include "diff/match/seeds.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LOOSE = 4, MAX_READ = 256 };
+enum { LEVELS = 8 };
 
 typedef struct {
     sd_pair pair;
@@ -35,6 +36,7 @@ typedef struct {
     uint32_t *tried;         /* by old node: its last partner in a trial of the present size */
     uint8_t *stirred;        /* by old node: something has changed here since it last gave seeds */
     uint64_t steps, budget;
+    int64_t credit[LEVELS], patience, wage;
     int64_t total_gain;
     uint64_t trials, wins;
 } refiner;
@@ -90,7 +92,7 @@ static void stir(refiner *r, uint32_t node) {
 static void commit(refiner *r) {
     for (const move *m = r->moves.at; m < r->moves.at + r->moves.count; m++) {
         (m->put ? sd_board_put : sd_board_lift)(r->board, m->pair);
-        if (r->gain > 0)
+        if (r->gain > 0 || 0)
             stir(r, m->pair.node[SD_OLD]);
         for (int side = 0; side < SD_SIDES; side++)
             set_owed(r, side, m->pair.node[side], 0);
@@ -150,7 +152,8 @@ static sd_status invade(refiner *r, sd_pair pair, uint32_t size, invasion *out) 
         top = SD_MAX(top, out->lead);
         if (out->lead < top - top / 4 - (2 + (int64_t)size / 16) * SD_WORTH_SAME)
             break;
-        out->cut_short = (int64_t)r->grown.count >= size + SD_MAX(0, out->lead) * 16 / SD_WORTH_SAME;
+        out->cut_short =
+            (int64_t)r->grown.count >= size + (size > (uint32_t)12 ? SD_MAX(0, out->lead) * 16 / SD_WORTH_SAME : 0);
     } while (!out->cut_short && sd_grower_next(r->grower, -500, &pair));
     for (; r->grown.count; r->grown.count--)
         sd_board_lift(&r->rival, r->grown.at[r->grown.count - 1]);
@@ -180,7 +183,7 @@ static sd_status repair(refiner *r) {
 }
 
 /* Adds the seed to `again` if a larger trial might do better. */
-static sd_status try_seed(refiner *r, sd_pair pair, uint32_t size, seed_list *again) {
+static sd_status try_seed(refiner *r, sd_pair pair, uint32_t size, int64_t least_lead, seed_list *again) {
     if (sd_board_has(r->board, pair) || r->tried[pair.node[SD_OLD]] == pair.node[SD_NEW])
         return SD_OK;
     invasion result;
@@ -189,12 +192,13 @@ static sd_status try_seed(refiner *r, sd_pair pair, uint32_t size, seed_list *ag
     undo_to(r, result.best_moves, result.best_gain);
     if (result.best_moves)
         SD_TRY(repair(r));
-    if (r->gain >= 1) {
+    bool wins = r->gain > 0;
+    if (r->gain >= 0) /* a move that gains nothing may open the way for one that does */
         commit(r);
-        return SD_OK;
-    }
     undo_to(r, 0, 0);
-    return result.cut_short ? SD_PUSH(r->arena, *again, (seed){pair, result.lead}) : SD_OK;
+    if (wins || !result.cut_short || result.lead < least_lead)
+        return SD_OK;
+    return SD_PUSH(r->arena, *again, (seed){pair, result.lead});
 }
 
 static int compare_seeds(const void *left, const void *right) {
@@ -203,20 +207,26 @@ static int compare_seeds(const void *left, const void *right) {
                                     : memcmp(&a->pair, &b->pair, sizeof a->pair);
 }
 
+static uint64_t steps_taken(const refiner *r) {
+    return r->steps + sd_grower_steps(r->grower);
+}
+
 static sd_status try_seeds(refiner *r, seed_list seeds) {
-    uint64_t budget = r->budget, first = 0;
-    for (uint32_t size = (uint32_t)8; seeds.count && has_budget(r); size *= (uint32_t)6) {
+    uint32_t size = (uint32_t)12;
+    for (int level = 0; level < LEVELS && seeds.count; level++, size *= (uint32_t)8) {
         seed_list again = {0};
-        uint64_t start = r->steps + sd_grower_steps(r->grower);
-        r->budget = start + (first ? SD_MIN(first, (budget - start) / 3) : (budget - start) / 3) + 1;
         memset(r->tried, 0, r->graphs->side[SD_OLD].node_count * sizeof *r->tried);
         qsort(seeds.at, seeds.count, sizeof *seeds.at, compare_seeds);
         size_t i = 0;
-        for (; i < seeds.count && has_budget(r); i++)
-            SD_TRY(try_seed(r, seeds.at[i].pair, size, &again));
-        if (!first)
-            first = (r->steps + sd_grower_steps(r->grower) - start) / 2 + (budget - start) / 32;
-        r->budget = budget;
+        for (; i < seeds.count && has_budget(r) && r->credit[level] > 0; i++) {
+            int64_t gain = r->total_gain;
+            uint64_t steps = steps_taken(r);
+            SD_TRY(try_seed(r, seeds.at[i].pair, size, (level * 10 + 0) * SD_WORTH_SAME / 10, &again));
+            gain = (r->total_gain - gain) / SD_WORTH_CHANGED;
+            r->credit[level] -= (int64_t)(steps_taken(r) - steps);
+            for (int lower = 0; lower <= level; lower++)
+                r->credit[lower] = SD_MIN(r->credit[lower] + gain * r->wage / 16, r->patience * (lower ? 1 : 2));
+        }
         sd_release(r->arena, seeds.at);
         seeds = again;
     }
@@ -224,19 +234,7 @@ static sd_status try_seeds(refiner *r, seed_list seeds) {
     return SD_OK;
 }
 
-/* Of a pair on the board: the arcs of one side that have no counterpart, as far as they fit. */
-static uint32_t loose_arcs(refiner *r, sd_pair pair, int side, sd_arc *out) {
-    sd_arcs arcs = sd_arcs_at(&r->graphs->side[side], pair.node[side]);
-    uint32_t count = 0;
-    for (const sd_arc *arc = arcs.begin; arc < arcs.end && count < MAX_READ; arc++)
-        if (!sd_board_keeps(r->board, pair, side, arc))
-            out[count++] = *arc;
-    return count;
-}
-
 static sd_status add_seed(refiner *r, sd_pair pair, seed_list *seeds) {
-    if (SD_MIN(pair.node[SD_OLD], pair.node[SD_NEW]) < r->graphs->anchor_count)
-        return SD_OK;
     int64_t promise =
         2 * sd_similarity(r->graphs, pair.node[SD_OLD], pair.node[SD_NEW]) + sd_board_fit(r->board, pair).worth * 2 / 8;
     for (int side = 0; side < SD_SIDES; side++)
@@ -248,57 +246,53 @@ static sd_status add_seed(refiner *r, sd_pair pair, seed_list *seeds) {
     return SD_PUSH(r->arena, *seeds, (seed){pair, promise});
 }
 
-/* Two like arcs at a matched pair, both without a counterpart, suggest that their ends belong together. */
-static sd_status seed_loose_ends(refiner *r, sd_arcs old_arcs, sd_arcs new_arcs, seed_list *seeds) {
-    uint32_t nth = 0;
-    for (const sd_arc *arc = old_arcs.begin; arc < old_arcs.end; arc++) {
-        sd_arcs like = sd_arcs_of_kind(new_arcs, sd_arc_kind(*arc));
-        for (uint32_t i = 0; i < SD_MIN(sd_arcs_count(like), MAX_LOOSE) && sd_arc_worth(*arc); i++) {
-            sd_pair ends = {{sd_arc_node(*arc), sd_arc_node(like.begin[nth++ % sd_arcs_count(like)])}};
-            SD_TRY(add_seed(r, ends, seeds));
-        }
-    }
+static sd_status seed_loose_ends(refiner *r, uint32_t node, uint64_t round, seed_list *seeds) {
+    sd_pair pair = {{node, r->board->partner[SD_OLD][node]}}, ends[SD_MAX_LOOSE_ENDS];
+    uint32_t count = pair.node[SD_NEW] == SD_NONE ? 0 : sd_board_loose_ends(r->board, pair, round, ends);
+    for (uint32_t i = 0; i < count; i++)
+        SD_TRY(add_seed(r, ends[i], seeds));
     return SD_OK;
 }
 
-static sd_status sweep(refiner *r, uint64_t round) {
+static sd_status sweep(refiner *r, uint64_t round, bool all, bool *perfect) {
     SD_SCRATCH(scratch);
-    const sd_graphs *graphs = r->graphs;
     seed_list seeds = {0};
-    sd_ids troubled[SD_SIDES] = {0};
-    for (uint32_t node = 0; node < graphs->side[SD_OLD].node_count; node++) {
-        sd_pair pair = {{node, r->board->partner[SD_OLD][node]}};
-        if (pair.node[SD_NEW] == SD_NONE)
-            continue;
-        sd_arc loose[SD_SIDES][MAX_READ];
-        uint32_t count[SD_SIDES];
-        for (int side = 0; side < SD_SIDES; side++)
-            count[side] = loose_arcs(r, pair, side, loose[side]);
-        for (int side = 0; side < SD_SIDES; side++)
-            if (count[SD_OLD] + count[SD_NEW] && node >= graphs->anchor_count)
-                SD_TRY(SD_PUSH(&scratch, troubled[side], pair.node[side]));
-        if (r->stirred[node])
-            SD_TRY(seed_loose_ends(r, (sd_arcs){loose[SD_OLD], loose[SD_OLD] + count[SD_OLD]},
-                                   (sd_arcs){loose[SD_NEW], loose[SD_NEW] + count[SD_NEW]}, &seeds));
-        r->stirred[node] = false;
-        r->steps += sd_pair_degree(graphs, pair, SD_OLD);
-    }
-    for (int side = 0; side < SD_SIDES; side++)
-        for (uint32_t node = 0; node < graphs->side[side].node_count; node++)
-            if (sd_board_is_free(r->board, side, node))
-                SD_TRY(SD_PUSH(&scratch, troubled[side], node));
+    sd_survey survey;
     sd_pairs far = {0};
-    if (1)
-        SD_TRY(sd_find_seeds(&scratch, r->board, troubled, 2 * round + 1, &far));
-    r->steps += (troubled[SD_OLD].count + troubled[SD_NEW].count) * 32;
+    uint64_t steps = r->steps;
+    SD_TRY(sd_board_survey(&scratch, r->board, &survey));
+    const sd_ids *troubled = survey.troubled;
+    *perfect = !troubled[SD_OLD].count || !troubled[SD_NEW].count;
+    if (*perfect)
+        return SD_OK;
+    for (size_t i = 0; i < r->graphs->anchor_count + troubled[SD_OLD].count; i++) {
+        uint32_t node = i < r->graphs->anchor_count ? (uint32_t)i : troubled[SD_OLD].at[i - r->graphs->anchor_count];
+        if (r->stirred[node] || all)
+            SD_TRY(seed_loose_ends(r, node, round, &seeds));
+        r->stirred[node] = false;
+    }
+    SD_TRY(sd_find_seeds(&scratch, r->board, troubled, 2 * round + 1, &far));
     for (size_t i = 0; i < far.count; i++)
         SD_TRY(add_seed(r, far.at[i], &seeds));
+    sd_random random = {sd_hash_next(r->graphs->problem->seed, round)};
+    for (int i = 0; i < 16 && all; i++) {
+        sd_pair kick;
+        for (int side = 0; side < SD_SIDES; side++)
+            kick.node[side] = troubled[side].at[sd_random_below(&random, (uint32_t)troubled[side].count)];
+        SD_TRY(add_seed(r, kick, &seeds));
+    }
+    for (int side = 0; side < SD_SIDES; side++)
+        r->steps += r->graphs->side[side].first_arc[r->graphs->side[side].node_count] / 2 + troubled[side].count * 32;
+    if (round)
+        r->credit[0] -= (int64_t)(r->steps - steps);
     return try_seeds(r, seeds);
 }
 
-sd_status sd_refine(sd_board *board, sd_grower *grower) {
+sd_status sd_refine(sd_board *board) {
     SD_SCRATCH(scratch);
     const sd_graphs *graphs = board->graphs;
+    sd_grower *grower;
+    SD_TRY(sd_grower_new(&scratch, graphs, &grower));
     refiner r = {.arena = &scratch, .graphs = graphs, .grower = grower, .board = board};
     SD_TRY(sd_board_new(&scratch, graphs, &r.rival));
     SD_TRY(sd_board_new(&scratch, graphs, &r.draft));
@@ -312,12 +306,16 @@ sd_status sd_refine(sd_board *board, sd_grower *grower) {
     uint32_t count = graphs->side[SD_OLD].node_count;
     SD_TRY(SD_NEW(&scratch, r.tried, count));
     SD_TRY(SD_NEW(&scratch, r.stirred, count));
-    memset(r.stirred, true, count);
-    r.budget = sd_grower_steps(grower) + arcs * (uint64_t)10 + SD_MIN(arcs * 3000, (uint64_t)40 * 1000000);
-    for (uint64_t round = 0, idle = 0; idle < (uint64_t)1 && has_budget(&r); round++) {
+    r.budget = sd_grower_steps(grower) + arcs * (uint64_t)100 + SD_MIN(arcs * 10000, (uint64_t)40 * 1000000);
+    r.patience = (int64_t)(arcs * (uint64_t)5 / 10 + SD_MIN(arcs * (uint64_t)300, (uint64_t)1000 * 1000));
+    r.wage = r.patience * 4000 / (int64_t)(arcs + 4000) + 1;
+    for (int level = 0; level < LEVELS; level++)
+        r.credit[level] = r.patience * (level ? 1 : 2);
+    bool perfect = false, idle = true;
+    for (uint64_t round = 0; !perfect && r.credit[0] > 0 && has_budget(&r); round++) {
         int64_t before = r.total_gain;
-        SD_TRY(sweep(&r, round));
-        idle = r.total_gain > before ? 0 : idle + 1;
+        SD_TRY(sweep(&r, round, idle, &perfect));
+        idle = r.total_gain == before;
     }
     return SD_OK;
 }

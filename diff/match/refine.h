@@ -7,9 +7,9 @@
 #ifndef SD_DIFF_MATCH_REFINE_H
 #define SD_DIFF_MATCH_REFINE_H
 
-#include "diff/match/grow.h"
+#include "diff/match/board.h"
 
 /* Ends when no trial helps, or after a number of steps that is linear in the arcs. */
-sd_status sd_refine(sd_board *board, sd_grower *grower);
+sd_status sd_refine(sd_board *board);
 
 #endif

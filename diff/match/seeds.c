@@ -6,6 +6,7 @@
 
 #include <cblas.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -33,6 +34,7 @@ typedef struct {
     SD_VEC(float) matrix[SD_SIDES], products;
     SD_VEC(int32_t) squares[SD_SIDES];
     SD_VEC(sd_bid) bids;
+    sd_ids prices; /* by column: the highest bid of those who want it most */
 } seeder;
 
 /* OpenBLAS maps 128 MiB on its first call, and tries for ever if a limit on the address space refuses that. */
@@ -88,13 +90,17 @@ static void place_bids(seeder *s, const entries bucket[SD_SIDES], uint32_t row) 
             continue;
         /* Squared, so that one excellent pair is not given up for two fair ones. */
         sd_bid bid = {row, column, (uint32_t)(similarity * similarity / (8 * SD_ONE))};
-        if (count == BIDS && bid.weight <= best[BIDS - 1].weight)
+        if (bid.weight <= s->prices.at[column] || (count == BIDS && bid.weight <= best[BIDS - 1].weight))
             continue;
         uint32_t place = count < BIDS ? count++ : BIDS - 1;
         for (; place && best[place - 1].weight < bid.weight; place--)
             best[place] = best[place - 1];
         best[place] = bid;
     }
+    while (count && best[count - 1].weight < best->weight - best->weight / (uint32_t)16)
+        count--;
+    if (count)
+        s->prices.at[best->column] = best->weight;
     s->bids.count += count;
 }
 
@@ -105,6 +111,8 @@ static sd_status score_bucket(seeder *s, const entries bucket[SD_SIDES]) {
     SD_TRY(load_matrix(s, SD_NEW, bucket[SD_NEW]));
     SD_TRY(SD_RESERVE(s->scratch, s->products, rows * columns));
     SD_TRY(SD_RESERVE(s->scratch, s->bids, rows * BIDS));
+    SD_TRY(SD_RESERVE(s->scratch, s->prices, columns));
+    memset(s->prices.at, 0, columns * sizeof *s->prices.at);
     multiply(s, rows, columns);
     for (uint32_t row = 0; row < rows; row++)
         place_bids(s, bucket, row);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "diff/match/nearby.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,9 @@ enum {
     CHUNK = 4096,    /* nodes to a task */
 };
 
+/* The sorts of feature. */
+enum { ARC, MASK, VALUE, CYCLE, ISOLATED };
+
 typedef struct {
     int16_t at[SD_VECTOR_SIZE];
 } sum;
@@ -20,63 +24,82 @@ typedef struct {
     const sd_match_problem *problem;
     int side;
     const sd_graph *graph;
+    uint64_t salt;
+    bool counts_cycles;
     const sd_vector *before; /* the last round's vectors; NULL in the first */
     sd_vector *after;
-    int16_t signs[256][8]; /* a byte's bits as +1 and -1 */
+    sum signs[2][256]; /* a feature's vector is the product of one from each half */
 } describer;
 
-static sum signs_of(const describer *d, uint64_t feature) {
-    uint64_t bits = sd_mix(feature + SD_GOLDEN);
-    sum signs;
-    for (int i = 0; i < SD_VECTOR_SIZE / 8; i++)
-        memcpy(&signs.at[8 * i], d->signs[bits >> 8 * i & 255], sizeof d->signs[0]);
+static inline sum signs_of(const describer *d, uint32_t sort, uint32_t what, uint32_t which) {
+    uint64_t hash = sd_mix(sd_arc_of(what, which << 3 | sort) + d->salt);
+    sum signs = d->signs[0][hash & 255];
+    for (int i = 0; i < SD_VECTOR_SIZE; i++)
+        signs.at[i] = (int16_t)(signs.at[i] * d->signs[1][hash >> 56].at[i]);
     return signs;
 }
 
-static void add(sum *total, sum term) {
+static inline void add(sum *total, sum term) {
     for (int i = 0; i < SD_VECTOR_SIZE; i++)
         total->at[i] = (int16_t)(total->at[i] + term.at[i]);
 }
 
-/* Floating point that every processor rounds alike. */
-static sum scaled(sum s, int length) {
-    int64_t squares = 1;
+static inline sum widened(const sd_vector *vector) {
+    sum wide;
     for (int i = 0; i < SD_VECTOR_SIZE; i++)
-        squares += s.at[i] * s.at[i];
+        wide.at[i] = (int16_t)vector->at[i];
+    return wide;
+}
+
+/* The only floating point here, and of a sort that every processor rounds alike. */
+static inline void scale(sum *s, int length, bool may_be_large) {
+    int32_t squares = 1;
+    for (int i = 0; i < SD_VECTOR_SIZE && may_be_large; i++)
+        s->at[i] = (int16_t)(s->at[i] >> 2);
+    for (int i = 0; i < SD_VECTOR_SIZE; i++)
+        squares += s->at[i] * s->at[i];
     float factor = (float)length / sqrtf((float)squares);
     for (int i = 0; i < SD_VECTOR_SIZE; i++)
-        s.at[i] = (int16_t)(int32_t)((float)s.at[i] * factor);
-    return s;
+        s->at[i] = (int16_t)(int32_t)((float)s->at[i] * factor);
 }
 
 /* The second arc of a kind is a feature apart from the first, so that a product counts the arcs in common. */
-static sum own_features(const describer *d, uint32_t node, uint32_t stride) {
+static sum own_features(const describer *d, uint32_t node) {
     sum total = {0};
     sd_arcs arcs = sd_arcs_at(d->graph, node);
+    uint32_t stride = sd_arcs_count(arcs) / MAX_TERMS + 1;
     for (uint32_t i = 0, nth = 0; i < sd_arcs_count(arcs); i += stride) {
         uint32_t kind = sd_arc_kind(arcs.begin[i]);
         nth = i && sd_arc_kind(arcs.begin[i - stride]) == kind ? nth + 1 : 0;
-        add(&total, signs_of(d, sd_arc_of(kind, nth)));
+        add(&total, signs_of(d, ARC, kind, nth));
     }
-    for (uint32_t i = 0; d->graph->contents && i < SD_MIN(d->problem->attribute_count, SD_CONTENTS_SIZE); i++)
-        add(&total, signs_of(d, ~sd_arc_of(i, d->graph->contents[node].at[i])));
     if (!sd_arcs_count(arcs))
-        add(&total, signs_of(d, UINT64_MAX / 2));
+        add(&total, signs_of(d, ISOLATED, 0, 0));
+    for (uint32_t i = 0; i < SD_MIN(d->problem->attribute_count, SD_CONTENTS_SIZE); i++)
+        add(&total, signs_of(d, VALUE, i, d->graph->contents[node].at[i]));
+    if (d->counts_cycles) {
+        sd_cycles cycles = sd_cycles_at(d->graph, node);
+        for (uint32_t length = 0; length < SD_LENGTH(cycles.of_length); length++)
+            for (uint32_t i = 0; i < (uint32_t)2 * cycles.of_length[length]; i++)
+                add(&total, signs_of(d, CYCLE, length, i / (uint32_t)2));
+    }
     return total;
 }
 
 /* Each neighbour's vector is masked by the arc to it, and the sum is rotated, so that the order on a path counts. */
-static sum features_around(const describer *d, uint32_t node, uint32_t stride) {
+static sum features_around(const describer *d, uint32_t node) {
     sum total = {0}, rotated;
     sd_arcs arcs = sd_arcs_at(d->graph, node);
-    for (uint32_t i = 0; i < sd_arcs_count(arcs); i += stride) {
-        sum mask = signs_of(d, sd_arc_of(sd_arc_kind(arcs.begin[i]), SD_NONE));
-        const int8_t *neighbour = d->before[sd_arc_node(arcs.begin[i])].at;
+    for (uint32_t i = 0, stride = sd_arcs_count(arcs) / MAX_TERMS + 1; i < sd_arcs_count(arcs); i += stride) {
+        sum mask = signs_of(d, MASK, sd_arc_kind(arcs.begin[i]), 0);
+        sum neighbour = widened(&d->before[sd_arc_node(arcs.begin[i])]);
         for (int j = 0; j < SD_VECTOR_SIZE; j++)
-            total.at[j] = (int16_t)(total.at[j] + mask.at[j] * neighbour[j]);
+            total.at[j] = (int16_t)(total.at[j] + mask.at[j] * neighbour.at[j]);
     }
+    scale(&total, 160, sd_arcs_count(arcs) > 64);
     memcpy(rotated.at, total.at + 1, sizeof total - sizeof total.at[0]);
     rotated.at[SD_VECTOR_SIZE - 1] = total.at[0];
+    add(&rotated, widened(&d->before[node]));
     return rotated;
 }
 
@@ -84,15 +107,11 @@ static sd_status describe_chunk(void *context, uint32_t chunk, uint32_t thread) 
     (void)thread;
     const describer *d = context;
     for (uint32_t node = chunk * CHUNK; node < SD_MIN((chunk + 1) * CHUNK, d->graph->node_count); node++) {
-        uint32_t stride = sd_arcs_count(sd_arcs_at(d->graph, node)) / MAX_TERMS + 1;
-        sum total = scaled(own_features(d, node, stride), LENGTH);
-        if (d->before) {
-            add(&total, scaled(features_around(d, node, stride), 256));
-            total = scaled(total, LENGTH);
-        }
+        sum total = d->before ? features_around(d, node) : own_features(d, node);
+        scale(&total, LENGTH, false);
         sd_vector vector;
         for (int i = 0; i < SD_VECTOR_SIZE; i++)
-            vector.at[i] = (int8_t)SD_MAX(-127, SD_MIN(127, total.at[i]));
+            vector.at[i] = (int8_t)SD_MAX((int16_t)-127, SD_MIN((int16_t)127, total.at[i]));
         d->after[node] = vector;
     }
     return SD_OK;
@@ -112,31 +131,57 @@ static sd_status fill_chunk(void *context, uint32_t chunk, uint32_t thread) {
     return SD_OK;
 }
 
-sd_status sd_describe(sd_arena *arena, sd_graphs *graphs) {
-    const sd_match_problem *problem = graphs->problem;
-    describer d = {.problem = problem};
-    for (int byte = 0; byte < 256; byte++)
-        for (int bit = 0; bit < 8; bit++)
-            d.signs[byte][bit] = byte >> bit & 1 ? 1 : -1;
-    for (d.side = 0; d.side < SD_SIDES; d.side++) {
-        sd_graph *graph = &graphs->side[d.side];
-        uint32_t chunks = (graph->node_count + CHUNK - 1) / CHUNK;
-        d.graph = graph;
-        if (problem->attribute_count) {
-            SD_TRY(SD_NEW(arena, graph->contents, graph->node_count));
-            SD_TRY(sd_parallel(problem->threads, chunks, fill_chunk, &d));
-        }
-        sd_vector *buffers[2];
-        SD_TRY(SD_NEW(arena, buffers[0], graph->node_count));
-        SD_TRY(SD_NEW(arena, buffers[1], graph->node_count));
-        d.before = NULL;
-        for (int round = 3; round >= 0; round--) {
-            d.after = buffers[round % 2];
-            SD_TRY(sd_parallel(problem->threads, chunks, describe_chunk, &d));
-            d.before = d.after;
-        }
-        graph->vectors = buffers[0];
-        sd_release(arena, buffers[1]);
+static uint64_t hash_kinds(const sd_graph *graph, uint32_t node) {
+    sd_arcs arcs = sd_arcs_at(graph, node);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < SD_MIN(sd_arcs_count(arcs), MAX_TERMS); i++)
+        hash = sd_hash_next(hash, sd_arc_kind(arcs.begin[i]));
+    return hash;
+}
+
+/* Whether two nodes taken at random mostly have like arcs. */
+static bool is_regular(const sd_graph *graph) {
+    enum { SAMPLES = 128 };
+    sd_random random = {0};
+    int alike = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        uint32_t a = sd_random_below(&random, graph->node_count), b = sd_random_below(&random, graph->node_count);
+        alike += hash_kinds(graph, a) == hash_kinds(graph, b);
     }
+    return alike * 3 > SAMPLES * 2;
+}
+
+static sd_status describe_side(sd_arena *arena, describer *d, sd_graph *graph, uint32_t radius) {
+    uint32_t chunks = (graph->node_count + CHUNK - 1) / CHUNK;
+    d->graph = graph;
+    if (d->problem->attribute_count) {
+        SD_TRY(SD_NEW(arena, graph->contents, graph->node_count));
+        SD_TRY(sd_parallel(d->problem->threads, chunks, fill_chunk, d));
+    }
+    sd_vector *buffers[2];
+    SD_TRY(SD_NEW(arena, buffers[0], graph->node_count));
+    SD_TRY(SD_NEW(arena, buffers[1], graph->node_count));
+    d->before = NULL;
+    for (uint32_t left = radius + 1; left--; d->before = d->after) {
+        d->after = buffers[left % 2];
+        SD_TRY(sd_parallel(d->problem->threads, chunks, describe_chunk, d));
+    }
+    graph->vectors = buffers[0];
+    sd_release(arena, buffers[1]);
+    return SD_OK;
+}
+
+sd_status sd_describe(sd_arena *arena, sd_graphs *graphs, uint32_t radius, uint64_t salt) {
+    describer d = {.problem = graphs->problem, .salt = sd_mix(salt + SD_GOLDEN)};
+    sd_random random = {salt};
+    for (int row = 0; row < 2 * 256; row++) {
+        uint64_t bits = sd_random_next(&random);
+        for (int i = 0; i < SD_VECTOR_SIZE; i++)
+            d.signs[row % 2][row / 2].at[i] = (int16_t)((int)(bits >> i & 1) * 2 - 1);
+    }
+    /* Where labels say nothing, short cycles may, and neighbours would pass on little but the edits' noise. */
+    d.counts_cycles = is_regular(&graphs->side[SD_OLD]) || is_regular(&graphs->side[SD_NEW]);
+    for (d.side = 0; d.side < SD_SIDES; d.side++)
+        SD_TRY(describe_side(arena, &d, &graphs->side[d.side], d.counts_cycles ? (uint32_t)0 : radius));
     return SD_OK;
 }

@@ -1,7 +1,7 @@
 /* What a node looks like: its attributes, its labels and, fading with distance, those of the nodes around it.
  *
  * Every feature stands for a fixed pseudo-random vector of +1 and -1, and a node for their sum, scaled to one length.
- * Unlike a hash, the sum moves only a little when an edit changes a few of the features. All is done in integers. */
+ * Unlike a hash, the sum moves only a little when an edit changes a few of the features. */
 #ifndef SD_DIFF_MATCH_VECTORS_H
 #define SD_DIFF_MATCH_VECTORS_H
 
@@ -10,8 +10,9 @@
 /* Similarities and probabilities are in fixed point. */
 enum { SD_ONE = 1024 };
 
-/* Gives the graphs their vectors and contents. O(arcs + nodes * attributes). */
-sd_status sd_describe(sd_arena *arena, sd_graphs *graphs);
+/* Gives the graphs their contents, and vectors that take in the nodes up to `radius` arcs away. The salt picks the
+ * features' vectors. O(arcs * radius + nodes * attributes). */
+sd_status sd_describe(sd_arena *arena, sd_graphs *graphs, uint32_t radius, uint64_t salt);
 
 /* From the squared distance between two vectors: SD_ONE if they are equal, about 0 if they share nothing. */
 static inline int32_t sd_similarity_at(int32_t distance) {

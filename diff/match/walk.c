@@ -55,6 +55,7 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     uint32_t count[SD_SIDES];
     for (int side = 0; side < SD_SIDES; side++)
         count[side] = ways_on(w, side, at.node[side], from.node[side], ways[side]);
+    w->steps += count[SD_OLD] + count[SD_NEW];
     if (!count[SD_OLD] && !count[SD_NEW])
         return chance * (similarity + SD_ONE) / 2;
 

@@ -1,0 +1,150 @@
+#include "diff/match/judge.h"
+
+#include "diff/match/walk.h"
+
+enum {
+    CROWD = 24, /* more like arcs at one node than this say too little to propose anything */
+    HOPELESS = INT32_MIN / 4,
+};
+
+sd_candidate *sd_ballot_entry(sd_ballot *ballot, uint32_t node) {
+    for (uint32_t i = 0; i < ballot->count; i++)
+        if (ballot->at[i].node == node)
+            return &ballot->at[i];
+    if (ballot->count == SD_MAX_CANDIDATES)
+        return NULL;
+    ballot->at[ballot->count] = (sd_candidate){.node = node};
+    return &ballot->at[ballot->count++];
+}
+
+void sd_propose(sd_judge *judge, int side, uint32_t node, sd_ballot *out) {
+    const sd_board *board = judge->board;
+    const sd_graph *graphs = board->graphs->side;
+    sd_arcs arcs = sd_arcs_at(&graphs[side], node);
+    const sd_arc *arc = arcs.begin;
+    out->count = 0;
+    out->most_votes = 0;
+    for (uint32_t voters = 0; arc < arcs.end && voters < SD_HUB; arc++) {
+        uint32_t partner = board->partner[side][sd_arc_node(*arc)];
+        if (partner == SD_NONE)
+            continue;
+        sd_arcs like = sd_arcs_of_kind(sd_arcs_at(&graphs[!side], partner), sd_arc_reverse(*arc));
+        if (sd_arcs_count(like) > CROWD)
+            continue;
+        voters++;
+        for (const sd_arc *other = like.begin; other < like.end; other++) {
+            bool repeats = other > like.begin && other[-1] == *other;
+            if (repeats || !sd_board_is_free(board, !side, sd_arc_node(*other)))
+                continue;
+            sd_candidate *candidate = sd_ballot_entry(out, sd_arc_node(*other));
+            if (candidate) {
+                candidate->votes += sd_arc_evidence(*arc);
+                out->most_votes = SD_MAX(out->most_votes, candidate->votes);
+            }
+        }
+        judge->steps += 2 + sd_arcs_count(like);
+    }
+    judge->steps += (uint64_t)(arc - arcs.begin);
+}
+
+/* The evidence that a node's arcs would give if its partner had all those that lead to matched nodes. */
+static int32_t evidence_due(const sd_board *board, int side, uint32_t node) {
+    sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
+    int32_t due = 0;
+    for (const sd_arc *arc = arcs.begin; arc < arcs.begin + SD_MIN(sd_arcs_count(arcs), SD_HUB); arc++)
+        due +=
+            (!sd_board_is_free(board, side, sd_arc_node(*arc)) | (sd_arc_node(*arc) == node)) * sd_arc_evidence(*arc);
+    return due;
+}
+
+/* It is no surprise when the much larger side has an arc that the other lacks. */
+static int32_t clash_cost(const sd_match_problem *problem, int side) {
+    uint64_t own = problem->lts[side]->edge_count, other = problem->lts[!side]->edge_count;
+    return own <= other ? 120 : (int32_t)((uint64_t)120 * other / own);
+}
+
+static int32_t bearings_agreement(sd_judge *judge, sd_pair pair) {
+    for (int side = 0; side < SD_SIDES; side++)
+        if (judge->bearings[side].node != pair.node[side])
+            sd_take_bearings(judge->board, side, pair.node[side], &judge->bearings[side], &judge->steps);
+    return sd_bearings_agreement(&judge->bearings[SD_OLD], &judge->bearings[SD_NEW]);
+}
+
+/* All but the confidence. */
+static sd_verdict weigh(sd_judge *judge, sd_pair pair, sd_effort effort) {
+    const sd_graphs *graphs = judge->board->graphs;
+    uint32_t a = pair.node[SD_OLD], b = pair.node[SD_NEW];
+    int32_t evidence = SD_MIN(sd_board_fit(judge->board, pair).evidence, 1 << 16);
+    sd_verdict verdict = {.node = b, .score = evidence * SD_ONE / 2 - 1300};
+    for (int side = 0; side < SD_SIDES; side++) {
+        int32_t lacking = evidence_due(judge->board, side, pair.node[side]) - evidence;
+        if (lacking > 0) {
+            verdict.score -= lacking * clash_cost(graphs->problem, side);
+            verdict.clashes = true;
+        }
+    }
+    if (judge->background)
+        verdict.score += SD_MAX(0, SD_MIN(sd_board_fit(judge->background, pair).evidence, 1 << 16) - evidence) * 200;
+
+    int32_t likeness = sd_similarity(graphs, a, b);
+    if (effort >= SD_BY_WALK)
+        likeness = (likeness * 20 + sd_walk(judge->board, pair, &judge->steps) * (100 - 20)) / 100;
+    verdict.score += likeness * 22 / 10;
+    if (effort == SD_BY_BEARINGS)
+        verdict.score += bearings_agreement(judge, pair);
+    if (graphs->side[SD_OLD].contents) {
+        int32_t agreement = sd_agreement(graphs, a, b);
+        verdict.score += agreement + (agreement == SD_ONE ? SD_ONE / 2 : 0) - SD_ONE * 3 / 4;
+    }
+    judge->steps += 2 * SD_MIN(sd_pair_degree(graphs, pair, SD_OLD), sd_pair_degree(graphs, pair, SD_NEW)) + 4;
+    return verdict;
+}
+
+/* The best score that another old node would have with the new one. */
+static int32_t best_suitor(sd_judge *judge, sd_pair pair, int32_t votes, sd_effort effort) {
+    sd_ballot suitors;
+    int32_t best = HOPELESS;
+    sd_propose(judge, SD_NEW, pair.node[SD_NEW], &suitors);
+    for (const sd_candidate *c = suitors.at; c < suitors.at + suitors.count; c++)
+        if (c->node != pair.node[SD_OLD] && c->votes >= votes - 1) {
+            int32_t score = weigh(judge, (sd_pair){{c->node, pair.node[SD_NEW]}}, effort).score;
+            best = SD_MAX(best, score);
+        }
+    return best;
+}
+
+sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort) {
+    enum { ONE_TRANSITION = 2 }; /* in votes */
+    sd_verdict best = {.node = SD_NONE, .score = HOPELESS, .confidence = HOPELESS};
+    const sd_candidate *chosen = NULL;
+    int32_t rival = HOPELESS;
+    judge->bearings[SD_OLD].node = judge->bearings[SD_NEW].node = SD_NONE;
+    for (const sd_candidate *c = ballot->at; c < ballot->at + ballot->count; c++) {
+        if (c->votes < ballot->most_votes - ONE_TRANSITION)
+            continue;
+        sd_verdict verdict = weigh(judge, (sd_pair){{node, c->node}}, effort);
+        verdict.score += c->bonus;
+        rival = SD_MAX(rival, SD_MIN(verdict.score, best.score));
+        if (verdict.score > best.score) {
+            best = verdict;
+            chosen = c;
+        }
+    }
+    if (!chosen)
+        return best;
+    /* If all the new node's matched neighbours, and several, speak for this one, no other can have more. */
+    if (chosen->votes <= ONE_TRANSITION || best.clashes || rival > HOPELESS) {
+        int32_t suitor = best_suitor(judge, (sd_pair){{node, best.node}}, chosen->votes, effort);
+        rival = SD_MAX(rival, suitor);
+    }
+    if (!chosen->votes && !chosen->bonus) /* a seed may have twins anywhere */
+        rival = SD_MAX(rival, best.score + 150);
+
+    int32_t margin = SD_MIN(best.score - rival, 4 * SD_ONE);
+    if (effort == SD_BY_WALK && chosen->votes && margin < 1000)
+        return sd_pick(judge, node, ballot, SD_BY_BEARINGS);
+    best.confidence = SD_MIN(best.score, 400 + margin * 20 / 10 + best.score * 6 / 100);
+    if (chosen->votes <= ONE_TRANSITION)
+        best.confidence = SD_MIN(best.confidence, SD_SURE - 1);
+    return best;
+}
