@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* After this many questions, any rule that writes what an atom reads is taken to turn it. */
-enum { MAX_QUESTIONS = 1 << 23 };
+enum { MAX_QUESTIONS = 1 << 21 };
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -26,7 +26,8 @@ static void gather(analyst *a, sd_list rules) {
 /* Gathers table[key] for each key. */
 static void gather_each(analyst *a, const sd_rule_set *table, sd_list keys) {
     for (uint32_t i = 0; i < keys.count; i++)
-        sd_join(a->bits, table[keys.at[i]]);
+        if (!i || table[keys.at[i]].chunks != table[keys.at[i - 1]].chunks)
+            sd_join(a->bits, table[keys.at[i]]);
 }
 
 static void leave_out(analyst *a, sd_rule_set set) {
@@ -53,6 +54,13 @@ static sd_status fix(analyst *a, sd_rule_set *out) {
     return SD_OK;
 }
 
+static bool are_equal(sd_rule_set one, sd_rule_set other) {
+    for (uint32_t i = 0; i < one.count && i < other.count; i++)
+        if (one.chunks[i].word != other.chunks[i].word || one.chunks[i].bits != other.chunks[i].bits)
+            return false;
+    return one.count == other.count;
+}
+
 /* Turns one of a rule's lists round: table[key] is the rules that have `key` in the list at this offset. */
 static sd_status invert(analyst *a, size_t offset, uint32_t key_count, sd_rule_set **table) {
     SD_VEC(sd_chunk) * sets;
@@ -66,8 +74,11 @@ static sd_status invert(analyst *a, size_t offset, uint32_t key_count, sd_rule_s
         }
     }
     SD_TRY(SD_NEW(a->scratch, *table, key_count));
-    for (uint32_t key = 0; key < key_count; key++)
-        (*table)[key] = (sd_rule_set){sets[key].at, (uint32_t)sets[key].count};
+    for (uint32_t key = 0; key < key_count; key++) {
+        /* The cells of an array mostly have one set, which is then joined only once. */
+        sd_rule_set set = {sets[key].at, (uint32_t)sets[key].count};
+        (*table)[key] = key && are_equal(set, (*table)[key - 1]) ? (*table)[key - 1] : set;
+    }
     return SD_OK;
 }
 

@@ -57,6 +57,10 @@ TEST_LOOP(every_reduction_keeps_every_deadlock_of_dve, 3) {
     check_random_models("m.dve", random_dve, "P1.s0.*", 200 * (uint64_t)_i, 200);
 }
 
+TEST_LOOP(every_reduction_keeps_every_deadlock_of_csp, 3) {
+    check_random_models("m.csp", random_csp, "e.1", 100 * (uint64_t)_i, 100);
+}
+
 static int32_t value_after(sd_stepper *stepper, const sd_atom *atom, int32_t *state, const sd_moves *moves, size_t m) {
     int32_t value;
     sd_move_apply(moves, &moves->moves.at[m], state);
