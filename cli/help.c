@@ -27,7 +27,10 @@ static sd_status print_options(sd_terminal *out, unsigned groups) {
             continue;
         const char *synopsis;
         SD_TRY(sd_option_synopsis(&scratch, option, &synopsis));
-        sd_print(out, SD_CYAN, "  %s", synopsis);
+        const char *rest = strlen(synopsis) + 2 > WIDTH ? strchr(synopsis + WIDTH / 2, '|') + 1 : "";
+        sd_print(out, SD_CYAN, "  %.*s", (int)(strlen(synopsis) - strlen(rest)), synopsis);
+        if (*rest) /* of a long list of choices */
+            sd_print(out, SD_CYAN, "\n%*s%s", (int)strcspn(synopsis, " ") + 3, "", rest);
         if (out->column >= HELP_COLUMN)
             sd_print(out, SD_PLAIN, "\n");
         sd_print_pad(out, HELP_COLUMN);

@@ -20,8 +20,9 @@ foreach(folder base lts gen diff check store query viz cli api faults)
   endif()
 endforeach()
 target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=realpath,--wrap=aglasterr)
+set_tests_properties(faults PROPERTIES ENVIRONMENT CK_TIMEOUT_MULTIPLIER=5 COST 100)
 if(IS_DIRECTORY /dev/shm) # thousands of runs each wait for their files to reach the disk
-  set_tests_properties(faults PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+  set_property(TEST faults APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
 endif()
 
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.py $<TARGET_FILE:specdiff>)

@@ -70,7 +70,7 @@ static void *json_allocate(size_t size) {
 }
 
 static void *sql_allocate(int size) {
-    return __wrap_calloc(1, (size_t)size);
+    return __wrap_realloc(NULL, (size_t)size);
 }
 
 static void *sql_reallocate(void *block, int size) {

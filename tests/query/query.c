@@ -26,9 +26,9 @@ TEST(the_named_queries_tell_the_story_of_an_edit) {
     assert_contains(csv("deadlocks"), "2,lost,1,");
     assert_contains(csv("deadlocks"), "4,gained,3,");
     assert_contains(csv("witnesses"), "1,new,\"[\"\"P.s.s\"\"]\",\"[\"\"P.s.s\"\",\"\"P.s.s\"\"]\"");
-    assert_contains(csv("steps"), "1,new,2,P.s.s,3,3,\"{\"\"n\"\":2}\"");
+    assert_contains(csv("steps"), "1,new,2,P.s.s,P.s.s,3,3,\"{\"\"n\"\":2}\"");
     assert_contains(csv("edits"), "guard n < 2");
-    assert_contains(csv("path --param state=4"), "2,P.s.s,3,added,3,\"{\"\"n\"\":2}\"\n3,P.s.t,4,added,4,");
+    assert_contains(csv("path --param state=4"), "2,P.s.s,P.s.s,3,added,3,\"{\"\"n\"\":2}\"\n3,P.s.t,P.s.t,4,added,4,");
     ck_assert_str_eq(shell("p=$(specdiff query run.db patterns --format csv | tail -n 1 | cut -c 1-6);"
                            "specdiff query run.db occurrences --param pattern=$p --format csv | cut -d, -f7-").out,
                      "states,transitions,state\n2,2,3\n");
