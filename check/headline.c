@@ -67,7 +67,7 @@ static void add_inclusion(sd_text *text, const sd_comparison *c) {
 
 static void add_checks(sd_text *text, const sd_comparison *c) {
     static const char *const verbs[] = {
-        [SD_BROKEN] = "broke", [SD_MAYBE_BROKEN] = "may have broken", [SD_MENDED] = "got mended"};
+        [SD_BROKEN] = "broke", [SD_MAYBE_BROKEN] = "may have broken", [SD_MENDED] = "mended"};
     uint64_t counts[SD_NOT_BROKEN + 1] = {0};
     for (size_t i = 0; i < c->checks.count; i++)
         counts[c->checks.at[i].change]++;

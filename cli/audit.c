@@ -59,9 +59,12 @@ static void show_findings(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const sd_audit *audit = c->audit;
     sd_page *page = &screen->page;
-    sd_page_section(page, SD_BOLD, "Saved:", "%s and %s",
-                    saving(page, c->size[SD_OLD].states, c->size[SD_NEW].states, "state"),
-                    saving(page, c->size[SD_OLD].transitions, c->size[SD_NEW].transitions, "transition"));
+    if (audit->abstraction && c->size[SD_NEW].states > c->size[SD_OLD].states)
+        sd_page_section(page, SD_BOLD, "Saved:", "nothing at this size");
+    else
+        sd_page_section(page, SD_BOLD, "Saved:", "%s and %s",
+                        saving(page, c->size[SD_OLD].states, c->size[SD_NEW].states, "state"),
+                        saving(page, c->size[SD_OLD].transitions, c->size[SD_NEW].transitions, "transition"));
     if (!audit->abstraction)
         show_finding(screen, "is a subgraph", audit->subgraph, "", true);
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)

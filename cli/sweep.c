@@ -102,10 +102,13 @@ static void show_recurrences(sd_page *page, const sd_sweep *sweep) {
         sd_terminal *out = sd_page_block(page);
         sd_print(out, SD_PLAIN, "    ");
         sd_print_wrapped(out, SD_PLAIN, 6, sd_page_width(page), pattern->description);
-        sd_print(out, SD_DIM, "\n      in %s; fragments: %s; their states: %s\n",
+        sd_print(out, SD_DIM, "\n      in %s; fragments: %s",
                  pattern->steps == steps ? "every step"
                                          : sd_page_format(page, "%u of %zu steps", pattern->steps, steps),
-                 series(page, pattern->fragments, steps), series(page, pattern->states, steps));
+                 series(page, pattern->fragments, steps));
+        if (pattern->states[steps - 1] || pattern->states[0])
+            sd_print(out, SD_DIM, "; their states: %s", series(page, pattern->states, steps));
+        sd_print(out, SD_PLAIN, "\n");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "lts/label.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { WIDEST_ACTOR = 16, WIDEST_TEXT = 44, LONGEST_RUN = 4, NARROWEST = 80 };
@@ -17,6 +18,7 @@ typedef struct {
     sd_terminal *out;
     const sd_trace *trace;
     sd_trace_view view;
+    bool names_components;
     SD_VEC(row) rows;
     size_t actor_column, text_column, detail_column;
 } layout;
@@ -102,13 +104,30 @@ static void describe_run(const sd_step *steps, uint32_t count, sd_text *actor, s
         sd_text_printf(text, " > %s", strrchr(steps[s].label, '.') + 1);
 }
 
-static void describe_step(const sd_step *step, sd_text *actor, sd_text *text) {
-    for (uint32_t i = 0; i < step->change_count; i++) /* the components that move have no other name */
-        if (step->changes[i].kind == SD_CONTROL && step->changes[i].name[0] == '@')
+/* A CSP# component has no other name than its attribute's, "@0". */
+static bool is_component(const sd_assignment *change) {
+    return change->kind == SD_CONTROL && change->name[0] == '@' && isdigit((unsigned char)change->name[1]);
+}
+
+static bool has_several_components(const sd_trace *trace) {
+    for (const sd_step *step = trace->steps; step < trace->steps + trace->count; step++)
+        for (uint32_t i = 0; i < step->change_count; i++)
+            if (is_component(&step->changes[i]) && strcmp(step->changes[i].name, "@0") != 0)
+                return true;
+    return false;
+}
+
+static void describe_step(const layout *l, const sd_step *step, sd_text *actor, sd_text *text) {
+    for (uint32_t i = 0; i < step->change_count && l->names_components; i++)
+        if (is_component(&step->changes[i]))
             sd_text_printf(actor, "%s%s", actor->length ? "," : "", step->changes[i].name);
     sd_text_add(text, step->label);
-    if (step->rule && strcmp(step->label, SD_TAU) == 0)
-        sd_text_printf(text, " (%s)", step->rule);
+    if (!step->rule || strcmp(step->label, SD_TAU) != 0)
+        return;
+    size_t length = strlen(step->rule);
+    sd_text_printf(text, " (%.*s)",
+                   (int)(sd_glob_matches("*: " SD_TAU, step->rule) ? length - strlen(": " SD_TAU) : length),
+                   step->rule);
 }
 
 static sd_status describe(const layout *l, const sd_step *steps, row *r) {
@@ -120,7 +139,7 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
     } else if (sd_process_prefix(steps)) {
         describe_run(steps, r->end - r->first, &actor, &text);
     } else {
-        describe_step(steps, &actor, &text);
+        describe_step(l, steps, &actor, &text);
     }
     add_changes(&detail, steps, r->end - r->first);
     SD_TRY(sd_text_finish(&actor, &r->actor));
@@ -163,6 +182,7 @@ static sd_status lay_out(layout *l) {
         SD_TRY(SD_PUSH(l->arena, l->rows, r));
     }
     leave_out(l);
+    l->names_components = has_several_components(l->trace);
     size_t numbers = 0, actors = 0, texts = 0;
     for (row *r = l->rows.at; r < l->rows.at + l->rows.count; r++) {
         if (!r->text)

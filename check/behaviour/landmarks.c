@@ -70,12 +70,12 @@ static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_
     SD_SCRATCH(scratch);
     const sd_lts *lts = c->diff->lts[side];
     const sd_names *ignored = &c->options.diff.ignore;
-    bool *shared;
-    SD_TRY(SD_NEW(&scratch, shared, lts->attribute_count));
-    for (uint32_t a = 0; a < c->diff->attribute_count; a++)
-        shared[c->diff->attributes[a].attribute[side] - lts->attributes] = true;
+    sd_interner shared = {.arena = &scratch};
+    for (uint32_t a = 0, id; a < c->diff->attribute_count; a++)
+        SD_TRY(sd_intern_text(&shared, c->diff->attributes[a].attribute[side]->name, &id));
     for (uint32_t a = 0; a < lts->attribute_count; a++) {
-        bool own = !shared[a] && (lts->attributes[a].kind == SD_DATA || lts->attributes[a].kind == SD_OBSERVABLE);
+        bool own = (lts->attributes[a].kind == SD_DATA || lts->attributes[a].kind == SD_OBSERVABLE) &&
+                   sd_interner_find_text(&shared, lts->attributes[a].name) == SD_NONE;
         for (size_t i = 0; i < ignored->count; i++)
             own &= !sd_glob_matches(ignored->at[i], lts->attributes[a].name);
         if (own)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { HIGHEST_DEGREE = 4, EVIDENCE = 3 };
-#define RATIO_TOLERANCE 0.1
+#define RATIO_TOLERANCE 1.2
 #define LEAST_RATIO 1.3 /* a slow polynomial's ratios are steady too */
 
 static bool same_change(const sd_sweep_step *a, const sd_sweep_step *b) {
@@ -46,18 +46,18 @@ static bool name_constant(sd_text *text, const sd_sweep *sweep) {
 
 /* Whether the differences of some order are constant. Changes the series. */
 static bool name_polynomial(sd_text *text, int64_t *series, size_t count) {
-    static const char *const adverbs[HIGHEST_DEGREE + 1] = {NULL, NULL, "quadratically", "cubically",
-                                                            "with the fourth power"};
+    static const char *const adverbs[] = {[2] = "quadratically", [3] = "cubically"};
     for (size_t degree = 0; degree <= HIGHEST_DEGREE && count >= 2; degree++, count--) {
         if (memcmp(series, series + 1, (count - 1) * sizeof *series) == 0) {
-            const char *verb = series[0] < 0 ? "shrink" : "grow";
             sd_numeral amount = sd_grouped((uint64_t)(series[0] < 0 ? -series[0] : series[0]));
             if (degree == 0)
                 sd_text_printf(text, "stay at %s", amount.text);
             else if (degree == 1)
-                sd_text_printf(text, "%s by %s a step", verb, amount.text);
+                sd_text_printf(text, "%s by %s a step", series[0] < 0 ? "shrink" : "grow", amount.text);
+            else if (series[0] > 0 && degree < SD_LENGTH(adverbs))
+                sd_text_printf(text, "grow %s", adverbs[degree]);
             else
-                sd_text_printf(text, "%s %s", series[0] < 0 ? "change" : verb, adverbs[degree]);
+                sd_text_printf(text, "follow a polynomial of degree %zu", degree);
             return true;
         }
         for (size_t i = 0; i + 1 < count; i++)
@@ -66,24 +66,22 @@ static bool name_polynomial(sd_text *text, int64_t *series, size_t count) {
     return false;
 }
 
-/* The factor by which the last steps all multiply, or 0. */
-static double steady_ratio(const int64_t *series, size_t count) {
-    double last = (double)series[count - 1] / (double)SD_MAX(series[count - 2], 1);
-    for (size_t i = count - SD_MIN(count - 1, EVIDENCE); i < count; i++)
-        if (fabs((double)series[i] / (double)SD_MAX(series[i - 1], 1) - last) > RATIO_TOLERANCE * last)
-            return 0;
-    return last >= LEAST_RATIO ? last : 0;
-}
-
 static void name_series(sd_text *text, int64_t *series, size_t count) {
     uint64_t first = (uint64_t)series[0], last = (uint64_t)series[count - 1];
-    double ratio = steady_ratio(series, count);
+    double least = INFINITY, most = 0;
+    for (size_t i = count - SD_MIN(count - 1, EVIDENCE); i < count; i++) {
+        double ratio = (double)series[i] / (double)SD_MAX(series[i - 1], 1);
+        least = fmin(least, ratio);
+        most = fmax(most, ratio);
+    }
     if (name_polynomial(text, series, count))
         return;
-    if (ratio > 0)
-        sd_text_printf(text, "multiply by about %.1f a step", ratio);
-    else
+    if (least < LEAST_RATIO || most > RATIO_TOLERANCE * least)
         sd_text_printf(text, "go from %s to %s by no simple law", sd_grouped(first).text, sd_grouped(last).text);
+    else if (most - least < 0.1)
+        sd_text_printf(text, "multiply by about %.1f a step", (least + most) / 2);
+    else
+        sd_text_printf(text, "multiply by %.1f to %.1f a step", least, most);
 }
 
 sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **out) {
@@ -101,10 +99,15 @@ sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **ou
     if (!sweep->complete) {
         sd_text_add(&text, "a bound cut the exploration short, so the growth is not known");
     } else if (!name_constant(&text, sweep)) {
-        sd_text_add(&text, "the states ");
-        name_series(&text, states, count);
-        sd_text_add(&text, ", and the transitions ");
-        name_series(&text, transitions, count);
+        sd_text of_states = {.arena = &scratch}, of_transitions = of_states;
+        name_series(&of_states, states, count);
+        name_series(&of_transitions, transitions, count);
+        if (of_states.failed || of_transitions.failed)
+            return SD_NO_MEMORY;
+        if (strcmp(of_states.at, of_transitions.at) == 0)
+            sd_text_printf(&text, "the states and the transitions %s", of_states.at);
+        else
+            sd_text_printf(&text, "the states %s, and the transitions %s", of_states.at, of_transitions.at);
     }
     return sd_text_finish(&text, out);
 }

@@ -77,7 +77,7 @@ static sd_status note_pattern(sweeper *s, const sd_pattern *pattern) {
     }
     sd_recurrence *recurrence = &sweep->patterns.at[id];
     recurrence->steps++;
-    recurrence->all_fragments += pattern->fragments;
+    recurrence->weight += pattern->states + pattern->fragments;
     recurrence->fragments[sweep->steps.count] = pattern->fragments;
     recurrence->states[sweep->steps.count] = pattern->states;
     sd_release(s->arena, recurrence->description);
@@ -89,8 +89,8 @@ static int most_constant_first(const void *left, const void *right) {
     const sd_recurrence *a = left, *b = right;
     if (a->steps != b->steps)
         return a->steps < b->steps ? 1 : -1;
-    if (a->all_fragments != b->all_fragments)
-        return a->all_fragments < b->all_fragments ? 1 : -1;
+    if (a->weight != b->weight)
+        return a->weight < b->weight ? 1 : -1;
     return (a->hash > b->hash) - (a->hash < b->hash);
 }
 

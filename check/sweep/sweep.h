@@ -14,9 +14,9 @@ typedef struct {
 
 typedef struct {
     uint64_t hash;
-    const char *description; /* in the latest step that has it */
-    uint32_t steps;          /* that have it */
-    uint64_t all_fragments;
+    const char *description;      /* in the latest step that has it */
+    uint32_t steps;               /* that have it */
+    uint64_t weight;              /* its states and fragments in all steps */
     uint64_t *fragments, *states; /* by step */
 } sd_recurrence;
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { DROP_BYTES = 72 };
+enum { DROP_BYTES = 52 };
 
 /* Of one side. */
 typedef struct {
@@ -97,7 +97,7 @@ static sd_status show_labels(sd_screen *screen) {
     const char *outputs = only(screen, &own[SD_OLD].outputs, &own[SD_NEW].outputs);
     if (*labels) {
         sd_page_section(page, SD_YELLOW, sd_both_mealy(diff) ? "Other inputs:" : "Other labels:", "%s", labels);
-        sd_page_prose(page, SD_DIM, "A witness may show no more than that; to see past it, add%s", drops(page, own));
+        sd_page_prose(page, SD_DIM, "A witness may show only that. To see past it:%s", drops(page, own));
     } else if (sd_both_mealy(diff)) {
         alphabet shared;
         SD_TRY(gather(page->arena, diff, SD_OLD, &shared));

@@ -6,10 +6,6 @@ enum { MOST_CHECK_TRACES = 2, MEALY_KINDS_SHOWN = 2 };
 
 /* ---- Verdicts ---- */
 
-static const char *verdict_of(const sd_result *result) {
-    return result ? sd_verdict_name(result->verdict) : "not asserted";
-}
-
 static void show_counterexample(sd_screen *screen, const sd_verdict_pair *pair) {
     sd_page *page = &screen->page;
     const sd_result *result = pair->result[pair->side];
@@ -31,35 +27,65 @@ static void show_counterexample(sd_screen *screen, const sd_verdict_pair *pair) 
         sd_show_values_before(screen, pair->side, trace, pair->leaves);
 }
 
-void sd_show_checks(sd_screen *screen) {
-    static const char *const titles[] = {"BROKEN", "UNSETTLED", "MENDED", "DROPPED", "NEW"};
-    static const sd_style styles[] = {SD_RED, SD_YELLOW, SD_GREEN, SD_YELLOW, SD_BOLD};
+static const char *property_name(sd_page *page, const sd_verdict_pair *pair) {
+    const sd_property *property = &pair->result[pair->side]->property;
+    return property->process ? sd_page_format(page, "%s %s", property->process, property->text) : property->text;
+}
+
+static const char *history(sd_page *page, const sd_verdict_pair *pair) {
+    const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
+    bool goal = after->property.kind == SD_REACHES;
+    if (pair->change == SD_BROKEN)
+        return goal ? "could be reached in OLD, and cannot in NEW" : "held in OLD, and fails in NEW";
+    if (pair->change == SD_MENDED)
+        return goal ? "could not be reached in OLD, and can in NEW" : "failed in OLD, and holds in NEW";
+    return sd_page_format(page, "%s in OLD, %s in NEW", sd_verdict_name(before->verdict),
+                          sd_verdict_name(after->verdict));
+}
+
+/* "Unchanged: 3 valid, 1 invalid", and the names of those that matter. */
+static void show_tally(sd_screen *screen, sd_verdict_change change, const char *title, sd_verdict named) {
     sd_page *page = &screen->page;
-    size_t unchanged[SD_INVALID + 1] = {0}, traces = 0;
-    for (size_t i = 0; i < screen->c->checks.count; i++) {
-        const sd_verdict_pair *pair = &screen->c->checks.at[i];
-        const sd_result *result = pair->result[pair->side];
-        const char *process = result->property.process;
-        if (pair->change == SD_NOT_BROKEN && pair->result[SD_OLD]->verdict == pair->result[SD_NEW]->verdict) {
-            unchanged[result->verdict]++;
-            continue;
+    sd_text text = {.arena = page->arena};
+    for (sd_verdict verdict = SD_INVALID + 1; verdict-- > 0;) {
+        sd_names names = {0};
+        for (size_t i = 0; i < screen->c->checks.count; i++) {
+            const sd_verdict_pair *pair = &screen->c->checks.at[i];
+            if (pair->change == change && pair->result[change != SD_NO_LONGER_ASSERTED]->verdict == verdict)
+                page->out->failed |= SD_PUSH(page->arena, names, property_name(page, pair)) != SD_OK;
         }
-        const char *history = pair->change == SD_BROKEN ? "held in OLD, and fails in NEW"
-                              : pair->change == SD_MENDED
-                                  ? "failed in OLD, and holds in NEW"
-                                  : sd_page_format(page, "%s in OLD, %s in NEW", verdict_of(pair->result[SD_OLD]),
-                                                   verdict_of(pair->result[SD_NEW]));
-        sd_verdict_change shown = pair->change == SD_NOT_BROKEN ? SD_MAYBE_BROKEN : pair->change;
-        sd_page_section(page, styles[shown], titles[shown], "%s%s%s: %s", process ? process : "", process ? " " : "",
-                        result->property.text, history);
-        if (pair->change <= SD_MENDED && result->trace && traces++ < MOST_CHECK_TRACES)
+        if (names.count)
+            sd_text_printf(&text, "%s%zu %s", text.length ? ", " : "", names.count, sd_verdict_name(verdict));
+        if (names.count && verdict == named && change != SD_NOT_BROKEN)
+            sd_text_printf(&text, " (%s)", sd_page_list(page, &names));
+    }
+    if (text.length || text.failed)
+        sd_page_entry(page, SD_BOLD, title, "%s", sd_page_text(page, &text));
+}
+
+void sd_show_checks(sd_screen *screen) {
+    static const char *const titles[] = {
+        [SD_BROKEN] = "BROKEN", [SD_MAYBE_BROKEN] = "UNSETTLED", [SD_MENDED] = "MENDED"};
+    static const sd_style styles[] = {[SD_BROKEN] = SD_RED, [SD_MAYBE_BROKEN] = SD_YELLOW, [SD_MENDED] = SD_GREEN};
+    const sd_comparison *c = screen->c;
+    sd_page *page = &screen->page;
+    for (size_t i = 0; i < c->checks.count && c->checks.at[i].change <= SD_MENDED; i++) {
+        const sd_verdict_pair *pair = &c->checks.at[i];
+        const sd_result *result = pair->result[pair->side];
+        (i <= MOST_CHECK_TRACES ? sd_page_section : sd_page_entry)(
+            page, styles[pair->change], titles[pair->change], "%s: %s", property_name(page, pair), history(page, pair));
+        if (i >= MOST_CHECK_TRACES)
+            continue;
+        if (result->trace)
             show_counterexample(screen, pair);
-        for (size_t n = 0; pair->change <= SD_MAYBE_BROKEN && n < result->notes.count; n++)
+        if (pair->change == SD_MAYBE_BROKEN && result->verdict != SD_VERDICT_UNKNOWN)
+            result = pair->result[!pair->side];
+        for (size_t n = 0; n < result->notes.count; n++)
             sd_page_prose(page, SD_DIM, "(%s)", result->notes.at[n]);
     }
-    if (unchanged[SD_VALID] || unchanged[SD_INVALID])
-        sd_page_section(page, SD_BOLD, "Unchanged verdicts:", "%zu valid, %zu invalid", unchanged[SD_VALID],
-                        unchanged[SD_INVALID]);
+    show_tally(screen, SD_NO_LONGER_ASSERTED, "No longer asserted:", SD_VALID);
+    show_tally(screen, SD_NEWLY_ASSERTED, "Newly asserted:", SD_INVALID);
+    show_tally(screen, SD_NOT_BROKEN, "Unchanged:", SD_INVALID);
 }
 
 /* ---- Witnesses ---- */
@@ -134,6 +160,14 @@ static void show_departure(sd_screen *screen, uint32_t side) {
         sd_show_other_values(screen, states, false);
 }
 
+static const char *why_unknown(const sd_comparison *c, uint32_t side) {
+    bool exact = c->options.equivalence == SD_EQUIV_TRACES ||
+                 c->options.includes == (side == SD_OLD ? SD_INCLUDES_NEW : SD_INCLUDES_OLD);
+    if (!sd_both_complete(c->diff))
+        return "within the bounds";
+    return exact ? "before memory ran out" : "before the budget ran out; --equiv traces searches to the end";
+}
+
 static void show_no_witness(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     if (c->own[SD_OLD].has_trace == SD_NO && c->own[SD_NEW].has_trace == SD_NO)
@@ -143,11 +177,7 @@ static void show_no_witness(sd_screen *screen) {
         if (c->own[side].has_trace == SD_NO)
             sd_page_entry(&screen->page, SD_BOLD, title, "no trace (proven)");
         else if (c->own[side].has_trace == SD_UNKNOWN)
-            sd_page_section(&screen->page, SD_YELLOW, title, "no trace found %s",
-                            !sd_both_complete(c->diff) ? "within the bounds"
-                            : c->options.equivalence == SD_EQUIV_TRACES
-                                ? "before memory ran out"
-                                : "before the budget ran out; --equiv traces searches to the end");
+            sd_page_entry(&screen->page, SD_YELLOW, title, "no trace found %s", why_unknown(c, side));
     }
 }
 

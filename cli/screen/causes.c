@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WIDEST_RULE = 48, CONTEXT = 24 };
+enum { FEWEST_EDITS = 3, FEWEST_BLAMED = 2, WIDEST_RULE = 48, CONTEXT = 24, MARGIN = 10 };
 
 /* ---- Edits ---- */
 
@@ -32,21 +32,33 @@ static size_t shared_start(const char *a, const char *b, size_t room) {
     return same;
 }
 
+static bool same_line(const char *a, const char *b) {
+    return line_length(a) == line_length(b) && strncmp(a, b, line_length(a)) == 0;
+}
+
+/* From the first line that differs. */
 static void show_edit_lines(sd_screen *screen, const sd_edit *edit) {
     sd_terminal *out = sd_page_block(&screen->page);
-    size_t width = sd_page_width(&screen->page), skip = 0, most_lines = (screen->list_rows + 1) / 2;
-    if (edit->text[SD_OLD] && edit->text[SD_NEW])
-        skip = shared_start(unindented(edit->text[SD_OLD]), unindented(edit->text[SD_NEW]), width - 10);
+    const char *lines[SD_SIDES] = {edit->text[SD_OLD], edit->text[SD_NEW]};
+    size_t width = sd_page_width(&screen->page), skip = 0;
+    bool alone = !screen->c->diff->edits.at[screen->c->diff->edits.count - 1].group;
+    uint32_t first = 0, most = alone ? screen->list_rows + 1 : (screen->list_rows + 1) / 2;
+    for (; next_line(lines[SD_OLD]) && next_line(lines[SD_NEW]) &&
+           same_line(unindented(lines[SD_OLD]), unindented(lines[SD_NEW]));
+         first++)
+        for (uint32_t side = 0; side < SD_SIDES; side++)
+            lines[side] = next_line(lines[side]);
+    if (lines[SD_OLD] && lines[SD_NEW])
+        skip = shared_start(unindented(lines[SD_OLD]), unindented(lines[SD_NEW]), width - MARGIN);
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        const char *line = edit->text[side];
-        for (uint32_t i = 0; line && i < most_lines; i++, line = next_line(line)) {
-            const char *text = unindented(line) + (i ? 0 : skip);
-            bool more = i + 1 == most_lines && next_line(line);
+        for (uint32_t i = 0; lines[side] && i < most; i++) {
+            const char *text = unindented(lines[side]) + (i ? 0 : skip);
+            lines[side] = next_line(lines[side]);
             sd_print_sign(out, side);
-            sd_print(out, SD_DIM, "%4u  ", edit->span[side].line + i);
+            sd_print(out, SD_DIM, "%4u  ", edit->span[side].line + first + i);
             sd_print_cut(out, sd_side_style(side), width,
                          sd_page_format(&screen->page, "%s%.*s%s", !i && skip ? "..." : "", (int)line_length(text),
-                                        text, more ? " ..." : ""));
+                                        text, i + 1 == most && lines[side] ? " ..." : ""));
             sd_print(out, SD_PLAIN, "\n");
         }
     }
@@ -68,7 +80,9 @@ static void show_group(sd_screen *screen, const sd_edit *first, const sd_edit *e
     if (first->group)
         sd_page_end(page); /* so that no blank line parts two edits */
     (first->group ? sd_page_entry : sd_page_section)(page, SD_BOLD, "Edit:", "%s%s", first->what, also);
-    show_edit_lines(screen, first);
+    /* With -D on one side, or a constant edited elsewhere, the line itself is the same. */
+    if (!first->text[SD_OLD] || !first->text[SD_NEW] || strcmp(first->text[SD_OLD], first->text[SD_NEW]) != 0)
+        show_edit_lines(screen, first);
 }
 
 static void show_renames(sd_screen *screen) {
@@ -88,7 +102,9 @@ void sd_show_edits(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     size_t first = 0;
     show_renames(screen);
-    for (size_t end = 0; first < diff->edits.count && diff->edits.at[first].group < screen->list_rows; first = end) {
+    for (size_t end = 0;
+         first < diff->edits.count && diff->edits.at[first].group < SD_MAX(screen->list_rows, FEWEST_EDITS);
+         first = end) {
         while (end < diff->edits.count && diff->edits.at[end].group == diff->edits.at[first].group)
             end++;
         show_group(screen, diff->edits.at + first, diff->edits.at + end);
@@ -123,7 +139,7 @@ static const char *blame_extent(sd_screen *screen, size_t shown) {
 
 void sd_show_blame(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
-    size_t shown = SD_MIN(diff->blame.count, SD_MAX(screen->list_rows, 2)), digits = 3, rules = 0;
+    size_t shown = SD_MIN(diff->blame.count, SD_MAX(screen->list_rows, FEWEST_BLAMED)), digits = 3, rules = 0;
     if (!shown || (sd_is_unlabelled(diff->lts[SD_OLD]) && sd_is_unlabelled(diff->lts[SD_NEW])))
         return;
     for (size_t i = 0; i < shown; i++) {

@@ -48,34 +48,29 @@ static void show_quality(sd_screen *screen) {
                               : sd_page_format(&screen->page, "at most %s could be the same",
                                                sd_page_count(&screen->page, diff->bound - kept, "more transition"));
     sd_print(screen->page.out, SD_DIM, "  matched by %s; %s\n", matched_by(screen), quality);
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        if (!screen->c->size[side].complete)
-            sd_print(screen->page.out, SD_YELLOW, "  a bound cut %s short: these are counts of the part explored\n",
-                     screen->side[side]);
+    const sd_size *size = screen->c->size;
+    if (!size[SD_OLD].complete || !size[SD_NEW].complete)
+        sd_print(screen->page.out, SD_YELLOW, "  a bound cut %s short: these are counts of the part explored\n",
+                 size[SD_OLD].complete == size[SD_NEW].complete ? "both" : screen->side[size[SD_OLD].complete]);
 }
+
+typedef struct {
+    const char *heading;
+    uint64_t count[2]; /* states and transitions */
+    sd_style style;
+} column;
 
 void sd_show_counts(sd_screen *screen) {
     static const sd_style styles[SD_CHANGE_COUNT] = {SD_PLAIN, SD_YELLOW, SD_RED, SD_GREEN, SD_YELLOW};
     const sd_comparison *c = screen->c;
-    struct {
-        const char *heading;
-        uint64_t count[2];
-        sd_style style;
-    } columns[MOST_COLUMNS];
+    column columns[MOST_COLUMNS];
     size_t count = 0;
-    for (uint32_t side = 0; side < SD_SIDES; side++, count++) {
-        columns[count].heading = screen->side[side];
-        columns[count].count[0] = c->size[side].states;
-        columns[count].count[1] = c->size[side].transitions;
-        columns[count].style = SD_PLAIN;
-    }
-    for (sd_change change = 0; change < SD_CHANGE_COUNT; change++) {
-        columns[count].heading = sd_change_name(change);
-        columns[count].count[0] = c->diff->state_counts[change];
-        columns[count].count[1] = c->diff->edge_counts[change];
-        columns[count].style = styles[change];
-        count += change != SD_UNDECIDED || columns[count].count[0] || columns[count].count[1];
-    }
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        columns[count++] = (column){screen->side[side], {c->size[side].states, c->size[side].transitions}, SD_PLAIN};
+    for (sd_change change = 0; change < SD_CHANGE_COUNT; change++)
+        if (change != SD_UNDECIDED || c->diff->state_counts[change] || c->diff->edge_counts[change])
+            columns[count++] = (column){
+                sd_change_name(change), {c->diff->state_counts[change], c->diff->edge_counts[change]}, styles[change]};
     sd_terminal *out = sd_page_table(&screen->page);
     for (int row = -1; row < 2; row++) {
         sd_print(out, SD_PLAIN, "  %-11s", row < 0 ? "" : row ? "transitions" : "states");

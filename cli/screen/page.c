@@ -33,21 +33,26 @@ const char *sd_page_count(sd_page *page, uint64_t count, const char *noun) {
     return sd_page_format(page, "%s %s%s", sd_grouped(count).text, noun, sd_plural(count));
 }
 
+const char *sd_page_shortened(sd_page *page, const char *text, size_t bytes) {
+    if (strlen(text) <= bytes)
+        return text;
+    while (bytes && (text[bytes] & 0xc0) == 0x80)
+        bytes--;
+    return sd_page_format(page, "%.*s...", (int)bytes, text);
+}
+
 const char *sd_page_list(sd_page *page, const sd_names *names) {
     sd_text text = {.arena = page->arena};
     size_t shown = 0;
     for (; shown < SD_MIN(names->count, MOST_NAMES); shown++) {
         const char *name = *names->at[shown] ? names->at[shown] : "\"\"";
-        size_t length = strlen(name), kept = SD_MIN(length, LIST_BYTES);
-        if (shown && text.length + length > LIST_BYTES)
+        if (shown && text.length + strlen(name) > LIST_BYTES)
             break;
-        while ((name[kept] & 0xc0) == 0x80)
-            kept--;
-        sd_text_printf(&text, "%s%.*s%s",
+        sd_text_printf(&text, "%s%s",
                        !shown                      ? ""
                        : shown + 1 == names->count ? " and "
                                                    : ", ",
-                       (int)kept, name, kept < length ? "..." : "");
+                       sd_page_shortened(page, name, LIST_BYTES));
     }
     if (shown < names->count)
         sd_text_printf(&text, " and %s more", sd_grouped(names->count - shown).text);

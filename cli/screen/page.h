@@ -33,6 +33,8 @@ const char *sd_page_text(sd_page *page, const sd_text *text);
 const char *sd_page_format(sd_page *page, const char *format, ...) SD_PRINTF(2);
 /* "1 state", "1,200 states". */
 const char *sd_page_count(sd_page *page, uint64_t count, const char *noun);
+/* The start of a text and "...", if it is longer than this. */
+const char *sd_page_shortened(sd_page *page, const char *text, size_t bytes);
 /* "a, b, c and 4 more", in about half a line. */
 const char *sd_page_list(sd_page *page, const sd_names *names);
 

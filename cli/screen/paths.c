@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_BYTES = 200 }; /* of a line of values, before it is cut to the screen */
+enum { MOST_BYTES = 200, TERM_BYTES = 24 }; /* of a line of values, before it is cut to the screen; of one term */
 
 const char *sd_screen_length(sd_screen *screen, const sd_trace *trace) {
     return sd_page_count(&screen->page, trace->count, sd_both_mealy(screen->c->diff) ? "input" : "step");
@@ -123,10 +123,16 @@ void sd_show_deadlock_trace(sd_screen *screen, uint32_t side) {
     uint32_t state = sd_screen_state(screen, side, trace, trace->count);
     sd_text text = {.arena = screen->page.arena};
     sd_show_trace(screen, trace, (sd_trace_view){.side = side});
-    for (int control = 1; control >= 0; control--)
+    for (int control = 1; control >= 0; control--) {
         for (const sd_attribute *a = lts->attributes;
-             a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++)
-            if ((a->kind == SD_CONTROL) == control && (a->kind != SD_COUNTER || sd_value_at(a, state)->number))
-                sd_add_assignment(&text, a->name, a->kind, sd_value_at(a, state));
+             a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {
+            sd_value value = *sd_value_at(a, state);
+            if ((a->kind == SD_CONTROL) != control || !value.text || (a->kind == SD_COUNTER && !value.number))
+                continue;
+            if (control) /* a term's start says what it waits for */
+                value.text = sd_page_shortened(&screen->page, value.text, TERM_BYTES);
+            sd_add_assignment(&text, a->name, a->kind, &value);
+        }
+    }
     show_values(screen, SD_NONE, "stuck with", &text);
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SCREEN_LINES = 40, MARKDOWN_LINES = 80 };
+enum { SCREEN_LINES = 40, LINES_FOR_CHECKS = 16, MARKDOWN_LINES = 80 };
 
 static const struct {
     uint32_t trace_rows, list_rows;
@@ -36,6 +36,7 @@ static sd_status count_lines(sd_screen screen, void (*show)(sd_screen *), size_t
 
 static sd_status choose_detail(sd_screen *screen, void (*show)(sd_screen *)) {
     size_t most = screen->page.markdown ? MARKDOWN_LINES : SCREEN_LINES, lines = SIZE_MAX;
+    most += screen->c->options.check ? LINES_FOR_CHECKS : 0;
     for (size_t i = 0; i < SD_LENGTH(details) && lines > most; i++) {
         screen->trace_rows = details[i].trace_rows;
         screen->list_rows = details[i].list_rows;

@@ -147,3 +147,37 @@ TEST(an_embedding_that_is_neither_found_nor_refuted_is_unknown) {
     const sd_comparison *c = audit(lts_of(full.at), lts_of(path.at), NULL);
     ck_assert(c->audit->subgraph == SD_UNKNOWN && c->passes == SD_UNKNOWN);
 }
+
+/* Like processes that walk through three terms, and guard and change a shared variable on the way. */
+static const char *random_crowd(sd_random *random) {
+    sd_text text = {.arena = arena};
+    sd_text_add(&text, "var x;\n");
+    for (uint32_t term = 0; term < 3; term++) {
+        sd_text_printf(&text, "T%u() = ", term);
+        for (uint32_t branch = 0, branches = 1 + sd_random_below(random, 2); branch < branches; branch++) {
+            uint32_t r = sd_random_below(random, 4 * 3 * 3 * 4);
+            sd_text_printf(&text, "%s[x != %u] e%u{x = (x + %u) %% 3;} -> ", branch ? " [] " : "", r % 4, r / 4 % 3,
+                           r / 12 % 3);
+            sd_text_printf(&text, r / 36 == 3 ? "Skip" : "T%u()", r / 36);
+        }
+        sd_text_add(&text, ";\n");
+    }
+    uint32_t count = sd_random_below(random, 5);
+    sd_text_printf(&text, count ? "All() = |||{%u} @ T0();\n" : "All() = |||{..} @ T0();\n", count + 1);
+    return text.at;
+}
+
+TEST(every_concrete_trace_is_an_abstract_one) {
+    sd_random random = {0};
+    int spurious = 0;
+    for (int round = 0; round < 60; round++, sd_arena_free(arena)) {
+        const char *text = random_crowd(&random);
+        sd_input model = input_of("crowd.csp", text);
+        sd_compare_options options = {.gen[SD_NEW] = {.cutoff = 1 + (uint64_t)round % 2, .threads = 1}};
+        sd_comparison *c;
+        assert_ok(sd_audit_model(arena, &model, &options, NULL, &c, err));
+        ck_assert_msg(c->passes == SD_YES, "%s", text);
+        spurious += c->own[SD_NEW].has_trace == SD_YES;
+    }
+    ck_assert_int_gt(spurious, 5);
+}

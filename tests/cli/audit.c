@@ -1,0 +1,63 @@
+#include "tests/support/test.h"
+
+#define PHILOSOPHERS EXAMPLE("philosophers/philosophers.csp")
+#define READERS EXAMPLE("readers-writers/readers-writers.csp")
+
+TEST(an_audit_says_what_was_saved_put_off_and_not_checked) {
+    outcome run = shell("specdiff audit " PHILOSOPHERS " --por=local -o run.db");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "83 of 1,297 states (6.4%) and 1,572 of 4,968 transitions");
+    assert_contains(run.out, "648 x get in favour of eat");
+    assert_contains(run.out, "Not checked: cycles");
+    assert_contains(shell("specdiff query run.db --sql \"SELECT summary ->> '$.audit.states_lost' FROM diffs\"").out,
+                    "83");
+}
+
+TEST(preserve_sets_the_exit_code) {
+    ck_assert_int_eq(
+        shell("specdiff audit " PHILOSOPHERS " -D N=3 --por=sleep --preserve states,labels,deadlocks").code, 0);
+    outcome run = shell("specdiff audit " PHILOSOPHERS " -D N=4 --preserve states");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "UNSOUND: it does not keep the states.");
+    assert_contains(run.out, "A lost state:");
+}
+
+TEST(the_ignoring_problem_shows_with_a_trace) {
+    write_file("spin.dve", "process A { state a; init a; trans a -> a {}; }\n"
+                           "process B { state b, c; init b; trans b -> c {}; }\nsystem async;\n");
+    outcome run = shell("specdiff audit spin.dve --por=local --preserve deadlocks,labels");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "B.b.c never fires");
+    assert_contains(run.out, "-   1  B  b > c");
+}
+
+TEST(a_cutoff_is_audited_by_traces) {
+    outcome run = shell("specdiff audit " READERS " --process 'Counted()' --cutoff 1");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "some abstract ones are spurious");
+    assert_contains(run.out, "+   4  startread");
+    assert_contains(shell("specdiff audit " READERS " --process 'Counted()' --cutoff 3").out, "it has no others");
+    assert_contains(shell("specdiff audit " READERS " --process 'Unbounded()' --cutoff 1").out, "+   3  startread");
+}
+
+TEST(a_bounded_audit_is_open) {
+    outcome run = shell("specdiff audit " PHILOSOPHERS " --max-states 50 --json");
+    ck_assert_int_eq(run.code, 3);
+    assert_contains(run.out, "\"sound\": null");
+}
+
+static const struct {
+    const char *arguments, *message;
+} mistakes[] = {
+    {PHILOSOPHERS " --preserve deadlock", "did you mean"},
+    {PHILOSOPHERS " --preserve labels,", "not ''"},
+    {READERS " --cutoff 2 --preserve states", "a cutoff merges states"},
+    {"full.aut", "give the reduced one too"},
+};
+
+TEST_LOOP(an_audit_refuses_what_it_cannot_do, SD_LENGTH(mistakes)) {
+    write_file("full.aut", "des (0,1,2)\n(0,a,1)\n");
+    outcome run = shell("specdiff audit %s", mistakes[_i].arguments);
+    ck_assert_int_eq(run.code, 2);
+    assert_contains(run.err, mistakes[_i].message);
+}

@@ -1,0 +1,51 @@
+#include "tests/support/test.h"
+
+static const struct {
+    const char *model, *growth;
+} laws[] = {
+    {"var x;\nP() = [x < N] up{x++;} -> P() [] [x > 0] down{x--;} -> P();",
+     "each step adds 1 state and 2 transitions."},
+    {"var x;\nP() = [x < 9 - N] up{x++;} -> P();", "each step removes 1 state and 1 transition."},
+    {"var x;\nP() = [x < N && x < 3] up{x++;} -> P();", "from N = 3 on, each step adds and removes nothing."},
+    {"var x; var y;\nP() = [x < N] a{x++;} -> P() [] [y < N] b{y++;} -> P();",
+     "the states and the transitions grow quadratically."},
+    {"Bit(i) = on.i -> off.i -> Bit(i);\nP() = ||| i:{1..N} @ Bit(i);", "the states multiply by about 2.0 a step"},
+    {"var x;\nP() = [x < N * N * N % 17] up{x++;} -> P();", "by no simple law"},
+};
+
+TEST_LOOP(a_sweep_names_its_growth, SD_LENGTH(laws)) {
+    outcome run = shell("(echo '#define N 1;'; cat %s) > m.csp; specdiff sweep m.csp --vary N=1..7",
+                        write_file("body", laws[_i].model));
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, laws[_i].growth);
+}
+
+TEST(a_sweep_stores_every_step_and_finds_what_recurs) {
+    outcome run = shell("specdiff sweep " EXAMPLE("meta-lock/meta-lock.csp") " -D N=9 --vary N=2..5 -o run.db");
+    assert_contains(run.out, "in every step; fragments: 1 a step; their states: 21 a step");
+    run = shell(
+        "specdiff query run.db --format csv --sql 'SELECT parameter, min(old_value), max(new_value), count(*) FROM diffs'");
+    assert_contains(run.out, "N,2,5,3");
+}
+
+TEST(a_bounded_sweep_names_no_law) {
+    outcome run = shell("specdiff sweep " EXAMPLE("meta-lock/meta-lock.csp") " --vary N=2..5 --max-states 80");
+    ck_assert_int_eq(run.code, 3);
+    assert_contains(run.out, "the growth is not known");
+}
+
+static const struct {
+    const char *option, *message;
+} mistakes[] = {
+    {"", "say what to vary"},        {"--vary N", "takes NAME=A..B"},          {"--vary N=1..2x", "takes NAME=A..B"},
+    {"--vary N=3..3", "must go up"}, {"--vary N=1..2000000000", "must go up"}, {"--vary cutoff=0..2", "at least 1"},
+    {"--vary M=1..2", "with M=1"},   {"--vary N=1..4 -o run.db", "with N=3"},
+};
+
+TEST_LOOP(a_sweep_refuses_a_bad_range_and_says_where_a_model_failed, SD_LENGTH(mistakes)) {
+    write_file("m.csp", "#define N 1;\nvar x = 6;\nP() = a{x = x / (3 - N);} -> Stop;\n");
+    outcome run = shell("specdiff sweep m.csp %s", mistakes[_i].option);
+    ck_assert_int_eq(run.code, 2);
+    assert_contains(run.err, mistakes[_i].message);
+    ck_assert_int_ne(shell("test -e run.db").code, 0);
+}
