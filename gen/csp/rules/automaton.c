@@ -320,8 +320,13 @@ sd_status sd_csp_add_automaton(csp_automata *automata, uint32_t component) {
                  .scratch = &scratch,
                  .guard_keys = {.arena = &scratch},
                  .first_guard = (uint32_t)automata->guards.count};
+    /* The prelude runs alone, so it needs only some rule that keeps its moves from commuting. */
+    bool is_prelude = component == model->frame.leaf_end;
     SD_TRY(sd_csp_survey(model, component, &b.survey));
-    SD_TRY(enter(&b, model->components.at[component].start, false, &b.opened));
+    SD_TRY(enter(&b, is_prelude ? model->terms.stop : model->components.at[component].start, false, &b.opened));
+    if (is_prelude)
+        SD_TRY(push_rule(automata, (sd_rule){.from = range->first_point},
+                         (csp_action){CSP_ACTS_ALONE, model->terms.stop, SD_NONE}));
     b.opened.count = 0;
     if (range->is_mobile)
         SD_TRY(admit_others(&b));

@@ -70,7 +70,7 @@ static sd_status need_sharers(matcher *m, const csp_frame *frame, uint32_t compo
 
 static sd_status find_needs(matcher *m, uint32_t component, csp_action action) {
     const csp_model *model = m->automata->model;
-    uint32_t count = (uint32_t)model->components.count;
+    uint32_t count = model->frame.leaf_end;
     switch (action.how) {
     case CSP_ACTS_ALONE:
         return SD_OK;

@@ -57,7 +57,7 @@ static sd_status locate(const sd_rules *rules, sd_stepper *base, const int32_t *
     csp_stepper *stepper = (csp_stepper *)base;
     stepper->state = state;
     stepper->points.count = 0;
-    for (uint32_t c = 0; c < rules->component_count; c++) {
+    for (uint32_t c = 0; c < a->model->frame.leaf_end; c++) {
         csp_memo *memo;
         SD_TRY(csp_memo_of(stepper, c, state[a->model->first_component + c], &memo));
         if (!memo->points) {

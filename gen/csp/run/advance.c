@@ -24,17 +24,17 @@ static sd_status add_operands(multiset *m, const csp_shape *is) {
 
 /* Bit i of `falls` says whether an ω that part i takes from falls to the cutoff. What a process spawns joins the rest.
  */
-static sd_status recount(csp_terms *terms, const csp_term *term, const csp_part *parts, uint32_t part_count,
+static sd_status recount(csp_terms *terms, const csp_term *term, const csp_composer *composer, const csp_step *step,
                          unsigned falls, csp_term **out) {
     SD_SCRATCH(scratch);
     multiset m = {.arena = &scratch};
     SD_TRY(add_operands(&m, &term->is));
-    for (uint32_t i = 0; i < part_count; i++) {
-        uint32_t *count = &m.counts.at[parts[i].leaf];
+    for (uint32_t i = 0; i <= step->other_count; i++) {
+        uint32_t *count = &m.counts.at[csp_part(composer, step, i)->leaf];
         *count = *count != CSP_OMEGA ? *count - 1 : falls >> i & 1 ? (uint32_t)term->is.detail : CSP_OMEGA;
     }
-    for (uint32_t i = 0; i < part_count; i++) {
-        csp_term *target = parts[i].offer->target;
+    for (uint32_t i = 0; i <= step->other_count; i++) {
+        csp_term *target = csp_part(composer, step, i)->target;
         bool spawns = target->is.kind == CSP_INTERLEAVE || target->is.kind == CSP_COUNTED;
         SD_TRY(spawns ? add_operands(&m, &target->is) : add(&m, target, 1));
     }
@@ -43,16 +43,16 @@ static sd_status recount(csp_terms *terms, const csp_term *term, const csp_part 
     return sd_csp_make(terms, shape, out);
 }
 
-static sd_status advance_counted(csp_terms *terms, const csp_term *term, const csp_part *parts, uint32_t part_count,
-                                 csp_term *out[CSP_MAX_OUTCOMES], uint32_t *count) {
+static sd_status advance_counted(csp_terms *terms, const csp_term *term, const csp_composer *composer,
+                                 const csp_step *step, csp_term *out[CSP_MAX_OUTCOMES], uint32_t *count) {
     unsigned omegas = 0;
-    for (uint32_t i = 0; i < part_count; i++)
-        omegas |= (unsigned)(term->is.counts[parts[i].leaf] == CSP_OMEGA) << i;
+    for (uint32_t i = 0; i <= step->other_count; i++)
+        omegas |= (unsigned)(term->is.counts[csp_part(composer, step, i)->leaf] == CSP_OMEGA) << i;
     *count = 0;
     for (unsigned falls = 0; falls <= omegas; falls++) {
         if (falls & ~omegas)
             continue;
-        SD_TRY(recount(terms, term, parts, part_count, falls, &out[*count]));
+        SD_TRY(recount(terms, term, composer, step, falls, &out[*count]));
         uint32_t first = 0;
         while (out[first] != out[*count])
             first++;
@@ -61,18 +61,18 @@ static sd_status advance_counted(csp_terms *terms, const csp_term *term, const c
     return SD_OK;
 }
 
-sd_status sd_csp_advance(csp_terms *terms, const csp_term *term, const csp_part *parts, uint32_t part_count,
+sd_status sd_csp_advance(csp_terms *terms, const csp_term *term, const csp_composer *composer, const csp_step *step,
                          csp_term *out[CSP_MAX_OUTCOMES], uint32_t *count) {
     if (term->is.kind == CSP_COUNTED)
-        return advance_counted(terms, term, parts, part_count, out, count);
+        return advance_counted(terms, term, composer, step, out, count);
     SD_SCRATCH(scratch);
     csp_shape shape = term->is;
     csp_term *few[32], **children = few;
     if (shape.child_count > SD_LENGTH(few))
         SD_TRY(SD_NEW(&scratch, children, shape.child_count));
     memcpy(children, shape.children, shape.child_count * sizeof *children);
-    for (uint32_t i = 0; i < part_count; i++)
-        children[parts[i].leaf] = parts[i].offer->target;
+    for (uint32_t i = 0; i <= step->other_count; i++)
+        children[csp_part(composer, step, i)->leaf] = csp_part(composer, step, i)->target;
     shape.children = children;
     *count = 1;
     return sd_csp_make(terms, shape, out);

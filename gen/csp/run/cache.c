@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "gen/csp/run/survey.h"
 
-enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64 };
+enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64, PAIRINGS = 1 << 11 };
 
 typedef struct csp_branch {
     bool asks;
@@ -23,11 +23,17 @@ typedef struct {
     branch *to;
 } edge;
 
+/* The origin of a step with one or two parts. No step has all zeros. */
+typedef struct {
+    uint32_t first, second, hidden, joint;
+} pairing;
+
 typedef struct csp_cache {
     sd_arena arena;
     csp_region region;
     edge *table;
     size_t mask, count;
+    pairing *pairings;
 } cache;
 
 static void release(void *resource) {
@@ -37,6 +43,8 @@ static void release(void *resource) {
 sd_status sd_csp_cache_new(csp_stepper *stepper) {
     SD_TRY(SD_NEW(stepper->arena, stepper->memos, stepper->model->components.count));
     SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
+    SD_TRY(SD_NEW(stepper->arena, stepper->cache->pairings, PAIRINGS));
+    SD_TRY(SD_NEW(stepper->arena, stepper->leaves, stepper->model->components.count));
     stepper->cache->region.arena = &stepper->cache->arena;
     return sd_defer(stepper->arena, release, &stepper->cache->arena);
 }
@@ -46,7 +54,7 @@ void sd_csp_cache_trim(csp_stepper *stepper) {
     if (c->region.total < MAX_BYTES)
         return;
     sd_arena_free(&c->arena);
-    *c = (cache){.region = {.arena = &c->arena}};
+    *c = (cache){.region = {.arena = &c->arena}, .pairings = c->pairings};
     for (size_t i = 0; i < stepper->model->components.count; i++)
         stepper->memos[i].count = 0;
 }
@@ -93,11 +101,10 @@ static sd_status run_in_place(csp_stepper *stepper, uint32_t component, const cs
     return sd_machine_run(&stepper->machine, code, out, err);
 }
 
-sd_status sd_csp_answer(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
-                        sd_error *err) {
+sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                               sd_error *err) {
     if (question->about == CSP_ASK_FORMULA)
-        return stepper->locating ? run_in_place(stepper, component, question, out, err)
-                                 : sd_machine_run(&stepper->machine, question->code, out, err);
+        return run_in_place(stepper, component, question, out, err);
     const sd_tuple *buffer = sd_any_as_tuple(stepper->machine.pool, stepper->state[question->index]);
     if (question->about == CSP_ASK_FULL)
         *out = buffer->count >= stepper->model->declared[question->index]->capacity;
@@ -166,8 +173,7 @@ static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term
     out->listens = 0;
     csp_model *model = csp_lock(stepper->base.model);
     SD_TRY(csp_unlock(model, interpret(stepper, component, term, send, &out->listens), stepper->err));
-    out->count = (uint32_t)stepper->offers.count;
-    SD_TRY(CSP_KEEP(&c->region, out->at, stepper->offers.at, out->count));
+    SD_TRY(sd_csp_keep_offers(&c->region, stepper->offers.at, stepper->offers.count, component, out));
     for (const csp_answer *a = stepper->answers.at; known < stepper->answers.count; known++) {
         SD_TRY(CSP_TAKE(&c->region, *link, 1));
         **link = (branch){.asks = true, .question = a[known].question};
@@ -178,21 +184,66 @@ static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term
     return SD_OK;
 }
 
-sd_status sd_csp_component_offers(void *context, uint32_t component, const csp_offer *send, csp_offers *out) {
-    csp_stepper *stepper = context;
-    csp_memo *memo;
-    SD_TRY(csp_memo_of(stepper, component, stepper->state[stepper->model->first_component + component], &memo));
-    stepper->sees_finished |= memo->is_finished;
-    branch **link = &memo->offers;
-    if (send)
-        SD_TRY(follow(stepper->cache, memo->place, (int32_t)send->label, &link));
+static inline sd_status look_up(csp_stepper *stepper, uint32_t component, const csp_memo *memo, branch **link,
+                                const csp_offer *send, csp_offers *out) {
     size_t known = 0;
     for (int32_t answer; *link && (*link)->asks; known++) {
-        SD_TRY(sd_csp_answer(stepper, component, &(*link)->question, &answer, stepper->err));
+        SD_TRY(csp_answer_question(stepper, component, &(*link)->question, &answer, stepper->err));
         SD_TRY(follow_answer(stepper->cache, *link, answer, &link));
     }
     if (!*link)
         return extend(stepper, component, memo->place->term, send, known, link, out);
     *out = (*link)->offers;
+    return SD_OK;
+}
+
+sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame) {
+    const int32_t *values = stepper->state + stepper->model->first_component;
+    bool sees_finished = false;
+    for (uint32_t component = frame->leaf, end = frame->leaf_end; component < end; component++) {
+        csp_memo *memo;
+        SD_TRY(csp_memo_of(stepper, component, values[component], &memo));
+        SD_TRY(look_up(stepper, component, memo, &memo->offers, NULL, &stepper->leaves[component]));
+        sees_finished |= memo->is_finished;
+    }
+    stepper->sees_finished = sees_finished;
+    return SD_OK;
+}
+
+sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out) {
+    csp_stepper *stepper = context;
+    const csp_memo *memo = &stepper->memos[component].at[stepper->state[stepper->model->first_component + component]];
+    branch **link;
+    SD_TRY(follow(stepper->cache, memo->place, (int32_t)send->label, &link));
+    return look_up(stepper, component, memo, link, send, out);
+}
+
+/* ---- Origins ---- */
+
+static sd_status join_origins(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    stepper->words.count = 0;
+    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, step->other_count + 2));
+    stepper->words.at[0] = step->hidden ? step->label : SD_LABEL_TAU;
+    for (uint32_t i = 0; i <= step->other_count; i++)
+        stepper->words.at[i + 1] = csp_part(&stepper->composer, step, i)->origin;
+    return sd_pool_add(stepper->model->origins, CSP_ORIGIN_JOINT, (const int32_t *)stepper->words.at,
+                       step->other_count + 2, out);
+}
+
+/* Most joint steps have two parts, and those lately seen are kept at hand. */
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    *out = step->offer->origin;
+    if (!step->other_count && !step->hidden)
+        return SD_OK;
+    if (step->other_count > 1)
+        return join_origins(stepper, step, out);
+    pairing wanted = {*out, step->other_count ? csp_part(&stepper->composer, step, 1)->origin : SD_NONE,
+                      step->hidden ? step->label : SD_NONE, 0};
+    pairing *known = &stepper->cache->pairings[(wanted.first * 37 + wanted.second + wanted.hidden) % PAIRINGS];
+    if (known->first != wanted.first || known->second != wanted.second || known->hidden != wanted.hidden) {
+        SD_TRY(join_origins(stepper, step, &wanted.joint));
+        *known = wanted;
+    }
+    *out = known->joint;
     return SD_OK;
 }

@@ -206,9 +206,13 @@ static sd_status add_counters(const describer *d, size_t first, const csp_term *
 
 static sd_status describe_component(const describer *d, int32_t value) {
     const csp_term *term = d->model->components.at[d->component].places.at[value]->term;
-    if (term->is.kind != CSP_COUNTED) {
-        sd_reading reading = {.kind = SD_CONTROL};
+    bool is_prelude = d->model->entry && d->component == d->model->prelude.leaf;
+    sd_reading reading = {.name = "@start", .kind = SD_CONTROL, .value = {.text = "begun"}};
+    if (is_prelude && term == d->model->entry)
+        return SD_PUSH(d->arena, *d->out, reading);
+    if (!is_prelude)
         SD_TRY(sd_format(d->arena, &reading.name, "@%u", d->component));
+    if (term->is.kind != CSP_COUNTED) {
         SD_TRY(term_value(d, term, &reading.value));
         SD_TRY(SD_PUSH(d->arena, *d->out, reading));
     }

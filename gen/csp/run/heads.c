@@ -13,7 +13,7 @@ sd_status sd_csp_printed(csp_interpreter *in, const csp_term *term, const char *
 
 static sd_status ask(csp_interpreter *in, csp_question question, int32_t *out) {
     csp_stepper *stepper = in->stepper;
-    SD_TRY(sd_csp_answer(stepper, in->component, &question, out, in->terms->shop.err));
+    SD_TRY(csp_answer_question(stepper, in->component, &question, out, in->terms->shop.err));
     return SD_PUSH(stepper->arena, stepper->answers, (csp_answer){question, *out});
 }
 
@@ -159,9 +159,9 @@ static sd_status push_input(csp_interpreter *in, csp_term *term, csp_request r) 
     SD_TRY(accept_message(in, term, message, &term));
     if (!term)
         return SD_OK;
-    if (r.send)
-        offer.label = r.send->label;
-    else
+    offer.manner = r.send ? CSP_ANSWERS : CSP_ALONE;
+    offer.label = r.send ? r.send->label : SD_NONE;
+    if (!r.send)
         SD_TRY(sd_csp_label(in->terms, CSP_INPUT, offer.channel, offer.cell, message->items, message->count,
                             &offer.label));
     return push_prefix(in, term, r.passed, offer, buffer);

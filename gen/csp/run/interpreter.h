@@ -45,8 +45,8 @@ sd_status sd_csp_push_head(csp_interpreter *in, csp_term *term, csp_request r);
 
 enum { CSP_MAX_OUTCOMES = 4 };
 
-/* What a composition becomes when these operands step: several terms if it takes from a count of ω. */
-sd_status sd_csp_advance(csp_terms *terms, const csp_term *term, const csp_part *parts, uint32_t part_count,
+/* What a composition becomes by a step: several terms if it takes from a count of ω. */
+sd_status sd_csp_advance(csp_terms *terms, const csp_term *term, const csp_composer *composer, const csp_step *step,
                          csp_term *out[CSP_MAX_OUTCOMES], uint32_t *count);
 
 #endif

@@ -135,6 +135,49 @@ static sd_status plan(planner *p, operand o, bool is_top, csp_frame *frame) {
     return SD_OK;
 }
 
+/* The composition in which a process must end up, if it gets that far: the end of its prefixes and sequences. */
+static sd_status find_entry(const planner *p, csp_term *term, uint32_t depth, csp_term **out) {
+    csp_terms *terms = &p->model->terms;
+    for (*out = NULL; depth < MAX_DEPTH; depth += !csp_is_prefix(term->is.kind)) {
+        const csp_shape *is = &term->is;
+        const csp_term *composition;
+        SD_TRY(find_composition(p, (operand){.term = term}, &composition));
+        if (composition) {
+            *out = term;
+            break;
+        }
+        if (is->kind == CSP_HIDE) {
+            SD_TRY(find_entry(p, is->children[0], depth + 1, out));
+            return *out ? sd_csp_make(terms, (csp_shape){CSP_HIDE, is->name, .child_count = 1, .children = out}, out)
+                        : SD_OK;
+        }
+        if (is->kind == CSP_CALL && csp_has_constant_arguments(term)) {
+            SD_TRY(sd_csp_unfold(terms, term, &term));
+        } else if (is->kind == CSP_SEQUENCE) {
+            for (const csp_term *then = is->children[1]; then; then = csp_rest(then))
+                term = then->is.children[0];
+        } else if (csp_is_prefix(is->kind) && !is->detail) {
+            term = is->children[0];
+        } else {
+            break;
+        }
+    }
+    return SD_OK;
+}
+
+static sd_status plan_root(csp_model *model, csp_term *root) {
+    planner p = {model, 2};
+    csp_term *entry;
+    SD_TRY(find_entry(&p, root, 0, &entry));
+    if (entry && entry != root)
+        SD_TRY(sd_csp_begin(&model->terms, entry, &model->entry));
+    if (!model->entry)
+        return plan(&p, (operand){root, SD_NONE, 0}, true, &model->frame);
+    SD_TRY(plan(&p, (operand){entry, SD_NONE, 0}, false, &model->frame));
+    model->prelude = (csp_frame){.leaf = model->frame.leaf_end, .leaf_end = model->frame.leaf_end + 1};
+    return SD_PUSH(&model->arena, model->components, (csp_component){.fold = SD_NONE, .group = SD_NONE, .start = root});
+}
+
 /* A lone component may come back to the explored process, or to its body. It is shown by name where it can be. */
 static sd_status set_alias(csp_model *model, csp_term *root) {
     csp_term *body;
@@ -199,7 +242,7 @@ static sd_status give_slots(csp_model *model) {
         SD_TRY(sd_csp_place(model, i, model->components.at[i].start, &initial[model->first_component + i]));
     for (size_t i = 0; i < model->folds.count; i++)
         initial[model->folds.at[i].slot] = 1;
-    return SD_OK;
+    return model->entry ? sd_csp_place(model, model->prelude.leaf, model->entry, &model->entry_value) : SD_OK;
 }
 
 sd_status sd_csp_lay_out(csp_model *model) {
@@ -209,7 +252,7 @@ sd_status sd_csp_lay_out(csp_model *model) {
         model->can_abstract |= spec->nodes.at[i]->kind == CSP_COUNTED && !spec->nodes.at[i]->exprs.at[0];
     csp_term *root;
     SD_TRY(sd_csp_instantiate(&model->terms, spec->root, NULL, NULL, &root));
-    SD_TRY(plan(&(planner){model, 1}, (operand){root, SD_NONE, 0}, true, &model->frame));
+    SD_TRY(plan_root(model, root));
     SD_TRY(set_alias(model, root));
     model->final = final_term(model);
     return give_slots(model);

@@ -41,6 +41,11 @@ typedef struct {
     csp_spec *spec;
 
     csp_frame frame;
+    /* In `Init(); (P || Q)` the frame runs only when one more component, the prelude, has come to the term `entry`.
+     * Without a prelude that is NULL. */
+    csp_frame prelude;
+    csp_term *entry;
+    int32_t entry_value;
     SD_VEC(csp_component) components;
     uint32_t first_component; /* its slot; those of the others follow, and then those of the folds */
     SD_VEC(csp_fold) folds;
@@ -59,6 +64,10 @@ typedef struct {
     const struct sd_rules *rules; /* once made */
     sd_error error;
 } csp_model;
+
+static inline bool csp_in_prelude(const csp_model *model, const int32_t *state) {
+    return model->entry && state[model->first_component + model->prelude.leaf] != model->entry_value;
+}
 
 /* Everything that changes is guarded by the lock. */
 static inline csp_model *csp_lock(const sd_model *base) {
@@ -117,7 +126,8 @@ typedef struct {
     sd_ids words;       /* for whoever needs a short-lived list */
     sd_ids points;
 
-    csp_memos *memos; /* of each component, by its slot's value */
+    csp_offers *leaves; /* of each component, in this state */
+    csp_memos *memos;   /* of each component, by its slot's value */
     struct csp_cache *cache;
     SD_VEC(csp_answer) answers;
     SD_VEC(csp_offer) offers;
@@ -138,8 +148,6 @@ sd_status sd_csp_find_homes(csp_model *model, uint32_t component, csp_place *pla
 /* Replaces stepper->offers by those of a component's term, and stepper->answers by what it asked. Needs the lock. */
 sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
                            uint64_t *listens);
-/* The origin of a step that has these parts. */
-sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out);
 
 /* ---- cache.c ---- */
 
@@ -147,10 +155,21 @@ sd_status sd_csp_cache_new(csp_stepper *stepper);
 /* Forgets everything if it takes much memory. Call it between states. */
 void sd_csp_cache_trim(csp_stepper *stepper);
 sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value);
-/* A csp_offerer for the components of stepper->state. */
-sd_status sd_csp_component_offers(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
-sd_status sd_csp_answer(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
-                        sd_error *err);
+/* Sets stepper->leaves for a frame's components, in stepper->state. */
+sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
+/* For a csp_composition of them, whose context is the stepper. */
+sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out);
+sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                               sd_error *err);
+
+/* Also runs a program, given a NULL `out`. */
+static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t component, const csp_question *question,
+                                            int32_t *out, sd_error *err) {
+    if (question->about == CSP_ASK_FORMULA && !stepper->locating)
+        return sd_machine_run(&stepper->machine, question->code, out, err);
+    return sd_csp_answer_slowly(stepper, component, question, out, err);
+}
 
 /* The memo may move when another of its component is asked for. */
 static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {

@@ -23,14 +23,13 @@ static sd_status change_buffer(csp_stepper *stepper, const csp_effect *effect) {
     return sd_machine_write(machine, effect->buffer, changed);
 }
 
-static sd_status run_effects(csp_stepper *stepper, const csp_part *part) {
-    for (const csp_effect *effect = part->offer->effects; effect < part->offer->effects + part->offer->effect_count;
-         effect++) {
+static sd_status run_effects(csp_stepper *stepper, const csp_offer *offer) {
+    for (const csp_effect *effect = offer->effects; effect < offer->effects + offer->effect_count; effect++) {
         csp_question program = {CSP_ASK_FORMULA, CSP_PROGRAM, effect->prefix, effect->program};
         if (effect->buffer != SD_NONE)
             SD_TRY(change_buffer(stepper, effect));
         if (effect->program)
-            SD_TRY(sd_csp_answer(stepper, part->leaf, &program, NULL, stepper->err));
+            SD_TRY(csp_answer_question(stepper, offer->leaf, &program, NULL, stepper->err));
     }
     return SD_OK;
 }
@@ -116,7 +115,7 @@ static sd_status unfold(const csp_stepper *stepper, uint32_t component, sd_moves
 }
 
 static sd_status write_final(csp_model *model, sd_moves *out) {
-    for (uint32_t i = 0; i < model->components.count; i++) {
+    for (uint32_t i = 0; i < model->frame.leaf_end; i++) {
         int32_t value;
         SD_TRY(sd_csp_place(model, i, model->final, &value));
         SD_TRY(write_slot(out, model->first_component + i, value));
@@ -124,41 +123,54 @@ static sd_status write_final(csp_model *model, sd_moves *out) {
     return SD_OK;
 }
 
-static sd_status write_targets(csp_stepper *stepper, const csp_part *parts, uint32_t count, sd_moves *out) {
+static sd_status settle_groups(csp_stepper *stepper, const csp_step *step, size_t first_write, sd_moves *out) {
     const csp_model *model = stepper->model;
-    size_t first_write = out->writes.count;
-    bool settles = stepper->sees_finished;
-    for (uint32_t i = 0; i < count; i++) {
-        SD_TRY(write_slot(out, model->first_component + parts[i].leaf, parts[i].offer->place));
-        settles |= parts[i].offer->finishes;
-    }
-    for (uint32_t i = 0; settles && i < count; i++) {
-        uint32_t group = model->components.at[parts[i].leaf].group;
-        if (group != SD_NONE && (!i || group != model->components.at[parts[i - 1].leaf].group))
-            SD_TRY(settle(stepper, &model->groups.at[group], first_write, out));
+    for (uint32_t i = 0, last = SD_NONE; i <= step->other_count; i++) {
+        uint32_t group = model->components.at[csp_part(&stepper->composer, step, i)->leaf].group;
+        if (group != SD_NONE && group != last)
+            SD_TRY(settle(stepper, &model->groups.at[last = group], first_write, out));
     }
     return SD_OK;
 }
 
 /* ---- Moves ---- */
 
-static sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
-    const csp_part *parts = stepper->composer.parts.at + step->first_part;
+static inline sd_status write_variables(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
     size_t first_write = out->writes.count;
-    uint32_t origin = parts->offer->origin;
-    for (uint32_t i = 0; i < step->part_count; i++)
-        if (parts[i].offer->effect_count)
-            SD_TRY(run_effects(stepper, &parts[i]));
+    const csp_offer *last = csp_part(&stepper->composer, step, step->other_count);
+    if (step->offer->effect_count)
+        SD_TRY(run_effects(stepper, step->offer));
+    if (step->other_count && last->effect_count) /* a receiver's; joint events have none */
+        SD_TRY(run_effects(stepper, last));
     if (stepper->model->warned)
         check_ranges(stepper, out, first_write);
     sd_machine_undo(&stepper->machine, first_write);
+    return SD_OK;
+}
+
+static inline sd_status write_components(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
+    const csp_model *model = stepper->model;
+    size_t first_write = out->writes.count;
+    bool settles = stepper->sees_finished;
+    for (uint32_t i = 0; i <= step->other_count; i++) {
+        const csp_offer *offer = csp_part(&stepper->composer, step, i);
+        if (step->manner != CSP_ENDS)
+            SD_TRY(write_slot(out, model->first_component + offer->leaf, offer->place));
+        if (model->folds.count)
+            SD_TRY(unfold(stepper, offer->leaf, out));
+        settles |= offer->finishes;
+    }
     if (step->manner == CSP_ENDS)
-        SD_TRY(csp_unlock(stepper->model, write_final(csp_lock(stepper->base.model), out), stepper->err));
-    else
-        SD_TRY(write_targets(stepper, parts, step->part_count, out));
-    for (uint32_t i = 0; stepper->model->folds.count && i < step->part_count; i++)
-        SD_TRY(unfold(stepper, parts[i].leaf, out));
-    if (step->part_count > 1 || step->hidden)
+        return csp_unlock(stepper->model, write_final(csp_lock(stepper->base.model), out), stepper->err);
+    return settles ? settle_groups(stepper, step, first_write, out) : SD_OK;
+}
+
+static inline sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
+    size_t first_write = out->writes.count;
+    uint32_t origin = step->offer->origin;
+    SD_TRY(write_variables(stepper, step, out));
+    SD_TRY(write_components(stepper, step, out));
+    if (step->other_count || step->hidden)
         SD_TRY(sd_csp_step_origin(stepper, step, &origin));
     return SD_PUSH(out->arena, out->moves,
                    (sd_move){.label = step->hidden ? SD_LABEL_TAU : step->label,
@@ -166,23 +178,25 @@ static sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_moves *
                              .rule = origin,
                              .first_write = (uint32_t)first_write,
                              .write_count = (uint32_t)(out->writes.count - first_write),
-                             .component = (uint16_t)parts->leaf,
+                             .component = (uint16_t)step->offer->leaf,
                              .terminates = step->manner == CSP_ENDS});
 }
 
 /* A send that nobody has answered is no step. While any step is atomic, the others are dropped. */
 static sd_status generate(csp_stepper *stepper, sd_moves *out) {
+    const csp_model *model = stepper->model;
+    const csp_frame *frame = csp_in_prelude(model, stepper->state) ? &model->prelude : &model->frame;
     csp_composer *composer = &stepper->composer;
     out->moves.count = out->writes.count = 0;
     composer->steps.count = composer->parts.count = composer->operands.count = 0;
-    composer->overflowed = stepper->sees_finished = false;
+    composer->overflowed = false;
     sd_machine_enter(&stepper->machine, stepper->state, out);
-    csp_composition composition = {composer, sd_csp_component_offers, stepper};
-    SD_TRY(sd_csp_compose(&composition, &stepper->model->frame, NULL, &(uint64_t){0}));
+    SD_TRY(sd_csp_gather_offers(stepper, frame));
+    SD_TRY(sd_csp_compose(&(csp_composition){composer, stepper->leaves, sd_csp_answer_send, stepper}, frame));
     const csp_step *steps = composer->steps.at;
     size_t count = composer->steps.count;
     bool atomic = false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; csp_uses(model->spec, CSP_ATOMIC) && i < count; i++)
         atomic |= steps[i].atomic && steps[i].manner != CSP_SENDS;
     for (size_t i = 0; i < count; i++)
         if (steps[i].manner != CSP_SENDS && steps[i].atomic >= atomic)

@@ -72,40 +72,26 @@ static sd_status operand_offers(void *context, uint32_t operand, const csp_offer
     size_t first = stepper->offers.count;
     out->listens = 0;
     SD_TRY(push_offers(n->in, n->term->is.children[operand], (csp_request){n->passed, send, &out->listens}));
-    out->count = (uint32_t)(stepper->offers.count - first);
+    size_t count = stepper->offers.count - first;
     stepper->offers.count = first;
-    return CSP_KEEP(&n->in->region, out->at, stepper->offers.at + first, out->count);
-}
-
-sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
-    const csp_part *parts = stepper->composer.parts.at + step->first_part;
-    *out = parts->offer->origin;
-    if (step->part_count == 1 && !step->hidden)
-        return SD_OK;
-    stepper->words.count = 0;
-    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, step->part_count + 1));
-    stepper->words.at[0] = step->hidden ? step->label : SD_LABEL_TAU;
-    for (uint32_t i = 0; i < step->part_count; i++)
-        stepper->words.at[i + 1] = parts[i].offer->origin;
-    return sd_pool_add(stepper->model->origins, CSP_ORIGIN_JOINT, (const int32_t *)stepper->words.at,
-                       step->part_count + 1, out);
+    return sd_csp_keep_offers(&n->in->region, stepper->offers.at + first, count, operand, out);
 }
 
 /* A step of a composition as one offer of the whole, or as several if it takes from a count of ω. */
 __attribute__((noinline)) static sd_status push_step(csp_interpreter *in, const csp_term *term, const csp_step *step) {
     csp_stepper *stepper = in->stepper;
-    const csp_part *parts = stepper->composer.parts.at + step->first_part;
-    csp_offer offer = *parts->offer;
+    csp_offer offer = *step->offer;
     offer.manner = step->manner;
     offer.atomic = step->atomic;
     offer.label = step->hidden ? SD_LABEL_TAU : step->label;
     SD_TRY(sd_csp_step_origin(stepper, step, &offer.origin));
-    if (step->part_count == 2 && parts[1].offer->effect_count)
-        offer.effects[offer.effect_count++] = parts[1].offer->effects[0];
+    const csp_offer *last = csp_part(&stepper->composer, step, step->other_count);
+    if (step->other_count && last->effect_count)
+        offer.effects[offer.effect_count++] = last->effects[0];
     csp_term *targets[CSP_MAX_OUTCOMES] = {in->terms->stop};
     uint32_t count = 1;
     if (step->manner != CSP_ENDS)
-        SD_TRY(sd_csp_advance(in->terms, term, parts, step->part_count, targets, &count));
+        SD_TRY(sd_csp_advance(in->terms, term, &stepper->composer, step, targets, &count));
     for (uint32_t i = 0; i < count; i++) {
         offer.target = targets[i];
         SD_TRY(SD_PUSH(stepper->arena, stepper->offers, offer));
@@ -123,8 +109,8 @@ __attribute__((noinline)) static sd_status make_frame(csp_interpreter *in, csp_t
     SD_TRY(CSP_TAKE(&in->region, *out, is->child_count + 1));
     csp_frame *frame = *out, *leaves = frame + 1;
     for (uint32_t i = 0; i < is->child_count; i++)
-        leaves[i] = (csp_frame){.leaf = i, .several = is->counts && is->counts[i] > 1};
-    *frame = (csp_frame){.kind = is->kind, .count = is->child_count, .operands = leaves};
+        leaves[i] = (csp_frame){.leaf = i, .leaf_end = i + 1, .several = is->counts && is->counts[i] > 1};
+    *frame = (csp_frame){.kind = is->kind, .count = is->child_count, .operands = leaves, .leaf_end = is->child_count};
     if (is->kind == CSP_PARALLEL)
         frame->sync = in->terms->syncs.at[is->name - 1];
     if (is->kind == CSP_HIDE)
@@ -137,8 +123,14 @@ static sd_status push_composition(csp_interpreter *in, csp_term *term, csp_reque
     size_t steps = composer->steps.count, parts = composer->parts.count;
     csp_frame *frame;
     SD_TRY(make_frame(in, &term, &frame));
-    csp_composition composition = {composer, operand_offers, &(nesting){in, term, r.passed}};
-    SD_TRY(sd_csp_compose(&composition, frame, r.send, r.listens));
+    nesting context = {in, term, r.passed};
+    csp_offers *leaves;
+    SD_TRY(CSP_TAKE(&in->region, leaves, frame->count));
+    for (uint32_t i = 0; i < frame->count; i++) {
+        SD_TRY(operand_offers(&context, i, r.send, &leaves[i]));
+        *r.listens |= leaves[i].listens;
+    }
+    SD_TRY(sd_csp_compose(&(csp_composition){composer, leaves, operand_offers, &context}, frame));
     for (size_t i = steps; i < composer->steps.count; i++)
         SD_TRY(push_step(in, term, &composer->steps.at[i]));
     composer->steps.count = steps;

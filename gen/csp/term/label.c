@@ -16,8 +16,8 @@ sd_status sd_csp_text_label(csp_terms *terms, const char *text, uint32_t *out) {
     return sd_pool_add(terms->labels, 0, words, (uint32_t)count, out);
 }
 
-sd_status sd_csp_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any cell, const sd_any *fields,
-                       uint32_t count, uint32_t *out) {
+static sd_status spell_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any cell, const sd_any *fields,
+                             uint32_t count, uint32_t *out) {
     SD_SCRATCH(scratch);
     const csp_spec *spec = terms->spec;
     sd_text text = {.arena = &scratch};
@@ -35,6 +35,26 @@ sd_status sd_csp_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any ce
     const char *label;
     SD_TRY(sd_text_finish(&text, &label));
     return sd_csp_text_label(terms, label, out);
+}
+
+/* The text is made only once for the same parts. */
+sd_status sd_csp_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any cell, const sd_any *fields,
+                       uint32_t count, uint32_t *out) {
+    enum { HEAD = 3 };
+    sd_any key[HEAD + CSP_MAX_FIELDS];
+    key[0] = (sd_any)kind;
+    key[1] = (sd_any)name;
+    key[2] = cell;
+    memcpy(key + HEAD, fields, count * sizeof *key);
+    uint32_t id = sd_interner_find(&terms->label_keys, key, (HEAD + count) * sizeof *key);
+    if (id == SD_NONE) {
+        SD_TRY(spell_label(terms, kind, name, cell, fields, count, out));
+        SD_TRY(SD_RESERVE(terms->shop.arena, terms->keyed_labels, 1));
+        SD_TRY(sd_intern(&terms->label_keys, key, (HEAD + count) * sizeof *key, &id));
+        terms->keyed_labels.at[terms->keyed_labels.count++] = *out;
+    }
+    *out = terms->keyed_labels.at[id];
+    return SD_OK;
 }
 
 sd_status sd_csp_event_label(csp_terms *terms, const csp_term *event, uint32_t *out) {

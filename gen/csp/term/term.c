@@ -80,7 +80,8 @@ sd_status sd_csp_terms_start(csp_terms *terms, const csp_spec *spec, const sd_ge
     sd_arena *arena = spec->arena;
     *terms =
         (csp_terms){.spec = spec, .options = options, .shop = {arena, spec->pool, err}, .region = {.arena = arena}};
-    terms->formula_keys.arena = terms->term_keys.arena = terms->sync_keys.arena = terms->names.arena = arena;
+    terms->formula_keys.arena = terms->term_keys.arena = terms->sync_keys.arena = arena;
+    terms->label_keys.arena = terms->names.arena = arena;
     uint32_t id;
     SD_TRY(sd_pool_new(arena, &terms->labels));
     SD_TRY(sd_csp_text_label(terms, SD_TAU, &id));

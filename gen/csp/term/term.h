@@ -91,7 +91,8 @@ typedef struct {
     const sd_gen_options *options;
     sd_workshop shop; /* its error is where all failures are told */
     csp_region region;
-    sd_interner formula_keys, term_keys, sync_keys, names;
+    sd_interner formula_keys, term_keys, sync_keys, label_keys, names;
+    sd_ids keyed_labels;
     SD_VEC(csp_formula *) formulas;
     csp_term_list terms;
     SD_VEC(const csp_sync *) syncs;
