@@ -217,11 +217,39 @@ static sd_status find_preempting(analyst *a) {
     return fix(a, &a->preempting);
 }
 
+/* Swaps ever smaller corners of a square of 64 by 64 bits. */
+static void transpose(uint64_t rows[64]) {
+    uint64_t mask = UINT32_MAX;
+    for (uint32_t half = 32; half; half /= 2, mask ^= mask << half) {
+        for (uint32_t r = 0; r < 64; r = (r + half + 1) & ~half) {
+            uint64_t swapped = (rows[r] >> half ^ rows[r + half]) & mask;
+            rows[r] ^= swapped << half;
+            rows[r + half] ^= swapped;
+        }
+    }
+}
+
+/* Joins a matrix of 64 * words rows, each of so many words, with its mirror image. */
+static void make_symmetric(uint64_t *matrix, size_t words) {
+    for (size_t down = 0; down < words; down++) {
+        for (size_t across = 0; across < words; across++) {
+            uint64_t square[64], any = 0;
+            for (size_t r = 0; r < 64; r++)
+                any |= square[r] = matrix[(64 * down + r) * words + across];
+            if (!any)
+                continue;
+            transpose(square);
+            for (size_t r = 0; r < 64; r++)
+                matrix[(64 * across + r) * words + down] |= square[r];
+        }
+    }
+}
+
 /* Two rules conflict if either can disturb the other. */
 static sd_status find_conflicts(analyst *a) {
     size_t words = a->out->words;
     uint64_t *matrix;
-    SD_TRY(SD_NEW(a->scratch, matrix, a->model->rule_count * words));
+    SD_TRY(SD_NEW(a->scratch, matrix, 64 * words * words));
     for (uint32_t r = 0; r < a->model->rule_count; r++) {
         const sd_rule *rule = &a->model->rules[r];
         gather_each(a, a->writers, rule->reads);
@@ -229,12 +257,10 @@ static sd_status find_conflicts(analyst *a) {
         gather_each(a, a->disablers, rule->guards);
         sd_join(a->bits, a->preempting);
         leave_out(a, a->out->owned[a->out->rules[r].component]);
-        for (uint32_t w = 0; w < words; w++) {
-            matrix[r * words + w] |= a->bits[w];
-            for (; a->bits[w]; a->bits[w] &= a->bits[w] - 1)
-                sd_set_bit(&matrix[sd_lowest(w, a->bits[w]) * words], r);
-        }
+        memcpy(&matrix[r * words], a->bits, words * sizeof *matrix);
+        memset(a->bits, 0, words * sizeof *matrix);
     }
+    make_symmetric(matrix, words);
     for (uint32_t r = 0; r < a->model->rule_count; r++) {
         memcpy(a->bits, &matrix[r * words], words * sizeof *matrix);
         SD_TRY(fix(a, &a->out->rules[r].conflicts));

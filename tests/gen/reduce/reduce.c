@@ -23,11 +23,11 @@ static const sd_model *model_of(sd_arena *memory, const char *name, const char *
     return model;
 }
 
-static sd_size size_of(const sd_model *model, sd_por por) {
+static sd_size size_of(const sd_model *model, sd_por por, uint64_t max_states) {
     SD_SCRATCH(scratch);
     sd_size size;
-    assert_ok(
-        sd_explore(&scratch, model, &(sd_gen_options){.por = por, .threads = 1, .max_states = 3000}, &size, NULL, err));
+    assert_ok(sd_explore(&scratch, model, &(sd_gen_options){.por = por, .threads = 1, .max_states = max_states}, &size,
+                         NULL, err));
     return size;
 }
 
@@ -39,10 +39,10 @@ static void check_random_models(const char *name, const char *(*random_model)(ui
         SD_SCRATCH(scratch);
         const char *text = random_model(seed);
         const sd_model *model = model_of(&scratch, name, text, seed % 5 ? NULL : dropped);
-        sd_size full = size_of(model, SD_POR_NONE);
+        sd_size full = size_of(model, SD_POR_NONE, 3000);
         with_deadlocks += full.deadlocks > 0;
         for (sd_por por = SD_POR_LOCAL; por <= SD_POR_SLEEP && full.complete; por++) {
-            sd_size size = size_of(model, por);
+            sd_size size = size_of(model, por, 0);
             ck_assert_msg(size.deadlocks == full.deadlocks && (por != SD_POR_SLEEP || size.states == full.states),
                           "reduction %d, seed %d:\n%s", por, (int)seed, text);
             reduced[por] += size.transitions < full.transitions;
@@ -111,6 +111,28 @@ TEST(a_reduced_state_has_no_move_that_changes_what_is_visible) {
     ck_assert_int_gt(reduced, 200);
 }
 
+/* Sets of rules span several words here. Every way in which the reader can overtake the writer is a deadlock. */
+TEST(a_long_race_keeps_all_its_outcomes) {
+    enum { STEPS = 150, STRIDE = 37 };
+    sd_text text = {.arena = arena};
+    sd_text_add(&text, "byte x, seen;");
+    for (int reads = 0; reads < 2; reads++) {
+        sd_text_printf(&text, "process P%d { state s0", reads);
+        for (int s = 1; s <= STEPS; s++)
+            sd_text_printf(&text, ", s%d", s);
+        for (int s = 0; s < STEPS; s++)
+            sd_text_printf(&text, "%s s%d -> s%d { %s }", s ? "," : "; init s0; trans", s, s + 1,
+                           s % STRIDE ? ""
+                           : reads    ? "effect seen = seen + x;"
+                                      : "effect x = x + 1;");
+        sd_text_add(&text, "; }");
+    }
+    sd_text_add(&text, "system async;");
+    sd_size size = size_of(model_of(arena, "m.dve", text.at, NULL), SD_POR_STUBBORN, 0);
+    ck_assert_uint_eq(size.deadlocks, 5 * 5 + 1);
+    ck_assert_uint_lt(size.states, STEPS * STEPS);
+}
+
 #define CHAIN(name, first, second) \
     "process " #name " { byte v; state a, b, c; init a; trans a -> b {" first "}, b -> c {" second "}; }\n"
 
@@ -139,7 +161,7 @@ TEST_LOOP(each_reduction_saves_what_it_should, SD_LENGTH(savings)) {
     const char *text;
     assert_ok(sd_format(arena, &text, "%s system async;", savings[_i].model));
     const sd_model *model = model_of(arena, "m.dve", text, NULL);
-    ck_assert_uint_eq(size_of(model, SD_POR_NONE).states, savings[_i].full);
-    ck_assert_uint_eq(size_of(model, SD_POR_LOCAL).states, savings[_i].local);
-    ck_assert_uint_eq(size_of(model, SD_POR_STUBBORN).states, savings[_i].stubborn);
+    ck_assert_uint_eq(size_of(model, SD_POR_NONE, 0).states, savings[_i].full);
+    ck_assert_uint_eq(size_of(model, SD_POR_LOCAL, 0).states, savings[_i].local);
+    ck_assert_uint_eq(size_of(model, SD_POR_STUBBORN, 0).states, savings[_i].stubborn);
 }
