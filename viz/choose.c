@@ -141,7 +141,15 @@ sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment) {
     const sd_state_row *state;
     SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(fragment, "state"), &state));
     SD_TRY(sd_scene_add_state(scene, state));
-    return sd_scene_grow(scene, (sd_growth){.backwards = true, .fragment = sd_field_number(fragment, "id")});
+    /* If it does not all fit, how it is entered and goes on says more than what leads back to its start. */
+    int64_t id = sd_field_number(fragment, "id");
+    sd_transition_rows incoming;
+    SD_TRY(sd_excerpt_incoming(scene->excerpt, state, &incoming));
+    for (size_t i = 0; i < incoming.count && !scene->transitions.count; i++)
+        if (incoming.at[i]->fragment == id && incoming.at[i]->source->fragment != id)
+            SD_TRY(sd_scene_add(scene, incoming.at[i]));
+    SD_TRY(sd_scene_grow(scene, (sd_growth){.fragment = id}));
+    return sd_scene_grow(scene, (sd_growth){.backwards = true, .fragment = id});
 }
 
 sd_status sd_choose_walk(sd_scene *scene, const sd_walk *walk) {

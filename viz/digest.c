@@ -1,7 +1,8 @@
 #include "viz/digest.h"
 
-#include "base/text.h"
+#include "store/parse.h"
 #include "viz/choose.h"
+#include "viz/describe.h"
 
 #include <string.h>
 
@@ -193,27 +194,31 @@ static sd_status number_variable(digester *d, value_table *table, const sd_varia
         return SD_OK;
     return append(table->list, SD_OBJECT({"name", text_json(d, parts[0])}, {"old_name", text_json(d, parts[1])},
                                          {"old", text_json(d, parts[2])}, {"new", text_json(d, parts[3])},
-                                         {"differs", json_boolean(variable->differs)},
-                                         {"observable", json_boolean(variable->observable)}));
+                                         {"differs", json_boolean(variable->differs)}));
 }
 
-/* Bit 0 for the old side, bit 1 for the new. */
-static json_t *sides_json(bool in_old, bool in_new) {
-    return json_integer(in_old | in_new << 1);
+static json_t *described(const digester *d, const sd_text *text) {
+    const char *finished;
+    return sd_text_finish(text, &finished) == SD_OK ? text_json(d, finished) : NULL;
 }
 
 static sd_status add_state(digester *d, value_table *table, const sd_state_row *state, json_t *list) {
     SD_SCRATCH(scratch);
     sd_variable_rows variables;
     SD_TRY(sd_excerpt_variables(&scratch, d->excerpt, state, &variables));
+    sd_text name = {.arena = &scratch}, remarks = name, detail = name;
+    sd_describe_name(&name, state);
+    sd_describe_remarks(&remarks, d->excerpt, state);
+    sd_describe_telling_values(&detail, state, &variables);
     json_t *values = json_array();
-    SD_TRY(append(
-        list, SD_OBJECT({"id", json_integer(state->id)}, {"status", json_string(sd_change_name(state->change))},
-                        {"old", text_json(d, state->on[SD_OLD].name)}, {"new", text_json(d, state->on[SD_NEW].name)},
-                        {"depth", json_integer(state->on[sd_nearer_side(state)].depth)},
-                        {"fragment", json_integer(state->fragment)}, {"degree", sd_json_count(state->degree)},
-                        {"deadlock", sides_json(state->on[SD_OLD].deadlock, state->on[SD_NEW].deadlock)},
-                        {"open", sides_json(state->on[SD_OLD].open, state->on[SD_NEW].open)}, {"values", values})));
+    SD_TRY(
+        append(list, SD_OBJECT({"id", json_integer(state->id)}, {"status", json_string(sd_change_name(state->change))},
+                               {"old", text_json(d, state->on[SD_OLD].name)},
+                               {"new", text_json(d, state->on[SD_NEW].name)}, {"name", described(d, &name)},
+                               {"remarks", described(d, &remarks)}, {"detail", described(d, &detail)},
+                               {"depth", json_integer(state->on[sd_nearer_side(state)].depth)},
+                               {"fragment", json_integer(state->fragment)}, {"degree", sd_json_count(state->degree)},
+                               {"values", values})));
     for (size_t i = 0; i < variables.count; i++) {
         uint32_t value;
         SD_TRY(number_variable(d, table, &variables.at[i], &value));
@@ -232,21 +237,27 @@ static sd_status add_states(digester *d) {
     return SD_OK;
 }
 
-static json_t *action_json(const digester *d, const sd_transition_row *transition, uint32_t side) {
+static sd_status add_action(digester *d, const sd_transition_row *transition, uint32_t side, json_t *list) {
+    SD_SCRATCH(scratch);
     if (!transition->on[side].label)
-        return json_null();
-    const char *lines = transition->on[side].lines;
-    return SD_OBJECT(
-        {"label", text_json(d, transition->on[side].label)}, {"rule", text_json(d, transition->on[side].rule)},
-        {"file", sd_json_text(transition->on[side].file)}, {"line", json_integer(transition->on[side].line)},
-        {"lines", json_loads(lines ? lines : "[]", 0, NULL)});
+        return append(list, json_null());
+    const char *listed = transition->on[side].lines;
+    json_t *lines;
+    SD_TRY(sd_json_parse(&scratch, d->excerpt->db, listed ? listed : "[]", &lines, d->excerpt->err));
+    sd_text caption = {.arena = &scratch};
+    sd_describe_label(&caption, transition, side);
+    return append(list,
+                  SD_OBJECT({"label", text_json(d, transition->on[side].label)}, {"caption", described(d, &caption)},
+                            {"rule", text_json(d, transition->on[side].rule)},
+                            {"file", sd_json_text(transition->on[side].file)},
+                            {"line", json_integer(transition->on[side].line)}, {"lines", json_incref(lines)}));
 }
 
 /* The index of what a transition does on one side. The excerpt keeps each text once, so pointers tell them apart. */
 static sd_status number_action(digester *d, value_table *table, const sd_transition_row *transition, uint32_t side,
                                uint32_t *out) {
     SD_TRY(sd_intern(&table->keys, &transition->on[side], sizeof transition->on[side], out));
-    return *out < json_array_size(table->list) ? SD_OK : append(table->list, action_json(d, transition, side));
+    return *out < json_array_size(table->list) ? SD_OK : add_action(d, transition, side, table->list);
 }
 
 static sd_status add_transitions(digester *d) {

@@ -97,9 +97,10 @@ static sd_status add_arrow(drawing *d, const sd_arrow *arrow) {
     sd_course course = arrow->course;
     const sd_style *style = &sd_styles[course.marks & SD_MARK_GAP ? SD_UNDECIDED : course.change];
     /* Left to break cycles itself, dot strings the states out in one long line. */
-    Agedge_t *edge = agedge(d->graph, d->nodes[SD_MIN(course.from, course.to)],
-                            d->nodes[SD_MAX(course.from, course.to)], NULL, true);
-    if (course.to < course.from)
+    bool back = d->figure->nodes.at[course.to].level < d->figure->nodes.at[course.from].level;
+    Agnode_t *from = d->nodes[course.from], *to = d->nodes[course.to];
+    Agedge_t *edge = agedge(d->graph, back ? to : from, back ? from : to, NULL, true);
+    if (back)
         set(edge, "dir", "back");
     if (course.marks & SD_MARK_HIGHLIGHT)
         set(edge, "weight", "20");

@@ -1,6 +1,7 @@
 #include "viz/excerpt.h"
 
 #include "base/text.h"
+#include "store/parse.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -251,14 +252,10 @@ sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt
     SD_TRY(sd_excerpt_rows(out, "SELECT * FROM diffs WHERE diff_id = ?1", 0, &rows));
     out->row = json_array_get(rows, 0);
     const char *text = sd_field_text(out->row, "summary");
-    json_error_t problem;
-    json_t *summary = json_loads(text ? text : "", 0, &problem);
-    if (!summary)
-        return sd_fail(err, SD_BAD_INPUT, NULL, "cannot read the summary of diff %" PRId64 ": %s", diff, problem.text);
-    SD_TRY(sd_json_keep(arena, summary, &out->summary));
+    SD_TRY(sd_json_parse(arena, db, text ? text : "", &out->summary, err));
     json_object_del(out->row, "summary");
 
-    const json_t *audit = json_object_get(summary, "audit");
+    const json_t *audit = json_object_get(out->summary, "audit");
     const char *reduction = sd_field_text(audit, "reduction");
     bool abstraction = reduction && !strcmp(reduction, "cutoff");
     out->sides[SD_OLD] = !audit ? "old" : abstraction ? "concrete" : "full";

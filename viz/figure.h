@@ -20,6 +20,7 @@ typedef struct {
     const char *detail, *tooltip; /* lines of text, or NULL */
     sd_change change;
     uint32_t marks;
+    uint64_t level; /* an arrow to a lower one is drawn against the flow */
     uint32_t panel; /* counted from 1; 0 for none */
     uint64_t more;  /* transitions that leave it and are not drawn */
 } sd_node;
@@ -51,7 +52,7 @@ typedef struct {
     const char *sides[SD_SIDES]; /* "old" and "new", for the legend; NULL when there is only one system */
     const char *highlight;       /* what SD_MARK_HIGHLIGHT means here */
     sd_names panels;             /* the headings of framed groups of nodes */
-    SD_VEC(sd_node) nodes;       /* an arrow to an earlier one is drawn against the flow */
+    SD_VEC(sd_node) nodes;
     SD_VEC(sd_arrow) arrows;
     sd_interner courses;
 } sd_figure;

@@ -31,7 +31,7 @@ static sd_status add_panel(sd_excerpt *excerpt, const json_t *fragment, sd_room 
     sd_text_printf(&text, "%sfragment %" PRId64 ": ", alike > 1 ? "like " : "", id);
     add_size(&text, fragment);
     if (scene.overflowed)
-        sd_text_add(&text, " (part drawn)");
+        sd_text_add(&text, ", in part");
     sd_text_printf(&text, "\n%s", description ? description : "matched");
     SD_TRY(sd_text_finish(&text, &heading));
     SD_TRY(SD_PUSH(figure->arena, figure->panels, heading));

@@ -60,7 +60,7 @@ static void add_captions(sd_text *out, const sd_arrow *arrow, const char *prefix
         add_caption(out, caption, arrow->course.change, prefix);
         if (repeats > 1)
             sd_text_printf(out, " ×%s", sd_grouped(repeats).text);
-        if (caption->effect) {
+        if (caption->effect && *caption->effect) {
             sd_text_add(out, "<br/><font point-size=\"9\" color=\"#333333\">");
             sd_markup_wrap(out, caption->effect, LABEL_WIDTH, 2);
             sd_text_add(out, "</font>");

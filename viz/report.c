@@ -51,9 +51,9 @@ static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_option
                            "summary ->> '$.old.transitions' AS old_transitions, "
                            "summary ->> '$.new.transitions' AS new_transitions, "
                            "summary ->> '$.old.complete' AND summary ->> '$.new.complete' AS complete "
-                           "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) "
+                           "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) AND diff_id <= ?1 "
                            "ORDER BY id DESC LIMIT ?2) ORDER BY id",
-                           options->diff || !sd_field_text(latest->row, "parameter") ? 0 : MOST_PLOTTED, &steps));
+                           sd_field_text(latest->row, "parameter") ? MOST_PLOTTED : 0, &steps));
     sd_text_add(text, "{\"sweep\":");
     SD_TRY(add_json(text, steps));
 

@@ -1,13 +1,12 @@
 /* The syntax view: the two configuration graphs as one. */
 #include "viz/views.h"
 
-#include "base/text.h"
-#include "viz/choose.h"
+#include "viz/describe.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_CONSTRUCTS = 30, CONTEXT = 10 };
+enum { MOST_CONSTRUCTS = 30, CONTEXT = 20 };
 
 typedef struct {
     uint32_t source, target;
@@ -134,22 +133,21 @@ static void add_name(sd_text *text, construct_side side) {
     sd_text_printf(text, "%s%s%s", kind, *name && !strstr(name, ": ") ? " " : "", strstr(name, ": ") ? "" : name);
 }
 
-/* Two texts as a line each, without what they share at the start and the end but for some words of context. */
+/* A construct's text has a blank after every token; brackets and dots read better without. */
+static void add_tokens(sd_text *text, const char *tokens, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (tokens[i] != ' ' || !i || !(strchr("[({.", tokens[i - 1]) || strchr("[])}.,;", tokens[i + 1])))
+            sd_text_append(text, tokens + i, 1);
+}
+
+/* Two texts as a line each, without most of what they share at the start and the end. */
 static void add_edit(sd_text *text, const char *const texts[SD_SIDES]) {
-    const char *old = texts[SD_OLD], *new = texts[SD_NEW];
-    size_t lengths[SD_SIDES] = {strlen(old), strlen(new)}, shorter = SD_MIN(lengths[SD_OLD], lengths[SD_NEW]);
-    size_t start = 0, end = 0;
-    while (start < shorter && old[start] == new[start])
-        start++;
-    while (start + end < shorter && old[lengths[SD_OLD] - 1 - end] == new[lengths[SD_NEW] - 1 - end])
-        end++;
-    for (start -= SD_MIN(start, CONTEXT); start && old[start - 1] != ' ';)
-        start--;
-    for (end -= SD_MIN(end, CONTEXT); end && old[lengths[SD_OLD] - end] != ' ';)
-        end--;
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        sd_text_printf(text, "%s%s%.*s%s", side == SD_OLD ? "− " : "\n+ ", start ? "… " : "",
-                       (int)(lengths[side] - start - end), texts[side] + start, end ? " …" : "");
+    sd_shared_ends shared = sd_find_shared_ends(texts[SD_OLD], texts[SD_NEW], CONTEXT);
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_text_printf(text, "%s%s", side == SD_OLD ? "− " : "\n+ ", shared.start ? "…" : "");
+        add_tokens(text, texts[side] + shared.start, strlen(texts[side]) - shared.start - shared.end);
+        sd_text_add(text, shared.end ? "…" : "");
+    }
 }
 
 static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *figure) {
@@ -165,7 +163,7 @@ static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *fi
     if (c->change == SD_CHANGED && strcmp(or_empty(sides[SD_OLD].text), or_empty(latest->text)) != 0)
         add_edit(&detail, (const char *[]){or_empty(sides[SD_OLD].text), or_empty(latest->text)});
     else
-        sd_text_add(&detail, or_empty(latest->text));
+        add_tokens(&detail, or_empty(latest->text), strlen(or_empty(latest->text)));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         if (sides[side].file)
             sd_text_printf(&tooltip, "%s: %s:%" PRId64 "\n%s\n", excerpt->sides[side], sides[side].file,
@@ -173,7 +171,7 @@ static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *fi
     if (c->change != SD_SAME && latest->line)
         sd_text_printf(&name, ", line %" PRId64, latest->line);
 
-    sd_node node = {.change = c->change};
+    sd_node node = {.change = c->change, .level = figure->nodes.count};
     SD_TRY(sd_text_finish(&name, &node.name));
     SD_TRY(sd_text_finish(&detail, &node.detail));
     SD_TRY(sd_text_finish(&tooltip, &node.tooltip));

@@ -56,8 +56,6 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
         {"audit", "invented_steps", SD_NEW, "The way to a transition that only %s has"},
         {"audit", "label_steps", SD_OLD, "The way to a label that only %s has"},
         {"audit", "state_steps", SD_OLD, "The way to a state that only %s has"},
-        {"departures", "old", SD_OLD, "The way to the nearest difference in %s"},
-        {"departures", "new", SD_NEW, "The way to the nearest difference in %s"},
     };
     const json_t *witnesses = json_object_get(excerpt->summary, "witnesses");
     const json_t *checks = json_object_get(excerpt->summary, "checks");
@@ -71,6 +69,12 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
         const json_t *steps = json_object_get(json_object_get(excerpt->summary, others[i].object), others[i].field);
         sd_trail trail = {.side = others[i].side, .steps = steps};
         SD_TRY(add(excerpt, trail, others[i].title, excerpt->sides[trail.side], out));
+    }
+    /* Where no trace tells the sides apart, their nearest difference is what there is to show. */
+    for (uint32_t side = 0; side < SD_SIDES && !json_array_size(witnesses); side++) {
+        const json_t *departures = json_object_get(excerpt->summary, "departures");
+        sd_trail trail = {.side = side, .steps = json_object_get(departures, side == SD_OLD ? "old" : "new")};
+        SD_TRY(add(excerpt, trail, "The way to the nearest difference in %s", excerpt->sides[side], out));
     }
     return SD_OK;
 }

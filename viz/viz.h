@@ -17,7 +17,7 @@ typedef enum {
 
 /* Start from {0}. A report holds every view, so it reads `diff` and `max_nodes` only. */
 typedef struct {
-    uint64_t diff; /* 0: the latest; a report then covers its whole sweep */
+    uint64_t diff; /* 0: the latest. A report also covers the steps of a sweep that lead up to it */
     sd_view view;
     bool hide_matched;
     uint64_t fragment, around, witness; /* 0: none; ids start at 1 */

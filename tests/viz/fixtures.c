@@ -5,23 +5,27 @@
 #include "lts/builder.h"
 #include "store/store.h"
 
-sqlite3 *stored_diff(const sd_lts *old_lts, const sd_lts *new_lts) {
+static sqlite3 *store(const sd_lts *old_lts, const sd_lts *new_lts, sd_match_mode match) {
     sd_comparison *comparison;
     sqlite3 *db;
     int64_t id;
-    assert_ok(sd_compare_lts(arena, old_lts, new_lts, &(sd_compare_options){0}, &comparison, err));
+    assert_ok(sd_compare_lts(arena, old_lts, new_lts, &(sd_compare_options){.diff.match = match}, &comparison, err));
     assert_ok(sd_database_create(arena, NULL, &db, err));
     assert_ok(sd_store(db, comparison, &(sd_provenance){.options = "diff"}, &id, err));
     return db;
 }
 
-static sqlite3 *store_built(sd_builder builders[SD_SIDES], uint32_t states) {
+sqlite3 *stored_diff(const sd_lts *old_lts, const sd_lts *new_lts) {
+    return store(old_lts, new_lts, SD_MATCH_AUTO);
+}
+
+static sqlite3 *store_built(sd_builder builders[SD_SIDES], uint32_t states, sd_match_mode match) {
     sd_lts *sides[SD_SIDES];
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         assert_ok(sd_builder_finish(&builders[side], states, 0, &sides[side]));
         sides[side]->name = side == SD_OLD ? "old.aut" : "new.aut";
     }
-    return stored_diff(sides[SD_OLD], sides[SD_NEW]);
+    return store(sides[SD_OLD], sides[SD_NEW], match);
 }
 
 sqlite3 *stored_random_diff(uint64_t seed, uint32_t states) {
@@ -37,7 +41,7 @@ sqlite3 *stored_random_diff(uint64_t seed, uint32_t states) {
                 fate != side && sd_builder_add(&builders[side], source, fate == 2 && side ? "b(3)" : label, target);
     }
     ck_assert(!failed);
-    return store_built(builders, states);
+    return store_built(builders, states, SD_MATCH_AUTO);
 }
 
 sqlite3 *stored_chains(uint32_t length, uint32_t at) {
@@ -47,7 +51,7 @@ sqlite3 *stored_chains(uint32_t length, uint32_t at) {
         for (uint32_t step = 1; step <= length; step++)
             failed |= sd_builder_add(&builders[side], step - 1, side == SD_NEW && step == at ? "b" : "a", step);
     ck_assert(!failed);
-    return store_built(builders, length + 1);
+    return store_built(builders, length + 1, SD_MATCH_IDS);
 }
 
 int64_t number_from(sqlite3 *db, const char *format, ...) {

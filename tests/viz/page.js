@@ -21,6 +21,7 @@ async function withReport(browser, words, files, use) {
         assert.ok([0, 1, 3].includes(run.status), run.stderr);
         const address = pathToFileURL(join(folder, 'report.html')).href;
         const troubles = [];
+        page.setDefaultTimeout(20000);
         page.on('console', (message) => troubles.push(message.text()));
         page.on('pageerror', (error) => troubles.push(error.stack));
         page.on('request', (request) => request.url() === address || troubles.push(request.url()));
@@ -170,17 +171,12 @@ test('the report', async (t) => {
     try {
         for (const [name, use] of Object.entries(tests)) await check(name, ['diff', ...STACKS], {}, use);
 
-        const counter = (step) => `#define N 3; var x; P() = [x < N] up{x = x + ${step};} -> P();`;
+        const counter = (y) => `#define N 3; var x; var y = ${y}; P() = [x < N] up{x++;} -> P();`;
         const counters = { 'old.csp': counter(1), 'new.csp': counter(2) };
-        await check(
-            'values that differ are marked',
-            ['diff', 'old.csp', 'new.csp', '--match', 'structure'],
-            counters,
-            async (page) => {
-                await page.locator('.graph .node.changed .name').first().click();
-                assert.deepEqual(await page.locator('.values .differs mark').allTextContents(), ['1', '2']);
-            },
-        );
+        await check('values that differ are marked', ['diff', 'old.csp', 'new.csp'], counters, async (page) => {
+            await page.locator('.graph .node.changed .name').first().click();
+            assert.deepEqual(await page.locator('.values .differs mark').allTextContents(), ['1', '2']);
+        });
 
         await check(
             'a sweep has a plot, and its steps can be chosen',

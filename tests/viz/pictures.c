@@ -159,7 +159,7 @@ static const struct {
     {"specdiff viz run.db --view syntax", "needs a diff of two models"},
     {"specdiff viz run.db --radius 2", "--radius needs --around"},
     {"specdiff viz run.db --around 1 --view fragments", "one of these"},
-    {"sqlite3 run.db \"UPDATE diff SET summary = '{'\"; specdiff viz run.db", "cannot read the summary"},
+    {"sqlite3 run.db \"UPDATE diff SET summary = '{'\"; specdiff viz run.db", "JSON"},
     {"sqlite3 run.db 'DELETE FROM transition'; specdiff viz run.db --witness 1", "the database is damaged"},
     {"env PATH=/nowhere \"$(command -v specdiff)\" viz run.db", "Install Graphviz"},
 };

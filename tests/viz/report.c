@@ -58,14 +58,14 @@ TEST(a_report_covers_its_sweep_and_no_other_diff) {
     write_file("count.csp", "#define N 1; var x; P() = [x < N] up{x++;} -> P();");
     shell(
         "specdiff sweep count.csp --vary N=1..3 -o run.db; specdiff sweep count.csp --vary N=1..51 -o run.db --append");
-    ck_assert_str_eq(shell("specdiff viz run.db -o all.html; specdiff viz run.db --diff 2 -o one.html").err, "");
-    const json_t *all = data_of(read_file("all.html")), *one = data_of(read_file("one.html"));
+    ck_assert_str_eq(shell("specdiff viz run.db -o all.html; specdiff viz run.db --diff 2 -o early.html").err, "");
+    const json_t *all = data_of(read_file("all.html")), *early = data_of(read_file("early.html"));
     ck_assert_uint_eq(length_of(all, "sweep"), 50);
     ck_assert_int_eq(sd_field_number(json_array_get(json_object_get(all, "sweep"), 49), "new_states"), 52);
     ck_assert_uint_eq(length_of(all, "diffs"), 40);
     ck_assert_int_eq(sd_field_number(json_array_get(json_object_get(all, "diffs"), 39), "id"), 52);
-    ck_assert_uint_eq(length_of(one, "sweep"), 0);
-    ck_assert_uint_eq(length_of(one, "diffs"), 1);
+    ck_assert_uint_eq(length_of(early, "sweep"), 2);
+    ck_assert_uint_eq(length_of(early, "diffs"), 2);
 }
 
 TEST(a_report_needs_no_graphviz_and_is_the_same_each_time) {

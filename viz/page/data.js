@@ -39,12 +39,12 @@
  * @property {string} [growth]
  *
  * States are referred to by their ids; transitions, values and actions by their indices.
- * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean,
- *     observable: boolean}} Value
- * @typedef {{label: string, rule: string | null, file: string | null, line: number, lines: number[]}} Action
+ * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean}} Value
+ * @typedef {{label: string, caption: string, rule: string | null, file: string | null, line: number, lines: number[]}}
+ *     Action what a transition does on one side
  * @typedef {{id: number, status: Status, old: string | null, new: string | null, depth: number, fragment: number,
- *     degree: number, deadlock: number, open: number, values: number[]}} StoredState
- *     depth is -1 if it cannot be reached; deadlock and open have a bit for each side
+ *     degree: number, name: string, remarks: string, detail: string, values: number[]}} StoredState
+ *     depth is -1 if it cannot be reached; remarks and detail are lines of text
  * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number]} StoredTransition
  * @typedef {{states: number[], transitions: number[], gaps: {from: number, to: number, steps: number}[]}} StoredScene
  * @typedef {{start: number, skipped: number, steps: number[]}} Walk
@@ -73,7 +73,7 @@
  *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
  * @typedef {{sweep: SweepStep[], diffs: Digest[]}} Report
  *
- * @typedef {Omit<StoredState, 'values'> & {name: string, values: Value[], outgoing: Transition[],
+ * @typedef {Omit<StoredState, 'values'> & {values: Value[], outgoing: Transition[],
  *     incoming: Transition[], arrivals: Partial<Record<Side, Transition>>}} State
  *     an arrival ends the shortest way to it that is held
  * @typedef {{source: State, target: State, fragment: number, status: Status, old: Action | null, new: Action | null}}
@@ -86,9 +86,6 @@ export const SIDES = ['old', 'new'];
 /** What stands before a label, so that colour is not the only sign. @type {Record<Status, string>} */
 export const SIGNS = { same: '', changed: '', removed: '− ', added: '+ ', unknown: '? ' };
 
-/** TLC names states by their hashes, which say nothing: such a name is cut short, and values are shown instead. */
-export const FINGERPRINT = /^([-\d]{5})\d{8,}$/;
-
 /** The status of what only one side has. @type {Record<Side, Status>} */
 export const ONLY_ON = { old: 'removed', new: 'added' };
 
@@ -97,7 +94,7 @@ export const differs = (thing) => thing.status !== 'same';
 
 /** @type {(transition: Transition) => string} */
 export const labelOf = ({ status, old: before, new: after }) =>
-    status === 'changed' && before && after ? `${before.label} → ${after.label}` : ((after ?? before)?.label ?? '');
+    status === 'changed' && before && after ? `${before.label} → ${after.label}` : ((after ?? before)?.caption ?? '');
 
 /** For sorting: those that differ first, then the nearest to the start. @type {(a: Transition, b: Transition) => number} */
 export const byInterest = (a, b) =>
@@ -129,9 +126,8 @@ export class Diff {
         this.summary = digest.summary;
         this.sides = { old: digest.sides[0], new: digest.sides[1] };
         for (const state of digest.states) {
-            const name = SIDES.map((side) => state[side]?.replace(FINGERPRINT, '$1…') ?? '–').join('/');
             const values = state.values.map((index) => digest.values[index]);
-            this.#states.set(state.id, { ...state, name, values, outgoing: [], incoming: [], arrivals: {} });
+            this.#states.set(state.id, { ...state, values, outgoing: [], incoming: [], arrivals: {} });
         }
         this.states = [...this.#states.values()];
         this.initial = this.state(digest.initial);
@@ -152,17 +148,6 @@ export class Diff {
         const { old: before, new: after } = this.sides;
         const words = { same: 'in both', removed: `only in ${before}`, added: `only in ${after}` };
         return { ...words, changed: 'changed', unknown: 'beyond a bound' }[status];
-    }
-
-    /**
-     * "deadlock", "not expanded in new", ...
-     * @param {State} state
-     */
-    remarksOn(state) {
-        const matched = state.old !== null && state.new !== null;
-        return Object.entries({ deadlock: state.deadlock, 'not expanded': state.open })
-            .filter(([, bits]) => bits)
-            .map(([remark, bits]) => (matched && bits < 3 ? `${remark} in ${this.digest.sides[bits - 1]}` : remark));
     }
 
     /** @param {StoredTransition} stored */

@@ -1,5 +1,5 @@
 // A scene as panels of nodes and arrows: all in one, or a panel for each fragment.
-import { differs, FINGERPRINT, groupBy, SIGNS } from './data.js';
+import { differs, groupBy, SIGNS } from './data.js';
 import { counted, grouped, wrap } from './words.js';
 
 /** @import {Diff, State, Status, Transition} from './data.js' */
@@ -24,32 +24,15 @@ import { counted, grouped, wrap } from './words.js';
 
 const LABEL_WIDTH = 44;
 const MOST_CAPTIONS = 6;
-const DETAIL_WIDTH = 30;
-const MOST_VALUES = 4;
 
-/**
- * @param {Diff} diff
- * @param {State} state
- */
-function linesOfState(diff, state) {
-    const nameless = FINGERPRINT.test(state.new ?? state.old ?? '');
-    const changes = state.values
-        .filter((value) => value.differs)
-        .map((value) => {
-            const change = `${value.name}: ${value.old ?? '–'} → ${value.new ?? '–'}`;
-            return change.length <= DETAIL_WIDTH ? change : `${value.name} differs`;
-        });
-    const telling = state.values.filter((value) => !value.differs && (value.observable || nameless));
-    const values = [...changes, ...telling.map((value) => `${value.name}: ${value.new ?? value.old ?? ''}`)];
-    const rest = values.length > MOST_VALUES ? [`and ${counted(values.length - MOST_VALUES, 'other')}`] : [];
-    const lines = [state.name, ...diff.remarksOn(state), ...values.slice(0, MOST_VALUES), ...rest];
-    return lines.map((line) => wrap(line, DETAIL_WIDTH, 1)[0]);
-}
+/** @type {(state: State) => string[]} */
+const linesOfState = ({ name, remarks, detail }) =>
+    `${name}\n${remarks}\n${detail}`.split(/\n+/).flatMap((line) => (line ? wrap(line, LABEL_WIDTH, 1) : []));
 
 /** @param {Transition} transition */
 function linesOfTransition({ status, old: before, new: after }) {
     const signed = (/** @type {Status} */ sign, label = '') => wrap(SIGNS[sign] + label, LABEL_WIDTH, 3);
-    if (status !== 'changed' || !before || !after) return signed(status, (after ?? before)?.label);
+    if (status !== 'changed' || !before || !after) return signed(status, (after ?? before)?.caption);
     const both = `${before.label}/${after.label}`;
     if (both.length <= LABEL_WIDTH && both.split('/').length === 2) return [both];
     return [...signed('removed', before.label), ...signed('added', after.label)];
@@ -78,10 +61,10 @@ function panelOf(diff, scene, states, transitions, fragment) {
     const all = [...new Set([...states, ...ends])].sort((a, b) => (a.depth >>> 0) - (b.depth >>> 0));
     const nodes = all.map((state) => {
         const copy = fragment !== undefined && state.fragment !== fragment;
-        const marks = { copy, initial: state === diff.initial, deadlock: state.deadlock };
+        const marks = { copy, initial: state === diff.initial && !copy, deadlock: state.remarks.includes('deadlock') };
         return {
             state,
-            lines: linesOfState(diff, state),
+            lines: linesOfState(state),
             marks: [state.status, ...Object.entries(marks).flatMap(([mark, on]) => (on ? [mark] : []))],
             more: copy ? 0 : state.degree - state.outgoing.filter((out) => scene.transitions.has(out)).length,
         };

@@ -82,11 +82,15 @@ export function transitionList(explorer, transitions, where) {
 export function inspectState(explorer, state, step) {
     const { diff } = explorer;
     const distance = state.depth < 0 ? 'cannot be reached' : `${counted(state.depth, 'step')} from the start`;
-    const facts = [...diff.remarksOn(state), state === diff.initial ? 'the initial state' : distance, `id ${state.id}`];
+    const facts = [
+        ...state.remarks.split('\n'),
+        state === diff.initial ? 'the initial state' : distance,
+        `id ${state.id}`,
+    ];
     const missing = state.degree - state.outgoing.length;
     return [
         html('h3', {}, `State ${state.name} `, statusTag(diff, state.status)),
-        html('p', { class: 'quiet' }, facts.join(' · ')),
+        html('p', { class: 'quiet' }, facts.filter(Boolean).join(' · ')),
         valueTable(diff, state, step),
         html(
             'p',

@@ -44,8 +44,39 @@ function rankNodes(count, links) {
             }
         }
     }
-    const least = Math.min(...ranks);
-    return ranks.map((rank) => rank - least);
+    return ranks;
+}
+
+/**
+ * Moves nodes half a rank on where that lets a link within a rank run forwards.
+ * @param {number[]} ranks
+ * @param {Link[]} links
+ */
+function splitRanks(ranks, links) {
+    const stays = new Set();
+    for (const { from, to } of links) {
+        if (from === to || ranks[from] !== ranks[to] || ranks[to] % 1 || stays.has(to)) continue;
+        stays.add(from);
+        ranks[to] += 0.5;
+    }
+    return ranks;
+}
+
+/**
+ * Whole ranks from 0 that keep each forward link forward, and as short as can be.
+ * @param {number[]} ranks
+ * @param {Link[]} links
+ */
+function tightenRanks(ranks, links) {
+    const forward = links
+        .filter(({ from, to }) => ranks[from] < ranks[to])
+        .sort((a, b) => ranks[a.from] - ranks[b.from]);
+    const tight = ranks.map(() => 0);
+    for (const { from, to } of forward) tight[to] = Math.max(tight[to], tight[from] + 1);
+    return tight.map((rank, node) => {
+        const next = forward.filter(({ from }) => from === node).map(({ to }) => tight[to]);
+        return rank === 0 && next.length ? Math.min(...next) - 1 : rank;
+    });
 }
 
 /** @type {(column: number, width: number, above: number, below: number) => Cell} */
@@ -248,7 +279,7 @@ function routeOf(link, chain, spans) {
  * @returns {Layout}
  */
 export function layOut(nodes, links) {
-    const ranks = rankNodes(nodes.length, links);
+    const ranks = tightenRanks(splitRanks(rankNodes(nodes.length, links), links), links);
     const cells = nodes.map(({ width, height }, i) => newCell(2 * ranks[i], width, height / 2, height / 2));
     const chains = links.map((link) => chainOf(link, cells[link.from], cells[link.to]));
     /** @type {Cell[][]} */

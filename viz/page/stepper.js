@@ -18,7 +18,7 @@ const STRETCH = 60;
 export function stepsOf(diff, trail) {
     return trail.own.steps.map((index) => {
         const transition = diff.transitions[index];
-        return { transition, label: SIGNS[transition.status] + (transition[SIDES[trail.side]]?.label ?? '') };
+        return { transition, label: SIGNS[transition.status] + (transition[SIDES[trail.side]]?.caption ?? '') };
     });
 }
 
