@@ -5,10 +5,14 @@
 
 #include <stdlib.h>
 
+/* Some of the frontier's transitions, which have one cause. */
 typedef struct {
+    sd_cause cause;
+    const char *rule;
+    const sd_attribute *component; /* if they are those of a component that only this side has */
     uint64_t transitions;
     uint32_t example;
-} tally;
+} account;
 
 typedef struct {
     sd_blame blame;
@@ -19,33 +23,64 @@ typedef struct {
 typedef struct {
     sd_arena *scratch;
     sd_diff *diff;
-    sd_cause *const *causes;
-    SD_VEC(sd_cause) origin_causes[SD_SIDES];
-    tally *tallies[SD_SIDES]; /* by origin, or in a file by label */
+    const sd_causes *causes;
+    SD_VEC(account) accounts[SD_SIDES]; /* one for each label, then each origin, then each such component */
     sd_interner lines;
     SD_VEC(charge) charges; /* by line */
 } court;
 
-static uint32_t account_count(const sd_lts *lts) {
-    return lts->label_count + lts->origin_count;
-}
-
-static uint32_t account_of(const sd_lts *lts, uint32_t edge) {
-    return lts->edges[edge].origin == SD_NONE ? lts->edges[edge].label : lts->label_count + lts->edges[edge].origin;
-}
-
 /* Of all that took part, the construct most involved in an edit; on a tie the first, which stands for the whole. */
 static sd_cause cause_of(const court *c, uint32_t side, const sd_origin *origin) {
     sd_cause best = {SD_UNTOUCHED, side, origin->count ? origin->constructs[0] : SD_NONE, SD_NONE};
-    for (uint32_t i = 0; c->causes[side] && i < origin->count; i++)
-        if (c->causes[side][origin->constructs[i]].involvement > best.involvement)
-            best = c->causes[side][origin->constructs[i]];
+    for (uint32_t i = 0; c->causes && i < origin->count; i++)
+        if (c->causes->of[side][origin->constructs[i]].involvement > best.involvement)
+            best = c->causes->of[side][origin->constructs[i]];
     return best;
 }
 
+static sd_status open_accounts(court *c, uint32_t side, sd_ids components) {
+    const sd_lts *lts = c->diff->lts[side];
+    for (uint32_t l = 0; l < lts->label_count; l++) {
+        sd_cause none = {SD_UNTOUCHED, side, SD_NONE, SD_NONE};
+        SD_TRY(SD_PUSH(c->scratch, c->accounts[side], (account){.cause = none, .rule = lts->labels[l]}));
+    }
+    for (uint32_t o = 0; o < lts->origin_count; o++) {
+        account opened = {.cause = cause_of(c, side, &lts->origins[o]), .rule = lts->origins[o].rule};
+        SD_TRY(SD_PUSH(c->scratch, c->accounts[side], opened));
+    }
+    for (size_t i = 0; c->causes && i < components.count; i++) {
+        const sd_attribute *component = &lts->attributes[components.at[i]];
+        sd_control start = sd_value_at(component, lts->initial)->control;
+        if (!start.count)
+            continue;
+        account opened = {.cause = sd_cause_of_component(c->causes, side, start.constructs[0]), .component = component};
+        if (opened.cause.involvement != SD_UNTOUCHED)
+            SD_TRY(SD_PUSH(c->scratch, c->accounts[side], opened));
+    }
+    return SD_OK;
+}
+
+static account *rule_account(const court *c, uint32_t side, uint32_t edge) {
+    const sd_lts *lts = c->diff->lts[side];
+    uint32_t origin = lts->edges[edge].origin;
+    return &c->accounts[side].at[origin == SD_NONE ? lts->edges[edge].label : lts->label_count + origin];
+}
+
 static sd_involvement involvement_at(const court *c, uint32_t side, uint32_t edge) {
-    uint32_t origin = c->diff->lts[side]->edges[edge].origin;
-    return origin == SD_NONE ? SD_UNTOUCHED : c->origin_causes[side].at[origin].involvement;
+    return rule_account(c, side, edge)->cause.involvement;
+}
+
+/* What a new component does by an old rule is owed to the edit that brought it in. */
+static account *account_of(const court *c, uint32_t side, uint32_t source, uint32_t edge) {
+    const sd_lts *lts = c->diff->lts[side];
+    account *own = rule_account(c, side, edge);
+    for (size_t i = lts->label_count + lts->origin_count; i < c->accounts[side].count; i++) {
+        account *other = &c->accounts[side].at[i];
+        if (other->cause.involvement > own->cause.involvement &&
+            sd_cell(other->component, source) != sd_cell(other->component, lts->edges[edge].target))
+            return other;
+    }
+    return own;
 }
 
 /* A matched pair counts once: on the new side, unless the old is nearer to an edit. */
@@ -60,7 +95,7 @@ static bool is_charged(const court *c, uint32_t side, uint32_t source, uint32_t 
 }
 
 /* A model's states are numbered breadth first, so the first example is a near one. A file's need a search, which
- * ends when every account has been met. */
+ * ends when every label has been met. */
 static sd_status find_near_examples(const court *c, uint32_t side, uint32_t wanted) {
     SD_SCRATCH(scratch);
     const sd_lts *lts = c->diff->lts[side];
@@ -68,14 +103,14 @@ static sd_status find_near_examples(const court *c, uint32_t side, uint32_t want
     bool *seen, *met;
     SD_TRY(SD_NEW(&scratch, queue, lts->state_count));
     SD_TRY(SD_NEW(&scratch, seen, lts->state_count));
-    SD_TRY(SD_NEW(&scratch, met, account_count(lts)));
+    SD_TRY(SD_NEW(&scratch, met, lts->label_count));
     seen[queue[queued++] = lts->initial] = true;
     for (uint32_t i = 0; wanted && i < queued; i++) {
         for (SD_EACH_EDGE(e, lts, queue[i])) {
-            uint32_t account = account_of(lts, e), target = lts->edges[e].target;
-            if (!met[account] && is_charged(c, side, queue[i], e)) {
-                met[account] = true;
-                c->tallies[side][account].example = e;
+            uint32_t label = lts->edges[e].label, target = lts->edges[e].target;
+            if (!met[label] && is_charged(c, side, queue[i], e)) {
+                met[label] = true;
+                c->accounts[side].at[label].example = e;
                 wanted--;
             }
             if (!seen[target])
@@ -96,9 +131,9 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
         for (SD_EACH_EDGE(e, lts, s)) {
             if (!is_charged(c, side, s, e))
                 continue;
-            tally *t = &c->tallies[side][account_of(lts, e)];
-            if (!t->transitions++) {
-                t->example = e;
+            account *a = account_of(c, side, s, e);
+            if (!a->transitions++) {
+                a->example = e;
                 accounts++;
             }
         }
@@ -106,29 +141,15 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
     return lts->syntax ? SD_OK : find_near_examples(c, side, accounts);
 }
 
-static charge charge_of(const court *c, uint32_t side, uint32_t account) {
-    const sd_lts *lts = c->diff->lts[side];
-    tally t = c->tallies[side][account];
-    charge made = {{.side = side, .transitions = t.transitions, .example_side = side, .example = t.example},
-                   SD_UNTOUCHED,
-                   SD_NONE};
-    if (account < lts->label_count) {
-        made.blame.rule = lts->labels[account];
-        return made;
+static charge charge_of(const court *c, uint32_t side, const account *a) {
+    sd_cause cause = a->cause;
+    sd_blame blame = {cause.side, {0}, a->rule, cause.involvement != SD_UNTOUCHED, a->transitions, side, a->example};
+    if (cause.construct != SD_NONE) {
+        const sd_construct *culprit = &c->diff->lts[cause.side]->syntax->constructs[cause.construct];
+        blame.span = culprit->span;
+        blame.rule = culprit->name;
     }
-    const sd_origin *origin = &lts->origins[account - lts->label_count];
-    sd_cause cause = c->origin_causes[side].at[account - lts->label_count];
-    made.blame.rule = origin->rule;
-    if (cause.construct == SD_NONE)
-        return made;
-    const sd_construct *culprit = &c->diff->lts[cause.side]->syntax->constructs[cause.construct];
-    made.blame.side = cause.side;
-    made.blame.span = culprit->span;
-    made.blame.rule = culprit->name ? culprit->name : origin->rule;
-    made.blame.edited = cause.involvement != SD_UNTOUCHED;
-    made.involvement = cause.involvement;
-    made.group = cause.group;
-    return made;
+    return (charge){blame, cause.involvement, cause.group};
 }
 
 /* An edited rule does not answer for others that share its line. */
@@ -222,20 +243,17 @@ static int likeliest_first(const void *first, const void *second) {
     return sign ? sign : order(a->blame.example, b->blame.example);
 }
 
-sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, sd_cause *const causes[SD_SIDES], uint32_t threads) {
+sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, const sd_contents *contents, const sd_causes *causes,
+                        uint32_t threads) {
     SD_SCRATCH(scratch);
     court c = {.scratch = &scratch, .diff = diff, .causes = causes, .lines = {.arena = &scratch}};
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        const sd_lts *lts = diff->lts[side];
-        SD_TRY(SD_NEW(&scratch, c.tallies[side], account_count(lts)));
-        for (uint32_t o = 0; o < lts->origin_count; o++)
-            SD_TRY(SD_PUSH(&scratch, c.origin_causes[side], cause_of(&c, side, &lts->origins[o])));
-    }
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(open_accounts(&c, side, contents->lone_components[side]));
     SD_TRY(sd_parallel(threads, SD_SIDES, count_frontier, &c));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        for (uint32_t account = 0; account < account_count(diff->lts[side]); account++)
-            if (c.tallies[side][account].transitions)
-                SD_TRY(add_charge(&c, charge_of(&c, side, account)));
+        for (size_t i = 0; i < c.accounts[side].count; i++)
+            if (c.accounts[side].at[i].transitions)
+                SD_TRY(add_charge(&c, charge_of(&c, side, &c.accounts[side].at[i])));
     if (diff->edits.count)
         SD_TRY(rank_edits(&c));
     if (c.charges.count)

@@ -176,11 +176,11 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
     SD_TRY(list_labels(&d));
     diff->bound = SD_MIN(d.matching.bound, sd_labels_bound(&d.labels));
     diff->different = is_different(&d);
-    sd_cause *causes[SD_SIDES] = {NULL, NULL};
+    sd_causes causes;
     if (d.versions)
-        SD_TRY(sd_edits_find(arena, &scratch, d.versions, diff, causes));
+        SD_TRY(sd_edits_find(arena, &scratch, d.versions, diff, &causes));
     *out = diff;
-    return sd_blame_find(arena, diff, causes, options->threads);
+    return sd_blame_find(arena, diff, &d.contents, d.versions ? &causes : NULL, options->threads);
 }
 
 const char *sd_change_name(sd_change change) {

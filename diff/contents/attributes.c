@@ -140,10 +140,7 @@ static sd_status count_component(const aligner *a, uint32_t side, const sd_attri
 
 /* What a counter of the other side would be on `side`, which keeps those processes apart or has none there. */
 static sd_status imitate_counter(aligner *a, uint32_t side, uint32_t counter, sd_attribute **out) {
-    sd_ids components = {0};
-    for (uint32_t i = 0; i < a->pairs.count[side]; i++)
-        if (a->pairs.partner[side][i] == SD_NONE && is_component(a, side, attribute_at(a, side, i)))
-            SD_TRY(SD_PUSH(a->scratch, components, i));
+    sd_ids components = a->contents->lone_components[side];
     sd_value *values;
     SD_TRY(SD_NEW(a->arena, values, components.count + 1));
     for (size_t n = 0; n <= components.count; n++) {
@@ -186,6 +183,10 @@ sd_status sd_contents_align(sd_arena *arena, const sd_lts *const lts[SD_SIDES], 
     aligner a = {.arena = arena, .scratch = &scratch, .options = options, .contents = out};
     SD_TRY(sd_vocabulary_new(&scratch, versions, overrides, &a.vocabulary));
     SD_TRY(align(&a));
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        for (uint32_t i = 0; i < a.pairs.count[side]; i++)
+            if (a.pairs.partner[side][i] == SD_NONE && is_component(&a, side, attribute_at(&a, side, i)))
+                SD_TRY(SD_PUSH(arena, out->lone_components[side], i));
     SD_TRY(choose_ignored(&a));
     SD_TRY(share_side(&a, SD_OLD));
     return share_side(&a, SD_NEW);

@@ -7,6 +7,7 @@
 typedef struct {
     const sd_lts *const *lts;
     SD_VEC(sd_shared_attribute) attributes;
+    sd_ids lone_components[SD_SIDES]; /* the attributes of CSP# components that the other side lacks */
     /* By state: a hash of the attributes that can be equal at all. NULL if there is none. */
     uint64_t *print[SD_SIDES];
     bool never_equal; /* some attribute has no value that both sides have */

@@ -76,14 +76,41 @@ static void implicate_neighbours(const inquiry *q, uint32_t side) {
 }
 
 sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t *const group_of[SD_SIDES],
-                         sd_cause *causes[SD_SIDES]) {
-    inquiry q = {versions, group_of, causes};
+                         sd_causes *causes) {
+    *causes = (sd_causes){.versions = versions};
+    inquiry q = {versions, group_of, causes->of};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        SD_TRY(SD_NEW(arena, causes[side], versions->side[side].count));
+        SD_TRY(SD_NEW(arena, causes->of[side], versions->side[side].count));
         for (uint32_t i = 0; i < versions->side[side].count; i++)
-            causes[side][i] = own_cause(&q, side, i);
+            causes->of[side][i] = own_cause(&q, side, i);
     }
     for (uint32_t side = 0; side < SD_SIDES; side++)
         implicate_neighbours(&q, side);
     return SD_OK;
+}
+
+/* Of the nearest that differs among an operand and the compositions around it. */
+static sd_cause operand_cause(const sd_causes *causes, uint32_t side, uint32_t rule) {
+    const sd_node *nodes = causes->versions->side[side].nodes;
+    for (bool composed = false; nodes[rule].parent != SD_NONE; rule = nodes[rule].parent) {
+        bool goes_on = strncmp(nodes[nodes[rule].parent].is->kind, "||", 2) == 0;
+        composed |= goes_on;
+        if (composed && causes->versions->change[side][rule] != SD_SAME)
+            return causes->of[side][rule];
+        if (!goes_on)
+            break;
+    }
+    return (sd_cause){SD_UNTOUCHED, side, SD_NONE, SD_NONE};
+}
+
+sd_cause sd_cause_of_component(const sd_causes *causes, uint32_t side, uint32_t start) {
+    const sd_outline *o = &causes->versions->side[side];
+    sd_cause best = operand_cause(causes, side, start);
+    for (uint32_t i = 0; i < o->count; i++) {
+        if (!o->nodes[i].links.count || o->nodes[i].links.at[0].declaration != start)
+            continue;
+        sd_cause cause = operand_cause(causes, side, i);
+        best = cause.involvement > best.involvement ? cause : best;
+    }
+    return best;
 }

@@ -226,7 +226,7 @@ static sd_status add_edits(editor *e, uint32_t *const group_of[SD_SIDES], sd_dif
 }
 
 sd_status sd_edits_find(sd_arena *arena, sd_arena *scratch, const sd_versions *versions, sd_diff *diff,
-                        sd_cause *causes[SD_SIDES]) {
+                        sd_causes *causes) {
     editor e = {.arena = arena, .scratch = scratch, .versions = versions};
     uint32_t *group_of[SD_SIDES];
     SD_TRY(find_pieces(&e));

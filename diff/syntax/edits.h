@@ -19,10 +19,14 @@ typedef struct {
     uint32_t group;           /* of the edit, or SD_NONE */
 } sd_cause;
 
-/* Adds the edits to the diff, not yet in their order. Gives a cause for each construct,
- * in `scratch`. */
+typedef struct {
+    const sd_versions *versions;
+    sd_cause *of[SD_SIDES]; /* by construct */
+} sd_causes;
+
+/* Adds the edits to the diff, not yet in their order. The causes go in `scratch`. */
 sd_status sd_edits_find(sd_arena *arena, sd_arena *scratch, const sd_versions *versions, sd_diff *diff,
-                        sd_cause *causes[SD_SIDES]);
+                        sd_causes *causes);
 
 /* A construct in both versions; SD_NONE on a side that lacks it. */
 typedef struct {
@@ -35,7 +39,10 @@ sd_status sd_edit_describe(sd_arena *arena, const sd_versions *versions, const s
 
 /* Given by construct the group of the edit that it is part of, or SD_NONE. */
 sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t *const group_of[SD_SIDES],
-                         sd_cause *causes[SD_SIDES]);
+                         sd_causes *causes);
+
+/* Why a component that starts at this rule, or as this process, is there: an edit to the composition. */
+sd_cause sd_cause_of_component(const sd_causes *causes, uint32_t side, uint32_t start);
 
 /* An edited constant that a construct is written with, or SD_NONE. */
 uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t construct);

@@ -70,7 +70,8 @@ static const struct {
     {"wait -> Tidy()=>wait -> Cleaner()", "13>13 Tidy() became Cleaner() in Cleaner", "-13* "},
     {"log!i ->=>;;-> User(i);=>-> log!i -> User(i);", "9>10 order of log! and give in User", "-9* "},
     {"var lock = FREE=>var lock = DIRTY", "3>3 declaration of variable lock", "-3* "},
-    {"N 2=>N 3", "1>1 constant N from 2 to 3", "+"},
+    {"N 2=>N 3", "1>1 constant N from 2 to 3", "+15* "},
+    {"||| Cleaner()=>||| Cleaner()\n ||| User(N - 2 + 1)", "0>16 ||| operand User() added in System", "+16* "},
 };
 
 TEST_LOOP(an_edit_to_a_process_is_named_and_blamed, SD_LENGTH(edits)) {
