@@ -1,10 +1,10 @@
 /* The subset construction, over a specification that is itself explored only as far as the sets need. */
 #include "check/property/normal.h"
 
+#include "base/ids.h"
 #include "base/intern.h"
 #include "check/property/product.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { TAU = 0 }; /* the first event */
@@ -42,11 +42,6 @@ struct sd_normal {
     sd_ids members, ready; /* of the set that is being made */
 };
 
-int sd_compare_ids(const void *a, const void *b) {
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 uint64_t sd_normal_bytes(const sd_normal *n) {
     return sd_set_bytes(&n->vectors) + n->states.capacity * sizeof(spec_state) + n->edges.capacity * sizeof(edge) +
            (n->member_count + n->members.capacity) * sizeof(uint32_t) +
@@ -78,7 +73,7 @@ static sd_status expand(sd_normal *n, uint32_t state) {
         SD_TRY(sd_normal_event(n, n->model->ops->label(n->model, move->label), &e.event));
         SD_TRY(SD_PUSH(n->arena, n->edges, e));
     }
-    qsort(n->edges.at + first, n->edges.count - first, sizeof(edge), sd_compare_ids);
+    qsort(n->edges.at + first, n->edges.count - first, sizeof(edge), sd_ids_order); /* the event comes first */
     n->states.at[state].first_edge = first;
     n->states.at[state].edge_count = (uint32_t)(n->edges.count - first);
     n->states.at[state].expanded = true;
@@ -146,7 +141,7 @@ static sd_status note_divergence(sd_normal *n) {
 
 static sd_status number_set(sd_normal *n, int32_t *set) {
     uint32_t id;
-    qsort(n->members.at, n->members.count, sizeof *n->members.at, sd_compare_ids);
+    sd_ids_sort_distinct(&n->members);
     SD_TRY(sd_intern(&n->sets, n->members.at, n->members.count * sizeof *n->members.at, &id));
     *set = (int32_t)id;
     if (id < n->diverges.count)

@@ -29,7 +29,4 @@ bool sd_normal_can_offer_only(const sd_normal *normal, int32_t set, const uint32
 
 uint64_t sd_normal_bytes(const sd_normal *normal);
 
-/* For qsort. */
-int sd_compare_ids(const void *a, const void *b);
-
 #endif

@@ -1,10 +1,9 @@
 /* The monitor of the three refinements. SD_MODE is the set of states that the specification can be in after the same
  * trace. Traces: that set is never empty. Failures: it can also refuse all that a stable state of the model refuses.
  * Failures-divergences: the model also does not diverge, but anything goes once the specification can. */
+#include "base/ids.h"
 #include "check/property/normal.h"
 #include "check/property/product.h"
-
-#include <stdlib.h>
 
 enum { OFFERS_SHOWN = 12 };
 
@@ -18,7 +17,6 @@ static sd_status start(sd_product *product) {
     refinement *r;
     SD_TRY(SD_NEW(product->arena, r, 1));
     product->memory = r;
-    SD_TRY(SD_RESERVE(product->arena, r->offers, 1));
     return sd_normal_new(product->arena, product->problem->specification, &product->max_states, &product->max_memory,
                          product->err, &r->normal);
 }
@@ -67,7 +65,7 @@ static sd_status expand(sd_product *product, const int32_t *node) {
     SD_TRY(link_moves(product, set));
     if (kind == SD_REFINES_TRACES || r->offers.count < product->moves.moves.count)
         return SD_OK;
-    qsort(r->offers.at, r->offers.count, sizeof *r->offers.at, sd_compare_ids);
+    sd_ids_sort_distinct(&r->offers);
     if (!sd_normal_can_offer_only(r->normal, set, r->offers.at, r->offers.count))
         product->kind = SD_NODE_GOAL;
     return SD_OK;

@@ -71,6 +71,7 @@ static sd_status evict(sd_search *search) {
     SD_TRY(sd_region_forget(&search->region, numbers));
     for (size_t i = 0; i < search->queue.entries.count; i++)
         search->queue.entries.at[i].node = numbers[search->queue.entries.at[i].node];
+    search->finding->evictions += !search->strategy->forgets;
     search->kept = search->region.nodes.count;
     return SD_OK;
 }
@@ -85,7 +86,7 @@ sd_status sd_search_make_room(sd_search *search) {
     SD_TRY(sd_search_settle(search));
     if (search->done)
         return SD_OK;
-    if (!strategy->forgets && !search->finding->evictions++ && search->options.budget == UINT64_MAX)
+    if (search->options.budget == UINT64_MAX)
         search->options.budget = search->finding->states * REVISITS;
     SD_TRY(evict(search));
     return bytes_held(search) > search->options.max_memory ? sd_search_give_up(search, SD_GAP_MEMORY) : SD_OK;

@@ -9,6 +9,7 @@ enum {
     BITS_PER_NODE = 3,
     SPARSE = 1024, /* with this many bits for each node, another hash would hardly find more */
     HISTORY = 8,   /* the steps by which interleaving is judged */
+    DEPTHS = 1 << 28,
 };
 
 static sd_node *node_at(const sd_search *search, uint32_t node) {
@@ -120,12 +121,13 @@ static sd_status begin_with_new_hash(sd_search *search) {
 
 /* ---- Best first ---- */
 
-/* How often the process that moved last has moved lately: the more processes take turns, the better. */
+/* How often the process that moved last has moved lately: the more processes take turns, the better.
+ * Among equals the deepest goes first. */
 static sd_status rank_by_interleaving(sd_search *search, uint32_t node, uint32_t *out) {
     uint16_t mover = node_at(search, node)->component;
-    *out = 0;
+    *out = DEPTHS - 1 - SD_MIN(node_at(search, node)->depth, DEPTHS - 1);
     for (int i = 0; i < HISTORY && (node = node_at(search, node)->parent) != 0; i++)
-        *out += node_at(search, node)->component == mover;
+        *out += node_at(search, node)->component == mover ? DEPTHS : 0;
     return SD_OK;
 }
 

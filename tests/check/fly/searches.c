@@ -1,6 +1,7 @@
 /* Each search against the whole LTS, with and without reduction, and within bounds. */
 #include "check/hardness.h"
 #include "tests/check/fly/support.h"
+#include "tests/support/random_models.h"
 
 static bool is_goal(const sd_lts *lts, uint32_t state) {
     return value_in(lts, state, "x")->number == 2 && strcmp(value_in(lts, state, "P0")->text, "s3") == 0;
@@ -44,6 +45,27 @@ TEST_LOOP(every_search_agrees_with_the_lts, 30) {
     const sd_input *input = input_named("random.dve", random_system(&(sd_random){(uint64_t)_i}));
     assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
     assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
+}
+
+/* These models use most of their languages: channels, committed and atomic steps, spawning, hiding. */
+TEST_LOOP(a_reduction_keeps_verdicts_in_both_languages, 4) {
+    static const sd_check_options properties[] = {
+        {.deadlock = true},
+        {.reach = "x == 2 && y == 1"},
+        {.never = "a[1] == 2", .search = SD_SEARCH_DFS},
+        {.ltl = "F G \"x == 0\""},
+        {.ltl = "G (\"y == 0\" || (\"a[0] == 0\" U \"x == 1\"))", .search = SD_SEARCH_RDFS},
+    };
+    for (uint64_t seed = (uint64_t)_i; seed < 160; seed += 4) {
+        const sd_input *input =
+            _i % 2 ? input_named("m.csp", random_csp(seed)) : input_named("m.dve", random_dve(seed));
+        for (const sd_check_options *p = properties; p < properties + SD_LENGTH(properties); p++) {
+            sd_verdict verdict = checked(input, (sd_gen_options){0}, *p).verdict;
+            for (sd_por por = SD_POR_LOCAL; por <= SD_POR_STUBBORN; por++)
+                if (checked(input, (sd_gen_options){.por = por}, *p).verdict != verdict)
+                    ck_abort_msg("property %td of model %d", p - properties, (int)seed);
+        }
+    }
 }
 
 /* Without a proviso the reduction would let Spin go round for ever, and never move Late. */
