@@ -7,13 +7,14 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { CHUNK = 1 << 16, SMALL_FILE = 64 << 20, END_OF_DOS_FILE = 0x1a, REPLACEMENT_CHARACTER = 0xfffd };
+enum { CHUNK = 1 << 16, SMALL_FILE = 16 << 20, END_OF_DOS_FILE = 0x1a, REPLACEMENT_CHARACTER = 0xfffd };
 
 typedef SD_VEC(char) bytes;
 
@@ -23,10 +24,13 @@ typedef struct {
     const char *name;
     bytes content;
     sd_error *err;
+    bool mapped; /* the content is the file's own pages, and no block of the arena */
 } decoder;
 
 static void replace_content(decoder *d, bytes by) {
-    sd_release(d->arena, d->content.at);
+    if (!d->mapped)
+        sd_release(d->arena, d->content.at);
+    d->mapped = false;
     d->content = by;
 }
 
@@ -213,7 +217,7 @@ static sd_status decode(decoder *d, const sd_source **out) {
 
 sd_status sd_source_decode(sd_arena *arena, const char *name, const void *data, size_t size, const sd_source **out,
                            sd_error *err) {
-    decoder d = {arena, name, {sd_copy_text(arena, data, size), size, size + 1}, err};
+    decoder d = {arena, name, {sd_copy_text(arena, data, size), size, size + 1}, err, false};
     return d.content.at ? decode(&d, out) : SD_NO_MEMORY;
 }
 
@@ -223,12 +227,34 @@ static sd_status fail_to_read(const char *name, sd_error *err) {
     return sd_fail(err, SD_IO_ERROR, name, "cannot read it: %s", strerror(errno));
 }
 
+static void unmap(void *mapping) {
+    munmap(((bytes *)mapping)->at, ((bytes *)mapping)->capacity);
+}
+
+/* A large file is mapped, which saves clearing and filling as much memory. Whatever cannot be is left to be read. */
+static sd_status map_all(decoder *d, int file) {
+    struct stat about;
+    if (fstat(file, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size <= SMALL_FILE ||
+        (uint64_t)about.st_size > sd_memory_limit() / 2 || lseek(file, 0, SEEK_CUR) != 0)
+        return SD_OK;
+    size_t size = (size_t)about.st_size;
+    bytes *mapping;
+    SD_TRY(SD_NEW(d->arena, mapping, 1));
+    *mapping =
+        (bytes){mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), size, size + 1};
+    if (mapping->at == MAP_FAILED)
+        return SD_NO_MEMORY;
+    SD_TRY(sd_defer(d->arena, unmap, mapping));
+    d->mapped = mmap(mapping->at, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED;
+    if (d->mapped)
+        d->content = *mapping;
+    return SD_OK;
+}
+
 static sd_status read_all(decoder *d, int file) {
     bytes *content = &d->content;
-    struct stat about;
-    if (fstat(file, &about) == 0 && S_ISREG(about.st_mode))
-        SD_TRY(make_room(d, content, (size_t)about.st_size + CHUNK + 1));
-    for (ssize_t got = -1; got;) {
+    SD_TRY(map_all(d, file));
+    for (ssize_t got = -1; got && !d->mapped;) {
         SD_TRY(make_room(d, content, CHUNK + 1));
         got = read(file, content->at + content->count, content->capacity - content->count - 1);
         if (got < 0 && errno != EINTR)

@@ -9,8 +9,8 @@
 #include <string.h>
 
 uint64_t sd_memory_bound(const sd_gen_options *options) {
-    uint64_t most = sd_memory_limit() / 4 * 3;
-    return options->max_memory ? options->max_memory : most;
+    uint64_t eighth = sd_memory_limit() / 8;
+    return options->max_memory ? SD_MIN(options->max_memory, 7 * eighth) : 6 * eighth;
 }
 
 uint32_t sd_gen_threads(const sd_gen_options *options) {
@@ -117,7 +117,21 @@ static sd_status name_labels_and_origins(sd_arena *arena, const sd_space *space,
     return SD_OK;
 }
 
-static sd_status make_lts(sd_arena *arena, sd_space *space, const sd_size *size, uint32_t threads, sd_lts **out) {
+/* The search may have left too little memory for them, and its result is still worth having without. */
+static sd_status add_attributes(sd_arena *arena, const sd_space *space, const sd_gen_options *options, sd_lts *lts) {
+    bool full = space->bound == SD_BOUND_MEMORY;
+    uint64_t most_bytes = full ? sd_memory_bound(options) / 8 * 9 : sd_memory_limit() / 8 * 7;
+    sd_status status = sd_space_columns(arena, space, sd_gen_threads(options), most_bytes, lts);
+    if (status != SD_NO_MEMORY || !full)
+        return status;
+    sd_error warning;
+    sd_error_set(&warning, lts->name, "no memory was left to describe the states, so they have no attributes");
+    sd_warn(options->observer, &warning);
+    return SD_OK;
+}
+
+static sd_status make_lts(sd_arena *arena, sd_space *space, const sd_size *size, const sd_gen_options *options,
+                          sd_lts **out) {
     const sd_model *model = space->expansion.model;
     sd_release(space->arena, space->parents.at);
     SD_TRIM(space->result, space->edges);
@@ -139,7 +153,7 @@ static sd_status make_lts(sd_arena *arena, sd_space *space, const sd_size *size,
                      .syntax = model->syntax,
                      .origin_count = (uint32_t)space->origins.ids.count};
     SD_TRY(name_labels_and_origins(arena, space, *out));
-    return sd_space_columns(arena, space, threads, *out);
+    return add_attributes(arena, space, options, *out);
 }
 
 sd_status sd_explore(sd_arena *arena, const sd_model *model, const sd_gen_options *options, sd_size *size, sd_lts **out,
@@ -158,5 +172,5 @@ sd_status sd_explore(sd_arena *arena, const sd_model *model, const sd_gen_option
     if (space->bound)
         SD_TRY(warn_of_bound(space, options));
     *size = settle_flags(space);
-    return out ? make_lts(arena, space, size, sd_gen_threads(options), out) : SD_OK;
+    return out ? make_lts(arena, space, size, options, out) : SD_OK;
 }

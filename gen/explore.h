@@ -11,7 +11,8 @@
 sd_status sd_explore(sd_arena *arena, const sd_model *model, const sd_gen_options *options, sd_size *size, sd_lts **out,
                      sd_error *err);
 
-/* options->max_memory, or most of what the process may have. It bounds the whole process (sd_memory_used). */
+/* options->max_memory, within what the process may have; or three quarters of that. It bounds the whole process
+ * (sd_memory_used). */
 uint64_t sd_memory_bound(const sd_gen_options *options);
 /* options->threads, or one for each processor. */
 uint32_t sd_gen_threads(const sd_gen_options *options);

@@ -39,9 +39,13 @@ typedef struct {
     void *cells;
 } sd_attribute;
 
+static inline uint32_t sd_cell_width(uint32_t value_count) {
+    return value_count <= 1U << 8 ? 1 : value_count <= 1U << 16 ? 2 : 4;
+}
+
 /* Gives an attribute, whose value_count is set, a zeroed column. */
 static inline sd_status sd_attribute_new_cells(sd_arena *arena, sd_attribute *attribute, uint32_t state_count) {
-    attribute->width = attribute->value_count <= 1U << 8 ? 1 : attribute->value_count <= 1U << 16 ? 2 : 4;
+    attribute->width = sd_cell_width(attribute->value_count);
     attribute->cells = sd_alloc(arena, state_count, attribute->width);
     return attribute->cells ? SD_OK : SD_NO_MEMORY;
 }

@@ -122,7 +122,9 @@ typedef struct {
     Agdisc_t discipline; /* first, since cgraph hands it back */
     Agiodisc_t io;
     Agiddisc_t ids;
+    const sd_observer *observer;
     Agraph_t *graph;
+    uint64_t nodes;
     const char *at, *end, *line, *next_look;
     size_t edges_left;
     IDTYPE next_anonymous;
@@ -134,6 +136,7 @@ static int give_text(void *context, char *buffer, int size) {
     feed *f = context;
     if (f->at >= f->next_look) { /* cgraph would crash if its memory ran out */
         f->next_look = f->at + SD_MIN(f->end - f->at, BYTES_BETWEEN_LOOKS);
+        sd_progress(f->observer, "reading", f->nodes);
         if (sd_memory_used() > sd_memory_limit() / 4 * 3)
             f->trouble = "the graph is too large for the memory available";
     }
@@ -160,6 +163,7 @@ static long map_id(void *context, int kind, char *name, IDTYPE *id, int create) 
         return false;
     }
     f->edges_left -= kind == AGEDGE && create;
+    f->nodes += kind == AGNODE && create;
     if (name)
         return AgIdDisc.map(f->graph, kind, name, id, create);
     *id = f->next_anonymous += 2;
@@ -193,7 +197,7 @@ static sd_status refuse_syntax(const sd_source *source, const feed *f, const cha
     if (!*word && f->at == f->end)
         return sd_fail_at(err, SD_BAD_INPUT, line, "the graph does not end here, but the file does: is it cut off?");
     const char *found = memmem(f->line, (size_t)(f->at - f->line), word, strlen(word));
-    if (*word && found && !memmem(found + 1, (size_t)(f->at - found - 1), word, strlen(word)))
+    if (*word && found && !memmem(found + 1, (size_t)(f->at - found - 1), word, strlen(word))) /* only one fits */
         line = sd_source_span(source, (size_t)(found - source->text));
     sd_error_at(err, line, "syntax error near '%s'", word);
     if (!strchr("{}[];,=\"-", *word))
@@ -228,7 +232,8 @@ static sd_status parse(sd_arena *arena, const sd_source *source, feed *f, Agraph
     return SD_OK;
 }
 
-sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, Agraph_t **out, sd_error *err) {
+sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, const sd_observer *observer, Agraph_t **out,
+                          sd_error *err) {
     const char *keyword = sd_dot_keyword(source);
     if (!keyword)
         return fail_at(source, source->text + strspn(source->text, " \t\n"), err, "expected 'digraph'");
@@ -240,6 +245,7 @@ sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, Agraph_t **o
     *f = (feed){.discipline = {&AgMemDisc, &f->ids, &f->io},
                 .io = AgIoDisc,
                 .ids = AgIdDisc,
+                .observer = observer,
                 .at = keyword,
                 .line = keyword,
                 .next_look = keyword,

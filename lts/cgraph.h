@@ -2,6 +2,7 @@
 #ifndef SD_LTS_CGRAPH_H
 #define SD_LTS_CGRAPH_H
 
+#include "base/observer.h"
 #include "base/source.h"
 
 #include <cgraph.h>
@@ -11,7 +12,8 @@
 /* An empty directed graph. */
 sd_status sd_cgraph_new(sd_arena *arena, const char *name, Agraph_t **out);
 /* The one directed graph of a DOT text. It is read as if it were not `strict`, which would merge parallel edges. */
-sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, Agraph_t **out, sd_error *err);
+sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, const sd_observer *observer, Agraph_t **out,
+                          sd_error *err);
 
 /* Where the word `digraph` or `graph` stands that opens a DOT text; NULL if the text is something else. */
 const char *sd_dot_keyword(const sd_source *source);

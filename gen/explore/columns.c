@@ -1,6 +1,7 @@
 /* Turns packed states into attributes. Each slot is first scanned into a column of its distinct values, in parallel;
  * the model then describes each of those once. */
 #include "base/intern.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "gen/explore/space.h"
@@ -8,7 +9,7 @@
 #include <string.h>
 
 /* A wider slot is looked up by hashing. A value with its text and tables costs about VALUE_BYTES. */
-enum { LARGEST_DIRECT_MASK = (1 << 20) - 1, VALUE_BYTES = 256 };
+enum { LARGEST_DIRECT_MASK = (1 << 20) - 1, VALUE_BYTES = 384, VALUES_BETWEEN_LOOKS = 1024 };
 
 typedef struct {
     sd_arena arena;
@@ -22,8 +23,8 @@ typedef struct {
     uint32_t count;
 } scanning;
 
-static uint64_t most_values(const sd_state_set *states, const sd_field *field) {
-    return SD_MIN((uint64_t)field->mask + 1, states->count);
+static uint32_t most_values(const sd_state_set *states, const sd_field *field) {
+    return SD_MIN(field->mask, states->count - 1) + 1;
 }
 
 uint64_t sd_space_column_cost(const sd_space *space) {
@@ -31,8 +32,8 @@ uint64_t sd_space_column_cost(const sd_space *space) {
     uint64_t bytes = (uint64_t)states->count * sizeof(uint32_t);
     for (const sd_field *field = states->packer.fields; field < states->packer.fields + states->packer.slot_count;
          field++) {
-        uint64_t width = !field->mask ? 0 : field->mask <= UINT8_MAX ? 1 : field->mask <= UINT16_MAX ? 2 : 4;
-        bytes += width * states->count + most_values(states, field) * VALUE_BYTES;
+        uint32_t values = most_values(states, field);
+        bytes += (field->mask ? (uint64_t)sd_cell_width(values) * states->count : 0) + (uint64_t)values * VALUE_BYTES;
     }
     return bytes;
 }
@@ -69,6 +70,19 @@ static sd_status scan_wide(const sd_state_set *states, sd_field field, slot_scan
     return SD_OK;
 }
 
+/* How wide the slot was may depend on the threads, and the column must not. */
+static sd_status fit_column(slot_scan *scan, uint32_t state_count) {
+    sd_attribute wide = scan->column;
+    scan->column.value_count = (uint32_t)scan->values.count;
+    if (sd_cell_width(scan->column.value_count) == wide.width)
+        return SD_OK;
+    SD_TRY(sd_attribute_new_cells(&scan->arena, &scan->column, state_count));
+    for (uint32_t s = 0; s < state_count; s++)
+        sd_set_cell(&scan->column, s, sd_cell(&wide, s));
+    sd_release(&scan->arena, wide.cells);
+    return SD_OK;
+}
+
 static sd_status scan_slot(void *context, uint32_t slot, uint32_t thread) {
     (void)thread;
     const scanning *job = context;
@@ -76,9 +90,10 @@ static sd_status scan_slot(void *context, uint32_t slot, uint32_t thread) {
     sd_field field = job->states->packer.fields[slot];
     if (!field.mask)
         return SD_PUSH(&scan->arena, scan->values, field.base);
-    scan->column.value_count = (uint32_t)most_values(job->states, &field);
+    scan->column.value_count = most_values(job->states, &field);
     SD_TRY(sd_attribute_new_cells(&scan->arena, &scan->column, job->states->count));
-    return (field.mask <= LARGEST_DIRECT_MASK ? scan_narrow : scan_wide)(job->states, field, scan);
+    SD_TRY((field.mask <= LARGEST_DIRECT_MASK ? scan_narrow : scan_wide)(job->states, field, scan));
+    return fit_column(scan, job->states->count);
 }
 
 static void free_scans(void *context) {
@@ -106,6 +121,7 @@ typedef struct {
     sd_arena *arena;
     const sd_model *model;
     uint32_t state_count;
+    uint64_t most_bytes;
     void *zeros; /* the column of every attribute that never changes */
     SD_VEC(sd_attribute) attributes;
 } assembly;
@@ -114,6 +130,8 @@ static sd_status describe_slot(assembly *a, sd_arena *scratch, uint32_t slot, co
     sd_interner names = {.arena = scratch};
     sd_readings readings = {0};
     for (uint32_t index = 0; index < scan->values.count; index++) {
+        if ((index + 1) % VALUES_BETWEEN_LOOKS == 0 && sd_memory_used() > a->most_bytes)
+            return SD_NO_MEMORY; /* a term's text can be any length */
         readings.count = 0;
         SD_TRY(a->model->ops->describe(a->model, a->arena, slot, scan->values.at[index], &readings));
         for (size_t r = 0; r < readings.count; r++) {
@@ -160,23 +178,41 @@ static sd_status tabulate(assembly *a, const draft *from, size_t slot_values, sd
     return SD_OK;
 }
 
-static sd_status add_attribute(assembly *a, const draft *from, slot_scan *scan, bool alone) {
+/* The attribute is all that the slot shows, so the slot's values are its values. */
+static sd_status take_over(assembly *a, const draft *from, slot_scan *scan, sd_attribute *attribute) {
+    sd_value *values;
+    SD_TRY(SD_NEW(a->arena, values, scan->values.count));
+    for (size_t index = 0; index < scan->values.count; index++)
+        values[index] = from->sightings.at[index].value;
+    attribute->values = values;
+    attribute->value_count = (uint32_t)scan->values.count;
+    attribute->width = scan->column.width;
+    attribute->cells = scan->column.cells;
+    sd_release(&scan->arena, scan->values.at);
+    sd_arena_adopt(a->arena, &scan->arena);
+    return SD_OK;
+}
+
+static sd_status derive(assembly *a, const draft *from, const slot_scan *scan, sd_attribute *attribute) {
     SD_SCRATCH(scratch);
-    sd_attribute attribute = {.name = from->first.name, .kind = from->first.kind, .declared = from->first.declared};
     uint32_t *shown;
     SD_TRY(SD_NEW(&scratch, shown, scan->values.count));
-    SD_TRY(tabulate(a, from, scan->values.count, &attribute, shown));
-    if (attribute.value_count == 1) {
+    SD_TRY(tabulate(a, from, scan->values.count, attribute, shown));
+    if (attribute->value_count == 1)
+        return SD_OK;
+    SD_TRY(sd_attribute_new_cells(a->arena, attribute, a->state_count));
+    for (uint32_t s = 0; s < a->state_count; s++)
+        sd_set_cell(attribute, s, shown[sd_cell(&scan->column, s)]);
+    return SD_OK;
+}
+
+static sd_status add_attribute(assembly *a, const draft *from, slot_scan *scan, bool alone) {
+    sd_attribute attribute = {.name = from->first.name, .kind = from->first.kind, .declared = from->first.declared};
+    bool whole = alone && attribute.kind != SD_COUNTER && from->sightings.count == scan->values.count;
+    SD_TRY(whole ? take_over(a, from, scan, &attribute) : derive(a, from, scan, &attribute));
+    if (!attribute.cells) {
         attribute.width = 1;
         attribute.cells = a->zeros;
-    } else if (alone && attribute.value_count == scan->values.count && scan->column.width == 1) {
-        attribute.width = 1;
-        attribute.cells = scan->column.cells;
-        sd_arena_adopt(a->arena, &scan->arena);
-    } else {
-        SD_TRY(sd_attribute_new_cells(a->arena, &attribute, a->state_count));
-        for (uint32_t s = 0; s < a->state_count; s++)
-            sd_set_cell(&attribute, s, shown[sd_cell(&scan->column, s)]);
     }
     return SD_PUSH(a->arena, a->attributes, attribute);
 }
@@ -191,17 +227,20 @@ static sd_status add_attributes(assembly *a, uint32_t slot, slot_scan *scan) {
     return SD_OK;
 }
 
-sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, sd_lts *lts) {
+sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts) {
     scanning job = {.states = &space->states, .count = space->states.packer.slot_count};
     SD_SCRATCH(scratch);
     SD_TRY(SD_NEW(&scratch, job.scans, job.count));
     SD_TRY(sd_defer(&scratch, free_scans, &job));
     SD_TRY(sd_parallel(threads, job.count, scan_slot, &job));
-    assembly a = {arena, space->expansion.model, lts->state_count, sd_alloc(arena, lts->state_count, 1), {0}};
+    SD_SCRATCH(made);
+    assembly a = {&made, space->expansion.model, lts->state_count, most_bytes, sd_alloc(&made, lts->state_count, 1),
+                  {0}};
     if (!a.zeros)
         return SD_NO_MEMORY;
     for (uint32_t slot = 0; slot < job.count; slot++)
         SD_TRY(add_attributes(&a, slot, &job.scans[slot]));
+    sd_arena_adopt(arena, &made);
     lts->attributes = a.attributes.at;
     lts->attribute_count = (uint32_t)a.attributes.count;
     return SD_OK;

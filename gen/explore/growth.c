@@ -12,12 +12,12 @@ typedef struct {
 static void find_ranges(sd_state_set *states, slot_range *ranges) {
     uint32_t slot_count = states->packer.slot_count;
     uint32_t samples = SD_MIN(MOST_SAMPLES, MOST_READS / (slot_count + 1) + 1), step = states->count / samples + 1;
-    for (uint32_t s = 0; s < states->count; s += step) {
+    for (uint32_t first = (states->count - 1) % step, s = first; s < states->count; s += step) {
         const int32_t *state = sd_state_set_get(states, s);
         for (uint32_t slot = 0; slot < slot_count; slot++) {
             slot_range *range = &ranges[slot];
             int32_t value = state[slot];
-            if (!s)
+            if (s == first)
                 *range = (slot_range){value, value, value, 0, 0};
             else if (value < range->least || value > range->most)
                 *range = (slot_range){SD_MIN(range->least, value), SD_MAX(range->most, value), value,

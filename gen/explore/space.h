@@ -50,8 +50,9 @@ sd_status sd_space_absorb(sd_space *space, sd_batch *batch, uint32_t end, sd_err
 /* Expands states until none is left or a bound is met, and freezes the set (search.c). */
 sd_status sd_space_search(sd_space *space, const sd_gen_options *options, sd_error *err);
 
-/* Gives the LTS an attribute for all that the slots show, and tells what that may cost in bytes (columns.c). */
-sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, sd_lts *lts);
+/* Gives the LTS an attribute for all that the slots show, or SD_NO_MEMORY and none once the process has grown past
+ * `most_bytes`; and estimates how many bytes that takes (columns.c). */
+sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts);
 uint64_t sd_space_column_cost(const sd_space *space);
 
 /* Adds a note on the variable or process that keeps growing, if there is one (growth.c). */

@@ -3,7 +3,7 @@
 #include "lts/formats/formats.h"
 #include "lts/formats/lines.h"
 
-enum { SHORTEST_LINE = sizeof "(0,,0)" - 1, PROGRESS_STEP = 1 << 18 };
+enum { SHORTEST_LINE = sizeof "(0,,0)" - 1 };
 
 typedef struct {
     const char *where;
@@ -27,23 +27,26 @@ static bool recognises(const sd_source *source) {
            (sd_is_digit(sd_cursor_peek(&cursor)) || *cursor.at == '?');
 }
 
-static sd_status expect(sd_cursor *cursor, char mark) {
-    return sd_cursor_take(cursor, mark) ? SD_OK : sd_cursor_expected(cursor, (char[]){'\'', mark, '\'', '\0'});
+static inline sd_status open_bracket(sd_cursor *cursor) {
+    return sd_cursor_take(cursor, '(') ? SD_OK : sd_cursor_expected(cursor, "'('");
 }
 
-static sd_status read_number(sd_cursor *cursor, const char *what, count *out) {
+static sd_status refuse_after_number(const sd_cursor *cursor, char mark) {
+    if (sd_is_digit(*cursor->at) && cursor->at[strspn(cursor->at, "0123456789")] == '/')
+        return sd_fail_here(cursor, cursor->at, "this is a probability, and probabilistic systems are not supported");
+    return sd_cursor_expected(cursor, mark == ',' ? "','" : "')'");
+}
+
+/* A number, and the comma or bracket after it. */
+static inline sd_status read_number(sd_cursor *cursor, const char *what, char mark, count *out) {
     sd_cursor_peek(cursor);
     out->where = cursor->at;
     if (!sd_cursor_number(cursor, &out->value))
         return sd_cursor_expected(cursor, what);
-    if (sd_is_digit(sd_cursor_peek(cursor)) && cursor->at[strspn(cursor->at, "0123456789")] == '/')
-        return sd_fail_here(cursor, cursor->at, "this is a probability, and probabilistic systems are not supported");
-    return SD_OK;
+    return sd_cursor_take(cursor, mark) ? SD_OK : refuse_after_number(cursor, mark);
 }
 
-static sd_status check_state(const sd_cursor *cursor, count state, uint32_t state_count) {
-    if (state.value < state_count)
-        return SD_OK;
+static sd_status refuse_state(const sd_cursor *cursor, count state, uint32_t state_count) {
     return sd_fail_here(cursor, state.where, "state %.*s is out of range: the header declares %s state%s, from 0",
                         (int)SD_MIN(strspn(state.where, "0123456789"), 20), state.where, sd_grouped(state_count).text,
                         sd_plural(state_count));
@@ -52,39 +55,34 @@ static sd_status check_state(const sd_cursor *cursor, count state, uint32_t stat
 static sd_status read_header(sd_cursor *cursor, header *out) {
     if (!take_des(cursor))
         return sd_cursor_expected(cursor, "the header 'des (initial, transitions, states)'");
-    SD_TRY(expect(cursor, '('));
+    SD_TRY(open_bracket(cursor));
     if (sd_cursor_peek(cursor) == '?')
         return sd_fail_here(cursor, cursor->at, "the header has no counts: the run that wrote it did not finish");
-    SD_TRY(read_number(cursor, "the initial state", &out->initial));
-    SD_TRY(expect(cursor, ','));
-    SD_TRY(read_number(cursor, "the number of transitions", &out->edges));
-    SD_TRY(expect(cursor, ','));
-    SD_TRY(read_number(cursor, "the number of states", &out->states));
-    SD_TRY(expect(cursor, ')'));
+    SD_TRY(read_number(cursor, "the initial state", ',', &out->initial));
+    SD_TRY(read_number(cursor, "the number of transitions", ',', &out->edges));
+    SD_TRY(read_number(cursor, "the number of states", ')', &out->states));
     if (out->edges.value > SD_MAX_EDGES)
         return sd_fail_here(cursor, out->edges.where, "more transitions than the limit of %s",
                             sd_grouped(SD_MAX_EDGES).text);
     SD_TRY(sd_cursor_check_states(cursor, out->states.where, out->states.value, out->edges.value));
-    return check_state(cursor, out->initial, out->states.value);
+    return out->initial.value < out->states.value ? SD_OK : refuse_state(cursor, out->initial, out->states.value);
 }
 
 /* The label is what lies between the first and the last comma. */
 static sd_status read_edge(sd_cursor *cursor, uint32_t state_count, sd_builder *builder) {
     count source, target;
-    SD_TRY(expect(cursor, '('));
-    SD_TRY(read_number(cursor, "a state number", &source));
-    SD_TRY(expect(cursor, ','));
+    SD_TRY(open_bracket(cursor));
+    SD_TRY(read_number(cursor, "a state number", ',', &source));
     const char *start = cursor->at, *end = strchrnul(start, '\n');
     const char *comma = memrchr(start, ',', (size_t)(end - start));
     cursor->at = comma ? comma + 1 : end;
     if (!comma)
         return sd_cursor_expected(cursor, "',' and the target state");
-    SD_TRY(read_number(cursor, "a state number", &target));
-    SD_TRY(expect(cursor, ')'));
+    SD_TRY(read_number(cursor, "a state number", ')', &target));
     if (!sd_cursor_at_line_end(cursor))
         return sd_cursor_expected(cursor, "the end of the line");
-    SD_TRY(check_state(cursor, source, state_count));
-    SD_TRY(check_state(cursor, target, state_count));
+    if (SD_MAX(source.value, target.value) >= state_count)
+        return refuse_state(cursor, source.value >= state_count ? source : target, state_count);
     uint32_t label;
     SD_TRY(sd_cursor_label(cursor, start, comma, builder, &label));
     return sd_builder_add_edge(builder, source.value, label, target.value);
@@ -103,7 +101,7 @@ static sd_status read_aut(sd_arena *arena, const sd_source *source, const sd_obs
             return sd_fail_here(&cursor, cursor.at, "the header declares only %s transition%s, and here is another",
                                 sd_grouped(edge_count).text, sd_plural(edge_count));
         SD_TRY(read_edge(&cursor, declared.states.value, &builder));
-        if (builder.edges.count % PROGRESS_STEP == 0)
+        if (builder.edges.count % SD_LINES_BETWEEN_REPORTS == 0)
             sd_progress(observer, "reading", builder.edges.count * declared.states.value / edge_count);
     }
     if (builder.edges.count < edge_count)

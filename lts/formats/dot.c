@@ -172,7 +172,7 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
                 .observer = observer,
                 .text = {.arena = &scratch},
                 .builder = sd_builder_start(arena)};
-    SD_TRY(sd_cgraph_parse(&scratch, source, &r.file.graph, err));
+    SD_TRY(sd_cgraph_parse(&scratch, source, observer, &r.file.graph, err));
     SD_TRY(find_states(&r));
     uint32_t count = (uint32_t)r.file.states.count, initial;
     if (!count)

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     sd_cursor cursor;
+    const sd_observer *observer;
     sd_arena *scratch;
     SD_VEC(parameter) parameters;
     sd_table table;
@@ -187,19 +188,21 @@ static sd_status read_transition(reader *r) {
 
 /* Reads lines up to and including a separator, which only the `last` section that a file needs may lack. */
 static sd_status read_section(reader *r, sd_status (*read_line)(reader *), bool last) {
-    while (!take_separator(&r->cursor)) {
+    for (size_t lines = 1; !take_separator(&r->cursor); lines++) {
         if (!*r->cursor.at)
             return last ? SD_OK : sd_cursor_expected(&r->cursor, "'---'");
         SD_TRY(read_line(r));
+        if (lines % SD_LINES_BETWEEN_REPORTS == 0)
+            sd_progress(r->observer, "reading", SD_MAX(r->vector_count, r->highest));
     }
     return SD_OK;
 }
 
 static sd_status read_fsm(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_lts **out,
                           sd_error *err) {
-    (void)observer;
     SD_SCRATCH(scratch);
     reader r = {.cursor = {source, source->text, err},
+                .observer = observer,
                 .scratch = &scratch,
                 .table = sd_table_start(arena),
                 .builder = sd_builder_start(arena),

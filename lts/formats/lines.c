@@ -50,25 +50,19 @@ void sd_writer_flush(sd_writer *writer) {
     writer->used = 0;
 }
 
-void sd_write_bytes(sd_writer *writer, const char *bytes, size_t length) {
-    if (length > sizeof writer->buffer - writer->used) {
-        sd_writer_flush(writer);
-        fwrite(bytes, 1, length, writer->file);
-        return;
-    }
-    memcpy(writer->buffer + writer->used, bytes, length);
-    writer->used += length;
-}
-
 void sd_write_number(sd_writer *writer, uint32_t number) {
     enum { MOST_DIGITS = 10 };
     if (sizeof writer->buffer - writer->used < MOST_DIGITS)
         sd_writer_flush(writer);
-    writer->used++;
+    size_t length = 1;
     for (uint64_t power = 10; power <= number; power *= 10)
-        writer->used++;
+        length++;
+    writer->used += length;
     char *digit = writer->buffer + writer->used;
-    do
-        *--digit = (char)('0' + number % 10);
-    while (number /= 10);
+    for (; number >= 10; number /= 100) { /* each division waits for the one before, so take two digits at once */
+        *--digit = (char)('0' + number % 100 % 10);
+        *--digit = (char)('0' + number % 100 / 10);
+    }
+    if (length % 2)
+        *--digit = (char)('0' + number);
 }

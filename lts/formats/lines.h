@@ -9,6 +9,8 @@
 
 /* ---- Reading ---- */
 
+enum { SD_LINES_BETWEEN_REPORTS = 1 << 18 };
+
 typedef struct {
     const sd_source *source;
     const char *at;
@@ -60,10 +62,10 @@ static inline bool sd_cursor_number(sd_cursor *cursor, uint32_t *out) {
         return false;
     const char *at = cursor->at;
     uint64_t number = 0;
-    for (; sd_is_digit(*at); at++)
-        number = SD_MIN(number * 10 + (uint64_t)(*at - '0'), UINT32_MAX);
-    cursor->at = at;
-    *out = (uint32_t)number;
+    for (; sd_is_digit(*at) && number <= UINT32_MAX; at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    cursor->at = number > UINT32_MAX ? at + strspn(at, "0123456789") : at;
+    *out = (uint32_t)SD_MIN(number, UINT32_MAX);
     return true;
 }
 
@@ -84,7 +86,6 @@ typedef struct {
 } sd_writer;
 
 void sd_writer_flush(sd_writer *writer);
-void sd_write_bytes(sd_writer *writer, const char *bytes, size_t length);
 void sd_write_number(sd_writer *writer, uint32_t number);
 
 static inline void sd_write_char(sd_writer *writer, char c) {
@@ -94,7 +95,14 @@ static inline void sd_write_char(sd_writer *writer, char c) {
 }
 
 static inline void sd_write_text(sd_writer *writer, const char *text) {
-    sd_write_bytes(writer, text, strlen(text));
+    size_t length = strlen(text);
+    if (length > sizeof writer->buffer - writer->used) {
+        sd_writer_flush(writer);
+        fputs(text, writer->file);
+        return;
+    }
+    memcpy(writer->buffer + writer->used, text, length);
+    writer->used += length;
 }
 
 #endif

@@ -66,3 +66,15 @@ TEST(what_cannot_be_read_is_named) {
     ck_assert_int_eq(sd_source_read(arena, ".", &source, err), SD_IO_ERROR);
     assert_contains(err->message, "directory");
 }
+
+/* Its size is a multiple of any page's, so the NUL after it lies past the file's own pages. */
+TEST_LOOP(a_large_file_is_decoded_too_and_left_as_it_was, 3) {
+    const char *start = (const char *[]){"ab", "\\r\\n", "\\344a"}[_i];
+    size_t size = 20 << 20;
+    ck_assert_int_eq(shell("(printf '%s'; yes) | head -c %zu > f; cp f before", start, size).code, 0);
+    const sd_source *source;
+    assert_ok(sd_source_read(arena, "f", &source, err));
+    ck_assert_uint_eq(source->length, size - (_i == 1) + (_i == 2));
+    ck_assert_uint_eq(strlen(source->text), source->length);
+    ck_assert_int_eq(shell("cmp f before").code, 0);
+}

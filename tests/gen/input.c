@@ -86,6 +86,13 @@ TEST(an_endless_model_ends_at_the_memory_bound_and_names_what_grows) {
     assert_contains(run.err, "'a' keeps growing");
 }
 
+TEST(terms_too_long_to_describe_still_leave_a_bounded_lts) {
+    write_file("m.csp", "P() = a -> (P(); an_event_with_a_long_name -> Skip);\n");
+    outcome run = shell("specdiff gen m.csp --max-memory 150M -o m.aut && exit 9; head -c 3 m.aut");
+    assert_contains(run.err, "'@0' keeps growing");
+    ck_assert_str_eq(run.out + strlen(run.out) - 3, "des");
+}
+
 TEST(a_long_trace_to_a_failure_shows_its_end) {
     sd_input input = opened("m.dve", "byte x;\nprocess P { state s; init s;\n trans s -> s { effect x = x + 1; }; }\n"
                                      "system async;\n");
