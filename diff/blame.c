@@ -152,10 +152,10 @@ static charge charge_of(const court *c, uint32_t side, const account *a) {
     return (charge){blame, cause.involvement, cause.group};
 }
 
-/* An edited rule does not answer for others that share its line. */
+/* A rule does not answer for others that share its line. */
 static sd_status add_charge(court *c, charge made) {
     sd_span span = made.blame.span;
-    uint64_t key = sd_key_text(made.blame.side, span.source ? span.source->name : made.blame.rule);
+    uint64_t key = sd_key_text(sd_key_text(made.blame.side, made.blame.rule), span.source ? span.source->name : NULL);
     key = sd_hash_next(sd_hash_next(key, span.line), made.blame.edited);
     uint32_t id;
     SD_TRY(sd_intern(&c->lines, &key, sizeof key, &id));

@@ -39,7 +39,7 @@ typedef struct {
     uint32_t group;             /* like edits have the same, counted from 0, and stand together */
 } sd_edit;
 
-/* The frontier's transitions at one line or, in a file, with one label. */
+/* The frontier's transitions by one rule at one line or, in a file, with one label. */
 typedef struct {
     uint32_t side;
     sd_span span; /* no source in a file */

@@ -3,8 +3,8 @@
 
 typedef struct {
     uint64_t key;
-    uint32_t first;          /* the head of the queue */
-    uint8_t count[SD_SIDES]; /* up to 2 */
+    uint32_t first; /* the head of the queue */
+    uint32_t count[SD_SIDES];
 } slot;
 
 typedef struct {
@@ -42,16 +42,17 @@ sd_status sd_pair_by_key(sd_pairing *pairing, sd_key_of *key_of, const void *con
             continue;
         slot *s = find(&t, key);
         next[i] = s->count[SD_OLD] ? s->first : SD_NONE;
-        *s = (slot){key, i, {s->count[SD_OLD] ? 2 : 1}};
+        *s = (slot){key, i, {s->count[SD_OLD] + 1}};
     }
     for (uint32_t i = 0; i < pairing->count[SD_NEW]; i++) {
         found[i] = find(&t, pairing->partner[SD_NEW][i] == SD_NONE ? key_of(context, SD_NEW, i) : SD_NO_KEY);
-        found[i]->count[SD_NEW] = found[i]->count[SD_NEW] ? 2 : 1;
+        found[i]->count[SD_NEW]++;
     }
     for (uint32_t i = 0; i < pairing->count[SD_NEW]; i++) {
         slot *s = found[i];
-        bool unique = s->count[SD_OLD] == 1 && s->count[SD_NEW] == 1;
-        if (s->key == SD_NO_KEY || s->first == SD_NONE || (ties == SD_IF_UNIQUE && !unique))
+        bool as_many = s->count[SD_OLD] == s->count[SD_NEW];
+        bool allowed = ties == SD_IN_ORDER || (as_many && (ties == SD_IF_AS_MANY || s->count[SD_OLD] == 1));
+        if (s->key == SD_NO_KEY || s->first == SD_NONE || !allowed)
             continue;
         sd_pair(pairing, SD_NEW, i, s->first);
         s->first = next[s->first];

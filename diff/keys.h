@@ -35,7 +35,11 @@ typedef uint64_t sd_key_of(const void *context, uint32_t side, uint32_t thing);
 enum { SD_NO_KEY };
 
 /* What becomes of things that share their key with others of their side. */
-typedef enum { SD_IF_UNIQUE, SD_IN_ORDER } sd_ties;
+typedef enum {
+    SD_IF_UNIQUE,  /* they stay single */
+    SD_IF_AS_MANY, /* they pair in their order if both sides have equally many */
+    SD_IN_ORDER,
+} sd_ties;
 
 /* Pairs things that are still single and have equal keys. All keys are taken before any pair is made. */
 sd_status sd_pair_by_key(sd_pairing *pairing, sd_key_of *key_of, const void *context, sd_ties ties);

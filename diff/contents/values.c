@@ -78,14 +78,25 @@ sd_status sd_term_key(const sd_vocabulary *vocabulary, uint32_t side, const char
     return SD_OK;
 }
 
+/* A process that one side lacks may have been cut out of another, so it stands for its body. */
+static uint32_t look_through(const sd_versions *v, uint32_t side, uint32_t construct) {
+    const sd_lts *graph = v->side[side].syntax->graph;
+    if (v->side[side].nodes[construct].is->role != SD_ROLE_PROCESS || v->pairs.partner[side][construct] != SD_NONE)
+        return construct;
+    for (SD_EACH_EDGE(e, graph, construct))
+        if (strcmp(graph->labels[graph->edges[e].label], "body") == 0)
+            return graph->edges[e].target;
+    return construct;
+}
+
 uint64_t sd_control_key(const sd_vocabulary *vocabulary, uint32_t side, sd_control control) {
     const sd_versions *v = vocabulary->versions;
     if (!v || !control.count)
         return SD_NO_KEY;
     uint64_t key = sd_key_text(0, control.arguments ? control.arguments : "");
     for (uint32_t i = 0; i < control.count; i++) {
-        const sd_construct *c = v->side[side].nodes[control.constructs[i]].is;
-        uint32_t pair = sd_versions_pair(v, side, control.constructs[i]);
+        uint32_t construct = look_through(v, side, control.constructs[i]), pair = sd_versions_pair(v, side, construct);
+        const sd_construct *c = v->side[side].nodes[construct].is;
         if (pair == SD_NONE)
             return SD_NO_KEY;
         key = sd_key_text(sd_hash_next(key, pair), c->role == SD_ROLE_RULE ? c->kind : NULL);

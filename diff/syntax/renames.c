@@ -126,7 +126,7 @@ sd_status sd_match_renamed(sd_versions *versions, bool *found) {
         sd_pair(&versions->pairs, SD_OLD, candidate[SD_OLD], candidate[SD_NEW]);
     }
     if (!winners.count)
-        SD_TRY(sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IN_ORDER));
+        SD_TRY(sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IF_AS_MANY));
     *found = count_pairs(&versions->pairs) > before;
     return SD_OK;
 }

@@ -85,7 +85,7 @@ static sd_status anchor_whole_processes(const comparison *c) {
                 keys[side][i] = sd_hash_next(keys[side][i] + read[owner], sd_versions_pair(c->versions, side, owner));
         }
     }
-    return sd_pair_by_key(&c->versions->pairs, listed_key, keys, SD_IN_ORDER);
+    return sd_pair_by_key(&c->versions->pairs, listed_key, keys, SD_IF_AS_MANY);
 }
 
 static sd_status anchor(const comparison *c) {

@@ -6,16 +6,19 @@
 
 enum { MOST_ROUNDS = 8 };
 
+/* A parameter goes by its name rather than its declaration, so that a rule can move to another process. */
 uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_reading reading) {
-    uint32_t pair = sd_versions_pair(versions, side, token.declaration);
-    if (pair != SD_NONE)
-        return sd_hash_next(1, pair);
     if (token.declaration == SD_NONE)
         return sd_hash_bytes(token.at, token.length);
     const sd_node *declared = &versions->side[side].nodes[token.declaration];
-    if (reading == SD_BLURRED && !declared->settled)
+    uint32_t partner = versions->pairs.partner[side][token.declaration];
+    if (partner != SD_NONE && declared->is->role != SD_ROLE_PARAMETER)
+        return sd_hash_next(1, sd_versions_pair(versions, side, token.declaration));
+    if (reading == SD_BLURRED && (!declared->settled || declared->is->role == SD_ROLE_PARAMETER))
         return sd_hash_next(2, declared->is->role);
-    return sd_hash_bytes(declared->name, strlen(declared->name));
+    const char *name =
+        partner != SD_NONE && side == SD_OLD ? versions->side[SD_NEW].nodes[partner].name : declared->name;
+    return sd_hash_bytes(name, strlen(name));
 }
 
 uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_reading reading) {
@@ -113,6 +116,7 @@ static sd_status judge(sd_arena *arena, sd_arena *scratch, sd_versions *v) {
         const sd_node *a = &v->side[SD_OLD].nodes[i], *b = &v->side[SD_NEW].nodes[j];
         bool moved = places[SD_OLD][i] != places[SD_NEW][j];
         bool equal = sd_node_key(v, SD_OLD, a, a->text, SD_STRICTLY) == sd_node_key(v, SD_NEW, b, b->text, SD_STRICTLY);
+        v->respelt |= sd_is_declaration(a) && strcmp(a->is->name, b->is->name) != 0;
         v->moved[SD_OLD][i] = v->moved[SD_NEW][j] = moved;
         v->change[SD_OLD][i] = v->change[SD_NEW][j] = equal && !moved ? SD_SAME : SD_CHANGED;
     }
@@ -160,7 +164,7 @@ sd_status sd_versions_respell(sd_arena *arena, const sd_versions *versions, cons
     sd_scanner scanner = {.outline = &versions->side[SD_OLD], .rest = text, .owner = SD_NONE, .in_head = true};
     sd_text respelt = {.arena = arena};
     const char *copied = text;
-    for (sd_lexeme token; sd_scan(&scanner, &token);) {
+    for (sd_lexeme token; versions->respelt && sd_scan(&scanner, &token);) {
         if (sd_versions_pair(versions, SD_OLD, token.declaration) == SD_NONE)
             continue;
         const char *name = versions->side[SD_NEW].nodes[versions->pairs.partner[SD_OLD][token.declaration]].name;

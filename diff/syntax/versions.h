@@ -9,6 +9,7 @@ typedef struct {
     sd_pairing pairs;
     uint8_t *change[SD_SIDES]; /* an sd_change; a rename alone leaves a construct SD_SAME */
     bool *moved[SD_SIDES];     /* it hangs elsewhere than its partner, and so is SD_CHANGED */
+    bool respelt;              /* some declaration has another name, by the user's word or not */
 } sd_versions;
 
 /* Gives NULL unless both LTSs come from models in one language. Fills in the diff's constructs and adds its renames;

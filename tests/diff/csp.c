@@ -95,6 +95,12 @@ TEST_LOOP(the_old_system_lies_within_a_grown_one, SD_LENGTH(growths)) {
         ck_assert_uint_eq(diff->edge_counts[SD_SAME], diff->lts[SD_OLD]->edge_count);
 }
 
+TEST(a_process_cut_out_of_another_changes_no_state) {
+    const sd_diff *diff = after("log!i ->=>Leave(i);\nLeave(i) = log!i ->");
+    ck_assert(diff->different == SD_NO && !diff->blame.count);
+    assert_contains(edits_of(diff), "process Leave added");
+}
+
 TEST(renumbered_constants_change_no_state) {
     const sd_diff *diff = after("{FREE,=>{SPARE, FREE,");
     ck_assert(diff->different == SD_NO && !diff->blame.count);
@@ -131,6 +137,14 @@ TEST(operands_that_were_all_edited_are_known_by_their_events) {
     const sd_lts *later = lts_from("b.csp", "var x; P() = [x > 0] b{x--;} -> P() [] [x < 1] a{x++;} -> P();", NULL);
     ck_assert_str_eq(edits_of(diff_of(lts_from("a.csp", text, NULL), later, NULL)),
                      "1>1 guard and program of a in P | 1>1 guard and program of b in P");
+}
+
+TEST(rules_that_share_a_line_are_blamed_apart) {
+    const char *text = "P() = a -> P() [] b -> P() [] c -> P();";
+    const sd_lts *less = lts_from("a.csp", text, &(sd_gen_options){.drop = names_of("b c")});
+    const sd_diff *diff = diff_of(lts_from("a.csp", text, NULL), less, NULL);
+    ck_assert_str_eq(blame_of(diff), "-1 x1, -1 x1");
+    ck_assert_str_eq(diff->blame.at[1].rule, "P: c");
 }
 
 static const char counted[] = "#define N 2; P() = a -> b -> P(); System() = |||{N} @ P();";

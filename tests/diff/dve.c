@@ -88,7 +88,9 @@ TEST(a_rule_with_another_target_is_an_edit_and_no_rename) {
 TEST(a_process_that_does_other_things_is_another) {
     const sd_diff *diff = after("Q=>R;;guard P.done; =>;;k = x, seen[x] = 1=>x = 0", NULL);
     ck_assert_str_eq(renames_of(diff), "");
-    ck_assert_str_eq(edits_of(diff), "7>0 process Q removed | 0>7 process R added");
+    ck_assert_uint_eq(diff->edits.count, 2);
+    assert_contains(edits_of(diff), "7>0 process Q removed");
+    assert_contains(edits_of(diff), "0>7 process R added");
 }
 
 TEST(a_rename_and_an_edit_are_told_apart) {

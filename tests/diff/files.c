@@ -1,6 +1,6 @@
 /* Diffs of LTS files: renamed labels, arguments, contents, bounds and the options that overrule the matcher. */
-#include "base/text.h"
 #include "tests/support/diffs.h"
+#include "tests/support/warnings.h"
 
 static const struct {
     const char *before, *after, *rename, *counts, *renames, *blame;
@@ -41,19 +41,14 @@ TEST(a_renamed_label_is_not_one_sided) {
     ck_assert_str_eq(diff->labels[SD_OLD][0], "a");
 }
 
-static void collect(void *context, const sd_error *warning) {
-    sd_text_printf(context, "%s\n", warning->message);
-}
-
 TEST(idle_options_get_a_warning_and_a_malformed_one_an_error) {
-    sd_text warnings = {.arena = arena};
-    sd_diff_options options = {.renames = names_of("a=b q=r"),
-                               .ignore = names_of("x*"),
-                               .observer = &(sd_observer){.warn = collect, .context = &warnings}};
+    warning_log *log = new_warning_log();
+    sd_diff_options options = {.renames = names_of("a=b q=r"), .ignore = names_of("x*"), .observer = &log->observer};
     const sd_lts *lts = lts_of("0 a 1");
     const sd_diff *diff = diff_of(lts, lts, &options);
-    ck_assert_str_eq(warnings.at, "--ignore 'x*' matches no variable\n"
-                                  "--rename q=r does nothing: the old side has no 'q'\n");
+    assert_contains(warnings_in(log), "--ignore 'x*' matches no variable");
+    assert_contains(warnings_in(log), "--rename q=r does nothing");
+    ck_assert(!strstr(warnings_in(log), "a=b"));
     options.renames = names_of("a=");
     ck_assert_int_eq(sd_diff_new(arena, lts, lts, &options, &diff, err), SD_BAD_INPUT);
     assert_contains(err->message, "OLD=NEW");
