@@ -1,111 +1,105 @@
-/* For each situation (the points, and the moves' rules), a decision tree: an inner node asks a guard, and a leaf
- * is a choice. A choice asks its guards in an order that depends only on the answers so far, so the paths agree. */
+/* For each situation (the points, and the moves' rules), a decision tree: an inner node asks a guard, and a leaf is a
+ * choice. A choice asks its guards in an order that depends only on the answers so far, so the paths agree.
+ *
+ * All lies in one array of words, so that a situation and its first path share their cache lines. */
 #include "gen/reduce/memo.h"
 
-#include "base/intern.h"
+#include "base/hash.h"
 #include "gen/reduce/stubborn.h"
 
-/* Past this it starts afresh, and so stays in the processor's cache. */
-enum { MAX_BYTES = 4 << 20, BYTES_A_KEY = 48 };
+#include <string.h>
 
-/* A link is 0 where nothing is known, a node's index, or LEAF plus the id of a choice. */
-#define LEAF 0x80000000U
+/* Past either limit it starts afresh. */
+enum { MAX_WORDS = 1 << 21, TABLE_SIZE = 1 << 18, MAX_SITUATIONS = TABLE_SIZE / 3 };
+
+/* The words of a situation, and of a node. A link is the index of a node, or 0 where nothing is known. */
+enum { ROOT, KEY_LENGTH, KEY };
+enum { GUARD, IF_FALSE, IF_TRUE, NODE_WORDS };
+/* A leaf has one of these for a guard; after KEEP_SOME comes a bool for each component. */
+#define KEEP_SOME (UINT32_MAX - 1)
 #define KEEP_ALL UINT32_MAX
-
-typedef struct {
-    uint32_t guard;
-    uint32_t next[2];
-} node;
 
 struct sd_memo {
     const sd_rules *model;
     sd_stepper *stepper;
     sd_stubborn *search;
     sd_arena *arena;
-    sd_ids key;
-
-    sd_arena memory; /* holds the rest */
-    sd_interner situations, choices;
-    sd_ids roots; /* by situation */
-    SD_VEC(node) nodes;
-    size_t bytes;
+    uint32_t *table; /* the indices of situations, by hash; 0 is free */
+    uint32_t situations;
+    sd_ids words;
 };
-
-static sd_status forget(sd_memo *m) {
-    sd_arena_free(&m->memory);
-    *m = (sd_memo){m->model,
-                   m->stepper,
-                   m->search,
-                   m->arena,
-                   m->key,
-                   .situations = {.arena = &m->memory},
-                   .choices = {.arena = &m->memory}};
-    return SD_PUSH(&m->memory, m->nodes, (node){0});
-}
-
-static void release(void *memory) {
-    sd_arena_free(memory);
-}
 
 sd_status sd_memo_new(sd_arena *arena, const sd_analysis *analysis, sd_stepper *stepper, sd_memo **out) {
     sd_memo *m;
     SD_TRY(SD_NEW(arena, m, 1));
     *m = (sd_memo){.model = analysis->model, .stepper = stepper, .arena = arena};
-    SD_TRY(sd_defer(arena, release, &m->memory));
-    SD_TRY(sd_stubborn_new(arena, analysis, stepper, &m->search));
+    SD_TRY(SD_NEW(arena, m->table, TABLE_SIZE));
+    SD_TRY(SD_PUSH(arena, m->words, 0));
     *out = m;
-    return forget(m);
+    return sd_stubborn_new(arena, analysis, stepper, &m->search);
 }
 
-static sd_status find_situation(sd_memo *m, sd_list points, const sd_moves *moves, uint32_t *id) {
-    m->key.count = 0;
-    SD_TRY(SD_RESERVE(m->arena, m->key, points.count + moves->moves.count));
-    uint32_t *key = m->key.at;
+/* Writes the situation after the last word, and keeps it there if it is new. */
+static sd_status find_situation(sd_memo *m, sd_list points, const sd_moves *moves, uint32_t *out) {
+    uint32_t length = points.count + (uint32_t)moves->moves.count;
+    SD_TRY(SD_RESERVE(m->arena, m->words, KEY + length));
+    uint32_t *fresh = m->words.at + m->words.count, *key = fresh + KEY;
+    uint64_t sum = 0;
     for (uint32_t p = 0; p < points.count; p++)
-        *key++ = points.at[p];
-    for (size_t i = 0; i < moves->moves.count; i++)
-        *key++ = ~moves->moves.at[i].rule;
-    size_t size = (size_t)(key - m->key.at) * sizeof *key;
-    SD_TRY(sd_intern(&m->situations, m->key.at, size, id));
-    if (*id < m->roots.count)
-        return SD_OK;
-    m->bytes += size + BYTES_A_KEY;
-    return SD_PUSH(&m->memory, m->roots, 0);
+        sum = sum * SD_GOLDEN + (key[p] = points.at[p]);
+    for (uint32_t i = 0; i < moves->moves.count; i++)
+        sum = sum * SD_GOLDEN + (key[points.count + i] = ~moves->moves.at[i].rule);
+
+    uint64_t at = sd_mix(sum);
+    for (; (*out = m->table[at % TABLE_SIZE]); at++) {
+        const uint32_t *known = m->words.at + *out;
+        if (known[KEY_LENGTH] == length && !memcmp(known + KEY, key, length * sizeof *key))
+            return SD_OK;
+    }
+    fresh[ROOT] = 0;
+    fresh[KEY_LENGTH] = length;
+    *out = m->table[at % TABLE_SIZE] = (uint32_t)m->words.count;
+    m->words.count += KEY + length;
+    m->situations++;
+    return SD_OK;
 }
 
 static sd_status remember(sd_memo *m, uint32_t situation, sd_choice choice) {
-    SD_TRY(SD_RESERVE(&m->memory, m->nodes, choice.answer_count));
-    uint32_t *link = &m->roots.at[situation], id;
+    size_t bytes = choice.keeps ? m->model->component_count * sizeof *choice.keeps : 0;
+    size_t leaf_words = 1 + (bytes + sizeof(uint32_t) - 1) / sizeof(uint32_t);
+    SD_TRY(SD_RESERVE(m->arena, m->words, NODE_WORDS * choice.answer_count + leaf_words));
+    uint32_t *words = m->words.at, *link = &words[situation + ROOT];
     for (uint32_t a = 0; a < choice.answer_count; a++) {
         if (!*link) {
-            *link = (uint32_t)m->nodes.count;
-            m->nodes.at[m->nodes.count++] = (node){.guard = choice.answers[a].guard};
-            m->bytes += sizeof(node);
+            *link = (uint32_t)m->words.count;
+            memcpy(words + *link, (uint32_t[NODE_WORDS]){choice.answers[a].guard}, NODE_WORDS * sizeof *words);
+            m->words.count += NODE_WORDS;
         }
-        link = &m->nodes.at[*link].next[choice.answers[a].holds];
+        link = &words[*link + (choice.answers[a].holds ? IF_TRUE : IF_FALSE)];
     }
-    if (!choice.keeps) {
-        *link = KEEP_ALL;
-        return SD_OK;
-    }
-    size_t size = m->model->component_count * sizeof *choice.keeps, known = sd_interner_count(&m->choices);
-    SD_TRY(sd_intern(&m->choices, choice.keeps, size, &id));
-    m->bytes += id == known ? size + BYTES_A_KEY : 0;
-    *link = LEAF + id;
+    *link = (uint32_t)m->words.count;
+    m->words.count += leaf_words;
+    words[*link] = choice.keeps ? KEEP_SOME : KEEP_ALL;
+    if (choice.keeps)
+        memcpy(&words[*link + 1], choice.keeps, bytes);
     return SD_OK;
 }
 
 sd_status sd_memo_choose(sd_memo *m, sd_list points, const sd_moves *moves, const bool **keeps) {
+    if (m->words.count > MAX_WORDS || m->situations > MAX_SITUATIONS) {
+        memset(m->table, 0, TABLE_SIZE * sizeof *m->table);
+        m->words.count = 1;
+        m->situations = 0;
+    }
     uint32_t situation;
-    if (m->bytes > MAX_BYTES)
-        SD_TRY(forget(m));
     SD_TRY(find_situation(m, points, moves, &situation));
-    uint32_t link = m->roots.at[situation];
-    while (link && link < LEAF)
-        link = m->nodes.at[link].next[m->model->holds(m->model, m->stepper, m->nodes.at[link].guard)];
-    if (link) {
-        *keeps = link == KEEP_ALL ? NULL : sd_interned(&m->choices, link - LEAF);
-        return SD_OK;
+    for (uint32_t link = m->words.at[situation + ROOT]; link;) {
+        const uint32_t *node = m->words.at + link;
+        if (node[GUARD] >= KEEP_SOME) {
+            *keeps = node[GUARD] == KEEP_ALL ? NULL : (const bool *)(node + 1);
+            return SD_OK;
+        }
+        link = node[IF_FALSE + m->model->holds(m->model, m->stepper, node[GUARD])];
     }
     sd_choice choice = sd_stubborn_choose(m->search, points, moves);
     *keeps = choice.keeps;

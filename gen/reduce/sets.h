@@ -38,13 +38,6 @@ static inline void sd_join(uint64_t *bits, sd_rule_set set) {
         bits[chunk->word] |= chunk->bits;
 }
 
-static inline bool sd_meets(const uint64_t *bits, sd_rule_set set) {
-    for (SD_EACH_CHUNK(chunk, set))
-        if (bits[chunk->word] & chunk->bits)
-            return true;
-    return false;
-}
-
 static inline bool sd_rule_set_has(sd_rule_set set, uint32_t rule) {
     for (SD_EACH_CHUNK(chunk, set))
         if (chunk->word == rule / 64)

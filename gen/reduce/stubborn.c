@@ -135,15 +135,15 @@ static void pin(sd_stubborn *s, uint32_t component) {
     }
 }
 
+/* The compiler's own is a library call where the processor may lack the instruction. */
 static uint32_t count(uint64_t bits) {
-    uint32_t n = 0;
-    for (; bits; bits &= bits - 1)
-        n++;
-    return n;
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56);
 }
 
 static uint32_t cost_of(const word *w, uint64_t fresh) {
-    return count(fresh) + COST_PRESENT * count(fresh & w->present) + COST_READY * count(fresh & w->ready);
+    return count(fresh) + (fresh & w->ready ? COST_READY : fresh & w->present ? COST_PRESENT : 0);
 }
 
 typedef enum { ADD, BAR, PIN } means;
