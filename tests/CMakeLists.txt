@@ -28,6 +28,7 @@ endif()
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.py $<TARGET_FILE:specdiff>)
 if(NOT SPECDIFF_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install)
+  add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viz/browser $<TARGET_FILE:specdiff>)
 endif()
 
 # Built with the tests, so that they keep compiling and the linter knows their flags.

@@ -1,26 +1,27 @@
 # shellcheck shell=bash
-# The Debian packages that each job needs, each with a command that shows whether another system has the like.
+# The Debian packages that each job needs. After a colon stands a command that will do wherever it came from, or the
+# pkg-config file by which another system shows that it has the like.
 
 declare -A PACKAGES=(
-    [build]="gcc:cc libc6-dev:cc make:make cmake:cmake pkg-config:pkg-config graphviz:dot libigraph-dev:igraph.pc
+    [build]="gcc:cc libc6-dev: make:make cmake:cmake pkg-config:pkg-config graphviz:dot libigraph-dev:igraph.pc
         libopenblas-serial-dev:openblas.pc libsqlite3-dev:sqlite3.pc libgraphviz-dev:libcgraph.pc
-        libjansson-dev:jansson.pc libxxhash-dev:libxxhash.pc zlib1g-dev:zlib.pc"
-    [test]="check:check.pc git:git sqlite3:sqlite3 python3:python3 chromium:chromium zsh:zsh man-db:man gzip:gzip
-        dpkg-dev:true file:file"
-    [lint]="clang:clang libclang-rt-dev:clang clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
+        libjansson-dev:jansson.pc libxxhash-dev:libxxhash.pc zlib1g-dev:zlib.pc fonts-dejavu-core:"
+    [test]="check:check.pc git:git sqlite3:sqlite3 python3:python3 gzip:gzip zsh:zsh man-db: chromium:chromium
+        nodejs:node npm:npm ca-certificates:"
+    [lint]="clang:clang libclang-rt-dev: clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
         mypy:mypy flake8:flake8"
     [bench]="python3:python3 spin:spin time:/usr/bin/time"
-    [package]="dpkg-dev:dpkg-shlibdeps file:file"
+    [package]="dpkg-dev: file:"
 )
 
 is_there() {
     local package=${1%%:*} sign=${1#*:}
-    if command -v apt-get >/dev/null; then
-        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]]
-    elif [[ $sign == *.pc ]]; then
-        pkg-config --exists "${sign%.pc}" 2>/dev/null
-    else
+    if [[ $sign && $sign != *.pc ]]; then
         command -v "$sign" >/dev/null
+    elif command -v apt-get >/dev/null; then
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]]
+    else
+        [[ ! $sign ]] || pkg-config --exists "${sign%.pc}" 2>/dev/null
     fi
 }
 
