@@ -103,6 +103,8 @@ static sd_status judge_absence(checker *c) {
     if (c->finding.met_abstract && c->problem->property.kind == SD_DETERMINISTIC)
         return note(c, "two steps may lead to states that ω does not tell apart");
     c->result.verdict = verdict(c, false);
+    if (c->result.verdict == SD_INVALID)
+        SD_TRY(note(c, "the goal cannot be reached"));
     return note_unmet_events(c);
 }
 

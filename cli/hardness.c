@@ -2,6 +2,8 @@
 #include "cli/cli.h"
 #include "store/results.h"
 
+#include <math.h>
+
 static void print_density(sd_terminal *out, const char *name, const sd_density *density) {
     sd_print(out, SD_PLAIN, "%-21s", name);
     sd_print(out, SD_BOLD, "%6.1f%%", 100 * density->density);
@@ -19,8 +21,8 @@ static void print_hardness(sd_terminal *out, const char *name, const sd_hardness
     sd_print(out, SD_PLAIN, "of %s depth-first searches of up to %s states\n", sd_grouped(hardness->trials).text,
              sd_grouped(hardness->rdfs.limit).text);
     if (hardness->rdfs.hits)
-        sd_print(out, SD_PLAIN, "A depth-first search that met it had visited %.1f states on average.\n",
-                 hardness->rdfs.mean_states);
+        sd_print(out, SD_PLAIN, "A depth-first search that met it had visited about %s states.\n",
+                 sd_grouped((uint64_t)llround(hardness->rdfs.mean_states)).text);
     else if (!hardness->walks.hits)
         sd_print(out, SD_YELLOW, "No trial met it: `specdiff check` tells whether it is there at all.\n");
 }

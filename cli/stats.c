@@ -137,8 +137,9 @@ sd_status sd_run_stats(sd_cli *cli, sd_error *err) {
     sd_input inputs[SD_SIDES];
     screen s = {.out = &cli->out, .count = cli->request.arguments.count};
     SD_TRY(sd_cli_inputs(cli, inputs, err));
+    bool namesakes = s.count > 1 && strcmp(inputs[SD_OLD].name, inputs[SD_NEW].name) == 0;
     for (size_t side = 0; side < s.count; side++) {
-        s.names[side] = inputs[side].name;
+        s.names[side] = !namesakes ? inputs[side].name : side == SD_OLD ? "OLD" : "NEW";
         SD_TRY(measure(cli->arena, &inputs[side], &cli->request.compare.gen[side], &s.stats[side], err));
         if (!s.stats[side].size.complete)
             cli->exit_code = SD_EXIT_OPEN;

@@ -1,4 +1,4 @@
-/* What `check`, `stats` and `hardness` found, as JSON. docs/check.md and docs/searches.md describe the fields. */
+/* What `check`, `stats` and `hardness` found, as JSON. docs/check.md describes the fields. */
 #ifndef SD_STORE_RESULTS_H
 #define SD_STORE_RESULTS_H
 

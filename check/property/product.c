@@ -82,21 +82,21 @@ sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index) {
     return SD_OK;
 }
 
-static uint32_t first_naming(const sd_problem *problem, const char *label) {
+static uint32_t meet_label(sd_product *product, const char *label) {
+    const sd_problem *problem = product->problem;
+    uint64_t naming = 0;
     for (uint32_t a = 0; a < problem->atom_count; a++)
         if (problem->atoms[a].event && strcmp(problem->atoms[a].event, label) == 0)
-            return a + 1;
-    return 0;
+            naming |= UINT64_C(1) << a;
+    product->events_met |= naming;
+    return (uint32_t)__builtin_ffsll((long long)naming);
 }
 
 sd_status sd_product_arrival(sd_product *product, uint32_t label, int32_t *out) {
     SD_TRY(sd_ids_cover(product->arena, &product->events, label));
-    uint32_t *event = &product->events.at[label];
-    if (*event == SD_NONE) {
-        *event = first_naming(product->problem, sd_product_label(product, label));
-        product->events_met |= *event ? UINT64_C(1) << (*event - 1) : 0;
-    }
-    *out = (int32_t)*event;
+    if (product->events.at[label] == SD_NONE)
+        product->events.at[label] = meet_label(product, sd_product_label(product, label));
+    *out = (int32_t)product->events.at[label];
     return SD_OK;
 }
 
