@@ -21,8 +21,17 @@ sd_room sd_graph_size(const sd_excerpt *excerpt) {
     return (sd_room){total(excerpt, "states", SD_SAME), total(excerpt, "transitions", SD_SAME)};
 }
 
-bool sd_has_differences(const sd_excerpt *excerpt) {
+static bool has_differences(const sd_excerpt *excerpt) {
     return total(excerpt, "states", SD_CHANGED) || total(excerpt, "transitions", SD_CHANGED);
+}
+
+static bool shows_all_differences(const sd_scene *scene) {
+    uint64_t shown = 0;
+    for (size_t i = 0; i < scene->states.count; i++)
+        shown += scene->states.at[i]->change != SD_SAME;
+    for (size_t i = 0; i < scene->transitions.count; i++)
+        shown += scene->transitions.at[i]->change != SD_SAME;
+    return shown == total(scene->excerpt, "states", SD_CHANGED) + total(scene->excerpt, "transitions", SD_CHANGED);
 }
 
 sd_status sd_choose_everything(sd_scene *scene) {
@@ -58,12 +67,15 @@ sd_status sd_blame_example(sd_excerpt *excerpt, const json_t *blame, const sd_tr
 
 sd_status sd_choose_parting(sd_scene *scene, const sd_transition_row *transition) {
     if (sd_scene_find_state(scene, transition->source) == SD_NONE)
-        SD_TRY(sd_scene_add_way(scene, transition->source));
+        SD_TRY(sd_scene_add_way(scene, transition->source, transition->on[SD_OLD].label ? SD_OLD : SD_NEW));
     if (sd_scene_find_state(scene, transition->source) == SD_NONE)
         return SD_OK;
     SD_TRY(sd_scene_add(scene, transition));
     sd_transition_rows outgoing;
     SD_TRY(sd_excerpt_outgoing(scene->excerpt, transition->source, &outgoing));
+    /* What a reduction kept says why it left the others out. */
+    if (json_object_get(scene->excerpt->summary, "audit") && outgoing.count)
+        SD_TRY(sd_scene_add(scene, outgoing.at[outgoing.count - 1]));
     for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES) && outgoing.at[i]->change != SD_SAME; i++)
         SD_TRY(sd_scene_add(scene, outgoing.at[i]));
     return SD_OK;
@@ -96,7 +108,7 @@ static sd_status choose_strays(sd_scene *scene) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const sd_state_row *state;
         SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(json_array_get(rows, i), "id"), &state));
-        SD_TRY(sd_scene_add_way(scene, state));
+        SD_TRY(sd_scene_add_way(scene, state, sd_nearer_side(state)));
     }
     return SD_OK;
 }
@@ -108,7 +120,7 @@ sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
         scene->room = most;
         return sd_choose_everything(scene);
     }
-    if (!sd_has_differences(scene->excerpt)) {
+    if (!has_differences(scene->excerpt)) {
         if (!scene->hide_matched)
             SD_TRY(sd_scene_add_state(scene, scene->excerpt->initial));
         return sd_scene_grow(scene, (sd_growth){0});
@@ -121,7 +133,18 @@ sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
     if (!scene->states.count)
         SD_TRY(sd_scene_add_state(scene, scene->excerpt->initial));
     scene->room = room;
-    return sd_scene_grow(scene, (sd_growth){.differing = true});
+    return sd_scene_grow(scene, (sd_growth){.consequences = true});
+}
+
+const char *sd_overview_title(const sd_scene *scene) {
+    sd_room size = sd_graph_size(scene->excerpt);
+    if (scene->states.count == size.states && scene->transitions.count == size.transitions)
+        return NULL;
+    if (!has_differences(scene->excerpt))
+        return scene->hide_matched ? "All matched, and is hidden" : "The first states";
+    if (shows_all_differences(scene))
+        return scene->hide_matched ? "All the differences" : "All the differences and the way there";
+    return scene->hide_matched ? "The first differences" : "The first differences and the way there";
 }
 
 sd_status sd_choose_neighbourhood(sd_scene *scene, const sd_state_row *state, uint64_t radius) {

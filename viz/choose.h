@@ -13,14 +13,13 @@ sd_room sd_room_for(uint64_t states, sd_room otherwise);
 /* How many states and transitions the unified graph has. */
 sd_room sd_graph_size(const sd_excerpt *excerpt);
 
-/* Whether there is anything to find. */
-bool sd_has_differences(const sd_excerpt *excerpt);
-
 /* Reachable or not. It reads the whole diff. */
 sd_status sd_choose_everything(sd_scene *scene);
 /* Everything, if there is little more than the scene has room for. Otherwise the first differences of each kind, the
  * way there and what follows them. */
 sd_status sd_choose_overview(sd_scene *scene, bool may_stretch);
+/* What such a scene turned out to show; NULL if that is everything. */
+const char *sd_overview_title(const sd_scene *scene);
 /* A transition of an entry of the summary's `blame`, or NULL. */
 sd_status sd_blame_example(sd_excerpt *excerpt, const json_t *blame, const sd_transition_row **out);
 /* A transition with the way to it and the others that differ at its source. */

@@ -101,7 +101,9 @@ static json_t *hold_scene(digester *d, const sd_scene *scene) {
 static sd_status hold_overview(digester *d) {
     sd_scene scene = sd_scene_new(d->excerpt, SD_GLANCE, false);
     SD_TRY(sd_choose_overview(&scene, true));
-    return put(d->digest, "overview", hold_scene(d, &scene));
+    const char *title = sd_overview_title(&scene);
+    return put(d->digest, "overview",
+               sd_json_set(hold_scene(d, &scene), "title", json_string(title ? title : "Everything")));
 }
 
 /* The last `most` steps. */

@@ -4,6 +4,7 @@
 #include "store/parse.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SELECT_TRANSITIONS                                                                              \
@@ -137,17 +138,23 @@ sd_status sd_excerpt_state_named(sd_excerpt *excerpt, uint32_t side, const json_
     return row ? sd_excerpt_state(excerpt, sqlite3_column_int64(statement, 0), out) : SD_OK;
 }
 
+/* a[2] comes before a[10]. */
+static int by_name(const void *a, const void *b) {
+    return strverscmp(((const sd_variable_row *)a)->name, ((const sd_variable_row *)b)->name);
+}
+
 sd_status sd_excerpt_variables(sd_arena *arena, sd_excerpt *excerpt, const sd_state_row *state, sd_variable_rows *out) {
     sqlite3_stmt *statement;
     sd_interner texts = {.arena = arena};
     *out = (sd_variable_rows){0};
-    SD_TRY(start(excerpt,
-                 "SELECT name, old_name, old, new, differs, kind = 'observable' FROM variables WHERE state = ?2",
-                 &state->id, 1, &statement));
+    SD_TRY(start(
+        excerpt,
+        "SELECT coalesce(name, ''), old_name, old, new, differs, kind = 'observable' FROM variables WHERE state = ?2",
+        &state->id, 1, &statement));
     for (bool row;;) {
         SD_TRY(sd_sql_step(statement, &row, excerpt->err));
         if (!row)
-            return SD_OK;
+            break;
         sd_variable_row variable = {.differs = sqlite3_column_int(statement, 4),
                                     .observable = sqlite3_column_int(statement, 5)};
         const char **columns[] = {&variable.name, &variable.old_name, &variable.value[SD_OLD], &variable.value[SD_NEW]};
@@ -155,6 +162,9 @@ sd_status sd_excerpt_variables(sd_arena *arena, sd_excerpt *excerpt, const sd_st
             SD_TRY(keep_text(&texts, statement, i, columns[i]));
         SD_TRY(SD_PUSH(arena, *out, variable));
     }
+    if (out->count)
+        qsort(out->at, out->count, sizeof *out->at, by_name);
+    return SD_OK;
 }
 
 static sd_status read_transition(sd_excerpt *excerpt, sqlite3_stmt *statement, sd_transition_row *transition) {

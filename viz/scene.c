@@ -70,8 +70,9 @@ static sd_status arrival(sd_excerpt *excerpt, uint32_t side, const sd_state_row 
     return sd_excerpt_between(excerpt, side, parent, state, NULL, out);
 }
 
-sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state) {
-    uint32_t side = sd_nearer_side(state);
+sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state, uint32_t side) {
+    if (state->on[side].depth < 0)
+        side = !side;
     const sd_transition_row *way[LONGEST_WAY]; /* the last step first */
     const sd_state_row *start = state;
     size_t length = 0;
@@ -102,10 +103,15 @@ static bool lies_in(const sd_transition_row *transition, int64_t fragment) {
            (transition->source->fragment == fragment && transition->target->fragment == fragment);
 }
 
+static bool is_consequence(const sd_scene *scene, const sd_transition_row *transition) {
+    return transition->change != SD_SAME &&
+           (transition->source->change > SD_CHANGED || !lacks(scene, transition->target));
+}
+
 static sd_status add_wanted(sd_scene *scene, const sd_growth *growth, const sd_transition_rows *rows) {
     for (size_t i = 0; i < rows->count; i++) {
         const sd_transition_row *transition = rows->at[i];
-        if ((!growth->differing || transition->change != SD_SAME) &&
+        if ((!growth->consequences || is_consequence(scene, transition)) &&
             (!growth->fragment || lies_in(transition, growth->fragment)))
             SD_TRY(sd_scene_add(scene, transition));
     }

@@ -37,15 +37,15 @@ sd_status sd_scene_add_state(sd_scene *scene, const sd_state_row *state);
 sd_status sd_scene_add(sd_scene *scene, const sd_transition_row *transition);
 sd_status sd_scene_add_gap(sd_scene *scene, sd_gap gap);
 /* Adds a state with a shortest path from the initial one, if all of that fits and leaves room for one step more.
- * A long path is cut down to a gap and its last steps. */
-sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state);
+ * The path is that side's, if it has one. A long path is cut down to a gap and its last steps. */
+sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state, uint32_t side);
 
 /* Which transitions a scene grows along. */
 typedef struct {
-    bool backwards;   /* against their direction too */
-    bool differing;   /* only those that differ */
-    int64_t fragment; /* only those of this fragment, unless it is 0 */
-    uint64_t radius;  /* no farther than this, unless it is 0 */
+    bool backwards;    /* against their direction too */
+    bool consequences; /* only those that differ, and leave an unmatched state or need no further state */
+    int64_t fragment;  /* only those of this fragment, unless it is 0 */
+    uint64_t radius;   /* no farther than this, unless it is 0 */
 } sd_growth;
 
 /* Breadth first from all its states. */

@@ -73,7 +73,9 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
     /* Where no trace tells the sides apart, their nearest difference is what there is to show. */
     for (uint32_t side = 0; side < SD_SIDES && !json_array_size(witnesses); side++) {
         const json_t *departures = json_object_get(excerpt->summary, "departures");
-        sd_trail trail = {.side = side, .steps = json_object_get(departures, side == SD_OLD ? "old" : "new")};
+        sd_trail trail = {.side = side,
+                          .steps = json_object_get(departures, side == SD_OLD ? "old" : "new"),
+                          .ending = "its last step differs, or the state that this leads to"};
         SD_TRY(add(excerpt, trail, "The way to the nearest difference in %s", excerpt->sides[side], out));
     }
     return SD_OK;

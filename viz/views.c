@@ -14,12 +14,9 @@ sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, s
     SD_TRY(sd_depict(&scene, (sd_emphasis){0}, figure));
 
     sd_room size = sd_graph_size(excerpt);
-    if (scene.states.count == size.states && scene.transitions.count == size.transitions)
+    const char *what = sd_overview_title(&scene);
+    if (!what)
         return SD_OK;
-    const char *what = !sd_has_differences(excerpt) ? "The first states"
-                       : options->hide_matched      ? "What matched is hidden"
-                       : scene.overflowed           ? "The first differences and the way there"
-                                                    : "The differences and the way there";
     SD_TRY(sd_figure_note(figure, "%s. Drawn: %s of %s states, %s of %s transitions.", what,
                           sd_grouped(scene.states.count).text, sd_grouped(size.states).text,
                           sd_grouped(scene.transitions.count).text, sd_grouped(size.transitions).text));

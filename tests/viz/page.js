@@ -184,9 +184,9 @@ test('the report', async (t) => {
             counters,
             async (page) => {
                 assert.equal(await count(page, '.plot .states circle'), 4);
-                assert.match(await textOf(page, 'header p'), /N = 3 → 4/);
+                assert.match(await textOf(page, '.answer + header p'), /N = 3 → 4/);
                 await button(page, '1 → 2').click();
-                assert.match(await textOf(page, 'header p'), /N = 1 → 2/);
+                assert.match(await textOf(page, '.answer + header p'), /N = 1 → 2/);
             },
         );
 

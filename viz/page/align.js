@@ -46,19 +46,24 @@ export function align(a, b) {
     return rows;
 }
 
+/** A browser would break a line in the middle of "->". @param {string} code */
+export const withWholeArrows = (code) =>
+    code.split(/(->)/).map((part, i) => (i % 2 ? html('span', { class: 'whole' }, part) : part));
+
 /**
  * Both texts, each with the words marked that the other lacks.
  * @param {string} oldText
  * @param {string} newText
  */
 export function markDifferences(oldText, newText) {
-    const words = [oldText, newText].map((text) => text.match(/\w+|\s+|[<>=!&|]+|./gsu) ?? []);
+    const words = [oldText, newText].map((text) => text.match(/\w+|\s+|->|[<>=!&|]+|./gsu) ?? []);
     const rows = align(words[0], words[1]);
     return words.map((own, side) => {
         const text = html('span');
         for (const pair of rows.filter((indices) => indices[side] >= 0)) {
             const word = own[pair[side]];
-            text.append(word === words[1 - side][pair[1 - side]] || !word.trim() ? word : html('mark', {}, word));
+            const shared = word === words[1 - side][pair[1 - side]] || !word.trim();
+            text.append(...(shared ? withWholeArrows(word) : [html('mark', {}, word)]));
         }
         text.normalize();
         return text;

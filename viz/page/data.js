@@ -5,7 +5,7 @@
  * @typedef {'old' | 'new'} Side
  *
  * The summary is described in docs/json.md. Here a long list is cut, and its length stands beside it.
- * @typedef {{states: number, transitions: number, deadlocks: number, complete: boolean}} SideSize
+ * @typedef {{name: string, states: number, transitions: number, deadlocks: number, complete: boolean}} SideSize
  * @typedef {{what: string, group: number} & Record<`${Side}_${'file' | 'text'}`, string | null>
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
@@ -16,7 +16,7 @@
  *     deferred: {event: string, in_favour_of: string, transitions: number}[]}} Audit
  * @typedef {object} Summary
  * @property {string} headline
- * @property {boolean | null} passes
+ * @property {boolean | null} different
  * @property {SideSize} old
  * @property {SideSize} new
  * @property {Record<Status, number>} states
@@ -60,7 +60,7 @@
  * @property {{states: number, transitions: number}} size of the whole diff
  * @property {number} initial
  * @property {Summary} summary
- * @property {StoredScene} overview
+ * @property {StoredScene & {title: string}} overview
  * @property {Trail[]} trails
  * @property {number} trails_count
  * @property {Pattern[]} patterns

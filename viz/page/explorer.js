@@ -84,12 +84,8 @@ export class Explorer {
     }
 
     showOverview() {
-        const { overview, size } = this.diff.digest;
-        const scene = storedScene(this.diff, 'The first differences and the way there', overview);
-        if (![...scene.states, ...scene.transitions].some(differs)) scene.title = 'The first states';
-        if (scene.states.size === size.states && scene.transitions.size === size.transitions)
-            scene.title = 'Everything';
-        this.#show(scene);
+        const { overview } = this.diff.digest;
+        this.#show(storedScene(this.diff, overview.title, overview));
         fill(this.#inspector, ...this.#help());
     }
 
@@ -114,7 +110,13 @@ export class Explorer {
         const all = this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line));
         const differing = all.filter(differs);
         const title = `${differing.length ? 'What differs at' : 'The transitions of'} line ${line} of ${baseName(file)}`;
-        this.#showTransitions(title, differing.length ? differing : all);
+        const parting = this.#sources.blamedAt(place);
+        const note = `Behaviour parts here in ${counted(parting, 'transition')}; any others follow from another difference.`;
+        this.#showTransitions(
+            title,
+            differing.length ? differing : all,
+            parting > 0 && html('p', { class: 'quiet' }, note),
+        );
         this.#sources.mark([place]);
     }
 
@@ -168,7 +170,7 @@ export class Explorer {
         const isTransition = 'source' in thing;
         if (isTransition ? !scene.transitions.has(thing) : !scene.states.has(thing)) {
             const state = isTransition ? thing.source : thing;
-            if (!scene.states.has(state)) scene.addWay(this.diff, state);
+            if (!scene.states.has(state)) scene.addWay(this.diff, state, isTransition ? thing : undefined);
             if (isTransition) scene.add(thing);
             this.#graph.redraw();
         }

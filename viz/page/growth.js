@@ -1,7 +1,7 @@
 // A sweep: how the state space grows with the parameter, and a choice of its steps.
 import { card } from './cards.js';
 import { html, link, row, svg, table } from './dom.js';
-import { grouped } from './words.js';
+import { baseName, grouped } from './words.js';
 
 /** @import {Report, SweepStep} from './data.js' */
 
@@ -83,7 +83,7 @@ function plotOf(steps) {
  * @param {(id: number) => void} choose
  */
 export function growthOf({ sweep, diffs }, current, choose) {
-    if (!sweep.length) return null;
+    if (!sweep.length) return [];
     const change = (/** @type {number} */ from, /** @type {number} */ to) =>
         html('span', { class: 'quiet' }, `${to < from ? '−' : '+'}${grouped(Math.abs(to - from))}`);
     const rows = sweep.map((step) => {
@@ -100,14 +100,23 @@ export function growthOf({ sweep, diffs }, current, choose) {
     const growth = diffs.at(-1)?.summary.growth;
     const steps = table('counts', [sweep[0].parameter, 'states', '', 'transitions', ''], rows);
     const held = diffs.length < sweep.length ? ` This report holds ${diffs.length} of them.` : '';
-    return html(
-        'div',
-        { class: 'answer' },
-        card('Growth', growth && html('p', {}, growth), plotOf(sweep)),
-        card(
-            'Steps',
-            html('p', { class: 'quiet' }, `Choose the step to show below.${held}`),
-            html('div', { class: 'scrolls' }, steps),
+    const range = `${baseName(diffs[0].summary.old.name)}: ${sweep[0].parameter} from ${sweep[0].old_value} to ${sweep[sweep.length - 1].new_value}`;
+    return [
+        html(
+            'header',
+            {},
+            html('p', {}, range),
+            growth && html('h1', {}, `${growth[0].toUpperCase()}${growth.slice(1)}.`),
         ),
-    );
+        html(
+            'div',
+            { class: 'answer' },
+            card('Growth', plotOf(sweep)),
+            card(
+                'Steps',
+                html('p', { class: 'quiet' }, `Choose the step to show below.${held}`),
+                html('div', { class: 'scrolls' }, steps),
+            ),
+        ),
+    ];
 }

@@ -1,7 +1,7 @@
 // Puts the page together. It comes last in the script, and is the only module that does anything as it loads.
 import { answerOf } from './answer.js';
 import { Diff } from './data.js';
-import { fill, html } from './dom.js';
+import { fill, html, reveal } from './dom.js';
 import { Explorer } from './explorer.js';
 import { galleryOf } from './gallery.js';
 import { growthOf } from './growth.js';
@@ -29,10 +29,11 @@ function navigationOf(diff) {
 /**
  * @param {HTMLElement} page
  * @param {Report} report
- * @param {number} [id] of the diff to show; by default the last
+ * @param {number} [id] of the diff to show; by default the last that has a difference
  */
 function showDiff(page, report, id) {
-    const digest = report.diffs.find((candidate) => candidate.id === id) ?? report.diffs[report.diffs.length - 1];
+    const wanted = report.diffs.filter((other) => (id ? other.id === id : other.summary.different));
+    const digest = wanted.at(-1) ?? report.diffs[report.diffs.length - 1];
     const diff = new Diff(digest);
     const explorer = new Explorer(diff);
     /** @type {Visit} */
@@ -44,7 +45,7 @@ function showDiff(page, report, id) {
     fill(
         page,
         navigationOf(diff),
-        growthOf(report, digest.id, (other) => showDiff(page, report, other)),
+        ...growthOf(report, digest.id, (other) => showDiff(page, report, other)),
         html('header', {}, html('p', {}, digest.title), html('h1', {}, diff.summary.headline)),
         answerOf(diff, visit),
         explorer.element,
@@ -52,7 +53,9 @@ function showDiff(page, report, id) {
         digest.options &&
             html('footer', { class: 'quiet' }, 'Made by ', html('code', {}, `specdiff ${digest.options}`)),
     );
-    page.querySelector('.scrolls')?.scrollTo(0, stepsScrolled ?? 1e6);
+    const [steps, current] = [page.querySelector('.scrolls'), page.querySelector('.scrolls [aria-current]')];
+    steps?.scrollTo(0, stepsScrolled ?? 0);
+    if (steps && current) reveal(steps, current);
     explorer.start();
     document.onkeydown = (event) => explorer.press(event);
 }

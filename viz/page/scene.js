@@ -4,7 +4,7 @@ import { byInterest, differs, SIDES } from './data.js';
 /** @import {Diff, State, StoredScene, Transition} from './data.js' */
 
 /** A scene that is chosen for the reader stops growing here. */
-const GLANCE = { states: 28, transitions: 48 };
+const GLANCE = { states: 22, transitions: 40 };
 const LONGEST_WAY = 10;
 
 export class Scene {
@@ -36,10 +36,13 @@ export class Scene {
      * Adds a state with the way to it. A long way is cut down to a gap and its last steps.
      * @param {Diff} diff
      * @param {State} state
+     * @param {Transition} [next] the way is that of a side which can go on with this
      */
-    addWay(diff, state) {
+    addWay(diff, state, next) {
         this.states.add(diff.initial);
-        const ways = SIDES.filter((side) => state.arrivals[side]).map((side) => {
+        const possible = SIDES.filter((side) => state.arrivals[side]);
+        const fitting = possible.filter((side) => next?.[side]);
+        const ways = (fitting.length ? fitting : possible).map((side) => {
             const way = [];
             for (let step = state.arrivals[side]; step; step = step.source.arrivals[side]) {
                 if (this.states.has(step.target)) break;
@@ -90,7 +93,7 @@ export function sceneOfTransitions(diff, title, transitions) {
     const scene = new Scene(title);
     for (const transition of [...transitions].sort(byInterest)) {
         if (scene.full) break;
-        scene.addWay(diff, transition.source);
+        scene.addWay(diff, transition.source, transition);
         scene.add(transition);
     }
     scene.highlighted = new Set(transitions.filter((transition) => scene.transitions.has(transition)));

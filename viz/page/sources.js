@@ -1,5 +1,5 @@
 // The two sources side by side, with the edited and the blamed lines marked.
-import { align, markDifferences } from './align.js';
+import { align, markDifferences, withWholeArrows } from './align.js';
 import { ONLY_ON, SIDES } from './data.js';
 import { fill, html, reveal } from './dom.js';
 import { baseName, counted, grouped } from './words.js';
@@ -53,6 +53,11 @@ export class Sources {
         fill(this.element, ...pairFiles(diff.digest.sources).map((pair) => this.#table(pair)));
     }
 
+    /** @param {Place} place */
+    blamedAt(place) {
+        return this.#blamed.get(keyOf(place)) ?? 0;
+    }
+
     revealFirstEdit() {
         const first = this.element.querySelector('.edited, .blamed');
         if (first) reveal(this.element, first);
@@ -95,14 +100,14 @@ export class Sources {
      */
     #cell(place, content) {
         const key = keyOf(place);
-        const blamed = this.#blamed.get(key);
+        const blamed = this.blamedAt(place);
         const marks = [ONLY_ON[place.side], this.#edited.has(key) ? 'edited' : '', blamed ? 'blamed' : ''];
         const title = blamed ? `Behaviour parts here, in ${counted(blamed, 'transition')}` : undefined;
         const cell = html(
             'td',
             { class: marks.join(' '), 'data-line': place.line, click: () => this.#choose(place) },
-            content,
-            blamed !== undefined && html('button', { class: 'badge', title }, grouped(blamed)),
+            ...(typeof content === 'string' ? withWholeArrows(content) : [content]),
+            blamed > 0 && html('button', { class: 'badge', title }, grouped(blamed)),
         );
         this.#cells.set(key, cell);
         return cell;
