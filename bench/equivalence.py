@@ -13,7 +13,7 @@ from typing import Callable, Iterator
 from timing import SPECDIFF, best, run
 
 Edges = Iterator[tuple[int, str, int]]
-SIZES = (200_000, 2_000_000)
+SIZES = (100_000, 1_000_000)
 
 
 def chain(size: int) -> Edges:

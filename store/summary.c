@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_PATTERNS = 100 };
+enum { MOST_PATTERNS = 100, MOST_STEPS = 10000 };
 
 static json_t *side_json(uint32_t side) {
     return json_string(side == SD_OLD ? "old" : "new");
@@ -105,8 +105,13 @@ static json_t *matching_json(const sd_comparison *c) {
 
 /* ---- Behaviour ---- */
 
+/* A step takes a kilobyte until it is printed, so only a witness's own steps are given at any length. */
 static json_t *steps_json(const sd_comparison *c, uint32_t side, const sd_trace *trace) {
-    return sd_json_steps(trace, c->diff->lts[side]);
+    return sd_json_steps(trace && trace->count <= MOST_STEPS ? trace : NULL, c->diff->lts[side]);
+}
+
+static json_t *length_json(const sd_trace *trace) {
+    return trace ? sd_json_count(trace->count) : json_null();
 }
 
 static json_t *witness_json(const sd_comparison *c, const sd_witness *witness) {
@@ -115,7 +120,7 @@ static json_t *witness_json(const sd_comparison *c, const sd_witness *witness) {
         return json_null();
     uint32_t side = witness->side;
     return SD_OBJECT({"side", side_json(side)}, {"ending", json_string(endings[witness->ending])},
-                     {"steps", steps_json(c, side, &witness->path[side])},
+                     {"steps", sd_json_steps(&witness->path[side], c->diff->lts[side])},
                      {"other_steps", steps_json(c, !side, &witness->path[!side])});
 }
 
@@ -155,9 +160,11 @@ static json_t *behaviour_json(const sd_comparison *c) {
         {"disagreements_complete", json_boolean(c->all_kinds)},
         {"departures",
          SD_OBJECT({"old", steps_json(c, SD_OLD, old->departure)}, {"new", steps_json(c, SD_NEW, new->departure)})},
-        {"deadlocks", SD_OBJECT({"gained", sd_json_count(new->deadlocks)}, {"lost", sd_json_count(old->deadlocks)},
-                                {"gained_steps", steps_json(c, SD_NEW, new->deadlock_trace)},
-                                {"lost_steps", steps_json(c, SD_OLD, old->deadlock_trace)})});
+        {"deadlocks",
+         SD_OBJECT({"gained", sd_json_count(new->deadlocks)}, {"lost", sd_json_count(old->deadlocks)},
+                   {"gained_depth", length_json(new->deadlock_trace)}, {"lost_depth", length_json(old->deadlock_trace)},
+                   {"gained_steps", steps_json(c, SD_NEW, new->deadlock_trace)},
+                   {"lost_steps", steps_json(c, SD_OLD, old->deadlock_trace)})});
 }
 
 /* ---- What the options ask ---- */

@@ -64,24 +64,43 @@ static void show_edit_lines(sd_screen *screen, const sd_edit *edit) {
     }
 }
 
-static uint32_t edit_line(const sd_edit *edit) {
-    return edit->span[edit->span[SD_NEW].source ? SD_NEW : SD_OLD].line;
+static const char *base_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static uint32_t edit_side(const sd_edit *edit) {
+    return edit->span[SD_NEW].source ? SD_NEW : SD_OLD;
+}
+
+static bool same_place(const sd_edit *a, const sd_edit *b) {
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        if (a->span[side].source != b->span[side].source || a->span[side].line != b->span[side].line)
+            return false;
+    return true;
 }
 
 /* Shows the first of some like edits, and where the others are. */
 static void show_group(sd_screen *screen, const sd_edit *first, const sd_edit *end) {
     sd_page *page = &screen->page;
+    const sd_source *source = first->span[edit_side(first)].source;
+    sd_text text = {.arena = page->arena};
     sd_names lines = {0};
     for (const sd_edit *edit = first + 1; edit < end; edit++)
-        page->out->failed |= SD_PUSH(page->arena, lines, sd_page_format(page, "%u", edit_line(edit))) != SD_OK;
-    const char *also = lines.count ? sd_page_format(page, "; likewise at line%s %s", sd_plural(lines.count),
-                                                    sd_page_list(page, &lines))
-                                   : "";
+        if (!same_place(edit, edit - 1))
+            text.failed |=
+                SD_PUSH(page->arena, lines, sd_page_format(page, "%u", edit->span[edit_side(edit)].line)) != SD_OK;
+    sd_text_add(&text, first->what);
+    if (source && source != screen->c->diff->lts[edit_side(first)]->syntax->sources[0])
+        sd_text_printf(&text, " (%s)", base_name(source->name));
+    if (lines.count)
+        sd_text_printf(&text, "; likewise at line%s %s", sd_plural(lines.count), sd_page_list(page, &lines));
     if (first->group)
         sd_page_end(page); /* so that no blank line parts two edits */
-    (first->group ? sd_page_entry : sd_page_section)(page, SD_BOLD, "Edit:", "%s%s", first->what, also);
-    /* With -D on one side, or a constant edited elsewhere, the line itself is the same. */
-    if (!first->text[SD_OLD] || !first->text[SD_NEW] || strcmp(first->text[SD_OLD], first->text[SD_NEW]) != 0)
+    (first->group ? sd_page_entry : sd_page_section)(page, SD_BOLD, "Edit:", "%s", sd_page_text(page, &text));
+    /* With -D on one side, the line itself is the same. */
+    bool same_text =
+        first->text[SD_OLD] && first->text[SD_NEW] && strcmp(first->text[SD_OLD], first->text[SD_NEW]) == 0;
+    if (!same_text && !(first->group && same_place(first, first - 1)))
         show_edit_lines(screen, first);
 }
 
@@ -115,10 +134,6 @@ void sd_show_edits(sd_screen *screen) {
 }
 
 /* ---- Blame ---- */
-
-static const char *base_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
 
 static const char *blame_extent(sd_screen *screen, size_t shown) {
     const sd_diff *diff = screen->c->diff;
