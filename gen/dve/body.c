@@ -87,10 +87,10 @@ static sd_status read_rule(reader *r, void *context) {
     if (sd_accept(tokens, "effect"))
         SD_TRY(read_list(r, read_effect, &rule, ";"));
     if (!sd_accept(tokens, "}"))
-        return sd_unexpected(tokens, rule.effects.count ? "'}'"
-                                     : rule.channel     ? "'effect' or '}'"
-                                     : rule.guard       ? "'sync', 'effect' or '}'"
-                                                        : "'guard', 'sync', 'effect' or '}'");
+        return sd_dve_no_keyword(tokens, rule.effects.count ? "'}'"
+                                         : rule.channel     ? "'effect' or '}'"
+                                         : rule.guard       ? "'sync', 'effect' or '}'"
+                                                            : "'guard', 'sync', 'effect' or '}'");
     rule.text.end = tokens->next;
     sd_dve_rules *rules = watches ? &r->system->property_rules : &r->system->rules;
     return SD_PUSH(r->arena, *rules, rule);
@@ -119,5 +119,10 @@ sd_status sd_dve_read_body(reader *r) {
         SD_TRY(read_list(r, read_assertion, NULL, ";"));
     if (sd_accept(r->tokens, "trans"))
         SD_TRY(read_list(r, read_rule, &from, ";"));
-    return sd_accept(r->tokens, "}") ? SD_OK : sd_unexpected(r->tokens, from ? "'}'" : "'trans' or '}'");
+    if (sd_accept(r->tokens, "}"))
+        return SD_OK;
+    const sd_token *next = r->tokens->next;
+    if (from && (sd_token_is(next, "->") || (next->kind == SD_TOKEN_NAME && sd_token_is(next + 1, "->"))))
+        return refuse(r, next[-1].span, "rules are separated by ',', and only the last ends in ';'");
+    return sd_dve_no_keyword(r->tokens, from ? "'}'" : "'assert', 'trans' or '}'");
 }

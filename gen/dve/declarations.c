@@ -214,7 +214,7 @@ static sd_status read_marked(reader *r, void *is_commit) {
 /* "state" names ";" then, in any order: "init" NAME ";"  ["commit" names ";"]  ["accept" names ";"] */
 static sd_status read_locations(reader *r) {
     if (!sd_accept(r->tokens, "state"))
-        return sd_unexpected(r->tokens, "'byte', 'int', 'const' or 'state'");
+        return sd_dve_no_keyword(r->tokens, "'byte', 'int', 'const' or 'state'");
     SD_TRY(read_list(r, read_location, NULL, ";"));
     for (;;) {
         bool is_commit = sd_accept(r->tokens, "commit");
@@ -283,6 +283,8 @@ static sd_status read_system(reader *r) {
 static sd_status read_declarations(reader *r) {
     while (!sd_accept(r->tokens, "system")) {
         bool found = true;
+        if (r->tokens->next->kind == SD_TOKEN_END)
+            return refuse(r, r->tokens->next->span, "a model must end in 'system async;'");
         if (sd_accept(r->tokens, "process"))
             SD_TRY(read_process(r));
         else if (sd_accept(r->tokens, "channel"))
@@ -290,7 +292,7 @@ static sd_status read_declarations(reader *r) {
         else
             SD_TRY(read_data_declaration(r, &found));
         if (!found)
-            return sd_unexpected(r->tokens, "'byte', 'int', 'const', 'channel', 'process' or 'system async;'");
+            return sd_dve_no_keyword(r->tokens, "'byte', 'int', 'const', 'channel', 'process' or 'system'");
     }
     return read_system(r);
 }

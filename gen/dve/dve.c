@@ -80,17 +80,51 @@ static sd_status distance(sd_stepper *stepper, const sd_atom *atom, const int32_
     return sd_atom_distance(&((sd_dve_stepper *)stepper)->machine, atom, state, out, err);
 }
 
-static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
-                         sd_error *err) {
-    uint32_t event = events ? sd_interner_find_text(&dve(model)->labels, text->text) : SD_NONE;
-    if (event != SD_NONE && event != SD_LABEL_TAU) {
-        *out = (sd_atom){.event = label(model, event)};
+static sd_status compile_event(const sd_model *model, const sd_source *text, sd_atom *out, sd_error *err) {
+    const sd_interner *labels = &dve(model)->labels;
+    uint32_t id = sd_interner_find_text(labels, text->text);
+    if (id != SD_NONE) {
+        *out = (sd_atom){.event = label(model, id)};
         return SD_OK;
     }
+    sd_suggestion suggestion = {.typed = text->text};
+    for (id = 0; id < sd_interner_count(labels); id++)
+        sd_suggest(&suggestion, label(model, id));
+    sd_error_at(err, sd_source_span(text, 0), "no rule or rendezvous has the label '%s'", text->text);
+    sd_error_suggest(err, &suggestion);
+    return SD_BAD_INPUT;
+}
+
+/* No expression has `name.name.`, and every label but tau starts so. */
+static bool is_label(const char *text) {
+    static const char after_name[] = ". |&+-*/%^<>=!([";
+    const char *dot = text + strcspn(text, after_name);
+    return !strcmp(text, SD_TAU) || (*dot == '.' && dot[1 + strcspn(dot + 1, after_name)] == '.');
+}
+
+/* The goal of an assertion gets the model's own tree back, so that a run-time error points at the model. */
+static sd_status restore_assertion(const sd_workshop *shop, const sd_dve_model *m, const char *text,
+                                   const sd_expr **goal) {
+    for (size_t a = 0; a < m->system.assertions.count; a++) {
+        const sd_dve_assertion *assertion = &m->system.assertions.at[a];
+        const sd_expr *broken;
+        if (strcmp(text, m->base.assertions[a].argument) != 0)
+            continue;
+        SD_TRY(sd_expr_apply(shop, SD_OP_NOT, assertion->condition, NULL, assertion->span, &broken));
+        return sd_expr_apply(shop, SD_OP_AND, (*goal)->operands[0], broken, assertion->span, goal);
+    }
+    return SD_OK;
+}
+
+static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
+                         sd_error *err) {
+    if (events && is_label(text->text))
+        return compile_event(model, text, out, err);
     sd_dve_scope scope = sd_dve_scope_of(arena, &dve(model)->system, err);
     scope.with_distances = true;
     const sd_expr *expr;
     SD_TRY(sd_parse_source(&scope.parser, text, &expr));
+    SD_TRY(restore_assertion(&scope.parser.shop, dve(model), text->text, &expr));
     return sd_atom_compile(&scope.parser.shop, expr, out);
 }
 

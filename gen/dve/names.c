@@ -18,6 +18,16 @@ static bool is_name(const sd_token *token) {
     return token->kind == SD_TOKEN_NAME;
 }
 
+sd_status sd_dve_no_keyword(const sd_tokens *tokens, const char *what) {
+    sd_suggestion suggestion = {.typed = tokens->next->text};
+    for (size_t i = 0; is_name(tokens->next) && i < SD_LENGTH(keywords); i++)
+        if (strstr(what, keywords[i]))
+            sd_suggest(&suggestion, keywords[i]);
+    sd_error_unexpected(tokens, what);
+    sd_error_suggest(tokens->err, &suggestion);
+    return SD_BAD_INPUT;
+}
+
 typedef struct {
     char text[2 * SD_MAX_NAME_LENGTH + 2];
 } key;
@@ -148,6 +158,12 @@ static sd_status data_operand(sd_parser *p, const sd_dve_symbol *symbol, sd_span
     const sd_expr *index;
     SD_TRY(indexed ? sd_parse_expression(p, &index) : sd_expr_constant(&p->shop, SD_TYPE_INT, 0, span, &index));
     SD_TRY(indexed ? sd_expect(&p->tokens, "]") : SD_OK);
+    if (symbol->kind == SD_DVE_CONSTANT && !index->has_state) {
+        const sd_expr *cell;
+        SD_TRY(sd_expr_fold(&p->shop, index, NULL, &cell));
+        if (cell->op == SD_OP_CONSTANT && (uint32_t)cell->value < symbol->variable.length)
+            return sd_expr_constant(&p->shop, SD_TYPE_INT, symbol->values[cell->value], span, out);
+    }
     return sd_expr_apply(&p->shop, SD_OP_INDEX, *out, index, span, out);
 }
 
@@ -196,9 +212,11 @@ static sd_status resolve(sd_parser *p, const sd_expr **out) {
     const sd_dve_symbol *symbol = find(scope->system, scope->process, false, name);
     if (!symbol && !(symbol = find(scope->system, NULL, false, name)))
         return undeclared(scope, name);
-    if (!(DATA >> symbol->kind & 1))
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is a %s, which has no value", name->text,
-                          kind_names[symbol->kind]);
+    if (symbol->kind == SD_DVE_PROCESS)
+        return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is a process; write %s.STATE or %s->VARIABLE",
+                          name->text, name->text, name->text);
+    if (symbol->kind == SD_DVE_CHANNEL)
+        return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is a channel, which has no value", name->text);
     if (!symbol->values)
         return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is used in its own declaration", name->text);
     p->tokens.next++;

@@ -116,6 +116,8 @@ sd_status sd_dve_declare(sd_arena *arena, sd_dve_system *system, sd_dve_symbol s
                          sd_error *err);
 /* Reads the name of a channel, a process, or a location of the scope's process. */
 sd_status sd_dve_read_name(sd_dve_scope *scope, sd_dve_kind kind, sd_dve_symbol **out);
+/* As sd_unexpected, where one of some keywords is expected: it suggests the one that was meant. */
+sd_status sd_dve_no_keyword(const sd_tokens *tokens, const char *what);
 
 /* ---- syntax.c ---- */
 

@@ -56,7 +56,7 @@ static const char *const meanings[][2] = {
     {EFFECT("byte x, y;", "x = 1 || 1 && 0, y = 1 | 2 & 2"), "0 P.a.b 1 y=2"},
     {EFFECT("int x, y;", "x = -7 % 3, y = -7 / 2"), "0 P.a.b 1 x=-1 y=-3"},
     {EFFECT("byte v[3] = {4}, w[1] = {5, 6}, x;", "x = v[0] + v[2] + w, v = 9"), "0 P.a.b 1 v[0]=9 x=9"},
-    {EFFECT("const byte N = 2, T[N] = {3, N * 2}; byte x = 1;", "x = T[x]"), "0 P.a.b 1 x=4"},
+    {EFFECT("const byte N = 2, T[N] = {3, N * 2}; byte x = T[0] - 2;", "x = T[x]"), "0 P.a.b 1 x=4"},
     /* A rule without a source has that of the one before; like rules each count. */
     {PROCESS(P, "trans b -> c {}, a -> b {}, -> b {};") END, "0 P.a.b 1; 0 P.a.b 1; 1 P.b.c 2"},
     /* A local hides a global, and a later process can be named. */
@@ -118,6 +118,12 @@ static const char *const mistakes[][4] = {
     {"process P { state a; init a; trans a -> a { guard 1;\n, a -> a {}; }" END, "2:1",
      "expected 'sync', 'effect' or '}', found ','", ""},
     {"process P { state a; trans a -> a {}; }" END, "1:22", "expected 'init', found 'trans'", ""},
+    {"proces P {}" END, "1:1", "expected 'byte', 'int', 'const', 'channel', 'process' or 'system', found 'proces'",
+     "did you mean 'process'?"},
+    {RULE("", "gaurd 1;"), "3:10", "expected 'guard', 'sync', 'effect' or '}', found 'gaurd'", "did you mean 'guard'?"},
+    {RULE("", "guard P == b;"), "3:16", "'P' is a process; write P.STATE or P->VARIABLE", ""},
+    {RULE("", "}; b -> c {"), "3:11", "rules are separated by ',', and only the last ends in ';'", ""},
+    {"byte x;\n", "1:8", "a model must end in 'system async;'", ""},
     {"system sync;", "1:8", "synchronous systems are not supported, only 'system async'", ""},
     {"byte x;\n" PROCESS(N, "trans a -> a { effect x = 1; };") "system async property N;", "2:51",
      "a property process can only have guards", ""},
@@ -185,9 +191,23 @@ TEST(assertions_and_the_property_process_become_properties) {
     ck_assert_ptr_null(claim->edges[1].guard);
 }
 
+TEST(an_assertion_that_fails_to_run_names_its_own_line) {
+    const sd_model *model = model_of("byte x;\n" PROCESS(P, "\nassert a: 1 / x;") END);
+    sd_atom violation = atom_of(model, model->assertions[0].argument);
+    sd_stepper *stepper;
+    int32_t value;
+    assert_ok(model->ops->new_stepper(model, arena, &stepper));
+    ck_assert_int_eq(model->ops->evaluate(stepper, &violation, model->initial, &value, err), SD_RUN_ERROR);
+    ck_assert_str_eq(err->place, "m.dve:3:13");
+}
+
 TEST(an_atom_is_an_event_or_knows_how_far_a_location_is) {
     const sd_model *model = model_of(PROCESS(P, "trans a -> b {}, b -> c {};") PROCESS(Q, "trans a -> c {};") END);
     ck_assert_str_eq(atom_of(model, "P.a.b").event, "P.a.b");
+    sd_atom typo;
+    ck_assert_int_eq(model->ops->compile(model, arena, source_of("Q.a.cc"), true, &typo, err), SD_BAD_INPUT);
+    assert_contains(err->notes, "did you mean 'Q.a.c'?");
+    ck_assert_ptr_null(atom_of(model, "P.a|Q.a").event);
     sd_atom both = atom_of(model, "P.c + Q.c > 1");
     sd_stepper *stepper;
     uint32_t distance;
