@@ -33,13 +33,6 @@ static sd_status compare_texts(differ *d) {
     return sd_labels_respell(d->arena, &d->labels, spelling);
 }
 
-static sd_status compare_contents(differ *d) {
-    SD_TRY(sd_contents_align(d->arena, d->diff->lts, d->versions, &d->overrides, d->options, &d->contents));
-    d->diff->attributes = d->contents.attributes.at;
-    d->diff->attribute_count = (uint32_t)d->contents.attributes.count;
-    return sd_contents_hash(d->scratch, &d->contents, d->options->threads);
-}
-
 static uint64_t state_name_key(const void *context, uint32_t side, uint32_t state) {
     const sd_diff *diff = context;
     char buffer[SD_STATE_NAME_SIZE];
@@ -69,8 +62,8 @@ static sd_status find_matching(differ *d) {
     uint32_t *anchors;
     SD_TRY(sd_contents_anchor(&scratch, &d->contents, options->threads, &anchors, &diff->anchored));
     sd_match_problem problem = {.lts = {diff->lts[SD_OLD], diff->lts[SD_NEW]},
-                                .attributes = diff->attributes,
-                                .attribute_count = diff->attribute_count,
+                                .attributes = d->contents.attributes.at,
+                                .attribute_count = (uint32_t)d->contents.attributes.count,
                                 .anchors = anchors,
                                 .without = options->without,
                                 .threads = options->threads,
@@ -158,29 +151,42 @@ static sd_answer is_different(const differ *d) {
     return forced || starts_differ || d->matching.isomorphic == SD_NO ? SD_YES : SD_UNKNOWN;
 }
 
+static sd_status judge(differ *d) {
+    sd_diff *diff = d->diff;
+    if (!d->versions)
+        SD_TRY(sd_contents_find_aliases(d->arena, &d->contents, &d->overrides, diff));
+    diff->attributes = d->contents.attributes.at;
+    diff->attribute_count = (uint32_t)d->contents.attributes.count;
+    SD_TRY(sd_fates_decide(d->arena, diff, &d->labels, &d->contents, d->options->threads));
+    diff->bound = SD_MIN(d->matching.bound, sd_labels_bound(&d->labels));
+    diff->different = is_different(d);
+    return list_labels(d);
+}
+
+static sd_status explain(const differ *d) {
+    sd_causes causes;
+    if (d->versions)
+        SD_TRY(sd_edits_find(d->arena, d->scratch, d->versions, d->diff, &causes));
+    return sd_blame_find(d->arena, d->diff, &d->contents, d->versions ? &causes : NULL, d->options->threads);
+}
+
 sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts, const sd_diff_options *options,
                       const sd_diff **out, sd_error *err) {
     SD_SCRATCH(scratch);
     differ d = {.arena = arena, .scratch = &scratch, .options = options};
     SD_TRY(SD_NEW(arena, d.diff, 1));
-    sd_diff *diff = d.diff;
-    *diff = (sd_diff){.lts = {old_lts, new_lts}};
+    *d.diff = (sd_diff){.lts = {old_lts, new_lts}};
+    *out = d.diff;
     SD_TRY(sd_overrides_parse(&scratch, options->renames, old_lts, &d.overrides, err));
-    SD_TRY(sd_labels_new(arena, diff->lts, &d.overrides, &d.labels));
+    SD_TRY(sd_labels_new(arena, d.diff->lts, &d.overrides, &d.labels));
     SD_TRY(compare_texts(&d));
-    SD_TRY(compare_contents(&d));
+    SD_TRY(sd_contents_align(arena, d.diff->lts, d.versions, &d.overrides, options, &d.contents));
+    SD_TRY(sd_contents_hash(&scratch, &d.contents, options->threads));
     sd_overrides_warn(&d.overrides, options->observer);
     SD_TRY(options->given || options->match == SD_MATCH_IDS ? take_matching(&d) : find_matching(&d));
     SD_TRY(pair_edges(&d));
-    SD_TRY(sd_fates_decide(arena, diff, &d.labels, &d.contents, options->threads));
-    SD_TRY(list_labels(&d));
-    diff->bound = SD_MIN(d.matching.bound, sd_labels_bound(&d.labels));
-    diff->different = is_different(&d);
-    sd_causes causes;
-    if (d.versions)
-        SD_TRY(sd_edits_find(arena, &scratch, d.versions, diff, &causes));
-    *out = diff;
-    return sd_blame_find(arena, diff, &d.contents, d.versions ? &causes : NULL, options->threads);
+    SD_TRY(judge(&d));
+    return explain(&d);
 }
 
 const char *sd_change_name(sd_change change) {

@@ -34,6 +34,11 @@ static inline void sd_pair(sd_pairing *pairing, uint32_t side, uint32_t thing, u
 typedef uint64_t sd_key_of(const void *context, uint32_t side, uint32_t thing);
 enum { SD_NO_KEY };
 
+/* For keys that are already there: the context is a `uint64_t *[SD_SIDES]`. */
+static inline uint64_t sd_listed_key(const void *context, uint32_t side, uint32_t thing) {
+    return ((uint64_t *const *)context)[side][thing];
+}
+
 /* What becomes of things that share their key with others of their side. */
 typedef enum {
     SD_IF_UNIQUE,  /* they stay single */

@@ -112,6 +112,20 @@ static sd_status choose_ignored(aligner *a) {
     return SD_OK;
 }
 
+static sd_status list_lone(aligner *a) {
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        for (uint32_t i = 0; i < a->pairs.count[side]; i++) {
+            if (a->pairs.partner[side][i] != SD_NONE)
+                continue;
+            if (is_component(a, side, attribute_at(a, side, i)))
+                SD_TRY(SD_PUSH(a->arena, a->contents->lone_components[side], i));
+            else if (!a->ignored[side][i])
+                SD_TRY(SD_PUSH(a->arena, a->contents->lone_attributes[side], i));
+        }
+    }
+    return SD_OK;
+}
+
 static sd_status share(aligner *a, uint32_t side, const sd_attribute *own, const sd_attribute *theirs) {
     sd_shared_attribute shared = {0};
     shared.attribute[side] = own;
@@ -183,11 +197,8 @@ sd_status sd_contents_align(sd_arena *arena, const sd_lts *const lts[SD_SIDES], 
     aligner a = {.arena = arena, .scratch = &scratch, .options = options, .contents = out};
     SD_TRY(sd_vocabulary_new(&scratch, versions, overrides, &a.vocabulary));
     SD_TRY(align(&a));
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        for (uint32_t i = 0; i < a.pairs.count[side]; i++)
-            if (a.pairs.partner[side][i] == SD_NONE && is_component(&a, side, attribute_at(&a, side, i)))
-                SD_TRY(SD_PUSH(arena, out->lone_components[side], i));
     SD_TRY(choose_ignored(&a));
+    SD_TRY(list_lone(&a));
     SD_TRY(share_side(&a, SD_OLD));
     return share_side(&a, SD_NEW);
 }

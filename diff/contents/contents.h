@@ -7,7 +7,8 @@
 typedef struct {
     const sd_lts *const *lts;
     SD_VEC(sd_shared_attribute) attributes;
-    sd_ids lone_components[SD_SIDES]; /* the attributes of CSP# components that the other side lacks */
+    /* The attributes that the other side lacks: those of CSP# components, and the others that are not ignored. */
+    sd_ids lone_components[SD_SIDES], lone_attributes[SD_SIDES];
     /* By state: a hash of the attributes that can be equal at all. NULL if there is none. */
     uint64_t *print[SD_SIDES];
     bool never_equal; /* some attribute has no value that both sides have */
@@ -25,6 +26,9 @@ sd_status sd_contents_hash(sd_arena *arena, sd_contents *contents, uint32_t thre
  * The initial states are anchored to nothing but each other. Gives NULL if no state is anchored. */
 sd_status sd_contents_anchor(sd_arena *arena, const sd_contents *contents, uint32_t threads, uint32_t **out,
                              uint64_t *count);
+
+/* Once the diff's states are matched: shares the lone attributes that were renamed, and adds to its renames. */
+sd_status sd_contents_find_aliases(sd_arena *arena, sd_contents *contents, sd_overrides *overrides, sd_diff *diff);
 
 /* Whether a state of `side` and one of the other agree in every shared attribute. */
 static inline bool sd_contents_equal(const sd_contents *contents, uint32_t side, uint32_t state, uint32_t other) {

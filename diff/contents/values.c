@@ -171,16 +171,9 @@ typedef struct {
     uint64_t *place[SD_SIDES], *text[SD_SIDES]; /* by value */
 } term_keys;
 
-static uint64_t by_place(const void *context, uint32_t side, uint32_t value) {
-    return ((const term_keys *)context)->place[side][value];
-}
-
-static uint64_t by_text(const void *context, uint32_t side, uint32_t value) {
-    return ((const term_keys *)context)->text[side][value];
-}
-
 static uint64_t by_both(const void *context, uint32_t side, uint32_t value) {
-    return sd_hash_next(by_place(context, side, value), by_text(context, side, value));
+    const term_keys *keys = context;
+    return sd_hash_next(keys->place[side][value], keys->text[side][value]);
 }
 
 /* Equal terms from two places are one term, which knows just one of them; so equal texts count too. */
@@ -201,8 +194,8 @@ static sd_status code_terms(const sd_vocabulary *vocabulary, const sd_shared_att
         }
     }
     SD_TRY(sd_pair_by_key(&terms, by_both, &keys, SD_IN_ORDER));
-    SD_TRY(sd_pair_by_key(&terms, by_place, &keys, SD_IF_UNIQUE));
-    SD_TRY(sd_pair_by_key(&terms, by_text, &keys, SD_IF_UNIQUE));
+    SD_TRY(sd_pair_by_key(&terms, sd_listed_key, keys.place, SD_IF_UNIQUE));
+    SD_TRY(sd_pair_by_key(&terms, sd_listed_key, keys.text, SD_IF_UNIQUE));
     uint32_t next = terms.count[SD_OLD];
     for (uint32_t i = 0; i < terms.count[SD_OLD]; i++)
         codes[SD_OLD][i] = i;

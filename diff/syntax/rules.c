@@ -61,10 +61,6 @@ static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     return pass->by.in_any_process ? key : sd_hash_next(key, sd_versions_pair(v, side, node->is->owner));
 }
 
-static uint64_t listed_key(const void *context, uint32_t side, uint32_t i) {
-    return ((uint64_t *const *)context)[side][i];
-}
-
 /* Processes that read alike from top to bottom pair rule by rule, and copies of one process in their order. */
 static sd_status anchor_whole_processes(const comparison *c) {
     SD_SCRATCH(scratch);
@@ -85,7 +81,7 @@ static sd_status anchor_whole_processes(const comparison *c) {
                 keys[side][i] = sd_hash_next(keys[side][i] + read[owner], sd_versions_pair(c->versions, side, owner));
         }
     }
-    return sd_pair_by_key(&c->versions->pairs, listed_key, keys, SD_IF_AS_MANY);
+    return sd_pair_by_key(&c->versions->pairs, sd_listed_key, keys, SD_IF_AS_MANY);
 }
 
 static sd_status anchor(const comparison *c) {

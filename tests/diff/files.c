@@ -91,6 +91,15 @@ TEST_LOOP(contents_are_compared, SD_LENGTH(filled)) {
     ck_assert_int_eq(diff->different, equal ? SD_NO : SD_YES);
 }
 
+TEST(a_variable_of_a_file_is_renamed_if_its_values_stay) {
+    const sd_lts *before = lts_from("a.fsm", FSM, NULL), *renamed = lts_from("b.fsm", edited(FSM, "x(=>z("), NULL);
+    const sd_diff *diff = diff_of(before, renamed, NULL);
+    ck_assert_str_eq(renames_of(diff), "variable x=z");
+    ck_assert(diff->different == SD_NO && diff->attribute_count == 2);
+    diff = diff_of(before, lts_from("b.fsm", edited(FSM, "x(=>z(;;1 1\n=>0 1\n"), NULL), NULL);
+    ck_assert(!diff->renames.count && diff->attribute_count == 1);
+}
+
 TEST(a_format_without_contents_is_compared_by_structure) {
     ck_assert_int_eq(diff_of(lts_from("a.fsm", FSM, NULL), lts_of("0 a 1, 0 a 2"), NULL)->different, SD_NO);
     ck_assert_int_eq(diff_of(lts_from("a.dot", MOORE, NULL), lts_of("0 a 1"), NULL)->different, SD_NO);
