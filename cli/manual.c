@@ -26,7 +26,7 @@ static void print_replacing(FILE *file, const char *text, const char *from, cons
 
 static void print_roff(FILE *file, const char *before, const char *text, const char *after) {
     fputs(before, file);
-    print_replacing(file, text, "\\-'", (const char *[]){"\\e", "\\-", "\\(aq"});
+    print_replacing(file, text, "\\-'|", (const char *[]){"\\e", "\\-", "\\(aq", "|\\:"});
     fputs(after, file);
 }
 
