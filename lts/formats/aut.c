@@ -102,7 +102,7 @@ static sd_status read_aut(sd_arena *arena, const sd_source *source, const sd_obs
                                 sd_grouped(edge_count).text, sd_plural(edge_count));
         SD_TRY(read_edge(&cursor, declared.states.value, &builder));
         if (builder.edges.count % SD_LINES_BETWEEN_REPORTS == 0)
-            sd_progress(observer, "reading", builder.edges.count * declared.states.value / edge_count);
+            sd_progress(observer, "reading", builder.edges.count * declared.states.value / ((size_t)edge_count + 1));
     }
     if (builder.edges.count < edge_count)
         return sd_fail_here(&cursor, declared.edges.where,

@@ -2,7 +2,7 @@
 #include "gen/states/set.h"
 #include "tests/support/test.h"
 
-enum { MOST_SLOTS = 24 };
+enum { MOST_SLOTS = 24, STEPS = 4000 };
 
 /* Mostly small, and ever more often not, so that slots widen late and in both directions. */
 static int32_t any_value(sd_random *random, uint32_t step) {
@@ -25,8 +25,9 @@ TEST_LOOP(a_set_numbers_states_as_a_plain_table_does, 12) {
     sd_state_set set;
     assert_ok(sd_state_set_start(arena, slots, hidden, state, &set));
     sd_interner plain = {.arena = arena};
-    sd_names kept = {0};
-    for (uint32_t step = 0; step < 4000; step++) {
+    int32_t(*kept)[MOST_SLOTS];
+    assert_ok(SD_NEW(arena, kept, STEPS));
+    for (uint32_t step = 0; step < STEPS; step++) {
         uint32_t found, id, expected;
         state[sd_random_below(&random, slots)] = any_value(&random, step);
         assert_ok(sd_state_set_find(&set, state, &found));
@@ -34,11 +35,11 @@ TEST_LOOP(a_set_numbers_states_as_a_plain_table_does, 12) {
         assert_ok(sd_state_set_add(&set, state, &id));
         assert_ok(sd_intern(&plain, state, shown_size, &expected));
         ck_assert_uint_eq(id, expected);
-        if (id == kept.count)
-            assert_ok(SD_PUSH(arena, kept, sd_copy_text(arena, (const char *)state, sizeof state)));
+        if (found == SD_NONE)
+            memcpy(kept[id], state, sizeof state);
         uint32_t next = sd_random_below(&random, set.count);
         memcpy(state, sd_state_set_get(&set, next), slots * sizeof *state);
-        ck_assert_mem_eq(state, kept.at[next], slots * sizeof *state);
+        ck_assert_mem_eq(state, kept[next], slots * sizeof *state);
     }
 }
 

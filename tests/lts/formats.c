@@ -138,7 +138,7 @@ static const char *any_text(sd_random *random) {
 }
 
 static sd_lts *random_lts(sd_random *random) {
-    uint32_t states = 1 + sd_random_below(random, 12), column;
+    uint32_t states = 1 + sd_random_below(random, 12), column = 0;
     sd_builder builder = sd_builder_start(arena);
     for (uint32_t e = sd_random_below(random, 150); e-- > 0;) {
         uint32_t source = sd_random_below(random, states), target = sd_random_below(random, states);
@@ -148,7 +148,7 @@ static sd_lts *random_lts(sd_random *random) {
     assert_ok(sd_builder_finish(&builder, states, sd_random_below(random, states), &lts));
     static const char *const names[] = {"#P(1)", "fan_in", "v[0]"};
     sd_table table = sd_table_start(arena);
-    for (uint32_t a = 0, count = sd_random_below(random, 4); a < count; a++) {
+    for (uint32_t a = sd_random_below(random, 4); a < SD_LENGTH(names); a++) {
         assert_ok(sd_table_column_named(&table, names[a], strlen(names[a]), a < 2 ? SD_DATA : SD_OBSERVABLE, &column));
         for (uint32_t s = 0; s < states; s += 1 + sd_random_below(random, 2))
             assert_ok(sd_table_set_text(&table, column, s, any_text(random)));
