@@ -1,8 +1,7 @@
 /* Whether a step can turn a condition true, or false: `flag = 1` cannot falsify `flag == 1`, and a step that neither
  * enters nor leaves `busy` does nothing to `P.busy`.
  *
- * The condition is evaluated as far as the step's own text allows, before it and after it. A partner in a rendezvous
- * may overwrite what is known here, but is then asked in its own turn. */
+ * The condition is evaluated as far as the step's own text allows, before it and after it. */
 #include "gen/dve/model.h"
 
 typedef struct {
@@ -43,12 +42,14 @@ static partial required_by(const sd_expr *guard, uint32_t slot) {
 
 static partial value_of_place(const sd_dve_step *step, const sd_expr *place, bool after) {
     uint32_t slot = sd_expr_slot(place);
-    const sd_expr *write = last_write(step, place);
-    if (slot == SD_NONE || (after && (!write || sd_expr_slot(write->operands[0]) != slot)))
+    if (slot == SD_NONE)
         return (partial){0};
-    if (after)
-        return constant_of(write->operands[1]);
-    return step->guard_tree ? required_by(step->guard_tree, slot) : (partial){0};
+    if (!after)
+        return step->guard_tree ? required_by(step->guard_tree, slot) : (partial){0};
+    const sd_expr *write = last_write(step, place);
+    bool has_last_word = step->manner != SD_DVE_RENDEZVOUS || step->rule->sends; /* the sender's effects run last */
+    return has_last_word && write && sd_expr_slot(write->operands[0]) == slot ? constant_of(write->operands[1])
+                                                                              : (partial){0};
 }
 
 static partial evaluate(const sd_dve_step *step, const sd_expr *e, bool after);

@@ -111,6 +111,17 @@ TEST(a_reduced_state_has_no_move_that_changes_what_is_visible) {
     ck_assert_int_gt(reduced, 200);
 }
 
+TEST(a_rendezvous_is_visible_by_what_both_sides_leave_behind) {
+    const sd_model *model =
+        model_of(arena, "m.dve",
+                 "byte x = 1, y; channel k;"
+                 "process S { state a, b; init a; trans a -> b { guard x == 1; sync k!; effect x = 1; }; }"
+                 "process R { state a, b; init a; trans a -> b { sync k?; effect y = 1, x = 0; }; }"
+                 "process Idle { state a, b; init a; trans a -> b {}; } system async;",
+                 NULL);
+    ck_assert_int_eq(check_visibility(arena, model, "y == 1 && x == 1", SD_POR_STUBBORN), 1);
+}
+
 /* Sets of rules span several words here. Every way in which the reader can overtake the writer is a deadlock. */
 TEST(a_long_race_keeps_all_its_outcomes) {
     enum { STEPS = 150, STRIDE = 37 };
