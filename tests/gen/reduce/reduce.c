@@ -111,15 +111,16 @@ TEST(a_reduced_state_has_no_move_that_changes_what_is_visible) {
     ck_assert_int_gt(reduced, 200);
 }
 
-TEST(a_rendezvous_is_visible_by_what_both_sides_leave_behind) {
-    const sd_model *model =
-        model_of(arena, "m.dve",
-                 "byte x = 1, y; channel k;"
-                 "process S { state a, b; init a; trans a -> b { guard x == 1; sync k!; effect x = 1; }; }"
-                 "process R { state a, b; init a; trans a -> b { sync k?; effect y = 1, x = 0; }; }"
-                 "process Idle { state a, b; init a; trans a -> b {}; } system async;",
-                 NULL);
-    ck_assert_int_eq(check_visibility(arena, model, "y == 1 && x == 1", SD_POR_STUBBORN), 1);
+/* Neither half of the rendezvous makes T's guard true by itself, and the receiver seems to make it false. */
+TEST(a_rendezvous_enables_by_what_both_sides_leave_behind) {
+    const char *text =
+        "byte x = 1, y, z, last; channel k;"
+        "process U { state a, b; init a; trans a -> b { effect last = 1; }; }"
+        "process T { state a, b; init a; trans a -> b { guard (y == 1 && x == 1) || z; effect last = 2; }; }"
+        "process S { state a, b; init a; trans a -> b { guard x == 1; sync k!; effect x = 1; }; }"
+        "process R { state a, b; init a; trans a -> b { sync k?; effect y = 1, x = 0; }; }"
+        "system async;";
+    ck_assert_uint_eq(size_of(model_of(arena, "m.dve", text, NULL), SD_POR_STUBBORN, 0).deadlocks, 2);
 }
 
 /* Sets of rules span several words here. Every way in which the reader can overtake the writer is a deadlock. */
