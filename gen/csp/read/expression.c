@@ -294,6 +294,8 @@ static sd_status parse_binary(csp_parser *parser, int level, const sd_expr **out
     for (const binary *found; (found = operator_at(csp_next(parser))) && found->level >= level;) {
         SD_SCRATCH(scratch);
         const sd_token *symbol = parser->tokens.next++;
+        if (csp_sees(parser, "="))
+            return csp_refuse(parser, symbol, "CSP# has no '%s='; write 'x = x %s y'", symbol->text, symbol->text);
         sd_exprs operands = {0};
         SD_TRY(SD_PUSH(&scratch, operands, *out));
         do {

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "gen/csp/read/parser.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MAX_BOUND = 1000 };
@@ -86,6 +87,9 @@ void sd_csp_error_unknown(const csp_parser *parser, const sd_token *name, csp_so
     }
     if (sort == CSP_PROCESS && is_timed(name))
         sd_error_note(err, "PAT's timed and probabilistic languages are not supported");
+    else if (sort == CSP_PROCESS && !suggestion.best && islower((unsigned char)name->text[0]) &&
+             !sd_token_is(name + 1, "("))
+        sd_error_note(err, "if it is an event, a process must follow it: '%s -> Skip'", name->text);
     else
         sd_error_suggest(err, &suggestion);
 }

@@ -209,7 +209,7 @@ static sd_status fetch_included(outliner *o, const sd_token *string, const char 
     sd_status status = sd_source_fetch(o->spec->arena, name, out, &cause);
     if (status == SD_OK || status == SD_NO_MEMORY)
         return status;
-    return sd_fail_at(o->err, status, string->span, "cannot include %s: %s", name, cause.message);
+    return sd_fail_at(o->err, SD_BAD_INPUT, string->span, "cannot include %s: %s", name, cause.message);
 }
 
 static sd_status outline_include(outliner *o, sd_tokens *tokens) {

@@ -108,7 +108,8 @@ static sd_status find_parts(analysis *self, uint32_t origin, const sd_ids **out)
     self->parts[origin / PAGE] = page;
     SD_TRY(CSP_TAKE(&model->terms.region, parts, 1));
     SD_TRY(add_parts(&self->automata, origin, parts));
-    *out = (*page)[origin % PAGE] = parts;
+    (*page)[origin % PAGE] = parts;
+    *out = parts;
     return SD_OK;
 }
 

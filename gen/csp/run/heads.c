@@ -3,12 +3,6 @@
 
 enum { LONGEST_PATH = 32 };
 
-sd_status sd_csp_printed(csp_interpreter *in, const csp_term *term, const char **out) {
-    sd_text text = {.arena = in->region.arena};
-    sd_csp_print(in->terms, term, &text);
-    return sd_text_finish(&text, out);
-}
-
 /* ---- Questions ---- */
 
 static sd_status ask(csp_interpreter *in, csp_question question, int32_t *out) {
@@ -167,10 +161,26 @@ static sd_status push_input(csp_interpreter *in, csp_term *term, csp_request r) 
     return push_prefix(in, term, r.passed, offer, buffer);
 }
 
+static sd_status fail_assertion(sd_call *call) {
+    return sd_fail(call->err, SD_RUN_ERROR, NULL, "the assertion does not hold");
+}
+
+/* It fails in the machine, which tells the values involved. */
+static sd_status report_assertion(csp_interpreter *in, const csp_term *term) {
+    static const sd_native failure = {"assert", fail_assertion, false};
+    sd_workshop shop = {in->region.arena, in->terms->shop.pool, in->terms->shop.err};
+    sd_expr call = {.op = SD_OP_CALL, .native = &failure, .operands = &term->is.formulas[0]->expr, .count = 1};
+    const sd_expr *expr;
+    const sd_code *code;
+    SD_TRY(sd_csp_find_span(in->stepper->model, in->component, term, &call.span));
+    SD_TRY(sd_expr_new(&shop, call, &expr));
+    SD_TRY(sd_compile(&shop, expr, SD_TYPE_NONE, &code));
+    return sd_machine_run(&in->stepper->machine, code, NULL, shop.err);
+}
+
 static sd_status push_action(csp_interpreter *in, csp_term *term, const csp_path *passed) {
     csp_offer ending = {.manner = CSP_ENDS, .label = CSP_LABEL_TERMINATE, .target = in->terms->stop};
     csp_term *branch;
-    const char *text;
     int32_t holds;
     switch (term->is.kind) {
     case CSP_EVENT:
@@ -188,10 +198,7 @@ static sd_status push_action(csp_interpreter *in, csp_term *term, const csp_path
         return SD_OK;
     case CSP_ASSERT:
         SD_TRY(evaluate(in, term, 0, &holds));
-        if (holds)
-            return push(in, term, passed, ending);
-        SD_TRY(sd_csp_printed(in, term, &text));
-        CSP_FAIL(in, term, "%s failed", text);
+        return holds ? push(in, term, passed, ending) : report_assertion(in, term);
     case CSP_SKIP:
         return push(in, term, passed, ending);
     default:

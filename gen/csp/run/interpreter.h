@@ -33,7 +33,6 @@ typedef struct {
         return sd_fail_at((in)->terms->shop.err, SD_RUN_ERROR, span, __VA_ARGS__);    \
     } while (0)
 
-sd_status sd_csp_printed(csp_interpreter *in, const csp_term *term, const char **out);
 /* The values of a term's formulas from `first` on. */
 sd_status sd_csp_evaluate_from(csp_interpreter *in, const csp_term *term, uint32_t first, sd_any out[CSP_MAX_FIELDS]);
 /* The branch of the first condition that holds, else the last; NULL if there is none. */

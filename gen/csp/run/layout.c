@@ -250,6 +250,7 @@ sd_status sd_csp_lay_out(csp_model *model) {
     model->can_abstract = model->options.cutoff;
     for (size_t i = 0; i < spec->nodes.count; i++)
         model->can_abstract |= spec->nodes.at[i]->kind == CSP_COUNTED && !spec->nodes.at[i]->exprs.at[0];
+    model->can_abstract &= !model->options.no_counters;
     csp_term *root;
     SD_TRY(sd_csp_instantiate(&model->terms, spec->root, NULL, NULL, &root));
     SD_TRY(plan_root(model, root));

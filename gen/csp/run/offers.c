@@ -5,6 +5,8 @@
 #include "gen/csp/run/interpreter.h"
 
 enum { MAX_DEPTH = 2000, MAX_VISITS = 1 << 23 };
+/* A step of a term that keeps growing costs ever more, so it would take hours to fill the memory. */
+enum { MAX_NESTING = 128, MAX_SPAWNED = 256 };
 
 static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r);
 
@@ -92,6 +94,9 @@ __attribute__((noinline)) static sd_status push_step(csp_interpreter *in, const 
     uint32_t count = 1;
     if (step->manner != CSP_ENDS)
         SD_TRY(sd_csp_advance(in->terms, term, &stepper->composer, step, targets, &count));
+    if (term->is.child_count >= MAX_SPAWNED && targets[0]->is.child_count > term->is.child_count && !term->is.counts)
+        CSP_FAIL(in, term, "a state is too large to store: processes keep being spawned, and %u run side by side",
+                 term->is.child_count);
     for (uint32_t i = 0; i < count; i++) {
         offer.target = targets[i];
         SD_TRY(SD_PUSH(stepper->arena, stepper->offers, offer));
@@ -144,17 +149,16 @@ static sd_status push_composition(csp_interpreter *in, csp_term *term, csp_reque
 __attribute__((noinline)) static sd_status refuse_depth(csp_interpreter *in, const csp_term *term,
                                                         const csp_path *passed) {
     const csp_term *outermost = NULL;
-    const char *text;
     for (const csp_path *inner = passed; inner; inner = inner->outer)
         for (const csp_path *outer = inner->outer; inner->term->is.kind == CSP_CALL && outer; outer = outer->outer)
             if (outer->term->is.kind == CSP_CALL && outer->term->is.name == inner->term->is.name)
                 outermost = inner->term;
-    SD_TRY(sd_csp_printed(in, outermost ? outermost : term, &text));
     if (outermost)
-        CSP_FAIL(in, outermost, "unguarded recursion: %s is called again and again before any step is taken", text);
-    if (in->depth > MAX_DEPTH)
-        CSP_FAIL(in, term, "a state is too large to store: its processes are nested more than %s deep",
-                 sd_grouped(MAX_DEPTH).text);
+        CSP_FAIL(in, outermost, "unguarded recursion: '%s' calls itself again and again before it takes a step",
+                 in->terms->spec->declarations.at[outermost->is.name]->name->text);
+    if (in->visits <= MAX_VISITS)
+        CSP_FAIL(in, term, "a state is too large to store: its operators are nested more than %s deep",
+                 sd_grouped(in->depth - 1).text);
     CSP_FAIL(in, term, "a state has more than %s alternatives", sd_grouped(MAX_VISITS).text);
 }
 
@@ -185,7 +189,8 @@ static sd_status push_by_kind(csp_interpreter *in, csp_term *term, csp_request r
 }
 
 static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r) {
-    if (++in->depth > MAX_DEPTH || ++in->visits > MAX_VISITS)
+    if (++in->depth > (r.passed || !csp_running_children(&term->is) ? MAX_DEPTH : MAX_NESTING) ||
+        ++in->visits > MAX_VISITS)
         return refuse_depth(in, term, r.passed);
     SD_TRY(push_by_kind(in, term, r));
     in->depth--;

@@ -11,33 +11,16 @@ typedef struct {
     uint32_t parts;
 } tracer;
 
-static bool is_beneath(const csp_node *node, const csp_node *top) {
-    return top->lowest <= node->number && node->number <= top->number;
-}
-
-/* Keeps the sites that lie in what was passed just before, if any do. */
-static void narrow(const csp_spec *spec, const csp_term *outer, const csp_sites *outer_sites, csp_sites *sites) {
-    size_t kept = 0;
-    for (size_t i = 0; i < sites->count; i++) {
-        const csp_node *node = sites->at[i]->node;
-        bool is_inside = outer->is.kind == CSP_CALL && node->owner == spec->declarations.at[outer->is.name];
-        for (size_t j = 0; outer->is.kind != CSP_CALL && j < outer_sites->count; j++)
-            is_inside |= is_beneath(node, outer_sites->at[j]->node);
-        if (is_inside)
-            sites->at[kept++] = sites->at[i];
-    }
-    if (kept)
-        sites->count = kept;
-}
-
-static sd_status add_constructs(tracer *t, const csp_sites *sites, sd_ids *out) {
-    for (size_t i = 0, added = 0; i < sites->count && added < MOST_TWINS; i++) {
-        if (i && sites->at[i]->node == sites->at[i - 1]->node)
-            continue;
-        SD_TRY(SD_PUSH(t->arena, *out, csp_node_construct(t->model->spec, sites->at[i]->node)));
-        added++;
-    }
-    return SD_OK;
+/* The sites of a term that lie in what was passed just before it, if any do; else all. */
+static sd_status find_sites(tracer *t, uint32_t component, const csp_term *term, const csp_term *outer,
+                            const csp_sites *outer_sites, sd_arena *arena, csp_sites *out) {
+    csp_model *model = t->model;
+    if (outer && outer->is.kind == CSP_CALL)
+        SD_TRY(sd_csp_find_sites(model, component, term, model->spec->declarations.at[outer->is.name]->body, MOST_TWINS,
+                                 arena, out));
+    for (size_t i = 0; outer && outer->is.kind != CSP_CALL && i < outer_sites->count; i++)
+        SD_TRY(sd_csp_find_sites(model, component, term, outer_sites->at[i]->node, MOST_TWINS, arena, out));
+    return out->count ? SD_OK : sd_csp_find_sites(model, component, term, NULL, MOST_TWINS, arena, out);
 }
 
 /* "Push: if", "Pop: hidden pop.0.1", "Server: c! | Client: c?". */
@@ -58,17 +41,16 @@ static void add_name(tracer *t, const csp_node *node, uint32_t hidden) {
 static sd_status trace_path(tracer *t, const sd_tuple *path, uint32_t hidden) {
     SD_SCRATCH(scratch);
     csp_model *model = t->model;
-    csp_sites sites = {0}, outer_sites = {0};
+    csp_sites sites = {0};
     const csp_term *outer = NULL;
     for (uint32_t i = path->count - 1; i; i--) {
         const csp_term *term = model->terms.terms.at[path->items[i]];
-        csp_sites spare = outer_sites;
-        outer_sites = sites;
-        sites = spare;
-        SD_TRY(sd_csp_find_sites(model, (uint32_t)path->items[0], term, &scratch, &sites));
-        if (outer)
-            narrow(model->spec, outer, &outer_sites, &sites);
-        SD_TRY(add_constructs(t, &sites, i == 1 ? &t->acting : &t->passed));
+        csp_sites outer_sites = sites;
+        sites = (csp_sites){0};
+        SD_TRY(find_sites(t, (uint32_t)path->items[0], term, outer, &outer_sites, &scratch, &sites));
+        sd_ids *constructs = i == 1 ? &t->acting : &t->passed;
+        for (size_t s = 0; s < sites.count; s++)
+            SD_TRY(SD_PUSH(t->arena, *constructs, csp_node_construct(model->spec, sites.at[s]->node)));
         outer = term;
     }
     t->parts += sites.count > 0;

@@ -9,7 +9,7 @@ static sd_status meets_omega(csp_terms *terms, csp_term *term, uint32_t *looks, 
     csp_kind kind = csp_true_kind(terms->spec, term);
     for (uint32_t i = 0; is->counts && i < is->child_count; i++)
         *out |= is->counts[i] == CSP_OMEGA;
-    *out |= kind != is->kind && (kind == CSP_COUNTED || kind == CSP_INTERLEAVE);
+    *out |= kind != is->kind && csp_has_unknowns(is) && (kind == CSP_COUNTED || kind == CSP_INTERLEAVE);
     if (kind == CSP_CALL && !*out) {
         sd_status status = sd_csp_unfold(terms, term, &term);
         *out = ++*looks > MAX_LOOKS;

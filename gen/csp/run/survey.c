@@ -29,17 +29,11 @@ static site_key key_by_id(const csp_term *term) {
 
 static sd_status add_site(surveyor *s, const csp_node *node, const sd_any *values, csp_term *term) {
     csp_survey *survey = s->survey;
-    sd_arena *arena = &s->model->arena;
     site_key key = term->is_open ? key_by_head(s->model->spec, term) : key_by_id(term);
-    csp_site site = {.node = node, .term = term};
-    uint32_t id;
+    csp_site site = {.node = node, .term = term, .order = (uint32_t)survey->sites.count};
     SD_TRY(CSP_KEEP(&s->model->terms.region, site.values, values, node->scope));
-    SD_TRY(sd_intern(&survey->keys, &key, sizeof key, &id));
-    if (id == survey->newest.count)
-        SD_TRY(SD_PUSH(arena, survey->newest, SD_NONE));
-    site.next = survey->newest.at[id];
-    survey->newest.at[id] = (uint32_t)survey->sites.count;
-    return SD_PUSH(arena, survey->sites, site);
+    SD_TRY(sd_intern(&survey->keys, &key, sizeof key, &site.key));
+    return SD_PUSH(&s->model->arena, survey->sites, site);
 }
 
 static sd_status add_call(surveyor *s, const csp_term *call) {
@@ -74,6 +68,15 @@ static sd_status survey_text(surveyor *s, const csp_node *node, const sd_any *va
     return status == SD_RUN_ERROR ? SD_OK : status;
 }
 
+static uint64_t position_of(const csp_site *site) {
+    return (uint64_t)site->node->number << 32 | site->order;
+}
+
+static int by_key(const void *first, const void *second) {
+    const csp_site *a = first, *b = second;
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : position_of(a) < position_of(b) ? -1 : 1;
+}
+
 static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey *survey) {
     SD_SCRATCH(scratch);
     surveyor s = {model,
@@ -94,6 +97,8 @@ static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey
     }
     for (size_t i = 0; i < s.callees.count; i++)
         SD_TRY(SD_PUSH(&model->arena, survey->bodies, bodies.at[s.callees.at[i]]));
+    if (survey->sites.count)
+        qsort(survey->sites.at, survey->sites.count, sizeof *survey->sites.at, by_key);
     return SD_OK;
 }
 
@@ -109,32 +114,52 @@ sd_status sd_csp_survey(csp_model *model, uint32_t component, const csp_survey *
     return SD_OK;
 }
 
-static int by_position(const void *first, const void *second) {
-    const csp_site *a = *(const csp_site *const *)first, *b = *(const csp_site *const *)second;
-    return a->node != b->node ? (a->node->number < b->node->number ? -1 : 1) : (a > b) - (a < b);
+/* The first site that is not before this key and node. */
+static const csp_site *lower_bound(const csp_survey *survey, uint32_t key, uint32_t node) {
+    size_t low = 0, high = survey->sites.count;
+    while (low < high) {
+        const csp_site *middle = &survey->sites.at[(low + high) / 2];
+        if (middle->key < key || (middle->key == key && middle->node->number < node))
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    }
+    return survey->sites.at + low;
 }
 
-sd_status sd_csp_find_sites(csp_model *model, uint32_t component, const csp_term *head, sd_arena *arena,
-                            csp_sites *out) {
+typedef struct {
+    const csp_site *next, *end;
+} site_run;
+
+static site_run run_of(const csp_survey *survey, site_key key, const csp_node *within) {
+    uint32_t id = sd_interner_find(&survey->keys, &key, sizeof key);
+    if (id == SD_NONE)
+        return (site_run){0};
+    return (site_run){lower_bound(survey, id, within ? within->lowest : 0),
+                      lower_bound(survey, id, within ? within->number + 1 : SD_NONE)};
+}
+
+sd_status sd_csp_find_sites(csp_model *model, uint32_t component, const csp_term *head, const csp_node *within,
+                            size_t most, sd_arena *arena, csp_sites *out) {
     const csp_survey *survey;
     SD_TRY(sd_csp_survey(model, component, &survey));
-    site_key keys[] = {key_by_id(head), key_by_head(model->spec, head)};
-    out->count = 0;
-    for (size_t k = 0; k < SD_LENGTH(keys); k++) {
-        uint32_t id = sd_interner_find(&survey->keys, &keys[k], sizeof *keys);
-        for (uint32_t i = id == SD_NONE ? id : survey->newest.at[id]; i != SD_NONE; i = survey->sites.at[i].next)
-            if (sd_csp_fits(model->spec, survey->sites.at[i].term, head))
-                SD_TRY(SD_PUSH(arena, *out, &survey->sites.at[i]));
+    site_run closed = run_of(survey, key_by_id(head), within),
+             open = run_of(survey, key_by_head(model->spec, head), within);
+    while (out->count < most && (closed.next != closed.end || open.next != open.end)) {
+        bool takes_open =
+            closed.next == closed.end || (open.next != open.end && position_of(open.next) < position_of(closed.next));
+        const csp_site *site = takes_open ? open.next++ : closed.next++;
+        bool is_repeat = out->count && out->at[out->count - 1]->node == site->node;
+        if (!is_repeat && sd_csp_fits(model->spec, site->term, head))
+            SD_TRY(SD_PUSH(arena, *out, site));
     }
-    if (out->count)
-        qsort(out->at, out->count, sizeof *out->at, by_position);
     return SD_OK;
 }
 
 sd_status sd_csp_find_site(csp_model *model, uint32_t component, const csp_term *head, const csp_site **out) {
     SD_SCRATCH(scratch);
     csp_sites sites = {0};
-    SD_TRY(sd_csp_find_sites(model, component, head, &scratch, &sites));
+    SD_TRY(sd_csp_find_sites(model, component, head, NULL, 1, &scratch, &sites));
     *out = sites.count ? sites.at[0] : NULL;
     return SD_OK;
 }

@@ -13,13 +13,12 @@ typedef struct {
     const csp_node *node;
     const sd_any *values;
     csp_term *term;
-    uint32_t next; /* another site under the same key */
+    uint32_t key, order;
 } csp_site;
 
 typedef struct csp_survey {
-    SD_VEC(csp_site) sites;
-    sd_interner keys; /* a closed term's id; or for open ones, a kind and a name */
-    sd_ids newest;    /* the site of each key */
+    SD_VEC(csp_site) sites; /* by key, then by node */
+    sd_interner keys;       /* a closed term's id; or for open ones, a kind and a name */
     sd_interner calls;
     csp_term_list bodies; /* what each call was taken to stand for */
     bool has_counters;
@@ -28,9 +27,10 @@ typedef struct csp_survey {
 typedef SD_VEC(const csp_site *) csp_sites;
 
 sd_status sd_csp_survey(csp_model *model, uint32_t component, const csp_survey **out);
-/* Replaces `out` by the sites that a head fits, in the order of the source. */
-sd_status sd_csp_find_sites(csp_model *model, uint32_t component, const csp_term *head, sd_arena *arena,
-                            csp_sites *out);
+/* Adds a site of each node that a head fits, in the order of the source, until there are `most`. `within` may be NULL;
+ * else only that node and those beneath it count. */
+sd_status sd_csp_find_sites(csp_model *model, uint32_t component, const csp_term *head, const csp_node *within,
+                            size_t most, sd_arena *arena, csp_sites *out);
 /* The first of them, or NULL. */
 sd_status sd_csp_find_site(csp_model *model, uint32_t component, const csp_term *head, const csp_site **out);
 /* Where to point in a message about a term. */

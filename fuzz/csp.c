@@ -1,0 +1,31 @@
+/* The reader of CSP#, and the first states of what it reads, with and without a reduction. */
+#include "gen/csp/csp.h"
+
+#include "fuzz/fuzz.h"
+#include "gen/explore.h"
+
+#include <string.h>
+
+FUZZ_SOURCE {
+    if (strstr(source->text, "include")) /* a finding must not depend on other files */
+        return SD_OK;
+    sd_gen_options options = {.max_states = 50, .threads = 1, .cutoff = source->length % 3};
+    const sd_model *model;
+    SD_TRY(sd_csp.load(arena, source, &options, &model, err));
+    for (const sd_property *p = model->assertions; p < model->assertions + model->assertion_count; p++) {
+        sd_atom atom;
+        if (p->argument) /* a formula is no atom, but it must be refused cleanly */
+            model->ops->compile(model, arena, &(sd_source){"assertion", p->argument, strlen(p->argument)}, true, &atom,
+                                err);
+    }
+    sd_size full, reduced;
+    sd_lts *lts;
+    SD_TRY(sd_explore(arena, model, &options, &full, &lts, err));
+    /* With a hidden variable, what is reached depends on the order of the search. */
+    for (options.por = SD_POR_LOCAL; full.complete && !model->hidden_count && options.por <= SD_POR_SLEEP;
+         options.por++) {
+        SD_TRY(sd_explore(arena, model, &options, &reduced, NULL, err));
+        REQUIRE(!reduced.complete || reduced.deadlocks == full.deadlocks);
+    }
+    return SD_OK;
+}
