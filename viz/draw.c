@@ -130,7 +130,9 @@ static sd_status add_panel(drawing *d, size_t index) {
 
 /* dot runs other lines through the labels of loops. Unless those are few and short, they go inside their states. */
 static bool loops_are_crowded(const sd_figure *figure) {
-    for (size_t i = 0; i < figure->arrows.count && figure->arrows.count > 2 * figure->panels.count + 1; i++) {
+    if (figure->arrows.count <= 2 * figure->panels.count + 1 || figure->arrows.count > MOST_LAYERED)
+        return false;
+    for (size_t i = 0; i < figure->arrows.count; i++) {
         const sd_arrow *arrow = &figure->arrows.at[i];
         if (sd_is_loop(arrow) && (arrow->captions.count > 2 || strlen(arrow->captions.at[0].text) > SHORT_LABEL))
             return true;

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { ALL_STATES = 96, LEAST_PANEL_STATES = 8, ONE_FRAGMENT_STATES = 40, MOST_BOXES = 4 };
+enum { ALL_STATES = 96, LEAST_PANEL_STATES = 8, ONE_FRAGMENT_STATES = 30, MOST_BOXES = 4 };
 
 static void add_size(sd_text *text, const json_t *fragment) {
     uint64_t states = (uint64_t)sd_field_number(fragment, "states");

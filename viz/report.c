@@ -9,7 +9,7 @@
 extern const sd_asset sd_viz_assets[];
 
 /* The plot of a sweep has up to MOST_PLOTTED steps, and MOST_DIGESTS of them, its first and last, can be explored. */
-enum { DIGEST_BYTES = 7000000, HELD_STATES = 4000, MOST_PLOTTED = 2000, MOST_DIGESTS = 40 };
+enum { DIGEST_BYTES = 7000000, HELD_STATES = 4000, MOST_STATES = 20000, MOST_PLOTTED = 2000, MOST_DIGESTS = 40 };
 
 /* Inside a script element, only a `<` could end the data early. */
 static int add_escaped(const char *json, size_t size, void *text) {
@@ -64,7 +64,7 @@ static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_option
         const json_t *step = json_array_get(steps, i < digests / 2 ? i : count - digests + i);
         sd_text_add(text, i ? "," : "");
         SD_TRY(add_digest(text, latest->db, step ? sd_field_number(step, "id") : latest->diff,
-                          SD_MIN(states, DIGEST_BYTES / 100), DIGEST_BYTES / digests, latest->err));
+                          SD_MIN(states, MOST_STATES), DIGEST_BYTES / digests, latest->err));
     }
     sd_text_add(text, "]}");
     return SD_OK;

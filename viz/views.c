@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_RADIUS = 2, NEIGHBOURHOOD_STATES = 40, WITNESS_STATES = 40, MOST_STEPS = 100000, MOST_ALTERNATIVES = 4 };
+enum { DEFAULT_RADIUS = 2, NEIGHBOURHOOD_STATES = 30, WITNESS_STATES = 40, MOST_STEPS = 100000, MOST_ALTERNATIVES = 4 };
 
 sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
     sd_scene scene = sd_scene_new(excerpt, sd_room_for(options->max_nodes, SD_GLANCE), options->hide_matched);
