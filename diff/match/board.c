@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 
+#include <string.h>
+
 enum { MAX_READ = 128, MAX_CHOICES = 4, KIND_SLOTS = 1 << 13, PARALLEL_NODES = 1 << 14 };
 
 sd_status sd_board_new(sd_arena *arena, const sd_graphs *graphs, sd_board *out) {
@@ -12,6 +14,11 @@ sd_status sd_board_new(sd_arena *arena, const sd_graphs *graphs, sd_board *out) 
     for (uint32_t node = 0; node < graphs->anchor_count; node++)
         sd_board_put(out, (sd_pair){{node, node}});
     return SD_OK;
+}
+
+void sd_board_copy(sd_board *to, const sd_board *from) {
+    for (int side = 0; side < SD_SIDES; side++)
+        memcpy(to->partner[side], from->partner[side], from->graphs->side[side].node_count * sizeof(uint32_t));
 }
 
 static int32_t contents_worth(const sd_graphs *graphs, sd_pair pair) {
@@ -72,8 +79,7 @@ static uint32_t slot_of(sd_arc arc) {
 }
 
 static bool is_loose(const sd_board *board, int side, uint32_t node, const sd_arc *arc) {
-    uint32_t partner = board->partner[side][node];
-    return partner == SD_NONE || !sd_board_keeps(board, sd_pair_of(side, node, partner), side, arc);
+    return sd_board_is_free(board, side, node) || !sd_board_keeps(board, sd_board_pair(board, side, node), side, arc);
 }
 
 static sd_status survey_side(void *context, uint32_t task, uint32_t thread) {
@@ -90,10 +96,23 @@ static sd_status survey_side(void *context, uint32_t task, uint32_t thread) {
             else if (sd_arc_worth(*arc))
                 s->has_loose[side][node] = s->loose_kinds[side][slot_of(*arc)] = true;
         if (side == SD_OLD && !sd_board_is_free(s->board, side, node))
-            worth += contents_worth(graphs, (sd_pair){{node, s->board->partner[side][node]}});
+            worth += contents_worth(graphs, sd_board_pair(s->board, side, node));
     }
     s->worth[side] = worth;
     return SD_OK;
+}
+
+static bool could_keep_more(const surveyor *s, int side, uint32_t node) {
+    sd_arcs arcs = sd_arcs_at(&s->board->graphs->side[side], node);
+    for (const sd_arc *arc = arcs.begin; s->has_loose[side][node] && arc < arcs.end; arc++)
+        if (s->loose_kinds[!side][slot_of(*arc)] && is_loose(s->board, side, node, arc))
+            return true;
+    return false;
+}
+
+static bool could_agree_more(const sd_board *board, int side, uint32_t node) {
+    return board->graphs->side[side].contents && !sd_board_is_free(board, side, node) &&
+           contents_worth(board->graphs, sd_board_pair(board, side, node)) < SD_CONTENTS_SIZE;
 }
 
 sd_status sd_board_survey(sd_arena *arena, const sd_board *board, sd_survey *out) {
@@ -106,15 +125,8 @@ sd_status sd_board_survey(sd_arena *arena, const sd_board *board, sd_survey *out
     SD_TRY(sd_parallel(threads, SD_SIDES, survey_side, &s));
     *out = (sd_survey){.worth = s.worth[SD_OLD]};
     for (int side = 0; side < SD_SIDES; side++)
-        for (uint32_t node = graphs->anchor_count; node < graphs->side[side].node_count; node++) {
-            if (!s.has_loose[side][node])
-                continue;
-            sd_arcs arcs = sd_arcs_at(&graphs->side[side], node);
-            while (arcs.begin < arcs.end &&
-                   !(s.loose_kinds[!side][slot_of(*arcs.begin)] && is_loose(board, side, node, arcs.begin)))
-                arcs.begin++;
-            if (arcs.begin < arcs.end)
+        for (uint32_t node = graphs->anchor_count; node < graphs->side[side].node_count; node++)
+            if (could_keep_more(&s, side, node) || could_agree_more(board, side, node))
                 SD_TRY(SD_PUSH(arena, out->troubled[side], node));
-        }
     return SD_OK;
 }

@@ -10,10 +10,6 @@ typedef struct {
 
 typedef SD_VEC(sd_pair) sd_pairs;
 
-static inline sd_pair sd_pair_of(int side, uint32_t node, uint32_t other) {
-    return side == SD_OLD ? (sd_pair){{node, other}} : (sd_pair){{other, node}};
-}
-
 typedef struct {
     const sd_graphs *graphs;
     uint32_t *partner[SD_SIDES]; /* by node */
@@ -21,9 +17,16 @@ typedef struct {
 
 /* A board with the anchors on it. */
 sd_status sd_board_new(sd_arena *arena, const sd_graphs *graphs, sd_board *out);
+void sd_board_copy(sd_board *to, const sd_board *from);
 
 static inline bool sd_board_is_free(const sd_board *board, int side, uint32_t node) {
     return board->partner[side][node] == SD_NONE;
+}
+
+/* Of a matched node. */
+static inline sd_pair sd_board_pair(const sd_board *board, int side, uint32_t node) {
+    uint32_t partner = board->partner[side][node];
+    return side == SD_OLD ? (sd_pair){{node, partner}} : (sd_pair){{partner, node}};
 }
 
 static inline bool sd_board_has_room(const sd_board *board, sd_pair pair) {
@@ -78,11 +81,15 @@ uint32_t sd_board_loose_ends(const sd_board *board, sd_pair pair, uint64_t salt,
 /* What a board is worth, and where it could gain. */
 typedef struct {
     int64_t worth;
-    /* The nodes, but for anchors, with an arc that lacks a counterpart while a like arc of the other side does too.
-     * If there are none, no matching with these anchors keeps more. */
+    /* The nodes, but for anchors, with an arc that lacks a counterpart while a like arc of the other side does too,
+     * or with a partner whose contents differ. */
     sd_ids troubled[SD_SIDES];
 } sd_survey;
 
 sd_status sd_board_survey(sd_arena *arena, const sd_board *board, sd_survey *out);
+
+static inline bool sd_survey_has_hope(const sd_survey *survey) {
+    return survey->troubled[SD_OLD].count && survey->troubled[SD_NEW].count;
+}
 
 #endif

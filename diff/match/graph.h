@@ -17,7 +17,7 @@ enum {
     SD_TIER_WHOLE, /* a label that is alone in its event */
     SD_TIER_LABEL, /* one that is not */
     SD_TIER_EVENT,
-    SD_TIER_STRAY, /* any event that only one side has: it may have been renamed */
+    SD_TIER_STRAY, /* any event that only one side has: it is worth nothing, but gives the graph its shape */
 };
 
 /* What a pair of transitions adds to the objective; a pair of states adds less than SD_WORTH_CHANGED. */
@@ -53,9 +53,10 @@ static inline int32_t sd_arc_worth(sd_arc arc) {
     return worth[sd_arc_tier(arc)];
 }
 
-/* How much an arc says about where a node belongs: a `same` transition says 2, a `changed` or a stray one 1. */
+/* How much an arc says about where a node belongs: a `same` transition says 2, a `changed` one 1. */
 static inline int32_t sd_arc_evidence(sd_arc arc) {
-    return sd_arc_tier(arc) == SD_TIER_WHOLE ? 2 : 1;
+    static const int32_t evidence[] = {2, 1, 1, 0};
+    return evidence[sd_arc_tier(arc)];
 }
 
 enum { SD_VECTOR_SIZE = 32, SD_CONTENTS_SIZE = 32 };
@@ -77,6 +78,11 @@ typedef struct {
     sd_vector *vectors;    /* NULL until vectors.h makes them */
     sd_contents *contents; /* likewise, and if no attribute is shared */
 } sd_graph;
+
+/* Nodes and arcs. */
+static inline uint64_t sd_graph_size(const sd_graph *graph) {
+    return (uint64_t)graph->node_count + graph->first_arc[graph->node_count];
+}
 
 typedef struct {
     const sd_match_problem *problem;

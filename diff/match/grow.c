@@ -79,13 +79,12 @@ static void wake(sd_grower *g, uint32_t node) {
     __builtin_prefetch(sd_arcs_at(&g->board->graphs->side[SD_OLD], node).begin);
 }
 
-void sd_grower_wake(sd_grower *g, int side, uint32_t node) {
-    if (side == SD_OLD) {
-        wake(g, node);
+void sd_grower_wake(sd_grower *g, sd_pair pair) {
+    wake(g, pair.node[SD_OLD]);
+    if (!sd_board_is_free(g->board, SD_NEW, pair.node[SD_NEW]))
         return;
-    }
     sd_ballot suitors;
-    sd_propose(&g->judge, SD_NEW, node, &suitors);
+    sd_propose(&g->judge, SD_NEW, pair.node[SD_NEW], &suitors);
     for (uint32_t i = 0; i < suitors.count; i++)
         wake(g, suitors.at[i].node);
 }
@@ -139,7 +138,7 @@ static void bridge(sd_grower *g, uint32_t node) {
     uint32_t near[SD_SIDES][MAX_NEAR], count[SD_SIDES];
     for (int side = 0; side < SD_SIDES; side++)
         count[side] = near_nodes(board, side, shore.node[side], sd_arc_direction(*back) ^ 1, near[side]);
-    int32_t most = 300;
+    int32_t most = 320;
     for (uint32_t i = 0; i < count[SD_OLD]; i++)
         for (uint32_t j = 0; j < count[SD_NEW]; j++) {
             int32_t similarity = sd_similarity(board->graphs, near[SD_OLD][i], near[SD_NEW][j]);
@@ -163,14 +162,14 @@ static void reconsider(sd_grower *g, uint32_t node, sd_effort effort) {
     if (p->offer && !g->judge.background && sd_board_is_free(g->board, SD_NEW, p->offer)) {
         sd_candidate *offered = sd_ballot_entry(&ballot, p->offer);
         if (offered && !offered->votes && p->offer_is_near)
-            offered->bonus = 700;
+            offered->bonus = 950;
     }
     sd_verdict verdict = sd_pick(&g->judge, node, &ballot, effort);
     p->clashes = verdict.clashes;
     p->choice = verdict.node;
-    p->at_gap = verdict.score < 500 && !p->bridged && !g->judge.background;
+    p->at_gap = verdict.score < 350 && !p->bridged && !g->judge.background;
     if (p->at_gap || verdict.node != SD_NONE)
-        sd_heap_set(&g->waiting, node, p->at_gap ? 500 : verdict.confidence);
+        sd_heap_set(&g->waiting, node, p->at_gap ? 350 : verdict.confidence);
     else
         sd_heap_remove(&g->waiting, node);
 }
@@ -197,6 +196,14 @@ static bool take_if_sure(sd_grower *g, sd_pair *out) {
     return false;
 }
 
+/* In graphs that are hardly alike every choice is a close one, and looking ahead at each would take too long. */
+static sd_effort effort_to_spend(const sd_grower *g) {
+    uint64_t allowed = (uint64_t)10 * 1000000 + (uint64_t)400 * g->picks;
+    if (g->judge.background || g->board->graphs->problem->without & SD_WITHOUT_WALK || g->judge.steps > 2 * allowed)
+        return SD_BY_VECTORS;
+    return g->judge.steps > allowed ? SD_BY_WALK : SD_BY_BEARINGS;
+}
+
 /* Whether the first node in the queue has been judged in full since the last pick, and is still the first. */
 static bool take_if_ripe(sd_grower *g, sd_pair *out) {
     uint32_t node = sd_heap_top(&g->waiting);
@@ -208,9 +215,8 @@ static bool take_if_ripe(sd_grower *g, sd_pair *out) {
         wake(g, node);
         bridge(g, node);
     } else if (p->judged_at != g->picks) {
-        bool walks = !g->judge.background && !(g->board->graphs->problem->without & SD_WITHOUT_WALK);
         p->judged_at = g->picks;
-        reconsider(g, node, walks ? SD_BY_WALK : SD_BY_VECTORS);
+        reconsider(g, node, effort_to_spend(g));
     } else {
         *out = (sd_pair){{node, p->choice}};
         g->clashed = p->clashes;
@@ -244,7 +250,7 @@ static bool overturn(sd_grower *g, sd_pair pair) {
     sd_pair held[SD_SIDES];
     int64_t loss = 0;
     for (int side = 0; side < SD_SIDES; side++) {
-        held[side] = sd_pair_of(side, pair.node[side], board->partner[side][pair.node[side]]);
+        held[side] = sd_board_pair(board, side, pair.node[side]);
         uint32_t degree = sd_pair_degree(board->graphs, pair, side);
         if (degree > SD_HUB || sd_board_has(board, pair))
             return false;
@@ -262,7 +268,7 @@ static bool overturn(sd_grower *g, sd_pair pair) {
     }
     for (int side = 0; side < SD_SIDES; side++)
         if (held[side].node[!side] != SD_NONE && wins)
-            sd_grower_wake(g, !side, held[side].node[!side]);
+            sd_grower_wake(g, held[side]);
         else if (held[side].node[!side] != SD_NONE)
             sd_board_put(board, held[side]);
     return wins;

@@ -18,8 +18,8 @@ sd_status sd_grower_new(sd_arena *arena, const sd_graphs *graphs, sd_grower **ou
  * it takes no offers and does not look ahead. */
 void sd_grower_start(sd_grower *grower, sd_board *board, const sd_board *background);
 
-/* Has a free node considered again. */
-void sd_grower_wake(sd_grower *grower, int side, uint32_t node);
+/* Has the nodes of a pair that was lifted considered again, if they are still free. */
+void sd_grower_wake(sd_grower *grower, sd_pair pair);
 /* Makes a pair a candidate though no neighbour vouches for it. It replaces the old node's last offer. */
 void sd_grower_offer(sd_grower *grower, sd_pair pair);
 /* Wakes the neighbours of a pair that has been put on the board. */

@@ -26,7 +26,7 @@ void sd_propose(sd_judge *judge, int side, uint32_t node, sd_ballot *out) {
     out->most_votes = 0;
     for (uint32_t voters = 0; arc < arcs.end && voters < SD_HUB; arc++) {
         uint32_t partner = board->partner[side][sd_arc_node(*arc)];
-        if (partner == SD_NONE)
+        if (partner == SD_NONE || !sd_arc_evidence(*arc))
             continue;
         sd_arcs like = sd_arcs_of_kind(sd_arcs_at(&graphs[!side], partner), sd_arc_reverse(*arc));
         if (sd_arcs_count(like) > CROWD)
@@ -60,7 +60,7 @@ static int32_t evidence_due(const sd_board *board, int side, uint32_t node) {
 /* It is no surprise when the much larger side has an arc that the other lacks. */
 static int32_t clash_cost(const sd_match_problem *problem, int side) {
     uint64_t own = problem->lts[side]->edge_count, other = problem->lts[!side]->edge_count;
-    return own <= other ? 120 : (int32_t)((uint64_t)120 * other / own);
+    return own <= other ? 40 : (int32_t)((uint64_t)40 * other / own);
 }
 
 static int32_t bearings_agreement(sd_judge *judge, sd_pair pair) {
@@ -75,7 +75,7 @@ static sd_verdict weigh(sd_judge *judge, sd_pair pair, sd_effort effort) {
     const sd_graphs *graphs = judge->board->graphs;
     uint32_t a = pair.node[SD_OLD], b = pair.node[SD_NEW];
     int32_t evidence = SD_MIN(sd_board_fit(judge->board, pair).evidence, 1 << 16);
-    sd_verdict verdict = {.node = b, .score = evidence * SD_ONE / 2 - 1300};
+    sd_verdict verdict = {.node = b, .score = evidence * SD_ONE / 2 - 1000};
     for (int side = 0; side < SD_SIDES; side++) {
         int32_t lacking = evidence_due(judge->board, side, pair.node[side]) - evidence;
         if (lacking > 0) {
@@ -84,17 +84,17 @@ static sd_verdict weigh(sd_judge *judge, sd_pair pair, sd_effort effort) {
         }
     }
     if (judge->background)
-        verdict.score += SD_MAX(0, SD_MIN(sd_board_fit(judge->background, pair).evidence, 1 << 16) - evidence) * 200;
+        verdict.score += SD_MAX(0, SD_MIN(sd_board_fit(judge->background, pair).evidence, 1 << 16) - evidence) * 160;
 
     int32_t likeness = sd_similarity(graphs, a, b);
     if (effort >= SD_BY_WALK)
-        likeness = (likeness * 20 + sd_walk(judge->board, pair, &judge->steps) * (100 - 20)) / 100;
-    verdict.score += likeness * 22 / 10;
+        likeness = (likeness * 35 + sd_walk(judge->board, pair, &judge->steps) * (100 - 35)) / 100;
+    verdict.score += likeness * 20 / 10;
     if (effort == SD_BY_BEARINGS)
         verdict.score += bearings_agreement(judge, pair);
     if (graphs->side[SD_OLD].contents) {
         int32_t agreement = sd_agreement(graphs, a, b);
-        verdict.score += agreement + (agreement == SD_ONE ? SD_ONE / 2 : 0) - SD_ONE * 3 / 4;
+        verdict.score += 2 * agreement - (agreement == SD_ONE ? SD_ONE : SD_ONE * 3 / 2);
     }
     judge->steps += 2 * SD_MIN(sd_pair_degree(graphs, pair, SD_OLD), sd_pair_degree(graphs, pair, SD_NEW)) + 4;
     return verdict;
@@ -113,7 +113,7 @@ static int32_t best_suitor(sd_judge *judge, sd_pair pair, int32_t votes, sd_effo
     return best;
 }
 
-sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort) {
+static sd_verdict compare(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort, bool *is_tie) {
     enum { ONE_TRANSITION = 2 }; /* in votes */
     sd_verdict best = {.node = SD_NONE, .score = HOPELESS, .confidence = HOPELESS};
     const sd_candidate *chosen = NULL;
@@ -138,13 +138,18 @@ sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_e
         rival = SD_MAX(rival, suitor);
     }
     if (!chosen->votes && !chosen->bonus) /* a seed may have twins anywhere */
-        rival = SD_MAX(rival, best.score + 150);
+        rival = SD_MAX(rival, best.score + 230);
 
     int32_t margin = SD_MIN(best.score - rival, 4 * SD_ONE);
-    if (effort == SD_BY_WALK && chosen->votes && margin < 1000)
-        return sd_pick(judge, node, ballot, SD_BY_BEARINGS);
-    best.confidence = SD_MIN(best.score, 400 + margin * 20 / 10 + best.score * 6 / 100);
+    *is_tie = chosen->votes && margin < 1200;
+    best.confidence = SD_MIN(best.score, 900 + margin * 28 / 10 + best.score * 8 / 100);
     if (chosen->votes <= ONE_TRANSITION)
         best.confidence = SD_MIN(best.confidence, SD_SURE - 1);
     return best;
+}
+
+sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort) {
+    bool is_tie = false;
+    sd_verdict verdict = compare(judge, node, ballot, SD_MIN(effort, SD_BY_WALK), &is_tie);
+    return is_tie && effort == SD_BY_BEARINGS ? compare(judge, node, ballot, effort, &is_tie) : verdict;
 }

@@ -12,7 +12,7 @@ enum { SD_MAX_CANDIDATES = 32 };
 enum { SD_HUB = 96 }; /* of a node with more arcs, only so many are read */
 
 /* A pair that is this sure need not wait for others. */
-#define SD_SURE 2600
+#define SD_SURE 2800
 
 typedef struct {
     const sd_board *board;
@@ -37,6 +37,7 @@ void sd_propose(sd_judge *judge, int side, uint32_t node, sd_ballot *out);
 /* The node's entry, which is added if need be; NULL if the ballot is full. */
 sd_candidate *sd_ballot_entry(sd_ballot *ballot, uint32_t node);
 
+/* How far a judge may go; each includes those before it. Bearings are taken only if the walk leaves a tie. */
 typedef enum { SD_BY_VECTORS, SD_BY_WALK, SD_BY_BEARINGS } sd_effort;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
     bool clashes; /* one of the pair has an arc to a matched node that the other lacks */
 } sd_verdict;
 
-/* Picks from an old node's ballot. A walk that leaves a tie goes on to take bearings. */
+/* Picks from an old node's ballot. */
 sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort);
 
 #endif

@@ -80,12 +80,12 @@ void sd_take_bearings(const sd_board *board, int side, uint32_t node, sd_bearing
     start(&s, node);
     out->node = node;
     out->count = 0;
-    for (const visit *from = s.visits; from < s.visits + s.count && s.count < (uint32_t)250; from++) {
+    for (const visit *from = s.visits; from < s.visits + s.count && s.count < (uint32_t)256; from++) {
         uint32_t partner = board->partner[side][from->node];
         if (partner != SD_NONE) {
             if (from->distance > 1) /* the caller has weighed the neighbours */
                 out->landmarks[out->count++] = sd_arc_of(side == SD_OLD ? from->node : partner, from->distance);
-            if (out->count == (uint32_t)16)
+            if (out->count == (uint32_t)12)
                 break;
             continue;
         }
@@ -106,9 +106,9 @@ int32_t sd_bearings_agreement(const sd_bearings *a, const sd_bearings *b) {
     for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
         uint64_t x = a->landmarks[i], y = b->landmarks[j];
         if (x == y)
-            total += 5000 / (int32_t)(sd_arc_node(x) + (uint32_t)1);
+            total += 4096 / (int32_t)(sd_arc_node(x) + (uint32_t)1);
         i += x <= y;
         j += y <= x;
     }
-    return SD_MIN(total, 3000);
+    return SD_MIN(total, 2560);
 }

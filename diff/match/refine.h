@@ -1,15 +1,21 @@
-/* Refinement: undoes the wrong guesses of growth.
+/* Refinement: undoes the wrong guesses of growth, by trials (trial.h) that start wherever the matching has trouble.
  *
- * A trial forces one pair together and grows a rival matching from it, over whatever was there. It keeps the best
- * prefix of those moves, as Kernighan and Lin do, finds new partners for the nodes that lost theirs, and is undone
- * unless the objective rose. Trials start small; those that hold their own are tried again at a larger size, and one
- * that is winning runs on, so a whole region that was matched under the wrong symmetry can be turned over. */
+ * Trials start small. Those that hold their own are tried again at the next level, eight times as large, and one
+ * that is winning runs on, so a whole region that was matched under the wrong symmetry can be turned over. Each level
+ * has a credit of steps, which its gains earn back: where nothing is to be had, little is spent. */
 #ifndef SD_DIFF_MATCH_REFINE_H
 #define SD_DIFF_MATCH_REFINE_H
 
 #include "diff/match/board.h"
 
-/* Ends when no trial helps, or after a number of steps that is linear in the arcs. */
-sd_status sd_refine(sd_board *board);
+/* The first pairs of the rival that led by most, if any led by far: a better place to start than the board had. */
+typedef struct {
+    sd_pair at[64];
+    uint32_t count;
+    int64_t lead;
+} sd_nucleus;
+
+/* `survey` is that of the board, and its worth is kept up to date. The steps are at most linear in the arcs. */
+sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nucleus *nucleus);
 
 #endif

@@ -13,6 +13,8 @@ enum {
     MAX_CELLS = 1 << 16, /* of a bucket's matrix */
     BIDS = 3,            /* of one old node */
     MAX_READ = 64,       /* arcs of a hub */
+    STEPS_A_NODE = 32,
+    STEPS_A_CALL = 512,
 };
 
 typedef struct {
@@ -97,7 +99,7 @@ static void place_bids(seeder *s, const entries bucket[SD_SIDES], uint32_t row) 
             best[place] = best[place - 1];
         best[place] = bid;
     }
-    while (count && best[count - 1].weight < best->weight - best->weight / (uint32_t)16)
+    while (count && best[count - 1].weight < best->weight - best->weight / (uint32_t)12)
         count--;
     if (count)
         s->prices.at[best->column] = best->weight;
@@ -157,10 +159,10 @@ static uint32_t landmark(const sd_board *board, int side, uint32_t node, uint64_
 }
 
 /* On which side of a centre the vector lies, along each axis in an order that the salt picks. */
-static uint32_t orthant(const sd_vector *vector, const int32_t *centre, uint64_t salt) {
+static uint32_t orthant(const sd_vector *vector, const sd_vector *centre, uint64_t salt) {
     uint32_t bits = 0, axis = (uint32_t)salt, stride = (uint32_t)(salt >> 32) | 1;
     for (int i = 0; i < SD_VECTOR_SIZE; i++, axis += stride)
-        bits = bits << 1 | (vector->at[axis % SD_VECTOR_SIZE] > centre[axis % SD_VECTOR_SIZE]);
+        bits = bits << 1 | (vector->at[axis % SD_VECTOR_SIZE] > centre->at[axis % SD_VECTOR_SIZE]);
     return bits;
 }
 
@@ -169,39 +171,49 @@ static int compare_entries(const void *left, const void *right) {
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->node > b->node) - (a->node < b->node);
 }
 
+/* The mean of a sample. */
+static sd_vector centre_of(const sd_graph *graph, const sd_ids *nodes) {
+    enum { SAMPLES = 64 };
+    sd_vector centre;
+    for (int i = 0; i < SD_VECTOR_SIZE; i++) {
+        int total = 0;
+        for (size_t sample = 0; sample < SAMPLES; sample++)
+            total += graph->vectors[nodes->at[sample * nodes->count / SAMPLES]].at[i];
+        centre.at[i] = (int8_t)(total / SAMPLES);
+    }
+    return centre;
+}
+
+static int32_t to_beat(const sd_board *board, int side, uint32_t node) {
+    if (sd_board_is_free(board, side, node))
+        return 512;
+    sd_pair pair = sd_board_pair(board, side, node);
+    return SD_MAX(512, sd_similarity(board->graphs, pair.node[SD_OLD], pair.node[SD_NEW]));
+}
+
 sd_status sd_find_seeds(sd_arena *arena, const sd_board *board, const sd_ids nodes[SD_SIDES], uint64_t round,
-                        sd_pairs *seeds) {
-    const sd_graphs *graphs = board->graphs;
-    if (!graphs->side[SD_OLD].vectors || !nodes[SD_OLD].count || !nodes[SD_NEW].count)
+                        sd_pairs *seeds, uint64_t *steps) {
+    const sd_graph *graphs = board->graphs->side;
+    if (!graphs[SD_OLD].vectors || !nodes[SD_OLD].count || !nodes[SD_NEW].count)
         return SD_OK;
     SD_SCRATCH(scratch);
-    uint64_t salt = sd_hash_next(graphs->problem->seed, round);
-    int32_t centre[SD_VECTOR_SIZE];
-    for (int i = 0; i < SD_VECTOR_SIZE; i++) {
-        int32_t total = 0;
-        for (size_t sample = 0; sample < 64; sample++)
-            total += graphs->side[SD_OLD].vectors[nodes[SD_OLD].at[sample * nodes[SD_OLD].count / 64]].at[i];
-        centre[i] = total / 64;
-    }
+    uint64_t salt = sd_hash_next(board->graphs->problem->seed, round);
+    sd_vector centre = centre_of(&graphs[SD_OLD], &nodes[SD_OLD]);
     entries all[SD_SIDES];
     for (int side = 0; side < SD_SIDES; side++) {
         entry *list;
         SD_TRY(SD_NEW(&scratch, list, nodes[side].count));
         for (size_t i = 0; i < nodes[side].count; i++) {
-            uint32_t node = nodes[side].at[i], partner = board->partner[side][node];
-            sd_pair match = sd_pair_of(side, node, partner);
-            list[i] =
-                (entry){.key = orthant(&graphs->side[side].vectors[node], centre, salt), .node = node, .to_beat = 400};
-            if (round % 2 == 0)
-                list[i].key |= (uint64_t)landmark(board, side, node, salt) << 32;
-            if (partner != SD_NONE)
-                list[i].to_beat =
-                    SD_MAX(list[i].to_beat, sd_similarity(graphs, match.node[SD_OLD], match.node[SD_NEW]));
+            uint32_t node = nodes[side].at[i], near = round % 2 ? 0 : landmark(board, side, node, salt);
+            uint64_t key = (uint64_t)near << 32 | orthant(&graphs[side].vectors[node], &centre, salt);
+            list[i] = (entry){key, node, to_beat(board, side, node)};
         }
         qsort(list, nodes[side].count, sizeof *list, compare_entries);
         all[side] = (entries){list, (uint32_t)nodes[side].count};
+        *steps += STEPS_A_NODE * nodes[side].count;
     }
-    SD_TRY(sd_igraph_enter(&scratch)); /* its lock serves OpenBLAS too, whose serial build has none */
+    SD_TRY(sd_igraph_enter(&scratch)); /* its lock serves OpenBLAS too, whose serial build may have none */
     seeder s = {.arena = arena, .scratch = &scratch, .board = board, .seeds = seeds, .has_blas = blas_has_room()};
+    *steps += STEPS_A_CALL;
     return split(&s, all, UINT64_C(1) << 63);
 }

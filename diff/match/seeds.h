@@ -9,8 +9,8 @@
 
 /* Appends pairs, one to one, of the given nodes. If one of a pair is matched, the pair is more alike than that match.
  * Each `round` splits the nodes in another way; in even ones, those with a matched neighbour in common stay together.
- * O(nodes log nodes). */
+ * O(nodes log nodes); adds its work to *steps. */
 sd_status sd_find_seeds(sd_arena *arena, const sd_board *board, const sd_ids nodes[SD_SIDES], uint64_t round,
-                        sd_pairs *seeds);
+                        sd_pairs *seeds, uint64_t *steps);
 
 #endif

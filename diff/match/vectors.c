@@ -96,7 +96,7 @@ static sum features_around(const describer *d, uint32_t node) {
         for (int j = 0; j < SD_VECTOR_SIZE; j++)
             total.at[j] = (int16_t)(total.at[j] + mask.at[j] * neighbour.at[j]);
     }
-    scale(&total, 160, sd_arcs_count(arcs) > 64);
+    scale(&total, 150, sd_arcs_count(arcs) > 64);
     memcpy(rotated.at, total.at + 1, sizeof total - sizeof total.at[0]);
     rotated.at[SD_VECTOR_SIZE - 1] = total.at[0];
     add(&rotated, widened(&d->before[node]));

@@ -49,7 +49,7 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     const sd_graphs *graphs = w->board->graphs;
     int32_t similarity = sd_similarity(graphs, at.node[SD_OLD], at.node[SD_NEW]);
     w->steps++;
-    if (chance < ALL / 24 || SD_MAX(sd_pair_degree(graphs, at, SD_OLD), sd_pair_degree(graphs, at, SD_NEW)) > MAX_ARCS)
+    if (chance < ALL / 32 || SD_MAX(sd_pair_degree(graphs, at, SD_OLD), sd_pair_degree(graphs, at, SD_NEW)) > MAX_ARCS)
         return chance * similarity;
     sd_arc ways[SD_SIDES][MAX_ARCS];
     uint32_t count[SD_SIDES];
@@ -59,7 +59,7 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     if (!count[SD_OLD] && !count[SD_NEW])
         return chance * (similarity + SD_ONE) / 2;
 
-    int64_t restart = chance * 20 / 100, total = restart * similarity;
+    int64_t restart = chance * 14 / 100, total = restart * similarity;
     int64_t share = (chance - restart) * 2 / (count[SD_OLD] + count[SD_NEW]);
     sd_arc *others = ways[SD_NEW], *end = others + count[SD_NEW];
     for (const sd_arc *arc = ways[SD_OLD]; arc < ways[SD_OLD] + count[SD_OLD]; arc++) {
