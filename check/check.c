@@ -118,6 +118,8 @@ static sd_status judge_run(checker *c) {
     trace->loop = finding->run.loop;
     c->result.trace = trace;
     if (finding->found == SD_FOUND_ERROR && !finding->run.abstract) {
+        if (c->problem->assertion)
+            sd_error_note(c->err, "while checking assertion %u, %s", c->problem->assertion, property->text);
         sd_error_add_trace(c->err, trace);
         return SD_RUN_ERROR;
     }

@@ -15,7 +15,8 @@ typedef struct {
 typedef SD_VEC(way) ways;
 
 typedef struct {
-    bool used, repeats;   /* a formula above it can call for it again and again */
+    bool needed;          /* by the state that is being unfolded; at first, by the whole formula */
+    bool repeats;         /* a formula above it can call for it again and again */
     uint64_t obligation;  /* its bit, if it can be left to a next position */
     uint32_t eventuality; /* its bit, if it is an Until */
     uint64_t implied;     /* the obligations that unfolding it always unfolds too */
@@ -49,13 +50,13 @@ static void make_obligation(sd_tableau *t, uint32_t node) {
 static void number_parts(sd_tableau *t) {
     const sd_formula *f = t->formula;
     uint32_t eventualities = 0;
-    t->parts[f->negation].used = true;
+    t->parts[f->negation].needed = true;
     make_obligation(t, f->negation);
     for (uint32_t n = f->negation + 1; n-- > 0;) {
         sd_ltl_node node = f->nodes[n];
-        if (!t->parts[n].used || node.op < SD_LTL_AND)
+        if (!t->parts[n].needed || node.op < SD_LTL_AND)
             continue;
-        t->parts[node.left].used = t->parts[node.right].used = true;
+        t->parts[node.left].needed = t->parts[node.right].needed = true;
         t->parts[node.left].repeats |= t->parts[n].repeats || node.op >= SD_LTL_UNTIL;
         t->parts[node.right].repeats |= t->parts[n].repeats || node.op == SD_LTL_RELEASE;
         if (node.op >= SD_LTL_NEXT)
@@ -155,14 +156,27 @@ static sd_status unfold(sd_tableau *t, uint32_t n, uint64_t valuation) {
     }
 }
 
-static sd_status make_edges(sd_tableau *t, uint32_t state, uint64_t valuation) {
-    for (uint32_t n = 0; n <= t->formula->negation; n++)
-        if (t->parts[n].used)
+/* Unfolds the obligations and all that they need at this position, operands first. */
+static sd_status unfold_all(sd_tableau *t, uint64_t obligations, uint64_t valuation) {
+    const sd_formula *f = t->formula;
+    for (uint32_t n = 0; n <= f->negation; n++)
+        t->parts[n].needed = t->parts[n].obligation & obligations;
+    for (uint32_t n = f->negation + 1; n-- > 0;)
+        if (t->parts[n].needed && f->nodes[n].op >= SD_LTL_AND && f->nodes[n].op != SD_LTL_NEXT)
+            t->parts[f->nodes[n].left].needed = t->parts[f->nodes[n].right].needed = true;
+    for (uint32_t n = 0; n <= f->negation; n++)
+        if (t->parts[n].needed)
             SD_TRY(unfold(t, n, valuation));
+    return SD_OK;
+}
+
+static sd_status make_edges(sd_tableau *t, uint32_t state, uint64_t valuation) {
+    uint64_t obligations = *(const uint64_t *)sd_interned(&t->states, state);
+    SD_TRY(unfold_all(t, obligations, valuation));
     ways *all = &t->spare[0], *more = &t->spare[1];
     all->count = 0;
     SD_TRY(add_way(t, all, (way){0}));
-    for (uint64_t rest = *(const uint64_t *)sd_interned(&t->states, state); rest; rest &= rest - 1) {
+    for (uint64_t rest = obligations; rest; rest &= rest - 1) {
         more->count = 0;
         SD_TRY(add_both(t, more, all, &t->parts[t->obligations[__builtin_ctzll(rest)]].ways));
         ways *fewer = all;

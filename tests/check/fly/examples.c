@@ -7,7 +7,7 @@ static const char *const examples[][2] = {
     {EXAMPLE("programs/dining-manager.csp"), "N=5"},   {EXAMPLE("programs/dining-host.csp"), "N=3"},
     {EXAMPLE("programs/gas-station.csp"), "N=2"},      {EXAMPLE("programs/hartstone.csp"), "N=6"},
     {EXAMPLE("programs/memory.csp"), "BLOCKS=3"},      {EXAMPLE("programs/ring.csp"), "N=3"},
-    {EXAMPLE("programs/readers-writers.csp"), "N=2"},  {EXAMPLE("chiron/single.csp"), "ARTISTS=3"},
+    {EXAMPLE("programs/readers-writers.csp"), "N=2"},  {EXAMPLE("chiron/single.csp"), "EVENTS=3"},
     {EXAMPLE("chiron/split.csp"), "EVENTS=3"},         {EXAMPLE("kernels/twostage.csp"), "READERS=2"},
     {EXAMPLE("kernels/reorder.csp"), "SETTERS=5"},     {EXAMPLE("kernels/wronglock.csp"), "CAREFUL=2"},
     {EXAMPLE("linearizability/stack.csp"), "NODES=3"},

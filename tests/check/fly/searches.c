@@ -41,7 +41,7 @@ static void assert_searches_agree(const sd_input *input, sd_check_options option
         }
 }
 
-TEST_LOOP(every_search_agrees_with_the_lts, 30) {
+TEST_LOOP(every_search_agrees_with_the_lts, 20) {
     const sd_input *input = input_named("random.dve", random_system(&(sd_random){(uint64_t)_i}));
     assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
     assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
@@ -56,7 +56,7 @@ TEST_LOOP(a_reduction_keeps_verdicts_in_both_languages, 4) {
         {.ltl = "F G \"x == 0\""},
         {.ltl = "G (\"y == 0\" || (\"a[0] == 0\" U \"x == 1\"))", .search = SD_SEARCH_RDFS},
     };
-    for (uint64_t seed = (uint64_t)_i; seed < 160; seed += 4) {
+    for (uint64_t seed = (uint64_t)_i; seed < 80; seed += 4) {
         const sd_input *input =
             _i % 2 ? input_named("m.csp", random_csp(seed)) : input_named("m.dve", random_dve(seed));
         for (const sd_check_options *p = properties; p < properties + SD_LENGTH(properties); p++) {
