@@ -1,5 +1,10 @@
 /* What an LTS remembers of the model that it came from: the texts, and their configuration graph.
- * Matching two of these says which constructs correspond and which were edited. */
+ * Matching two of these says which constructs correspond and which were edited.
+ *
+ * Any words will do for kinds and labels, but the diff makes more of some. A rule that has another target by "from",
+ * "to" or "calls" was edited. A "transition" starts with its locations, and a "prefix", "input" or "output" with its
+ * event or channel. A kind that starts with "||" composes its "operand"s; "guard" and "reference" get words of their
+ * own in the description of an edit. */
 #ifndef SD_LTS_SYNTAX_H
 #define SD_LTS_SYNTAX_H
 

@@ -19,13 +19,14 @@ static uint32_t group_behind(const inquiry *q, uint32_t side, uint32_t i) {
     return SD_NONE;
 }
 
-/* A variable with another start or size, or a channel with another capacity. A variable's size that merely follows a
- * constant makes nothing happen. */
+/* A variable with another start or size, or a channel with another capacity. An array that merely follows a
+ * constant has only grown or shrunk, which makes nothing happen. */
 static bool acts_otherwise(const inquiry *q, uint32_t side, uint32_t declaration) {
     if (declaration == SD_NONE || q->versions->change[side][declaration] != SD_CHANGED)
         return false;
-    sd_role role = q->versions->side[side].nodes[declaration].is->role;
-    return role == SD_ROLE_CHANNEL || (role == SD_ROLE_VARIABLE && q->group_of[side][declaration] != SD_NONE);
+    const sd_construct *c = q->versions->side[side].nodes[declaration].is;
+    bool follows = q->group_of[side][declaration] == SD_NONE && strchr(c->text, '[');
+    return c->role == SD_ROLE_CHANNEL || (c->role == SD_ROLE_VARIABLE && !follows);
 }
 
 static sd_cause own_cause(const inquiry *q, uint32_t side, uint32_t i) {

@@ -1,4 +1,4 @@
-/* Knows no language: a word names the declaration of that name in its process, or else the global one. */
+/* A word names the declaration of that name in its process, or else the global one. */
 #include "diff/syntax/outline.h"
 
 #include "base/text.h"

@@ -127,7 +127,8 @@ static bool is_operand(const view *w, const sd_node **operation) {
         return false;
     const sd_node *child = below(w, w->side, node);
     *operation = child && strcmp(child->branch, "operand") == 0 ? node : &nodes[node->parent];
-    return *operation == node || strcmp(node->branch, "operand") == 0;
+    return (*operation == node || strcmp(node->branch, "operand") == 0) &&
+           sd_lts_degree(w->versions->side[w->side].syntax->graph, (uint32_t)(*operation - nodes)) > 1;
 }
 
 static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {

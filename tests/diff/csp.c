@@ -41,14 +41,7 @@ static const struct {
 };
 
 TEST_LOOP(a_renamed_or_moved_definition_is_no_edit, SD_LENGTH(harmless)) {
-    const sd_diff *diff = after(harmless[_i].edit);
-    const sd_lts *lts = diff->lts[SD_OLD];
-    ck_assert_str_eq(renames_of(diff), harmless[_i].renames);
-    ck_assert_str_eq(edits_of(diff), "");
-    ck_assert_str_eq(blame_of(diff), "");
-    ck_assert(diff->state_counts[SD_SAME] == lts->state_count && diff->anchored == lts->state_count);
-    ck_assert_uint_eq(diff->edge_counts[SD_SAME] + diff->renamed, lts->edge_count);
-    ck_assert_int_eq(diff->different, diff->renamed ? SD_YES : SD_NO);
+    assert_only_renamed(after(harmless[_i].edit), harmless[_i].renames);
 }
 
 static const struct {
@@ -107,6 +100,14 @@ TEST(renumbered_constants_change_no_state) {
     ck_assert_str_eq(edits_of(diff), "2>2 constant FREE from 0 to 1 + 2>2 constant HELD from 1 to 2 + "
                                      "2>2 constant DIRTY from 2 to 3");
     ck_assert_int_eq(after("HELD, DIRTY=>DIRTY, HELD")->different, SD_NO);
+}
+
+TEST(a_start_that_follows_a_constant_is_blamed) {
+    const char *text = "#define N 2;\nvar left = N;\nP() = [left > 0] take{left--;} -> P();";
+    const sd_diff *diff =
+        diff_of(lts_from("a.csp", text, NULL), lts_from("b.csp", edited(text, "N 2=>N 1"), NULL), NULL);
+    ck_assert_str_eq(edits_of(diff), "1>1 constant N from 2 to 1");
+    ck_assert(diff->blame.at[0].edited && diff->blame.at[0].span.line == 2);
 }
 
 TEST(a_raised_limit_is_no_renumbering) {

@@ -34,15 +34,7 @@ static const struct {
 };
 
 TEST_LOOP(a_rename_is_that_and_nothing_else, SD_LENGTH(harmless)) {
-    const sd_diff *diff = after(harmless[_i].edit, NULL);
-    const sd_lts *lts = diff->lts[SD_OLD];
-    ck_assert_str_eq(renames_of(diff), harmless[_i].renames);
-    ck_assert_str_eq(edits_of(diff), "");
-    ck_assert_str_eq(blame_of(diff), "");
-    ck_assert(diff->state_counts[SD_SAME] == lts->state_count && diff->anchored == lts->state_count);
-    ck_assert_uint_eq(diff->edge_counts[SD_SAME] + diff->renamed, lts->edge_count);
-    ck_assert(!diff->only_labels[SD_OLD].count && !diff->only_labels[SD_NEW].count);
-    ck_assert_int_eq(diff->different, diff->renamed ? SD_YES : SD_NO);
+    assert_only_renamed(after(harmless[_i].edit, NULL), harmless[_i].renames);
 }
 
 static const struct {

@@ -95,3 +95,14 @@ const char *blame_of(const sd_diff *diff) {
     }
     return finished(&text);
 }
+
+void assert_only_renamed(const sd_diff *diff, const char *renames) {
+    const sd_lts *lts = diff->lts[SD_OLD];
+    ck_assert_str_eq(renames_of(diff), renames);
+    ck_assert_str_eq(edits_of(diff), "");
+    ck_assert_str_eq(blame_of(diff), "");
+    ck_assert(diff->state_counts[SD_SAME] == lts->state_count && diff->anchored == lts->state_count);
+    ck_assert_uint_eq(diff->edge_counts[SD_SAME] + diff->renamed, lts->edge_count);
+    ck_assert(!diff->only_labels[SD_OLD].count && !diff->only_labels[SD_NEW].count);
+    ck_assert_int_eq(diff->different, diff->renamed ? SD_YES : SD_NO);
+}

@@ -24,4 +24,7 @@ const char *edits_of(const sd_diff *diff);
 /* "+4* x2, -7 x1": the side, the line or else the label, a star if it was edited, and the transitions. */
 const char *blame_of(const sd_diff *diff);
 
+/* That two models differ by these renames and in nothing else. */
+void assert_only_renamed(const sd_diff *diff, const char *renames);
+
 #endif
