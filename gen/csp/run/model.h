@@ -180,6 +180,15 @@ static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, in
     return SD_OK;
 }
 
+/* ---- settle.c ---- */
+
+/* Adds to a move's writes, which start at `first_write`, those that put the operands of each `|||` in normal form. */
+sd_status sd_csp_settle(csp_stepper *stepper, const csp_step *step, size_t first_write, sd_moves *out);
+
+static inline sd_status csp_write(sd_moves *out, uint32_t slot, int32_t value) {
+    return SD_PUSH(out->arena, out->writes, (sd_write){slot, value});
+}
+
 /* ---- The operations of sd_model_ops: moves.c, describe.c, origin.c and rules/rules.c ---- */
 
 sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err);

@@ -1,10 +1,6 @@
 /* From the steps of the composition at the root to moves: priorities, effects, and what the slots become. */
 #include "gen/csp/run/model.h"
 
-static inline sd_status write_slot(sd_moves *out, uint32_t slot, int32_t value) {
-    return SD_PUSH(out->arena, out->writes, (sd_write){slot, value});
-}
-
 /* ---- Variables ---- */
 
 static sd_status change_buffer(csp_stepper *stepper, const csp_effect *effect) {
@@ -54,63 +50,11 @@ static void check_ranges(const csp_stepper *stepper, const sd_moves *out, size_t
 
 /* ---- Components ---- */
 
-static sd_status homes_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {
-    SD_TRY(csp_memo_of(stepper, component, value, out));
-    if ((*out)->homes)
-        return SD_OK;
-    csp_model *model = csp_lock(stepper->base.model);
-    sd_status status = sd_csp_find_homes(model, component, (*out)->place);
-    (*out)->homes = (*out)->place->homes;
-    return csp_unlock(model, status, stepper->err);
-}
-
-/* The operands of `|||` keep their order, but where those that have finished stood makes no difference. So each of the
- * others takes the first free slot that can hold it, which is nearly always its own; Stop and then Skip fill the rest.
- */
-static sd_status settle(csp_stepper *stepper, const sd_ids *group, size_t first_write, sd_moves *out) {
-    const csp_model *model = stepper->model;
-    stepper->words.count = 0;
-    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, 2 * group->count));
-    int32_t *values = (int32_t *)stepper->words.at, *settled = values + group->count;
-    for (size_t i = 0; i < group->count; i++) {
-        values[i] = stepper->state[model->first_component + group->at[i]];
-        settled[i] = -1;
-    }
-    for (const sd_write *w = out->writes.at + first_write; w < out->writes.at + out->writes.count; w++) {
-        uint32_t component = w->slot - model->first_component;
-        if (component < model->components.count && model->components.at[component].group == group - model->groups.at)
-            values[model->components.at[component].rank] = w->value;
-    }
-    const int32_t *finished_homes[2] = {0}; /* of Skip and of Stop */
-    size_t stops = 0, next = 0;
-    for (size_t i = 0; i < group->count; i++) {
-        csp_memo *memo;
-        SD_TRY(homes_of(stepper, group->at[i], values[i], &memo));
-        if (memo->is_finished) {
-            bool is_stop = memo->place->term->is.kind == CSP_STOP;
-            finished_homes[is_stop] = memo->homes;
-            stops += is_stop;
-            continue;
-        }
-        while (memo->homes[next] < 0)
-            next++;
-        settled[next] = memo->homes[next];
-        next++;
-    }
-    for (size_t i = 0, filled = 0; i < group->count; i++) {
-        const int32_t *filler = settled[i] < 0 ? finished_homes[filled++ < stops] : NULL;
-        int32_t value = filler ? filler[i] : settled[i];
-        if (value != values[i])
-            SD_TRY(write_slot(out, model->first_component + group->at[i], value));
-    }
-    return SD_OK;
-}
-
 static sd_status unfold(const csp_stepper *stepper, uint32_t component, sd_moves *out) {
     const csp_model *model = stepper->model;
     for (uint32_t f = model->components.at[component].fold; f != SD_NONE && stepper->state[model->folds.at[f].slot];
          f = model->folds.at[f].outer)
-        SD_TRY(write_slot(out, model->folds.at[f].slot, 0));
+        SD_TRY(csp_write(out, model->folds.at[f].slot, 0));
     return SD_OK;
 }
 
@@ -118,17 +62,7 @@ static sd_status write_final(csp_model *model, sd_moves *out) {
     for (uint32_t i = 0; i < model->frame.leaf_end; i++) {
         int32_t value;
         SD_TRY(sd_csp_place(model, i, model->final, &value));
-        SD_TRY(write_slot(out, model->first_component + i, value));
-    }
-    return SD_OK;
-}
-
-static sd_status settle_groups(csp_stepper *stepper, const csp_step *step, size_t first_write, sd_moves *out) {
-    const csp_model *model = stepper->model;
-    for (uint32_t i = 0, last = SD_NONE; i <= step->other_count; i++) {
-        uint32_t group = model->components.at[csp_part(&stepper->composer, step, i)->leaf].group;
-        if (group != SD_NONE && group != last)
-            SD_TRY(settle(stepper, &model->groups.at[last = group], first_write, out));
+        SD_TRY(csp_write(out, model->first_component + i, value));
     }
     return SD_OK;
 }
@@ -155,14 +89,14 @@ static inline sd_status write_components(csp_stepper *stepper, const csp_step *s
     for (uint32_t i = 0; i <= step->other_count; i++) {
         const csp_offer *offer = csp_part(&stepper->composer, step, i);
         if (step->manner != CSP_ENDS)
-            SD_TRY(write_slot(out, model->first_component + offer->leaf, offer->place));
+            SD_TRY(csp_write(out, model->first_component + offer->leaf, offer->place));
         if (model->folds.count)
             SD_TRY(unfold(stepper, offer->leaf, out));
         settles |= offer->finishes;
     }
     if (step->manner == CSP_ENDS)
         return csp_unlock(stepper->model, write_final(csp_lock(stepper->base.model), out), stepper->err);
-    return settles ? settle_groups(stepper, step, first_write, out) : SD_OK;
+    return settles ? sd_csp_settle(stepper, step, first_write, out) : SD_OK;
 }
 
 static inline sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_moves *out) {

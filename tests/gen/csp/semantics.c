@@ -58,6 +58,8 @@ static const char *const graphs[][2] = {
     {"S = (x -> Skip [] y -> Stop) ||| (z -> Stop [] w -> Skip);",
      "0 x 1, 0 y 2, 0 z 3, 0 w 4, 1 z 5, 1 w 6, 2 z 7, 2 w 5, 3 x 5, 3 y 7, 4 x 6, 4 y 5, 6 terminate 7"},
     {"A = x -> A; B = y -> B; Two = A ||| B; S = Two ||| Stop;", "0 x 1, 0 y 1, 1 x 1, 1 y 1"},
+    {"Two(e) = x -> Stop ||| y.e -> Stop; S = x -> Skip ||| Two(0);",
+     "0 x 1, 0 x 2, 0 y.0 3, 1 x 4, 1 y.0 5, 2 x 4, 2 y.0 6, 3 x 5, 3 x 6, 4 y.0 7, 5 x 7, 6 x 7"},
     {"A = x -> A; B = y -> B; S = go -> Skip; (A ||| B);", "0 go 1, 1 x 1, 1 y 1"},
     {"A = x -> A; B = x -> y -> B; S = go -> (A || B) [] stop -> Stop;", "0 go 1, 0 stop 2, 1 x 3, 3 y 1"},
     /* Hiding, interrupts and atomic blocks */
