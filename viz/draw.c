@@ -11,7 +11,7 @@
 #define FONT "Helvetica,Arial,sans-serif"
 
 /* Past MOST_LAYERED arrows a layered layout can take minutes, and a force-directed one is used. */
-enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400, SHORT_LABEL = 16 };
+enum { DOT_MILLISECONDS = 60000, MOST_LAYERED = 400, SHORT_LABEL = 16, SMALL_PANEL = 5 };
 
 typedef struct {
     const sd_figure *figure;
@@ -123,7 +123,7 @@ static sd_status add_panel(drawing *d, size_t index) {
     set(panel, "style", "rounded");
     set(panel, "margin", "10");
     sd_text_add(&d->text, "<table border=\"0\"><tr><td balign=\"left\"><font point-size=\"10\">");
-    sd_markup_wrap(&d->text, d->figure->panels.at[index], 48, 6);
+    sd_markup_wrap(&d->text, d->figure->panels.at[index], 60, 6);
     sd_text_add(&d->text, "</font></td></tr></table>");
     return set_text(d, panel, "label", true);
 }
@@ -157,7 +157,8 @@ static void set_defaults(const drawing *d, const char *format) {
         set(d->graph, "dpi", "120");
     if (d->figure->panels.count) {
         set(d->graph, "pack", "12");
-        set(d->graph, "packmode", "array_tu4");
+        set(d->graph, "packmode",
+            d->figure->nodes.count > SMALL_PANEL * d->figure->panels.count ? "array_tu2" : "array_tu4");
     } else if (d->figure->arrows.count > MOST_LAYERED) {
         set(d->graph, "layout", "sfdp");
         set(d->graph, "overlap", "prism");

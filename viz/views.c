@@ -42,7 +42,10 @@ sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *optio
 static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_walk *walk) {
     sd_walk other;
     SD_TRY(sd_trail_walk(scene->excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
-    for (size_t i = 0; i < other.steps.count; i++)
+    size_t shared = 0;
+    while (shared < SD_MIN(other.steps.count, walk->steps.count) && other.steps.at[shared] == walk->steps.at[shared])
+        shared++;
+    for (size_t i = shared; i < other.steps.count; i++)
         if (sd_scene_find_state(scene, other.steps.at[i]->source) != SD_NONE)
             SD_TRY(sd_scene_add(scene, other.steps.at[i]));
 

@@ -62,6 +62,13 @@ TEST(a_far_difference_is_reached_over_a_gap) {
     assert_contains(text, "--max-nodes");
 }
 
+TEST(a_long_witness_has_nothing_but_its_start_its_gap_and_its_end) {
+    const char *text = drawn(stored_chains(100, 90), (sd_viz_options){.witness = 2, .max_nodes = 13});
+    assert_contains(text, "… 80 steps");
+    assert_contains(text, "(90) + b");
+    ck_assert_ptr_null(strstr(text, "(1) a"));
+}
+
 TEST(each_format_is_what_its_name_says) {
     sqlite3 *db = small_diff();
     assert_contains(written(db, (sd_viz_options){0}, "out.PNG"), "\x89PNG");

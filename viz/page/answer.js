@@ -216,7 +216,7 @@ function auditCard({ summary }, audit) {
 }
 
 /** @type {(diff: Diff, visit: Visit) => HTMLElement} */
-function countsCard({ summary, sides }, visit) {
+function countsCard({ summary, sides, whole, states }, visit) {
     const statuses = /** @type {Status[]} */ (Object.keys(SIGNS)).filter(
         (status) => status !== 'unknown' || summary.states.unknown || summary.transitions.unknown,
     );
@@ -249,6 +249,7 @@ function countsCard({ summary, sides }, visit) {
                 ? `A better matching may exist, with at most ${grouped(slack)} more transitions the same.`
                 : 'No matching has more transitions the same.',
         ),
+        !whole && html('p', { class: 'quiet' }, `The graph below holds the ${grouped(states.length)} most telling states.`),
         ...SIDES.map((side) =>
             labelList(
                 `Labels only in ${sides[side]}:`,

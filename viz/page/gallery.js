@@ -26,7 +26,7 @@ function patternCard(diff, pattern, visit) {
     const part = scene.transitions.size < pattern.transitions ? '; only a part is drawn' : '';
     return html(
         'button',
-        { class: width > 620 ? 'pattern wide' : 'pattern', click: visit((explorer) => explorer.showPattern(pattern)) },
+        { class: 'pattern', style: `--width: ${width}px`, click: visit((explorer) => explorer.showPattern(pattern)) },
         html('span', {}, html('strong', {}, `× ${grouped(pattern.alike)}`), ` ${pattern.description}`),
         svg('svg', { viewBox: `0 0 ${width} ${height}`, width, height }, element),
         html('span', { class: 'quiet' }, total + part),
