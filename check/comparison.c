@@ -1,4 +1,5 @@
 #include "check/behaviour/explain.h"
+#include "check/warnings.h"
 #include "gen/explore.h"
 
 enum { DIFF_TO_LTS = 3 }; /* how many times the memory of its two LTSs a diff takes */
@@ -80,9 +81,11 @@ sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_
                      sd_comparison **out, sd_error *err) {
     const sd_lts *lts[SD_SIDES];
     sd_results results[SD_SIDES] = {0};
+    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
+    SD_TRY(sd_sift_warnings(arena, gen));
     for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
-        SD_TRY(sd_check(arena, &inputs[side], &options->gen[side], &options->checking, &results[side], err));
+        SD_TRY(sd_check(arena, &inputs[side], &gen[side], &options->checking, &results[side], err));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
+        SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
     return compare(arena, lts, options->check ? results : NULL, options, out, err);
 }

@@ -3,6 +3,7 @@
 #include "check/audit/embedding.h"
 #include "check/audit/omissions.h"
 #include "check/behaviour/explain.h"
+#include "check/warnings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -131,8 +132,10 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], con
     const sd_lts *lts[SD_SIDES];
     sd_tree trees[SD_SIDES];
     sd_embedding_problem problem = {.trees = trees};
+    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
+    SD_TRY(sd_sift_warnings(arena, gen));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
+        SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
         SD_TRY(sd_lts_tree(&scratch, lts[side], &trees[side]));
     }
     SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "check/behaviour/explain.h"
+#include "check/warnings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ enum { PATTERNS_A_STEP = 100 };
 typedef struct {
     sd_arena *arena;
     const sd_input *model;
-    const sd_compare_options *options;
+    sd_gen_options gen[SD_SIDES]; /* for the first value, and for the others */
     sd_sweep *sweep;
     sd_interner hashes; /* by pattern */
 } sweeper;
@@ -48,7 +49,8 @@ static sd_status read_range(sd_arena *arena, const char *vary, sd_sweep *out, sd
 }
 
 static sd_status explore_at(sd_arena *arena, const sweeper *s, int64_t value, const sd_lts **out, sd_error *err) {
-    sd_gen_options gen = s->options->gen[SD_OLD];
+    uint32_t side = value == s->sweep->from ? SD_OLD : SD_NEW;
+    sd_gen_options gen = s->gen[side];
     const sd_names given = gen.defines;
     const char *setting;
     SD_TRY(sd_format(arena, &setting, "%s=%" PRId64, s->sweep->parameter, value));
@@ -59,7 +61,7 @@ static sd_status explore_at(sd_arena *arena, const sweeper *s, int64_t value, co
         gen.cutoff = (uint64_t)value;
     else
         SD_TRY(SD_PUSH(arena, gen.defines, setting));
-    sd_status status = sd_side_lts(arena, s->model, gen, value == s->sweep->from ? SD_OLD : SD_NEW, out, err);
+    sd_status status = sd_side_lts(arena, s->model, gen, side, out, err);
     if (status != SD_OK && status != SD_NO_MEMORY)
         sd_error_note(err, "with %s", setting);
     return status;
@@ -120,12 +122,13 @@ static sd_status note_step(sweeper *s, sd_comparison *c) {
 sd_status sd_sweep_run(sd_arena *arena, const sd_input *model, const sd_compare_options *options, const char *vary,
                        sd_sweep_visitor *visit, void *context, sd_sweep *out, sd_error *err) {
     SD_SCRATCH(older);
-    sweeper s = {arena, model, options, out, {.arena = arena}};
+    sweeper s = {arena, model, {options->gen[SD_OLD], options->gen[SD_OLD]}, out, {.arena = arena}};
     const sd_lts *old_lts, *new_lts;
     *out = (sd_sweep){.complete = true};
     SD_TRY(read_range(arena, vary, out, err));
     if (model->lts)
         return sd_fail(err, SD_BAD_INPUT, model->name, "an LTS file has nothing to vary: a sweep needs a model");
+    SD_TRY(sd_sift_warnings(arena, s.gen));
     SD_TRY(explore_at(&older, &s, out->from, &old_lts, err));
     for (int64_t value = out->from + 1; value <= out->to; value++, old_lts = new_lts) {
         SD_SCRATCH(newer);

@@ -2,8 +2,6 @@
 
 #include "store/summary.h"
 
-#include <stdlib.h>
-
 enum { SCREEN_LINES = 40, LINES_FOR_CHECKS = 16, MARKDOWN_LINES = 80 };
 
 static const struct {
@@ -16,22 +14,22 @@ sd_page sd_cli_page(sd_cli *cli) {
     return (sd_page){.arena = cli->arena, .out = &cli->out, .markdown = markdown};
 }
 
+static ssize_t count_newlines(void *count, const char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        *(size_t *)count += bytes[i] == '\n';
+    return (ssize_t)size;
+}
+
 static sd_status count_lines(sd_screen screen, void (*show)(sd_screen *), size_t *out) {
     SD_SCRATCH(scratch);
     sd_terminal draft = *screen.page.out;
-    char *text = NULL;
-    size_t length = 0;
-    if (!(draft.file = open_memstream(&text, &length)))
+    *out = 0;
+    if (!(draft.file = fopencookie(out, "w", (cookie_io_functions_t){.write = count_newlines})))
         return SD_NO_MEMORY;
     screen.page.arena = &scratch;
     screen.page.out = &draft;
     show(&screen);
-    draft.failed |= fclose(draft.file) != 0 || !text;
-    SD_TRY(sd_defer(&scratch, free, text));
-    *out = 0;
-    for (size_t i = 0; text && i < length; i++)
-        *out += text[i] == '\n';
-    return draft.failed ? SD_NO_MEMORY : SD_OK;
+    return fclose(draft.file) != 0 || draft.failed ? SD_NO_MEMORY : SD_OK;
 }
 
 static sd_status choose_detail(sd_screen *screen, void (*show)(sd_screen *)) {

@@ -36,7 +36,7 @@ void sd_show_trace(sd_screen *screen, const sd_trace *trace, sd_trace_view view)
 void sd_show_witness(sd_screen *screen, const sd_witness *witness);
 void sd_show_deadlock_trace(sd_screen *screen, uint32_t side);
 /* The values from which a step, counted from 0, is taken. */
-void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t step);
+void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t index);
 /* The shared attributes in which two states differ. */
 void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only);
 

@@ -174,3 +174,11 @@ TEST(a_file_name_that_is_not_utf8_still_gives_json) {
     write_file("\xff.aut", "des (0,1,2)\n(0,\"go\",1)\n");
     ck_assert(json_is_true(json_object_get(json_of(shell("specdiff diff \xff.aut \xff.aut --json")), "passes")));
 }
+
+TEST(a_glob_gets_a_warning_only_if_no_side_that_has_it_matches) {
+    write_file("a.aut", "des (0,1,2)\n(0,go,1)\n");
+    write_file("b.aut", "des (0,2,2)\n(0,go,1)\n(1,back,0)\n");
+    ck_assert_str_eq(shell("specdiff diff a.aut b.aut --drop back").err, "");
+    ck_assert_uint_eq(lines_in(shell("specdiff diff a.aut b.aut --drop forth --check").err), 1);
+    assert_contains(shell("specdiff diff a.aut b.aut --old-drop back").err, "matches no label");
+}
