@@ -81,6 +81,18 @@ static sd_status align(aligner *a) {
     return SD_OK;
 }
 
+static bool components_reordered(const aligner *a) {
+    for (uint32_t i = 0, last = 0; i < a->pairs.count[SD_OLD]; i++) {
+        uint32_t partner = a->pairs.partner[SD_OLD][i];
+        if (partner == SD_NONE || !is_component(a, SD_OLD, attribute_at(a, SD_OLD, i)))
+            continue;
+        if (partner < last)
+            return true;
+        last = partner;
+    }
+    return false;
+}
+
 /* The name of an array stands for all its cells. */
 static sd_status ignore(aligner *a, const char *glob) {
     const char *cells;
@@ -197,6 +209,7 @@ sd_status sd_contents_align(sd_arena *arena, const sd_lts *const lts[SD_SIDES], 
     aligner a = {.arena = arena, .scratch = &scratch, .options = options, .contents = out};
     SD_TRY(sd_vocabulary_new(&scratch, versions, overrides, &a.vocabulary));
     SD_TRY(align(&a));
+    a.vocabulary.finished_alike = components_reordered(&a);
     SD_TRY(choose_ignored(&a));
     SD_TRY(list_lone(&a));
     SD_TRY(share_side(&a, SD_OLD));

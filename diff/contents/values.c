@@ -204,12 +204,29 @@ static sd_status code_terms(const sd_vocabulary *vocabulary, const sd_shared_att
     return SD_OK;
 }
 
+static void merge_finished(const sd_shared_attribute *shared, uint32_t *const codes[SD_SIDES]) {
+    uint32_t finished = SD_NONE;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        for (uint32_t i = 0; i < shared->attribute[side]->value_count; i++) {
+            const char *text = shared->attribute[side]->values[i].text;
+            if (!text || (strcmp(text, "Skip") != 0 && strcmp(text, "Stop") != 0))
+                continue;
+            finished = finished == SD_NONE ? codes[side][i] : finished;
+            codes[side][i] = finished;
+        }
+    }
+}
+
 sd_status sd_code_values(sd_arena *arena, const sd_vocabulary *vocabulary, sd_shared_attribute *shared) {
     uint32_t *codes[SD_SIDES];
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         SD_TRY(SD_NEW(arena, codes[side], shared->attribute[side]->value_count));
         shared->code[side] = codes[side];
     }
-    bool are_terms = vocabulary->versions && shared->attribute[SD_OLD]->kind == SD_CONTROL;
-    return are_terms ? code_terms(vocabulary, shared, codes) : code_data(vocabulary, shared, codes);
+    if (!vocabulary->versions || shared->attribute[SD_OLD]->kind != SD_CONTROL)
+        return code_data(vocabulary, shared, codes);
+    SD_TRY(code_terms(vocabulary, shared, codes));
+    if (vocabulary->finished_alike)
+        merge_finished(shared, codes);
+    return SD_OK;
 }

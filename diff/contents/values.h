@@ -9,6 +9,8 @@ typedef struct {
     sd_overrides *overrides;
     /* By variable: the constants that name its values, if it holds nothing that is counted or ordered. */
     sd_ids *symbols[SD_SIDES];
+    /* Skip equals Stop. `|||` sorts its finished operands, so that is all that holds once they are reordered. */
+    bool finished_alike;
 } sd_vocabulary;
 
 sd_status sd_vocabulary_new(sd_arena *arena, const sd_versions *versions, sd_overrides *overrides, sd_vocabulary *out);

@@ -25,8 +25,8 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
         of[EVENT][i] =
             sd_is_prefix(node) ? sd_node_key(v, side, node, (sd_lexemes){node->text.at, 1}, SD_STRICTLY) : SD_NO_KEY;
         of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_lexemes){0}, SD_BLURRED) : SD_NO_KEY;
-        of[WRITTEN][i] = sd_node_key(v, side, node, node->written, SD_BLURRED);
-        of[NODE][i] = of[TREE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
+        of[WRITTEN][i] = of[TREE][i] = sd_node_key(v, side, node, node->written, SD_BLURRED);
+        of[NODE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
     }
     for (size_t i = o->descent.count; i--;) {
         const sd_node *node = &o->nodes[o->descent.at[i]];
@@ -52,7 +52,7 @@ static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     const sd_node *node = &v->side[side].nodes[i];
     uint64_t *const *of = pass->comparison->features[side];
     uint64_t key = of[pass->by.feature][i];
-    bool is_leaf = of[TREE][i] == of[NODE][i];
+    bool is_leaf = of[TREE][i] == of[WRITTEN][i];
     if (node->is->role != SD_ROLE_RULE || key == SD_NO_KEY || (pass->by.if_it_says_something && !node->text.count))
         return SD_NO_KEY;
     /* So is a leaf of a tree, such as a reference: one that stands elsewhere is another. */
@@ -84,9 +84,10 @@ static sd_status anchor_whole_processes(const comparison *c) {
     return sd_pair_by_key(&c->versions->pairs, sd_listed_key, keys, SD_IF_AS_MANY);
 }
 
+/* What is written comes before what it expands to, which a renumbering of constants can make equal by chance. */
 static sd_status anchor(const comparison *c) {
-    static const anchoring passes[] = {{TREE, false, false},  {NODE, false, true},  {WRITTEN, false, true},
-                                       {LINKS, false, false}, {EVENT, false, true}, {TREE, true, true},
+    static const anchoring passes[] = {{TREE, false, false},  {WRITTEN, false, true}, {NODE, false, true},
+                                       {LINKS, false, false}, {EVENT, false, true},   {TREE, true, true},
                                        {TEXT, false, true}};
     for (size_t i = 0; i < SD_LENGTH(passes); i++)
         SD_TRY(sd_pair_by_key(&c->versions->pairs, anchor_key, &(anchor_pass){c, passes[i]}, SD_IF_UNIQUE));

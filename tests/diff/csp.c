@@ -102,6 +102,20 @@ TEST(renumbered_constants_change_no_state) {
     ck_assert_int_eq(after("HELD, DIRTY=>DIRTY, HELD")->different, SD_NO);
 }
 
+TEST(rules_that_swap_values_with_their_constants_are_not_edited) {
+    const char *text = "enum {A, B};\nP(m) = [m == A] a -> P(B) [] [m == B] b -> P(A); S() = P(A);";
+    const sd_diff *diff =
+        diff_of(lts_from("a.csp", text, NULL), lts_from("b.csp", edited(text, "A, B=>B, A"), NULL), NULL);
+    ck_assert_str_eq(edits_of(diff), "1>1 constant A from 0 to 1 | 1>1 constant B from 1 to 0");
+    ck_assert_uint_eq(diff->edge_counts[SD_SAME], 2);
+}
+
+TEST(operands_that_finish_can_be_reordered) {
+    const char *text = "P() = a -> Skip; Q() = b -> c -> Q(); R() = d -> Stop; S() = P() ||| Q() ||| R();";
+    const sd_lts *reordered = lts_from("b.csp", edited(text, "P() ||| Q() ||| R()=>R() ||| Q() ||| P()"), NULL);
+    assert_only_renamed(diff_of(lts_from("a.csp", text, NULL), reordered, NULL), "");
+}
+
 TEST(a_start_that_follows_a_constant_is_blamed) {
     const char *text = "#define N 2;\nvar left = N;\nP() = [left > 0] take{left--;} -> P();";
     const sd_diff *diff =
