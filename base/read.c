@@ -71,12 +71,16 @@ static sd_status refuse_binary(decoder *d) {
     return SD_BAD_INPUT;
 }
 
+static sd_status check_size(decoder *d, size_t size) {
+    if (size > SMALL_FILE && size > sd_memory_limit() / 2)
+        return sd_fail(d->err, SD_BAD_INPUT, d->name, "the text is larger than half of the memory available");
+    return SD_OK;
+}
+
 /* Makes room in what may be an endless stream, or a small archive of a vast one. */
 static sd_status make_room(decoder *d, bytes *content, size_t more) {
-    if (content->capacity - content->count >= more)
-        return SD_OK;
-    if (content->count + more > SMALL_FILE && content->count + more > sd_memory_limit() / 2)
-        return sd_fail(d->err, SD_BAD_INPUT, d->name, "the text is larger than half of the memory available");
+    if (content->capacity - content->count < more)
+        SD_TRY(check_size(d, content->count + more));
     return SD_RESERVE(d->arena, *content, more);
 }
 
@@ -235,9 +239,10 @@ static void unmap(void *mapping) {
 static sd_status map_all(decoder *d, int file) {
     struct stat about;
     if (fstat(file, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size <= SMALL_FILE ||
-        (uint64_t)about.st_size > sd_memory_limit() / 2 || lseek(file, 0, SEEK_CUR) != 0)
+        lseek(file, 0, SEEK_CUR) != 0)
         return SD_OK;
     size_t size = (size_t)about.st_size;
+    SD_TRY(check_size(d, size));
     bytes *mapping;
     SD_TRY(SD_NEW(d->arena, mapping, 1));
     *mapping =

@@ -19,9 +19,9 @@ typedef struct {
     uint64_t memory_bound;
     sd_error *err;
 
-    pthread_mutex_t lock; /* over the space and all below */
-    pthread_cond_t turn, work;
-    uint32_t claimed;
+    pthread_mutex_t lock;                       /* over the space and all below */
+    pthread_cond_t work, turns[SD_MAX_THREADS]; /* runs under way each wait at their own */
+    uint32_t claimed, runs;
     bool over;
     sd_status status;
     struct timespec last_look;
@@ -59,7 +59,7 @@ static void look_around(search *s) {
 /* Holds the lock on entry and on return. */
 static sd_status take_run(search *s, sd_batch *batch) {
     sd_space *space = s->space;
-    uint32_t first = s->claimed, end = first + run_length(s);
+    uint32_t first = s->claimed, end = first + run_length(s), turn = s->runs++ % s->threads;
     SD_TRY(sd_batch_load(batch, &space->states, first, end));
     s->claimed = end;
     if (unclaimed(s) >= SHORTEST_RUN)
@@ -68,11 +68,11 @@ static sd_status take_run(search *s, sd_batch *batch) {
     sd_batch_expand(batch);
     pthread_mutex_lock(&s->lock);
     while (space->expanded != first && !s->over)
-        pthread_cond_wait(&s->turn, &s->lock);
+        pthread_cond_wait(&s->turns[turn], &s->lock);
     if (s->over)
         return SD_OK;
     SD_TRY(sd_space_absorb(space, batch, end, s->err));
-    pthread_cond_broadcast(&s->turn);
+    pthread_cond_signal(&s->turns[(turn + 1) % s->threads]);
     if (!space->bound && space->expanded < space->flags.count)
         look_around(s);
     s->over = space->bound || space->expanded == space->flags.count;
@@ -97,7 +97,8 @@ static sd_status work(void *context, uint32_t task, uint32_t thread) {
             s->over = true;
         }
     }
-    pthread_cond_broadcast(&s->turn);
+    for (uint32_t turn = 0; turn < s->threads; turn++)
+        pthread_cond_signal(&s->turns[turn]);
     pthread_cond_broadcast(&s->work);
     pthread_mutex_unlock(&s->lock);
     return SD_OK;
@@ -110,8 +111,9 @@ sd_status sd_space_search(sd_space *space, const sd_gen_options *options, sd_err
                 .memory_bound = sd_memory_bound(options),
                 .err = err,
                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                .turn = PTHREAD_COND_INITIALIZER,
                 .work = PTHREAD_COND_INITIALIZER};
+    for (uint32_t turn = 0; turn < s.threads; turn++)
+        s.turns[turn] = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     SD_TRY(sd_parallel(s.threads, s.threads, work, &s));
     /* A limit on address space can bite first, since it counts room that is reserved and not yet used. */
     if (s.status == SD_NO_MEMORY && sd_memory_used() > s.memory_bound / 4) {

@@ -59,6 +59,13 @@ TEST(binary_data_is_refused_even_if_it_never_ends) {
     assert_contains(err->notes, "database");
 }
 
+TEST(a_file_too_large_for_memory_is_refused_unread) {
+    const sd_source *source;
+    ck_assert_int_eq(shell("truncate -s 1T f").code, 0);
+    ck_assert_int_eq(sd_source_read(arena, "f", &source, err), SD_BAD_INPUT);
+    assert_contains(err->message, "larger than");
+}
+
 TEST(what_cannot_be_read_is_named) {
     const sd_source *source;
     ck_assert_int_eq(sd_source_read(arena, "absent", &source, err), SD_IO_ERROR);
