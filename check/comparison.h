@@ -27,6 +27,7 @@ typedef struct {
         SD_ENDS_ANSWERED, /* Mealy: its own last step has the same input and another output */
         SD_ENDS_OBSERVED, /* both take every step, and then show another Moore output or acceptance */
     } ending;
+    bool shortest; /* of its kind; not known if a bound may hide a shorter one */
 } sd_witness;
 
 typedef SD_VEC(sd_witness) sd_witnesses;
@@ -59,6 +60,7 @@ typedef struct {
     uint32_t side;                     /* whose trace to show: the new side's if it has one */
     const sd_trace *path; /* that trace in that side's LTS; NULL if it has none, or it is of another process */
     uint32_t leaves;      /* the first step of that trace that the other side cannot take, or SD_NONE */
+    uint32_t departs;     /* the first that differs in the matching, if only in the values it leads to; or SD_NONE */
 } sd_verdict_pair;
 
 typedef struct {

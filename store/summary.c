@@ -120,6 +120,7 @@ static json_t *witness_json(const sd_comparison *c, const sd_witness *witness) {
         return json_null();
     uint32_t side = witness->side;
     return SD_OBJECT({"side", side_json(side)}, {"ending", json_string(endings[witness->ending])},
+                     {"shortest", json_boolean(witness->shortest)},
                      {"steps", sd_json_steps(&witness->path[side], c->diff->lts[side])},
                      {"other_steps", steps_json(c, !side, &witness->path[!side])});
 }
@@ -204,6 +205,10 @@ static json_t *audit_json(const sd_comparison *c) {
                      {"invented_steps", steps_json(c, SD_NEW, audit->invented)}, {"deferred", deferrals_json(audit)});
 }
 
+static json_t *step_json(uint32_t step) {
+    return step == SD_NONE ? json_null() : sd_json_count(step);
+}
+
 static json_t *checks_json(const sd_comparison *c) {
     static const char *const changes[] = {"broken", "unsettled", "mended", "dropped", "added", "unchanged"};
     json_t *array = json_array();
@@ -215,8 +220,8 @@ static json_t *checks_json(const sd_comparison *c) {
                              {"change", json_string(changes[pair->change])},
                              {"old", before ? sd_json_result(before) : json_null()},
                              {"new", after ? sd_json_result(after) : json_null()}, {"side", side_json(pair->side)},
-                             {"steps", steps_json(c, pair->side, pair->path)},
-                             {"leaves", pair->leaves == SD_NONE ? json_null() : sd_json_count(pair->leaves)}));
+                             {"steps", steps_json(c, pair->side, pair->path)}, {"leaves", step_json(pair->leaves)},
+                             {"departs", step_json(pair->departs)}));
     }
     return array;
 }

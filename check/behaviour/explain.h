@@ -24,6 +24,8 @@ sd_status sd_explain(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_
 /* One side's LTS, explored in no more memory than leaves room for the other side and for the diff. */
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err);
+/* Whether the other side is known to lack an edge, or has it lead to other values. */
+bool sd_departs(const sd_diff *diff, uint32_t side, uint32_t edge);
 /* The trace of a side along the tree to a state, and then along `edge` unless that is SD_NONE. */
 sd_status sd_trace_to(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree *tree, uint32_t state,
                       uint32_t edge, const sd_trace **out);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint32_t pair, action, answer;
-    bool novel;
+    bool novel, shortest;
 } refusal;
 
 typedef struct {
@@ -100,7 +100,7 @@ static sd_status refuse(search *s, uint32_t at, uint32_t action) {
         return SD_OK;
     uint32_t known = sd_interner_count(&s->events);
     SD_TRY(sd_intern(&s->events, &s->quest->event[action], sizeof(uint32_t), &id));
-    return SD_PUSH(s->arena, s->refusals, (refusal){at, action, ending[1], id == known});
+    return SD_PUSH(s->arena, s->refusals, (refusal){at, action, ending[1], id == known, !s->met_open});
 }
 
 static bool is_open(search *s, uint32_t set) {
@@ -153,7 +153,8 @@ static sd_status run(search *s) {
 }
 
 static sd_status spell(sd_arena *arena, const search *s, refusal refused, sd_word *out) {
-    *out = (sd_word){.side = s->quest->side, .answer = refused.answer, .novel = refused.novel};
+    *out = (sd_word){
+        .side = s->quest->side, .answer = refused.answer, .shortest = refused.shortest, .novel = refused.novel};
     SD_TRY(SD_PUSH(arena, out->actions, refused.action));
     for (uint32_t at = refused.pair; at != SD_NONE; at = s->pairs.at[at].parent)
         if (s->pairs.at[at].action != SD_ACTION_TAU)

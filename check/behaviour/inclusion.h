@@ -18,6 +18,7 @@ typedef struct {
     sd_ids actions;  /* without tau; the other side refuses the last */
     uint32_t answer; /* what it does instead, or SD_NONE */
     uint32_t length; /* its visible actions */
+    bool shortest;   /* no open state was met before it, beyond which a shorter one could lie */
     bool novel;      /* the first with its event */
 } sd_word;
 

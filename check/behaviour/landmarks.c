@@ -17,7 +17,7 @@ sd_status sd_trace_to(sd_arena *arena, const sd_diff *diff, uint32_t side, const
     return sd_trace_along(arena, &lts, edges.at, (uint32_t)edges.count, trace);
 }
 
-static bool departs(const sd_diff *diff, uint32_t side, uint32_t edge) {
+bool sd_departs(const sd_diff *diff, uint32_t side, uint32_t edge) {
     uint8_t change = diff->edges[side].change[edge];
     return change == SD_SAME ? diff->states[side].change[diff->lts[side]->edges[edge].target] == SD_CHANGED
                              : change != SD_UNDECIDED;
@@ -30,7 +30,7 @@ static sd_status find_departure(sd_arena *arena, const sd_diff *diff, uint32_t s
         return sd_trace_to(arena, diff, side, tree, lts->initial, SD_NONE, &own->departure);
     for (uint32_t s = 0; s < lts->state_count; s++) {
         for (SD_EACH_EDGE(e, lts, s)) {
-            if (tree->depth[s] < depth && departs(diff, side, e)) {
+            if (tree->depth[s] < depth && sd_departs(diff, side, e)) {
                 depth = tree->depth[state = s];
                 edge = e;
             }

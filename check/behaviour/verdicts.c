@@ -66,6 +66,9 @@ static sd_status locate(sd_arena *arena, const sd_diff *diff, sd_verdict_pair *p
                 break;
         }
     }
+    for (uint32_t i = trace->count; i-- > 0;)
+        if (sd_departs(diff, pair->side, edges[i]))
+            pair->departs = i;
     sd_lts renamed = sd_renamed_side(diff, pair->side);
     SD_TRY(SD_NEW(arena, path, 1));
     SD_TRY(sd_trace_along(arena, &renamed, edges, trace->count, path));
@@ -111,7 +114,7 @@ sd_status sd_pair_verdicts(sd_arena *arena, sd_behaviour *b, const sd_results re
         const sd_result *before = pairs[i].result[SD_OLD], *after = pairs[i].result[SD_NEW];
         pairs[i].change = change_of(before, after);
         pairs[i].side = !before || (after && after->trace) ? SD_NEW : SD_OLD;
-        pairs[i].leaves = SD_NONE;
+        pairs[i].leaves = pairs[i].departs = SD_NONE;
         if (pairs[i].result[pairs[i].side]->trace)
             SD_TRY(locate(arena, c->diff, &pairs[i]));
         if (pairs[i].path && !c->options.gen[!pairs[i].side].por) /* a reduced LTS lacks traces that its model has */

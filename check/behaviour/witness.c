@@ -45,6 +45,7 @@ static sd_status witness_of(sd_arena *arena, const sd_behaviour *b, sd_word *wor
     sd_route route = {.actions = word->actions};
     sd_followed own, other;
     *out = (sd_witness){.side = side,
+                        .shortest = word->shortest,
                         .ending = *last < b->graph.first_visible ? SD_ENDS_OBSERVED
                                   : word->answer != SD_NONE      ? SD_ENDS_ANSWERED
                                                                  : SD_ENDS_REFUSED};

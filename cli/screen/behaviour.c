@@ -7,24 +7,27 @@ enum { MOST_CHECK_TRACES = 2, MEALY_KINDS_SHOWN = 2 };
 /* ---- Verdicts ---- */
 
 static void show_counterexample(sd_screen *screen, const sd_verdict_pair *pair) {
+    static const char *const nouns[] = {
+        [SD_VERDICT_UNKNOWN] = "abstract trace", [SD_VALID] = "way to the goal", [SD_INVALID] = "violation"};
     sd_page *page = &screen->page;
     const sd_result *result = pair->result[pair->side];
     const sd_trace *trace = pair->path ? pair->path : result->trace;
     const char *other = screen->side[!pair->side], *follows = "";
-    const char *remark = sd_page_format(page, "%s cannot", other);
+    uint32_t step = pair->leaves != SD_NONE ? pair->leaves : pair->departs;
+    const char *remark = sd_page_format(page, pair->leaves != SD_NONE ? "%s cannot" : "%s differs", other);
     if (pair->leaves != SD_NONE)
-        follows = pair->leaves ? sd_page_format(page, "; %s can follow the first %u", other, pair->leaves)
-                               : sd_page_format(page, "; %s cannot take the first", other);
-    sd_page_prose(page, SD_PLAIN, "%s %s in %s, %s%s:", result->shortest ? "A shortest" : "A",
-                  result->verdict == SD_VALID ? "way to the goal" : "violation", screen->side[pair->side],
-                  sd_screen_length(screen, trace), follows);
-    sd_show_trace(screen, trace,
-                  (sd_trace_view){.marked = pair->leaves + 1,
-                                  .side = pair->side,
-                                  .most_rows = 2 * screen->trace_rows,
-                                  .remark = {remark, remark}});
-    if (pair->leaves != SD_NONE)
-        sd_show_values_before(screen, pair->side, trace, pair->leaves);
+        follows = step ? sd_page_format(page, "; %s can follow the first %u", other, step)
+                       : sd_page_format(page, "; %s cannot take the first", other);
+    else if (step != SD_NONE)
+        follows = sd_page_format(page, "; it parts from %s's states at step %u", other, step + 1);
+    sd_page_prose(page, SD_PLAIN, "%s %s in %s, %s%s:", result->shortest ? "A shortest" : "One", nouns[result->verdict],
+                  screen->side[pair->side], sd_screen_length(screen, trace), follows);
+    sd_show_trace(
+        screen, trace,
+        (sd_trace_view){
+            .marked = step + 1, .side = pair->side, .most_rows = 2 * screen->trace_rows, .remark = {remark, remark}});
+    if (step != SD_NONE)
+        sd_show_values_before(screen, pair->side, trace, step);
 }
 
 static const char *property_name(sd_page *page, const sd_verdict_pair *pair) {
@@ -108,7 +111,9 @@ static void show_titled(sd_screen *screen, const sd_witness *witness, size_t num
     sd_page_section(page, witness->ending == SD_ENDS_REFUSED ? sd_side_style(witness->side) : SD_BOLD,
                     number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title),
                     "%s%s, %s", has_drifted(screen, witness) ? "the states drift apart, and it shows later; " : "",
-                    number ? "at the shortest" : "a shortest trace",
+                    !witness->shortest ? "the shortest within the bounds"
+                    : number           ? "at the shortest"
+                                       : "a shortest trace",
                     sd_screen_length(screen, &witness->path[witness->side]));
     sd_show_witness(screen, witness);
 }
@@ -208,6 +213,9 @@ void sd_show_witnesses(sd_screen *screen) {
 void sd_show_play(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     sd_page *page = &screen->page;
+    if (c->options.equivalence == SD_EQUIV_WEAK && c->equivalent == SD_UNKNOWN && sd_both_complete(c->diff))
+        sd_page_section(page, SD_YELLOW,
+                        "Not settled:", "they are not branching bisimilar, and the weak steps do not fit in memory.");
     if (!c->play)
         return;
     uint32_t side = c->play->side;
@@ -239,7 +247,7 @@ void sd_show_deadlocks(sd_screen *screen) {
     if (c->own[SD_OLD].deadlocks)
         sd_text_printf(&text, ", %s lost", sd_grouped(c->own[SD_OLD].deadlocks).text);
     for (size_t i = 0; i < SD_MIN(c->checks.count, MOST_CHECK_TRACES); i++)
-        if (c->checks.at[i].path && c->checks.at[i].change <= SD_MENDED &&
+        if (c->checks.at[i].path && c->checks.at[i].side == side && c->checks.at[i].change <= SD_MENDED &&
             c->checks.at[i].result[SD_OLD]->property.kind == SD_DEADLOCK_FREE)
             trace = NULL; /* it stands above */
     if (trace)

@@ -182,3 +182,11 @@ TEST(a_glob_gets_a_warning_only_if_no_side_that_has_it_matches) {
     ck_assert_uint_eq(lines_in(shell("specdiff diff a.aut b.aut --drop forth --check").err), 1);
     assert_contains(shell("specdiff diff a.aut b.aut --old-drop back").err, "matches no label");
 }
+
+TEST(a_violation_that_the_old_labels_allow_is_marked_where_the_values_part) {
+    write_file("a.csp", "var x;\nP() = a -> b{x = 1;} -> c{x++;} -> d{x = 0;} -> P();\n");
+    write_file("b.csp", "var x;\nP() = a -> b{x = 2;} -> c{x++;} -> d{x = 0;} -> P();\n");
+    outcome run = shell("specdiff diff a.csp b.csp --never 'x > 2'");
+    assert_contains(run.out, "3 steps; it parts from OLD's states at step 2");
+    assert_contains(run.out, "+   2  b  x=2");
+}

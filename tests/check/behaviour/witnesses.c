@@ -108,6 +108,11 @@ TEST(a_trace_that_meets_an_open_state_is_no_witness) {
     ck_assert_int_eq(c->passes, SD_UNKNOWN);
     c = compare(bounded, lts_of("0 a 1, 1 b 2, 2 c 0, 0 x 0"), (sd_compare_options){0});
     ck_assert_str_eq(labels_of(&c->own[SD_NEW].witness->path[SD_NEW]), "x");
+    ck_assert(c->own[SD_NEW].witness->shortest);
+    const sd_lts *deep = with_open_state(lts_of("0 a 1, 0 b 2, 2 b 3, 3 b 3"), 1);
+    ck_assert(!compare(deep, lts_of("0 a 1, 1 y 1, 0 b 2, 2 b 3, 3 z 3"), (sd_compare_options){0})
+                   ->own[SD_NEW]
+                   .witness->shortest);
     ck_assert_int_eq(c->passes, SD_NO);
 }
 
