@@ -51,13 +51,13 @@ static sd_status describe_transition(const sd_excerpt *excerpt, const sd_transit
     return sd_text_finish(&tooltip, &out->tooltip);
 }
 
-/* The numbers that a step assigns. Locations and terms are left to the label. */
+/* The numbers that a step assigns. Locations, terms and counters are left to the label. */
 static sd_status describe_effect(sd_arena *arena, const json_t *step, const char **out) {
     sd_text text = {.arena = arena};
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(step, "changes"), name, value) {
-        if (json_is_integer(value))
+        if (json_is_integer(value) && *name != '#')
             sd_text_printf(&text, "%s%s=%" JSON_INTEGER_FORMAT, text.length ? " " : "", name,
                            json_integer_value(value));
     }

@@ -146,7 +146,7 @@ static void set_defaults(const drawing *d, const char *format) {
         const char *name, *value;
     } defaults[] = {
         {AGRAPH, "fontname", FONT},     {AGRAPH, "labelloc", "t"},  {AGRAPH, "labeljust", "l"},
-        {AGRAPH, "ranksep", "0.25"},    {AGRAPH, "nodesep", "0.3"}, {AGRAPH, "pad", "0.2"},
+        {AGRAPH, "ranksep", "0.25"},    {AGRAPH, "nodesep", "0.3"}, {AGRAPH, "pad", "0.35,0.2"},
         {AGRAPH, "tooltip", " "},       {AGNODE, "fontname", FONT}, {AGNODE, "fontsize", "11"},
         {AGNODE, "shape", "box"},       {AGNODE, "height", "0.3"},  {AGNODE, "width", "0.5"},
         {AGNODE, "margin", "0.1,0.06"}, {AGEDGE, "fontname", FONT}, {AGEDGE, "arrowsize", "0.6"},

@@ -149,7 +149,8 @@ sd_status sd_excerpt_variables(sd_arena *arena, sd_excerpt *excerpt, const sd_st
     *out = (sd_variable_rows){0};
     SD_TRY(start(
         excerpt,
-        "SELECT coalesce(name, ''), old_name, old, new, differs, kind = 'observable' FROM variables WHERE state = ?2",
+        "SELECT coalesce(name, ''), old_name, iif(kind = 'counter' AND old = -1, 'ω', old), "
+        "iif(kind = 'counter' AND new = -1, 'ω', new), differs, kind = 'observable' FROM variables WHERE state = ?2",
         &state->id, 1, &statement));
     for (bool row;;) {
         SD_TRY(sd_sql_step(statement, &row, excerpt->err));

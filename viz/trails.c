@@ -76,7 +76,8 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
         sd_trail trail = {.side = side,
                           .steps = json_object_get(departures, side == SD_OLD ? "old" : "new"),
                           .ending = "its last step differs, or the state that this leads to"};
-        SD_TRY(add(excerpt, trail, "The way to the nearest difference in %s", excerpt->sides[side], out));
+        if (json_array_size(trail.steps))
+            SD_TRY(add(excerpt, trail, "The way to the nearest difference in %s", excerpt->sides[side], out));
     }
     return SD_OK;
 }

@@ -10,7 +10,7 @@
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
  *     example: {source: number | string, label: string, target: number | string} | null}} Blame
- * @typedef {{property: string} & Record<Side, {verdict: string} | null>} Check
+ * @typedef {{property: string, change: string} & Record<Side, {verdict: string} | null>} Check
  * @typedef {{sound: boolean | null, reduction: string | null, preserve: string[], subgraph: boolean | null,
  *     kept: Record<string, boolean | null>, labels_lost: string[], labels_lost_count?: number,
  *     deferred: {event: string, in_favour_of: string, transitions: number}[]}} Audit
@@ -23,6 +23,7 @@
  * @property {Record<Status, number>} transitions
  * @property {number} bound
  * @property {Record<`${Side}_only`, string[]> & Partial<Record<`${Side}_only_count`, number>>} labels
+ * @property {Record<`${Side}_only`, string[]>} variables
  * @property {{old: string, new: string, kind: string}[]} renames
  * @property {Edit[]} edits
  * @property {number} [edits_count]
