@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_READ = 128, MAX_CHOICES = 4, KIND_SLOTS = 1 << 13, PARALLEL_NODES = 1 << 14 };
+enum { MAX_READ = 128, MAX_CHOICES = 4, KIND_SLOTS = 1 << 13, PARALLEL_NODES = 1 << 14, AHEAD = 8 };
 
 sd_status sd_board_new(sd_arena *arena, const sd_graphs *graphs, sd_board *out) {
     out->graphs = graphs;
@@ -90,6 +90,8 @@ static sd_status survey_side(void *context, uint32_t task, uint32_t thread) {
     int64_t worth = 0;
     for (uint32_t node = 0; node < graphs->side[side].node_count; node++) {
         sd_arcs arcs = sd_arcs_at(&graphs->side[side], node);
+        if (graphs->side[side].node_count - node > AHEAD && !sd_board_is_free(s->board, side, node + AHEAD))
+            __builtin_prefetch(sd_arcs_at(&graphs->side[!side], s->board->partner[side][node + AHEAD]).begin);
         for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
             if (!is_loose(s->board, side, node, arc))
                 worth += sd_arc_direction(*arc) == SD_ARC_IN ? 0 : sd_arc_worth(*arc);

@@ -111,7 +111,7 @@ static void number_anchors(encoder *encoders) {
 }
 
 /* The queue tells which states come next, so the three cache misses of each can be started early. */
-static void prefetch(const encoder *e, uint32_t node) {
+__attribute__((always_inline)) static inline void prefetch(const encoder *e, uint32_t node) {
     const uint32_t *queue = e->graph->state + node;
     if (e->graph->node_count - node <= 3 * AHEAD)
         return;

@@ -53,9 +53,11 @@ static inline int32_t sd_arc_worth(sd_arc arc) {
     return worth[sd_arc_tier(arc)];
 }
 
-/* How much an arc says about where a node belongs: a `same` transition says 2, a `changed` one 1. */
+enum { SD_ONE_TRANSITION = 2 };
+
+/* How much an arc says about where a node belongs. A `changed` transition says half as much as a `same` one. */
 static inline int32_t sd_arc_evidence(sd_arc arc) {
-    static const int32_t evidence[] = {2, 1, 1, 0};
+    static const int32_t evidence[] = {SD_ONE_TRANSITION, 1, 1, 0};
     return evidence[sd_arc_tier(arc)];
 }
 

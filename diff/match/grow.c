@@ -1,21 +1,28 @@
 #include "diff/match/grow.h"
 
 #include "base/hash.h"
+#include "diff/match/bridge.h"
 #include "diff/match/heap.h"
-#include "diff/match/judge.h"
 
 enum {
-    MAX_NEAR = 12,       /* nodes on either side of a gap */
+    GAP = 350,           /* a score below this suggests that the node lies at a gap */
+    NEAR_BONUS = 950,    /* for a pair across a gap: nearly a transition's worth */
     MAX_OVERTURNED = 64, /* pairs that wait to have their loose ends looked at */
+    FREE_STEPS = 10000000,
+    STEPS_A_PICK = 400, /* the budget for looking ahead */
+    AHEAD = 4,          /* nodes between the stages of prefetching */
 };
 
 /* What is known of a free old node. */
 typedef struct {
-    uint32_t offer;               /* 0, which is an anchor, for none */
-    uint32_t choice;              /* its best candidate when it was last judged */
-    uint32_t judged_at;           /* the picks made before it was last judged in full; 0 if it has been woken since */
-    bool awake : 1, doubtful : 1; /* in that ring */
-    bool clashes : 1, offer_is_near : 1, at_gap : 1, bridged : 1;
+    uint32_t offer;                 /* 0, which is an anchor, for none */
+    uint32_t choice;                /* its best candidate when it was last judged */
+    uint32_t likely;                /* a guess at that, to prefetch */
+    uint32_t judged_at;             /* the pick before which it was last judged in full; 0 if it has been woken since */
+    bool awake : 1, doubtful : 1;   /* it is in that ring */
+    bool clashes : 1, is_plain : 1; /* of its choice */
+    bool offer_is_near : 1;
+    bool at_gap : 1, bridged : 1;
 } prospect;
 
 typedef struct {
@@ -27,16 +34,20 @@ struct sd_grower {
     sd_board *board;
     sd_judge judge;
     prospect *prospects;
-    /* A node passes from each of these to the next only if it is not matched by then. */
-    ring awake, doubtful;
-    sd_heap waiting;
-    uint32_t picks;
-    bool clashed; /* the last pick did */
+    ring awake;      /* the nodes that may have a sure choice */
+    ring doubtful;   /* those that have none; most get one before it is their turn to be judged */
+    sd_heap waiting; /* those that have been, by confidence */
+    uint32_t picks;  /* from 1 */
+    bool clashed;    /* the last pick did */
 };
 
+static uint32_t *ring_at(const ring *r, uint32_t index) {
+    uint32_t place = r->first + index;
+    return &r->at[place < r->size ? place : place - r->size];
+}
+
 static void ring_add(ring *r, uint32_t node) {
-    uint32_t place = r->first + r->count++;
-    r->at[place < r->size ? place : place - r->size] = node;
+    *ring_at(r, r->count++) = node;
 }
 
 static uint32_t ring_take(ring *r) {
@@ -76,7 +87,12 @@ static void wake(sd_grower *g, uint32_t node) {
         return;
     g->prospects[node].awake = true;
     ring_add(&g->awake, node);
-    __builtin_prefetch(sd_arcs_at(&g->board->graphs->side[SD_OLD], node).begin);
+}
+
+static void doubt(sd_grower *g, uint32_t node) {
+    if (!g->prospects[node].doubtful)
+        ring_add(&g->doubtful, node);
+    g->prospects[node].doubtful = true;
 }
 
 void sd_grower_wake(sd_grower *g, sd_pair pair) {
@@ -96,62 +112,25 @@ void sd_grower_offer(sd_grower *g, sd_pair pair) {
 }
 
 void sd_grower_spread(sd_grower *g, sd_pair pair) {
-    const sd_graph *graph = &g->board->graphs->side[SD_OLD];
-    sd_arcs arcs = sd_arcs_at(graph, pair.node[SD_OLD]);
-    for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
-        uint32_t node = sd_arc_node(*arc);
+    const sd_graph *graphs = g->board->graphs->side;
+    sd_arcs arcs = sd_arcs_at(&graphs[SD_OLD], pair.node[SD_OLD]);
+    sd_arcs others = sd_arcs_at(&graphs[SD_NEW], pair.node[SD_NEW]);
+    for (uint32_t i = 0; i < sd_arcs_count(arcs); i++) {
+        uint32_t node = sd_arc_node(arcs.begin[i]);
         if (!sd_board_is_free(g->board, SD_OLD, node))
             continue;
         /* Only some of a hub's neighbours wake it, or judging it would take quadratic time. */
-        uint32_t degree = sd_arcs_count(sd_arcs_at(graph, node));
-        if (degree <= SD_HUB || sd_hash_next(node, pair.node[SD_OLD]) % degree < SD_HUB / 2)
+        uint32_t degree = sd_arcs_count(sd_arcs_at(&graphs[SD_OLD], node));
+        if (degree > SD_HUB && sd_hash_next(node, pair.node[SD_OLD]) % degree > SD_HUB / 2)
+            continue;
+        if (i < sd_arcs_count(others))
+            g->prospects[node].likely = sd_arc_node(others.begin[i]);
+        if (g->prospects[node].doubtful || sd_heap_has(&g->waiting, node))
             wake(g, node);
+        else /* one arc is never enough to be sure */
+            doubt(g, node);
     }
     g->judge.steps += sd_arcs_count(arcs);
-}
-
-/* The free nodes that are one or two steps from `node`, all in one direction. */
-static uint32_t near_nodes(const sd_board *board, int side, uint32_t node, uint32_t direction, uint32_t *out) {
-    uint32_t count = 0;
-    for (uint32_t next = 0, first_steps = 0;; node = out[next++]) {
-        sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
-        for (const sd_arc *arc = arcs.begin; sd_arcs_count(arcs) <= SD_HUB && arc < arcs.end; arc++)
-            if (sd_arc_direction(*arc) == direction && sd_arc_tier(*arc) != SD_TIER_LABEL && count < MAX_NEAR &&
-                sd_board_is_free(board, side, sd_arc_node(*arc)))
-                out[count++] = sd_arc_node(*arc);
-        first_steps = next ? first_steps : count;
-        if (next == first_steps)
-            return count;
-    }
-}
-
-/* Where a step was relabelled, put in or left out, like arcs lead nowhere or astray: offer what lies just beyond. */
-static void bridge(sd_grower *g, uint32_t node) {
-    const sd_board *board = g->board;
-    sd_arcs arcs = sd_arcs_at(&board->graphs->side[SD_OLD], node);
-    const sd_arc *back = arcs.begin;
-    while (back < arcs.end && sd_board_is_free(board, SD_OLD, sd_arc_node(*back)))
-        back++;
-    if (back == arcs.end)
-        return;
-    sd_pair shore = {{sd_arc_node(*back), board->partner[SD_OLD][sd_arc_node(*back)]}}, best = {{SD_NONE, SD_NONE}};
-    uint32_t near[SD_SIDES][MAX_NEAR], count[SD_SIDES];
-    for (int side = 0; side < SD_SIDES; side++)
-        count[side] = near_nodes(board, side, shore.node[side], sd_arc_direction(*back) ^ 1, near[side]);
-    int32_t most = 320;
-    for (uint32_t i = 0; i < count[SD_OLD]; i++)
-        for (uint32_t j = 0; j < count[SD_NEW]; j++) {
-            int32_t similarity = sd_similarity(board->graphs, near[SD_OLD][i], near[SD_NEW][j]);
-            if (similarity > most) {
-                most = similarity;
-                best = (sd_pair){{near[SD_OLD][i], near[SD_NEW][j]}};
-            }
-        }
-    g->judge.steps += count[SD_OLD] * count[SD_NEW];
-    if (best.node[SD_OLD] != SD_NONE) {
-        sd_grower_offer(g, best);
-        g->prospects[best.node[SD_OLD]].offer_is_near = true;
-    }
 }
 
 /* Judges a node and queues it. One without a good candidate is queued for a bridge to be tried first. */
@@ -162,20 +141,40 @@ static void reconsider(sd_grower *g, uint32_t node, sd_effort effort) {
     if (p->offer && !g->judge.background && sd_board_is_free(g->board, SD_NEW, p->offer)) {
         sd_candidate *offered = sd_ballot_entry(&ballot, p->offer);
         if (offered && !offered->votes && p->offer_is_near)
-            offered->bonus = 950;
+            offered->bonus = NEAR_BONUS;
     }
     sd_verdict verdict = sd_pick(&g->judge, node, &ballot, effort);
     p->clashes = verdict.clashes;
+    p->is_plain = verdict.is_plain;
     p->choice = verdict.node;
-    p->at_gap = verdict.score < 350 && !p->bridged && !g->judge.background;
+    p->at_gap = verdict.score < GAP && !p->bridged && !g->judge.background;
     if (p->at_gap || verdict.node != SD_NONE)
-        sd_heap_set(&g->waiting, node, p->at_gap ? 350 : verdict.confidence);
+        sd_heap_set(&g->waiting, node, p->at_gap ? GAP : verdict.confidence);
     else
         sd_heap_remove(&g->waiting, node);
 }
 
-/* Whether the next node that is awake has a sure choice. Few do on one vote, so those are not even weighed yet. */
+/* Growth is bound by cache misses, and the ring tells which nodes come next. This must be inlined, or the compiler
+ * takes it for a function without effect. */
+__attribute__((always_inline)) static inline void prefetch(const sd_grower *g) {
+    if (g->awake.count <= 3 * AHEAD)
+        return;
+    __builtin_prefetch(&g->prospects[*ring_at(&g->awake, 3 * AHEAD)]);
+    for (int side = 0; side < SD_SIDES; side++) {
+        const sd_graph *graph = &g->board->graphs->side[side];
+        uint32_t later = *ring_at(&g->awake, 2 * AHEAD), sooner = *ring_at(&g->awake, AHEAD);
+        later = side == SD_OLD ? later : g->prospects[later].likely;
+        sooner = side == SD_OLD ? sooner : g->prospects[sooner].likely;
+        __builtin_prefetch(&graph->first_arc[later]);
+        __builtin_prefetch(graph->vectors ? &graph->vectors[later] : NULL);
+        __builtin_prefetch(sd_arcs_at(graph, sooner).begin);
+        __builtin_prefetch(sd_arcs_at(graph, sooner).end);
+    }
+}
+
+/* Whether the next node that is awake has a sure choice. */
 static bool take_if_sure(sd_grower *g, sd_pair *out) {
+    prefetch(g);
     uint32_t node = ring_take(&g->awake);
     prospect *p = &g->prospects[node];
     p->awake = false;
@@ -183,22 +182,20 @@ static bool take_if_sure(sd_grower *g, sd_pair *out) {
         return false;
     sd_ballot ballot;
     sd_propose(&g->judge, SD_OLD, node, &ballot);
-    if (ballot.most_votes > 2) {
+    if (ballot.most_votes > SD_ONE_TRANSITION) {
         sd_verdict verdict = sd_pick(&g->judge, node, &ballot, SD_BY_VECTORS);
         *out = (sd_pair){{node, verdict.node}};
         g->clashed = verdict.clashes;
         if (verdict.confidence >= SD_SURE)
             return true;
     }
-    if (!p->doubtful)
-        ring_add(&g->doubtful, node);
-    p->doubtful = true;
+    doubt(g, node);
     return false;
 }
 
 /* In graphs that are hardly alike every choice is a close one, and looking ahead at each would take too long. */
 static sd_effort effort_to_spend(const sd_grower *g) {
-    uint64_t allowed = (uint64_t)10 * 1000000 + (uint64_t)400 * g->picks;
+    uint64_t allowed = FREE_STEPS + (uint64_t)STEPS_A_PICK * g->picks;
     if (g->judge.background || g->board->graphs->problem->without & SD_WITHOUT_WALK || g->judge.steps > 2 * allowed)
         return SD_BY_VECTORS;
     return g->judge.steps > allowed ? SD_BY_WALK : SD_BY_BEARINGS;
@@ -213,8 +210,12 @@ static bool take_if_ripe(sd_grower *g, sd_pair *out) {
     else if (p->at_gap) {
         p->bridged = true;
         wake(g, node);
-        bridge(g, node);
-    } else if (p->judged_at != g->picks) {
+        sd_pair across;
+        if (sd_bridge(&g->judge, node, &across)) {
+            sd_grower_offer(g, across);
+            g->prospects[across.node[SD_OLD]].offer_is_near = true;
+        }
+    } else if (p->is_plain ? !sd_board_is_free(g->board, SD_NEW, p->choice) : p->judged_at != g->picks) {
         p->judged_at = g->picks;
         reconsider(g, node, effort_to_spend(g));
     } else {
@@ -274,6 +275,7 @@ static bool overturn(sd_grower *g, sd_pair pair) {
     return wins;
 }
 
+/* Mends what the loose ends of a pair show, and then what those of the mended pairs do. */
 static void overturn_around(sd_grower *g, sd_pair first) {
     sd_pair stack[MAX_OVERTURNED], ends[SD_MAX_LOOSE_ENDS];
     stack[0] = first;

@@ -16,6 +16,10 @@ void sd_heap_set(sd_heap *heap, uint32_t node, int32_t priority);
 /* Accepts a node that is not queued. */
 void sd_heap_remove(sd_heap *heap, uint32_t node);
 
+static inline bool sd_heap_has(const sd_heap *heap, uint32_t node) {
+    return heap->place[node];
+}
+
 static inline uint32_t sd_heap_top(const sd_heap *heap) {
     return ~(uint32_t)heap->entries[1];
 }

@@ -7,6 +7,18 @@ enum {
     HOPELESS = INT32_MIN / 4,
 };
 
+/* The weights of a score, found by a search over planted edits. A tenth more or less changes little. */
+enum {
+    PRIOR = 1000,        /* against a pair of which nothing is known */
+    CLASH = 40,          /* for each unit of evidence that is due and lacking */
+    BACKGROUND = 160,    /* for each that the background gives */
+    OWN_PERCENT = 35,    /* of a pair's likeness is its own similarity, and the rest the walk's */
+    PLAIN = 950,         /* a similarity that leaves no doubt */
+    TIE = 1200,          /* a margin that does */
+    AT_A_TIE = 900,      /* the confidence when there is no margin at all */
+    SEED_HANDICAP = 230, /* a seed may have twins anywhere */
+};
+
 sd_candidate *sd_ballot_entry(sd_ballot *ballot, uint32_t node) {
     for (uint32_t i = 0; i < ballot->count; i++)
         if (ballot->at[i].node == node)
@@ -57,10 +69,15 @@ static int32_t evidence_due(const sd_board *board, int side, uint32_t node) {
     return due;
 }
 
+static int32_t evidence_on(const sd_board *board, sd_pair pair) {
+    int32_t evidence = sd_board_fit(board, pair).evidence;
+    return SD_MIN(evidence, 1 << 16); /* more could overflow a score */
+}
+
 /* It is no surprise when the much larger side has an arc that the other lacks. */
 static int32_t clash_cost(const sd_match_problem *problem, int side) {
     uint64_t own = problem->lts[side]->edge_count, other = problem->lts[!side]->edge_count;
-    return own <= other ? 40 : (int32_t)((uint64_t)40 * other / own);
+    return own <= other ? CLASH : (int32_t)(CLASH * other / own);
 }
 
 static int32_t bearings_agreement(sd_judge *judge, sd_pair pair) {
@@ -71,25 +88,25 @@ static int32_t bearings_agreement(sd_judge *judge, sd_pair pair) {
 }
 
 /* All but the confidence. */
-static sd_verdict weigh(sd_judge *judge, sd_pair pair, sd_effort effort) {
+static sd_verdict weigh(sd_judge *judge, sd_pair pair, int32_t votes, sd_effort effort) {
     const sd_graphs *graphs = judge->board->graphs;
     uint32_t a = pair.node[SD_OLD], b = pair.node[SD_NEW];
-    int32_t evidence = SD_MIN(sd_board_fit(judge->board, pair).evidence, 1 << 16);
-    sd_verdict verdict = {.node = b, .score = evidence * SD_ONE / 2 - 1000};
-    for (int side = 0; side < SD_SIDES; side++) {
-        int32_t lacking = evidence_due(judge->board, side, pair.node[side]) - evidence;
-        if (lacking > 0) {
-            verdict.score -= lacking * clash_cost(graphs->problem, side);
+    int32_t due[SD_SIDES] = {evidence_due(judge->board, SD_OLD, a), evidence_due(judge->board, SD_NEW, b)};
+    int32_t evidence = votes == due[SD_OLD] && votes == due[SD_NEW] ? votes : evidence_on(judge->board, pair);
+    sd_verdict verdict = {.node = b, .score = evidence * SD_ONE / 2 - PRIOR};
+    for (int side = 0; side < SD_SIDES; side++)
+        if (due[side] > evidence) {
+            verdict.score -= (due[side] - evidence) * clash_cost(graphs->problem, side);
             verdict.clashes = true;
         }
-    }
     if (judge->background)
-        verdict.score += SD_MAX(0, SD_MIN(sd_board_fit(judge->background, pair).evidence, 1 << 16) - evidence) * 160;
+        verdict.score += SD_MAX(0, evidence_on(judge->background, pair) - evidence) * BACKGROUND;
 
     int32_t likeness = sd_similarity(graphs, a, b);
+    verdict.is_plain = !verdict.clashes && likeness > PLAIN;
     if (effort >= SD_BY_WALK)
-        likeness = (likeness * 35 + sd_walk(judge->board, pair, &judge->steps) * (100 - 35)) / 100;
-    verdict.score += likeness * 20 / 10;
+        likeness = (likeness * OWN_PERCENT + sd_walk(judge->board, pair, &judge->steps) * (100 - OWN_PERCENT)) / 100;
+    verdict.score += 2 * likeness;
     if (effort == SD_BY_BEARINGS)
         verdict.score += bearings_agreement(judge, pair);
     if (graphs->side[SD_OLD].contents) {
@@ -107,22 +124,21 @@ static int32_t best_suitor(sd_judge *judge, sd_pair pair, int32_t votes, sd_effo
     sd_propose(judge, SD_NEW, pair.node[SD_NEW], &suitors);
     for (const sd_candidate *c = suitors.at; c < suitors.at + suitors.count; c++)
         if (c->node != pair.node[SD_OLD] && c->votes >= votes - 1) {
-            int32_t score = weigh(judge, (sd_pair){{c->node, pair.node[SD_NEW]}}, effort).score;
+            int32_t score = weigh(judge, (sd_pair){{c->node, pair.node[SD_NEW]}}, c->votes, effort).score;
             best = SD_MAX(best, score);
         }
     return best;
 }
 
 static sd_verdict compare(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort, bool *is_tie) {
-    enum { ONE_TRANSITION = 2 }; /* in votes */
     sd_verdict best = {.node = SD_NONE, .score = HOPELESS, .confidence = HOPELESS};
     const sd_candidate *chosen = NULL;
     int32_t rival = HOPELESS;
     judge->bearings[SD_OLD].node = judge->bearings[SD_NEW].node = SD_NONE;
     for (const sd_candidate *c = ballot->at; c < ballot->at + ballot->count; c++) {
-        if (c->votes < ballot->most_votes - ONE_TRANSITION)
+        if (c->votes < ballot->most_votes - SD_ONE_TRANSITION)
             continue;
-        sd_verdict verdict = weigh(judge, (sd_pair){{node, c->node}}, effort);
+        sd_verdict verdict = weigh(judge, (sd_pair){{node, c->node}}, c->votes, effort);
         verdict.score += c->bonus;
         rival = SD_MAX(rival, SD_MIN(verdict.score, best.score));
         if (verdict.score > best.score) {
@@ -133,17 +149,18 @@ static sd_verdict compare(sd_judge *judge, uint32_t node, const sd_ballot *ballo
     if (!chosen)
         return best;
     /* If all the new node's matched neighbours, and several, speak for this one, no other can have more. */
-    if (chosen->votes <= ONE_TRANSITION || best.clashes || rival > HOPELESS) {
+    if (chosen->votes <= SD_ONE_TRANSITION || best.clashes || rival > HOPELESS) {
         int32_t suitor = best_suitor(judge, (sd_pair){{node, best.node}}, chosen->votes, effort);
         rival = SD_MAX(rival, suitor);
     }
-    if (!chosen->votes && !chosen->bonus) /* a seed may have twins anywhere */
-        rival = SD_MAX(rival, best.score + 230);
+    if (!chosen->votes && !chosen->bonus)
+        rival = SD_MAX(rival, best.score + SEED_HANDICAP);
 
     int32_t margin = SD_MIN(best.score - rival, 4 * SD_ONE);
-    *is_tie = chosen->votes && margin < 1200;
-    best.confidence = SD_MIN(best.score, 900 + margin * 28 / 10 + best.score * 8 / 100);
-    if (chosen->votes <= ONE_TRANSITION)
+    best.is_plain &= rival == HOPELESS && chosen->votes;
+    *is_tie = chosen->votes && margin < TIE;
+    best.confidence = SD_MIN(best.score, AT_A_TIE + margin * 14 / 5 + best.score / 12);
+    if (chosen->votes <= SD_ONE_TRANSITION)
         best.confidence = SD_MIN(best.confidence, SD_SURE - 1);
     return best;
 }

@@ -12,7 +12,7 @@ enum { SD_MAX_CANDIDATES = 32 };
 enum { SD_HUB = 96 }; /* of a node with more arcs, only so many are read */
 
 /* A pair that is this sure need not wait for others. */
-#define SD_SURE 2800
+enum { SD_SURE = 2800 };
 
 typedef struct {
     const sd_board *board;
@@ -43,7 +43,8 @@ typedef enum { SD_BY_VECTORS, SD_BY_WALK, SD_BY_BEARINGS } sd_effort;
 typedef struct {
     uint32_t node; /* SD_NONE if there is no candidate */
     int32_t score, confidence;
-    bool clashes; /* one of the pair has an arc to a matched node that the other lacks */
+    bool clashes;  /* one of the pair has an arc to a matched node that the other lacks */
+    bool is_plain; /* proposed, unrivalled and all but equal: looking ahead would add nothing */
 } sd_verdict;
 
 /* Picks from an old node's ballot. */

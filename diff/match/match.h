@@ -39,7 +39,8 @@ typedef enum { SD_UNKNOWN, SD_NO, SD_YES } sd_answer;
 typedef struct {
     uint32_t *partner[SD_SIDES]; /* by state; SD_NONE if unmatched */
     uint64_t bound;              /* proven: no matching, anchored or not, keeps more transitions with equal codes */
-    /* Whether some matching keeps every state, transition and shared attribute. If so, this one does. */
+    /* Whether some matching with these anchors keeps every state, transition and shared attribute. If so, this one
+     * does. SD_NO is proven. */
     sd_answer isomorphic;
 } sd_matching;
 

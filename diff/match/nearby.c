@@ -3,10 +3,10 @@
 #include <string.h>
 
 enum {
-    MAX_SEEN = 400,
+    MAX_SEEN = 256,
+    MAX_SEEN_FOR_CYCLES = 100,
     TABLE_BITS = 10,
     MAX_ARCS = 32, /* a search does not pass a node that has more */
-    MAX_BRANCHES = 16,
 };
 
 typedef struct {
@@ -51,7 +51,7 @@ sd_cycles sd_cycles_at(const sd_graph *graph, uint32_t node) {
     uint32_t shortest[MAX_ARCS + 1] = {0}; /* by branch */
     search s;
     start(&s, node);
-    for (const visit *from = s.visits; from < s.visits + s.count && s.count < MAX_SEEN / 4 && from->distance < 3;
+    for (const visit *from = s.visits; from < s.visits + s.count && s.count < MAX_SEEN_FOR_CYCLES && from->distance < 3;
          from++) {
         sd_arcs arcs = arcs_to_follow(graph, from->node);
         for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
@@ -69,7 +69,7 @@ sd_cycles sd_cycles_at(const sd_graph *graph, uint32_t node) {
             }
         }
     }
-    for (uint32_t branch = 1; branch <= MAX_BRANCHES; branch++)
+    for (uint32_t branch = 1; branch <= MAX_ARCS; branch++)
         if (shortest[branch])
             cycles.of_length[shortest[branch]]++;
     return cycles;
@@ -80,12 +80,12 @@ void sd_take_bearings(const sd_board *board, int side, uint32_t node, sd_bearing
     start(&s, node);
     out->node = node;
     out->count = 0;
-    for (const visit *from = s.visits; from < s.visits + s.count && s.count < (uint32_t)256; from++) {
+    for (const visit *from = s.visits; from < s.visits + s.count && s.count < MAX_SEEN; from++) {
         uint32_t partner = board->partner[side][from->node];
         if (partner != SD_NONE) {
             if (from->distance > 1) /* the caller has weighed the neighbours */
                 out->landmarks[out->count++] = sd_arc_of(side == SD_OLD ? from->node : partner, from->distance);
-            if (out->count == (uint32_t)12)
+            if (out->count == SD_MAX_LANDMARKS)
                 break;
             continue;
         }
@@ -106,9 +106,9 @@ int32_t sd_bearings_agreement(const sd_bearings *a, const sd_bearings *b) {
     for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
         uint64_t x = a->landmarks[i], y = b->landmarks[j];
         if (x == y)
-            total += 4096 / (int32_t)(sd_arc_node(x) + (uint32_t)1);
+            total += 4 * SD_ONE / (int32_t)(sd_arc_node(x) + 1);
         i += x <= y;
         j += y <= x;
     }
-    return SD_MIN(total, 2560);
+    return SD_MIN(total, 5 * SD_ONE / 2);
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 sd_cycles sd_cycles_at(const sd_graph *graph, uint32_t node);
 
-enum { SD_MAX_LANDMARKS = 48 };
+enum { SD_MAX_LANDMARKS = 12 };
 
 /* Where a free node lies: how many steps through free nodes it is from each matched pair nearby. */
 typedef struct {

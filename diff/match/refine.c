@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEVELS = 8 };
+enum {
+    LEVELS = 4,
+    FIRST_SIZE = 8, /* pairs in a trial at level 0 */
+    KICKS = 16,     /* random seeds in a sweep */
+    FAR_LEAD = 32,  /* transitions by which a rival must lead to be a nucleus */
+};
 
 typedef struct {
     sd_pair pair;
@@ -24,13 +29,9 @@ typedef struct {
     sd_nucleus *nucleus;
     int64_t gain;
     int64_t budget, credit[LEVELS]; /* in steps */
-    int64_t patience;               /* the most credit that a level can have */
+    int64_t patience[LEVELS];       /* the most credit that a level can have */
     int64_t wage;                   /* the credit that one more transition earns */
 } refiner;
-
-static int64_t patience_at(const refiner *r, int level) {
-    return level ? r->patience : r->patience + 8 * SD_MIN(r->patience, 1500000);
-}
 
 /* A gain gives the lower levels new work too, and a great one gives all of them. */
 static void settle_accounts(refiner *r, int level, uint64_t steps, int64_t gain) {
@@ -39,8 +40,8 @@ static void settle_accounts(refiner *r, int level, uint64_t steps, int64_t gain)
     r->credit[level] -= (int64_t)steps;
     for (int any = 0; any < LEVELS && gain; any++) {
         int64_t earned = gain * r->wage / SD_WORTH_SAME;
-        if (any <= level || earned >= r->patience)
-            r->credit[any] = SD_MIN(SD_MAX(0, r->credit[any]) + earned, patience_at(r, any));
+        if (any <= level || earned >= r->patience[any])
+            r->credit[any] = SD_MIN(SD_MAX(0, r->credit[any]) + earned, r->patience[any]);
     }
 }
 
@@ -56,7 +57,7 @@ static sd_status try_seed(sd_arena *arena, refiner *r, sd_pair pair, int level, 
     if (sd_board_has(r->board, pair) || r->tried[pair.node[SD_OLD]] == pair.node[SD_NEW])
         return SD_OK;
     sd_outcome outcome;
-    SD_TRY(sd_trial(r->trials, pair, (uint32_t)8 << 3 * level, level > 0, &outcome));
+    SD_TRY(sd_trial(r->trials, pair, (uint32_t)FIRST_SIZE << 3 * level, level > 0, &outcome));
     settle_accounts(r, level, outcome.steps, outcome.gain);
     for (const sd_pair *p = outcome.rival->at; p < outcome.rival->at + outcome.rival->count; p++) {
         r->tried[p->node[SD_OLD]] = p->node[SD_NEW];
@@ -68,8 +69,8 @@ static sd_status try_seed(sd_arena *arena, refiner *r, sd_pair pair, int level, 
         r->nucleus->count = (uint32_t)SD_MIN(outcome.rival->count, SD_LENGTH(r->nucleus->at));
         memcpy(r->nucleus->at, outcome.rival->at, r->nucleus->count * sizeof(sd_pair));
     }
-    bool holds_its_own = outcome.cut_short && outcome.lead >= (level * 10 + 0) * SD_WORTH_SAME / 10;
-    return holds_its_own && (!outcome.gain || 0) ? SD_PUSH(arena, *again, (seed){pair, outcome.lead}) : SD_OK;
+    bool holds_its_own = outcome.cut_short && outcome.lead >= level * SD_WORTH_SAME;
+    return holds_its_own && !outcome.gain ? SD_PUSH(arena, *again, (seed){pair, outcome.lead}) : SD_OK;
 }
 
 static int compare_seeds(const void *left, const void *right) {
@@ -126,7 +127,7 @@ static sd_status sweep(sd_arena *arena, refiner *r, const sd_ids troubled[SD_SID
         SD_TRY(add_loose_ends(arena, r, troubled[SD_OLD].at[i], round, &pairs));
     SD_TRY(sd_find_seeds(arena, r->board, troubled, 2 * round + 1, &pairs, steps));
     sd_random random = {sd_hash_next(graphs->problem->seed, round)};
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < KICKS; i++) {
         sd_pair pair;
         for (int side = 0; side < SD_SIDES; side++)
             pair.node[side] = troubled[side].at[sd_random_below(&random, (uint32_t)troubled[side].count)];
@@ -139,46 +140,47 @@ static sd_status sweep(sd_arena *arena, refiner *r, const sd_ids troubled[SD_SID
     return try_seeds(arena, r, seeds);
 }
 
-/* Small graphs get many steps for each arc, since that costs nothing that anyone would notice. */
+/* Beside what is linear in the size, there is an allowance of a fraction of a second, of which tiny graphs get less. */
 static void open_accounts(refiner *r) {
     const sd_graph *graphs = r->board->graphs->side;
     int64_t size = (int64_t)SD_MIN(sd_graph_size(&graphs[SD_OLD]), sd_graph_size(&graphs[SD_NEW]));
-    r->budget = 100 * size + SD_MIN(10000 * size, 80 * 1000000);
-    r->patience = size * 5 / 10 + SD_MIN(300 * size, 1500 * 1000);
-    r->wage = r->patience * 12000 / (size + 4000) + 1;
+    int64_t allowance = SD_MIN(300 * size, 1500000);
+    r->budget = 100 * size + 50 * allowance;
     for (int level = 0; level < LEVELS; level++)
-        r->credit[level] = patience_at(r, level);
+        r->credit[level] = r->patience[level] = size / 4 + (level ? allowance : 9 * allowance);
+    /* A level stays in credit as long as each of its credits gains about 1 in 10,000 of the size. */
+    r->wage = r->patience[1] * 12000 / (size + 4000) + 1;
 }
 
-sd_status sd_refine(sd_board *board, sd_survey *first_survey, sd_nucleus *nucleus) {
+sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nucleus *nucleus) {
     SD_SCRATCH(scratch);
     const sd_graph *graphs = board->graphs->side;
     uint32_t count = graphs[SD_OLD].node_count;
     refiner r = {.board = board, .nucleus = nucleus};
-    *nucleus = (sd_nucleus){.lead = 32 * SD_WORTH_SAME};
-    if (!sd_survey_has_hope(first_survey))
+    *nucleus = (sd_nucleus){.lead = FAR_LEAD * SD_WORTH_SAME};
+    if (!sd_survey_has_hope(survey))
         return SD_OK;
     SD_TRY(sd_trials_new(&scratch, board, &r.trials));
     SD_TRY(SD_NEW(&scratch, r.tried, count));
     SD_TRY(SD_NEW(&scratch, r.stirred, count));
+    memset(r.stirred, true, count);
     open_accounts(&r);
-    int64_t gain_before = 0;
     for (uint64_t round = 0; r.credit[0] > 0 && r.budget > 0; round++) {
         SD_SCRATCH(one_sweep);
-        sd_survey survey = *first_survey;
+        sd_survey now = *survey;
         if (round)
-            SD_TRY(sd_board_survey(&one_sweep, board, &survey));
-        if (!sd_survey_has_hope(&survey))
+            SD_TRY(sd_board_survey(&one_sweep, board, &now));
+        if (!sd_survey_has_hope(&now))
             break;
-        if (r.gain == gain_before)
+        int64_t before = r.gain;
+        uint64_t overhead = (sd_graph_size(&graphs[SD_OLD]) + sd_graph_size(&graphs[SD_NEW])) / 2;
+        SD_TRY(sweep(&one_sweep, &r, now.troubled, round, &overhead));
+        if (r.gain == before) { /* one more look at everything, on a short credit */
             memset(r.stirred, true, count);
-        gain_before = r.gain;
-        uint64_t steps = (sd_graph_size(&graphs[SD_OLD]) + sd_graph_size(&graphs[SD_NEW])) / 2;
-        SD_TRY(sweep(&one_sweep, &r, survey.troubled, round, &steps));
-        settle_accounts(&r, 0, r.gain - gain_before > r.patience * SD_WORTH_SAME / r.wage ? 0 : steps, 0);
-        if (r.gain == gain_before)
-            r.credit[0] = SD_MIN(r.credit[0], r.patience);
+            r.credit[0] = SD_MIN(r.credit[0], r.patience[1]);
+        }
+        settle_accounts(&r, 0, overhead, 0);
     }
-    first_survey->worth += r.gain;
+    survey->worth += r.gain;
     return SD_OK;
 }

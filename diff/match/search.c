@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+/* Floors of confidence: growth goes down to each before more seeds are sought. */
+enum { PLAUSIBLE = -150, PLAUSIBLE_SEED = -400 };
+enum { MAX_ATTEMPTS = 6, ATTEMPT_STEPS = 8000000 /* for all of them */, MAX_RESTARTS = 3 };
+
 /* One go at a whole matching, with vectors of its own. */
 typedef struct {
     sd_arena arena;
@@ -45,7 +49,7 @@ static sd_status cover(attempt *a, sd_grower *grower, int32_t floor) {
     size_t free_count = 1;
     for (int idle = 0; idle < 2 && free_count;) {
         SD_TRY(sow(a, grower, &free_count));
-        idle = sd_grower_run(grower, floor) > free_count / (size_t)16 ? 0 : idle + 1;
+        idle = sd_grower_run(grower, floor) > free_count / 16 ? 0 : idle + 1;
     }
     return SD_OK;
 }
@@ -53,7 +57,7 @@ static sd_status cover(attempt *a, sd_grower *grower, int32_t floor) {
 static sd_status make_attempt(attempt *a, const sd_graphs *graphs, uint32_t number, const sd_nucleus *nucleus) {
     SD_SCRATCH(scratch);
     /* A small radius suits many edits, and a large one few labels. */
-    uint32_t radii[] = {(uint32_t)2, (uint32_t)1, (uint32_t)3};
+    static const uint32_t radii[] = {2, 1, 3};
     sd_grower *grower;
     sd_arena_free(&a->arena);
     *a = (attempt){.graphs = *graphs, .round = (uint64_t)number << 32};
@@ -67,11 +71,11 @@ static sd_status make_attempt(attempt *a, const sd_graphs *graphs, uint32_t numb
             sd_board_put(&a->board, nucleus->at[i]);
             sd_grower_spread(grower, nucleus->at[i]);
         }
-    sd_grower_run(grower, -150);
+    sd_grower_run(grower, PLAUSIBLE);
     for (uint32_t anchor = 0; anchor < graphs->anchor_count; anchor++)
         sd_grower_spread(grower, (sd_pair){{anchor, anchor}});
-    sd_grower_run(grower, -150);
-    SD_TRY(cover(a, grower, -400));
+    sd_grower_run(grower, PLAUSIBLE);
+    SD_TRY(cover(a, grower, PLAUSIBLE_SEED));
     SD_TRY(cover(a, grower, SD_ANYTHING));
     a->steps +=
         sd_grower_steps(grower) + 4 * (sd_graph_size(&graphs->side[SD_OLD]) + sd_graph_size(&graphs->side[SD_NEW]));
@@ -153,7 +157,7 @@ sd_status sd_search(sd_board *board) {
     sd_nucleus nucleus = {0};
     SD_TRY(sd_defer(&scratch, free_attempts, attempts));
     SD_TRY(make_attempt(best, graphs, 0, &nucleus));
-    uint64_t affordable = SD_MIN((uint64_t)6, (uint64_t)8 * 1000000 / best->steps);
+    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, ATTEMPT_STEPS / best->steps);
     for (uint32_t number = 1; number < affordable && sd_survey_has_hope(&best->survey); number++) {
         attempt *other = &attempts[best == &attempts[0]];
         SD_TRY(make_attempt(other, graphs, number, &nucleus));
@@ -161,7 +165,7 @@ sd_status sd_search(sd_board *board) {
     }
     for (uint32_t restarts = 0; !(graphs->problem->without & SD_WITHOUT_REFINEMENT); restarts++) {
         SD_TRY(sd_refine(&best->board, &best->survey, &nucleus));
-        if (!nucleus.count || restarts == (uint32_t)3)
+        if (!nucleus.count || restarts == MAX_RESTARTS)
             break;
         attempt *other = &attempts[best == &attempts[0]];
         SD_TRY(make_attempt(other, graphs, 0, &nucleus));

@@ -12,6 +12,7 @@
 enum {
     MAX_CELLS = 1 << 16, /* of a bucket's matrix */
     BIDS = 3,            /* of one old node */
+    CLOSE_BID = 12,      /* its others are within 1 in so many of its best */
     MAX_READ = 64,       /* arcs of a hub */
     STEPS_A_NODE = 32,
     STEPS_A_CALL = 512,
@@ -99,7 +100,7 @@ static void place_bids(seeder *s, const entries bucket[SD_SIDES], uint32_t row) 
             best[place] = best[place - 1];
         best[place] = bid;
     }
-    while (count && best[count - 1].weight < best->weight - best->weight / (uint32_t)12)
+    while (count && best[count - 1].weight < best->weight - best->weight / CLOSE_BID)
         count--;
     if (count)
         s->prices.at[best->column] = best->weight;
@@ -186,9 +187,9 @@ static sd_vector centre_of(const sd_graph *graph, const sd_ids *nodes) {
 
 static int32_t to_beat(const sd_board *board, int side, uint32_t node) {
     if (sd_board_is_free(board, side, node))
-        return 512;
+        return SD_ONE / 2;
     sd_pair pair = sd_board_pair(board, side, node);
-    return SD_MAX(512, sd_similarity(board->graphs, pair.node[SD_OLD], pair.node[SD_NEW]));
+    return SD_MAX(SD_ONE / 2, sd_similarity(board->graphs, pair.node[SD_OLD], pair.node[SD_NEW]));
 }
 
 sd_status sd_find_seeds(sd_arena *arena, const sd_board *board, const sd_ids nodes[SD_SIDES], uint64_t round,

@@ -2,6 +2,11 @@
 
 #include "diff/match/grow.h"
 
+enum {
+    FLOOR = -600, /* of the rival's confidence */
+    RUN_ON = 12,  /* further pairs for each transition of its lead */
+};
+
 typedef struct {
     sd_pair pair;
     bool put;
@@ -108,7 +113,7 @@ static int64_t kept_within(sd_trials *t, int side, uint32_t node) {
  * may yet find a free one. */
 static int64_t hope_of(const sd_trials *t) {
     int64_t least = SD_MIN(t->debt[SD_OLD], t->debt[SD_NEW]), most = SD_MAX(t->debt[SD_OLD], t->debt[SD_NEW]);
-    return t->gain + least + (most - least) * 25 / 100;
+    return t->gain + least + (most - least) / 4;
 }
 
 /* Grows the rival, and leaves the draft at the prefix with the most hope. */
@@ -136,9 +141,9 @@ static sd_status invade(sd_trials *t, sd_pair pair, uint32_t size, bool run_on, 
         }
         if (out->lead < top_lead - top_lead / 4 - slack)
             break;
-        int64_t earned = run_on ? SD_MAX(0, out->lead) * 12 / SD_WORTH_SAME : 0;
+        int64_t earned = run_on ? SD_MAX(0, out->lead) * RUN_ON / SD_WORTH_SAME : 0;
         out->cut_short = (int64_t)t->grown.count >= size + earned;
-    } while (!out->cut_short && sd_grower_next(t->grower, -600, &pair));
+    } while (!out->cut_short && sd_grower_next(t->grower, FLOOR, &pair));
     for (size_t i = 0; i < t->grown.count; i++)
         sd_board_lift(&t->rival, t->grown.at[i]);
     undo_to(t, best);

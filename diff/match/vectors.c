@@ -8,9 +8,14 @@
 #include <string.h>
 
 enum {
-    LENGTH = 256,    /* of a vector; then few of its components reach 127, where they are cut */
-    MAX_TERMS = 250, /* what a sum of 16 bits can hold; a hub's arcs are sampled */
-    CHUNK = 4096,    /* nodes to a task */
+    LENGTH = 256,     /* of a vector; then few of its components reach 127, where they are cut */
+    AROUND = 150,     /* the length that the neighbours add in a round */
+    CYCLE_WEIGHT = 2, /* against an arc */
+    AHEAD = 16,       /* arcs whose nodes are fetched early */
+    /* A hub's arcs are sampled down to so many, lest a sum of squares overflow. */
+    MAX_FEATURES = 4096,
+    MAX_NEIGHBOURS = 64,
+    CHUNK = 4096, /* nodes to a task */
 };
 
 /* The sorts of feature. */
@@ -52,10 +57,8 @@ static inline sum widened(const sd_vector *vector) {
 }
 
 /* The only floating point here, and of a sort that every processor rounds alike. */
-static inline void scale(sum *s, int length, bool may_be_large) {
+static inline void scale(sum *s, int length) {
     int32_t squares = 1;
-    for (int i = 0; i < SD_VECTOR_SIZE && may_be_large; i++)
-        s->at[i] = (int16_t)(s->at[i] >> 2);
     for (int i = 0; i < SD_VECTOR_SIZE; i++)
         squares += s->at[i] * s->at[i];
     float factor = (float)length / sqrtf((float)squares);
@@ -67,7 +70,7 @@ static inline void scale(sum *s, int length, bool may_be_large) {
 static sum own_features(const describer *d, uint32_t node) {
     sum total = {0};
     sd_arcs arcs = sd_arcs_at(d->graph, node);
-    uint32_t stride = sd_arcs_count(arcs) / MAX_TERMS + 1;
+    uint32_t stride = sd_arcs_count(arcs) / MAX_FEATURES + 1;
     for (uint32_t i = 0, nth = 0; i < sd_arcs_count(arcs); i += stride) {
         uint32_t kind = sd_arc_kind(arcs.begin[i]);
         nth = i && sd_arc_kind(arcs.begin[i - stride]) == kind ? nth + 1 : 0;
@@ -80,8 +83,8 @@ static sum own_features(const describer *d, uint32_t node) {
     if (d->counts_cycles) {
         sd_cycles cycles = sd_cycles_at(d->graph, node);
         for (uint32_t length = 0; length < SD_LENGTH(cycles.of_length); length++)
-            for (uint32_t i = 0; i < (uint32_t)2 * cycles.of_length[length]; i++)
-                add(&total, signs_of(d, CYCLE, length, i / (uint32_t)2));
+            for (uint32_t i = 0; i < CYCLE_WEIGHT * cycles.of_length[length]; i++)
+                add(&total, signs_of(d, CYCLE, length, i / CYCLE_WEIGHT));
     }
     return total;
 }
@@ -89,14 +92,17 @@ static sum own_features(const describer *d, uint32_t node) {
 /* Each neighbour's vector is masked by the arc to it, and the sum is rotated, so that the order on a path counts. */
 static sum features_around(const describer *d, uint32_t node) {
     sum total = {0}, rotated;
+    const sd_arc *last = sd_arcs_at(d->graph, d->graph->node_count - 1).end;
     sd_arcs arcs = sd_arcs_at(d->graph, node);
-    for (uint32_t i = 0, stride = sd_arcs_count(arcs) / MAX_TERMS + 1; i < sd_arcs_count(arcs); i += stride) {
+    for (uint32_t i = 0, stride = sd_arcs_count(arcs) / MAX_NEIGHBOURS + 1; i < sd_arcs_count(arcs); i += stride) {
+        if (last - arcs.begin > i + AHEAD)
+            __builtin_prefetch(&d->before[sd_arc_node(arcs.begin[i + AHEAD])]);
         sum mask = signs_of(d, MASK, sd_arc_kind(arcs.begin[i]), 0);
         sum neighbour = widened(&d->before[sd_arc_node(arcs.begin[i])]);
         for (int j = 0; j < SD_VECTOR_SIZE; j++)
             total.at[j] = (int16_t)(total.at[j] + mask.at[j] * neighbour.at[j]);
     }
-    scale(&total, 150, sd_arcs_count(arcs) > 64);
+    scale(&total, AROUND);
     memcpy(rotated.at, total.at + 1, sizeof total - sizeof total.at[0]);
     rotated.at[SD_VECTOR_SIZE - 1] = total.at[0];
     add(&rotated, widened(&d->before[node]));
@@ -108,7 +114,7 @@ static sd_status describe_chunk(void *context, uint32_t chunk, uint32_t thread) 
     const describer *d = context;
     for (uint32_t node = chunk * CHUNK; node < SD_MIN((chunk + 1) * CHUNK, d->graph->node_count); node++) {
         sum total = d->before ? features_around(d, node) : own_features(d, node);
-        scale(&total, LENGTH, false);
+        scale(&total, LENGTH);
         sd_vector vector;
         for (int i = 0; i < SD_VECTOR_SIZE; i++)
             vector.at[i] = (int8_t)SD_MAX((int16_t)-127, SD_MIN((int16_t)127, total.at[i]));
@@ -134,7 +140,7 @@ static sd_status fill_chunk(void *context, uint32_t chunk, uint32_t thread) {
 static uint64_t hash_kinds(const sd_graph *graph, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(graph, node);
     uint64_t hash = 0;
-    for (uint32_t i = 0; i < SD_MIN(sd_arcs_count(arcs), MAX_TERMS); i++)
+    for (uint32_t i = 0; i < SD_MIN(sd_arcs_count(arcs), MAX_NEIGHBOURS); i++)
         hash = sd_hash_next(hash, sd_arc_kind(arcs.begin[i]));
     return hash;
 }
@@ -182,6 +188,6 @@ sd_status sd_describe(sd_arena *arena, sd_graphs *graphs, uint32_t radius, uint6
     /* Where labels say nothing, short cycles may, and neighbours would pass on little but the edits' noise. */
     d.counts_cycles = is_regular(&graphs->side[SD_OLD]) || is_regular(&graphs->side[SD_NEW]);
     for (d.side = 0; d.side < SD_SIDES; d.side++)
-        SD_TRY(describe_side(arena, &d, &graphs->side[d.side], d.counts_cycles ? (uint32_t)0 : radius));
+        SD_TRY(describe_side(arena, &d, &graphs->side[d.side], d.counts_cycles ? 0 : radius));
     return SD_OK;
 }

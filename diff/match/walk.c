@@ -1,7 +1,9 @@
 #include "diff/match/walk.h"
 
 enum {
-    ALL = 1 << 16, /* probability */
+    ALL = 1 << 16,       /* probability */
+    SMALLEST_SHARE = 32, /* less than 1 in so many of it is not divided further */
+    RESTART_PERCENT = 14,
     MAX_ARCS = 64, /* a walker does not leave a node that has more */
 };
 
@@ -9,8 +11,6 @@ typedef struct {
     const sd_board *board;
     uint64_t steps;
 } walker;
-
-static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance);
 
 /* The arcs that lead on: not back, and on the first step not to what is matched, which the caller has weighed. */
 static uint32_t ways_on(const walker *w, int side, uint32_t node, uint32_t from, sd_arc *out) {
@@ -49,7 +49,8 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     const sd_graphs *graphs = w->board->graphs;
     int32_t similarity = sd_similarity(graphs, at.node[SD_OLD], at.node[SD_NEW]);
     w->steps++;
-    if (chance < ALL / 32 || SD_MAX(sd_pair_degree(graphs, at, SD_OLD), sd_pair_degree(graphs, at, SD_NEW)) > MAX_ARCS)
+    if (chance < ALL / SMALLEST_SHARE ||
+        SD_MAX(sd_pair_degree(graphs, at, SD_OLD), sd_pair_degree(graphs, at, SD_NEW)) > MAX_ARCS)
         return chance * similarity;
     sd_arc ways[SD_SIDES][MAX_ARCS];
     uint32_t count[SD_SIDES];
@@ -59,7 +60,7 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     if (!count[SD_OLD] && !count[SD_NEW])
         return chance * (similarity + SD_ONE) / 2;
 
-    int64_t restart = chance * 14 / 100, total = restart * similarity;
+    int64_t restart = chance * RESTART_PERCENT / 100, total = restart * similarity;
     int64_t share = (chance - restart) * 2 / (count[SD_OLD] + count[SD_NEW]);
     sd_arc *others = ways[SD_NEW], *end = others + count[SD_NEW];
     for (const sd_arc *arc = ways[SD_OLD]; arc < ways[SD_OLD] + count[SD_OLD]; arc++) {

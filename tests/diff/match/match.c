@@ -146,7 +146,9 @@ TEST_LOOP(a_tenth_is_found_in_the_whole, 2) {
     sd_random random = {(uint64_t)_i};
     sketch whole = sketch_lock(arena, 5, _i), part = sketch_prefix(arena, &whole, whole.state_count / 10);
     puzzle p = puzzle_of(arena, &part, &whole, 1, &random);
-    ck_assert_uint_ge(100 * kept_of(&p.problem), 99 * part.steps.count);
+    ck_assert_uint_ge(100 * kept_of(&p.problem), (_i ? 100 : 99) * part.steps.count);
+    p = puzzle_of(arena, &whole, &part, 1, &random);
+    ck_assert_uint_ge(100 * kept_of(&p.problem), (_i ? 100 : 99) * part.steps.count);
 }
 
 /* A lone initial state, and rings of these lengths, which colour refinement cannot tell apart. */
