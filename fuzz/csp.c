@@ -12,7 +12,8 @@ FUZZ_SOURCE {
     sd_gen_options options = {.max_states = 50, .threads = 1, .cutoff = source->length % 3};
     const sd_model *model;
     SD_TRY(sd_csp.load(arena, source, &options, &model, err));
-    for (const sd_property *p = model->assertions; p < model->assertions + model->assertion_count; p++) {
+    for (uint32_t i = 0; i < model->assertion_count; i++) {
+        const sd_property *p = &model->assertions[i];
         sd_atom atom;
         if (p->argument) /* a formula is no atom, but it must be refused cleanly */
             model->ops->compile(model, arena, &(sd_source){"assertion", p->argument, strlen(p->argument)}, true, &atom,

@@ -47,6 +47,12 @@ static sd_status unfold(const planner *p, operand *o, bool is_top) {
     return SD_OK;
 }
 
+static bool is_beneath_references(const csp_term *composition, const csp_term *term) {
+    while (term != composition && term->is.kind == CSP_CALL)
+        term = term->body;
+    return term == composition;
+}
+
 /* An operand of the same kind gives its own operands. With a declared alphabet that could change who waits for whom. */
 static sd_status gather(planner *p, operand whole, sd_arena *arena, operands *out) {
     const csp_shape *is = &whole.term->is;
@@ -54,11 +60,9 @@ static sd_status gather(planner *p, operand whole, sd_arena *arena, operands *ou
     p->promised += is->child_count - 1;
     for (uint32_t i = 0; i < is->child_count; i++) {
         operand o = {is->children[i], whole.fold, whole.depth + 1};
-        const csp_term *inner, *body = o.term;
+        const csp_term *inner;
         SD_TRY(find_composition(p, o, &inner));
-        while (inner && body->is.kind == CSP_CALL)
-            body = body->body;
-        if (inner == body && inner->is.kind == is->kind && merges) {
+        if (inner && inner->is.kind == is->kind && merges && is_beneath_references(inner, o.term)) {
             SD_TRY(unfold(p, &o, false));
             SD_TRY(gather(p, o, arena, out));
         } else {

@@ -85,7 +85,8 @@ static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey
                   SD_NONE,
                   .seen = {.arena = &scratch},
                   &scratch};
-    csp_term_list bodies = {0};
+    csp_term_list bodies = {0}; /* of the calls reached, of which there are fewer */
+    SD_TRY(SD_RESERVE(&scratch, bodies, 1));
     csp_term *body;
     survey->keys.arena = survey->calls.arena = &model->arena;
     if (start->node)
