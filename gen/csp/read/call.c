@@ -2,10 +2,10 @@
 #include "gen/csp/read/library.h"
 #include "gen/csp/read/parser.h"
 
-static bool offers(const csp_function *table, const sd_token *name) {
+static const csp_function *find_function(const csp_function *table, const sd_token *name) {
     while (table->native.name && !sd_token_is(name, table->native.name))
         table++;
-    return table->native.name;
+    return table->native.name ? table : NULL;
 }
 
 static void suggest_from(sd_suggestion *suggestion, const csp_function *table) {
@@ -16,17 +16,15 @@ static void suggest_from(sd_suggestion *suggestion, const csp_function *table) {
 /* `written` of the arguments stand in the source. */
 static sd_status call_native(csp_parser *parser, const csp_function *table, const sd_token *name,
                              const sd_exprs *arguments, size_t written, const sd_expr **out) {
-    for (; table->native.name; table++) {
-        if (!sd_token_is(name, table->native.name) || written < table->least || written > table->most)
-            continue;
-        sd_expr shape = {.op = SD_OP_CALL,
-                         .native = &table->native,
-                         .operands = arguments->at,
-                         .count = (uint32_t)arguments->count,
-                         .span = name->span};
-        return sd_expr_new(&parser->shop, shape, out);
-    }
-    return csp_refuse(parser, name, "'%s' does not take %zu argument%s", name->text, written, sd_plural(written));
+    const csp_function *function = find_function(table, name);
+    if (!function || written < function->least || written > function->most)
+        return csp_refuse(parser, name, "'%s' does not take %zu argument%s", name->text, written, sd_plural(written));
+    sd_expr shape = {.op = SD_OP_CALL,
+                     .native = &function->native,
+                     .operands = arguments->at,
+                     .count = (uint32_t)arguments->count,
+                     .span = name->span};
+    return sd_expr_new(&parser->shop, shape, out);
 }
 
 /* query: "," CHANNEL ["[" expression "]"] ")" */
@@ -70,11 +68,11 @@ sd_status sd_csp_parse_call(csp_parser *parser, const sd_expr **out) {
     const sd_token *name;
     SD_TRY(sd_expect(&parser->tokens, "("));
     SD_TRY(sd_expect_name(&parser->tokens, "a function's name", &name));
-    if (offers(sd_csp_queries, name))
+    if (find_function(sd_csp_queries, name))
         return parse_query(parser, name, out);
     csp_declaration *macro = sd_csp_find_value(parser->spec, name->text);
     bool is_macro = macro && macro->sort == CSP_CONSTANT;
-    if (!is_macro && !offers(sd_csp_mathematics, name))
+    if (!is_macro && !find_function(sd_csp_mathematics, name))
         return refuse_function(parser, name);
     sd_exprs arguments = {0};
     SD_TRY(sd_accept(&parser->tokens, ",") ? sd_csp_parse_list(parser, ")", &arguments)
@@ -86,7 +84,7 @@ sd_status sd_csp_parse_call(csp_parser *parser, const sd_expr **out) {
 /* method: NAME "(" list ")" */
 sd_status sd_csp_parse_method(csp_parser *parser, const sd_expr *object, const sd_expr **out) {
     const sd_token *name = parser->tokens.next++;
-    if (!offers(sd_csp_methods, name)) {
+    if (!find_function(sd_csp_methods, name)) {
         sd_suggestion suggestion = {.typed = name->text};
         suggest_from(&suggestion, sd_csp_methods);
         sd_error_at(parser->shop.err, name->span, "no Queue, Stack, List or Set has a method '%s'", name->text);
@@ -111,10 +109,18 @@ sd_status sd_csp_empty(const csp_parser *parser, const sd_token *type, const sd_
     return csp_refuse(parser, type, "the type '%s' is not built in; Queue, Stack, List and Set are", type->text);
 }
 
-/* new: "new" TYPE "(" ")" */
+/* new: "new" TYPE "(" ")" | "new" "List" "(" expression ")" */
 sd_status sd_csp_parse_new(csp_parser *parser, const sd_expr **out) {
     parser->tokens.next += 2;
-    SD_TRY(sd_csp_empty(parser, csp_next(parser) - 1, out));
+    const sd_token *type = csp_next(parser) - 1;
+    SD_TRY(sd_csp_empty(parser, type, out));
     SD_TRY(sd_expect(&parser->tokens, "("));
+    if (sd_token_is(type, "List") && !csp_sees(parser, ")")) {
+        const sd_expr *array;
+        SD_TRY(sd_csp_parse_expression(parser, &array));
+        sd_expr shape = {
+            .op = SD_OP_CALL, .native = &sd_csp_new_list, .operands = &array, .count = 1, .span = type->span};
+        SD_TRY(sd_expr_new(&parser->shop, shape, out));
+    }
     return sd_expect(&parser->tokens, ")");
 }

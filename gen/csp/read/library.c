@@ -202,18 +202,27 @@ static sd_status remove_item(sd_call *call) {
     const sd_tuple *self;
     SD_TRY(collection_argument(call, 0, ANY_COLLECTION, &self));
     uint32_t at = position_of(self, call->arguments[1]);
+    call->result = sd_any_bool(at < self->count);
     return at < self->count ? splice(call, self, at, 1, NULL, 0, &call->arguments[0]) : SD_OK;
 }
 
-/* `a.Concat(b)` and `x.Concat(a, b)` both give a followed by b. */
 static sd_status concatenate(sd_call *call) {
     const sd_tuple *first, *second;
-    SD_TRY(collection_argument(call, call->count - 2, ANY_COLLECTION, &first));
-    SD_TRY(collection_argument(call, call->count - 1, first->tag == CSP_TAG_QUEUE ? CSP_TAG_QUEUE : CSP_TAG_LIST,
-                               &second));
-    SD_TRY(collection_argument(call, call->count - 2, second->tag, &first));
+    SD_TRY(collection_argument(call, 0, ANY_COLLECTION, &first));
+    uint32_t tag = first->tag == CSP_TAG_QUEUE ? CSP_TAG_QUEUE : CSP_TAG_LIST;
+    SD_TRY(collection_argument(call, 1, tag, &first));
+    SD_TRY(collection_argument(call, 2, tag, &second));
     return splice(call, first, first->count, 0, second->items, second->count, &call->result);
 }
+
+static sd_status list_of(sd_call *call) {
+    const sd_tuple *array = sd_any_as_tuple(call->pool, call->arguments[0]);
+    if (!array || array->tag != SD_TAG_ARRAY)
+        return wrong_argument(call, 0, "an array");
+    return sd_any_tuple(call->pool, CSP_TAG_LIST, array->items, array->count, &call->result);
+}
+
+const sd_native sd_csp_new_list = {"List", list_of, false};
 
 static int32_t number_at(const sd_call *call, const sd_tuple *set, uint32_t i) {
     int32_t number = 0;
@@ -232,6 +241,7 @@ static sd_status add(sd_call *call) {
     while (at < self->count && number_at(call, self, at) < number)
         at++;
     bool present = at < self->count && self->items[at] == call->arguments[1];
+    call->result = sd_any_bool(!present);
     return splice(call, self, at, present, &call->arguments[1], 1, &call->arguments[0]);
 }
 
@@ -259,17 +269,24 @@ static sd_status merge(sd_call *call, unsigned keep, sd_any *out) {
     return splice(call, a, 0, a->count, items, count, out);
 }
 
-/* `a.Union(b)` changes a; `x.Union(a, b)` only gives the result. */
-static sd_status combine(sd_call *call, unsigned keep) {
-    SD_TRY(merge(call, keep, &call->result));
-    if (call->count == 2)
-        call->arguments[0] = call->result;
-    return SD_OK;
+/* Keeps the items whose positions are the bits of a number, and gives them as an array. */
+static sd_status keep_subset(sd_call *call) {
+    const sd_tuple *self;
+    int32_t bits;
+    SD_TRY(collection_argument(call, 0, CSP_TAG_SET, &self));
+    SD_TRY(int_argument(call, 1, &bits));
+    sd_any items[32];
+    uint32_t count = 0;
+    for (uint32_t i = 0; bits > 0 && i < self->count; i++, bits /= 2)
+        if (bits % 2)
+            items[count++] = self->items[i];
+    SD_TRY(sd_any_tuple(call->pool, CSP_TAG_SET, items, count, &call->arguments[0]));
+    return sd_any_tuple(call->pool, SD_TAG_ARRAY, items, count, &call->result);
 }
 
-static sd_status has_any(sd_call *call, unsigned keep, bool wanted) {
+static sd_status overlap_is(sd_call *call, bool wanted) {
     sd_any merged;
-    SD_TRY(merge(call, keep, &merged));
+    SD_TRY(merge(call, IN_BOTH, &merged));
     call->result = sd_any_bool((sd_any_as_tuple(call->pool, merged)->count > 0) == wanted);
     return SD_OK;
 }
@@ -288,14 +305,13 @@ METHOD(pop, access_end(call, CSP_TAG_STACK, true, true))
 METHOD(peek, access_end(call, CSP_TAG_STACK, true, false))
 METHOD(get, access_index(call, false))
 METHOD(remove_at, access_index(call, true))
-METHOD(unite, combine(call, ONLY_FIRST | ONLY_SECOND | IN_BOTH))
-METHOD(intersect, combine(call, IN_BOTH))
-METHOD(subtract, combine(call, ONLY_FIRST))
-METHOD(is_disjoint, has_any(call, IN_BOTH, false))
-METHOD(is_overlapping, has_any(call, IN_BOTH, true))
-METHOD(is_subset, has_any(call, ONLY_FIRST, false))
+METHOD(unite, merge(call, ONLY_FIRST | ONLY_SECOND | IN_BOTH, &call->result))
+METHOD(intersect, merge(call, IN_BOTH, &call->result))
+METHOD(subtract, merge(call, ONLY_FIRST, &call->result))
+METHOD(is_disjoint, overlap_is(call, false))
+METHOD(is_overlapping, overlap_is(call, true))
 
-/* A name may be listed twice, for different numbers of arguments. PAT spells "Substract" so. */
+/* The names are PAT's, "Substract" too. */
 const csp_function sd_csp_methods[] = {
     {{"Count", count_items, false}, 0, 0},
     {{"Contains", contains, false}, 1, 1},
@@ -311,15 +327,12 @@ const csp_function sd_csp_methods[] = {
     {{"Remove", remove_item, true}, 1, 1},
     {{"Get", get, false}, 1, 1},
     {{"RemoveAt", remove_at, true}, 1, 1},
-    {{"Concat", concatenate, false}, 1, 2},
-    {{"Union", unite, true}, 1, 1},
+    {{"Concat", concatenate, false}, 2, 2},
     {{"Union", unite, false}, 2, 2},
-    {{"Intersect", intersect, true}, 1, 1},
     {{"Intersect", intersect, false}, 2, 2},
-    {{"Substract", subtract, true}, 1, 1},
     {{"Substract", subtract, false}, 2, 2},
-    {{"IsDisjoint", is_disjoint, false}, 1, 2},
-    {{"IsOverlapping", is_overlapping, false}, 1, 2},
-    {{"IsSubsetOf", is_subset, false}, 1, 1},
+    {{"IsDisjoint", is_disjoint, false}, 1, 1},
+    {{"IsOverlapping", is_overlapping, false}, 1, 1},
+    {{"GetSubsetByIndex", keep_subset, true}, 1, 1},
     {{NULL, NULL, false}, 0, 0},
 };

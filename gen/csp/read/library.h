@@ -12,6 +12,9 @@ typedef struct {
 /* Each table ends with a NULL name. */
 extern const csp_function sd_csp_mathematics[], sd_csp_queries[], sd_csp_methods[];
 
+/* `new List(array)` */
+extern const sd_native sd_csp_new_list;
+
 /* By tag, from CSP_TAG_QUEUE; it ends with NULL. */
 extern const char *const sd_csp_collections[];
 

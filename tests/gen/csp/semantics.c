@@ -122,8 +122,12 @@ static const char *const values[][4] = {
     {"var<Stack> s = new Stack(); var v;", "s.Push(1); s.Push(2); s.Push(3); v = s.Pop()", "s.Peek().v.s",
      "2.3.[1, 2]"},
     {"var<List> l;", "l.Add(5); l.Add(6); l.Add(5); l.Add(7); l.Remove(5); l.RemoveAt(2)", "l.Get(0).l", "6.[6, 5]"},
-    {"var<Set> s; var<Set> t;", "s.Add(3); s.Add(-1); s.Add(3); t.Add(2); t.Add(3); t.Union(s); s.Remove(3)",
-     "t.s.IsSubsetOf(t).s.IsDisjoint(t).t.Substract(t, s).t.Intersect(t, s)", "[-1, 2, 3].true.false.[2, 3].[-1]"},
+    {"var<Set> s; var<Set> t; var v;",
+     "s.Add(3); s.Add(-1); v = s.Add(3); t.Add(2); t.Add(3); t = t.Union(s, t); s.Remove(3)",
+     "v.t.s.IsOverlapping(t).s.IsDisjoint(t).t.Substract(t, s).t.Intersect(t, s)",
+     "false.[-1, 2, 3].true.false.[2, 3].[-1]"},
+    {"var<Set> s; var v;", "s.Add(9); s.Add(7); s.Add(8); v = s.GetSubsetByIndex(5)", "v.s.Get(1)", "[7, 9].9"},
+    {"var a = [4, 5]; var<List> l = new List(a);", "l.Add(6)", "l", "[4, 5, 6]"},
     {"var<List> l;", "l.Add(1); l.Clear()", "l.Count()", "0"},
 };
 
