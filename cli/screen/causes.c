@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FEWEST_EDITS = 3, FEWEST_BLAMED = 2, WIDEST_RULE = 48, CONTEXT = 24, MARGIN = 10 };
+enum { FEWEST_BLAMED = 2, WIDEST_RULE = 48, CONTEXT = 24, MARGIN = 10 };
 
 /* ---- Edits ---- */
 
@@ -42,7 +42,7 @@ static void show_edit_lines(sd_screen *screen, const sd_edit *edit) {
     const char *lines[SD_SIDES] = {edit->text[SD_OLD], edit->text[SD_NEW]};
     size_t width = sd_page_width(&screen->page), skip = 0;
     bool alone = !screen->c->diff->edits.at[screen->c->diff->edits.count - 1].group;
-    uint32_t first = 0, most = alone ? screen->list_rows + 1 : (screen->list_rows + 1) / 2;
+    uint32_t first = 0, most = alone ? screen->list_rows + 1 : screen->list_rows / 2 + 1;
     for (; next_line(lines[SD_OLD]) && next_line(lines[SD_NEW]) &&
            same_line(unindented(lines[SD_OLD]), unindented(lines[SD_NEW]));
          first++)
@@ -121,8 +121,7 @@ void sd_show_edits(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     size_t first = 0;
     show_renames(screen);
-    for (size_t end = 0;
-         first < diff->edits.count && diff->edits.at[first].group < SD_MAX(screen->list_rows, FEWEST_EDITS);
+    for (size_t end = 0; first < diff->edits.count && diff->edits.at[first].group < screen->list_rows + 1;
          first = end) {
         while (end < diff->edits.count && diff->edits.at[end].group == diff->edits.at[first].group)
             end++;
@@ -146,7 +145,7 @@ static const char *blame_extent(sd_screen *screen, size_t shown) {
     sd_page *page = &screen->page;
     const char *kind = diff->blame.at[0].span.source ? "rules" : "labels";
     return sd_page_format(page, "behaviour parts at %s%s%s", sd_page_count(page, transitions, "transition"),
-                          edited == diff->blame.count ? " of edited rules, and nowhere else" : "",
+                          edited == diff->blame.count ? ", all of edited rules" : "",
                           shown < diff->blame.count ? sd_page_format(page, "; the first %zu of %s %s", shown,
                                                                      sd_grouped(diff->blame.count).text, kind)
                                                     : "");

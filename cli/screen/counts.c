@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { MOST_COLUMNS = SD_SIDES + SD_CHANGE_COUNT };
+enum {
+    ROWS_FOR_OTHERS = 2, /* patterns are the first list to go */
+    MOST_COLUMNS = SD_SIDES + SD_CHANGE_COUNT,
+};
 
 void sd_show_headline(sd_screen *screen, const char *subject) {
     const char *headline = "";
@@ -14,7 +17,7 @@ void sd_show_headline(sd_screen *screen, const char *subject) {
 void sd_show_patterns(sd_screen *screen) {
     const sd_fragments *fragments = screen->c->fragments;
     size_t count = fragments->patterns.count, shown = 0;
-    while (shown < SD_MIN(count, screen->list_rows - 1) && fragments->patterns.at[shown].fragments > 1)
+    while (shown < count && shown + ROWS_FOR_OTHERS < screen->list_rows && fragments->patterns.at[shown].fragments > 1)
         shown++;
     if (!shown)
         return;

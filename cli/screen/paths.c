@@ -113,7 +113,7 @@ void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
         ends[s] = sd_screen_state(screen, s, &witness->path[s], witness->path[s].count);
     if (witness->ending == SD_ENDS_OBSERVED)
         sd_show_other_values(screen, ends, true);
-    else
+    else if (screen->list_rows > 1)
         sd_show_values_before(screen, side, trace, trace->count - 1);
 }
 

@@ -6,7 +6,7 @@ enum { SCREEN_LINES = 40, LINES_FOR_CHECKS = 16, MARKDOWN_LINES = 80 };
 
 static const struct {
     uint32_t trace_rows, list_rows;
-} details[] = {{30, 6}, {20, 5}, {14, 4}, {10, 4}, {8, 3}, {6, 3}, {5, 2}, {4, 2}, {4, 1}};
+} details[] = {{30, 6}, {20, 5}, {14, 4}, {10, 4}, {8, 3}, {8, 2}, {6, 2}, {4, 2}, {4, 1}};
 
 sd_page sd_cli_page(sd_cli *cli) {
     bool markdown = cli->request.format == SD_AS_MARKDOWN;

@@ -11,7 +11,7 @@ typedef struct {
     const sd_request *request;
     const sd_comparison *c;
     const char *side[SD_SIDES];     /* "OLD" and "NEW", or what an audit calls them */
-    uint32_t trace_rows, list_rows; /* the most that each trace and each list may take */
+    uint32_t trace_rows, list_rows; /* the most for each trace, and for each list; at 1, extras are left out */
 } sd_screen;
 
 sd_page sd_cli_page(sd_cli *cli);
