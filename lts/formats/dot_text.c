@@ -49,6 +49,11 @@ static const char *add_decoded(sd_text *out, const char *text) {
 
 void sd_dot_escape(sd_text *out, const char *text) {
     sd_text_cut(out, 0);
+    /* cgraph leaves these two unquoted and then cannot read them: a byte-order mark, and a number without digits. */
+    if (strcmp(text, "\xef\xbb\xbf") == 0 || strcmp(text, "-.") == 0) {
+        sd_text_add(out, *text == '-' ? "-&#46;" : "&#xfeff;");
+        return;
+    }
     for (; *text; text++) {
         sd_text_append(out, text, 1);
         sd_text_add(out, *text == '\\' ? "\\" : entity_length(text) ? "amp;" : "");

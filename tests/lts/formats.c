@@ -129,9 +129,9 @@ TEST(a_state_entered_only_by_terminate_is_no_deadlock) {
 
 /* ---- Round trips ---- */
 
-static const char *const awkward[] = {"tau", "a, b",   "say(\"hi\")", "P \\ {a}", "\\N\\n\\", "&lt;&amp;&",
-                                      "<b>", " x ",    "zäh",         "-17",      "007",      "node",
-                                      "\"",  "a|b{c}", "(1,2)",       "\\\""};
+static const char *const awkward[] = {
+    "tau",  "a, b", "say(\"hi\")", "P \\ {a}", "\\N\\n\\",     "&lt;&amp;&", "<b>", " x ", "zäh", "-17", "007",
+    "node", "\"",   "a|b{c}",      "(1,2)",    "\xef\xbb\xbf", "-",          ".",   "-.",  "1.",  "1e5", "\\\""};
 
 static const char *any_text(sd_random *random) {
     return awkward[sd_random_below(random, SD_LENGTH(awkward))];
