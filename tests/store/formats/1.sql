@@ -1,0 +1,15 @@
+SELECT diff_id, old_name, new_name, options, summary, parameter, old_value, new_value, sweep, initial, first_state, last_state, mealy FROM diffs WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, id, status, similarity, fragment, old_id, old_values, old_depth, old_open, new_id, new_values, new_depth, new_open, old_parent, old_deadlock, new_parent, new_deadlock, deadlock FROM states WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, state, name, old, new, old_name, kind, differs FROM variables WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, name, kind, old_name, new_name FROM attributes WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, id, source, target, status, fragment, old_label, old_rule, old_line, new_label, new_rule, new_line, old_file, new_file, old_lines, new_lines, frontier, frontier_depth FROM transitions WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, label, event, arguments, old_transitions, new_transitions FROM labels WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, side, rule, file, line, transitions, differing FROM rules WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, id, status, states, transitions, pattern, description, state FROM fragments WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, pattern, description, fragments, states, transitions, example FROM patterns WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, side, file, text FROM sources WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4
+SELECT diff_id, id, status, role, owner, old_kind, old_name, old_text, old_file, old_line, new_kind, new_name, new_text, new_file, new_line FROM constructs WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, source, label, target, status FROM construct_links WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, edit, old_line, new_line, old_text, new_text, old_file, new_file, what FROM edits WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, rank, side, file, line, rule, edited, transitions FROM blame WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
+SELECT diff_id, witness, side, step, label, state, rule, line, changes FROM steps WHERE diff_id <= 4 ORDER BY 1, 2, 3, 4, 5
