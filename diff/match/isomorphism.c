@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SEARCHED = 1 << 16 }; /* vertices that Bliss is given */
+enum { MAX_SEARCHED = 1 << 10 }; /* vertices for Bliss, which has no budget, and is slow with many like components */
 
 /* A class has the same places in both sides' `order`. */
 typedef struct {
     uint32_t begin, end;
+    uint32_t whole; /* the class that it was split from */
     bool queued;
 } class;
 
@@ -34,6 +35,7 @@ typedef struct {
     uint32_t *queue; /* the classes whose neighbours are still to be told apart */
     uint32_t class_count, queued;
     SD_VEC(touch) touched[SD_SIDES];
+    uint64_t steps;
     bool alike; /* every class is as large on one side as on the other */
 } colouring;
 
@@ -51,6 +53,7 @@ static uint32_t size_of(const class *c) {
 /* Marks add up, so their order does not matter; the low half counts them, so a sum is never 0. */
 static sd_status mark(colouring *c, int side, uint32_t node, uint64_t hash) {
     member *m = &c->members[side][node];
+    c->steps++;
     if (!m->mark)
         SD_TRY(SD_PUSH(c->arena, c->touched[side], (touch){.class = m->class, .node = node}));
     m->mark += hash >> 32 << 32 | 1;
@@ -78,7 +81,7 @@ static void split_off(colouring *c, size_t from, size_t to) {
             c->members[side][node] = (member){.class = id, .place = rest->end};
         }
     }
-    c->classes[id] = (class){.begin = rest->end, .end = end};
+    c->classes[id] = (class){.begin = rest->end, .end = end, .whole = (uint32_t)(rest - c->classes)};
 }
 
 /* Hopcroft's rule: what the largest part would tell follows from the others, unless the whole has yet to tell it. */
@@ -164,14 +167,43 @@ static sd_status colour(colouring *c, uint32_t count) {
     return refine(c);
 }
 
+/* Takes back a refinement that failed. */
+static void merge_back(colouring *c, uint32_t class_count) {
+    while (c->queued)
+        c->classes[c->queue[--c->queued]].queued = false;
+    for (int side = 0; side < SD_SIDES; side++)
+        while (c->touched[side].count)
+            c->members[side][c->touched[side].at[--c->touched[side].count].node].mark = 0;
+    while (c->class_count > class_count) {
+        const class *part = &c->classes[--c->class_count];
+        c->classes[part->whole].end = part->end;
+        for (int side = 0; side < SD_SIDES; side++)
+            for (uint32_t place = part->begin; place < part->end; place++)
+                c->members[side][c->order[side][place]].class = part->whole;
+    }
+}
+
+/* Gives one node after another a partner from its class. After a failure it tries others at random, for a while. */
 static sd_status pair_off(colouring *c) {
-    for (uint32_t node = 0; node < c->graphs->side[SD_OLD].node_count && c->alike; node++) {
+    const sd_graph *graph = &c->graphs->side[SD_OLD];
+    uint64_t wasted = 0, budget = 16 * sd_graph_size(graph);
+    sd_random random = {0};
+    for (uint32_t node = 0; node < graph->node_count && wasted < budget;) {
         const class *own = &c->classes[c->members[SD_OLD][node].class];
-        if (size_of(own) == 1)
+        if (size_of(own) == 1) {
+            node++;
             continue;
+        }
+        uint32_t class_count = c->class_count,
+                 place = own->begin + (c->alike ? 0 : sd_random_below(&random, size_of(own)));
+        c->steps = 0;
         SD_TRY(mark(c, SD_OLD, node, 0));
-        SD_TRY(mark(c, SD_NEW, c->order[SD_NEW][own->begin], 0));
+        SD_TRY(mark(c, SD_NEW, c->order[SD_NEW][place], 0));
         SD_TRY(refine(c));
+        if (!c->alike) {
+            wasted += c->steps;
+            merge_back(c, class_count);
+        }
     }
     return SD_OK;
 }

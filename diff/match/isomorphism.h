@@ -2,9 +2,9 @@
  *
  * Colour refinement on both graphs at once either tells them apart, which proves that they differ, or leaves classes
  * of nodes that look alike. Then one pair of a class is given a colour of its own, and so on until all are paired.
- * That takes O(arcs log nodes) however many symmetries there are. It can go astray only where nodes that no symmetry
- * exchanges look alike, as in a triangle and a hexagon; then igraph's Bliss searches, if the graphs are small enough.
- */
+ * That takes O(arcs log nodes) however many symmetries there are. A pair can be wrong only where nodes that no symmetry
+ * exchanges look alike, as in a triangle and a hexagon. Then others are tried, and if that fails too, igraph's Bliss
+ * decides small graphs. */
 #ifndef SD_DIFF_MATCH_ISOMORPHISM_H
 #define SD_DIFF_MATCH_ISOMORPHISM_H
 

@@ -145,7 +145,7 @@ static void open_accounts(refiner *r) {
     const sd_graph *graphs = r->board->graphs->side;
     int64_t size = (int64_t)SD_MIN(sd_graph_size(&graphs[SD_OLD]), sd_graph_size(&graphs[SD_NEW]));
     int64_t allowance = SD_MIN(300 * size, 1500000);
-    r->budget = 100 * size + 50 * allowance;
+    r->budget = 40 * size + 50 * allowance;
     for (int level = 0; level < LEVELS; level++)
         r->credit[level] = r->patience[level] = size / 4 + (level ? allowance : 9 * allowance);
     /* A level stays in credit as long as each of its credits gains about 1 in 10,000 of the size. */

@@ -169,6 +169,16 @@ TEST_LOOP(isomorphism_is_settled_where_colours_say_nothing, 8) {
     ck_assert_int_eq(match(&p.problem).isomorphic, SD_NO);
 }
 
+TEST(many_rings_are_too_many_for_a_search_but_still_isomorphic) {
+    sd_random random = {0};
+    char lengths[1001] = {0};
+    for (size_t i = 0; i + 1 < sizeof lengths; i++)
+        lengths[i] = (char)('3' + i % 7);
+    sketch graph = rings(lengths);
+    puzzle p = puzzle_of(arena, &graph, &graph, 1, &random);
+    ck_assert_int_eq(match(&p.problem).isomorphic, SD_YES);
+}
+
 static sketch star(uint32_t leaves) {
     sketch graph = {0};
     for (uint32_t leaf = 1; leaf <= leaves; leaf++)
