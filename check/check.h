@@ -23,14 +23,14 @@ const char *sd_search_name(sd_search_kind kind);
 
 /* {0} checks all the model's own assertions, breadth first; a model that has none is checked for deadlock. */
 typedef struct {
+    const char *portfolio; /* its members, "rdfs,rdfs,bfs"; NULL for the default */
+    uint64_t budget;       /* how many states a search may visit; 0 limits only those that might never end */
+    sd_search_kind search;
+
     /* At most one of these is set. */
     bool deadlock;
     const char *never, *reach, *ltl;
     uint64_t assertion; /* from 1 */
-
-    sd_search_kind search;
-    const char *portfolio; /* its members, "rdfs,rdfs,bfs"; NULL for the default */
-    uint64_t budget;       /* how many states a search may visit; 0 limits only those that might never end */
 } sd_check_options;
 
 typedef enum { SD_VERDICT_UNKNOWN, SD_VALID, SD_INVALID } sd_verdict;
