@@ -55,16 +55,19 @@ static void show_finding(sd_screen *screen, const char *name, sd_answer answer, 
     sd_print(out, SD_PLAIN, "\n");
 }
 
+static const char *savings(sd_page *page, const sd_size size[SD_SIDES]) {
+    if (!size[SD_OLD].complete || !size[SD_NEW].complete)
+        return "not known";
+    if (size[SD_NEW].states > size[SD_OLD].states)
+        return "nothing at this size";
+    return sd_page_format(page, "%s and %s", saving(page, size[SD_OLD].states, size[SD_NEW].states, "state"),
+                          saving(page, size[SD_OLD].transitions, size[SD_NEW].transitions, "transition"));
+}
+
 static void show_findings(sd_screen *screen) {
-    const sd_comparison *c = screen->c;
-    const sd_audit *audit = c->audit;
+    const sd_audit *audit = screen->c->audit;
     sd_page *page = &screen->page;
-    if (audit->abstraction && c->size[SD_NEW].states > c->size[SD_OLD].states)
-        sd_page_section(page, SD_BOLD, "Saved:", "nothing at this size");
-    else
-        sd_page_section(page, SD_BOLD, "Saved:", "%s and %s",
-                        saving(page, c->size[SD_OLD].states, c->size[SD_NEW].states, "state"),
-                        saving(page, c->size[SD_OLD].transitions, c->size[SD_NEW].transitions, "transition"));
+    sd_page_section(page, SD_BOLD, "Saved:", "%s", savings(page, screen->c->size));
     if (!audit->abstraction)
         show_finding(screen, "is a subgraph", audit->subgraph, "", true);
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
