@@ -16,7 +16,13 @@ typedef struct {
     size_t promised; /* components, if every operand met so far is one */
 } planner;
 
-/* The composition beneath any references and hidings, or NULL. */
+static bool is_recursive(const csp_model *model, const csp_term *call, uint32_t fold) {
+    while (fold != SD_NONE && model->folds.at[fold].call->is.name != call->is.name)
+        fold = model->folds.at[fold].outer;
+    return fold != SD_NONE;
+}
+
+/* The composition beneath any references and hidings, or NULL. Unguarded recursion is left to fail as it runs. */
 static sd_status find_composition(const planner *p, operand o, const csp_term **out) {
     *out = NULL;
     for (csp_term *term = o.term; o.depth < MAX_DEPTH; o.depth++) {
@@ -25,7 +31,7 @@ static sd_status find_composition(const planner *p, operand o, const csp_term **
             *out = kind == CSP_COUNTED || p->promised + term->is.child_count <= MAX_COMPONENTS ? term : NULL;
         if (kind == CSP_HIDE)
             term = term->is.children[0];
-        else if (kind == CSP_CALL && csp_has_constant_arguments(term))
+        else if (kind == CSP_CALL && csp_has_constant_arguments(term) && !is_recursive(p->model, term, o.fold))
             SD_TRY(sd_csp_unfold(&p->model->terms, term, &term));
         else
             break;
@@ -145,7 +151,7 @@ static sd_status find_entry(const planner *p, csp_term *term, uint32_t depth, cs
     for (*out = NULL; depth < MAX_DEPTH; depth += !csp_is_prefix(term->is.kind)) {
         const csp_shape *is = &term->is;
         const csp_term *composition;
-        SD_TRY(find_composition(p, (operand){.term = term}, &composition));
+        SD_TRY(find_composition(p, (operand){term, SD_NONE, 0}, &composition));
         if (composition) {
             *out = term;
             break;

@@ -83,6 +83,7 @@ static const mistake failures[] = {
     {"P = Skip;\n P;", "2:2", "unguarded recursion: 'P'"},
     {"P(i) = a -> Stop [] P(i + 1); S = P(0);", "1:21", "unguarded recursion"},
     {"P = P ||| a -> Stop;", "1:5", "unguarded recursion"},
+    {"P(i) = P(2 * i) || P(2 * i + 1); S = P(1);", "1:8", "unguarded recursion"},
     {"P(n) = go -> [] i:{1..n} @ a -> Stop; S = P(0);", "1:17", "empty: 1..0"},
     {"S = [] i:{1..300}; j:{1..300} @ Stop;", "1:20", "at most 65,536 values"},
     {"S = |||{-1} @ Stop;", "1:5", "-1 processes"},
