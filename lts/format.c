@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static const sd_file_format *const formats[] = {&sd_aut, &sd_dot, &sd_fsm};
+/* FSM is tried first: a parameter may be called `des` or `digraph`, but only FSM has a line of dashes. */
+static const sd_file_format *const formats[] = {&sd_fsm, &sd_aut, &sd_dot};
 
 const sd_file_format *sd_file_format_by_extension(const char *path) {
     for (size_t f = 0; f < SD_LENGTH(formats); f++)

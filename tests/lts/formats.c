@@ -20,6 +20,7 @@ static const struct {
      "q(2) List(Nat) \"[]\" \"[7, 8]\"\nb(1) \"a \"b\"\"\nn(0)\nfan_in(0)\n---\n1 0 -4 9\n0 0 7 9\n---\n2 1 \"a\"\n---\n2",
      "1{q=[7, 8]}{b=a \"b\"}{n=-4}; *2{q=[]}{b=a \"b\"}{n=7} -a-> 1", ""},
     {"f.fsm", "---\n---\n1 3 \"a b\"\n", "*1 -a b-> 3; 2; 3", ""},
+    {"f.fsm", "des(1) \"a\"\n---\n0\n---\n", "*1{des=a}", ""},
     {"f.fsm", "x(1) \"a\"\nx(1) \"b\"\n---\n0 0\n---\n", "*1{x=a}{x#2=b}", ""},
     {"f.dot", "digraph { b -> a [label=\"in / out\"]; __start0 -> a; a -> b [label=<in<br />x &amp; <b>y</b>>] }",
      "b -in / out-> a; *a -in / x & y-> b", ""},
