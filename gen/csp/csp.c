@@ -22,15 +22,23 @@ static sd_status distance(sd_stepper *base, const sd_atom *atom, const int32_t *
     return sd_atom_distance(&((csp_stepper *)base)->machine, atom, state, out, err);
 }
 
-/* If memory runs out it says yes, which can only make a verdict `unknown`. */
+/* Unlike csp_memo_of, it cannot fail. */
+static const csp_place *place_of(const csp_stepper *stepper, uint32_t component, int32_t value) {
+    const csp_memos *memos = &stepper->memos[component];
+    if ((size_t)value < memos->count && memos->at[value].place)
+        return memos->at[value].place;
+    csp_model *model = csp_lock(stepper->base.model);
+    const csp_place *place = model->components.at[component].places.at[value];
+    csp_unlock(model, SD_OK, NULL);
+    return place;
+}
+
 static bool is_abstract(sd_stepper *base, const int32_t *state) {
-    csp_stepper *stepper = (csp_stepper *)base;
+    const csp_stepper *stepper = (const csp_stepper *)base;
     const csp_model *model = stepper->model;
-    for (uint32_t i = 0; model->can_abstract && i < model->components.count; i++) {
-        csp_memo *memo;
-        if (csp_memo_of(stepper, i, state[model->first_component + i], &memo) != SD_OK || memo->place->is_abstract)
+    for (uint32_t i = 0; model->can_abstract && i < model->components.count; i++)
+        if (place_of(stepper, i, state[model->first_component + i])->is_abstract)
             return true;
-    }
     return false;
 }
 

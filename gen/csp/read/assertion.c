@@ -61,6 +61,15 @@ static sd_status parse_refines(csp_parser *parser, sd_property *property) {
     return spell_reference(parser, &property->argument);
 }
 
+static const char *start_of(const sd_token *token) {
+    size_t length;
+    const char *at = sd_source_line(token->span.source, token->span.line, &length), *end = at + length;
+    for (uint32_t column = 1; column < token->span.column && at < end; column++)
+        at += SD_MAX(sd_utf8_size(at, (size_t)(end - at)), 1);
+    return at;
+}
+
+/* It is passed on as it is written, so that a message about it can point at the right line. */
 static sd_status parse_formula(csp_parser *parser, sd_property *property) {
     const sd_token *first = csp_next(parser);
     if (first == parser->end)
@@ -68,7 +77,11 @@ static sd_status parse_formula(csp_parser *parser, sd_property *property) {
     property->kind = SD_LTL;
     property->span = sd_token_span(first, parser->end - 1);
     parser->tokens.next = parser->end;
-    return spell(parser->shop.arena, first, parser->end, &property->argument);
+    const sd_token *last = parser->end - 1;
+    const char *start = start_of(first),
+               *end = start_of(last) + strlen(last->text) + (last->kind == SD_TOKEN_STRING ? 2 : 0);
+    property->argument = sd_copy_text(parser->shop.arena, start, (size_t)(end - start));
+    return property->argument ? SD_OK : SD_NO_MEMORY;
 }
 
 static sd_status parse_property(csp_parser *parser, sd_property *property) {

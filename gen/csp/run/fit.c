@@ -34,8 +34,9 @@ bool sd_csp_fits(const csp_spec *spec, const csp_term *pattern, const csp_term *
             return is_interleaving(csp_true_kind(spec, term)) || csp_is_finished(term);
         if (wanted->kind == CSP_DEFERRED)
             return kind == csp_true_kind(spec, term);
-        if (kind != is->kind || wanted->name != is->name || wanted->detail != is->detail ||
-            wanted->formula_count != is->formula_count || wanted->child_count != is->child_count)
+        if (kind != is->kind || pattern->prefixes != term->prefixes || wanted->name != is->name ||
+            wanted->detail != is->detail || wanted->formula_count != is->formula_count ||
+            wanted->child_count != is->child_count)
             return false;
         for (uint32_t i = 0; i < is->formula_count; i++)
             if (!formula_fits(wanted->formulas[i], is->formulas[i]))

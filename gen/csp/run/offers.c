@@ -148,18 +148,18 @@ static sd_status push_composition(csp_interpreter *in, csp_term *term, csp_reque
 /* Tells recursion that takes no step from a term that has grown without end. */
 __attribute__((noinline)) static sd_status refuse_depth(csp_interpreter *in, const csp_term *term,
                                                         const csp_path *passed) {
-    const csp_term *outermost = NULL;
+    const csp_term *recursive = NULL;
+    if (in->visits > MAX_VISITS)
+        CSP_FAIL(in, term, "a state has more than %s alternatives", sd_grouped(MAX_VISITS).text);
     for (const csp_path *inner = passed; inner; inner = inner->outer)
         for (const csp_path *outer = inner->outer; inner->term->is.kind == CSP_CALL && outer; outer = outer->outer)
             if (outer->term->is.kind == CSP_CALL && outer->term->is.name == inner->term->is.name)
-                outermost = inner->term;
-    if (outermost)
-        CSP_FAIL(in, outermost, "unguarded recursion: '%s' calls itself again and again before it takes a step",
-                 in->terms->spec->declarations.at[outermost->is.name]->name->text);
-    if (in->visits <= MAX_VISITS)
-        CSP_FAIL(in, term, "a state is too large to store: its operators are nested more than %s deep",
-                 sd_grouped(in->depth - 1).text);
-    CSP_FAIL(in, term, "a state has more than %s alternatives", sd_grouped(MAX_VISITS).text);
+                recursive = inner->term;
+    if (recursive)
+        CSP_FAIL(in, recursive, "unguarded recursion: '%s' calls itself again and again before it takes a step",
+                 in->terms->spec->declarations.at[recursive->is.name]->name->text);
+    CSP_FAIL(in, term, "a state is too large to store: its operators are nested more than %s deep",
+             sd_grouped(in->depth - 1).text);
 }
 
 static sd_status push_by_kind(csp_interpreter *in, csp_term *term, csp_request r) {

@@ -27,6 +27,7 @@ static void summarise(const csp_terms *terms, csp_term *term) {
     const csp_shape *is = &term->is;
     term->hash = sd_hash_next(sd_hash_next(is->kind, is->detail), hash_name(terms, is));
     term->is_open = is->kind == CSP_DEFERRED || csp_has_unknowns(is);
+    term->prefixes = csp_is_prefix(is->kind) ? is->children[0]->prefixes + 1 : 0;
     term->must_begin = is->kind == CSP_PARALLEL && !is->name;
     for (uint32_t i = 0; i < is->formula_count; i++)
         term->hash = sd_hash_next(term->hash, is->formulas[i] ? is->formulas[i]->hash : 0);

@@ -43,6 +43,7 @@ typedef struct {
 struct csp_term {
     csp_shape is;
     uint32_t id;
+    uint32_t prefixes; /* how many it starts with */
     bool is_open;
     bool must_begin; /* a parallel composition in it is about to run, and lacks its alphabets */
     uint64_t hash;   /* of its text; so unlike `id`, it does not depend on the threads */
