@@ -119,6 +119,11 @@ static const scenario SCENARIOS[] = {
     {{"diff", "old.aut", "new.dot", "--witnesses", "2"}, 1, NULL},
     {{"audit", "old.dve"}, 0, NULL},
     {{"check", "old.dve", "--ltl", "G F \"P.b\""}, 1, NULL},
+    {{"check", "all.csp", "--por", "--cutoff", "1", "--json"}, 1, NULL},
+    {{"check", "old.dve", "--never", "x == 2", "--portfolio", "upor", "--por"}, 0, NULL},
+    {{"check", "old.dve", "--never", "x == 2", "--search", "bitstate"}, 3, NULL},
+    {{"hardness", "old.dve", "--deadlock", "--trials", "2", "--json"}, 0, NULL},
+    {{"stats", "old.dve", "old.aut", "--json"}, 0, NULL},
     {{"query", "run.db", "frontier", "--json"}, 0, NULL},
     {{"gen", "old.dve", "-o", "out.fsm"}, 0, "out.fsm"},
     {{"diff", "old.dve", "new.dve", "-o", "run.db"}, 1, "run.db"},
@@ -126,7 +131,7 @@ static const scenario SCENARIOS[] = {
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 6 };
+enum { FIRST_THAT_WRITES = 11 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");
@@ -135,6 +140,9 @@ static void write_inputs(void) {
                           "b -> a {}; } system async;");
     write_file("new.dve", "byte x; process P { state a, b; init a; trans a -> b { guard x < 2; effect x = x + 1; },"
                           "b -> a {}; } system async;");
+    write_file("all.csp", "var x; P = a{x = 1;} -> P [] b -> Stop; Q = tau -> Q [] a -> Q; R = go -> (|||{2} @ P);\n"
+                          "#define g x == 1; #assert P refines <FD> Q; #assert Q deterministic; #assert P |= [] !g;\n"
+                          "#assert R reaches g with max(x);");
     write_file("old.aut", "des (0,3,3)\n(0,a,1)\n(1,b,2)\n(1,tau,0)\n");
     write_file("new.dot", "digraph { 0 -> 1 [label=a]; 1 -> 2 [label=c]; 1 -> 0 [label=tau] }");
     ck_assert_int_eq(shell("specdiff diff old.dve new.dve -o run.db").code, 1);
