@@ -2,6 +2,7 @@
 #include "diff/blame.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -21,13 +22,40 @@ typedef struct {
 } charge;
 
 typedef struct {
-    sd_arena *scratch;
+    sd_arena *arena, *scratch;
     sd_diff *diff;
     const sd_causes *causes;
+    sd_cause afar;                      /* for the rules that no nearer edit explains */
     SD_VEC(account) accounts[SD_SIDES]; /* one for each label, then each origin, then each such component */
     sd_interner lines;
     SD_VEC(charge) charges; /* by line */
 } court;
+
+/* The edit to an attribute's declaration, if there is one. */
+static sd_cause cause_of_attribute(const court *c, uint32_t side, const sd_attribute *attribute) {
+    sd_control declared = attribute->declared;
+    if (declared.count != 1 || c->diff->constructs[side].change[declared.constructs[0]] == SD_SAME)
+        return (sd_cause){.involvement = SD_UNTOUCHED};
+    return c->causes->of[side][declared.constructs[0]];
+}
+
+/* Some edits change what every rule does: by scheduling, by another start, or by a variable that splits states. */
+static sd_cause find_cause_from_afar(const court *c, const sd_contents *contents) {
+    const sd_lts *const *lts = c->diff->lts;
+    sd_cause cause = sd_cause_of_scheduling(c->causes);
+    for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->attributes.count; i++)
+        if (!sd_attribute_agrees(&contents->attributes.at[i], lts[SD_OLD]->initial, lts[SD_NEW]->initial))
+            cause = cause_of_attribute(c, SD_NEW, contents->attributes.at[i].attribute[SD_NEW]);
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->lone_attributes[side].count; i++) {
+            const sd_attribute *lone = &lts[side]->attributes[contents->lone_attributes[side].at[i]];
+            if (lone->kind == SD_DATA && lone->value_count > 1)
+                cause = cause_of_attribute(c, side, lone);
+        }
+    }
+    cause.involvement = SD_MIN(cause.involvement, SD_AFAR);
+    return cause;
+}
 
 /* Of all that took part, the construct most involved in an edit; on a tie the first, which stands for the whole. */
 static sd_cause cause_of(const court *c, uint32_t side, const sd_origin *origin) {
@@ -35,7 +63,7 @@ static sd_cause cause_of(const court *c, uint32_t side, const sd_origin *origin)
     for (uint32_t i = 0; c->causes && i < origin->count; i++)
         if (c->causes->of[side][origin->constructs[i]].involvement > best.involvement)
             best = c->causes->of[side][origin->constructs[i]];
-    return best;
+    return c->afar.involvement > best.involvement ? c->afar : best;
 }
 
 static sd_status open_accounts(court *c, uint32_t side, sd_ids components) {
@@ -83,6 +111,25 @@ static account *account_of(const court *c, uint32_t side, uint32_t source, uint3
     return own;
 }
 
+/* By state that is not the same on both sides: the account of the edit at which the way to it parted, or SD_NONE.
+ * A model's states are numbered breadth first, so one pass will do. */
+static sd_status find_partings(sd_arena *arena, const court *c, uint32_t side, uint32_t **out) {
+    const sd_lts *lts = c->diff->lts[side];
+    SD_TRY(sd_new_nones(arena, lts->state_count, out));
+    uint32_t *parting = *out;
+    for (uint32_t s = 0; s < lts->state_count; s++) {
+        for (SD_EACH_EDGE(e, lts, s)) {
+            uint32_t target = lts->edges[e].target;
+            if (c->diff->states[side].change[target] == SD_SAME || parting[target] != SD_NONE)
+                continue;
+            const account *own = account_of(c, side, s, e);
+            bool parts_here = parting[s] == SD_NONE && own->cause.involvement > SD_AFAR;
+            parting[target] = parts_here ? (uint32_t)(own - c->accounts[side].at) : parting[s];
+        }
+    }
+    return SD_OK;
+}
+
 /* A matched pair counts once: on the new side, unless the old is nearer to an edit. */
 static bool is_charged(const court *c, uint32_t side, uint32_t source, uint32_t edge) {
     if (!sd_diff_on_frontier(c->diff, side, source, edge))
@@ -124,7 +171,10 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
     (void)thread;
     const court *c = context;
     const sd_lts *lts = c->diff->lts[side];
-    uint32_t accounts = 0;
+    SD_SCRATCH(scratch);
+    uint32_t accounts = 0, *parting = NULL;
+    if (c->diff->edits.count && c->diff->state_counts[SD_CHANGED])
+        SD_TRY(find_partings(&scratch, c, side, &parting));
     for (uint32_t s = 0; s < lts->state_count; s++) {
         if (c->diff->states[side].change[s] > SD_CHANGED)
             continue;
@@ -132,6 +182,9 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
             if (!is_charged(c, side, s, e))
                 continue;
             account *a = account_of(c, side, s, e);
+            /* A rule is not at fault for doing something else in a state that differs already. */
+            if (parting && parting[s] != SD_NONE && a->cause.involvement <= SD_AFAR)
+                a = &c->accounts[side].at[parting[s]];
             if (!a->transitions++) {
                 a->example = e;
                 accounts++;
@@ -139,17 +192,6 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
         }
     }
     return lts->syntax ? SD_OK : find_near_examples(c, side, accounts);
-}
-
-static charge charge_of(const court *c, uint32_t side, const account *a) {
-    sd_cause cause = a->cause;
-    sd_blame blame = {cause.side, {0}, a->rule, cause.involvement != SD_UNTOUCHED, a->transitions, side, a->example};
-    if (cause.construct != SD_NONE) {
-        const sd_construct *culprit = &c->diff->lts[cause.side]->syntax->constructs[cause.construct];
-        blame.span = culprit->span;
-        blame.rule = culprit->name;
-    }
-    return (charge){blame, cause.involvement, cause.group};
 }
 
 /* A rule does not answer for others that share its line. */
@@ -169,6 +211,27 @@ static sd_status add_charge(court *c, charge made) {
         *line = made;
     line->blame.transitions = transitions;
     return SD_OK;
+}
+
+/* A rule by its name, and a declaration with its role: "variable P.k". */
+static sd_status name_culprit(const court *c, sd_cause cause, const char **out) {
+    const sd_construct *culprit = &c->diff->lts[cause.side]->syntax->constructs[cause.construct];
+    *out = culprit->name;
+    if (culprit->role == SD_ROLE_RULE || !c->causes)
+        return SD_OK;
+    const char *name;
+    SD_TRY(sd_outline_full_name(c->scratch, &c->causes->versions->side[cause.side], cause.construct, &name));
+    return sd_format(c->arena, out, "%s %s", sd_role_name(culprit->role), name);
+}
+
+static sd_status settle(court *c, uint32_t side, const account *a) {
+    sd_cause cause = a->cause;
+    sd_blame blame = {cause.side, {0}, a->rule, cause.involvement != SD_UNTOUCHED, a->transitions, side, a->example};
+    if (cause.construct != SD_NONE) {
+        blame.span = c->diff->lts[cause.side]->syntax->constructs[cause.construct].span;
+        SD_TRY(name_culprit(c, cause, &blame.rule));
+    }
+    return add_charge(c, (charge){blame, cause.involvement, cause.group});
 }
 
 /* What the edits of one group account for. */
@@ -246,14 +309,16 @@ static int likeliest_first(const void *first, const void *second) {
 sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, const sd_contents *contents, const sd_causes *causes,
                         uint32_t threads) {
     SD_SCRATCH(scratch);
-    court c = {.scratch = &scratch, .diff = diff, .causes = causes, .lines = {.arena = &scratch}};
+    court c = {.arena = arena, .scratch = &scratch, .diff = diff, .causes = causes, .lines = {.arena = &scratch}};
+    if (causes)
+        c.afar = find_cause_from_afar(&c, contents);
     for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(open_accounts(&c, side, contents->lone_components[side]));
     SD_TRY(sd_parallel(threads, SD_SIDES, count_frontier, &c));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         for (size_t i = 0; i < c.accounts[side].count; i++)
             if (c.accounts[side].at[i].transitions)
-                SD_TRY(add_charge(&c, charge_of(&c, side, &c.accounts[side].at[i])));
+                SD_TRY(settle(&c, side, &c.accounts[side].at[i]));
     if (diff->edits.count)
         SD_TRY(rank_edits(&c));
     if (c.charges.count)

@@ -197,12 +197,9 @@ const char *sd_change_name(sd_change change) {
 double sd_diff_similarity(const sd_diff *diff, uint32_t old_state) {
     uint32_t new_state = diff->states[SD_OLD].partner[old_state];
     uint64_t all = 2 * (uint64_t)diff->attribute_count, shared = all;
-    for (uint32_t i = 0; diff->states[SD_OLD].change[old_state] != SD_SAME && i < diff->attribute_count; i++) {
-        const sd_shared_attribute *a = &diff->attributes[i];
-        if (a->code[SD_OLD][sd_cell(a->attribute[SD_OLD], old_state)] !=
-            a->code[SD_NEW][sd_cell(a->attribute[SD_NEW], new_state)])
+    for (uint32_t i = 0; diff->states[SD_OLD].change[old_state] != SD_SAME && i < diff->attribute_count; i++)
+        if (!sd_attribute_agrees(&diff->attributes[i], old_state, new_state))
             shared -= 2;
-    }
     all += (uint64_t)sd_lts_degree(diff->lts[SD_OLD], old_state) + sd_lts_degree(diff->lts[SD_NEW], new_state);
     for (SD_EACH_EDGE(e, diff->lts[SD_OLD], old_state)) {
         uint8_t change = diff->edges[SD_OLD].change[e];

@@ -115,3 +115,18 @@ sd_cause sd_cause_of_component(const sd_causes *causes, uint32_t side, uint32_t 
     }
     return best;
 }
+
+static bool schedules(const sd_versions *v, uint32_t side, uint32_t i) {
+    const sd_construct *c = v->side[side].nodes[i].is;
+    if (c->role == SD_ROLE_LOCATION)
+        return v->change[side][i] == SD_CHANGED;
+    return !strcmp(c->kind, "\\") || !strcmp(c->kind, "||") || !strcmp(c->kind, "atomic");
+}
+
+sd_cause sd_cause_of_scheduling(const sd_causes *causes) {
+    for (uint32_t side = SD_SIDES; side--;)
+        for (uint32_t i = 0; i < causes->versions->side[side].count; i++)
+            if (causes->of[side][i].involvement == SD_EDITED && schedules(causes->versions, side, i))
+                return causes->of[side][i];
+    return (sd_cause){.involvement = SD_UNTOUCHED};
+}

@@ -7,6 +7,7 @@
 /* How closely a construct is tied to an edit. */
 typedef enum {
     SD_UNTOUCHED,
+    SD_AFAR,     /* the edit bears on the whole model */
     SD_BESIDE,   /* the edit is just before or after it */
     SD_INDIRECT, /* it uses a constant or a declaration that was edited */
     SD_EDITED,
@@ -43,6 +44,9 @@ sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t 
 
 /* Why a component that starts at this rule, or as this process, is there: an edit to the composition. */
 sd_cause sd_cause_of_component(const sd_causes *causes, uint32_t side, uint32_t start);
+
+/* An edit to which steps are hidden, must synchronise or shut others out. It is SD_UNTOUCHED if there is none. */
+sd_cause sd_cause_of_scheduling(const sd_causes *causes);
 
 /* An edited constant that a construct is written with, or SD_NONE. */
 uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t construct);

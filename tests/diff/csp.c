@@ -65,6 +65,10 @@ static const struct {
     {"var lock = FREE=>var lock = DIRTY", "3>3 declaration of variable lock", "-3* "},
     {"N 2=>N 3", "1>1 constant N from 2 to 3", "+15* "},
     {"||| Cleaner()=>||| Cleaner()\n ||| User(N - 2 + 1)", "0>16 ||| operand User() added in System", "+16* "},
+    /* These act from afar, on rules that are as they were. */
+    {"= (|||=>= ((|||;;||| Cleaner()=>||| Cleaner()) \\ {wait}", "15>15 \\ added in System", "+15* "},
+    {"channel=>var last; channel;;lock = HELD;=>lock = HELD; last = i;",
+     "0>5 variable last added | 7>7 program of take in User", "+5* "},
 };
 
 TEST_LOOP(an_edit_to_a_process_is_named_and_blamed, SD_LENGTH(edits)) {

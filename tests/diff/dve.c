@@ -65,6 +65,35 @@ TEST_LOOP(an_edit_is_named_and_blamed, SD_LENGTH(edits)) {
     ck_assert_str_eq(renames_of(diff), "");
 }
 
+/* No rule was edited, and those at which behaviour parts use nothing that was. */
+static const struct {
+    const char *edit, *culprit;
+} from_afar[] = {
+    {"byte t;=>byte t = 1;", "variable t"},
+    {"init a=>init b", "process P"},
+    {"init a;=>init a; commit b;", "location P.b"},
+};
+
+TEST_LOOP(an_edit_that_bears_on_all_rules_is_blamed, SD_LENGTH(from_afar)) {
+    const char *text = "byte t;\n"
+                       "process P { state a, b; init a; trans a -> b {}, b -> a { effect t = 0; }; }\n"
+                       "process Q { state c, d; init c; trans c -> d {}, d -> c {}; }\nsystem async;";
+    const sd_lts *later = lts_from("b.dve", edited(text, from_afar[_i].edit), NULL);
+    const sd_diff *diff = diff_of(lts_from("a.dve", text, NULL), later, NULL);
+    ck_assert_uint_gt(diff->blame.count, 0);
+    for (size_t i = 0; i < diff->blame.count; i++)
+        ck_assert_str_eq(diff->blame.at[i].rule, from_afar[_i].culprit);
+}
+
+TEST(a_rule_is_not_blamed_in_a_state_that_differs_already) {
+    const char *text = "byte x; process P { state a, b, c; init a; trans\n a -> b { effect x = 1; },\n"
+                       " b -> c { guard x == 1; }; } system async;";
+    const sd_lts *later = lts_from("b.dve", edited(text, "x = 1=>x = 2"), NULL);
+    const sd_diff *diff = diff_of(lts_from("a.dve", text, NULL), later, NULL);
+    ck_assert_str_eq(counts_of(diff), "1/1/1/0/0 1/0/1/0/0");
+    ck_assert_str_eq(blame_of(diff), "+2* x1, -2* x1");
+}
+
 TEST(an_edit_quotes_both_lines) {
     const sd_edit *edit = after("x < N=>x < 1", NULL)->edits.at;
     ck_assert_str_eq(edit->text[SD_OLD], "  idle -> done { guard x < N; effect x = x + 1, k = x; },");

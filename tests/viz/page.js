@@ -178,6 +178,13 @@ test('the report', async (t) => {
             assert.deepEqual(await page.locator('.values .differs mark').allTextContents(), ['1', '2']);
         });
 
+        const starts = { 'old.csp': 'var x = 0;\nP() = [x < 2] up{x++;} -> P();' };
+        starts['new.csp'] = starts['old.csp'].replace('0', '1');
+        await check('a blamed declaration shows an example', ['diff', 'old.csp', 'new.csp'], starts, async (page) => {
+            await button(page, 'variable x').first().click();
+            assert.match(await textOf(page, '.viewport .arrow.highlighted text'), /up/);
+        });
+
         await check(
             'a sweep has a plot, and its steps can be chosen',
             ['sweep', 'old.csp', '--vary', 'N=1..4'],
@@ -185,6 +192,7 @@ test('the report', async (t) => {
             async (page) => {
                 assert.equal(await count(page, '.plot .states circle'), 4);
                 assert.match(await textOf(page, '.answer + header p'), /N = 3 → 4/);
+                assert.equal(await count(page, '.code-line'), 0);
                 await button(page, '1 → 2').click();
                 assert.match(await textOf(page, '.answer + header p'), /N = 1 → 2/);
             },

@@ -14,6 +14,8 @@ import { baseName, counted, grouped } from './words.js';
 /** @type {(edit: Edit, visit: Visit) => HTMLElement[]} */
 function editLines(edit, visit) {
     const [before, after] = [edit.old_text, edit.new_text];
+    // With -D on one side, the line itself is the same.
+    if (before === after) return [];
     const texts = before !== null && after !== null ? markDifferences(before, after) : [before, after];
     return SIDES.flatMap((side, i) => {
         const [file, line] = [edit[`${side}_file`], edit[`${side}_line`]];

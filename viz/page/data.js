@@ -9,7 +9,7 @@
  * @typedef {{what: string, group: number} & Record<`${Side}_${'file' | 'text'}`, string | null>
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
- *     example: {source: number | string, label: string, target: number | string} | null}} Blame
+ *     example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
  * @typedef {{property: string, change: string} & Record<Side, {verdict: string} | null>} Check
  * @typedef {{sound: boolean | null, reduction: string | null, preserve: string[], subgraph: boolean | null,
  *     kept: Record<string, boolean | null>, labels_lost: string[], labels_lost_count?: number,
@@ -142,6 +142,13 @@ export class Diff {
         const state = this.#states.get(id);
         if (!state) throw new Error(`the report lacks state ${id}`);
         return state;
+    }
+
+    /** The transitions between the ends of its example, if those are held. @param {Blame} blame */
+    examplesOf({ example }) {
+        const source = example && this.states.find((state) => state[example.side] === String(example.source));
+        if (!source) return [];
+        return source.outgoing.filter((t) => t[example.side] && t.target[example.side] === String(example.target));
     }
 
     /** @param {Status} status */

@@ -104,11 +104,16 @@ export class Explorer {
         this.#stepper.go(position);
     }
 
-    /** What differs at a line or, if nothing does, all that the line takes part in. @param {Place} place */
+    /**
+     * What differs at a line or, if nothing does, all that the line takes part in. A declaration takes part in
+     * nothing, so an example stands for what it is blamed for.
+     * @param {Place} place
+     */
     showLine(place) {
         const { side, file, line } = place;
         const all = this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line));
-        const differing = all.filter(differs);
+        const blamed = this.diff.summary.blame.filter((b) => b.side === side && b.file === file && b.line === line);
+        const differing = all.length ? all.filter(differs) : blamed.flatMap((b) => this.diff.examplesOf(b));
         const title = `${differing.length ? 'What differs at' : 'The transitions of'} line ${line} of ${baseName(file)}`;
         const parting = this.#sources.blamedAt(place);
         const note = `Behaviour parts here in ${counted(parting, 'transition')}; any others follow from another difference.`;
