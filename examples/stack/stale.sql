@@ -1,5 +1,5 @@
 -- pushes and pops that a process takes although the head has moved since it read it
--- For each side and kind: how many there are, and where the nearest leads.
+-- For each side and kind: how many there are, and that side's number for the state to which the nearest leads.
 WITH moves AS (
     SELECT 'old' AS side, source, target, old_label AS label FROM transitions WHERE diff_id = :diff
     UNION ALL
@@ -13,6 +13,7 @@ WITH moves AS (
     WHERE label GLOB 'push.*' OR label GLOB 'pop.*.[1-9]*'
 )
 SELECT side, event, iif(head < seen, 'fell', 'rose') AS head, count(*) AS transitions,
-       min(depth) + 1 AS steps, target AS example
+       min(depth) + 1 AS steps,
+       (SELECT iif(side = 'old', old_id, new_id) FROM states WHERE id = target) AS example
 FROM heads WHERE head != seen
 GROUP BY 1, 2, 3;

@@ -1,10 +1,13 @@
 -- a shortest path from the initial state to a state
 -- `changes` has the variables that a step changes.
--- :state  (required) its id
--- :side   old or new; the default is new, if that side has the state
+-- :state  (required) its id; with :side, the number or name that it has on that side
+-- :side   old or new; without it the path is the new side's, if that has the state
 WITH RECURSIVE way(state, parent, depth, new) AS (
     SELECT id, iif(new, new_parent, old_parent), iif(new, new_depth, old_depth), new
-    FROM (SELECT *, coalesce(:side = 'new', new_id IS NOT NULL) AS new FROM states WHERE id = :state)
+    FROM (SELECT *, coalesce(:side = 'new', new_id IS NOT NULL) AS new FROM states
+          WHERE id = CASE :side WHEN 'old' THEN (SELECT id FROM states WHERE diff_id = :diff AND old_id = :state)
+                                WHEN 'new' THEN (SELECT id FROM states WHERE diff_id = :diff AND new_id = :state)
+                                ELSE :state END)
     UNION ALL
     SELECT s.id, iif(new, s.new_parent, s.old_parent), depth - 1, new FROM way JOIN states s ON s.id = way.parent
 )

@@ -1,10 +1,12 @@
 #include "query/query.h"
 #include "tests/support/test.h"
 
-#define COUNTER(guard, rest) \
-    "byte n, m;\nprocess P { state s, t; init s; trans\n s -> s { guard " guard "; effect n = n + 1; }" rest "; }\nsystem async;"
+#define COUNTER(guard, rest)                                                                                 \
+    "byte n, m;\nprocess P { state s, t; init s; trans\n s -> s { guard " guard "; effect n = n + 1; }" rest \
+    "; }\nsystem async;"
 
-/* Old: n counts to 1 and sticks. New: it counts to 2 and can then go to t, where it sticks. States are n + 1, then t. */
+/* Old: n counts to 1 and sticks. New: it counts to 2 and can then go to t, where it sticks. States are n + 1, then t.
+ */
 static void store_counters(void) {
     write_file("old.dve", COUNTER("n < 1", ""));
     write_file("new.dve", COUNTER("n < 2", ",\n s -> t { guard n == 2; effect m = 2; }"));
@@ -22,6 +24,7 @@ TEST(the_named_queries_tell_the_story_of_an_edit) {
     ck_assert_str_eq(csv("frontier"), "2,P.s.s,added,3,P.s.s,3,1\n");
     ck_assert_str_eq(csv("frontier --param line=4"), "");
     ck_assert_str_eq(csv("blame"), "new,new.dve,3,P.s.s,1,1\n");
+    ck_assert_str_eq(csv("path --param side=new --param state=3"), csv("path --param state=4"));
     ck_assert_str_eq(csv("labels"), "P.s.t,gained,1\n");
     assert_contains(csv("deadlocks"), "2,lost,1,");
     assert_contains(csv("deadlocks"), "4,gained,3,");
@@ -30,18 +33,21 @@ TEST(the_named_queries_tell_the_story_of_an_edit) {
     assert_contains(csv("edits"), "guard n < 2");
     assert_contains(csv("path --param state=4"), "2,P.s.s,P.s.s,3,added,3,\"{\"\"n\"\":2}\"\n3,P.s.t,P.s.t,4,added,4,");
     ck_assert_str_eq(shell("p=$(specdiff query run.db patterns --format csv | tail -n 1 | cut -c 1-6);"
-                           "specdiff query run.db occurrences --param pattern=$p --format csv | cut -d, -f7-").out,
+                           "specdiff query run.db occurrences --param pattern=$p --format csv | cut -d, -f7-")
+                         .out,
                      "states,transitions,state\n2,2,3\n");
 }
 
 static const char *const CONDITIONS[][2] = {
-    {"n>=1", "2 3 4 "}, {"n == m", "1 4 "}, {"n != 0 and P = s", "2 3 "}, {"n<2 && m<=0 && n > -1", "1 2 "}, {"typo = 1", ""},
+    {"n>=1", "2 3 4 "}, {"n == m", "1 4 "}, {"n != 0 and P = s", "2 3 "}, {"n<2 && m<=0 && n > -1", "1 2 "},
+    {"typo = 1", ""},
 };
 
 TEST_LOOP(states_are_found_by_a_condition, SD_LENGTH(CONDITIONS)) {
     store_counters();
-    outcome run = shell("specdiff query run.db states --param 'where=%s' --format csv | tail -n +2 | cut -d, -f1 | tr '\\n' ' '",
-                        CONDITIONS[_i][0]);
+    outcome run =
+        shell("specdiff query run.db states --param 'where=%s' --format csv | tail -n +2 | cut -d, -f1 | tr '\\n' ' '",
+              CONDITIONS[_i][0]);
     ck_assert_str_eq(run.out, CONDITIONS[_i][1]);
 }
 
@@ -74,10 +80,12 @@ TEST(a_printed_query_runs_as_sql) {
 
 TEST(each_format_keeps_text_as_text) {
     store_counters();
-#define AWKWARD "--sql \"SELECT '=1+1' AS a, -5 AS a, 'x,' || char(34, 27, 10) AS c, NULL AS d, 0.5 AS e, x'00ff' AS f\""
+#define AWKWARD \
+    "--sql \"SELECT '=1+1' AS a, -5 AS a, 'x,' || char(34, 27, 10) AS c, NULL AS d, 0.5 AS e, x'00ff' AS f\""
     ck_assert_str_eq(csv(AWKWARD), "'=1+1,-5,\"x,\"\"\033\n\",,0.5,00ff\n");
-    ck_assert_str_eq(shell("specdiff query run.db --json " AWKWARD).out,
-                     "[\n{\"a\": \"=1+1\", \"a:2\": -5, \"c\": \"x,\\\"\\u001B\\n\", \"d\": null, \"e\": 0.5, \"f\": \"00ff\"}\n]\n");
+    ck_assert_str_eq(
+        shell("specdiff query run.db --json " AWKWARD).out,
+        "[\n{\"a\": \"=1+1\", \"a:2\": -5, \"c\": \"x,\\\"\\u001B\\n\", \"d\": null, \"e\": 0.5, \"f\": \"00ff\"}\n]\n");
     ck_assert_str_eq(shell("specdiff query run.db " AWKWARD).out, "a     a:2  c          d    e  f\n"
                                                                   "=1+1   -5  x,\"\\x1b\\n     0.5  00ff\n");
 }
