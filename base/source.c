@@ -8,12 +8,19 @@
 /* The characters of a long line that are shown, and how many of them may lie before the caret. */
 enum { EXCERPT = 110, BEFORE_CARET = 80 };
 
+void sd_span_pass(sd_span *span, const char *text, size_t length) {
+    const char *end = text + length;
+    for (const char *newline; (newline = memchr(text, '\n', (size_t)(end - text))); text = newline + 1) {
+        span->last_line = ++span->line;
+        span->column = 1;
+    }
+    span->column += (uint32_t)sd_utf8_count(text, (size_t)(end - text));
+}
+
 sd_span sd_source_span(const sd_source *source, size_t offset) {
-    const char *start = source->text, *end = start + SD_MIN(offset, source->length);
-    uint32_t line = 1;
-    for (const char *newline; (newline = memchr(start, '\n', (size_t)(end - start))); start = newline + 1)
-        line++;
-    return (sd_span){source, line, (uint32_t)sd_utf8_count(start, (size_t)(end - start)) + 1, line};
+    sd_span span = {source, 1, 1, 1};
+    sd_span_pass(&span, source->text, SD_MIN(offset, source->length));
+    return span;
 }
 
 const char *sd_source_line(const sd_source *source, uint32_t line, size_t *length) {

@@ -19,6 +19,8 @@ typedef struct {
 
 /* The place of the byte at `offset`. O(offset). */
 sd_span sd_source_span(const sd_source *source, size_t offset);
+/* Moves a place past some bytes of text. */
+void sd_span_pass(sd_span *span, const char *text, size_t length);
 /* Where a line starts, and its length without the newline; empty past the end. O(offset). */
 const char *sd_source_line(const sd_source *source, uint32_t line, size_t *length);
 

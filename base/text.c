@@ -103,6 +103,20 @@ size_t sd_utf8_count(const char *text, size_t length) {
     return count;
 }
 
+size_t sd_utf8_fit(const char *text, size_t most) {
+    size_t length = strnlen(text, most);
+    while (length && continues(text[length]))
+        length--;
+    return length;
+}
+
+sd_clipping sd_clip(const char *text, size_t most) {
+    sd_clipping clipping;
+    size_t length = sd_utf8_fit(text, SD_MIN(most, sizeof clipping.text - sizeof "..."));
+    snprintf(clipping.text, sizeof clipping.text, "%.*s%s", (int)length, text, text[length] ? "..." : "");
+    return clipping;
+}
+
 bool sd_glob_matches(const char *glob, const char *text) {
     const char *after_star = NULL, *retry = NULL;
     while (*text) {

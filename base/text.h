@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* A growing string. Start from {.arena = a}. Running out of memory is remembered, so only the end needs a check. */
 typedef struct {
@@ -32,6 +33,29 @@ size_t sd_utf8_size(const char *text, size_t length);
 size_t sd_utf8_put(char *out, uint32_t code);
 /* The number of characters. */
 size_t sd_utf8_count(const char *text, size_t length);
+
+/* How much of a terminated text fits in `most` bytes without splitting a character. */
+size_t sd_utf8_fit(const char *text, size_t most);
+
+/* A user's text for a message: sd_clip(text, 40).text has what fits in that many bytes, and "..." if there was more.
+ * It is valid to the end of the full expression. */
+typedef struct {
+    char text[128];
+} sd_clipping;
+sd_clipping sd_clip(const char *text, size_t most);
+
+static inline bool sd_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool sd_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Either may be NULL. */
+static inline bool sd_same_text(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
 
 /* Only `*` is special, since labels hold `?` and `[`. */
 bool sd_glob_matches(const char *glob, const char *text);

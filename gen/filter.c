@@ -37,7 +37,7 @@ static fate decide(globs all, const char *label) {
         given[g->kind] = true;
         if (sd_glob_matches(g->text, label))
             g->matched = matched[g->kind] = true;
-        else if (strncmp(label, g->text, strlen(g->text)) == 0)
+        else if (sd_starts_with(label, g->text))
             g->begins_label = true;
     }
     return matched[DROP] ? DROPPED : matched[HIDE] || given[VISIBLE] != matched[VISIBLE] ? HIDDEN : KEPT;

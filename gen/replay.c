@@ -1,6 +1,5 @@
 #include "gen/replay.h"
 
-#include "base/clip.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -39,10 +38,6 @@ static const sd_reading *named(const sd_readings *readings, const char *name) {
     return NULL;
 }
 
-static bool same_text(const char *a, const char *b) {
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static sd_status add_changes(player *p, uint32_t slot, assignments *changes) {
     p->before.count = p->after.count = 0;
     SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->state[slot], &p->before));
@@ -54,7 +49,7 @@ static sd_status add_changes(player *p, uint32_t slot, assignments *changes) {
     }
     for (size_t r = 0; r < p->after.count; r++) {
         const sd_reading *new = &p->after.at[r], *old = named(&p->before, new->name);
-        if (!old || !same_text(old->value.text, new->value.text))
+        if (!old || !sd_same_text(old->value.text, new->value.text))
             SD_TRY(SD_PUSH(p->arena, *changes, (sd_assignment){new->name, new->kind, new->value}));
     }
     return SD_OK;

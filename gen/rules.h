@@ -52,7 +52,7 @@ typedef struct sd_rules {
     const sd_list *groups; /* of rules */
 
     /* Lists the points that the components are at, in an order that depends on no interned id. The list lasts until
-     * the stepper is used for another state. */
+     * the stepper is used for another state. It fails only if memory runs out. */
     sd_status (*locate)(const struct sd_rules *rules, sd_stepper *stepper, const int32_t *state, sd_list *points);
     /* Whether a guard holds in the state just located. True if it cannot be evaluated there. */
     bool (*holds)(const struct sd_rules *rules, sd_stepper *stepper, uint32_t guard);

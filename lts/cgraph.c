@@ -1,6 +1,5 @@
 #include "lts/cgraph.h"
 
-#include "base/clip.h"
 #include "base/memory.h"
 #include "base/text.h"
 

@@ -40,17 +40,17 @@ static sd_status count_moves_back(sd_ample *ample, const int32_t *state, const s
     return SD_OK;
 }
 
-sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves, sd_error *err) {
+sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves) {
     sd_property_kind kind = ample->problem->property.kind;
     size_t all = moves->moves.count, back;
     if (all < 2)
         return SD_OK;
     if (kind == SD_DEADLOCK_FREE || kind == SD_NONTERMINATING)
-        return sd_reducer_choose(ample->reducer, state, moves, err);
+        return sd_reducer_choose(ample->reducer, state, moves);
 
     SD_TRY(SD_RESERVE(ample->arena, ample->all, all));
     memcpy(ample->all.at, moves->moves.at, all * sizeof *ample->all.at);
-    SD_TRY(sd_reducer_choose(ample->reducer, state, moves, err));
+    SD_TRY(sd_reducer_choose(ample->reducer, state, moves));
     if (moves->moves.count == all)
         return SD_OK;
     uint32_t id;

@@ -12,7 +12,7 @@ typedef struct sd_ample sd_ample;
 
 sd_status sd_ample_new(sd_arena *arena, const sd_problem *problem, sd_stepper *stepper, sd_ample **out);
 /* Given all of a state's moves, keeps those that the search must take. States may come in any order. */
-sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves, sd_error *err);
+sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves);
 uint64_t sd_ample_bytes(const sd_ample *ample);
 
 #endif

@@ -73,7 +73,7 @@ sd_status sd_product_moves(sd_product *product, const int32_t *node) {
     SD_TRY(product->problem->model->ops->moves(product->stepper, sd_state_of(node), &product->moves, product->err));
     if (!product->ample || product->unreduced)
         return SD_OK;
-    return sd_ample_choose(product->ample, sd_state_of(node), &product->moves, product->err);
+    return sd_ample_choose(product->ample, sd_state_of(node), &product->moves);
 }
 
 sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index) {

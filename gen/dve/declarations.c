@@ -46,9 +46,9 @@ static bool is_defined_by(const sd_dve_symbol *constant, const char *define) {
     const char *owner = constant->variable.owner, *name = constant->name->text;
     if (constant->kind != SD_DVE_CONSTANT || constant->variable.length)
         return false;
-    if (owner && !strncmp(define, owner, strlen(owner)) && define[strlen(owner)] == '.')
+    if (owner && sd_starts_with(define, owner) && define[strlen(owner)] == '.')
         define += strlen(owner) + 1;
-    return !strncmp(define, name, strlen(name)) && define[strlen(name)] == '=';
+    return sd_starts_with(define, name) && define[strlen(name)] == '=';
 }
 
 static sd_status apply_defines(reader *r, sd_dve_symbol *constant) {

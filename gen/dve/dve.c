@@ -228,18 +228,17 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     return SD_OK;
 }
 
-static bool has_words(const char *text, const char *first, const char *second) {
-    for (const char *at = text; (at = strstr(at, first));) {
-        at += strlen(first);
-        size_t blanks = strspn(at, " \t\n");
-        if (blanks && !strncmp(at + blanks, second, strlen(second)))
+/* Both languages may start with `channel`, but only this one ends so. */
+static bool recognises(const sd_source *source) {
+    bool after_system = false;
+    for (const char *at = source->text; *(at = sd_after_blanks(at)) && !sd_starts_with(at, "/*");) {
+        if (after_system && (sd_is_word(at, "async") || sd_is_word(at, "sync")))
             return true;
+        after_system = sd_is_word(at, "system");
+        size_t size = sd_word_size(at);
+        at += SD_MAX(size, 1);
     }
     return false;
-}
-
-static bool recognises(const sd_source *source) {
-    return has_words(source->text, "system", "async") || has_words(source->text, "system", "sync");
 }
 
 const sd_language sd_dve = {"DVE", ".dve", recognises, load};

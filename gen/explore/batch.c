@@ -65,7 +65,7 @@ static sd_status choose_moves(sd_batch *batch, const int32_t *state) {
     SD_TRY(expansion->model->ops->moves(batch->stepper, state, &batch->moves, &batch->error));
     if (expansion->sleep)
         return sd_sleep_choose(expansion->sleep, current_state(batch), &batch->moves, &batch->sleep_lists);
-    return batch->reducer ? sd_reducer_choose(batch->reducer, state, &batch->moves, &batch->error) : SD_OK;
+    return batch->reducer ? sd_reducer_choose(batch->reducer, state, &batch->moves) : SD_OK;
 }
 
 static sd_status expand_all(sd_batch *batch) {

@@ -1,5 +1,5 @@
 /* Guesses why a state space does not end: some slot is still reaching values that it never had before. */
-#include "base/clip.h"
+#include "base/text.h"
 #include "gen/explore/space.h"
 
 enum { LONGEST_VALUE = 70, MOST_SAMPLES = 1 << 16, MOST_READS = 1 << 26, FEWEST_RECORDS = 3 };

@@ -16,46 +16,34 @@ typedef struct {
 } lexer;
 
 static void advance(lexer *l, size_t bytes) {
-    for (; bytes; bytes--, l->at++) {
-        if (*l->at == '\n') {
-            l->span.last_line = ++l->span.line;
-            l->span.column = 1;
-        } else if ((*l->at & 0xc0) != 0x80) {
-            l->span.column++;
-        }
-    }
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return *text == *start && !strncmp(text, start, strlen(start));
+    sd_span_pass(&l->span, l->at, bytes);
+    l->at += bytes;
 }
 
 /* No-break spaces and byte-order marks come with pasted text, and cannot be seen. */
 static size_t blank_size(const char *at) {
     if (*at && strchr(" \t\n\r\f\v", *at))
         return 1;
-    return starts_with(at, "\xc2\xa0") ? 2 : starts_with(at, "\xef\xbb\xbf") ? 3 : 0;
+    return sd_starts_with(at, "\xc2\xa0") ? 2 : sd_starts_with(at, "\xef\xbb\xbf") ? 3 : 0;
 }
 
-static sd_status skip_blanks(lexer *l) {
+const char *sd_after_blanks(const char *text) {
     for (;;) {
-        size_t size = blank_size(l->at);
-        if (starts_with(l->at, "//")) {
-            size = strcspn(l->at, "\n");
-        } else if (starts_with(l->at, "/*")) {
-            const char *end = strstr(l->at + 2, "*/");
-            if (!end)
-                return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this comment is never closed");
-            size = (size_t)(end - l->at) + 2;
-        }
+        const char *end = sd_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
+        size_t size = end                          ? (size_t)(end + 2 - text)
+                      : sd_starts_with(text, "//") ? strcspn(text, "\n")
+                                                   : blank_size(text);
         if (!size)
-            return SD_OK;
-        advance(l, size);
+            return text;
+        text += size;
     }
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
+static sd_status skip_blanks(lexer *l) {
+    advance(l, (size_t)(sd_after_blanks(l->at) - l->at));
+    if (sd_starts_with(l->at, "/*"))
+        return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this comment is never closed");
+    return SD_OK;
 }
 
 /* Letters include the two-byte characters from À on: accented Latin, Greek, Cyrillic. */
@@ -66,16 +54,26 @@ static size_t letter_size(const char *at) {
     return c >= 0xc3 && c <= 0xdf ? 2 : 0;
 }
 
+size_t sd_word_size(const char *text) {
+    size_t size = 0;
+    for (size_t more; (more = sd_is_digit(text[size]) ? 1 : letter_size(text + size));)
+        size += more;
+    return size;
+}
+
+bool sd_is_word(const char *text, const char *word) {
+    return sd_starts_with(text, word) && sd_word_size(text) == strlen(word);
+}
+
 static sd_status scan_name(lexer *l, size_t *size) {
-    for (size_t more; (more = is_digit(l->at[*size]) ? 1 : letter_size(l->at + *size));)
-        *size += more;
+    *size = sd_word_size(l->at);
     if (*size > SD_MAX_NAME_LENGTH)
         return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this name is longer than %d bytes", SD_MAX_NAME_LENGTH);
     return SD_OK;
 }
 
 static sd_status scan_number(lexer *l, size_t *size, int64_t *number) {
-    for (; is_digit(l->at[*size]); ++*size) {
+    for (; sd_is_digit(l->at[*size]); ++*size) {
         *number = *number * 10 + l->at[*size] - '0';
         if (*number > -(int64_t)INT32_MIN)
             return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this number does not fit in 32 bits");
@@ -92,7 +90,7 @@ static sd_status scan_string(lexer *l, size_t *size) {
 
 static sd_status scan_symbol(lexer *l, size_t *size) {
     for (const char *const *symbol = l->symbols; *symbol; symbol++)
-        if (starts_with(l->at, *symbol))
+        if (**symbol == *l->at && sd_starts_with(l->at, *symbol))
             *size = SD_MAX(*size, strlen(*symbol));
     if (*size)
         return SD_OK;
@@ -108,7 +106,7 @@ static sd_status scan(lexer *l, sd_token *token) {
     if (letter_size(l->at)) {
         token->kind = SD_TOKEN_NAME;
         SD_TRY(scan_name(l, &size));
-    } else if (is_digit(*l->at)) {
+    } else if (sd_is_digit(*l->at)) {
         token->kind = SD_TOKEN_NUMBER;
         SD_TRY(scan_number(l, &size, &token->number));
     } else if (*l->at == '"') {

@@ -27,6 +27,12 @@ typedef struct {
  * decimal integers, so `a.1.2` and `1..3` split at their dots. */
 sd_status sd_lex(sd_arena *arena, const sd_source *source, const char *const *symbols, sd_tokens *out, sd_error *err);
 
+/* For telling a text's language without splitting it: what follows any blanks and closed comments; the bytes of the
+ * name or number that starts it; and whether that is `word`. */
+const char *sd_after_blanks(const char *text);
+size_t sd_word_size(const char *text);
+bool sd_is_word(const char *text, const char *word);
+
 /* Whether it is this symbol or name. */
 bool sd_token_is(const sd_token *token, const char *text);
 /* From the start of one token to the line of another. */

@@ -71,8 +71,7 @@ static sd_status choose_stubborn(sd_reducer *reducer, sd_list points, sd_moves *
     return SD_OK;
 }
 
-sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves *moves, sd_error *err) {
-    (void)err;
+sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves *moves) {
     const sd_reduction *reduction = reducer->reduction;
     const sd_rules *rules = reduction->analysis.model;
     size_t count = moves->moves.count;

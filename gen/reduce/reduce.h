@@ -15,7 +15,7 @@ sd_status sd_reducer_new(sd_arena *arena, const sd_reduction *reduction, sd_step
 
 /* `local` and `stubborn`: given all of a state's moves, keeps a subset in their order, empty only if they were.
  * That keeps every deadlock; the cycle proviso is the search's business. For `sleep` it keeps all. */
-sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves *moves, sd_error *err);
+sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves *moves);
 
 /* Whether moves of these two rules, wherever both are enabled, leave each other enabled and commute. Sleep sets, which
  * belong to the search, are sets of rules. */

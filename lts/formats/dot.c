@@ -1,7 +1,7 @@
 /* Finds the states, the initial state and the transitions in a graph. */
 #include "lts/formats/dot.h"
 
-#include "base/clip.h"
+#include "base/text.h"
 #include "lts/builder.h"
 #include "lts/formats/dot_text.h"
 #include "lts/formats/formats.h"
@@ -21,10 +21,6 @@ typedef struct {
     sd_builder builder;
 } reader;
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool recognises(const sd_source *source) {
     const char *keyword = sd_dot_keyword(source);
     return keyword && keyword[strcspn(keyword, "{(=;")] == '{';
@@ -32,7 +28,7 @@ static bool recognises(const sd_source *source) {
 
 static bool is_unseen(Agnode_t *node) {
     const char *shape = sd_dot_get(node, "shape");
-    return strcmp(shape, "none") == 0 || strcmp(shape, "point") == 0 || starts_with(shape, "plain") ||
+    return strcmp(shape, "none") == 0 || strcmp(shape, "point") == 0 || sd_starts_with(shape, "plain") ||
            strstr(sd_dot_get(node, "style"), "invis");
 }
 
@@ -41,7 +37,7 @@ static bool is_pointer(Agraph_t *graph, Agnode_t *node) {
     if (agfstin(graph, node))
         return false;
     Agedge_t *edge = agfstout(graph, node);
-    return starts_with(agnameof(node), "__start") || starts_with(agnameof(node), "__init") ||
+    return sd_starts_with(agnameof(node), "__start") || sd_starts_with(agnameof(node), "__init") ||
            (edge && is_unseen(node) && !is_unseen(aghead(edge)) && !*sd_dot_get(edge, "label"));
 }
 
@@ -53,7 +49,7 @@ static sd_status find_states(reader *r) {
             r->pointed_at = true;
         } else if (!legend || !agsubnode(legend, node, false)) {
             SD_TRY(SD_PUSH(r->scratch, r->file.states, node));
-            tlc |= starts_with(sd_dot_get(node, "label"), "/\\");
+            tlc |= sd_starts_with(sd_dot_get(node, "label"), "/\\");
             ringed |= strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
         }
     }

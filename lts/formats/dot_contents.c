@@ -92,8 +92,7 @@ static sd_status read_outputs(reader *r) {
 }
 
 static bool accepts(Agnode_t *node) {
-    return strncmp(sd_dot_get(node, "shape"), "double", strlen("double")) == 0 ||
-           strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
+    return sd_starts_with(sd_dot_get(node, "shape"), "double") || strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
 }
 
 /* An acceptor that accepts nothing still has the attribute, or it would not differ from one that accepts something. */

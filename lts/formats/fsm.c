@@ -1,5 +1,4 @@
 /* mCRL2's FSM: parameters, state vectors, transitions and perhaps the initial state, with `---` between them. */
-#include "base/clip.h"
 #include "base/text.h"
 #include "lts/formats/formats.h"
 #include "lts/formats/lines.h"
@@ -75,8 +74,7 @@ static sd_status add_column(reader *r, const char *name, const char *name_end, c
         name_end--;
     size_t length = (size_t)(name_end - name), known = r->table.columns.count;
     sd_attribute_kind kind = SD_DATA;
-    bool ours =
-        strncmp(sort, SORT_PREFIX, strlen(SORT_PREFIX)) == 0 && sd_after_kind_word(sort + strlen(SORT_PREFIX), &kind);
+    bool ours = sd_starts_with(sort, SORT_PREFIX) && sd_after_kind_word(sort + strlen(SORT_PREFIX), &kind);
     *column = SD_NONE;
     if (!ours && is_statistic(name, length))
         return SD_OK;

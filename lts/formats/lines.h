@@ -2,6 +2,7 @@
 #ifndef SD_LTS_FORMATS_LINES_H
 #define SD_LTS_FORMATS_LINES_H
 
+#include "base/text.h"
 #include "lts/builder.h"
 #include "lts/format.h"
 
@@ -26,10 +27,6 @@ sd_status sd_cursor_expected(const sd_cursor *cursor, const char *what);
 
 static inline bool sd_is_blank(char c) {
     return c == ' ' || c == '\t';
-}
-
-static inline bool sd_is_digit(char c) {
-    return c >= '0' && c <= '9';
 }
 
 /* Skips blanks, and returns the character after them. */

@@ -30,6 +30,11 @@ TEST(malformed_utf8_has_no_size) {
     ck_assert_uint_eq(sd_utf8_size("\xe0\x80\x80", 3), 0);
 }
 
+TEST(a_clipped_text_ends_in_a_whole_character) {
+    ck_assert_int_eq(strcmp(sd_clip("zäh", 2).text, "z..."), 0);
+    ck_assert_int_eq(strcmp(sd_clip("zäh", 4).text, "zäh"), 0);
+}
+
 TEST(an_error_points_at_its_character_and_suggests_a_name) {
     sd_source source = {"m.csp", "one\n\tzäh Psuh\n", 15};
     sd_error_at(err, sd_source_span(&source, 10), "unknown");

@@ -39,6 +39,12 @@ TEST(the_kind_comes_from_the_extension_and_else_from_the_content) {
     assert_contains(err->message, "empty");
 }
 
+TEST(comments_do_not_decide_the_language) {
+    ck_assert_str_eq(opened("a", "channel c; system /* of two */ async;").language->name, "DVE");
+    ck_assert_str_eq(
+        opened("b", "channel c 0; // the system asynchronously, or system async\nP = Stop;").language->name, "CSP#");
+}
+
 TEST_LOOP(labels_are_hidden_and_dropped_alike_in_a_model_and_in_a_file, 2) {
     const char *name = _i ? "ring.dve" : "ring.aut", *text = _i ? ring : ring_aut;
     warning_log *log = new_warning_log();

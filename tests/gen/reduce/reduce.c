@@ -89,7 +89,7 @@ static int check_visibility(sd_arena *memory, const sd_model *model, const char 
         size_t all = moves.moves.count;
         if (!all)
             break;
-        assert_ok(sd_reducer_choose(reducer, state, &moves, err));
+        assert_ok(sd_reducer_choose(reducer, state, &moves));
         reduced += moves.moves.count < all;
         for (size_t m = 0; moves.moves.count < all && m < moves.moves.count; m++)
             ck_assert_int_eq(value_after(stepper, &atom, memcpy(next, state, bytes), &moves, m), before);
