@@ -1,64 +1,7 @@
 /* From a folded tree to instructions (code.h). A condition becomes jumps, and only makes a value if one is wanted. */
-#include "gen/expr/code.h"
+#include "gen/expr/asm.h"
 
-enum { MAX_INSTRUCTIONS = 4 * SD_MAX_EXPR_SIZE };
-
-/* The first failure is kept in `status`, and nothing is emitted after it. */
-typedef struct {
-    const sd_workshop *shop;
-    sd_arena *scratch;
-    SD_VEC(sd_instruction) code;
-    sd_exprs sites;
-    uint32_t used; /* words of the frame below the slots */
-    sd_status status;
-} compiler;
-
-/* The jumps that wait for one target, chained through their `target`. Start from SD_NONE. */
-typedef uint32_t label;
-
-static void refuse(compiler *c, const sd_expr *site, const char *cause) {
-    if (c->status == SD_OK)
-        c->status = sd_fail_at(c->shop->err, SD_BAD_INPUT, site->span, "%s", cause);
-}
-
-static void emit(compiler *c, const sd_expr *site, sd_instruction instruction) {
-    if (c->code.count == MAX_INSTRUCTIONS)
-        refuse(c, site, "this expression is too large to compile");
-    if (instruction.opcode >= SD_DO_BOX_INT && !c->shop->pool)
-        refuse(c, site, "a number is needed here");
-    if (c->status == SD_OK)
-        c->status = SD_PUSH(c->scratch, c->sites, site);
-    if (c->status == SD_OK)
-        c->status = SD_PUSH(c->scratch, c->code, instruction);
-}
-
-#define EMIT(c, site, name, ...) emit(c, site, (sd_instruction){.opcode = SD_DO_##name, __VA_ARGS__})
-#define JUMP(c, site, to, name, ...) \
-    (EMIT(c, site, name, .target = *(to), __VA_ARGS__), *(to) = (label)(c)->code.count - 1)
-
-static void land(compiler *c, label waiting) {
-    while (c->status == SD_OK && waiting != SD_NONE) {
-        sd_instruction *jump = &c->code.at[waiting];
-        waiting = jump->target;
-        jump->target = (uint32_t)c->code.count;
-    }
-}
-
-/* Temporaries, which last until the node being compiled is done. */
-static int32_t reserve(compiler *c, const sd_expr *site, uint32_t count) {
-    c->used += count;
-    if (c->used > SD_FRAME_WORDS)
-        refuse(c, site, "this expression is too large to compile");
-    return -(int32_t)c->used;
-}
-
-static int32_t save(compiler *c, const sd_expr *site) {
-    int32_t at = reserve(c, site, 1);
-    EMIT(c, site, SAVE, .at = at);
-    return at;
-}
-
-static bool is_constant(compiler *c, const sd_expr *e, sd_type type, int32_t *word) {
+static bool is_constant(sd_asm *c, const sd_expr *e, sd_type type, int32_t *word) {
     bool known = false;
     if (c->status == SD_OK)
         c->status = sd_constant_word(c->shop->pool, e, type, &known, word);
@@ -76,34 +19,35 @@ static bool is_in_frame(const sd_expr *e, sd_type type, int32_t *at) {
     return e->type == type && (e->op == SD_OP_LOCAL || *at >= 0);
 }
 
-static void value(compiler *c, const sd_expr *e, sd_type type);
-static void branch(compiler *c, const sd_expr *e, bool when, label *to);
+static void value(sd_asm *c, const sd_expr *e, sd_type type);
+static void branch(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to);
 
 /* Leaves `left` in the frame, where it says, and `right` in the accumulator. */
-static int32_t pair(compiler *c, const sd_expr *left, const sd_expr *right, sd_type left_type, sd_type right_type) {
+static int32_t pair(sd_asm *c, const sd_expr *left, const sd_expr *right, sd_type left_type, sd_type right_type) {
     int32_t at;
     if (!is_pure(right) || !is_in_frame(left, left_type, &at)) {
         value(c, left, left_type);
-        at = save(c, left);
+        at = sd_asm_save(c, left);
     }
     value(c, right, right_type);
     return at;
 }
 
 /* Without a pool a boolean is already an int; an int that is wanted as a condition never gets here. */
-static void convert(compiler *c, const sd_expr *site, sd_type from, sd_type to) {
+static void convert(sd_asm *c, const sd_expr *site, sd_type from, sd_type to) {
     if (to == SD_TYPE_NONE || from == to || (!c->shop->pool && from == SD_TYPE_BOOL))
         return;
     if (from != SD_TYPE_ANY)
-        emit(c, site, (sd_instruction){.opcode = from == SD_TYPE_INT ? SD_DO_BOX_INT : SD_DO_BOX_BOOL});
+        sd_asm_emit(c, site, (sd_instruction){.opcode = from == SD_TYPE_INT ? SD_DO_BOX_INT : SD_DO_BOX_BOOL});
     if (to != SD_TYPE_ANY)
-        emit(c, site, (sd_instruction){.opcode = to == SD_TYPE_INT ? SD_DO_UNBOX_INT : SD_DO_UNBOX_BOOL});
+        sd_asm_emit(c, site, (sd_instruction){.opcode = to == SD_TYPE_INT ? SD_DO_UNBOX_INT : SD_DO_UNBOX_BOOL});
 }
 
 /* ---- Conditions ---- */
 
 /* Jumps if `e` stands to `bound` in one of these orders. */
-static void compare_constant(compiler *c, const sd_expr *e, sd_type type, int32_t orders, int32_t bound, label *to) {
+static void compare_constant(sd_asm *c, const sd_expr *e, sd_type type, int32_t orders, int32_t bound,
+                             sd_asm_label *to) {
     int64_t low = orders & SD_BELOW ? INT32_MIN : (int64_t)bound + !(orders & SD_SAME);
     int64_t high = orders & SD_ABOVE ? INT32_MAX : (int64_t)bound - !(orders & SD_SAME);
     if (orders == (SD_BELOW | SD_ABOVE)) {
@@ -120,7 +64,7 @@ static void compare_constant(compiler *c, const sd_expr *e, sd_type type, int32_
         JUMP(c, e, to, JUMP_IN, .value = (int32_t)low, .limit = (uint32_t)(high - low));
 }
 
-static void compare(compiler *c, const sd_expr *e, sd_type type, int32_t orders, label *to) {
+static void compare(sd_asm *c, const sd_expr *e, sd_type type, int32_t orders, sd_asm_label *to) {
     const sd_expr *left = e->operands[0], *right = e->operands[1];
     int32_t bound, mirrored = (orders & SD_SAME) | (orders & SD_BELOW) << 2 | (orders & SD_ABOVE) >> 2;
     if (is_constant(c, right, type, &bound)) {
@@ -136,25 +80,25 @@ static void compare(compiler *c, const sd_expr *e, sd_type type, int32_t orders,
     }
 }
 
-static void junction(compiler *c, const sd_expr *e, bool when, label *to) {
+static void junction(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
     bool decisive = e->op != SD_OP_AND;
-    label past = SD_NONE;
+    sd_asm_label past = SD_NONE;
     if (!e->count && when != decisive)
         JUMP(c, e, to, JUMP, .at = 0);
     for (uint32_t i = 0; i + 1 < e->count; i++)
         branch(c, e->operands[i], e->op == SD_OP_OR, when == decisive ? to : &past);
     if (e->count)
         branch(c, e->operands[e->count - 1], when, to);
-    land(c, past);
+    sd_asm_land(c, past);
 }
 
-static void quantifier(compiler *c, const sd_expr *e, bool when, label *to) {
+static void quantifier(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
     bool decisive = e->op == SD_OP_SOME;
-    label past = SD_NONE, *decided = when == decisive ? to : &past, *exhausted = when == decisive ? &past : to;
+    sd_asm_label past = SD_NONE, *decided = when == decisive ? to : &past, *exhausted = when == decisive ? &past : to;
     value(c, e->operands[1], SD_TYPE_INT);
-    int32_t counter = save(c, e);
+    int32_t counter = sd_asm_save(c, e);
     value(c, e->operands[2], SD_TYPE_INT);
-    int32_t last = save(c, e);
+    int32_t last = sd_asm_save(c, e);
     JUMP(c, e, exhausted, JUMP_COMPARE, .at = counter, .value = SD_ABOVE);
 
     uint32_t top = (uint32_t)c->code.count;
@@ -167,7 +111,7 @@ static void quantifier(compiler *c, const sd_expr *e, bool when, label *to) {
     EMIT(c, e, ADD_AT, .at = counter, .value = 1);
     EMIT(c, e, SAVE, .at = counter);
     EMIT(c, e, LOOP, .target = top);
-    land(c, past);
+    sd_asm_land(c, past);
 }
 
 static bool makes_jumps(const sd_expr *e) {
@@ -175,7 +119,7 @@ static bool makes_jumps(const sd_expr *e) {
 }
 
 /* Jumps if the condition's truth is `when`. */
-static void branch(compiler *c, const sd_expr *e, bool when, label *to) {
+static void branch(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
     uint32_t used = c->used;
     int32_t flip = when ? 0 : SD_ANY_ORDER, differ = SD_BELOW | SD_ABOVE;
     if (!makes_jumps(e))
@@ -196,14 +140,14 @@ static void branch(compiler *c, const sd_expr *e, bool when, label *to) {
     c->used = used;
 }
 
-static void truth(compiler *c, const sd_expr *e) {
-    label untrue = SD_NONE, done = SD_NONE;
+static void truth(sd_asm *c, const sd_expr *e) {
+    sd_asm_label untrue = SD_NONE, done = SD_NONE;
     branch(c, e, false, &untrue);
     EMIT(c, e, CONSTANT, .value = 1);
     JUMP(c, e, &done, JUMP, .at = 0);
-    land(c, untrue);
+    sd_asm_land(c, untrue);
     EMIT(c, e, CONSTANT, .value = 0);
-    land(c, done);
+    sd_asm_land(c, done);
 }
 
 /* ---- Places ---- */
@@ -212,9 +156,9 @@ static bool is_item(const sd_expr *e) {
     return e->op == SD_OP_INDEX && !sd_expr_is_slots(e->operands[0]);
 }
 
-static void pack_slots(compiler *c, const sd_expr *e) {
+static void pack_slots(sd_asm *c, const sd_expr *e) {
     const sd_variable *array = e->variable;
-    int32_t first = array->type == SD_TYPE_ANY ? (int32_t)array->slot : reserve(c, e, array->length);
+    int32_t first = array->type == SD_TYPE_ANY ? (int32_t)array->slot : sd_asm_reserve(c, e, array->length);
     for (uint32_t i = 0; first < 0 && i < array->length; i++) {
         EMIT(c, e, LOAD, .at = (int32_t)(array->slot + i));
         convert(c, e, array->type, SD_TYPE_ANY);
@@ -223,15 +167,16 @@ static void pack_slots(compiler *c, const sd_expr *e) {
     EMIT(c, e, PACK, .at = first, .limit = array->length);
 }
 
-static void store(compiler *c, const sd_expr *site, sd_opcode opcode, int32_t at, const sd_variable *variable) {
+static void store(sd_asm *c, const sd_expr *site, sd_opcode opcode, int32_t at, const sd_variable *variable) {
     bool ranged = variable->type == SD_TYPE_INT;
     uint32_t limit = ranged ? (uint32_t)variable->high - (uint32_t)variable->low : UINT32_MAX;
-    emit(c, site, (sd_instruction){.opcode = opcode, .at = at, .value = ranged ? variable->low : 0, .limit = limit});
+    sd_asm_emit(c, site,
+                (sd_instruction){.opcode = opcode, .at = at, .value = ranged ? variable->low : 0, .limit = limit});
 }
 
-static void unpack_slots(compiler *c, const sd_expr *site, const sd_variable *array) {
+static void unpack_slots(sd_asm *c, const sd_expr *site, const sd_variable *array) {
     EMIT(c, site, CHECK_LENGTH, .limit = array->length);
-    int32_t whole = save(c, site);
+    int32_t whole = sd_asm_save(c, site);
     for (uint32_t i = 0; i < array->length; i++) {
         EMIT(c, site, CONSTANT, .value = (int32_t)i);
         EMIT(c, site, ITEM, .at = whole);
@@ -243,24 +188,24 @@ static void unpack_slots(compiler *c, const sd_expr *site, const sd_variable *ar
 
 /* Evaluates a place's indices once, into temporaries: that of its last index is the one returned, and those of the
  * indices before it follow. For a cell it holds the slot. */
-static int32_t locate(compiler *c, const sd_expr *place) {
+static int32_t locate(sd_asm *c, const sd_expr *place) {
     if (place->op != SD_OP_INDEX || sd_expr_slot(place) != SD_NONE)
         return 0;
     const sd_expr *array = place->operands[0];
     locate(c, array);
     value(c, place->operands[1], SD_TYPE_INT);
     if (is_item(place))
-        return save(c, place);
-    int32_t at = reserve(c, place, 1);
+        return sd_asm_save(c, place);
+    int32_t at = sd_asm_reserve(c, place, 1);
     EMIT(c, place, ADDRESS, .at = at, .value = (int32_t)array->variable->slot, .limit = array->variable->length);
     return at;
 }
 
-static void load_place(compiler *c, const sd_expr *place, int32_t located) {
+static void load_place(sd_asm *c, const sd_expr *place, int32_t located) {
     if (is_item(place)) {
         load_place(c, place->operands[0], located + 1);
         convert(c, place, place->operands[0]->type, SD_TYPE_ANY);
-        int32_t array = save(c, place);
+        int32_t array = sd_asm_save(c, place);
         EMIT(c, place, LOAD, .at = located);
         EMIT(c, place, ITEM, .at = array);
         c->used--;
@@ -272,14 +217,14 @@ static void load_place(compiler *c, const sd_expr *place, int32_t located) {
 }
 
 /* Keeps the accumulator. */
-static void store_place(compiler *c, const sd_expr *site, const sd_expr *place, int32_t located) {
+static void store_place(sd_asm *c, const sd_expr *site, const sd_expr *place, int32_t located) {
     if (place->op == SD_OP_LOCAL) {
         EMIT(c, site, SAVE, .at = -1 - place->value);
     } else if (sd_expr_is_slots(place)) {
         unpack_slots(c, site, place->variable);
     } else if (is_item(place)) {
         const sd_expr *array = place->operands[0];
-        int32_t item = save(c, place);
+        int32_t item = sd_asm_save(c, place);
         load_place(c, array, located + 1);
         convert(c, place, array->type, SD_TYPE_ANY);
         EMIT(c, place, REPLACE, .at = item, .value = located);
@@ -293,7 +238,7 @@ static void store_place(compiler *c, const sd_expr *site, const sd_expr *place, 
     }
 }
 
-static void assign(compiler *c, const sd_expr *e) {
+static void assign(sd_asm *c, const sd_expr *e) {
     const sd_expr *place = e->operands[0];
     int32_t word;
     if (sd_expr_slot(place) != SD_NONE && is_constant(c, e->operands[1], place->type, &word)) {
@@ -310,7 +255,7 @@ static void assign(compiler *c, const sd_expr *e) {
 
 /* ---- Values ---- */
 
-static void index_array(compiler *c, const sd_expr *e) {
+static void index_array(sd_asm *c, const sd_expr *e) {
     const sd_expr *array = e->operands[0], *index = e->operands[1];
     int32_t at;
     if (is_item(e)) {
@@ -325,9 +270,9 @@ static void index_array(compiler *c, const sd_expr *e) {
 }
 
 /* An array's items, or a native's arguments. */
-static void gather(compiler *c, const sd_expr *e) {
+static void gather(sd_asm *c, const sd_expr *e) {
     bool updates = e->op == SD_OP_CALL && e->native->updates && e->count;
-    int32_t first = reserve(c, e, e->count), located = updates ? locate(c, e->operands[0]) : 0;
+    int32_t first = sd_asm_reserve(c, e, e->count), located = updates ? locate(c, e->operands[0]) : 0;
     for (uint32_t i = updates; i < e->count; i++) {
         value(c, e->operands[i], SD_TYPE_ANY);
         EMIT(c, e, SAVE, .at = first + (int32_t)i);
@@ -337,10 +282,11 @@ static void gather(compiler *c, const sd_expr *e) {
         convert(c, e, e->operands[0]->type, SD_TYPE_ANY);
         EMIT(c, e, SAVE, .at = first);
     }
-    emit(c, e,
-         (sd_instruction){.opcode = e->op == SD_OP_CALL ? SD_DO_CALL : SD_DO_PACK, .at = first, .limit = e->count});
+    sd_asm_emit(
+        c, e,
+        (sd_instruction){.opcode = e->op == SD_OP_CALL ? SD_DO_CALL : SD_DO_PACK, .at = first, .limit = e->count});
     if (updates) {
-        int32_t result = save(c, e);
+        int32_t result = sd_asm_save(c, e);
         EMIT(c, e, LOAD, .at = first);
         convert(c, e, SD_TYPE_ANY, e->operands[0]->type);
         store_place(c, e, e->operands[0], located);
@@ -348,7 +294,7 @@ static void gather(compiler *c, const sd_expr *e) {
     }
 }
 
-static void arithmetic(compiler *c, const sd_expr *e) {
+static void arithmetic(sd_asm *c, const sd_expr *e) {
     int32_t right = 0, at;
     if (e->count == 2 && !is_constant(c, e->operands[1], SD_TYPE_INT, &right)) {
         at = pair(c, e->operands[0], e->operands[1], SD_TYPE_INT, SD_TYPE_INT);
@@ -363,23 +309,23 @@ static void arithmetic(compiler *c, const sd_expr *e) {
 }
 
 /* An `if` or a `while`. */
-static void control(compiler *c, const sd_expr *e, sd_type type) {
+static void control(sd_asm *c, const sd_expr *e, sd_type type) {
     uint32_t top = (uint32_t)c->code.count;
-    label untrue = SD_NONE, done = SD_NONE;
+    sd_asm_label untrue = SD_NONE, done = SD_NONE;
     branch(c, e->operands[0], false, &untrue);
     value(c, e->operands[1], type);
     if (e->op == SD_OP_WHILE)
         EMIT(c, e, LOOP, .target = top);
     else if (e->count == 3)
         JUMP(c, e, &done, JUMP, .at = 0);
-    land(c, untrue);
+    sd_asm_land(c, untrue);
     if (e->count == 3)
         value(c, e->operands[2], type);
-    land(c, done);
+    sd_asm_land(c, done);
 }
 
 /* Leaves a word of the tree's own type. */
-static void own_value(compiler *c, const sd_expr *e) {
+static void own_value(sd_asm *c, const sd_expr *e) {
     int32_t at;
     if (e->op == SD_OP_CONSTANT)
         EMIT(c, e, CONSTANT, .value = e->value);
@@ -402,13 +348,13 @@ static void own_value(compiler *c, const sd_expr *e) {
 }
 
 /* Leaves a word of this type in the accumulator. */
-static void value(compiler *c, const sd_expr *e, sd_type type) {
+static void value(sd_asm *c, const sd_expr *e, sd_type type) {
     uint32_t used = c->used;
     int32_t word;
     if (c->status != SD_OK)
         return;
     if (e->type == SD_TYPE_NONE && type != SD_TYPE_NONE) {
-        refuse(c, e, "a value is needed here, and this statement has none");
+        sd_asm_refuse(c, e, "a value is needed here, and this statement has none");
     } else if (e->op == SD_OP_BLOCK) {
         for (uint32_t i = 0; i < e->count; i++)
             value(c, e->operands[i], i + 1 == e->count ? type : SD_TYPE_NONE);
@@ -425,39 +371,17 @@ static void value(compiler *c, const sd_expr *e, sd_type type) {
     c->used = used;
 }
 
-/* Instruction number `at` or, if it only leads to a return among those after it, a return. */
-static sd_instruction shortened(sd_instruction i, size_t at, const sd_instruction *code) {
-    if (i.opcode == SD_DO_JUMP && code[i.target].opcode <= SD_DO_RETURN_CONSTANT)
-        return code[i.target];
-    if (i.opcode == SD_DO_CONSTANT && code[at + 1].opcode == SD_DO_RETURN)
-        i.opcode = SD_DO_RETURN_CONSTANT;
-    return i;
-}
-
 sd_status sd_compile(const sd_workshop *shop, const sd_expr *expr, sd_type result, const sd_code **out) {
     SD_SCRATCH(scratch);
     SD_TRY(sd_expr_fold(shop, expr, NULL, &expr));
-    compiler c = {.shop = shop, .scratch = &scratch, .used = expr->locals};
+    sd_asm c = {.shop = shop, .scratch = &scratch, .used = expr->locals};
     if (expr->locals)
         EMIT(&c, expr, CONSTANT, .value = 0);
     for (uint32_t local = 0; local < expr->locals; local++)
         EMIT(&c, expr, SAVE, .at = -1 - (int32_t)local);
     value(&c, expr, result);
     EMIT(&c, expr, RETURN, .at = 0);
-    SD_TRY(c.status);
-
-    size_t count = c.code.count;
-    sd_code *code = sd_alloc(shop->arena, 1, sizeof *code + count * sizeof *code->instructions);
-    const sd_expr **sites;
-    SD_TRY(code ? SD_NEW(shop->arena, sites, count) : SD_NO_MEMORY);
-    for (size_t i = count; i--;) {
-        code->instructions[i] = shortened(c.code.at[i], i, code->instructions);
-        sites[i] = c.sites.at[i];
-    }
-    code->sites = sites;
-
-    *out = code;
-    return SD_OK;
+    return sd_asm_finish(&c, out);
 }
 
 static bool returns(const sd_instruction *i, int32_t word) {
