@@ -93,17 +93,18 @@ static sd_list reads_of(const sd_atom *atom) {
 
 /* ---- Control ---- */
 
+/* Points mostly lead to later ones, so from the last to the first most of each answer is known already. */
 static sd_status find_ahead(analyst *a, const sd_ids *leaving) {
     const sd_rules *model = a->model;
     uint32_t *seen_from, *stack;
     SD_TRY(sd_new_nones(a->scratch, model->point_count, &seen_from));
     SD_TRY(SD_NEW(a->scratch, stack, model->point_count));
-    for (uint32_t start = 0; start < model->point_count; start++) {
+    for (uint32_t start = model->point_count; start--;) {
         uint32_t height = 0;
         seen_from[stack[height++] = start] = start;
         while (height) {
             uint32_t point = stack[--height];
-            if (point < start) { /* already known */
+            if (point > start) {
                 sd_join(a->bits, a->out->points[point].ahead);
                 continue;
             }
@@ -145,17 +146,35 @@ static sd_status relate_control(analyst *a) {
     return find_ahead(a, leaving);
 }
 
-static sd_status find_parties(analyst *a, uint32_t r) {
-    sd_list needs = a->model->rules[r].needs;
-    sd_rule_set *parties;
-    if (!needs.count)
-        return SD_OK;
-    SD_TRY(SD_NEW(a->arena, parties, needs.count));
-    a->out->rules[r].parties = parties;
-    for (uint32_t i = 0; i < needs.count; i++) {
-        gather(a, a->model->groups[needs.at[i]]);
-        leave_out(a, a->out->owned[a->out->rules[r].component]);
-        SD_TRY(fix(a, &parties[i]));
+static bool has_rule_of(const analyst *a, sd_list rules, uint32_t component) {
+    for (uint32_t i = 0; i < rules.count; i++)
+        if (a->out->rules[rules.at[i]].component == component)
+            return true;
+    return false;
+}
+
+/* A party is a group less the rules of one's own component. Mostly there are none, and all share the group's set. */
+static sd_status find_parties(analyst *a) {
+    const sd_rules *model = a->model;
+    sd_rule_set *whole;
+    SD_TRY(SD_NEW(a->scratch, whole, model->group_count));
+    for (uint32_t g = 0; g < model->group_count; g++) {
+        gather(a, model->groups[g]);
+        SD_TRY(fix(a, &whole[g]));
+    }
+    for (uint32_t r = 0; r < model->rule_count; r++) {
+        sd_list needs = model->rules[r].needs;
+        sd_rule_facts *facts = &a->out->rules[r];
+        if (needs.count)
+            SD_TRY(SD_NEW(a->arena, facts->parties, needs.count));
+        for (uint32_t i = 0; i < needs.count; i++) {
+            facts->parties[i] = whole[needs.at[i]];
+            if (!has_rule_of(a, model->groups[needs.at[i]], facts->component))
+                continue;
+            sd_join(a->bits, whole[needs.at[i]]);
+            leave_out(a, a->out->owned[facts->component]);
+            SD_TRY(fix(a, &facts->parties[i]));
+        }
     }
     return SD_OK;
 }
@@ -332,8 +351,7 @@ sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count
         mark_visible(&a, &visible[v], true);
         mark_visible(&a, &visible[v], false);
     }
-    for (uint32_t r = 0; r < rules->rule_count; r++)
-        SD_TRY(find_parties(&a, r));
+    SD_TRY(find_parties(&a));
     SD_TRY(find_conflicts(&a));
     return find_local(&a, slot_count);
 }

@@ -10,8 +10,8 @@ typedef struct {
     /* The rules of other components that, moving just before or after it, may disable it, be disabled by it, or not
      * commute with it. */
     sd_rule_set conflicts;
-    const sd_rule_set *parties; /* for each of its needs, the rules that can meet it */
-    bool preempts;              /* it conflicts with every rule of another component */
+    sd_rule_set *parties; /* for each of its needs, the rules that can meet it */
+    bool preempts;        /* it conflicts with every rule of another component */
     bool visible;
 } sd_rule_facts;
 
