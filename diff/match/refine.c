@@ -10,6 +10,7 @@
 enum {
     LEVELS = 4,
     FIRST_SIZE = 8, /* pairs in a trial at level 0 */
+    GREAT = 100,    /* a gain that earns a level its credit so many times over has turned the board */
     KICKS = 16,     /* random seeds in a sweep */
     FAR_LEAD = 32,  /* transitions by which a rival must lead to be a nucleus */
 };
@@ -26,7 +27,7 @@ typedef struct {
     sd_trials *trials;
     uint32_t *tried; /* by old node: its last partner in a trial at the present level */
     bool *stirred;   /* by old node: the board has gained here since it last gave seeds */
-    sd_nucleus *nucleus;
+    sd_nuclei *nuclei;
     int64_t gain;
     int64_t budget, credit[LEVELS]; /* in steps */
     int64_t patience[LEVELS];       /* the most credit that a level can have */
@@ -36,6 +37,8 @@ typedef struct {
 /* A gain gives the lower levels new work too, and a great one gives all of them. */
 static void settle_accounts(refiner *r, int level, uint64_t steps, int64_t gain) {
     r->gain += gain;
+    if (gain > r->patience[1] * SD_WORTH_SAME / r->wage * GREAT)
+        r->nuclei->count = 0; /* they led a board that is gone */
     r->budget -= (int64_t)steps;
     r->credit[level] -= (int64_t)steps;
     for (int any = 0; any < LEVELS && gain; any++) {
@@ -52,6 +55,20 @@ static void stir(refiner *r, uint32_t node) {
         r->stirred[sd_arc_node(*arc)] = true;
 }
 
+static void keep_nucleus(sd_nuclei *nuclei, const sd_outcome *outcome) {
+    sd_nucleus nucleus = {.count = (uint32_t)SD_MIN(outcome->rival->count, SD_LENGTH(nucleus.at)),
+                          .lead = outcome->lead};
+    memcpy(nucleus.at, outcome->rival->at, nucleus.count * sizeof *nucleus.at);
+    if (nuclei->count < SD_LENGTH(nuclei->at))
+        nuclei->count++;
+    else if (nuclei->at[nuclei->count - 1].lead >= nucleus.lead)
+        return;
+    uint32_t place = nuclei->count - 1;
+    for (; place && nuclei->at[place - 1].lead < nucleus.lead; place--)
+        nuclei->at[place] = nuclei->at[place - 1];
+    nuclei->at[place] = nucleus;
+}
+
 /* Adds the seed to `again` if a larger trial might gain. */
 static sd_status try_seed(sd_arena *arena, refiner *r, sd_pair pair, int level, seed_list *again) {
     if (sd_board_has(r->board, pair) || r->tried[pair.node[SD_OLD]] == pair.node[SD_NEW])
@@ -64,10 +81,11 @@ static sd_status try_seed(sd_arena *arena, refiner *r, sd_pair pair, int level, 
         if (outcome.gain)
             stir(r, p->node[SD_OLD]);
     }
-    if (outcome.lead > r->nucleus->lead && level) {
-        r->nucleus->lead = outcome.lead;
-        r->nucleus->count = (uint32_t)SD_MIN(outcome.rival->count, SD_LENGTH(r->nucleus->at));
-        memcpy(r->nucleus->at, outcome.rival->at, r->nucleus->count * sizeof(sd_pair));
+    if (level && outcome.lead > FAR_LEAD * SD_WORTH_SAME && !outcome.gain) {
+        /* So the board is suspect, though this rival may be as wrong in another way: let others have their turn. */
+        r->credit[level] = SD_MIN(r->credit[level] + (int64_t)outcome.steps, r->patience[level]);
+        keep_nucleus(r->nuclei, &outcome);
+        return SD_OK;
     }
     bool holds_its_own = outcome.cut_short && outcome.lead >= level * SD_WORTH_SAME;
     return holds_its_own && !outcome.gain ? SD_PUSH(arena, *again, (seed){pair, outcome.lead}) : SD_OK;
@@ -152,12 +170,12 @@ static void open_accounts(refiner *r) {
     r->wage = r->patience[1] * 12000 / (size + 4000) + 1;
 }
 
-sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nucleus *nucleus) {
+sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nuclei *nuclei) {
     SD_SCRATCH(scratch);
     const sd_graph *graphs = board->graphs->side;
     uint32_t count = graphs[SD_OLD].node_count;
-    refiner r = {.board = board, .nucleus = nucleus};
-    *nucleus = (sd_nucleus){.lead = FAR_LEAD * SD_WORTH_SAME};
+    refiner r = {.board = board, .nuclei = nuclei};
+    nuclei->count = 0;
     if (!sd_survey_has_hope(survey))
         return SD_OK;
     SD_TRY(sd_trials_new(&scratch, board, &r.trials));

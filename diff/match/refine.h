@@ -8,14 +8,19 @@
 
 #include "diff/match/board.h"
 
-/* The first pairs of the rival that led by most, if any led by far: a better place to start than the board had. */
+/* The first pairs of a rival that led by far: perhaps a better place to start than the board had. */
 typedef struct {
     sd_pair at[64];
     uint32_t count;
     int64_t lead;
 } sd_nucleus;
 
+typedef struct {
+    sd_nucleus at[4]; /* those with the greatest leads, in that order */
+    uint32_t count;
+} sd_nuclei;
+
 /* `survey` is that of the board, and its worth is kept up to date. The steps are at most linear in the arcs. */
-sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nucleus *nucleus);
+sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nuclei *nuclei);
 
 #endif

@@ -8,7 +8,7 @@
 
 /* Floors of confidence: growth goes down to each before more seeds are sought. */
 enum { PLAUSIBLE = -150, PLAUSIBLE_SEED = -400 };
-enum { MAX_ATTEMPTS = 6, ATTEMPT_STEPS = 8000000 /* for all of them */, MAX_RESTARTS = 3 };
+enum { MAX_ATTEMPTS = 6, ATTEMPT_STEPS = 8000000 /* for all of them */, MAX_RESTARTS = 5 };
 
 /* One go at a whole matching, with vectors of its own. */
 typedef struct {
@@ -145,35 +145,50 @@ static sd_status drop_coincidences(sd_board *board) {
     return SD_OK;
 }
 
-static void free_attempts(void *attempts) {
+/* The best attempt so far, and the room for another. */
+typedef struct {
+    const sd_graphs *graphs;
+    attempt attempts[2], *best;
+} contest;
+
+static void free_contest(void *c) {
     for (int i = 0; i < 2; i++)
-        sd_arena_free(&((attempt *)attempts)[i].arena);
+        sd_arena_free(&((contest *)c)->attempts[i].arena);
+}
+
+static sd_status challenge(contest *c, uint32_t number, const sd_nucleus *nucleus) {
+    attempt *other = &c->attempts[c->best == &c->attempts[0]];
+    SD_TRY(make_attempt(other, c->graphs, number, nucleus));
+    if (!c->best || other->survey.worth > c->best->survey.worth)
+        c->best = other;
+    return SD_OK;
+}
+
+/* Refines the best, and starts afresh from the rivals that led it, for as long as one of those starts wins. */
+static sd_status refine_and_restart(contest *c) {
+    const attempt *refined = NULL;
+    for (uint32_t restarts = 0; c->best != refined;) {
+        sd_nuclei nuclei;
+        refined = c->best;
+        SD_TRY(sd_refine(&c->best->board, &c->best->survey, &nuclei));
+        for (uint32_t i = 0; i < nuclei.count && c->best == refined && restarts < MAX_RESTARTS; i++, restarts++)
+            SD_TRY(challenge(c, 0, &nuclei.at[i]));
+    }
+    return SD_OK;
 }
 
 sd_status sd_search(sd_board *board) {
-    attempt attempts[2] = {0}, *best = &attempts[0];
+    contest c = {.graphs = board->graphs};
+    const sd_nucleus none = {0};
     SD_SCRATCH(scratch);
-    const sd_graphs *graphs = board->graphs;
-    sd_nucleus nucleus = {0};
-    SD_TRY(sd_defer(&scratch, free_attempts, attempts));
-    SD_TRY(make_attempt(best, graphs, 0, &nucleus));
-    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, ATTEMPT_STEPS / best->steps);
-    for (uint32_t number = 1; number < affordable && sd_survey_has_hope(&best->survey); number++) {
-        attempt *other = &attempts[best == &attempts[0]];
-        SD_TRY(make_attempt(other, graphs, number, &nucleus));
-        best = other->survey.worth > best->survey.worth ? other : best;
-    }
-    for (uint32_t restarts = 0; !(graphs->problem->without & SD_WITHOUT_REFINEMENT); restarts++) {
-        SD_TRY(sd_refine(&best->board, &best->survey, &nucleus));
-        if (!nucleus.count || restarts == MAX_RESTARTS)
-            break;
-        attempt *other = &attempts[best == &attempts[0]];
-        SD_TRY(make_attempt(other, graphs, 0, &nucleus));
-        if (other->survey.worth <= best->survey.worth)
-            break;
-        best = other;
-    }
-    SD_TRY(drop_coincidences(&best->board));
-    sd_board_copy(board, &best->board);
+    SD_TRY(sd_defer(&scratch, free_contest, &c));
+    SD_TRY(challenge(&c, 0, &none));
+    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, ATTEMPT_STEPS / c.best->steps);
+    for (uint32_t number = 1; number < affordable && sd_survey_has_hope(&c.best->survey); number++)
+        SD_TRY(challenge(&c, number, &none));
+    if (!(c.graphs->problem->without & SD_WITHOUT_REFINEMENT))
+        SD_TRY(refine_and_restart(&c));
+    SD_TRY(drop_coincidences(&c.best->board));
+    sd_board_copy(board, &c.best->board);
     return SD_OK;
 }
