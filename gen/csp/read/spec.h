@@ -104,7 +104,7 @@ struct csp_declaration {
     enum { CSP_UNREAD, CSP_READING, CSP_READ } progress;
     sd_names parameters; /* of a process or a macro */
 
-    const sd_expr *value;     /* of a constant or a macro; a variable's as it starts */
+    const sd_expr *value;     /* of a constant or a macro */
     const sd_token *override; /* of a constant: the tokens that -D gave */
 
     sd_ids dimensions; /* of an array of variables or of channels */
