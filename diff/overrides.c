@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static bool starts_a_label(const sd_lts *lts, const char *text, size_t length) {
+static bool is_a_label(const sd_lts *lts, const char *text, size_t length) {
     for (uint32_t l = 0; l < lts->label_count; l++)
         if (strncmp(lts->labels[l], text, length) == 0 && !lts->labels[l][length])
             return true;
@@ -15,9 +15,43 @@ static bool starts_a_label(const sd_lts *lts, const char *text, size_t length) {
 /* The `=` that has a whole label before it, else the first; or NULL. */
 static const char *divider(const char *text, const sd_lts *lts) {
     for (const char *at = strchr(text, '='); at; at = strchr(at + 1, '='))
-        if (at > text && starts_a_label(lts, text, (size_t)(at - text)))
+        if (at > text && is_a_label(lts, text, (size_t)(at - text)))
             return at;
     return strchr(text, '=');
+}
+
+/* The label "P.from.to" does not have the words "P.to", so a location's rename takes one more for each `from`. */
+static sd_status rename_as_target(sd_arena *arena, sd_overrides *overrides, sd_override rename, const sd_syntax *syntax,
+                                  const sd_construct *location) {
+    const char *dot = strrchr(rename.name[SD_NEW], '.'), *process = syntax->constructs[location->owner].name;
+    for (uint32_t i = 0; i < syntax->graph->state_count; i++) {
+        const sd_construct *from = &syntax->constructs[i];
+        if (from->role != SD_ROLE_LOCATION || from->owner != location->owner)
+            continue;
+        sd_override implied = {.used = true};
+        const char *start;
+        SD_TRY(sd_format(arena, &start, "%s.%s", process, from->name));
+        SD_TRY(sd_format(arena, &implied.name[SD_OLD], "%s.%s", start, location->name));
+        SD_TRY(sd_overrides_apply(arena, overrides, start, &start));
+        SD_TRY(sd_format(arena, &implied.name[SD_NEW], "%s.%s", start, dot ? dot + 1 : rename.name[SD_NEW]));
+        SD_TRY(SD_PUSH(arena, *overrides, implied));
+    }
+    return SD_OK;
+}
+
+static sd_status follow_locations(sd_arena *arena, sd_overrides *overrides, const sd_syntax *syntax) {
+    size_t given = overrides->count;
+    for (uint32_t i = 0; given && i < syntax->graph->state_count; i++) {
+        const sd_construct *c = &syntax->constructs[i];
+        if (c->role != SD_ROLE_LOCATION)
+            continue;
+        const char *name;
+        SD_TRY(sd_format(arena, &name, "%s.%s", syntax->constructs[c->owner].name, c->name));
+        for (size_t k = 0; k < given; k++)
+            if (strcmp(overrides->at[k].name[SD_OLD], name) == 0)
+                SD_TRY(rename_as_target(arena, overrides, overrides->at[k], syntax, c));
+    }
+    return SD_OK;
 }
 
 sd_status sd_overrides_parse(sd_arena *arena, sd_names texts, const sd_lts *old_lts, sd_overrides *out, sd_error *err) {
@@ -31,7 +65,7 @@ sd_status sd_overrides_parse(sd_arena *arena, sd_names texts, const sd_lts *old_
             return SD_NO_MEMORY;
         SD_TRY(SD_PUSH(arena, *out, (sd_override){{old_name, equals + 1}, false}));
     }
-    return SD_OK;
+    return old_lts->syntax ? follow_locations(arena, out, old_lts->syntax) : SD_OK;
 }
 
 static bool is_boundary(const char *text, const char *at) {

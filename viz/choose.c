@@ -55,7 +55,7 @@ sd_status sd_choose_everything(sd_scene *scene) {
 
 sd_status sd_blame_example(sd_excerpt *excerpt, const json_t *blame, const sd_transition_row **out) {
     const json_t *example = json_object_get(blame, "example");
-    const char *side_name = sd_field_text(blame, "side");
+    const char *side_name = sd_field_text(example, "side");
     uint32_t side = side_name && !strcmp(side_name, "new");
     const sd_state_row *source, *target;
     SD_TRY(sd_excerpt_state_named(excerpt, side, json_object_get(example, "source"), &source));

@@ -3,6 +3,7 @@
 #include "viz/describe.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, int64_t level, sd_emphasis emphasis,
                           sd_figure *figure) {
@@ -51,13 +52,16 @@ static sd_status describe_transition(const sd_excerpt *excerpt, const sd_transit
     return sd_text_finish(&tooltip, &out->tooltip);
 }
 
-/* The numbers that a step assigns. Locations, terms and counters are left to the label. */
+/* The numbers and truth values that a step assigns. Locations, terms and counters are left to the label. */
 static sd_status describe_effect(sd_arena *arena, const json_t *step, const char **out) {
     sd_text text = {.arena = arena};
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(step, "changes"), name, value) {
-        if (json_is_integer(value) && *name != '#')
+        const char *word = json_string_value(value);
+        if (word && (!strcasecmp(word, "true") || !strcasecmp(word, "false")))
+            sd_text_printf(&text, "%s%s=%s", text.length ? " " : "", name, word);
+        else if (json_is_integer(value) && *name != '#')
             sd_text_printf(&text, "%s%s=%" JSON_INTEGER_FORMAT, text.length ? " " : "", name,
                            json_integer_value(value));
     }

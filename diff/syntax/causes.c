@@ -120,7 +120,7 @@ static bool schedules(const sd_versions *v, uint32_t side, uint32_t i) {
     const sd_construct *c = v->side[side].nodes[i].is;
     if (c->role == SD_ROLE_LOCATION)
         return v->change[side][i] == SD_CHANGED;
-    return !strcmp(c->kind, "\\") || !strcmp(c->kind, "||") || !strcmp(c->kind, "atomic");
+    return !strcmp(c->kind, "\\") || !strcmp(c->kind, "||") || !strcmp(c->kind, "<>") || !strcmp(c->kind, "atomic");
 }
 
 sd_cause sd_cause_of_scheduling(const sd_causes *causes) {

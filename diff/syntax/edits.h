@@ -45,7 +45,8 @@ sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t 
 /* Why a component that starts at this rule, or as this process, is there: an edit to the composition. */
 sd_cause sd_cause_of_component(const sd_causes *causes, uint32_t side, uint32_t start);
 
-/* An edit to which steps are hidden, must synchronise or shut others out. It is SD_UNTOUCHED if there is none. */
+/* An edit to which steps are hidden, must synchronise, wait for a choice or shut others out. It is SD_UNTOUCHED if
+ * there is none. */
 sd_cause sd_cause_of_scheduling(const sd_causes *causes);
 
 /* An edited constant that a construct is written with, or SD_NONE. */

@@ -158,6 +158,12 @@ TEST(operands_that_were_all_edited_are_known_by_their_events) {
                      "1>1 guard and program of a in P | 1>1 guard and program of b in P");
 }
 
+TEST(a_choice_that_became_internal_answers_for_its_operands) {
+    const char *text = "A() = a -> P(); B() = b -> P();\nP() = A() [] B();";
+    const sd_diff *diff = diff_of(lts_from("a.csp", text, NULL), lts_from("b.csp", edited(text, "[]=><>"), NULL), NULL);
+    ck_assert_str_eq(blame_of(diff), "+2* x4");
+}
+
 TEST(rules_that_share_a_line_are_blamed_apart) {
     const char *text = "P() = a -> P() [] b -> P() [] c -> P();";
     const sd_lts *less = lts_from("a.csp", text, &(sd_gen_options){.drop = names_of("b c")});

@@ -1,4 +1,5 @@
 /* What is chosen for showing, against plain SQL over the whole diff. */
+#include "tests/support/diffs.h"
 #include "tests/viz/fixtures.h"
 #include "viz/choose.h"
 
@@ -99,6 +100,28 @@ TEST_LOOP(a_trail_is_a_path_of_its_side, 12) {
                              sd_field_text(json_array_get(trail->steps, i), "label"));
         }
     }
+}
+
+TEST(a_blamed_line_has_its_example_also_if_that_is_of_the_other_side) {
+    const sd_lts *before = lts_from("a.csp", "P() = a -> b -> c -> P();", NULL);
+    const sd_lts *later = lts_from("b.csp", "P() = a -> b ->\n([false] c -> P());", NULL);
+    sd_excerpt *excerpt = excerpt_of(stored_diff(before, later));
+    const json_t *blame = json_object_get(excerpt->summary, "blame");
+    size_t crossed = 0;
+    for (size_t i = 0; i < json_array_size(blame); i++) {
+        const json_t *line = json_array_get(blame, i), *example = json_object_get(line, "example");
+        const sd_transition_row *found;
+        assert_ok(sd_blame_example(excerpt, line, &found));
+        ck_assert_ptr_nonnull(found);
+        crossed += strcmp(sd_field_text(line, "side"), sd_field_text(example, "side")) != 0;
+    }
+    ck_assert_uint_gt(crossed, 0);
+}
+
+TEST(a_witness_shows_the_numbers_and_truth_values_that_it_assigns) {
+    const char *text = "var on = false; var n; P() = a{on = true; n = 2;} -> Stop;";
+    sqlite3 *db = stored_diff(lts_from("a.csp", text, NULL), lts_from("b.csp", edited(text, "Stop=>b -> Stop"), NULL));
+    assert_contains(written(db, (sd_viz_options){.witness = 1}, "out.dot"), "on=true n=2");
 }
 
 TEST_LOOP(the_gaps_in_a_long_walk_count_what_is_left_out, 12) {
