@@ -91,8 +91,7 @@ static sd_status number_origins(const differ *d, uint32_t side, uint32_t **out) 
     return SD_OK;
 }
 
-/* Among transitions with one label and one target, the rules decide, so that the right one is left to take the blame.
- */
+/* Among transitions with one label and one target, the rules decide, so that the right one is left to be blamed. */
 static sd_status pair_edges(differ *d) {
     const sd_labels *labels = &d->labels;
     sd_edge_problem problem = {

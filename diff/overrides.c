@@ -79,7 +79,7 @@ static sd_override *override_at(const sd_overrides *overrides, uint32_t side, co
     for (size_t i = 0; i < overrides->count && is_boundary(text, at); i++) {
         const char *name = overrides->at[i].name[side];
         size_t length = strlen(name);
-        if (length > longest && strncmp(at, name, length) == 0 && is_boundary(text, at + length)) {
+        if (length > longest && sd_starts_with(at, name) && is_boundary(text, at + length)) {
             best = &overrides->at[i];
             longest = length;
         }

@@ -1,7 +1,5 @@
 #include "viz/choose.h"
 
-#include <string.h>
-
 enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_PARTING = 3 };
 
 /* Of the summary's counts by status, from `first` on. */
@@ -55,8 +53,7 @@ sd_status sd_choose_everything(sd_scene *scene) {
 
 sd_status sd_blame_example(sd_excerpt *excerpt, const json_t *blame, const sd_transition_row **out) {
     const json_t *example = json_object_get(blame, "example");
-    const char *side_name = sd_field_text(example, "side");
-    uint32_t side = side_name && !strcmp(side_name, "new");
+    uint32_t side = sd_field_side(example);
     const sd_state_row *source, *target;
     SD_TRY(sd_excerpt_state_named(excerpt, side, json_object_get(example, "source"), &source));
     SD_TRY(sd_excerpt_state_named(excerpt, side, json_object_get(example, "target"), &target));

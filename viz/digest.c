@@ -29,11 +29,9 @@ static sd_status new_list(digester *d, const char *key, json_t **out) {
 }
 
 static json_t *text_json(const digester *d, const char *text) {
-    size_t length = text ? strnlen(text, d->most_bytes) : 0;
+    size_t length = text ? sd_utf8_fit(text, d->most_bytes) : 0;
     if (!text || !text[length])
         return sd_json_text(text);
-    while (length && (text[length] & 0xc0) == 0x80)
-        length--;
     SD_SCRATCH(scratch);
     return sd_format(&scratch, &text, "%.*s…", (int)length, text) == SD_OK ? sd_json_text(text) : NULL;
 }
@@ -73,10 +71,10 @@ static json_t *shortened(const digester *d, json_t *json) {
 static json_t *hold(digester *d, const sd_transition_rows *transitions) {
     json_t *array = json_array();
     for (size_t i = 0; i < transitions->count; i++) {
-        uint32_t index = SD_NONE;
         if (sd_scene_add(&d->held, transitions->at[i]) != SD_OK)
             return sd_json_push(array, NULL);
-        if ((index = sd_scene_find_transition(&d->held, transitions->at[i])) == SD_NONE)
+        uint32_t index = sd_scene_find_transition(&d->held, transitions->at[i]);
+        if (index == SD_NONE)
             break;
         array = sd_json_push(array, sd_json_count(index));
     }

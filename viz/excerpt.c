@@ -13,7 +13,7 @@
 
 sd_change sd_change_named(const char *status) {
     sd_change change = SD_SAME;
-    while (change < SD_UNDECIDED && (!status || strcmp(status, sd_change_name(change)) != 0))
+    while (change < SD_UNDECIDED && !sd_same_text(status, sd_change_name(change)))
         change++;
     return change;
 }
@@ -267,8 +267,7 @@ sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt
     json_object_del(out->row, "summary");
 
     const json_t *audit = json_object_get(out->summary, "audit");
-    const char *reduction = sd_field_text(audit, "reduction");
-    bool abstraction = reduction && !strcmp(reduction, "cutoff");
+    bool abstraction = sd_field_is(audit, "reduction", "cutoff");
     out->sides[SD_OLD] = !audit ? "old" : abstraction ? "concrete" : "full";
     out->sides[SD_NEW] = !audit ? "new" : abstraction ? "abstract" : "reduced";
     return sd_excerpt_state(out, sd_field_number(out->row, "initial"), &out->initial);

@@ -4,6 +4,7 @@
 #define SD_VIZ_EXCERPT_H
 
 #include "base/intern.h"
+#include "base/text.h"
 #include "diff/diff.h"
 #include "store/database.h"
 #include "store/json.h"
@@ -97,6 +98,14 @@ static inline uint32_t sd_nearer_side(const sd_state_row *state) {
 /* A field of an object; NULL or 0 if it has none of that type. */
 static inline const char *sd_field_text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
+}
+
+static inline bool sd_field_is(const json_t *object, const char *key, const char *text) {
+    return sd_same_text(sd_field_text(object, key), text);
+}
+
+static inline uint32_t sd_field_side(const json_t *object) {
+    return sd_field_is(object, "side", "new") ? SD_NEW : SD_OLD;
 }
 
 static inline int64_t sd_field_number(const json_t *object, const char *key) {

@@ -42,8 +42,7 @@ static void add_caption(sd_text *out, const sd_caption *caption, sd_change chang
 }
 
 static bool read_alike(const sd_caption *a, const sd_caption *b) {
-    return a->step == b->step && !strcmp(a->text, b->text) &&
-           !strcmp(a->new_text ? a->new_text : "", b->new_text ? b->new_text : "");
+    return a->step == b->step && !strcmp(a->text, b->text) && sd_same_text(a->new_text, b->new_text);
 }
 
 /* A cell of a table; `prefix` goes before each caption. */

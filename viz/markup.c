@@ -12,7 +12,7 @@ static size_t character_size(const char *text) {
 
 static bool allowed_in_xml(const char *text) {
     return sd_utf8_size(text, strnlen(text, 4)) && (unsigned char)*text >= ' ' &&
-           strncmp(text, "\xef\xbf\xbe", 3) != 0 && strncmp(text, "\xef\xbf\xbf", 3) != 0;
+           !sd_starts_with(text, "\xef\xbf\xbe") && !sd_starts_with(text, "\xef\xbf\xbf");
 }
 
 /* Adds the first character of `text`, and returns the rest. */
@@ -40,7 +40,7 @@ static const char *line_end(const char *text, size_t width) {
     for (size_t column = 0; *text && *text != '\n'; column++) {
         if (column == width)
             return after_input ? after_input : after_blank ? after_blank : after_punctuation ? after_punctuation : text;
-        if (!after_input && strncmp(text, "/ ", 2) == 0) /* of a Mealy label */
+        if (!after_input && sd_starts_with(text, "/ ")) /* of a Mealy label */
             after_input = text + 2;
         if (column >= width / 2 && strchr(" |", *text))
             after_blank = text + 1;

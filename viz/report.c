@@ -75,7 +75,7 @@ static void add_module(sd_text *text, const char *line) {
     for (size_t length; *line; line += length) {
         length = strcspn(line, "\n");
         length += line[length] == '\n';
-        if (strncmp(line, "import ", strlen("import ")) != 0)
+        if (!sd_starts_with(line, "import "))
             sd_text_append(text, line, length);
     }
 }

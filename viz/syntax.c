@@ -183,8 +183,7 @@ sd_status sd_view_syntax(sd_excerpt *excerpt, const sd_viz_options *options, sd_
     syntax_graph graph = {.room = options->max_nodes ? options->max_nodes : MOST_CONSTRUCTS};
     SD_TRY(read_graph(excerpt, &graph));
     if (!graph.count)
-        return sd_fail(excerpt->err, SD_BAD_INPUT, NULL,
-                       "the syntax view needs a diff of two models, not of LTS files");
+        return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "the syntax view needs a diff of two models in one language");
     SD_TRY(find_order(excerpt->arena, &graph));
     choose_differences(&graph, !options->hide_matched);
     bool differs = graph.chosen > 0, cut = graph.chosen == graph.room;

@@ -2,17 +2,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
-static bool field_is(const json_t *object, const char *key, const char *text) {
-    const char *value = sd_field_text(object, key);
-    return value && !strcmp(value, text);
-}
-
-static uint32_t side_of(const json_t *object) {
-    return field_is(object, "side", "new");
-}
-
 /* `title` has one %s, for `subject`. */
 static sd_status add(sd_excerpt *excerpt, sd_trail trail, const char *title, const char *subject, sd_trails *trails) {
     if (!json_is_array(trail.steps) || !subject)
@@ -22,23 +11,23 @@ static sd_status add(sd_excerpt *excerpt, sd_trail trail, const char *title, con
 }
 
 static sd_status add_witness(sd_excerpt *excerpt, const json_t *witness, const char *title, sd_trails *trails) {
-    sd_trail trail = {.side = side_of(witness),
+    sd_trail trail = {.side = sd_field_side(witness),
                       .steps = json_object_get(witness, "steps"),
                       .other_steps = json_object_get(witness, "other_steps")};
     SD_TRY(sd_format(excerpt->arena, &trail.ending, "%s %s", excerpt->sides[!trail.side],
-                     field_is(witness, "ending", "answered")   ? "answers the last input otherwise"
-                     : field_is(witness, "ending", "observed") ? "ends with another output or acceptance"
-                                                               : "cannot take the last step"));
+                     sd_field_is(witness, "ending", "answered")   ? "answers the last input otherwise"
+                     : sd_field_is(witness, "ending", "observed") ? "ends with another output or acceptance"
+                                                                  : "cannot take the last step"));
     return add(excerpt, trail, title, excerpt->sides[trail.side], trails);
 }
 
 static sd_status add_check(sd_excerpt *excerpt, const json_t *check, sd_trails *trails) {
-    sd_trail trail = {.side = side_of(check), .steps = json_object_get(check, "steps")};
+    sd_trail trail = {.side = sd_field_side(check), .steps = json_object_get(check, "steps")};
     const json_t *result = json_object_get(check, trail.side == SD_NEW ? "new" : "old");
     const json_t *loop = json_object_get(result, "loop");
     const char *subject, *property = sd_field_text(check, "property");
     SD_TRY(sd_format(excerpt->arena, &subject, "%s %s %s", excerpt->sides[trail.side],
-                     field_is(result, "verdict", "valid") ? "satisfies" : "violates", property ? property : "it"));
+                     sd_field_is(result, "verdict", "valid") ? "satisfies" : "violates", property ? property : "it"));
     if (json_is_integer(loop))
         SD_TRY(sd_format(excerpt->arena, &trail.ending, "then it repeats from step %s for ever",
                          sd_grouped((uint64_t)json_integer_value(loop) + 1).text));

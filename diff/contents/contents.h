@@ -15,8 +15,8 @@ typedef struct {
     bool identifies;  /* the prints hold more than outputs, which belong to behaviour and identify no state */
 } sd_contents;
 
-/* Finds the attributes that both sides have and the options leave in, and codes their values. `versions` may be NULL.
- */
+/* Finds the attributes that both sides have and the options leave in, and codes their values.
+ * `versions` may be NULL. */
 sd_status sd_contents_align(sd_arena *arena, const sd_lts *const lts[SD_SIDES], const sd_versions *versions,
                             sd_overrides *overrides, const sd_diff_options *options, sd_contents *out);
 /* Fills in the prints and what follows them. */

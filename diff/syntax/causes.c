@@ -1,6 +1,8 @@
 /* Ties each construct to the edit that would explain a difference at it. */
 #include "diff/syntax/edits.h"
 
+#include "base/text.h"
+
 enum { LONGEST_DEFINITION_CHAIN = 64 };
 
 typedef struct {
@@ -94,7 +96,7 @@ sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t 
 static sd_cause operand_cause(const sd_causes *causes, uint32_t side, uint32_t rule) {
     const sd_node *nodes = causes->versions->side[side].nodes;
     for (bool composed = false; nodes[rule].parent != SD_NONE; rule = nodes[rule].parent) {
-        bool goes_on = strncmp(nodes[nodes[rule].parent].is->kind, "||", 2) == 0;
+        bool goes_on = sd_starts_with(nodes[nodes[rule].parent].is->kind, "||");
         composed |= goes_on;
         if (composed && causes->versions->change[side][rule] != SD_SAME)
             return causes->of[side][rule];

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 enum { MOST_PHRASES = 3, LONGEST_VALUE = 24, DEEPEST_LOOK = 64 };
@@ -147,7 +146,7 @@ static const char *head_name(const sd_node *node) {
         return "fields";
     if (is_kind(node, "reference"))
         return "arguments";
-    return strncmp(node->is->kind, "if", 2) == 0 || is_kind(node, "case") ? "condition" : NULL;
+    return sd_starts_with(node->is->kind, "if") || is_kind(node, "case") ? "condition" : NULL;
 }
 
 /* "guard and effect of ", if the difference lies in parts that have names. */
@@ -204,7 +203,7 @@ static void add_phrase(sd_text *text, const view *w) {
 /* Copies of a process differ in numbers, also within names. */
 static uint64_t key_without_digits(uint64_t key, const char *text, size_t length) {
     for (size_t i = 0; i < length; i++)
-        if (!isdigit((unsigned char)text[i]))
+        if (!sd_is_digit(text[i]))
             key = sd_hash_next(key, (unsigned char)text[i]);
     return key;
 }
