@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 uint64_t sd_hash_bytes(const void *bytes, size_t size);
+uint64_t sd_hash_text(const char *text);
 
 /* A bijection that spreads every bit over all (the SplitMix64 finaliser). */
 static inline uint64_t sd_mix(uint64_t x) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIRST_TABLE = 16, LARGEST_CHUNK = 1 << 20 };
+enum { FIRST_TABLE = 16 };
 
 static uint32_t tag_of(const void *key, size_t size) {
     return (uint32_t)sd_hash_bytes(key, size);
@@ -40,21 +40,13 @@ static sd_status grow_table(sd_interner *interner) {
 }
 
 static sd_status store_key(sd_interner *interner, const void *key, size_t size) {
-    size_t padded = (size + 8) & ~(size_t)7;
+    char *copy;
+    interner->copies.arena = interner->arena;
     SD_TRY(SD_RESERVE(interner->arena, interner->keys, 1));
     SD_TRY(SD_RESERVE(interner->arena, interner->sizes, 1));
-    if (padded > interner->spare_size) {
-        size_t chunk = padded + SD_MIN(interner->mask * 16, LARGEST_CHUNK);
-        interner->spare_size = 0;
-        SD_TRY(SD_NEW(interner->arena, interner->spare, chunk));
-        interner->spare_size = chunk;
-    }
-    if (size)
-        memcpy(interner->spare, key, size);
-    interner->keys.at[interner->keys.count++] = interner->spare;
+    SD_TRY(SD_TAKE(&interner->copies, copy, size + 1));
+    interner->keys.at[interner->keys.count++] = size ? memcpy(copy, key, size) : copy;
     interner->sizes.at[interner->sizes.count++] = (uint32_t)size;
-    interner->spare += padded;
-    interner->spare_size -= padded;
     return SD_OK;
 }
 

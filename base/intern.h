@@ -2,7 +2,7 @@
 #ifndef SD_BASE_INTERN_H
 #define SD_BASE_INTERN_H
 
-#include "base/arena.h"
+#include "base/slab.h"
 
 /* Start from {.arena = a}. */
 typedef struct {
@@ -11,8 +11,7 @@ typedef struct {
     sd_ids sizes;
     uint64_t *table; /* 32 bits of hash above id + 1; 0 is free */
     size_t mask;
-    char *spare; /* the unused end of the newest chunk of keys */
-    size_t spare_size;
+    sd_slab copies; /* of the keys */
 } sd_interner;
 
 /* The key was new if *id is the count from before the call. Zero any padding in a struct that serves as a key. */

@@ -49,7 +49,7 @@ static const char *label(const sd_model *base, uint32_t id) {
 static sd_status compile_atom(csp_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out) {
     const sd_expr *expr;
     csp_node *event;
-    SD_TRY(sd_csp_read_atom(model->spec, text, events, model->options.observer, &expr, &event, &model->error));
+    SD_TRY(sd_csp_read_atom(model->spec, text, events, &expr, &event, &model->error));
     if (expr)
         return sd_atom_compile(&(sd_workshop){arena, model->spec->pool, &model->error}, expr, out);
     SD_SCRATCH(scratch);

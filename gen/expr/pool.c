@@ -4,12 +4,13 @@
 #include "gen/expr/pool.h"
 
 #include "base/hash.h"
+#include "base/slab.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
-enum { MAX_TUPLES = (1 << 29) - 4, FIRST_CAPACITY = 64, CHUNK_WORDS = 1 << 14 };
+enum { MAX_TUPLES = (1 << 29) - 4, FIRST_CAPACITY = 64 };
 
 typedef struct {
     uint32_t capacity;
@@ -23,8 +24,7 @@ struct sd_pool {
     pthread_mutex_t lock;
     sd_arena arena;
     uint32_t count;
-    int32_t *spare;
-    size_t spare_words;
+    sd_slab tuples;
 };
 
 static void insert(table *t, uint64_t entry) {
@@ -64,6 +64,7 @@ sd_status sd_pool_new(sd_arena *arena, sd_pool **out) {
     if (pthread_mutex_init(&pool->lock, NULL))
         return SD_NO_MEMORY;
     SD_TRY(sd_defer(arena, release, pool));
+    pool->tuples.arena = &pool->arena;
     *out = pool;
     return grow(pool);
 }
@@ -95,15 +96,9 @@ static sd_status add_locked(sd_pool *pool, const key *k, uint32_t *id) {
         return SD_NO_MEMORY;
     if (pool->count == pool->table->capacity)
         SD_TRY(grow(pool));
-    size_t words = sizeof(sd_tuple) / sizeof(int32_t) + k->count;
-    if (words > pool->spare_words) {
-        pool->spare_words = 0;
-        SD_TRY(SD_NEW(&pool->arena, pool->spare, SD_MAX(words, CHUNK_WORDS)));
-        pool->spare_words = SD_MAX(words, CHUNK_WORDS);
-    }
-    sd_tuple *tuple = (sd_tuple *)pool->spare;
-    pool->spare += words;
-    pool->spare_words -= words;
+    sd_tuple *tuple = sd_take(&pool->tuples, 1, sizeof *tuple + k->count * sizeof *k->items);
+    if (!tuple)
+        return SD_NO_MEMORY;
     tuple->tag = k->tag;
     tuple->count = k->count;
     if (k->count)

@@ -1,6 +1,7 @@
 /* Assertions, and the atoms of properties. A formula is passed on as text, for whoever checks it to read. */
 #include "base/text.h"
 #include "gen/csp/read/parser.h"
+#include "lts/label.h"
 
 #include <string.h>
 
@@ -124,7 +125,7 @@ sd_status sd_csp_parse_assertion(csp_parser *parser) {
 
 static bool is_event(const csp_spec *spec, const char *name) {
     uint32_t id = sd_interner_find_text(&spec->event_names, name);
-    return id < spec->model_event_count || strcmp(name, "terminate") == 0 || strcmp(name, "init") == 0;
+    return id < spec->model_event_count || strcmp(name, SD_TERMINATE) == 0 || strcmp(name, "init") == 0;
 }
 
 /* A name that is both an event's and a value's means the event if a dot follows, or if it is a variable on its own. */
@@ -142,7 +143,7 @@ static bool sees_event(const csp_parser *parser) {
 }
 
 /* PAT takes any name for an event, so a model may rely on that; but it is more often a slip. */
-static void warn_of_event(const csp_spec *spec, const sd_token *name, const sd_observer *observer) {
+static void warn_of_event(const csp_spec *spec, const sd_token *name) {
     sd_error warning;
     sd_error_set(&warning, spec->sources.at[0]->name, "there is no event or #define '%s', so it never holds",
                  name->text);
@@ -152,11 +153,11 @@ static void warn_of_event(const csp_spec *spec, const sd_token *name, const sd_o
     for (size_t i = 0; i < spec->values.count; i++)
         sd_suggest(&suggestion, spec->values.at[i]->name->text);
     sd_error_suggest(&warning, &suggestion);
-    sd_warn(observer, &warning);
+    sd_warn(spec->observer, &warning);
 }
 
-sd_status sd_csp_read_atom(csp_spec *spec, const sd_source *text, bool events, const sd_observer *observer,
-                           const sd_expr **expr, csp_node **event, sd_error *err) {
+sd_status sd_csp_read_atom(csp_spec *spec, const sd_source *text, bool events, const sd_expr **expr, csp_node **event,
+                           sd_error *err) {
     csp_parser parser = sd_csp_parser(spec, NULL, NULL, err);
     SD_TRY(sd_csp_lex(spec->arena, text, &parser.tokens, err));
     *expr = NULL;
@@ -165,7 +166,7 @@ sd_status sd_csp_read_atom(csp_spec *spec, const sd_source *text, bool events, c
         csp_node *node;
         SD_TRY(sd_csp_parse_event(&parser, &node));
         if (node->kind == CSP_EVENT && !is_event(spec, node->first->text))
-            warn_of_event(spec, node->first, observer);
+            warn_of_event(spec, node->first);
         *event = node;
     } else {
         SD_TRY(sd_csp_parse_expression(&parser, expr));

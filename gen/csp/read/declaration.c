@@ -234,6 +234,11 @@ static sd_status read_variable(csp_parser *parser, csp_declaration *variable) {
     if (cells && array && array->count > cells)
         return csp_refuse(parser, variable->name, "'%s' has %u element%s, but %u initial values", variable->name->text,
                           cells, sd_plural(cells), array->count);
+    if (variable->dimensions.count > 1 && array && array->count && array->count < cells &&
+        sd_any_as_tuple(pool, array->items[0]))
+        return csp_refuse(parser, variable->name,
+                          "arrays are flat: give the rows of '%s' in one list, as in [1, 2, 3, 4]",
+                          variable->name->text);
     if (cells)
         SD_TRY(fill_array(pool, array, array ? 0 : variable->initial, cells, &variable->initial));
     /* An array that is assigned as a whole may change its length, so it takes one slot. */
@@ -375,6 +380,7 @@ sd_status sd_csp_read(sd_arena *arena, const sd_source *source, const sd_gen_opt
     csp_spec *spec;
     SD_TRY(SD_NEW(arena, spec, 1));
     spec->arena = spec->value_names.arena = spec->process_names.arena = spec->event_names.arena = arena;
+    spec->observer = options->observer;
     SD_TRY(sd_pool_new(arena, &spec->pool));
     uint32_t tau;
     SD_TRY(sd_intern_text(&spec->event_names, SD_TAU, &tau));

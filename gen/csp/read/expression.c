@@ -316,6 +316,8 @@ sd_status sd_csp_parse_expression(csp_parser *parser, const sd_expr **out) {
     SD_TRY(sd_nest(&parser->tokens));
     SD_TRY(parse_binary(parser, LEVEL_OR, out));
     const sd_token *symbol = csp_next(parser);
+    if (csp_sees(parser, "?"))
+        return csp_refuse(parser, symbol, "CSP# has no '?:'; use 'if' and 'else'");
     if (sd_accept(&parser->tokens, "=")) {
         const sd_expr *value;
         SD_TRY(sd_csp_parse_expression(parser, &value));

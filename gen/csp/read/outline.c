@@ -296,29 +296,15 @@ sd_status sd_csp_outline(csp_spec *spec, const sd_source *source, csp_directives
     return SD_OK;
 }
 
-/* Past blanks and comments. */
-static const char *first_word(const char *text) {
-    for (;;) {
-        text += strspn(text, " \t\n\r\f\v");
-        const char *end = strncmp(text, "//", 2) == 0   ? strchr(text, '\n')
-                          : strncmp(text, "/*", 2) == 0 ? strstr(text + 2, "*/")
-                                                        : NULL;
-        if (!end)
-            return text;
-        text = end + (*end == '*' ? 2 : 1);
-    }
-}
-
 bool sd_csp_recognises(const sd_source *source) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
     static const char *const keywords[] = {"define", "assert", "alphabet", "import", "include",
                                            "var",    "hvar",   "enum",     "channel"};
-    const char *word = first_word(source->text);
-    word = *word == '#' ? first_word(word + 1) : word;
-    size_t length = strspn(word, letters);
+    const char *word = sd_after_blanks(source->text);
+    word = *word == '#' ? sd_after_blanks(word + 1) : word;
     for (size_t i = 0; i < SD_LENGTH(keywords); i++)
-        if (length == strlen(keywords[i]) && strncmp(word, keywords[i], length) == 0)
+        if (sd_is_word(word, keywords[i]))
             return true;
-    const char *after = first_word(word + length), *close = strchr(after, ')');
-    return length && *(*after == '(' && close ? first_word(close + 1) : after) == '=';
+    size_t length = sd_word_size(word);
+    const char *after = sd_after_blanks(word + length), *close = strchr(after, ')');
+    return length && *(*after == '(' && close ? sd_after_blanks(close + 1) : after) == '=';
 }

@@ -186,6 +186,13 @@ sd_status sd_csp_parse_event(csp_parser *parser, csp_node **out) {
     return SD_OK;
 }
 
+static void warn_of_channel_operation(const csp_parser *parser, const csp_node *event) {
+    sd_error warning;
+    sd_error_at(&warning, event->first->span, "an input or output has no effect in a set of events");
+    sd_error_note(&warning, "a rendezvous is written 'c.1', and only --hide hides a buffer's steps");
+    sd_warn(parser->spec->observer, &warning);
+}
+
 /* events: "{" [[indices] event {"," [indices] event}] "}" */
 sd_status sd_csp_parse_events(csp_parser *parser, csp_nodes *out) {
     SD_TRY(sd_expect(&parser->tokens, "{"));
@@ -198,7 +205,10 @@ sd_status sd_csp_parse_events(csp_parser *parser, csp_nodes *out) {
             SD_TRY(sd_csp_parse_indices(parser, &indexed));
         SD_TRY(sd_csp_parse_event(parser, &event));
         event->indices = indexed.indices;
-        SD_TRY(SD_PUSH(parser->shop.arena, *out, event));
+        if (event->kind == CSP_OUTPUT || event->kind == CSP_INPUT)
+            warn_of_channel_operation(parser, event);
+        else
+            SD_TRY(SD_PUSH(parser->shop.arena, *out, event));
         csp_scope_return(parser, mark);
     } while (sd_accept(&parser->tokens, ","));
     return sd_expect(&parser->tokens, "}");

@@ -131,6 +131,7 @@ enum { CSP_EVENT_TAU }; /* the first event */
 typedef struct {
     sd_arena *arena;
     sd_pool *pool;
+    const sd_observer *observer;
     SD_VEC(const sd_source *) sources;
     SD_VEC(csp_declaration *) declarations;
     SD_VEC(csp_event) events;
@@ -162,13 +163,13 @@ static inline bool csp_has_slots(const csp_declaration *declaration) {
 /* Whether a text starts as a model does. */
 bool sd_csp_recognises(const sd_source *source);
 
-/* Reads defines and process from the options. */
+/* Reads defines, process and observer from the options. */
 sd_status sd_csp_read(sd_arena *arena, const sd_source *source, const sd_gen_options *options, csp_spec **out,
                       sd_error *err);
 
 /* An atom of a property: an expression or, if `events` allows, an event with constant fields. One result is set. */
-sd_status sd_csp_read_atom(csp_spec *spec, const sd_source *text, bool events, const sd_observer *observer,
-                           const sd_expr **expr, csp_node **event, sd_error *err);
+sd_status sd_csp_read_atom(csp_spec *spec, const sd_source *text, bool events, const sd_expr **expr, csp_node **event,
+                           sd_error *err);
 
 /* The constructs are the root, the declarations, the nodes, the events and the bound names, in that order. */
 sd_status sd_csp_syntax(const csp_spec *spec, const sd_syntax **out);

@@ -27,7 +27,7 @@ typedef struct {
 
 static sd_status keep_list(csp_terms *terms, const sd_ids *ids, sd_list *out) {
     out->count = (uint32_t)ids->count;
-    return CSP_KEEP(&terms->region, out->at, ids->at, ids->count);
+    return SD_KEEP(&terms->slab, out->at, ids->at, ids->count);
 }
 
 static sd_status append(builder *b, sd_ids *to, const uint32_t *ids, size_t count) {

@@ -45,7 +45,7 @@ typedef struct csp_automata {
 /* The point, or SD_NONE. */
 uint32_t sd_csp_find_point(const csp_automata *automata, uint32_t component, const csp_term *head, bool atomic);
 
-/* These give SD_BAD_INPUT, without a message, if there would be too many rules. */
+/* These give SD_BAD_INPUT, without a message, if there would be too many rules or they take too much effort. */
 sd_status sd_csp_add_automaton(csp_automata *automata, uint32_t component);
 /* Gives every rule the groups that it needs. */
 sd_status sd_csp_find_partners(csp_automata *automata);

@@ -42,7 +42,7 @@ static sd_status need(matcher *m, csp_action action, uint32_t first, uint32_t en
                 SD_TRY(SD_PUSH(m->scratch, m->members, r));
         group.count = (uint32_t)m->members.count;
         SD_TRY(csp_spend(a, group.count));
-        SD_TRY(CSP_KEEP(&a->model->terms.region, group.at, m->members.at, group.count));
+        SD_TRY(SD_KEEP(&a->model->terms.slab, group.at, m->members.at, group.count));
         SD_TRY(SD_PUSH(&a->model->arena, a->groups, group));
     }
     return SD_PUSH(m->scratch, m->needs, id);
@@ -97,7 +97,7 @@ sd_status sd_csp_find_partners(csp_automata *automata) {
         SD_TRY(find_needs(&m, automata->components.at[rule->from], automata->actions.at[r]));
         rule->needs.count = (uint32_t)m.needs.count;
         SD_TRY(csp_spend(automata, m.needs.count));
-        SD_TRY(CSP_KEEP(&automata->model->terms.region, rule->needs.at, m.needs.at, m.needs.count));
+        SD_TRY(SD_KEEP(&automata->model->terms.slab, rule->needs.at, m.needs.at, m.needs.count));
     }
     return SD_OK;
 }

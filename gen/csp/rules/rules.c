@@ -42,7 +42,7 @@ static sd_status locate_head(void *context, csp_term *head, bool atomic) {
 static sd_status find_points(const csp_automata *a, uint32_t component, csp_memo *memo) {
     if (!memo->place->points) {
         sd_ids *points;
-        SD_TRY(CSP_TAKE(&a->model->terms.region, points, 1));
+        SD_TRY(SD_TAKE(&a->model->terms.slab, points, 1));
         SD_TRY(sd_csp_each_head(&(csp_head_walk){locate_head, &(locator){a, component, points}, false},
                                 memo->place->term, false));
         sd_ids_sort_distinct(points);
@@ -106,7 +106,7 @@ static sd_status find_parts(analysis *self, uint32_t origin, const sd_ids **out)
     if (!page)
         SD_TRY(SD_NEW(&model->arena, page, 1));
     self->parts[origin / PAGE] = page;
-    SD_TRY(CSP_TAKE(&model->terms.region, parts, 1));
+    SD_TRY(SD_TAKE(&model->terms.slab, parts, 1));
     SD_TRY(add_parts(&self->automata, origin, parts));
     (*page)[origin % PAGE] = parts;
     *out = parts;
@@ -203,9 +203,10 @@ static sd_status analyse(csp_model *model) {
     SD_TRY(SD_NEW(&model->arena, a->ranges, model->components.count + 1));
     sd_status status = build(a);
     if (status == SD_BAD_INPUT)
-        sd_error_set(&model->error, model->base.name,
-                     "the model is too large for partial-order reduction, which takes at most %s rules",
-                     sd_grouped(SD_MAX_RULES).text);
+        sd_error_set(
+            &model->error, model->base.name,
+            "the model is too large for partial-order reduction: it has more than %s rules, or they take too long to find",
+            sd_grouped(SD_MAX_RULES).text);
     SD_TRY(status);
     SD_TRY(SD_NEW(&model->arena, all, a->list.count));
     for (uint32_t r = 0; r < a->list.count; r++)

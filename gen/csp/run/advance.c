@@ -75,5 +75,9 @@ sd_status sd_csp_advance(csp_terms *terms, const csp_term *term, const csp_compo
         children[csp_part(composer, step, i)->leaf] = csp_part(composer, step, i)->target;
     shape.children = children;
     *count = 1;
-    return sd_csp_make(terms, shape, out);
+    SD_TRY(sd_csp_make(terms, shape, out));
+    /* PAT counts only from the start, and a cutoff would then never end the spawning. */
+    bool spawned = (*out)->is.kind == CSP_INTERLEAVE && (*out)->is.child_count > shape.child_count;
+    return spawned && shape.kind == CSP_INTERLEAVE && terms->options->cutoff ? sd_csp_interleave(terms, (*out)->is, out)
+                                                                             : SD_OK;
 }

@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct csp_cache {
     sd_arena arena;
-    csp_region region;
+    sd_slab slab;
     edge *table;
     size_t mask, count;
     pairing *pairings;
@@ -45,16 +45,16 @@ sd_status sd_csp_cache_new(csp_stepper *stepper) {
     SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
     SD_TRY(SD_NEW(stepper->arena, stepper->cache->pairings, PAIRINGS));
     SD_TRY(SD_NEW(stepper->arena, stepper->leaves, stepper->model->components.count));
-    stepper->cache->region.arena = &stepper->cache->arena;
+    stepper->cache->slab.arena = &stepper->cache->arena;
     return sd_defer(stepper->arena, release, &stepper->cache->arena);
 }
 
 void sd_csp_cache_trim(csp_stepper *stepper) {
     cache *c = stepper->cache;
-    if (c->region.total < MAX_BYTES)
+    if (c->slab.total < MAX_BYTES)
         return;
     sd_arena_free(&c->arena);
-    *c = (cache){.region = {.arena = &c->arena}, .pairings = c->pairings};
+    *c = (cache){.slab = {.arena = &c->arena}, .pairings = c->pairings};
     for (size_t i = 0; i < stepper->model->components.count; i++)
         stepper->memos[i].count = 0;
 }
@@ -173,13 +173,13 @@ static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term
     out->listens = 0;
     csp_model *model = csp_lock(stepper->base.model);
     SD_TRY(csp_unlock(model, interpret(stepper, component, term, send, &out->listens), stepper->err));
-    SD_TRY(sd_csp_keep_offers(&c->region, stepper->offers.at, stepper->offers.count, component, out));
+    SD_TRY(sd_csp_keep_offers(&c->slab, stepper->offers.at, stepper->offers.count, component, out));
     for (const csp_answer *a = stepper->answers.at; known < stepper->answers.count; known++) {
-        SD_TRY(CSP_TAKE(&c->region, *link, 1));
+        SD_TRY(SD_TAKE(&c->slab, *link, 1));
         **link = (branch){.asks = true, .question = a[known].question};
         SD_TRY(follow_answer(c, *link, a[known].answer, &link));
     }
-    SD_TRY(CSP_TAKE(&c->region, *link, 1));
+    SD_TRY(SD_TAKE(&c->slab, *link, 1));
     (*link)->offers = *out;
     return SD_OK;
 }

@@ -8,12 +8,11 @@ typedef struct csp_operand {
     uint32_t chosen; /* the one that takes part in the step being made */
 } operand;
 
-sd_status sd_csp_keep_offers(csp_region *region, const csp_offer *offers, size_t count, uint32_t leaf,
-                             csp_offers *out) {
+sd_status sd_csp_keep_offers(sd_slab *slab, const csp_offer *offers, size_t count, uint32_t leaf, csp_offers *out) {
     csp_step *steps;
     csp_offer *kept;
-    SD_TRY(CSP_TAKE(region, steps, count));
-    SD_TRY(CSP_KEEP(region, kept, offers, count));
+    SD_TRY(SD_TAKE(slab, steps, count));
+    SD_TRY(SD_KEEP(slab, kept, offers, count));
     for (size_t i = 0; i < count; i++) {
         kept[i].leaf = leaf;
         steps[i] = (csp_step){&kept[i], .label = kept[i].label, .manner = kept[i].manner, .atomic = kept[i].atomic};

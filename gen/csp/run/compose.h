@@ -55,7 +55,7 @@ typedef struct {
 } csp_offers;
 
 /* Sets all but `listens`. */
-sd_status sd_csp_keep_offers(csp_region *region, const csp_offer *offers, size_t count, uint32_t leaf, csp_offers *out);
+sd_status sd_csp_keep_offers(sd_slab *slab, const csp_offer *offers, size_t count, uint32_t leaf, csp_offers *out);
 
 static inline uint64_t csp_channel_bit(uint32_t channel, sd_any cell) {
     return (uint64_t)1 << (channel * 13 + (uint32_t)cell / 2) % 64;

@@ -168,7 +168,7 @@ static sd_status fail_assertion(sd_call *call) {
 /* It fails in the machine, which tells the values involved. */
 static sd_status report_assertion(csp_interpreter *in, const csp_term *term) {
     static const sd_native failure = {"assert", fail_assertion, false};
-    sd_workshop shop = {in->region.arena, in->terms->shop.pool, in->terms->shop.err};
+    sd_workshop shop = {in->slab.arena, in->terms->shop.pool, in->terms->shop.err};
     sd_expr call = {.op = SD_OP_CALL, .native = &failure, .operands = &term->is.formulas[0]->expr, .count = 1};
     const sd_expr *expr;
     const sd_code *code;

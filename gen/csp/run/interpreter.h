@@ -15,7 +15,7 @@ typedef struct {
     csp_stepper *stepper;
     csp_terms *terms;
     uint32_t component, depth, visits;
-    csp_region region; /* for what lasts only while the term is interpreted */
+    sd_slab slab; /* for what lasts only while the term is interpreted */
 } csp_interpreter;
 
 /* What is asked of a term. */

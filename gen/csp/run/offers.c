@@ -26,7 +26,7 @@ static sd_status wrap(csp_interpreter *in, const csp_term *term, uint32_t i, csp
     csp_shape shape = term->is;
     csp_term *few[2], **children = few;
     if (shape.child_count > SD_LENGTH(few))
-        SD_TRY(CSP_TAKE(&in->region, children, shape.child_count));
+        SD_TRY(SD_TAKE(&in->slab, children, shape.child_count));
     memcpy(children, shape.children, shape.child_count * sizeof *children);
     children[i] = offer->target;
     shape.children = children;
@@ -76,7 +76,7 @@ static sd_status operand_offers(void *context, uint32_t operand, const csp_offer
     SD_TRY(push_offers(n->in, n->term->is.children[operand], (csp_request){n->passed, send, &out->listens}));
     size_t count = stepper->offers.count - first;
     stepper->offers.count = first;
-    return sd_csp_keep_offers(&n->in->region, stepper->offers.at + first, count, operand, out);
+    return sd_csp_keep_offers(&n->in->slab, stepper->offers.at + first, count, operand, out);
 }
 
 /* A step of a composition as one offer of the whole, or as several if it takes from a count of ω. */
@@ -95,8 +95,10 @@ __attribute__((noinline)) static sd_status push_step(csp_interpreter *in, const 
     if (step->manner != CSP_ENDS)
         SD_TRY(sd_csp_advance(in->terms, term, &stepper->composer, step, targets, &count));
     if (term->is.child_count >= MAX_SPAWNED && targets[0]->is.child_count > term->is.child_count && !term->is.counts)
-        CSP_FAIL(in, term, "a state is too large to store: processes keep being spawned, and %u run side by side",
-                 term->is.child_count);
+        CSP_FAIL(
+            in, term,
+            "a state is too large to store: processes keep being spawned, and %u run side by side; --cutoff counts them",
+            term->is.child_count);
     for (uint32_t i = 0; i < count; i++) {
         offer.target = targets[i];
         SD_TRY(SD_PUSH(stepper->arena, stepper->offers, offer));
@@ -111,7 +113,7 @@ __attribute__((noinline)) static sd_status make_frame(csp_interpreter *in, csp_t
         SD_TRY(sd_csp_begin(in->terms, *term, term));
     }
     const csp_shape *is = &(*term)->is;
-    SD_TRY(CSP_TAKE(&in->region, *out, is->child_count + 1));
+    SD_TRY(SD_TAKE(&in->slab, *out, is->child_count + 1));
     csp_frame *frame = *out, *leaves = frame + 1;
     for (uint32_t i = 0; i < is->child_count; i++)
         leaves[i] = (csp_frame){.leaf = i, .leaf_end = i + 1, .several = is->counts && is->counts[i] > 1};
@@ -130,7 +132,7 @@ static sd_status push_composition(csp_interpreter *in, csp_term *term, csp_reque
     SD_TRY(make_frame(in, &term, &frame));
     nesting context = {in, term, r.passed};
     csp_offers *leaves;
-    SD_TRY(CSP_TAKE(&in->region, leaves, frame->count));
+    SD_TRY(SD_TAKE(&in->slab, leaves, frame->count));
     for (uint32_t i = 0; i < frame->count; i++) {
         SD_TRY(operand_offers(&context, i, r.send, &leaves[i]));
         *r.listens |= leaves[i].listens;
@@ -200,7 +202,7 @@ static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r)
 sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
                            uint64_t *listens) {
     SD_SCRATCH(scratch);
-    csp_interpreter in = {stepper, &stepper->model->terms, component, .region = {.arena = &scratch}};
+    csp_interpreter in = {stepper, &stepper->model->terms, component, .slab = {.arena = &scratch}};
     stepper->offers.count = stepper->answers.count = 0;
     SD_TRY(SD_RESERVE(stepper->arena, stepper->offers, 1));
     return push_offers(&in, term, (csp_request){NULL, send, listens});

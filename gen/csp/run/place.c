@@ -29,7 +29,7 @@ sd_status sd_csp_place(csp_model *model, uint32_t component, csp_term *term, int
     uint32_t key[] = {component, term->id}, id = sd_interner_find(&model->place_keys, key, sizeof key);
     if (id == SD_NONE) {
         csp_place *place;
-        SD_TRY(CSP_TAKE(&model->terms.region, place, 1));
+        SD_TRY(SD_TAKE(&model->terms.slab, place, 1));
         place->term = term;
         if (model->can_abstract)
             SD_TRY(meets_omega(&model->terms, term, &(uint32_t){0}, &place->is_abstract));
@@ -52,7 +52,7 @@ sd_status sd_csp_find_homes(csp_model *model, uint32_t component, csp_place *pla
     int32_t *homes;
     if (place->homes)
         return SD_OK;
-    SD_TRY(CSP_TAKE(&model->terms.region, homes, count));
+    SD_TRY(SD_TAKE(&model->terms.slab, homes, count));
     for (size_t i = 0; i < count; i++) {
         bool holds = is_finished || i == c->rank;
         if (!holds)

@@ -31,7 +31,7 @@ static sd_status add_site(surveyor *s, const csp_node *node, const sd_any *value
     csp_survey *survey = s->survey;
     site_key key = term->is_open ? key_by_head(s->model->spec, term) : key_by_id(term);
     csp_site site = {.node = node, .term = term, .order = (uint32_t)survey->sites.count};
-    SD_TRY(CSP_KEEP(&s->model->terms.region, site.values, values, node->scope));
+    SD_TRY(SD_KEEP(&s->model->terms.slab, site.values, values, node->scope));
     SD_TRY(sd_intern(&survey->keys, &key, sizeof key, &site.key));
     return SD_PUSH(&s->model->arena, survey->sites, site);
 }
@@ -47,8 +47,8 @@ static sd_status add_call(surveyor *s, const csp_term *call) {
 
 static sd_status see(void *context, const csp_node *node, const sd_any *values, csp_term *term) {
     surveyor *s = context;
-    s->survey->has_counters |=
-        term->is.kind == CSP_COUNTED || node->kind == CSP_COUNTED || (node->kind == CSP_INTERLEAVE && term->is_open);
+    s->survey->has_counters |= term->is.kind == CSP_COUNTED || node->kind == CSP_COUNTED ||
+                               (node->kind == CSP_INTERLEAVE && (term->is_open || s->model->options.cutoff));
     if (node->kind != csp_true_kind(s->model->spec, term) || csp_running_children(&term->is))
         return SD_OK;
     if (node->kind == CSP_CALL)

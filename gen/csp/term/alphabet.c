@@ -114,7 +114,7 @@ static sd_status fill_sync(csp_terms *terms, const uint32_t *alphabets, uint32_t
         total += sd_pool_at(terms->sets, alphabets[i])->count;
     while (sync->mask < 2 * total)
         sync->mask = 2 * sync->mask + 1;
-    SD_TRY(CSP_TAKE(&terms->region, sync->parties, (size_t)sync->mask + 1));
+    SD_TRY(SD_TAKE(&terms->slab, sync->parties, (size_t)sync->mask + 1));
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; i < count; i++) {
             const sd_tuple *alphabet = sd_pool_at(terms->sets, alphabets[i]);
@@ -122,13 +122,13 @@ static sd_status fill_sync(csp_terms *terms, const uint32_t *alphabets, uint32_t
                 csp_party *party = csp_party_of(sync, (uint32_t)alphabet->items[j]);
                 party->label = (uint32_t)alphabet->items[j];
                 if (pass && !party->operands) {
-                    SD_TRY(CSP_TAKE(&terms->region, party->operands, party->count));
+                    SD_TRY(SD_TAKE(&terms->slab, party->operands, party->count));
                     party->count = 0;
                 }
                 if (pass) {
                     const char *text = sd_csp_label_text(terms, party->label);
                     party->operands[party->count] = i;
-                    sync->hash += sd_hash_next(sd_hash_bytes(text, strlen(text)), i);
+                    sync->hash += sd_hash_next(sd_hash_text(text), i);
                 }
                 party->count++;
             }
@@ -152,7 +152,7 @@ sd_status sd_csp_sync(csp_terms *terms, csp_term *const *operands, uint32_t coun
     if (*out != SD_NONE)
         return SD_OK;
     csp_sync *sync;
-    SD_TRY(CSP_TAKE(&terms->region, sync, 1));
+    SD_TRY(SD_TAKE(&terms->slab, sync, 1));
     SD_TRY(fill_sync(terms, alphabets, count, sync));
     SD_TRY(SD_RESERVE(terms->shop.arena, terms->syncs, 1));
     SD_TRY(sd_intern(&terms->sync_keys, alphabets, count * sizeof *alphabets, out));

@@ -115,7 +115,7 @@ sd_status sd_csp_formula(csp_terms *terms, const sd_expr *expr, const sd_any *va
     uint32_t id = sd_interner_find(&terms->formula_keys, terms->key.at, size);
     if (id == SD_NONE) {
         SD_TRY(new_formula(terms, expr, values, &formula));
-        SD_TRY(CSP_KEEP(&terms->region, *out, &formula, 1));
+        SD_TRY(SD_KEEP(&terms->slab, *out, &formula, 1));
         SD_TRY(SD_RESERVE(terms->shop.arena, terms->formulas, 1));
         SD_TRY(sd_intern(&terms->formula_keys, terms->key.at, size, &id));
         terms->formulas.at[terms->formulas.count++] = *out;

@@ -116,19 +116,18 @@ static uint64_t cutoff_of(const csp_terms *terms) {
     return SD_MIN(terms->options->cutoff, INT32_MAX);
 }
 
-/* The operands are counted if two of them are equal. */
-static sd_status make_interleaving(maker *m, csp_shape shape, csp_term **out) {
+sd_status sd_csp_interleave(csp_terms *terms, csp_shape shape, csp_term **out) {
     SD_SCRATCH(scratch);
     sd_interner seen = {.arena = &scratch};
-    for (uint32_t i = 0, id; !m->terms->options->no_counters && i < shape.child_count; i++) {
+    for (uint32_t i = 0, id; !terms->options->no_counters && i < shape.child_count; i++) {
         SD_TRY(sd_intern(&seen, &shape.children[i]->id, sizeof shape.children[i]->id, &id));
         if (id < i) {
             shape.kind = CSP_COUNTED;
-            shape.detail = cutoff_of(m->terms);
+            shape.detail = cutoff_of(terms);
             break;
         }
     }
-    return sd_csp_make(m->terms, shape, out);
+    return sd_csp_make(terms, shape, out);
 }
 
 static sd_status count_copies(csp_terms *terms, const csp_node *node, const sd_any *values, uint32_t *out) {
@@ -183,7 +182,7 @@ __attribute__((noinline)) static sd_status assemble(maker *m, const csp_node *no
     case CSP_HIDE:
         return make_hiding(m, node, shape, out);
     case CSP_INTERLEAVE:
-        return make_interleaving(m, shape, out);
+        return sd_csp_interleave(m->terms, shape, out);
     case CSP_COUNTED:
         return make_copies(m, node, shape, out);
     default:
@@ -224,7 +223,7 @@ static sd_status push_term(maker *m, const csp_node *node) {
         status = assemble(m, node, formulas, children, &term);
     SD_TRY(status == SD_BAD_INPUT ? defer(m, node, formulas, children, &term) : status);
     if (!term->node) {
-        SD_TRY(CSP_KEEP(&m->terms->region, term->values, m->values, node->scope));
+        SD_TRY(SD_KEEP(&m->terms->slab, term->values, m->values, node->scope));
         term->node = node;
     }
     if (m->witness)

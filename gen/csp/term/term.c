@@ -2,22 +2,19 @@
 #include "gen/csp/term/term.h"
 
 #include "base/hash.h"
+#include "lts/label.h"
 
 #include <stdlib.h>
 
-static uint64_t hash_text(const char *text) {
-    return sd_hash_bytes(text, strlen(text));
-}
-
 static uint64_t hash_name(const csp_terms *terms, const csp_shape *shape) {
     if (shape->kind == CSP_EVENT)
-        return hash_text(terms->spec->events.at[shape->name].name);
+        return sd_hash_text(terms->spec->events.at[shape->name].name);
     if (csp_is_prefix(shape->kind) || shape->kind == CSP_CALL)
-        return hash_text(terms->spec->declarations.at[shape->name]->name->text);
+        return sd_hash_text(terms->spec->declarations.at[shape->name]->name->text);
     uint64_t sum = 0;
     const sd_tuple *hidden = sd_pool_at(terms->sets, shape->kind == CSP_HIDE ? shape->name : CSP_NO_LABELS);
     for (uint32_t i = 0; i < hidden->count; i++)
-        sum += hash_text(sd_csp_label_text(terms, (uint32_t)hidden->items[i]));
+        sum += sd_hash_text(sd_csp_label_text(terms, (uint32_t)hidden->items[i]));
     if (shape->kind == CSP_PARALLEL && shape->name)
         return terms->syncs.at[shape->name - 1]->hash;
     return shape->kind == CSP_DEFERRED ? shape->name : sum;
@@ -61,7 +58,7 @@ static sd_status intern(csp_terms *terms, const csp_shape *shape, csp_term **out
     uint32_t id;
     SD_TRY(SD_RESERVE(terms->shop.arena, terms->terms, 1));
     if (!terms->spare)
-        SD_TRY(CSP_TAKE(&terms->region, terms->spare, 1));
+        SD_TRY(SD_TAKE(&terms->slab, terms->spare, 1));
     SD_TRY(sd_intern(&terms->term_keys, terms->key.at, size, &id));
     if (id == terms->terms.count) {
         const char *kept = (const char *)sd_interned(&terms->term_keys, id) + HEAD * sizeof *terms->key.at;
@@ -79,14 +76,13 @@ static sd_status intern(csp_terms *terms, const csp_shape *shape, csp_term **out
 
 sd_status sd_csp_terms_start(csp_terms *terms, const csp_spec *spec, const sd_gen_options *options, sd_error *err) {
     sd_arena *arena = spec->arena;
-    *terms =
-        (csp_terms){.spec = spec, .options = options, .shop = {arena, spec->pool, err}, .region = {.arena = arena}};
+    *terms = (csp_terms){.spec = spec, .options = options, .shop = {arena, spec->pool, err}, .slab = {.arena = arena}};
     terms->formula_keys.arena = terms->term_keys.arena = terms->sync_keys.arena = arena;
     terms->label_keys.arena = terms->names.arena = arena;
     uint32_t id;
     SD_TRY(sd_pool_new(arena, &terms->labels));
     SD_TRY(sd_csp_text_label(terms, SD_TAU, &id));
-    SD_TRY(sd_csp_text_label(terms, "terminate", &id));
+    SD_TRY(sd_csp_text_label(terms, SD_TERMINATE, &id));
     SD_TRY(sd_pool_new(arena, &terms->sets));
     SD_TRY(sd_csp_set(terms, &(sd_ids){0}, &id));
     SD_TRY(intern(terms, &(csp_shape){.kind = CSP_STOP}, &terms->stop));

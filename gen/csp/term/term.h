@@ -8,9 +8,9 @@
 #ifndef SD_GEN_CSP_TERM_TERM_H
 #define SD_GEN_CSP_TERM_TERM_H
 
+#include "base/slab.h"
 #include "base/text.h"
 #include "gen/csp/read/spec.h"
-#include "gen/csp/term/region.h"
 #include "gen/expr/machine.h"
 
 enum { CSP_UNKNOWN = -1 }; /* no sd_any */
@@ -91,7 +91,7 @@ typedef struct {
     const csp_spec *spec;
     const sd_gen_options *options;
     sd_workshop shop; /* its error is where all failures are told */
-    csp_region region;
+    sd_slab slab;
     sd_interner formula_keys, term_keys, sync_keys, label_keys, names;
     sd_ids keyed_labels;
     SD_VEC(csp_formula *) formulas;
@@ -189,6 +189,8 @@ typedef struct {
 /* `values` are those of the parameters in its scope. `witness` may be NULL. */
 sd_status sd_csp_instantiate(csp_terms *terms, const csp_node *node, const sd_any *values, const csp_witness *witness,
                              csp_term **out);
+/* As sd_csp_make for an interleaving, whose operands are counted if two of them are equal. */
+sd_status sd_csp_interleave(csp_terms *terms, csp_shape shape, csp_term **out);
 /* The values of a call's arguments, as far as they are constants. */
 void sd_csp_arguments(const csp_term *call, sd_any out[CSP_MAX_FIELDS]);
 /* What a call stands for, with those arguments unknown that are not constants. */

@@ -31,7 +31,7 @@ static inline sd_lts *csp_lts(sd_arena *memory, const char *text, sd_gen_options
 }
 
 static inline uint64_t csp_step_hash(const char *label, uint64_t target) {
-    return sd_hash_next(sd_hash_bytes(label, strlen(label)), target);
+    return sd_hash_next(sd_hash_text(label), target);
 }
 
 /* Of the different ones among some steps' hashes. */

@@ -45,6 +45,8 @@ static const mistake mistakes[] = {
     {"#define m(i) i; P = e.call(m) -> P;", "1:28", "takes 1 argument, not 0"},
     {"var x:{1..3} = 4;", "1:5", "outside its range"},
     {"var a[2] = [1, 2, 3];", "1:5", "3 initial values"},
+    {"var a[2][2] = [[1, 2], [3, 4]];", "1:5", "arrays are flat"},
+    {"var x; P = {x = x > 0 ? 1 : 2} -> P;", "1:23", "no '?:'"},
     {"var n = 2; var a[n];", "1:18", "a constant is needed"},
     {"#import \"Mine\";", "1:9", "\"Mine\" is C# code"},
     {"var<Tree> t;", "1:5", "'Tree' is not built in"},

@@ -230,6 +230,14 @@ TEST(like_processes_are_counted_unless_asked_not_to) {
     ck_assert_uint_eq(csp_lts(arena, model, (sd_gen_options){.no_counters = true})->state_count, 81);
 }
 
+TEST(a_cutoff_counts_what_is_spawned) {
+    const char *model = "W = work -> Stop; P = spawn -> (P ||| W); S = P [] Stop;";
+    const sd_lts *abstract = csp_lts(arena, model, (sd_gen_options){.cutoff = 1, .max_states = 600});
+    ck_assert(abstract->complete);
+    assert_contains(shown(abstract), "{#W()=-1}");
+    check_runs(csp_lts(arena, model, (sd_gen_options){.max_states = 600}), abstract, 1, model);
+}
+
 TEST(omega_less_one_is_omega_or_the_cutoff) {
     const sd_lts *lts = csp_lts(arena, "P = a -> Q; Q = Stop; S = |||{..} @ P;", (sd_gen_options){.cutoff = 1});
     ck_assert_str_eq(shown(lts), "*0{#P()=-1}{#Q()=0} -a-> 1 -a-> 2; 1{#P()=-1}{#Q()=1} -a-> 3 -a-> 4; "

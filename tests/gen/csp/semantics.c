@@ -69,6 +69,7 @@ static const char *const graphs[][2] = {
     {"channel c 0; S = ((c!1 -> Stop) \\ {c.1} ||| c?v -> Stop);", "0 c.1 1"},
     {"channel c[2] 0; S = (c[1]!1 -> Stop ||| c[1]?v -> Stop) \\ {c[1].1};", "0 tau 1"},
     {"channel c 1; S = (c!1 -> c?v -> Stop) \\ {c.1};", "0 c!1 1, 1 c?1 2"},
+    {"channel c 1; S = (c!1 -> c?v -> Stop) \\ {c!1, c?1};", "0 c!1 1, 1 c?1 2"},
     {"S = (x -> Skip) interrupt (tau -> y -> Stop);",
      "0 x 1, 0 tau 2, 1 tau 4, 1 terminate 3, 2 x 4, 2 y 3, 4 terminate 3, 4 y 3"},
     {"S = z -> Stop ||| atomic{x -> y -> Stop};", "0 x 1, 1 y 2, 2 z 3"},
@@ -213,7 +214,8 @@ TEST(long_chains_and_wide_compositions_are_ordinary) {
 }
 
 TEST(a_model_is_recognised_by_how_it_starts) {
-    static const char *const models[] = {"/* c */ // d\n # define N 1;", "var x;", "P (i, j)\n= Stop;", "P=Stop"};
+    static const char *const models[] = {"/* c */ // d\n # define N 1;", "var x;", "P (i, j)\n= Stop;", "P=Stop",
+                                         "Café = Stop;"};
     static const char *const others[] = {"", "des (0,1,2)", "digraph g {}", "x(2) Nat \"0\"", "# comment", "/* open"};
     for (size_t i = 0; i < SD_LENGTH(models); i++)
         ck_assert(sd_csp.recognises(csp_source(arena, models[i])));
