@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "check/search/search.h"
+#include "check/warnings.h"
 #include "gen/explore.h"
 #include "gen/filter.h"
 
@@ -162,7 +163,9 @@ sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options 
                    sd_results *out, sd_error *err) {
     sd_problems problems;
     bool one_model = true, seen_whole = false;
-    SD_TRY(sd_problems_pose(arena, input, gen, options, &problems, err));
+    sd_gen_options sifted = *gen; /* each process has a model of its own */
+    SD_TRY(sd_sift_repeats(arena, &sifted));
+    SD_TRY(sd_problems_pose(arena, input, &sifted, options, &problems, err));
     for (const sd_problem *problem = problems.at; problem < problems.at + problems.count; problem++) {
         checker c = {.arena = arena,
                      .problem = problem,

@@ -66,7 +66,7 @@ static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], con
         c->passes = sd_and(c->passes, c->included);
     }
     if (results) {
-        SD_TRY(sd_pair_verdicts(arena, &behaviour, results, c));
+        SD_TRY(sd_pair_verdicts(arena, &behaviour, results, c, err));
         c->passes = sd_and(c->passes, nothing_broke(c));
     }
     return SD_OK;
@@ -77,14 +77,26 @@ sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *n
     return compare(arena, (const sd_lts *[]){old_lts, new_lts}, NULL, options, out, err);
 }
 
+/* A script sees only the exit code, and would take it for a fact about the models. */
+static void warn_of_reductions(const sd_compare_options *options) {
+    const sd_gen_options *old = &options->gen[SD_OLD], *new = &options->gen[SD_NEW];
+    sd_error warning = {0};
+    if (!(options->equivalence || options->includes) || !(old->por || new->por || old->cutoff || new->cutoff))
+        return;
+    sd_error_set(&warning, NULL, "%s changes the traces, so the answer to %s need not hold of the models",
+                 old->por || new->por ? "--por" : "--cutoff", options->equivalence ? "--equiv" : "--includes");
+    sd_warn(options->diff.observer, &warning);
+}
+
 sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                      sd_comparison **out, sd_error *err) {
     const sd_lts *lts[SD_SIDES];
     sd_results results[SD_SIDES] = {0};
     sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
+    warn_of_reductions(options);
     SD_TRY(sd_sift_warnings(arena, gen));
     for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
-        SD_TRY(sd_check(arena, &inputs[side], &gen[side], &options->checking, &results[side], err));
+        SD_TRY(sd_check_side(arena, inputs, side, &gen[side], options, &results[side], err));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
     return compare(arena, lts, options->check ? results : NULL, options, out, err);

@@ -39,7 +39,7 @@ typedef struct {
     /* Where there is no witness, or labels say nothing: a shortest path to a transition that the other side lacks, or
      * to a state that it has with other values. Unlike a witness, it depends on the matching. May be NULL. */
     const sd_trace *departure;
-    sd_names variables; /* that the other side lacks, though it has some; they are not compared */
+    sd_names variables; /* that the other side lacks, which are not compared; data only if it has some */
     uint64_t deadlocks; /* that can be reached, and whose partner is none: lost if old, gained if new */
     const sd_trace *deadlock_trace;
 } sd_own;

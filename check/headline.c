@@ -42,7 +42,7 @@ static const char *relation(const sd_comparison *c) {
         [SD_YES][SD_YES] = "Each does things that the other cannot.",
     };
     const sd_witness *witness = c->own[SD_NEW].witness;
-    if (c->different == SD_YES && sd_is_unlabelled(c->diff->lts[SD_OLD]) && sd_is_unlabelled(c->diff->lts[SD_NEW]))
+    if (c->different == SD_YES && sd_both_unlabelled(c->diff))
         return by_states(c);
     if (witness && c->own[SD_OLD].witness && witness->ending != SD_ENDS_REFUSED)
         return "They answer the same inputs differently.";
@@ -71,7 +71,9 @@ static void add_checks(sd_text *text, const sd_comparison *c) {
     uint64_t counts[SD_NOT_BROKEN + 1] = {0};
     for (size_t i = 0; i < c->checks.count; i++)
         counts[c->checks.at[i].change]++;
-    if (!counts[SD_BROKEN] && !counts[SD_MAYBE_BROKEN])
+    if (counts[SD_NO_LONGER_ASSERTED] + counts[SD_NEWLY_ASSERTED] == c->checks.count)
+        sd_text_add(text, "No property is asserted on both sides. ");
+    else if (!counts[SD_BROKEN] && !counts[SD_MAYBE_BROKEN])
         sd_text_add(text, "No property broke. ");
     for (sd_verdict_change change = 0; change <= SD_MENDED; change++)
         if (counts[change])

@@ -79,3 +79,10 @@ sd_status sd_sift_warnings(sd_arena *arena, sd_gen_options options[SD_SIDES]) {
     }
     return SD_OK;
 }
+
+sd_status sd_sift_repeats(sd_arena *arena, sd_gen_options *options) {
+    sd_gen_options sides[SD_SIDES] = {*options};
+    SD_TRY(sd_sift_warnings(arena, sides));
+    *options = sides[SD_OLD];
+    return SD_OK;
+}

@@ -7,5 +7,7 @@
 
 /* Gives both sides' options an observer that passes the rest on. */
 sd_status sd_sift_warnings(sd_arena *arena, sd_gen_options options[SD_SIDES]);
+/* The same for one input that is loaded several times. */
+sd_status sd_sift_repeats(sd_arena *arena, sd_gen_options *options);
 
 #endif

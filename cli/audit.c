@@ -21,8 +21,8 @@ static const char *deadlock_detail(sd_screen *screen) {
     if (c->audit->subgraph == SD_YES)
         return sd_page_format(page, "%s lost, %s invented", sd_grouped(c->own[SD_OLD].deadlocks).text,
                               sd_grouped(c->own[SD_NEW].deadlocks).text);
-    return sd_page_format(page, "%s has %s, %s %s", screen->side[SD_OLD], sd_grouped(c->size[SD_OLD].deadlocks).text,
-                          screen->side[SD_NEW], sd_grouped(c->size[SD_NEW].deadlocks).text);
+    return sd_page_format(page, "%s has %s, %s %s", screen->side[SD_OLD], sd_screen_deadlocks(screen, SD_OLD),
+                          screen->side[SD_NEW], sd_screen_deadlocks(screen, SD_NEW));
 }
 
 static const char *detail(sd_screen *screen, sd_preserved what) {
@@ -80,12 +80,15 @@ static void show_findings(sd_screen *screen) {
 }
 
 static void show_fault(sd_screen *screen, const char *title, uint32_t side, const sd_trace *trace, const char *remark) {
+    const sd_witness *witness = screen->c->own[side].witness;
     if (!trace)
         return;
     sd_page_section(&screen->page, SD_RED, title, "in %s, %s", screen->side[side],
                     sd_page_count(&screen->page, trace->count, "step"));
     if (trace == screen->c->own[side].deadlock_trace)
         sd_show_deadlock_trace(screen, side);
+    else if (witness && trace == &witness->path[side] && witness->ending != SD_ENDS_REFUSED)
+        sd_show_witness(screen, witness);
     else
         sd_show_trace(screen, trace,
                       (sd_trace_view){.marked = remark ? trace->count : 0, .side = side, .remark = {remark, remark}});

@@ -142,6 +142,8 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
         describe_step(l, steps, &actor, &text);
     }
     add_changes(&detail, steps, r->end - r->first);
+    if (!text.length && !detail.length)
+        sd_text_add(&detail, "(no label, and no value changes)");
     SD_TRY(sd_text_finish(&actor, &r->actor));
     SD_TRY(sd_text_finish(&text, &r->text));
     return sd_text_finish(&detail, &r->detail);
@@ -281,7 +283,7 @@ static sd_status print_rows(layout *l) {
     SD_TRY(lay_out(l));
     for (const row *r = l->rows.at; r < l->rows.at + l->rows.count; r++) {
         if (r->first == l->trace->loop)
-            sd_print(l->out, SD_YELLOW, "%*sand then, for ever:\n", (int)l->actor_column, "");
+            sd_print(l->out, SD_YELLOW, "%*s%sfor ever:\n", (int)l->actor_column, "", r->first ? "and then, " : "");
         if (!r->text) {
             sd_print(l->out, SD_DIM, "%*s... %s steps ...\n", (int)l->actor_column, "",
                      sd_grouped(r->end - r->first).text);

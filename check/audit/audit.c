@@ -106,18 +106,24 @@ static uint64_t reachable_states(const sd_lts *lts, const sd_tree *tree) {
     return count;
 }
 
-/* Counts can refute what only an embedding can confirm. */
+/* Counts can refute what only an embedding can confirm. A side that was cut short has at least what was counted. */
+static void refute_by_counts(const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
+    const sd_lts *const *lts = c->diff->lts;
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        if (lts[side]->complete && c->size[side].deadlocks < c->size[!side].deadlocks)
+            audit->kept[SD_KEEP_DEADLOCKS] = SD_NO;
+    if (lts[SD_NEW]->complete &&
+        reachable_states(lts[SD_NEW], &trees[SD_NEW]) < reachable_states(lts[SD_OLD], &trees[SD_OLD]))
+        audit->kept[SD_KEEP_STATES] = SD_NO;
+}
+
 static sd_status judge_subgraph(sd_arena *arena, const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
     const sd_diff *diff = c->diff;
     const sd_own *reduced = &c->own[SD_NEW];
-    if (c->size[SD_OLD].deadlocks != c->size[SD_NEW].deadlocks)
-        audit->kept[SD_KEEP_DEADLOCKS] = SD_NO;
-    else if (audit->subgraph != SD_YES && c->size[SD_OLD].deadlocks)
+    if (audit->subgraph == SD_YES)
+        audit->kept[SD_KEEP_STATES] = SD_YES; /* unless the counts refute it */
+    else if (c->size[SD_OLD].deadlocks)
         audit->kept[SD_KEEP_DEADLOCKS] = SD_UNKNOWN;
-    if (reachable_states(diff->lts[SD_NEW], &trees[SD_NEW]) < reachable_states(diff->lts[SD_OLD], &trees[SD_OLD]))
-        audit->kept[SD_KEEP_STATES] = SD_NO;
-    else if (audit->subgraph == SD_YES)
-        audit->kept[SD_KEEP_STATES] = SD_YES;
     if (audit->subgraph == SD_NO && !reduced->witness)
         audit->invented = reduced->departure;
     if (audit->subgraph != SD_YES)
@@ -145,6 +151,8 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], con
     sd_comparison *c = *out;
     if (sd_both_complete(c->diff) && !audit->abstraction)
         SD_TRY(judge_subgraph(arena, c, trees, audit));
+    if (!audit->abstraction)
+        refute_by_counts(c, trees, audit);
     if (c->own[SD_NEW].witness && !audit->abstraction) {
         audit->subgraph = SD_NO;
         audit->invented = &c->own[SD_NEW].witness->path[SD_NEW];

@@ -1,5 +1,5 @@
 /* A lock-step walk gives the reduced states their images in breadth-first order. At a dead end it goes back to the
- * latest state that had a part in it (Prosser's conflict-directed backjumping), not merely to the one before. */
+ * latest state that had a part in it (conflict-directed backjumping), not merely to the one before. */
 #include "check/audit/embedding.h"
 
 #include "check/audit/candidates.h"

@@ -30,6 +30,12 @@ bool sd_is_unlabelled(const sd_lts *lts) {
     return any;
 }
 
+bool sd_both_unlabelled(const sd_diff *diff) {
+    const sd_lts *old = diff->lts[SD_OLD], *new = diff->lts[SD_NEW];
+    return sd_is_unlabelled(old) ? sd_is_unlabelled(new) || !new->edge_count
+                                 : sd_is_unlabelled(new) && !old->edge_count;
+}
+
 /* By state of the graph, the action for what it shows; NULL if states show nothing. */
 static sd_status number_observations(sd_arena *arena, sd_behaviour *b, uint32_t **out) {
     const sd_diff *diff = b->diff;

@@ -32,6 +32,8 @@ bool sd_lies_inside(const sd_diff *diff, uint32_t side);
 
 /* Whether its labels are all empty, as TLC writes them by default. */
 bool sd_is_unlabelled(const sd_lts *lts);
+/* Whether one side is unlabelled, and the other is too or has no transition. */
+bool sd_both_unlabelled(const sd_diff *diff);
 
 static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
     return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==

@@ -4,7 +4,7 @@
  *   number, so only the predecessors of the other parts are affected, and a state moves at most log n times.
  * - The cheapest block goes first, so that a state with very many arrows waits until a long chain has been taken apart.
  * - An inert step, a tau within a block, is signed with its target's part rather than with all of that target's
- *   signature (the inductive signatures of Blom and van de Pol). */
+ *   signature (inductive signatures). */
 #include "check/behaviour/bisimulation.h"
 
 #include "base/intern.h"

@@ -13,9 +13,12 @@ sd_status sd_find_kinds(sd_arena *arena, sd_behaviour *behaviour, sd_comparison 
 sd_status sd_decide_equivalence(sd_arena *arena, sd_behaviour *behaviour, sd_comparison *c);
 /* The rest of `own`, after the witnesses. */
 sd_status sd_find_landmarks(sd_arena *arena, sd_comparison *c);
+/* One side's results, for a property that may be in the other side's words. An absent side asserts nothing. */
+sd_status sd_check_side(sd_arena *arena, const sd_input inputs[SD_SIDES], uint32_t side, const sd_gen_options *gen,
+                        const sd_compare_options *options, sd_results *out, sd_error *err);
 /* `checks`, from the results of both sides. */
 sd_status sd_pair_verdicts(sd_arena *arena, sd_behaviour *behaviour, const sd_results results[SD_SIDES],
-                           sd_comparison *c);
+                           sd_comparison *c, sd_error *err);
 
 /* A comparison of this diff with all that needs no question: sizes, fragments, witnesses, deadlocks, `different`. */
 sd_status sd_explain(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,

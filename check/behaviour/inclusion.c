@@ -1,6 +1,6 @@
 /* Breadth first over pairs: a state that one side can be in after a trace, and the set of all that the other can be in.
  * A level is first closed under the steps that cost nothing, so no pair is ever older than a shallower one. That makes
- * it safe to drop a pair when one that is no deeper has the same state and a subset (De Wulf et al.'s antichains). */
+ * it safe to drop a pair when one that is no deeper has the same state and a subset (antichains). */
 #include "check/behaviour/inclusion.h"
 
 #define SUPERSEDED (SD_NONE - 1)

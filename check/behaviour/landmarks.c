@@ -66,16 +66,19 @@ static sd_status find_deadlocks(sd_arena *arena, const sd_diff *diff, uint32_t s
     return nearest == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, nearest, SD_NONE, &own->deadlock_trace);
 }
 
+/* What a state shows is behaviour, so it is missed even where no variables are compared. */
 static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_t side, sd_names *out) {
     SD_SCRATCH(scratch);
     const sd_lts *lts = c->diff->lts[side];
     const sd_names *ignored = &c->options.diff.ignore;
+    bool compares_data = c->diff->lts[!side]->attribute_count && c->options.diff.match != SD_MATCH_STRUCTURE;
     sd_interner shared = {.arena = &scratch};
     for (uint32_t a = 0, id; a < c->diff->attribute_count; a++)
         SD_TRY(sd_intern_text(&shared, c->diff->attributes[a].attribute[side]->name, &id));
     for (uint32_t a = 0; a < lts->attribute_count; a++) {
-        bool own = (lts->attributes[a].kind == SD_DATA || lts->attributes[a].kind == SD_OBSERVABLE) &&
-                   sd_interner_find_text(&shared, lts->attributes[a].name) == SD_NONE;
+        bool own =
+            ((lts->attributes[a].kind == SD_DATA && compares_data) || lts->attributes[a].kind == SD_OBSERVABLE) &&
+            sd_interner_find_text(&shared, lts->attributes[a].name) == SD_NONE;
         for (size_t i = 0; i < ignored->count; i++)
             own &= !sd_glob_matches(ignored->at[i], lts->attributes[a].name);
         if (own)
@@ -97,8 +100,7 @@ sd_status sd_find_landmarks(sd_arena *arena, sd_comparison *c) {
         if (c->size[side].deadlocks || needs_departure(c, side))
             SD_TRY(sd_lts_tree(&scratch, c->diff->lts[side], &trees[side]));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        if (c->diff->lts[!side]->attribute_count && c->options.diff.match != SD_MATCH_STRUCTURE)
-            SD_TRY(find_variables(arena, c, side, &c->own[side].variables));
+        SD_TRY(find_variables(arena, c, side, &c->own[side].variables));
         if (c->size[side].deadlocks)
             SD_TRY(find_deadlocks(arena, c->diff, side, trees, &c->own[side]));
         if (needs_departure(c, side))

@@ -1,6 +1,9 @@
 /* Splits a formula into tokens. An atom is only delimited here: what it means is for the model's language to say. */
 #include "check/ltl/lexer.h"
 
+#include "base/text.h"
+#include "gen/expr/lexer.h"
+
 #include <string.h>
 
 static const struct {
@@ -13,10 +16,6 @@ static const struct {
     {"->", SD_LTL_TOKEN_IMPLIES}, {"<->", SD_LTL_TOKEN_IFF},
 };
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool is_one_of(char c, const char *set) {
     return c && strchr(set, c);
 }
@@ -26,21 +25,8 @@ static bool is_word(char c) {
 }
 
 static void consume(sd_ltl_lexer *lexer, size_t length) {
-    for (; length; length--, lexer->rest++)
-        if (*lexer->rest == '\n') {
-            lexer->rest_span.last_line = ++lexer->rest_span.line;
-            lexer->rest_span.column = 1;
-        } else if ((*lexer->rest & 0xc0) != 0x80) {
-            lexer->rest_span.column++;
-        }
-}
-
-/* White space or a comment. */
-static size_t blank_length(const char *text) {
-    if (starts_with(text, "//"))
-        return strcspn(text, "\n");
-    const char *end = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
-    return end ? (size_t)(end + 2 - text) : strspn(text, " \t\r\n");
+    sd_span_pass(&lexer->rest_span, lexer->rest, length);
+    lexer->rest += length;
 }
 
 /* Up to the bracket that closes the one at the start; 0 if none does. */
@@ -109,8 +95,7 @@ static sd_status take_quoted(sd_ltl_lexer *lexer, sd_error *err) {
 }
 
 sd_status sd_ltl_advance(sd_ltl_lexer *lexer, sd_error *err) {
-    for (size_t blank; (blank = blank_length(lexer->rest)) != 0;)
-        consume(lexer, blank);
+    consume(lexer, (size_t)(sd_after_blanks(lexer->rest) - lexer->rest));
     const char *text = lexer->text = lexer->rest;
     lexer->span = lexer->rest_span;
     if (!*text)
@@ -127,8 +112,8 @@ sd_status sd_ltl_advance(sd_ltl_lexer *lexer, sd_error *err) {
         return take(lexer, SD_LTL_TOKEN_NAME, 1); /* `a U!b` is no message on a channel U */
     if (is_word(*text))
         return take(lexer, SD_LTL_TOKEN_NAME, name_length(text));
-    for (size_t i = 0; i < SD_LENGTH(symbols) && !starts_with(text, "!="); i++)
-        if (starts_with(text, symbols[i].text))
+    for (size_t i = 0; i < SD_LENGTH(symbols) && !sd_starts_with(text, "!="); i++)
+        if (sd_starts_with(text, symbols[i].text))
             return take(lexer, symbols[i].token, strlen(symbols[i].text));
     sd_error_at(err, lexer->span, "'%c' is no operator of LTL", *text);
     sd_error_note(err, "an expression or an unusual label goes in double quotes: G \"x > 0\"");

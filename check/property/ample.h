@@ -2,7 +2,7 @@
  * moves for ever.
  *
  * The choice is made once for each state of the model, whatever the monitor's state. Letting it vary with an
- * automaton's state can lose accepting cycles (Siegel, "What's wrong with on-the-fly partial order reduction"). */
+ * automaton's state can lose accepting cycles, since the product would then be that of no one reduced graph. */
 #ifndef SD_CHECK_PROPERTY_AMPLE_H
 #define SD_CHECK_PROPERTY_AMPLE_H
 

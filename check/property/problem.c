@@ -25,13 +25,12 @@ typedef struct {
 /* ---- Models ---- */
 
 static const char *skip_padding(const char *text) {
-    for (text += strspn(text, " \t"); strncmp(text, "()", 2) == 0; text += strspn(text, " \t"))
+    for (text += strspn(text, " \t\r\n"); strncmp(text, "()", 2) == 0; text += strspn(text, " \t\r\n"))
         text += 2;
     return text;
 }
 
-/* `P` is `P()`, and blanks don't count. */
-static bool same_process(const char *a, const char *b) {
+bool sd_same_wording(const char *a, const char *b) {
     if (!a || !b)
         return a == b;
     while (*(a = skip_padding(a)) == *(b = skip_padding(b)) && *a)
@@ -41,7 +40,7 @@ static bool same_process(const char *a, const char *b) {
 
 static sd_status load(poser *p, const char *process, uint64_t cutoff, const sd_model **out) {
     for (size_t i = 0; i < p->models.count; i++)
-        if (p->models.at[i].cutoff == cutoff && same_process(p->models.at[i].process, process)) {
+        if (p->models.at[i].cutoff == cutoff && sd_same_wording(p->models.at[i].process, process)) {
             *out = p->models.at[i].model;
             return SD_OK;
         }
@@ -176,7 +175,7 @@ static sd_status pose_assertions(poser *p, uint64_t wanted) {
                        "there is no assertion %" PRIu64 ": the model has %" PRIu32, wanted, model->assertion_count);
     for (uint32_t i = 0; i < model->assertion_count; i++) {
         const sd_property *assertion = &model->assertions[i];
-        bool other_process = process && assertion->process && !same_process(process, assertion->process);
+        bool other_process = process && assertion->process && !sd_same_wording(process, assertion->process);
         if (wanted == i + 1 && other_process)
             return sd_fail(p->err, SD_BAD_INPUT, p->input->name, "assertion %" PRIu64 " is about %s, not %s", wanted,
                            assertion->process, process);

@@ -20,6 +20,9 @@ typedef struct {
 
 typedef SD_VEC(sd_problem) sd_problems;
 
+/* Whether two processes or properties are written alike, but for blanks and `()`. Either may be NULL. */
+bool sd_same_wording(const char *a, const char *b);
+
 /* The problems that the options pose, each with the model loaded for its own process. */
 sd_status sd_problems_pose(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
                            const sd_check_options *options, sd_problems *out, sd_error *err);

@@ -40,7 +40,7 @@ static int stratum(const sd_node *node) {
     return __builtin_ctz(node->depth | 1U << (STRATA - 1));
 }
 
-/* Stratified caching, after Geldenhuys: nodes at odd depths go first, then those at twice an odd depth, and so on, so
+/* Stratified caching: nodes at odd depths go first, then those at twice an odd depth, and so on, so
  * that a second visit soon meets a layer that was kept. The newest nodes stay, as the likeliest to be met again. */
 static void keep_cached(const sd_region *region, size_t spare, uint32_t *numbers) {
     size_t old = region->nodes.count - spare / 4, to_evict = spare / 3, quotas[STRATA] = {0};

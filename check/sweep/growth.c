@@ -76,7 +76,9 @@ static void name_series(sd_text *text, int64_t *series, size_t count) {
     }
     if (name_polynomial(text, series, count))
         return;
-    if (least < LEAST_RATIO || most > RATIO_TOLERANCE * least)
+    if (count <= EVIDENCE)
+        sd_text_printf(text, "go from %s to %s", sd_grouped(first).text, sd_grouped(last).text);
+    else if (least < LEAST_RATIO || most > RATIO_TOLERANCE * least)
         sd_text_printf(text, "go from %s to %s by no simple law", sd_grouped(first).text, sd_grouped(last).text);
     else if (most - least < 0.1)
         sd_text_printf(text, "multiply by about %.1f a step", (least + most) / 2);

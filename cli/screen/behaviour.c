@@ -189,7 +189,7 @@ static void show_no_witness(sd_screen *screen) {
 void sd_show_witnesses(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const sd_witness *old_only = c->own[SD_OLD].witness, *new_only = c->own[SD_NEW].witness;
-    bool unlabelled = sd_is_unlabelled(c->diff->lts[SD_OLD]) && sd_is_unlabelled(c->diff->lts[SD_NEW]);
+    bool unlabelled = sd_both_unlabelled(c->diff);
     bool by_states = unlabelled && !c->options.equivalence && !c->options.includes && !c->options.witnesses;
     if (by_states || (!old_only && !new_only && !c->play))
         for (uint32_t side = SD_SIDES, shown = 0; side-- > 0;)
@@ -234,14 +234,18 @@ void sd_show_play(sd_screen *screen) {
         sd_show_trace(screen, other, (sd_trace_view){.side = !side});
 }
 
+const char *sd_screen_deadlocks(sd_screen *screen, uint32_t side) {
+    const sd_size *size = &screen->c->size[side];
+    return sd_page_format(&screen->page, "%s%s", sd_grouped(size->deadlocks).text, size->complete ? "" : " so far");
+}
+
 void sd_show_deadlocks(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     sd_page *page = &screen->page;
     uint32_t side = c->own[SD_NEW].deadlocks ? SD_NEW : SD_OLD;
     const sd_trace *trace = c->own[side].deadlock_trace;
     sd_text text = {.arena = page->arena};
-    sd_text_printf(&text, "%s -> %s", sd_grouped(c->size[SD_OLD].deadlocks).text,
-                   sd_grouped(c->size[SD_NEW].deadlocks).text);
+    sd_text_printf(&text, "%s -> %s", sd_screen_deadlocks(screen, SD_OLD), sd_screen_deadlocks(screen, SD_NEW));
     if (c->own[SD_NEW].deadlocks)
         sd_text_printf(&text, ", %s gained", sd_grouped(c->own[SD_NEW].deadlocks).text);
     if (c->own[SD_OLD].deadlocks)

@@ -145,7 +145,7 @@ static const char *blame_extent(sd_screen *screen, size_t shown) {
     sd_page *page = &screen->page;
     const char *kind = diff->blame.at[0].span.source ? "rules" : "labels";
     return sd_page_format(page, "behaviour parts at %s%s%s", sd_page_count(page, transitions, "transition"),
-                          edited == diff->blame.count ? ", all of edited rules" : "",
+                          edited == diff->blame.count ? ", all owed to edits" : "",
                           shown < diff->blame.count ? sd_page_format(page, "; the first %zu of %s %s", shown,
                                                                      sd_grouped(diff->blame.count).text, kind)
                                                     : "");
@@ -154,7 +154,7 @@ static const char *blame_extent(sd_screen *screen, size_t shown) {
 void sd_show_blame(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     size_t shown = SD_MIN(diff->blame.count, SD_MAX(screen->list_rows, FEWEST_BLAMED)), digits = 3, rules = 0;
-    if (!shown || (sd_is_unlabelled(diff->lts[SD_OLD]) && sd_is_unlabelled(diff->lts[SD_NEW])))
+    if (!shown || sd_both_unlabelled(diff))
         return;
     for (size_t i = 0; i < shown; i++) {
         digits = SD_MAX(digits, strlen(sd_grouped(diff->blame.at[i].transitions).text));
@@ -166,7 +166,7 @@ void sd_show_blame(sd_screen *screen) {
         sd_print_sign(out, blame->side);
         sd_print(out, SD_PLAIN, " %*s  ", (int)digits, sd_grouped(blame->transitions).text);
         size_t end = blame->span.source ? out->column + rules : sd_page_width(&screen->page);
-        sd_print_cut(out, sd_side_style(blame->side), end, blame->rule);
+        sd_print_cut(out, sd_side_style(blame->side), end, *blame->rule ? blame->rule : "(no label)");
         if (blame->span.source) {
             sd_print_pad(out, end + 2);
             sd_print(out, SD_PLAIN, "%s:%u", base_name(blame->span.source->name), blame->span.line);

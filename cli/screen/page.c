@@ -34,11 +34,7 @@ const char *sd_page_count(sd_page *page, uint64_t count, const char *noun) {
 }
 
 const char *sd_page_shortened(sd_page *page, const char *text, size_t bytes) {
-    if (strlen(text) <= bytes)
-        return text;
-    while (bytes && (text[bytes] & 0xc0) == 0x80)
-        bytes--;
-    return sd_page_format(page, "%.*s...", (int)bytes, text);
+    return sd_page_format(page, "%s", sd_clip(text, bytes).text);
 }
 
 const char *sd_page_list(sd_page *page, const sd_names *names) {
@@ -62,8 +58,9 @@ const char *sd_page_list(sd_page *page, const sd_names *names) {
 /* An @ or a # would notify someone or link to an issue, whatever its escape; a word joiner after it prevents that. */
 static const char *escaped(sd_page *page, const char *prose) {
     sd_text text = {.arena = page->arena};
+    size_t digits = strspn(prose, "0123456789");
     for (const char *at = prose; *at; at++) {
-        bool starts_list = at == prose && strchr("-+=", *at);
+        bool starts_list = at == prose + digits && strchr(digits ? ".)" : "-+=", *at);
         sd_text_printf(&text, "%s%c%s", starts_list || strchr("\\`*_[]<>&|~$#!", *at) ? "\\" : "", *at,
                        strchr("@#", *at) ? "&#8288;" : "");
     }

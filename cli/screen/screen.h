@@ -44,6 +44,8 @@ void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bo
 void sd_show_checks(sd_screen *screen);
 void sd_show_witnesses(sd_screen *screen);
 void sd_show_play(sd_screen *screen);
+/* "3", or "3 so far" if a bound cut the side short. */
+const char *sd_screen_deadlocks(sd_screen *screen, uint32_t side);
 void sd_show_deadlocks(sd_screen *screen);
 
 /* counts.c */

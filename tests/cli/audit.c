@@ -46,6 +46,21 @@ TEST(a_bounded_audit_is_open) {
     assert_contains(run.out, "\"sound\": null");
 }
 
+TEST(a_fault_that_the_counts_prove_outranks_a_bound) {
+    write_file("full.csp", "var x;\nP = halt -> Stop [] up{x++;} -> P;\n");
+    write_file("reduced.aut", "des (0,2,2)\n(0,up,1)\n(1,up,0)\n");
+    outcome run = shell("specdiff audit full.csp reduced.aut --max-depth 4 --preserve deadlocks,states");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "it does not keep the deadlocks, states.");
+    assert_contains(run.out, "FULL has 3 so far, REDUCED 0");
+}
+
+TEST(a_step_with_another_output_shows_both) {
+    write_file("full.dot", "digraph { p -> q [label=\"hi / ok\"]; q -> p [label=\"hi / bye\"] }");
+    write_file("reduced.dot", "digraph { p -> q [label=\"hi / ok\"]; q -> p [label=\"hi / huh\"] }");
+    assert_contains(shell("specdiff audit full.dot reduced.dot").out, "-   2  hi  bye  (q -> p)\n+   2  hi  huh");
+}
+
 static const struct {
     const char *arguments, *message;
 } mistakes[] = {

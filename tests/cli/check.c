@@ -49,6 +49,12 @@ TEST(check_warns_of_a_glob_that_hides_nothing) {
     assert_contains(shell("specdiff check m.csp --never 'x == 3' --hide 'upp*'").err, "upp*");
 }
 
+TEST(check_gives_a_warning_once_for_all_processes) {
+    write_file("m.csp", "var v : {0..1};\nS = [v < 3] a{v++;} -> S;\nT = b -> S;\n"
+                        "#assert S deadlockfree;\n#assert T deadlockfree;\n");
+    ck_assert_str_eq(shell("specdiff check m.csp 2>&1 | grep -c warning:").out, "1\n");
+}
+
 TEST(stats_sets_two_inputs_side_by_side) {
     write_model();
     write_file("l.aut", "des (0,1,2)\n(0,a,1)\n");

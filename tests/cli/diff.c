@@ -190,3 +190,77 @@ TEST(a_violation_that_the_old_labels_allow_is_marked_where_the_values_part) {
     assert_contains(run.out, "3 steps; it parts from OLD's states at step 2");
     assert_contains(run.out, "+   2  b  x=2");
 }
+
+static const struct {
+    const char *other, *options;
+    int code;
+} renamed_checks[] = {
+    {"same.csp", "--ltl 'GF down'", 0}, {"same.csp", "--ltl 'G !reset'", 0},  {"same.csp", "--never 'x == 2'", 0},
+    {"same.csp", "--check", 0},         {"worse.csp", "--never 'x == 2'", 1}, {"worse.csp", "--never 'y == 2'", 1},
+    {"worse.csp", "--check", 1},
+};
+
+TEST_LOOP(properties_follow_the_users_renames, SD_LENGTH(renamed_checks)) {
+    write_file("a.csp", "var x;\nP = [x < 1] up{x++;} -> P [] down{x = 0;} -> P;\n#assert P |= [] (up -> X down);\n");
+    shell("sed 's/x/y/g; s/down/reset/g' a.csp > same.csp; sed 's/y < 1/y < 2/' same.csp > worse.csp");
+    outcome run = shell("specdiff diff a.csp %s --rename x=y --rename down=reset %s", renamed_checks[_i].other,
+                        renamed_checks[_i].options);
+    ck_assert_int_eq(run.code, renamed_checks[_i].code);
+    assert_contains(run.out, run.code ? "BROKEN" : "Unchanged: 1 ");
+}
+
+TEST(a_property_that_one_side_cannot_read_names_that_side) {
+    write_file("a.csp", "var x;\nP = up -> P;\n");
+    write_file("b.csp", "var y;\nP = up -> P;\n");
+    assert_contains(shell("specdiff diff a.csp b.csp --never 'x > 0'").err, "while checking b.csp");
+}
+
+TEST(a_missing_side_asserts_nothing) {
+    static const char *const questions[] = {"--check", "--assertion 1", "--deadlock", "--never 'x > 0'"};
+    write_file("a.csp", "var x;\nP = up -> P;\n#assert P deadlockfree;\n");
+    for (size_t i = 0; i < SD_LENGTH(questions); i++) {
+        outcome run = shell("specdiff diff /dev/null a.csp %s", questions[i]);
+        ck_assert_msg(run.code == 0, "%s", run.err);
+        assert_contains(run.out, "No property is asserted on both sides.");
+        assert_contains(run.out, "Newly asserted: 1 valid");
+        ck_assert(!strstr(run.out, "No longer") && !strstr(run.out, "--drop"));
+    }
+}
+
+TEST(a_reduced_or_abstracted_side_is_not_taken_for_its_model) {
+    write_file("a.csp", "S = a -> b -> Stop;\n");
+    write_file("b.csp", "A = a -> Stop;\nB = b -> Stop;\nS = A ||| B;\n");
+    outcome run = shell("specdiff diff a.csp b.csp --por --includes old");
+    assert_contains(run.out, "With --por, each side may lack traces that its model has.");
+    assert_contains(run.err, "the answer to --includes need not hold of the models");
+    run = shell("specdiff diff a.csp b.csp --new-cutoff 1");
+    assert_contains(run.out, "With --cutoff, NEW may have traces that its model lacks.");
+    ck_assert_str_eq(run.err, "");
+}
+
+TEST(a_bounded_side_has_its_deadlocks_so_far) {
+    write_file("a.csp", "S = a -> b -> c -> Stop;\n");
+    assert_contains(shell("specdiff diff a.csp a.csp --old-max-depth 1").out, "Deadlocks: 0 so far -> 1\n");
+}
+
+TEST(what_only_one_sides_states_show_is_named) {
+    write_file("a.dot", "digraph { __start0 -> p; p [shape=doublecircle]; p -> q [label=go] }");
+    write_file("b.aut", "des (0,1,2)\n(0,go,1)\n");
+    assert_contains(shell("specdiff diff a.dot b.aut --equiv strong").out, "not compared: only OLD has accepting");
+}
+
+TEST(a_file_name_starts_no_markdown_list) {
+    write_file("1. a.aut", "des (0,1,2)\n(0,go,1)\n");
+    assert_contains(shell("specdiff diff '1. a.aut' '1. a.aut' --format markdown").out, "1\\. a.aut -\\> 1. a.aut:");
+}
+
+TEST(a_reformatted_assertion_is_the_same_one) {
+    write_file("a.csp", "P() = a -> P();\nQ() = a -> Q();\n#assert P() |= []<>a;\n#assert P() refines Q();\n");
+    write_file("b.csp", "P = b -> P;\nQ = a -> Q;\n#assert P |= [] <>\n  a;\n#assert P refines Q;\n");
+    assert_contains(shell("specdiff diff a.csp b.csp --check").out, "2 properties broke.");
+}
+
+TEST(a_step_that_shows_nothing_says_so) {
+    write_file("a.dot", "digraph { p -> p }");
+    assert_contains(shell("specdiff diff a.dot /dev/null").out, "-   1  (no label, and no value changes)");
+}

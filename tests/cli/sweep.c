@@ -49,3 +49,8 @@ TEST_LOOP(a_sweep_refuses_a_bad_range_and_says_where_a_model_failed, SD_LENGTH(m
     assert_contains(run.err, mistakes[_i].message);
     ck_assert_int_ne(shell("test -e run.db").code, 0);
 }
+
+TEST(three_values_are_too_few_to_name_or_deny_a_factor) {
+    write_file("m.csp", "#define N 1;\nvar x;\nP = [x < N * N * N] up{x++;} -> P;\n");
+    assert_contains(shell("specdiff sweep m.csp --vary N=2..4").out, "the states go from 9 to 65, and");
+}
