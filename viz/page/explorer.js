@@ -116,7 +116,9 @@ export class Explorer {
         const differing = all.length ? all.filter(differs) : blamed.flatMap((b) => this.diff.examplesOf(b));
         const title = `${differing.length ? 'What differs at' : 'The transitions of'} line ${line} of ${baseName(file)}`;
         const parting = this.#sources.blamedAt(place);
-        const note = `Behaviour parts here in ${counted(parting, 'transition')}; any others follow from another difference.`;
+        const note = all.length
+            ? `Behaviour parts here in ${counted(parting, 'transition')}; any others follow from another difference.`
+            : `This line answers for ${counted(parting, 'transition')} of other lines, such as:`;
         this.#showTransitions(
             title,
             differing.length ? differing : all,
