@@ -42,7 +42,8 @@ specdiff_status specdiff_store(specdiff_context *context, const specdiff_diff *d
 }
 
 _Static_assert((int)SPECDIFF_CHANGED == SD_CHANGED && (int)SPECDIFF_REMOVED == SD_REMOVED &&
-                   (int)SPECDIFF_ADDED == SD_ADDED && (int)SPECDIFF_UNKNOWN == SD_UNDECIDED && SPECDIFF_ABSENT == SD_NONE,
+                   (int)SPECDIFF_ADDED == SD_ADDED && (int)SPECDIFF_UNKNOWN == SD_UNDECIDED &&
+                   SPECDIFF_ABSENT == SD_NONE,
                "the public numbers are the inner ones");
 
 static specdiff_state state_of(const sd_diff *diff, uint32_t side, uint32_t state) {
@@ -51,7 +52,8 @@ static specdiff_state state_of(const sd_diff *diff, uint32_t side, uint32_t stat
                             side == SD_OLD ? partner : state};
 }
 
-void specdiff_each_state(const specdiff_diff *diff, bool (*visit)(void *user, const specdiff_state *state), void *user) {
+void specdiff_each_state(const specdiff_diff *diff, bool (*visit)(void *user, const specdiff_state *state),
+                         void *user) {
     const sd_diff *inner = diff->comparison->diff;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         for (uint32_t s = 0; s < inner->lts[side]->state_count; s++) {

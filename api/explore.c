@@ -69,7 +69,8 @@ static sd_status name_variables(sd_call *call, const char *const *variables, cal
         SD_TRY(sd_require_text("a variable's name", variables[slot], &call->err));
         SD_TRY(sd_intern_text(&names, variables[slot], &id));
         if (id != slot)
-            return sd_fail(&call->err, SD_BAD_INPUT, model->model.name, "two variables are called '%s'", variables[slot]);
+            return sd_fail(&call->err, SD_BAD_INPUT, model->model.name, "two variables are called '%s'",
+                           variables[slot]);
     }
     model->variables = names.keys.at;
     return SD_OK;
@@ -88,7 +89,8 @@ static sd_status explore(sd_call *call, callback_model *model, const char *const
 specdiff_status specdiff_explore(specdiff_context *context, const char *name, const char *const *variables,
                                  uint32_t variable_count, const int32_t *initial, specdiff_successors *successors,
                                  void *user, const specdiff_lts **out) {
-    static const sd_model_ops ops = {.new_stepper = new_stepper, .moves = moves_of, .label = label_text, .describe = describe};
+    static const sd_model_ops ops = {
+        .new_stepper = new_stepper, .moves = moves_of, .label = label_text, .describe = describe};
     sd_call call = {.context = context};
     callback_model model = {.model = {.ops = &ops, .name = name, .slot_count = variable_count, .initial = initial},
                             .successors = successors,

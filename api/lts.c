@@ -33,9 +33,11 @@ static sd_status build(sd_call *call, const char *name, uint32_t state_count, ui
                        const specdiff_edge *edges, size_t edge_count, sd_lts **out) {
     SD_TRY(sd_call_text(call, "the name", name, &name));
     if (state_count > SD_MAX_STATES || edge_count > SD_MAX_EDGES)
-        return sd_fail(&call->err, SD_BAD_INPUT, name, "an LTS has at most %u states, and as many edges", SD_MAX_STATES);
+        return sd_fail(&call->err, SD_BAD_INPUT, name, "an LTS has at most %u states, and as many edges",
+                       SD_MAX_STATES);
     if (initial >= state_count)
-        return sd_fail(&call->err, SD_BAD_INPUT, name, "the initial state %u is not among the %u", initial, state_count);
+        return sd_fail(&call->err, SD_BAD_INPUT, name, "the initial state %u is not among the %u", initial,
+                       state_count);
     sd_builder builder = sd_builder_start(&call->arena);
     for (size_t i = 0; i < edge_count; i++) {
         uint32_t highest = SD_MAX(edges[i].source, edges[i].target);

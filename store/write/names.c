@@ -82,8 +82,8 @@ static sd_status write_rules(sd_writer *writer, uint32_t side, sd_error *err) {
         const char *lines;
         SD_TRY(lines_of(&scratch, lts, &lts->origins[o], span.source, &lines));
         SD_TRY(SD_ROW(&rows, err, sd_integer(writer->first_rule[side] + o), sd_integer(writer->id), sd_side_datum(side),
-                      sd_string(lts->origins[o].rule), SD_FILE_AND_LINE(span), sd_string(lines), sd_integer(edges[o].all),
-                      sd_integer(edges[o].differing)));
+                      sd_string(lts->origins[o].rule), SD_FILE_AND_LINE(span), sd_string(lines),
+                      sd_integer(edges[o].all), sd_integer(edges[o].differing)));
     }
     return sd_rows_flush(&rows, err);
 }

@@ -59,7 +59,8 @@ TEST(an_endless_system_is_cut_short_and_leaves_the_answer_open) {
 TEST(a_failure_says_why_and_leaves_the_context_usable) {
     specdiff_context *context = specdiff_new();
     const specdiff_lts *lts;
-    ck_assert_int_eq(specdiff_load(context, write_file("bad.csp", "\nP() = Q();"), NULL, NULL, &lts), SPECDIFF_BAD_INPUT);
+    ck_assert_int_eq(specdiff_load(context, write_file("bad.csp", "\nP() = Q();"), NULL, NULL, &lts),
+                     SPECDIFF_BAD_INPUT);
     assert_contains(specdiff_error(context), "bad.csp:2:7: ");
     ck_assert_int_eq(specdiff_build(context, "g", 2, 0, &(specdiff_edge){0, "a", 2}, 1, &lts), SPECDIFF_BAD_INPUT);
     ck_assert_int_eq(specdiff_build(context, "g", 2, 0, &(specdiff_edge){0, "\xff", 1}, 1, &lts), SPECDIFF_BAD_INPUT);

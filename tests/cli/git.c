@@ -40,7 +40,9 @@ TEST_LOOP(git_can_call_it_for_edited_added_deleted_and_renamed_files, SD_LENGTH(
     write_file("edited.csp", "P() = a -> P();\n");
     write_file("deleted.aut", "des (0,1,2)\n(0,gone,1)\n");
     write_file("before.dve", "process P { state s; init s; trans s -> s {}; } system async;\n");
-    ck_assert_int_eq(shell(GIT "init -q; git add *; " GIT "commit -qm one; git rm -q deleted.aut; git mv before.dve after.dve").code, 0);
+    ck_assert_int_eq(
+        shell(GIT "init -q; git add *; " GIT "commit -qm one; git rm -q deleted.aut; git mv before.dve after.dve").code,
+        0);
     write_file("edited.csp", "P() = a -> P() [] fresh -> P();\n");
     write_file("added.csp", "P() = born -> P();\n");
     outcome run = shell("git add *; %s --cached", WAYS[_i]);

@@ -28,7 +28,8 @@ TEST_LOOP(both_sides_can_be_rebuilt_from_the_views, 12) {
     sd_random random = {(uint64_t)_i};
     write_random_lts("old.aut", &random);
     write_random_lts("new.aut", &random);
-    ck_assert_int_eq(shell("specdiff diff new.aut old.aut -o run.db; specdiff diff old.aut new.aut -o run.db --append").code, 1);
+    ck_assert_int_eq(
+        shell("specdiff diff new.aut old.aut -o run.db; specdiff diff old.aut new.aut -o run.db --append").code, 1);
     for (const char *const *side = (const char *[]){"old", "new", NULL}; *side; side++) {
         const char *stored =
             shell("sqlite3 run.db \"SELECT printf('(%%d,\\\"%%s\\\",%%d)', s.%1$s_id, %1$s_label, t.%1$s_id) "
@@ -46,13 +47,18 @@ TEST_LOOP(both_sides_can_be_rebuilt_from_the_views, 12) {
 }
 
 TEST(values_keep_their_types_however_many_there_are) {
-    write_file("old.dve", "int n = -1; process P { state s; init s; trans s -> s { guard n < 300; effect n = n + 1; }; } system async;");
-    write_file("new.dve", "byte b; int n = -1; process P { state s; init s; trans s -> s { guard n < 300; effect n = n + 1; }; } system async;");
+    write_file(
+        "old.dve",
+        "int n = -1; process P { state s; init s; trans s -> s { guard n < 300; effect n = n + 1; }; } system async;");
+    write_file(
+        "new.dve",
+        "byte b; int n = -1; process P { state s; init s; trans s -> s { guard n < 300; effect n = n + 1; }; } system async;");
     shell("specdiff diff old.dve new.dve -o run.db");
-    ck_assert_str_eq(sql("SELECT old_values ->> 'n', old_values -> 'P', json_type(new_values, '$.b') FROM states WHERE old_id = 301;"
-                         "SELECT count(DISTINCT new), min(new) FROM variables WHERE name = 'n';"
-                         "SELECT count(old), count(new) FROM variables WHERE name = 'b'"),
-                     "300|\"s\"|integer\n302|-1\n0|302\n");
+    ck_assert_str_eq(
+        sql("SELECT old_values ->> 'n', old_values -> 'P', json_type(new_values, '$.b') FROM states WHERE old_id = 301;"
+            "SELECT count(DISTINCT new), min(new) FROM variables WHERE name = 'n';"
+            "SELECT count(old), count(new) FROM variables WHERE name = 'b'"),
+        "300|\"s\"|integer\n302|-1\n0|302\n");
 }
 
 TEST(runs_that_append_at_once_all_land) {
@@ -73,7 +79,8 @@ static const struct {
 
 TEST_LOOP(a_newer_foreign_or_damaged_database_is_left_untouched, SD_LENGTH(UNUSABLE)) {
     shell("specdiff diff " STACKS " -o run.db; %s; cp run.db copy", UNUSABLE[_i].spoil);
-    static const char *const uses[] = {"query run.db blame", "viz run.db -o x.dot", ("diff " STACKS " -o run.db --append")};
+    static const char *const uses[] = {"query run.db blame", "viz run.db -o x.dot",
+                                       ("diff " STACKS " -o run.db --append")};
     for (size_t i = 0; i < SD_LENGTH(uses); i++) {
         outcome run = shell("specdiff %s", uses[i]);
         ck_assert_int_eq(run.code, 2);
