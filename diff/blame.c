@@ -44,7 +44,7 @@ static sd_cause find_cause_from_afar(const court *c, const sd_contents *contents
     const sd_lts *const *lts = c->diff->lts;
     sd_cause cause = sd_cause_of_scheduling(c->causes);
     for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->attributes.count; i++)
-        if (!sd_attribute_agrees(&contents->attributes.at[i], lts[SD_OLD]->initial, lts[SD_NEW]->initial))
+        if (!sd_values_agree(&contents->attributes.at[i], lts[SD_OLD]->initial, lts[SD_NEW]->initial))
             cause = cause_of_attribute(c, SD_NEW, contents->attributes.at[i].attribute[SD_NEW]);
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->lone_attributes[side].count; i++) {
@@ -242,16 +242,12 @@ typedef struct {
     uint32_t group;
 } standing;
 
-static int order(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
-
 static int by_standing(const void *first, const void *second) {
     const standing *a = first, *b = second;
-    int sign = order(b->involvement, a->involvement);
-    sign = sign ? sign : order(b->transitions, a->transitions);
-    sign = sign ? sign : order(a->line, b->line);
-    return sign ? sign : order(a->group, b->group);
+    int sign = sd_order_of(b->involvement, a->involvement);
+    sign = sign ? sign : sd_order_of(b->transitions, a->transitions);
+    sign = sign ? sign : sd_order_of(a->line, b->line);
+    return sign ? sign : sd_order_of(a->group, b->group);
 }
 
 static uint32_t line_of(const sd_edit *edit) {
@@ -260,10 +256,10 @@ static uint32_t line_of(const sd_edit *edit) {
 
 static int by_group_and_line(const void *first, const void *second) {
     const sd_edit *a = first, *b = second;
-    int sign = order(a->group, b->group);
-    sign = sign ? sign : order(line_of(a), line_of(b));
-    sign = sign ? sign : order(a->span[SD_NEW].column, b->span[SD_NEW].column);
-    sign = sign ? sign : order(a->span[SD_OLD].column, b->span[SD_OLD].column);
+    int sign = sd_order_of(a->group, b->group);
+    sign = sign ? sign : sd_order_of(line_of(a), line_of(b));
+    sign = sign ? sign : sd_order_of(a->span[SD_NEW].column, b->span[SD_NEW].column);
+    sign = sign ? sign : sd_order_of(a->span[SD_OLD].column, b->span[SD_OLD].column);
     return sign ? sign : strcmp(a->what, b->what);
 }
 
@@ -298,12 +294,12 @@ static sd_status rank_edits(court *c) {
 
 static int likeliest_first(const void *first, const void *second) {
     const charge *a = first, *b = second;
-    int sign = order(b->blame.edited, a->blame.edited);
-    sign = sign ? sign : order(a->group, b->group);
-    sign = sign ? sign : order(b->involvement, a->involvement);
-    sign = sign ? sign : order(b->blame.transitions, a->blame.transitions);
-    sign = sign ? sign : order(b->blame.example_side, a->blame.example_side);
-    return sign ? sign : order(a->blame.example, b->blame.example);
+    int sign = sd_order_of(b->blame.edited, a->blame.edited);
+    sign = sign ? sign : sd_order_of(a->group, b->group);
+    sign = sign ? sign : sd_order_of(b->involvement, a->involvement);
+    sign = sign ? sign : sd_order_of(b->blame.transitions, a->blame.transitions);
+    sign = sign ? sign : sd_order_of(b->blame.example_side, a->blame.example_side);
+    return sign ? sign : sd_order_of(a->blame.example, b->blame.example);
 }
 
 sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, const sd_contents *contents, const sd_causes *causes,

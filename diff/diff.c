@@ -45,10 +45,10 @@ static sd_status take_matching(differ *d) {
     const uint32_t *given = d->options->given;
     sd_pairing states;
     SD_TRY(sd_pairing_new(d->arena, old_lts->state_count, new_lts->state_count, &states));
-    sd_pair(&states, SD_OLD, old_lts->initial, new_lts->initial);
+    sd_pair_up(&states, SD_OLD, old_lts->initial, new_lts->initial);
     for (uint32_t s = 0; given && s < old_lts->state_count; s++)
         if (given[s] != SD_NONE && s != old_lts->initial && given[s] != new_lts->initial)
-            sd_pair(&states, SD_OLD, s, given[s]);
+            sd_pair_up(&states, SD_OLD, s, given[s]);
     if (!given)
         SD_TRY(sd_pair_by_key(&states, state_name_key, d->diff, SD_IF_UNIQUE));
     d->matching = (sd_matching){{states.partner[SD_OLD], states.partner[SD_NEW]}, UINT64_MAX, SD_UNKNOWN};
@@ -197,7 +197,7 @@ double sd_diff_similarity(const sd_diff *diff, uint32_t old_state) {
     uint32_t new_state = diff->states[SD_OLD].partner[old_state];
     uint64_t all = 2 * (uint64_t)diff->attribute_count, shared = all;
     for (uint32_t i = 0; diff->states[SD_OLD].change[old_state] != SD_SAME && i < diff->attribute_count; i++)
-        if (!sd_attribute_agrees(&diff->attributes[i], old_state, new_state))
+        if (!sd_values_agree(&diff->attributes[i], old_state, new_state))
             shared -= 2;
     all += (uint64_t)sd_lts_degree(diff->lts[SD_OLD], old_state) + sd_lts_degree(diff->lts[SD_NEW], new_state);
     for (SD_EACH_EDGE(e, diff->lts[SD_OLD], old_state)) {

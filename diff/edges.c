@@ -19,19 +19,15 @@ typedef struct {
     sd_pairing *out;
 } job;
 
-static int order(uint32_t a, uint32_t b) {
-    return (a > b) - (a < b);
-}
-
 static int by_key(const entry *a, const entry *b) {
     if (a->target != b->target)
-        return order(a->target, b->target);
-    return a->label != b->label ? order(a->label, b->label) : order(a->origin, b->origin);
+        return sd_order_of(a->target, b->target);
+    return a->label != b->label ? sd_order_of(a->label, b->label) : sd_order_of(a->origin, b->origin);
 }
 
 static int by_key_and_edge(const void *first, const void *second) {
     const entry *a = first, *b = second;
-    return by_key(a, b) ? by_key(a, b) : order(a->edge, b->edge);
+    return by_key(a, b) ? by_key(a, b) : sd_order_of(a->edge, b->edge);
 }
 
 static void sort(entries *list) {
@@ -69,7 +65,7 @@ static bool merge(const entries lists[SD_SIDES], sd_pairing *out) {
     for (size_t a = 0, b = 0; a < lists[SD_OLD].count && b < lists[SD_NEW].count;) {
         int sign = by_key(&lists[SD_OLD].at[a], &lists[SD_NEW].at[b]);
         if (!sign) {
-            sd_pair(out, SD_OLD, lists[SD_OLD].at[a].edge, lists[SD_NEW].at[b].edge);
+            sd_pair_up(out, SD_OLD, lists[SD_OLD].at[a].edge, lists[SD_NEW].at[b].edge);
             paired++;
         }
         a += sign <= 0;

@@ -54,7 +54,7 @@ sd_status sd_pair_by_key(sd_pairing *pairing, sd_key_of *key_of, const void *con
         bool allowed = ties == SD_IN_ORDER || (as_many && (ties == SD_IF_AS_MANY || s->count[SD_OLD] == 1));
         if (s->key == SD_NO_KEY || s->first == SD_NONE || !allowed)
             continue;
-        sd_pair(pairing, SD_NEW, i, s->first);
+        sd_pair_up(pairing, SD_NEW, i, s->first);
         s->first = next[s->first];
     }
     return SD_OK;

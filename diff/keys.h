@@ -25,7 +25,7 @@ typedef struct {
 sd_status sd_pairing_new(sd_arena *arena, uint32_t old_count, uint32_t new_count, sd_pairing *out);
 
 /* `thing` is of `side`, and `other` of the other. */
-static inline void sd_pair(sd_pairing *pairing, uint32_t side, uint32_t thing, uint32_t other) {
+static inline void sd_pair_up(sd_pairing *pairing, uint32_t side, uint32_t thing, uint32_t other) {
     pairing->partner[side][thing] = other;
     pairing->partner[sd_other_side(side)][other] = thing;
 }

@@ -35,11 +35,6 @@ bool sd_is_unlabelled(const sd_lts *lts);
 /* Whether one side is unlabelled, and the other is too or has no transition. */
 bool sd_both_unlabelled(const sd_diff *diff);
 
-static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
-    return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==
-           shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];
-}
-
 static inline bool sd_both_mealy(const sd_diff *diff) {
     return diff->lts[SD_OLD]->mealy && diff->lts[SD_NEW]->mealy;
 }

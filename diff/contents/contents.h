@@ -30,11 +30,6 @@ sd_status sd_contents_anchor(sd_arena *arena, const sd_contents *contents, uint3
 /* Once the diff's states are matched: shares the lone attributes that were renamed, and adds to its renames. */
 sd_status sd_contents_find_aliases(sd_arena *arena, sd_contents *contents, sd_overrides *overrides, sd_diff *diff);
 
-static inline bool sd_attribute_agrees(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
-    return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==
-           shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];
-}
-
 /* Whether a state of `side` and one of the other agree in every shared attribute. */
 static inline bool sd_contents_equal(const sd_contents *contents, uint32_t side, uint32_t state, uint32_t other) {
     return !contents->never_equal &&

@@ -22,7 +22,7 @@ void sd_board_copy(sd_board *to, const sd_board *from) {
 }
 
 static int32_t contents_worth(const sd_graphs *graphs, sd_pair pair) {
-    return sd_agreement(graphs, pair.node[SD_OLD], pair.node[SD_NEW]) * SD_CONTENTS_SIZE / SD_ONE;
+    return sd_agreement(graphs, pair.node[SD_OLD], pair.node[SD_NEW]) * SD_VALUATION_SIZE / SD_ONE;
 }
 
 sd_fit sd_board_fit(const sd_board *board, sd_pair pair) {
@@ -114,7 +114,7 @@ static bool could_keep_more(const surveyor *s, int side, uint32_t node) {
 
 static bool could_agree_more(const sd_board *board, int side, uint32_t node) {
     return board->graphs->side[side].contents && !sd_board_is_free(board, side, node) &&
-           contents_worth(board->graphs, sd_board_pair(board, side, node)) < SD_CONTENTS_SIZE;
+           contents_worth(board->graphs, sd_board_pair(board, side, node)) < SD_VALUATION_SIZE;
 }
 
 sd_status sd_board_survey(sd_arena *arena, const sd_board *board, sd_survey *out) {

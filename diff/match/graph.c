@@ -28,8 +28,7 @@ typedef struct {
 } encoder;
 
 static int compare_words(const void *a, const void *b) {
-    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
+    return sd_order_of(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 void sd_sort_words(uint64_t *words, size_t count) {

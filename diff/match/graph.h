@@ -61,24 +61,24 @@ static inline int32_t sd_arc_evidence(sd_arc arc) {
     return evidence[sd_arc_tier(arc)];
 }
 
-enum { SD_VECTOR_SIZE = 32, SD_CONTENTS_SIZE = 32 };
+enum { SD_VECTOR_SIZE = 32, SD_VALUATION_SIZE = 32 };
 
 typedef struct {
     int8_t at[SD_VECTOR_SIZE];
 } sd_vector;
 
-/* A byte for each shared attribute; past SD_CONTENTS_SIZE, several share one. */
+/* A byte for each shared attribute; past SD_VALUATION_SIZE, several share one. */
 typedef struct {
-    uint8_t at[SD_CONTENTS_SIZE];
-} sd_contents;
+    uint8_t at[SD_VALUATION_SIZE];
+} sd_valuation;
 
 typedef struct {
     uint32_t node_count;
-    uint32_t *state;       /* by node */
-    uint32_t *first_arc;   /* by node, and one more */
-    sd_arc *arcs;          /* sorted within a node */
-    sd_vector *vectors;    /* NULL until vectors.h makes them */
-    sd_contents *contents; /* likewise, and if no attribute is shared */
+    uint32_t *state;        /* by node */
+    uint32_t *first_arc;    /* by node, and one more */
+    sd_arc *arcs;           /* sorted within a node */
+    sd_vector *vectors;     /* NULL until vectors.h makes them */
+    sd_valuation *contents; /* likewise, and if no attribute is shared */
 } sd_graph;
 
 /* Nodes and arcs. */

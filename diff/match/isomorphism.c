@@ -43,7 +43,7 @@ static int compare_touches(const void *left, const void *right) {
     const touch *a = left, *b = right;
     if (a->class != b->class)
         return a->class < b->class ? -1 : 1;
-    return a->mark != b->mark ? (a->mark < b->mark ? -1 : 1) : (a->node > b->node) - (a->node < b->node);
+    return a->mark != b->mark ? sd_order_of(a->mark, b->mark) : sd_order_of(a->node, b->node);
 }
 
 static uint32_t size_of(const class *c) {

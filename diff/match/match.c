@@ -12,8 +12,7 @@ enum { MANY_EDGES = 1 << 20 }; /* when anchors settle more, a tighter bound woul
 
 static bool equal_contents(const sd_match_problem *problem, uint32_t old_state, uint32_t new_state) {
     for (const sd_shared_attribute *a = problem->attributes; a < problem->attributes + problem->attribute_count; a++)
-        if (a->code[SD_OLD][sd_cell(a->attribute[SD_OLD], old_state)] !=
-            a->code[SD_NEW][sd_cell(a->attribute[SD_NEW], new_state)])
+        if (!sd_values_agree(a, old_state, new_state))
             return false;
     return true;
 }

@@ -15,6 +15,16 @@ typedef struct {
     const uint32_t *code[SD_SIDES]; /* by index into the attribute's values */
 } sd_shared_attribute;
 
+static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
+    return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==
+           shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];
+}
+
+/* For comparison functions: -1, 0 or 1. */
+static inline int sd_order_of(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
 /* Stages that a benchmark can leave out, to measure what each adds. */
 enum { SD_WITHOUT_VECTORS = 1, SD_WITHOUT_WALK = 2, SD_WITHOUT_REFINEMENT = 4 };
 

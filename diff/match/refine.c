@@ -95,9 +95,8 @@ static int compare_seeds(const void *left, const void *right) {
     const seed *a = left, *b = right;
     if (a->promise != b->promise)
         return a->promise > b->promise ? -1 : 1;
-    uint64_t x = sd_arc_of(a->pair.node[SD_OLD], a->pair.node[SD_NEW]),
-             y = sd_arc_of(b->pair.node[SD_OLD], b->pair.node[SD_NEW]);
-    return (x > y) - (x < y);
+    return sd_order_of(sd_arc_of(a->pair.node[SD_OLD], a->pair.node[SD_NEW]),
+                       sd_arc_of(b->pair.node[SD_OLD], b->pair.node[SD_NEW]));
 }
 
 static sd_status try_seeds(sd_arena *arena, refiner *r, seed_list seeds) {

@@ -169,7 +169,7 @@ static uint32_t orthant(const sd_vector *vector, const sd_vector *centre, uint64
 
 static int compare_entries(const void *left, const void *right) {
     const entry *a = left, *b = right;
-    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->node > b->node) - (a->node < b->node);
+    return a->key != b->key ? sd_order_of(a->key, b->key) : sd_order_of(a->node, b->node);
 }
 
 /* The mean of a sample. */

@@ -78,7 +78,7 @@ static sum own_features(const describer *d, uint32_t node) {
     }
     if (!sd_arcs_count(arcs))
         add(&total, signs_of(d, ISOLATED, 0, 0));
-    for (uint32_t i = 0; i < SD_MIN(d->problem->attribute_count, SD_CONTENTS_SIZE); i++)
+    for (uint32_t i = 0; i < SD_MIN(d->problem->attribute_count, SD_VALUATION_SIZE); i++)
         add(&total, signs_of(d, VALUE, i, d->graph->contents[node].at[i]));
     if (d->counts_cycles) {
         sd_cycles cycles = sd_cycles_at(d->graph, node);
@@ -130,7 +130,7 @@ static sd_status fill_chunk(void *context, uint32_t chunk, uint32_t thread) {
         const sd_shared_attribute *shared = &d->problem->attributes[i];
         for (uint32_t node = chunk * CHUNK; node < SD_MIN((chunk + 1) * CHUNK, d->graph->node_count); node++) {
             uint32_t code = shared->code[d->side][sd_cell(shared->attribute[d->side], d->graph->state[node])];
-            uint8_t *byte = &d->graph->contents[node].at[i % SD_CONTENTS_SIZE];
+            uint8_t *byte = &d->graph->contents[node].at[i % SD_VALUATION_SIZE];
             *byte = (uint8_t)(*byte * 37 + code % 251);
         }
     }

@@ -35,9 +35,9 @@ static inline int32_t sd_agreement(const sd_graphs *graphs, uint32_t old_node, u
         return 0;
     const uint8_t *a = graphs->side[SD_OLD].contents[old_node].at, *b = graphs->side[SD_NEW].contents[new_node].at;
     uint8_t unequal = 0;
-    for (int i = 0; i < SD_CONTENTS_SIZE; i++)
+    for (int i = 0; i < SD_VALUATION_SIZE; i++)
         unequal = (uint8_t)(unequal + (a[i] != b[i]));
-    return SD_ONE - SD_ONE * unequal / (int32_t)SD_MIN(graphs->problem->attribute_count, SD_CONTENTS_SIZE);
+    return SD_ONE - SD_ONE * unequal / (int32_t)SD_MIN(graphs->problem->attribute_count, SD_VALUATION_SIZE);
 }
 
 #endif

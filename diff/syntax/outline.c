@@ -116,8 +116,7 @@ static int by_node_and_label(const void *first, const void *second) {
     if (a->node != b->node)
         return a->node < b->node ? -1 : 1;
     int order = strcmp(a->token.at, b->token.at);
-    return order ? order
-                 : (a->token.declaration > b->token.declaration) - (a->token.declaration < b->token.declaration);
+    return order ? order : sd_order_of(a->token.declaration, b->token.declaration);
 }
 
 static sd_status find_links(sd_arena *arena, sd_outline *o) {

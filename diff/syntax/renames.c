@@ -123,7 +123,7 @@ sd_status sd_match_renamed(sd_versions *versions, bool *found) {
             SD_TRY(SD_PUSH(&scratch, winners, id));
     for (size_t i = 0; i < winners.count; i++) {
         const uint32_t *candidate = sd_interned(&e.candidates, winners.at[i]);
-        sd_pair(&versions->pairs, SD_OLD, candidate[SD_OLD], candidate[SD_NEW]);
+        sd_pair_up(&versions->pairs, SD_OLD, candidate[SD_OLD], candidate[SD_NEW]);
     }
     if (!winners.count)
         SD_TRY(sd_pair_by_key(&versions->pairs, unused_key, &e, SD_IF_AS_MANY));

@@ -150,7 +150,7 @@ static bool is_plausible(const comparison *c, uint32_t i, uint32_t j) {
 
 static void take(const comparison *c, uint32_t i, uint32_t j) {
     if (j != SD_NONE && is_plausible(c, i, j))
-        sd_pair(&c->versions->pairs, SD_OLD, i, j);
+        sd_pair_up(&c->versions->pairs, SD_OLD, i, j);
 }
 
 /* When two prefixes change places, what follows them gets another parent and is still what it was. */

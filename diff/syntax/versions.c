@@ -70,7 +70,7 @@ static void part_strangers(sd_versions *v) {
 }
 
 static sd_status match(sd_versions *v) {
-    sd_pair(&v->pairs, SD_OLD, v->side[SD_OLD].syntax->graph->initial, v->side[SD_NEW].syntax->graph->initial);
+    sd_pair_up(&v->pairs, SD_OLD, v->side[SD_OLD].syntax->graph->initial, v->side[SD_NEW].syntax->graph->initial);
     SD_TRY(sd_pair_by_key(&v->pairs, name_in_scope, v, SD_IN_ORDER)); /* the global ones, which open the others */
     bool found = true;
     for (int round = 1; found; round++) {
