@@ -215,6 +215,18 @@ sd_status sd_normal_after(sd_normal *normal, int32_t set, uint32_t event, int32_
     return SD_PUSH(normal->arena, normal->step_targets, *out);
 }
 
+bool sd_normal_within(const sd_normal *normal, int32_t part, int32_t whole) {
+    const uint32_t *wanted, *members;
+    size_t missing = members_of(normal, part, &wanted), left = members_of(normal, whole, &members);
+    for (; missing && missing <= left && *members <= *wanted; members++, left--) {
+        if (*members == *wanted) {
+            wanted++;
+            missing--;
+        }
+    }
+    return !missing;
+}
+
 bool sd_normal_diverges(const sd_normal *normal, int32_t set) {
     return normal->diverges.at[set];
 }

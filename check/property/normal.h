@@ -22,6 +22,8 @@ sd_status sd_normal_start(sd_normal *normal, int32_t *set);
 sd_status sd_normal_event(sd_normal *normal, const char *label, uint32_t *event);
 sd_status sd_normal_after(sd_normal *normal, int32_t set, uint32_t event, int32_t *out);
 
+/* Whether every state of one set is in the other. */
+bool sd_normal_within(const sd_normal *normal, int32_t part, int32_t whole);
 /* Whether internal steps can go on for ever in the set. */
 bool sd_normal_diverges(const sd_normal *normal, int32_t set);
 /* Whether a stable state of the set refuses all events but these, which it may refuse too. They are sorted. */

@@ -52,8 +52,9 @@ struct sd_product {
     const int32_t *initial;
 
     /* The user sets these. */
-    bool concrete;                   /* a node that holds ω is a dead end */
-    bool unreduced;                  /* take every move, whatever the problem says */
+    bool concrete;      /* a node that holds ω is a dead end */
+    bool breadth_first; /* so a node that was expanded is no deeper than a later one, and is never forgotten */
+    bool unreduced;     /* take every move, whatever the problem says */
     uint64_t max_states, max_memory; /* for what the monitor explores by itself */
 
     bool met_abstract;

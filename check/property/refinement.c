@@ -7,16 +7,27 @@
 
 enum { OFFERS_SHOWN = 12 };
 
+/* In a list of the least sets with which a state of the model was expanded: an antichain. */
+typedef struct {
+    int32_t set;
+    uint32_t next;
+} least_set;
+
 typedef struct {
     sd_normal *normal;
     sd_ids events; /* by label of the model */
     sd_ids offers;
+    sd_state_set states; /* of the model */
+    sd_ids first_least;  /* by state */
+    SD_VEC(least_set) least;
 } refinement;
 
 static sd_status start(sd_product *product) {
     refinement *r;
     SD_TRY(SD_NEW(product->arena, r, 1));
     product->memory = r;
+    const sd_model *model = product->problem->model;
+    SD_TRY(sd_state_set_start(product->arena, model->slot_count, model->hidden_count, model->initial, &r->states));
     return sd_normal_new(product->arena, product->problem->specification, &product->max_states, &product->max_memory,
                          product->err, &r->normal);
 }
@@ -49,6 +60,29 @@ static sd_status link_moves(sd_product *product, int32_t set) {
     return SD_OK;
 }
 
+/* A smaller set allows less, so whatever can go wrong from this node does from one with the same state and a subset. */
+static sd_status check_subsumed(sd_product *product, const int32_t *node, bool *subsumed) {
+    refinement *r = product->memory;
+    int32_t set = node[SD_MODE];
+    uint32_t state;
+    SD_TRY(sd_state_set_add(&r->states, sd_state_of(node), &state));
+    SD_TRY(sd_ids_cover(product->arena, &r->first_least, state));
+    for (uint32_t *link = &r->first_least.at[state]; *link != SD_NONE;) {
+        least_set *older = &r->least.at[*link];
+        if (sd_normal_within(r->normal, older->set, set)) {
+            *subsumed = older->set != set;
+            return SD_OK;
+        }
+        if (sd_normal_within(r->normal, set, older->set))
+            *link = older->next;
+        else
+            link = &older->next;
+    }
+    SD_TRY(SD_PUSH(product->arena, r->least, (least_set){set, r->first_least.at[state]}));
+    r->first_least.at[state] = (uint32_t)r->least.count - 1;
+    return SD_OK;
+}
+
 static sd_status expand(sd_product *product, const int32_t *node) {
     refinement *r = product->memory;
     sd_property_kind kind = product->problem->property.kind;
@@ -60,6 +94,11 @@ static sd_status expand(sd_product *product, const int32_t *node) {
         return SD_OK;
     }
     if (kind == SD_REFINES_DIVERGENCES && sd_normal_diverges(r->normal, set))
+        return SD_OK;
+    bool subsumed = false;
+    if (product->breadth_first && !product->unreduced)
+        SD_TRY(check_subsumed(product, node, &subsumed));
+    if (subsumed)
         return SD_OK;
     SD_TRY(sd_product_moves(product, node));
     SD_TRY(link_moves(product, set));
@@ -102,7 +141,8 @@ static void explain(sd_product *product, const int32_t *node, sd_text *out) {
 
 static uint64_t bytes(const sd_product *product) {
     const refinement *r = product->memory;
-    return sd_normal_bytes(r->normal);
+    return sd_normal_bytes(r->normal) + sd_set_bytes(&r->states) + r->first_least.capacity * sizeof(uint32_t) +
+           r->least.capacity * sizeof(least_set);
 }
 
 const sd_monitor sd_refinement_monitor = {.start = start, .expand = expand, .explain = explain, .bytes = bytes};

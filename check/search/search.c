@@ -53,6 +53,7 @@ sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_sea
     SD_TRY(sd_product_new(&scratch, problem, err, &product));
     SD_TRY(SD_NEW(&scratch, end, product->width));
     product->concrete = options->concrete;
+    product->breadth_first = options->kind == SD_SEARCH_BFS;
     product->max_states = options->max_states ? options->max_states : UINT64_MAX;
     product->max_memory = options->max_memory / 2;
     SD_TRY(sd_search_from(arena, product, product->initial, options, out, end));

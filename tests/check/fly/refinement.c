@@ -110,3 +110,14 @@ TEST_LOOP(assertions_mean_what_their_definitions_say, 3) {
     for (size_t i = 0; i < SD_LENGTH(verdicts_met); i++)
         ck_assert_uint_eq(verdicts_met[i], 1U << SD_VALID | 1U << SD_INVALID);
 }
+
+/* Q guesses the twelfth event from the end, so its normal form has 4,096 sets, each of which holds the first. */
+TEST(a_refinement_skips_the_sets_that_hold_an_earlier_one) {
+    const char *model = "P = a -> P [] b -> P;\nQ = a -> Q [] b -> Q [] a -> R(11);\n"
+                        "R(n) = [n > 0] (a -> R(n - 1) [] b -> R(n - 1));\n#assert P refines Q;\n";
+    sd_results results = {0};
+    assert_ok(
+        sd_check(arena, input_named("m.csp", model), &(sd_gen_options){0}, &(sd_check_options){0}, &results, err));
+    ck_assert_int_eq(results.at->verdict, SD_VALID);
+    ck_assert_uint_le(results.at->states, 10);
+}
