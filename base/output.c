@@ -24,7 +24,7 @@ static void abandon(void *resource) {
 
 /* Beside the target, since a rename cannot cross file systems. */
 static sd_status open_temporary(sd_arena *arena, sd_output *output, sd_error *err) {
-    const char *slash = strrchr(output->target, '/'), *name;
+    const char *slash = strrchr(output->target, '/'), *name = NULL;
     int folder = slash ? (int)(slash + 1 - output->target) : 0;
     for (unsigned attempt = 0; !output->file; attempt++) {
         SD_TRY(sd_format(arena, &name, "%.*s.specdiff-%d-%u.tmp", folder, output->target, getpid(), attempt));

@@ -74,11 +74,9 @@ sd_status sd_print_man_page(FILE *file) {
 
 static const char *const PREFIXES[] = {"--", "--old-", "--new-"};
 
-/* Under how many of PREFIXES the command takes the option. */
-static size_t spellings(const sd_command *command, const sd_option *option) {
-    if (!sd_takes(command, option))
-        return 0;
-    return command->groups & SD_FOR_SIDES && option->groups & SD_FOR_MODELS ? SD_LENGTH(PREFIXES) : 1;
+/* Whether the command takes the option after this one of PREFIXES. */
+static bool is_spelt(const sd_command *command, const sd_option *option, size_t prefix) {
+    return sd_takes(command, option) && (!prefix || (command->groups & SD_FOR_SIDES && option->groups & SD_FOR_MODELS));
 }
 
 static void print_choices(FILE *file, const sd_option *option) {
@@ -108,7 +106,7 @@ sd_status sd_print_bash_completion(FILE *file) {
     for (EACH_COMMAND(command)) {
         fprintf(file, "    *' %s '*' -'*) words='", command->name);
         for (EACH_OPTION(option))
-            for (size_t i = 0; i < spellings(command, option); i++)
+            for (size_t i = 0; i < SD_LENGTH(PREFIXES) && is_spelt(command, option, i); i++)
                 fprintf(file, "%s%s ", PREFIXES[i], option->name);
         fputs("' ;;\n", file);
         for (EACH_OPTION(option)) {
@@ -153,7 +151,7 @@ sd_status sd_print_zsh_completion(FILE *file) {
     for (EACH_COMMAND(command)) {
         fprintf(file, "%s)\n    _arguments -S \\\n", command->name);
         for (EACH_OPTION(option)) {
-            for (size_t i = 0; i < spellings(command, option); i++)
+            for (size_t i = 0; i < SD_LENGTH(PREFIXES) && is_spelt(command, option, i); i++)
                 print_zsh_option(file, option, PREFIXES[i], option->name);
             if (option->letter && sd_takes(command, option))
                 print_zsh_option(file, option, "-", (char[]){option->letter, '\0'});

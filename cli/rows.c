@@ -67,13 +67,13 @@ static void print_table_row(const result *r, const cell *row, const size_t *widt
 static sd_status print_table(const result *r, sd_error *err) {
     SD_SCRATCH(scratch);
     SD_SCRATCH(row_arena);
-    cell *rows[1 + MEASURED_ROWS] = {r->header}, *row = r->header;
+    cell *rows[1 + MEASURED_ROWS] = {r->header}, *row;
     size_t count = 1, *widths;
-    while (row && count < SD_LENGTH(rows)) {
+    do {
         SD_TRY(next_row(&scratch, r, &row, err));
         if (row)
             rows[count++] = row;
-    }
+    } while (row && count < SD_LENGTH(rows));
     SD_TRY(SD_NEW(&scratch, widths, r->columns));
     for (size_t i = 0; i < r->columns; i++) {
         r->header[i].is_number = count > 1;
