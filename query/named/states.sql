@@ -3,10 +3,11 @@
 --         of = == != < <= > >=, and a variable, a number or a text
 -- :side   old or new, the default
 -- :limit  at most so many rows; the default is 100
-WITH comparisons AS MATERIALIZED (
+WITH parts AS MATERIALIZED (
+    SELECT key, value FROM json_each('[' || replace(replace(json_quote(:where), ' && ', '","'), ' and ', '","') || ']')
+), comparisons AS MATERIALIZED (
     SELECT c.key AS n, c.value AS text, op.value AS op, min(instr(c.value, op.value) * 10 - length(op.value))
-    FROM json_each('[' || replace(replace(json_quote(:where), ' && ', '","'), ' and ', '","') || ']') c,
-         json_each('["=", "==", "!=", "<", "<=", ">", ">="]') op
+    FROM parts c, json_each('["=", "==", "!=", "<", "<=", ">", ">="]') op
     WHERE instr(c.value, op.value)
     GROUP BY c.key
 ), terms AS MATERIALIZED (
@@ -17,7 +18,8 @@ WITH comparisons AS MATERIALIZED (
 SELECT s.id AS state, s.status, iif(:side IS 'old', s.old_depth, s.new_depth) AS depth,
        iif(:side IS 'old', s.old_values, s.new_values) AS "values"
 FROM states s
-WHERE s.diff_id = :diff AND iif(:side IS 'old', s.old_id, s.new_id) IS NOT NULL AND EXISTS (SELECT * FROM terms)
+WHERE s.diff_id = :diff AND iif(:side IS 'old', s.old_id, s.new_id) IS NOT NULL
+  AND (SELECT count(*) FROM terms) = (SELECT count(*) FROM parts)
   AND NOT EXISTS (
     SELECT * FROM terms
     WHERE NOT coalesce((

@@ -39,8 +39,8 @@ TEST(the_named_queries_tell_the_story_of_an_edit) {
 }
 
 static const char *const CONDITIONS[][2] = {
-    {"n>=1", "2 3 4 "}, {"n == m", "1 4 "}, {"n != 0 and P = s", "2 3 "}, {"n<2 && m<=0 && n > -1", "1 2 "},
-    {"typo = 1", ""},
+    {"n>=1", "2 3 4 "}, {"n == m", "1 4 "},  {"n != 0 and P = s", "2 3 "}, {"n<2 && m<=0 && n > -1", "1 2 "},
+    {"typo = 1", ""},   {"n > 0 and m", ""},
 };
 
 TEST_LOOP(states_are_found_by_a_condition, SD_LENGTH(CONDITIONS)) {
