@@ -92,7 +92,7 @@ static sd_status read_aut(sd_arena *arena, const sd_source *source, const sd_obs
                           sd_error *err) {
     sd_cursor cursor = {source, source->text, err};
     sd_builder builder = sd_builder_start(arena);
-    header declared;
+    header declared = {0};
     SD_TRY(read_header(&cursor, &declared));
     uint32_t edge_count = declared.edges.value;
     SD_TRY(SD_RESERVE(arena, builder.edges, SD_MIN(edge_count, source->length / SHORTEST_LINE)));
