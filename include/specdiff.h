@@ -47,9 +47,8 @@ specdiff_status specdiff_load(specdiff_context *context, const char *path, const
 
 /* The label "tau" is the internal one. */
 typedef struct {
-    uint32_t source;
+    uint32_t source, target;
     const char *label;
-    uint32_t target;
 } specdiff_edge;
 
 /* States are 0 to state_count - 1. Everything is copied. */

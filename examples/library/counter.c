@@ -24,7 +24,7 @@ static bool print_if_added(void *file, const specdiff_transition *t) {
 }
 
 int main(int argc, char **argv) {
-    const specdiff_edge edges[] = {{0, "up", 1}, {1, "up", 2}, {2, "down", 1}, {1, "down", 0}};
+    const specdiff_edge edges[] = {{0, 1, "up"}, {1, 2, "up"}, {2, 1, "down"}, {1, 0, "down"}};
     int32_t top = 2;
     const specdiff_lts *wanted, *built;
     const specdiff_diff *diff;

@@ -62,8 +62,8 @@ TEST(a_failure_says_why_and_leaves_the_context_usable) {
     ck_assert_int_eq(specdiff_load(context, write_file("bad.csp", "\nP() = Q();"), NULL, NULL, &lts),
                      SPECDIFF_BAD_INPUT);
     assert_contains(specdiff_error(context), "bad.csp:2:7: ");
-    ck_assert_int_eq(specdiff_build(context, "g", 2, 0, &(specdiff_edge){0, "a", 2}, 1, &lts), SPECDIFF_BAD_INPUT);
-    ck_assert_int_eq(specdiff_build(context, "g", 2, 0, &(specdiff_edge){0, "\xff", 1}, 1, &lts), SPECDIFF_BAD_INPUT);
+    ck_assert_int_eq(specdiff_build(context, "g", 2, 0, &(specdiff_edge){0, 2, "a"}, 1, &lts), SPECDIFF_BAD_INPUT);
+    ck_assert_int_eq(specdiff_build(context, "g", 2, 0, &(specdiff_edge){0, 1, "\xff"}, 1, &lts), SPECDIFF_BAD_INPUT);
     ck_assert_int_eq(specdiff_explore(context, "up", (const char *[]){"n"}, 1, (int32_t[]){0}, count_up, context, &lts),
                      SPECDIFF_MODEL_ERROR);
     assert_contains(specdiff_error(context), "the successor function failed");

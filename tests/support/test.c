@@ -47,10 +47,9 @@ void test_register(const TTest *test, int runs) {
     suite_add_tcase(suite, test_case);
 }
 
-void test_assert_ok(sd_status status, const char *call, const char *file, int line) {
-    if (status != SD_OK)
-        ck_abort_msg("%s:%d: %s gave %d: %s: %s\n%.1500s", file, line, call, status, err->place, err->message,
-                     err->notes);
+void test_fail_call(sd_status status, const char *call, const char *file, int line) {
+    ck_abort_msg("%s:%d: %s gave %d: %s: %s\n%.1500s", file, line, call, status, err->place, err->message, err->notes);
+    abort();
 }
 
 void test_assert_contains(const char *text, const char *part, const char *file, int line) {

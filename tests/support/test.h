@@ -26,7 +26,11 @@ extern sd_arena *const arena;
 extern sd_error *const err;
 
 #define assert_ok(call) test_assert_ok(call, #call, __FILE__, __LINE__)
-void test_assert_ok(sd_status status, const char *call, const char *file, int line);
+_Noreturn void test_fail_call(sd_status status, const char *call, const char *file, int line);
+static inline void test_assert_ok(sd_status status, const char *call, const char *file, int line) {
+    if (status != SD_OK)
+        test_fail_call(status, call, file, line);
+}
 #define assert_contains(text, part) test_assert_contains(text, part, __FILE__, __LINE__)
 void test_assert_contains(const char *text, const char *part, const char *file, int line);
 
