@@ -113,7 +113,8 @@ sd_status sd_database_read(sd_arena *arena, const char *path, sqlite3 **out, sd_
     return sd_sql_run(*out, "PRAGMA query_only = ON; PRAGMA cache_size = -65536", err);
 }
 
-#define BULK "PRAGMA page_size = 16384; PRAGMA cache_size = -65536; PRAGMA threads = 2;"
+/* The cache's size is also that of the runs which a second thread sorts while an index is made. */
+#define BULK "PRAGMA page_size = 16384; PRAGMA cache_size = -8192; PRAGMA threads = 2;"
 
 sd_status sd_database_create(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err) {
     SD_TRY(connect_to(arena, path, SQLITE_OPEN_CREATE, out, err));

@@ -21,6 +21,11 @@ static sd_status insert_waiting(sd_rows *rows, sqlite3_stmt *insert, sd_error *e
     int code = SQLITE_OK;
     for (int i = 0; i < (int)rows->waiting.count && code == SQLITE_OK; i++) {
         sd_datum datum = rows->waiting.at[i];
+        if (insert == rows->full_batch) {
+            if (!datum.bytes && datum.type == rows->bound[i].type && datum.number == rows->bound[i].number)
+                continue;
+            rows->bound[i] = datum;
+        }
         if (datum.type == SQLITE_INTEGER) {
             code = sqlite3_bind_int64(insert, i + 1, datum.number);
         } else if (!datum.type) {
@@ -53,8 +58,10 @@ sd_status sd_rows_add(sd_rows *rows, const sd_datum *row, size_t columns, sd_err
     }
     if (rows->waiting.count < BATCH * columns)
         return SD_OK;
-    if (!rows->full_batch)
+    if (!rows->full_batch) {
+        SD_TRY(SD_NEW(rows->arena, rows->bound, rows->waiting.count));
         SD_TRY(prepare_insert(rows, &rows->full_batch, err));
+    }
     return insert_waiting(rows, rows->full_batch, err);
 }
 
