@@ -54,3 +54,10 @@ TEST(three_values_are_too_few_to_name_or_deny_a_factor) {
     write_file("m.csp", "#define N 1;\nvar x;\nP = [x < N * N * N] up{x++;} -> P;\n");
     assert_contains(shell("specdiff sweep m.csp --vary N=2..4").out, "the states go from 9 to 65, and");
 }
+
+TEST(the_json_of_a_sweep_has_its_growth_and_what_recurs) {
+    write_file("m.csp", "#define N 1;\nvar x;\nP = [x < N] up{x++;} -> P;\n");
+    const char *json = shell("specdiff sweep m.csp --vary N=1..4 --json").out;
+    assert_contains(json, "\"parameter\": \"N\", \"growth\": \"each step adds 1 state and 1 transition\"");
+    assert_contains(json, "\"steps\": 3, \"fragments\": [1, 1, 1], \"states\": [1, 1, 1]");
+}
