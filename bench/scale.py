@@ -3,7 +3,7 @@
 usage: ./run bench scale [--ten-million]
 
 A pair of `files` is an LTS and a copy with 2% of its transitions edited at random, both as shuffled .aut files.
-A pair of `models` is one model at N and at N + 1. --ten-million adds that size; it takes 8 GB of memory and ten minutes.
+A pair of `models` is one model at N and at N + 1. --ten-million adds that size; it takes 8 GB and ten minutes.
 """
 import json
 import random
