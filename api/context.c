@@ -32,7 +32,7 @@ void specdiff_limit(specdiff_context *context, uint32_t max_states) {
     context->max_states = max_states;
 }
 
-specdiff_status sd_call_end(sd_call *call, sd_status status) {
+specdiff_status sd_call_end(sd_api_call *call, sd_status status) {
     static const specdiff_status outside[] = {[SD_OK] = SPECDIFF_OK,
                                               [SD_NO_MEMORY] = SPECDIFF_NO_MEMORY,
                                               [SD_BAD_INPUT] = SPECDIFF_BAD_INPUT,
@@ -62,7 +62,7 @@ sd_status sd_require_text(const char *what, const char *text, sd_error *err) {
     return SD_OK;
 }
 
-sd_status sd_call_text(sd_call *call, const char *what, const char *text, const char **out) {
+sd_status sd_call_text(sd_api_call *call, const char *what, const char *text, const char **out) {
     SD_TRY(sd_require_text(what, text, &call->err));
     return sd_format(&call->arena, out, "%s", text);
 }

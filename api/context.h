@@ -2,7 +2,7 @@
 #ifndef SD_API_CONTEXT_H
 #define SD_API_CONTEXT_H
 
-#include "check/comparison.h"
+#include "compare/comparison.h"
 #include "include/specdiff.h"
 
 struct specdiff_context {
@@ -21,12 +21,12 @@ typedef struct {
     specdiff_context *context;
     sd_arena arena;
     sd_error err;
-} sd_call;
+} sd_api_call;
 
-specdiff_status sd_call_end(sd_call *call, sd_status status);
+specdiff_status sd_call_end(sd_api_call *call, sd_status status);
 
 /* Refuses a text that is NULL or no UTF-8; `what` names it in the message. The second copies it too. */
 sd_status sd_require_text(const char *what, const char *text, sd_error *err);
-sd_status sd_call_text(sd_call *call, const char *what, const char *text, const char **out);
+sd_status sd_call_text(sd_api_call *call, const char *what, const char *text, const char **out);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "store/store.h"
 
-static sd_status compare(sd_call *call, const sd_lts *old_lts, const sd_lts *new_lts, specdiff_diff **out) {
+static sd_status compare(sd_api_call *call, const sd_lts *old_lts, const sd_lts *new_lts, specdiff_diff **out) {
     sd_compare_options options = {.diff.threads = sd_processor_count()};
     SD_TRY(SD_NEW(&call->arena, *out, 1));
     SD_TRY(sd_compare_lts(&call->arena, old_lts, new_lts, &options, &(*out)->comparison, &call->err));
@@ -12,7 +12,7 @@ static sd_status compare(sd_call *call, const sd_lts *old_lts, const sd_lts *new
 
 specdiff_status specdiff_compare(specdiff_context *context, const specdiff_lts *old_lts, const specdiff_lts *new_lts,
                                  const specdiff_diff **out) {
-    sd_call call = {.context = context};
+    sd_api_call call = {.context = context};
     specdiff_diff *diff = NULL;
     sd_status status = compare(&call, (const sd_lts *)old_lts, (const sd_lts *)new_lts, &diff);
     *out = status == SD_OK ? diff : NULL;
@@ -37,7 +37,7 @@ static sd_status store(const specdiff_diff *diff, const char *path, sd_error *er
 }
 
 specdiff_status specdiff_store(specdiff_context *context, const specdiff_diff *diff, const char *path) {
-    sd_call call = {.context = context};
+    sd_api_call call = {.context = context};
     return sd_call_end(&call, store(diff, path, &call.err));
 }
 

@@ -1,5 +1,5 @@
 /* A caller's successor function as a model. */
-#include "gen/explore.h"
+#include "gen/explicit/explore.h"
 #include "api/context.h"
 #include "base/intern.h"
 #include "base/text.h"
@@ -63,7 +63,7 @@ static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot,
     return SD_PUSH(arena, *out, reading);
 }
 
-static sd_status name_variables(sd_call *call, const char *const *variables, callback_model *model) {
+static sd_status name_variables(sd_api_call *call, const char *const *variables, callback_model *model) {
     sd_interner names = {.arena = &call->arena};
     for (uint32_t slot = 0, id; slot < model->model.slot_count; slot++) {
         SD_TRY(sd_require_text("a variable's name", variables[slot], &call->err));
@@ -76,7 +76,7 @@ static sd_status name_variables(sd_call *call, const char *const *variables, cal
     return SD_OK;
 }
 
-static sd_status explore(sd_call *call, callback_model *model, const char *const *variables, sd_lts **out) {
+static sd_status explore(sd_api_call *call, callback_model *model, const char *const *variables, sd_lts **out) {
     uint32_t tau; /* the first, as SD_LABEL_TAU needs */
     sd_size size;
     SD_TRY(sd_call_text(call, "the name", model->model.name, &model->model.name));
@@ -91,7 +91,7 @@ specdiff_status specdiff_explore(specdiff_context *context, const char *name, co
                                  void *user, const specdiff_lts **out) {
     static const sd_model_ops ops = {
         .new_stepper = new_stepper, .moves = moves_of, .label = label_text, .describe = describe};
-    sd_call call = {.context = context};
+    sd_api_call call = {.context = context};
     callback_model model = {.model = {.ops = &ops, .name = name, .slot_count = variable_count, .initial = initial},
                             .successors = successors,
                             .user = user,

@@ -1,9 +1,11 @@
 /* An LTS from a file or from a list of edges. */
 #include "api/context.h"
 #include "base/text.h"
+#include "gen/generate.h"
+#include "lang/open.h"
 #include "lts/builder.h"
 
-static sd_status load(sd_call *call, const char *path, const char *process, const char *const *defines,
+static sd_status load(sd_api_call *call, const char *path, const char *process, const char *const *defines,
                       const sd_lts **out) {
     sd_gen_options options = {.max_states = call->context->max_states};
     SD_TRY(sd_format(&call->arena, &path, "%s", path));
@@ -22,14 +24,14 @@ static sd_status load(sd_call *call, const char *path, const char *process, cons
 
 specdiff_status specdiff_load(specdiff_context *context, const char *path, const char *process,
                               const char *const *defines, const specdiff_lts **out) {
-    sd_call call = {.context = context};
+    sd_api_call call = {.context = context};
     const sd_lts *lts = NULL;
     sd_status status = load(&call, path, process, defines, &lts);
     *out = status == SD_OK ? (const specdiff_lts *)lts : NULL;
     return sd_call_end(&call, status);
 }
 
-static sd_status build(sd_call *call, const char *name, uint32_t state_count, uint32_t initial,
+static sd_status build(sd_api_call *call, const char *name, uint32_t state_count, uint32_t initial,
                        const specdiff_edge *edges, size_t edge_count, sd_lts **out) {
     SD_TRY(sd_call_text(call, "the name", name, &name));
     if (state_count > SD_MAX_STATES || edge_count > SD_MAX_EDGES)
@@ -54,7 +56,7 @@ static sd_status build(sd_call *call, const char *name, uint32_t state_count, ui
 
 specdiff_status specdiff_build(specdiff_context *context, const char *name, uint32_t state_count, uint32_t initial,
                                const specdiff_edge *edges, size_t edge_count, const specdiff_lts **out) {
-    sd_call call = {.context = context};
+    sd_api_call call = {.context = context};
     sd_lts *lts = NULL;
     sd_status status = build(&call, name, state_count, initial, edges, edge_count, &lts);
     *out = status == SD_OK ? (const specdiff_lts *)lts : NULL;

@@ -1,5 +1,7 @@
 #include "base/child.h"
 
+#include "base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -8,7 +10,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NOTED_LINES = 3 };
@@ -48,17 +49,11 @@ static int start(const char *const *words, const int streams[3], pid_t *process)
     return code;
 }
 
-static int64_t now_in_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* Copies the pipe to the file, to its end. Returns 0 or an errno, which is ETIMEDOUT if time ran out. */
 static int drain(int pipe, int milliseconds, FILE *file) {
-    int64_t deadline = now_in_milliseconds() + milliseconds;
+    double deadline = sd_seconds() + milliseconds / 1e3;
     for (;;) {
-        int64_t left = milliseconds ? SD_MAX(deadline - now_in_milliseconds(), 0) : -1;
+        int64_t left = milliseconds ? SD_MAX((int64_t)((deadline - sd_seconds()) * 1e3), 0) : -1;
         int ready = left ? poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, (int)left) : 0;
         if (!ready)
             return ETIMEDOUT;

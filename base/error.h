@@ -11,9 +11,15 @@
 #define SD_NONE UINT32_MAX
 
 #define SD_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define SD_VPRINTF(format_at) __attribute__((format(printf, format_at, 0)))
 #define SD_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 #define SD_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SD_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* For comparison functions: -1, 0 or 1. */
+static inline int sd_order_of(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
 
 typedef enum {
     SD_OK,

@@ -54,13 +54,28 @@ sd_status sd_text_finish(const sd_text *text, const char **out) {
     return text->failed ? SD_NO_MEMORY : SD_OK;
 }
 
-sd_status sd_format(sd_arena *arena, const char **out, const char *format, ...) {
+sd_status sd_vformat(sd_arena *arena, const char **out, const char *format, va_list arguments) {
     sd_text text = {.arena = arena};
+    sd_text_vprintf(&text, format, arguments);
+    return sd_text_finish(&text, out);
+}
+
+sd_status sd_format(sd_arena *arena, const char **out, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    sd_text_vprintf(&text, format, arguments);
+    sd_status status = sd_vformat(arena, out, format, arguments);
     va_end(arguments);
-    return sd_text_finish(&text, out);
+    return status;
+}
+
+sd_status sd_names_printf(sd_arena *arena, sd_names *names, const char *format, ...) {
+    const char *name;
+    va_list arguments;
+    va_start(arguments, format);
+    sd_status status = sd_vformat(arena, &name, format, arguments);
+    va_end(arguments);
+    SD_TRY(status);
+    return SD_PUSH(arena, *names, name);
 }
 
 static bool continues(char byte) {
@@ -152,4 +167,23 @@ sd_numeral sd_grouped(uint64_t number) {
         *out++ = digits[i];
     }
     return numeral;
+}
+
+/* No-break spaces and byte-order marks come with pasted text, and cannot be seen. */
+static size_t blank_size(const char *at) {
+    if (*at && strchr(" \t\n\r\f\v", *at))
+        return 1;
+    return sd_starts_with(at, "\xc2\xa0") ? 2 : sd_starts_with(at, "\xef\xbb\xbf") ? 3 : 0;
+}
+
+const char *sd_after_blanks(const char *text) {
+    for (;;) {
+        const char *end = sd_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
+        size_t size = end                          ? (size_t)(end + 2 - text)
+                      : sd_starts_with(text, "//") ? strcspn(text, "\n")
+                                                   : blank_size(text);
+        if (!size)
+            return text;
+        text += size;
+    }
 }

@@ -18,7 +18,7 @@ typedef struct {
 void sd_text_append(sd_text *text, const char *bytes, size_t length);
 void sd_text_add(sd_text *text, const char *string);
 void sd_text_printf(sd_text *text, const char *format, ...) SD_PRINTF(2);
-void sd_text_vprintf(sd_text *text, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+void sd_text_vprintf(sd_text *text, const char *format, va_list arguments) SD_VPRINTF(2);
 /* Keeps the first `length` bytes, and the memory. */
 void sd_text_cut(sd_text *text, size_t length);
 /* The string so far, which lives in the text's arena and is valid until the text is changed. */
@@ -26,6 +26,9 @@ sd_status sd_text_finish(const sd_text *text, const char **out);
 
 /* A formatted string in the arena. */
 sd_status sd_format(sd_arena *arena, const char **out, const char *format, ...) SD_PRINTF(3);
+sd_status sd_vformat(sd_arena *arena, const char **out, const char *format, va_list arguments) SD_VPRINTF(3);
+/* The same, added to a list in that arena. */
+sd_status sd_names_printf(sd_arena *arena, sd_names *names, const char *format, ...) SD_PRINTF(3);
 
 /* The bytes of the well-formed character that starts `text`, or 0 if there is none within `length`. */
 size_t sd_utf8_size(const char *text, size_t length);
@@ -56,6 +59,9 @@ static inline bool sd_starts_with(const char *text, const char *start) {
 static inline bool sd_same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
+
+/* What follows any blanks and closed C comments. */
+const char *sd_after_blanks(const char *text);
 
 /* Only `*` is special, since labels hold `?` and `[`. */
 bool sd_glob_matches(const char *glob, const char *text);

@@ -3,7 +3,9 @@
  * Each system is matched against a shuffled copy with random edits. `kept` is the transitions kept, as a share of what
  * undoing the edits would keep. Precision and recall count the states that are matched to their own copies; in a
  * symmetric system a mirror image keeps as much, and counts as wrong. Arguments are further models or LTS files. */
-#include "gen/input.h"
+#include "gen/generate.h"
+#include "lang/open.h"
+#include "model/input.h"
 #include "tests/support/sketches.h"
 
 #include <time.h>

@@ -2,20 +2,15 @@
  *
  * usage: bench_store OLD NEW [NAME=VALUE]...     with no arguments, two versions of the stack */
 #include "store/store.h"
+#include "base/clock.h"
 #include "base/text.h"
+#include "lang/open.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { COLUMNS = 11 }; /* of a transition; a state has more */
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 /* One table, one transaction, one statement used again and again, and no index. */
 static sd_status insert_plainly(sd_arena *arena, const char *path, int64_t rows, sd_error *err) {
@@ -48,10 +43,10 @@ static sd_status measure(const char *const *words, const char *path, sd_error *e
 
     sqlite3 *db;
     int64_t id, rows, bytes;
-    double start = seconds();
+    double start = sd_seconds();
     SD_TRY(sd_database_create(&arena, path, &db, err));
     SD_TRY(sd_store(db, comparison, &(sd_provenance){.options = ""}, &id, err));
-    double ours = seconds() - start;
+    double ours = sd_seconds() - start;
     SD_TRY(sd_sql_number(db,
                          "SELECT (SELECT count(*) FROM states) + (SELECT count(*) FROM transitions) + "
                          "(SELECT count(*) FROM fragments)",
@@ -59,9 +54,9 @@ static sd_status measure(const char *const *words, const char *path, sd_error *e
     SD_TRY(sd_sql_number(db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size", &bytes, err));
     unlink(path);
 
-    start = seconds();
+    start = sd_seconds();
     SD_TRY(insert_plainly(&arena, path, rows, err));
-    double plain = seconds() - start;
+    double plain = sd_seconds() - start;
     printf("%s rows: stored with indexes in %.2f s, %.0f bytes a row; a plain insert takes %.2f s; ratio %.2f\n",
            sd_grouped((uint64_t)rows).text, ours, (double)bytes / (double)rows, plain, ours / plain);
     return SD_OK;

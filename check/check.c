@@ -3,9 +3,9 @@
 
 #include "base/text.h"
 #include "check/search/search.h"
-#include "check/warnings.h"
-#include "gen/explore.h"
-#include "gen/filter.h"
+#include "model/filter.h"
+#include "model/replay.h"
+#include "model/warnings.h"
 
 typedef struct {
     sd_arena *arena;
@@ -17,17 +17,7 @@ typedef struct {
     sd_error *err;
 } checker;
 
-static sd_status note(checker *c, const char *format, ...) SD_PRINTF(2);
-static sd_status note(checker *c, const char *format, ...) {
-    sd_text text = {.arena = c->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    sd_text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    const char *line;
-    SD_TRY(sd_text_finish(&text, &line));
-    return SD_PUSH(c->arena, c->result.notes, line);
-}
+#define note(c, ...) sd_names_printf((c)->arena, &(c)->result.notes, __VA_ARGS__)
 
 /* ---- Searching ---- */
 
@@ -163,9 +153,9 @@ sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options 
                    sd_results *out, sd_error *err) {
     sd_problems problems;
     bool one_model = true, seen_whole = false;
-    sd_gen_options sifted = *gen; /* each process has a model of its own */
-    SD_TRY(sd_sift_repeats(arena, &sifted));
-    SD_TRY(sd_problems_pose(arena, input, &sifted, options, &problems, err));
+    sd_gen_options merged = *gen; /* each process has a model of its own */
+    SD_TRY(sd_merge_warnings(arena, &merged, 1));
+    SD_TRY(sd_problems_pose(arena, input, &merged, options, &problems, err));
     for (const sd_problem *problem = problems.at; problem < problems.at + problems.count; problem++) {
         checker c = {.arena = arena,
                      .problem = problem,

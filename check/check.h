@@ -2,8 +2,8 @@
 #ifndef SD_CHECK_CHECK_H
 #define SD_CHECK_CHECK_H
 
-#include "gen/input.h"
 #include "lts/trace.h"
+#include "model/input.h"
 
 typedef enum {
     SD_SEARCH_BFS,

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "check/search/search.h"
-#include "gen/explore.h"
+#include "model/replay.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* specdiff audit: what a reduction saved, what it left out, and whether that was safe. */
-#include "check/audit/audit.h"
+#include "compare/audit/audit.h"
 #include "cli/screen/screen.h"
 
 #include <string.h>

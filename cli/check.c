@@ -58,7 +58,7 @@ static sd_status draw(sd_cli *cli, const sd_results *results, sd_error *err) {
     if (!result) {
         sd_error warning;
         sd_error_set(&warning, cli->outputs.at[0]->path, "not written, since there is no trace to draw");
-        sd_warn(cli->observer, &warning);
+        sd_warn(cli->observer, SD_WARN_NOT_WRITTEN, &warning);
         return SD_OK;
     }
     const char *title;

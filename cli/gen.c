@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "gen/generate.h"
 #include "lts/format.h"
 #include "store/json.h"
 

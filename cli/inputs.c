@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/read.h"
 #include "cli/cli.h"
+#include "lang/open.h"
 #include "lts/builder.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ static sd_status open_nothing(sd_arena *arena, const char *path, sd_input *out) 
     SD_TRY(sd_builder_finish(&builder, 1, 0, &lts));
     lts->name = path;
     lts->flags = flags;
-    *out = (sd_input){.name = path, .lts = lts};
+    *out = sd_input_of_lts(lts);
     return SD_OK;
 }
 

@@ -1,29 +1,24 @@
 #include "cli/messages.h"
 
-#include <time.h>
+#include "base/clock.h"
+
 #include <unistd.h>
 
 static const double FIRST_PROGRESS_SECONDS = 1, PROGRESS_SECONDS = 0.2;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
-static void warn(void *context, const sd_error *warning) {
+static void warn(void *context, const sd_warning *warning) {
     sd_messages *messages = context;
     flockfile(messages->terminal.file);
     sd_messages_clear(messages);
-    sd_print_error(&messages->terminal, SD_YELLOW, "warning", warning);
+    sd_print_error(&messages->terminal, SD_YELLOW, "warning", warning->text);
     funlockfile(messages->terminal.file);
 }
 
 static void progress(void *context, const char *stage, uint64_t states) {
     sd_messages *messages = context;
     flockfile(messages->terminal.file);
-    if (now() >= messages->next_progress) {
-        messages->next_progress = now() + PROGRESS_SECONDS;
+    if (sd_seconds() >= messages->next_progress) {
+        messages->next_progress = sd_seconds() + PROGRESS_SECONDS;
         messages->showing = true;
         fprintf(messages->terminal.file, "\033[K%s: %s states\r", stage, sd_grouped(states).text);
         fflush(messages->terminal.file);
@@ -40,6 +35,6 @@ void sd_messages_clear(sd_messages *messages) {
 }
 
 sd_observer sd_messages_observer(sd_messages *messages) {
-    messages->next_progress = now() + FIRST_PROGRESS_SECONDS;
+    messages->next_progress = sd_seconds() + FIRST_PROGRESS_SECONDS;
     return (sd_observer){warn, isatty(fileno(messages->terminal.file)) ? progress : NULL, messages};
 }

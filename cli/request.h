@@ -2,8 +2,8 @@
 #ifndef SD_CLI_REQUEST_H
 #define SD_CLI_REQUEST_H
 
-#include "check/comparison.h"
 #include "cli/terminal.h"
+#include "compare/comparison.h"
 #include "viz/viz.h"
 
 typedef enum { SD_AS_TEXT, SD_AS_MARKDOWN, SD_AS_JSON } sd_screen_format;

@@ -1,5 +1,6 @@
 /* specdiff stats: a table with a column for each input, and plots of the levels and the degrees. */
 #include "cli/cli.h"
+#include "gen/generate.h"
 #include "store/results.h"
 
 #include <string.h>

@@ -7,6 +7,7 @@ endfunction()
 
 # specdiff_folder(NAME USES...) makes the library sd_NAME from a folder's sources and assets (base/asset.h).
 function(specdiff_folder name)
+  set_property(GLOBAL APPEND PROPERTY SPECDIFF_FOLDERS ${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${name}/*.sql ${name}/*.html ${name}/*.css ${name}/*.js)

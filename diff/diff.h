@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const uint32_t *partner; /* on the other side, or SD_NONE */
     const uint8_t *change;   /* an sd_change */
-} sd_fates;
+} sd_statuses;
 
 typedef struct {
     const char *name[SD_SIDES];
@@ -52,8 +52,8 @@ typedef struct {
 
 typedef struct {
     const sd_lts *lts[SD_SIDES];
-    sd_fates states[SD_SIDES], edges[SD_SIDES];
-    sd_fates constructs[SD_SIDES];                                        /* NULL unless both sides have syntax */
+    sd_statuses states[SD_SIDES], edges[SD_SIDES];
+    sd_statuses constructs[SD_SIDES];                                     /* NULL unless both sides have syntax */
     uint64_t state_counts[SD_CHANGE_COUNT], edge_counts[SD_CHANGE_COUNT]; /* a matched pair counts once */
     uint64_t bound;
     uint64_t anchored;   /* states matched by their contents */

@@ -120,6 +120,6 @@ void sd_overrides_warn(const sd_overrides *overrides, const sd_observer *observe
         sd_error warning = {0};
         sd_error_set(&warning, NULL, "--rename %s=%s does nothing: the old side has no '%s'", override->name[SD_OLD],
                      override->name[SD_NEW], override->name[SD_OLD]);
-        sd_warn(observer, &warning);
+        sd_warn(observer, SD_WARN_UNUSED_OPTION, &warning);
     }
 }

@@ -1,8 +1,8 @@
 /* The reader of CSP#, and the first states of what it reads, with and without a reduction. */
-#include "gen/csp/csp.h"
+#include "lang/csp/csp.h"
 
 #include "fuzz/fuzz.h"
-#include "gen/explore.h"
+#include "gen/explicit/explore.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The reader of DVE, and the first states of what it reads, with and without a reduction. */
-#include "gen/dve/dve.h"
+#include "lang/dve/dve.h"
 
 #include "fuzz/fuzz.h"
-#include "gen/explore.h"
+#include "gen/explicit/explore.h"
 
 #include <string.h>
 

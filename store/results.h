@@ -4,7 +4,7 @@
 
 #include "check/check.h"
 #include "check/hardness.h"
-#include "check/stats.h"
+#include "lts/stats.h"
 #include "store/json.h"
 
 /* Each returns a new reference or NULL, as those of json.h do. */

@@ -2,7 +2,7 @@
 #ifndef SD_STORE_STORE_H
 #define SD_STORE_STORE_H
 
-#include "check/comparison.h"
+#include "compare/comparison.h"
 #include "store/database.h"
 
 /* What the database says of a diff besides its result. */

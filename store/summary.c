@@ -1,7 +1,7 @@
 #include "store/summary.h"
 
-#include "check/audit/audit.h"
-#include "check/behaviour/behaviour.h"
+#include "compare/audit/audit.h"
+#include "compare/behaviour/behaviour.h"
 #include "store/results.h"
 
 #include <inttypes.h>
@@ -10,7 +10,7 @@
 enum { MOST_PATTERNS = 100, MOST_STEPS = 10000 };
 
 static json_t *side_json(uint32_t side) {
-    return json_string(side == SD_OLD ? "old" : "new");
+    return json_string(sd_side_name(side));
 }
 
 /* ---- The matching ---- */

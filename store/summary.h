@@ -2,7 +2,7 @@
 #ifndef SD_STORE_SUMMARY_H
 #define SD_STORE_SUMMARY_H
 
-#include "check/sweep/sweep.h"
+#include "compare/sweep/sweep.h"
 #include "store/json.h"
 
 /* The arena owns the result. */

@@ -11,7 +11,8 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 target_compile_options(test_support PUBLIC -Wall -Wextra -O1)
 
 # One program for each folder.
-foreach(folder base lts gen diff check store query viz cli api faults)
+get_property(folders GLOBAL PROPERTY SPECDIFF_FOLDERS)
+foreach(folder ${folders} faults)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
   if(sources)
     add_executable(test_${folder} ${sources})
@@ -30,6 +31,16 @@ if(NOT SPECDIFF_SANITIZE)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install)
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viz/browser $<TARGET_FILE:specdiff>)
 endif()
+
+# All the headers as one unit, which compiles only if no name means two things.
+list(TRANSFORM folders REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/\\1/*.h" OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+string(CONCAT includes ${headers})
+file(CONFIGURE OUTPUT headers.c CONTENT "${includes}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.c)
+target_link_libraries(all_headers PRIVATE sd_cli)
+specdiff_warnings(all_headers)
 
 # Built with the tests, so that they keep compiling and the linter knows their flags.
 add_executable(example_counter ../examples/library/counter.c)

@@ -15,7 +15,7 @@ sd_room sd_room_for(uint64_t states, sd_room otherwise) {
     return states ? (sd_room){states, 32 * states} : otherwise;
 }
 
-sd_room sd_graph_size(const sd_excerpt *excerpt) {
+sd_room sd_excerpt_size(const sd_excerpt *excerpt) {
     return (sd_room){total(excerpt, "states", SD_SAME), total(excerpt, "transitions", SD_SAME)};
 }
 
@@ -111,7 +111,7 @@ static sd_status choose_strays(sd_scene *scene) {
 }
 
 sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
-    sd_room room = scene->room, size = sd_graph_size(scene->excerpt);
+    sd_room room = scene->room, size = sd_excerpt_size(scene->excerpt);
     sd_room most = may_stretch ? (sd_room){room.states * 3 / 2, room.transitions * 2} : room;
     if (size.states <= most.states && size.transitions <= most.transitions) {
         scene->room = most;
@@ -134,7 +134,7 @@ sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
 }
 
 const char *sd_overview_title(const sd_scene *scene) {
-    sd_room size = sd_graph_size(scene->excerpt);
+    sd_room size = sd_excerpt_size(scene->excerpt);
     if (scene->states.count == size.states && scene->transitions.count == size.transitions)
         return NULL;
     if (!has_differences(scene->excerpt))
@@ -172,7 +172,7 @@ sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment) {
     return sd_scene_grow(scene, (sd_growth){.backwards = true, .fragment = id});
 }
 
-sd_status sd_choose_walk(sd_scene *scene, const sd_walk *walk) {
+sd_status sd_choose_walk(sd_scene *scene, const sd_row_path *walk) {
     const sd_transition_row *const *steps = walk->steps.at;
     size_t count = walk->steps.count, parting = sd_first_difference(walk);
     /* Two runs of steps, with a state each to start from, and the initial state. */
@@ -180,7 +180,7 @@ sd_status sd_choose_walk(sd_scene *scene, const sd_walk *walk) {
     size_t last_run = count < scene->room.states - !!walk->skipped ? 0 : count - SD_MIN(count, run);
     size_t first_run = SD_MIN(parting - SD_MIN(parting, STEPS_BEFORE_PARTING), last_run - SD_MIN(last_run, run));
 
-    sd_gap gap = {.from = scene->excerpt->initial, .to = walk->start, .steps = walk->skipped};
+    sd_elision gap = {.from = scene->excerpt->initial, .to = walk->start, .steps = walk->skipped};
     SD_TRY(sd_scene_add_state(scene, gap.from));
     for (size_t i = 0; i < count; i++) {
         if (i < last_run && (i < first_run || i >= first_run + run)) {
@@ -191,7 +191,7 @@ sd_status sd_choose_walk(sd_scene *scene, const sd_walk *walk) {
         if (gap.steps)
             SD_TRY(sd_scene_add_gap(scene, gap));
         SD_TRY(sd_scene_add(scene, steps[i]));
-        gap = (sd_gap){.from = steps[i]->target};
+        gap = (sd_elision){.from = steps[i]->target};
     }
     return gap.steps ? sd_scene_add_gap(scene, gap) : SD_OK;
 }

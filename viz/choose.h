@@ -11,7 +11,7 @@
 /* The room for so many states, with all the transitions that they are likely to have; `otherwise` for 0. */
 sd_room sd_room_for(uint64_t states, sd_room otherwise);
 /* How many states and transitions the unified graph has. */
-sd_room sd_graph_size(const sd_excerpt *excerpt);
+sd_room sd_excerpt_size(const sd_excerpt *excerpt);
 
 /* Reachable or not. It reads the whole diff. */
 sd_status sd_choose_everything(sd_scene *scene);
@@ -31,6 +31,6 @@ sd_status sd_choose_patterns(sd_excerpt *excerpt, int64_t most, json_t **out);
 /* `fragment` is a row of the view `fragments`. */
 sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment);
 /* A path: of a long one, the steps around its first difference and its end. */
-sd_status sd_choose_walk(sd_scene *scene, const sd_walk *walk);
+sd_status sd_choose_walk(sd_scene *scene, const sd_row_path *walk);
 
 #endif

@@ -11,16 +11,16 @@ static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, int64_
     sd_variable_rows variables;
     SD_TRY(sd_excerpt_variables(&scratch, excerpt, state, &variables));
     bool copy = emphasis.fragment && state->fragment != emphasis.fragment;
-    sd_node node = {.change = state->change,
-                    .marks = SD_MARK_PAIR |
-                             (copy                        ? SD_MARK_COPY
-                              : state == excerpt->initial ? SD_MARK_INITIAL
-                                                          : 0U) |
-                             (state->on[SD_OLD].deadlock || state->on[SD_NEW].deadlock ? SD_MARK_DEADLOCK : 0U) |
-                             (state == emphasis.focus ? SD_MARK_HIGHLIGHT : 0U),
-                    .level = (uint64_t)level,
-                    .panel = emphasis.fragment ? (uint32_t)figure->panels.count : 0,
-                    .more = copy ? 0 : state->degree};
+    sd_figure_node node = {.change = state->change,
+                           .marks = SD_MARK_PAIR |
+                                    (copy                        ? SD_MARK_COPY
+                                     : state == excerpt->initial ? SD_MARK_INITIAL
+                                                                 : 0U) |
+                                    (state->on[SD_OLD].deadlock || state->on[SD_NEW].deadlock ? SD_MARK_DEADLOCK : 0U) |
+                                    (state == emphasis.focus ? SD_MARK_HIGHLIGHT : 0U),
+                           .level = (uint64_t)level,
+                           .panel = emphasis.fragment ? (uint32_t)figure->panels.count : 0,
+                           .more = copy ? 0 : state->degree};
     sd_text name = {.arena = figure->arena}, detail = name, tooltip = name;
     sd_describe_name(&name, state);
     sd_describe_remarks(&detail, excerpt, state);
@@ -69,7 +69,7 @@ static sd_status describe_effect(sd_arena *arena, const json_t *step, const char
 }
 
 typedef struct {
-    const sd_walk *walk;
+    const sd_row_path *walk;
     const sd_scene *scene;
     sd_figure *figure;
     uint32_t first_node;
@@ -84,7 +84,7 @@ static sd_status add_transition(depiction *d, uint32_t index, uint64_t step) {
     const sd_transition_row *transition = d->scene->transitions.at[index];
     sd_course course = {node_of(d, transition->source), node_of(d, transition->target), transition->change,
                         step ? SD_MARK_HIGHLIGHT : 0};
-    sd_node *source = &d->figure->nodes.at[course.from];
+    sd_figure_node *source = &d->figure->nodes.at[course.from];
     source->more -= source->more && !d->drawn[index];
     source->marks |= course.marks;
     d->figure->nodes.at[course.to].marks |= course.marks;
@@ -118,7 +118,7 @@ sd_status sd_depict(const sd_scene *scene, sd_emphasis emphasis, sd_figure *figu
         if (!d.drawn[i])
             SD_TRY(add_transition(&d, i, 0));
     for (size_t i = 0; i < scene->gaps.count; i++) {
-        const sd_gap *gap = &scene->gaps.at[i];
+        const sd_elision *gap = &scene->gaps.at[i];
         SD_TRY(sd_figure_skip(figure, node_of(&d, gap->from), node_of(&d, gap->to), gap->steps));
     }
     return SD_OK;

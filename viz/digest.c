@@ -89,7 +89,7 @@ static json_t *hold_scene(digester *d, const sd_scene *scene) {
         else if (sd_scene_find_state(&d->held, scene->states.at[i]) != SD_NONE)
             states = sd_json_push(states, json_integer(scene->states.at[i]->id));
     for (size_t i = 0; i < scene->gaps.count; i++) {
-        const sd_gap *gap = &scene->gaps.at[i];
+        const sd_elision *gap = &scene->gaps.at[i];
         gaps = sd_json_push(gaps, SD_OBJECT({"from", json_integer(gap->from->id)}, {"to", json_integer(gap->to->id)},
                                             {"steps", sd_json_count(gap->steps)}));
     }
@@ -107,7 +107,7 @@ static sd_status hold_overview(digester *d) {
 /* The last `most` steps. */
 static sd_status hold_walk(digester *d, uint32_t side, const json_t *steps, size_t most, json_t *object,
                            const char *key) {
-    sd_walk walk;
+    sd_row_path walk;
     SD_TRY(sd_trail_walk(d->excerpt, side, steps, most, &walk));
     SD_TRY(sd_scene_add_state(&d->held, walk.start));
     return put(object, key,
@@ -161,7 +161,7 @@ static sd_status hold_patterns(digester *d) {
 
 /* Everything if it fits; else more of the frontier, and what leads on from all that is held. */
 static sd_status hold_the_rest(digester *d) {
-    sd_room room = d->held.room, size = sd_graph_size(d->excerpt);
+    sd_room room = d->held.room, size = sd_excerpt_size(d->excerpt);
     if (size.states <= room.states && size.transitions <= room.transitions)
         return sd_choose_everything(&d->held);
     sd_transition_rows frontier;
@@ -294,7 +294,7 @@ sd_status sd_digest(sd_excerpt *excerpt, uint64_t states, json_t **out) {
                   .most_bytes = 200 + states};
     const char *title;
     SD_TRY(sd_excerpt_title(excerpt, &title));
-    sd_room size = sd_graph_size(excerpt);
+    sd_room size = sd_excerpt_size(excerpt);
     SD_TRY(sd_json_keep(
         excerpt->arena,
         SD_OBJECT({"id", json_integer(excerpt->diff)}, {"title", text_json(&d, title)},

@@ -56,8 +56,8 @@ static void mark_initial(Agraph_t *graph, Agnode_t *node, size_t index) {
 }
 
 static sd_status add_node(drawing *d, size_t index) {
-    const sd_node *node = &d->figure->nodes.at[index];
-    const sd_style *style = &sd_styles[node->change];
+    const sd_figure_node *node = &d->figure->nodes.at[index];
+    const sd_change_style *style = &sd_styles[node->change];
     Agraph_t *parent = d->panels[node->panel];
     Agnode_t *object = d->nodes[index] = new_node(parent, "n", index);
     bool square = node->marks & (SD_MARK_DEADLOCK | SD_MARK_BOX), copy = node->marks & SD_MARK_COPY;
@@ -78,7 +78,7 @@ static sd_status add_node(drawing *d, size_t index) {
     return set_text(d, object, "tooltip", false);
 }
 
-static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_arrow *arrow) {
+static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_figure_edge *arrow) {
     SD_SCRATCH(scratch);
     sd_text lines = {.arena = &scratch};
     for (size_t i = 0; i < arrow->captions.count; i++) {
@@ -93,9 +93,9 @@ static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_arrow *a
     return SD_OK;
 }
 
-static sd_status add_arrow(drawing *d, const sd_arrow *arrow) {
+static sd_status add_arrow(drawing *d, const sd_figure_edge *arrow) {
     sd_course course = arrow->course;
-    const sd_style *style = &sd_styles[course.marks & SD_MARK_GAP ? SD_UNDECIDED : course.change];
+    const sd_change_style *style = &sd_styles[course.marks & SD_MARK_GAP ? SD_UNDECIDED : course.change];
     /* Left to break cycles itself, dot strings the states out in one long line. */
     bool back = d->figure->nodes.at[course.to].level < d->figure->nodes.at[course.from].level;
     Agnode_t *from = d->nodes[course.from], *to = d->nodes[course.to];
@@ -133,7 +133,7 @@ static bool loops_are_crowded(const sd_figure *figure) {
     if (figure->arrows.count <= 2 * figure->panels.count + 1 || figure->arrows.count > MOST_LAYERED)
         return false;
     for (size_t i = 0; i < figure->arrows.count; i++) {
-        const sd_arrow *arrow = &figure->arrows.at[i];
+        const sd_figure_edge *arrow = &figure->arrows.at[i];
         if (sd_is_loop(arrow) && (arrow->captions.count > 2 || strlen(arrow->captions.at[0].text) > SHORT_LABEL))
             return true;
     }

@@ -6,7 +6,7 @@ sd_status sd_figure_connect(sd_figure *figure, sd_course course, sd_caption capt
     uint32_t arrow;
     SD_TRY(sd_intern(&figure->courses, &course, sizeof course, &arrow));
     if (arrow == figure->arrows.count)
-        SD_TRY(SD_PUSH(figure->arena, figure->arrows, (sd_arrow){.course = course}));
+        SD_TRY(SD_PUSH(figure->arena, figure->arrows, (sd_figure_edge){.course = course}));
     return SD_PUSH(figure->arena, figure->arrows.at[arrow].captions, caption);
 }
 
@@ -14,15 +14,4 @@ sd_status sd_figure_skip(sd_figure *figure, uint32_t from, uint32_t to, uint64_t
     sd_caption caption = {0};
     SD_TRY(sd_format(figure->arena, &caption.text, "… %s step%s", sd_grouped(steps).text, sd_plural(steps)));
     return sd_figure_connect(figure, (sd_course){from, to, SD_SAME, SD_MARK_GAP}, caption);
-}
-
-sd_status sd_figure_note(sd_figure *figure, const char *format, ...) {
-    sd_text text = {.arena = figure->arena};
-    va_list arguments;
-    va_start(arguments, format);
-    sd_text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    const char *note;
-    SD_TRY(sd_text_finish(&text, &note));
-    return SD_PUSH(figure->arena, figure->notes, note);
 }

@@ -3,6 +3,7 @@
 #define SD_VIZ_FIGURE_H
 
 #include "base/intern.h"
+#include "base/text.h"
 #include "diff/diff.h"
 
 enum {
@@ -23,7 +24,7 @@ typedef struct {
     uint64_t level; /* an arrow to a lower one is drawn against the flow */
     uint32_t panel; /* counted from 1; 0 for none */
     uint64_t more;  /* transitions that leave it and are not drawn */
-} sd_node;
+} sd_figure_node;
 
 typedef struct {
     const char *text;
@@ -43,7 +44,7 @@ typedef struct {
 typedef struct {
     sd_course course;
     SD_VEC(sd_caption) captions;
-} sd_arrow;
+} sd_figure_edge;
 
 typedef struct {
     sd_arena *arena;
@@ -52,12 +53,12 @@ typedef struct {
     const char *sides[SD_SIDES]; /* "old" and "new", for the legend; NULL when there is only one system */
     const char *highlight;       /* what SD_MARK_HIGHLIGHT means here */
     sd_names panels;             /* the headings of framed groups of nodes */
-    SD_VEC(sd_node) nodes;
-    SD_VEC(sd_arrow) arrows;
+    SD_VEC(sd_figure_node) nodes;
+    SD_VEC(sd_figure_edge) arrows;
     sd_interner courses;
 } sd_figure;
 
-static inline bool sd_is_loop(const sd_arrow *arrow) {
+static inline bool sd_is_loop(const sd_figure_edge *arrow) {
     return arrow->course.from == arrow->course.to;
 }
 
@@ -69,6 +70,6 @@ static inline sd_figure sd_figure_new(sd_arena *arena) {
 sd_status sd_figure_connect(sd_figure *figure, sd_course course, sd_caption caption);
 /* Adds an arrow for steps that are left out. */
 sd_status sd_figure_skip(sd_figure *figure, uint32_t from, uint32_t to, uint64_t steps);
-sd_status sd_figure_note(sd_figure *figure, const char *format, ...) SD_PRINTF(2);
+#define sd_figure_note(figure, ...) sd_names_printf((figure)->arena, &(figure)->notes, __VA_ARGS__)
 
 #endif

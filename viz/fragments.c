@@ -62,7 +62,7 @@ static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *fragment = json_array_get(rows, i);
         int64_t id = sd_field_number(fragment, "id");
-        sd_node box = {.marks = SD_MARK_BOX, .panel = (uint32_t)figure->panels.count};
+        sd_figure_node box = {.marks = SD_MARK_BOX, .panel = (uint32_t)figure->panels.count};
         sd_text text = {.arena = figure->arena};
         add_size(&text, fragment);
         SD_TRY(sd_text_finish(&text, &box.detail));

@@ -8,7 +8,7 @@
 enum { LABEL_WIDTH = 42, LABEL_LINES = 5, MOST_CAPTIONS = 8, HEADING_WIDTH = 100 };
 
 /* The green leans to blue and the red to orange, which people with red-green colour blindness can tell apart. */
-const sd_style sd_styles[SD_CHANGE_COUNT] = {
+const sd_change_style sd_styles[SD_CHANGE_COUNT] = {
     [SD_SAME] = {"#1a1a1a", "#ffffff", "solid", "1", ""},
     [SD_CHANGED] = {"#1d4fc4", "#eef3ff", "dotted", "2.2", ""},
     [SD_REMOVED] = {"#00785f", "#eaf7f2", "dashed", "1.6", "− "},
@@ -46,7 +46,7 @@ static bool read_alike(const sd_caption *a, const sd_caption *b) {
 }
 
 /* A cell of a table; `prefix` goes before each caption. */
-static void add_captions(sd_text *out, const sd_arrow *arrow, const char *prefix) {
+static void add_captions(sd_text *out, const sd_figure_edge *arrow, const char *prefix) {
     const sd_caption *caption = arrow->captions.at, *end = caption + arrow->captions.count;
     sd_text_printf(out, "<td align=\"left\" balign=\"left\"%s><font point-size=\"10\" color=\"%s\">",
                    arrow->course.marks & SD_MARK_HIGHLIGHT ? " bgcolor=\"" SD_HIGHLIGHT "\"" : "",
@@ -71,14 +71,14 @@ static void add_captions(sd_text *out, const sd_arrow *arrow, const char *prefix
     sd_text_add(out, "</font></td>");
 }
 
-void sd_label_arrow(sd_text *out, const sd_arrow *arrow) {
+void sd_label_arrow(sd_text *out, const sd_figure_edge *arrow) {
     sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"><tr><td></td>");
     add_captions(out, arrow, "");
     sd_text_add(out, "</tr></table>");
 }
 
 void sd_label_node(sd_text *out, const sd_figure *figure, size_t index, bool inner_loops) {
-    const sd_node *node = &figure->nodes.at[index];
+    const sd_figure_node *node = &figure->nodes.at[index];
     sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"0\"><tr><td>");
     sd_markup_wrap(out, node->name, LABEL_WIDTH, 2);
     if (node->detail && *node->detail) {
@@ -110,7 +110,7 @@ static void add_entry(sd_text *out, const char *attributes, const char *content,
 
 static void add_change(sd_text *out, const sd_figure *figure, sd_change change) {
     static const char *const meanings[] = {"in both", "changed", "only in ", "only in ", "beyond a bound"};
-    const sd_style *style = &sd_styles[change];
+    const sd_change_style *style = &sd_styles[change];
     char attributes[120];
     snprintf(attributes, sizeof attributes, "border=\"%d\" color=\"%s\" bgcolor=\"%s\" style=\"%s\"",
              change == SD_CHANGED || change == SD_ADDED ? 2 : 1, style->ink, style->fill, style->line);

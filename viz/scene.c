@@ -54,7 +54,7 @@ sd_status sd_scene_add(sd_scene *scene, const sd_transition_row *transition) {
     return SD_PUSH(scene->excerpt->arena, scene->transitions, transition);
 }
 
-sd_status sd_scene_add_gap(sd_scene *scene, sd_gap gap) {
+sd_status sd_scene_add_gap(sd_scene *scene, sd_elision gap) {
     SD_TRY(sd_scene_add_state(scene, gap.from));
     SD_TRY(sd_scene_add_state(scene, gap.to));
     return lacks(scene, gap.from) || lacks(scene, gap.to) ? SD_OK : SD_PUSH(scene->excerpt->arena, scene->gaps, gap);
@@ -91,7 +91,7 @@ sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state, uint32_t 
     if (!fits(scene, length + lacks(scene, start) + (cut && lacks(scene, scene->excerpt->initial)) + 1, length + 1))
         return overflow(scene);
     if (cut)
-        SD_TRY(sd_scene_add_gap(scene, (sd_gap){scene->excerpt->initial, start, (uint64_t)start->on[side].depth}));
+        SD_TRY(sd_scene_add_gap(scene, (sd_elision){scene->excerpt->initial, start, (uint64_t)start->on[side].depth}));
     while (length)
         SD_TRY(sd_scene_add(scene, way[--length]));
     return sd_scene_add_state(scene, state);

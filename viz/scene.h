@@ -8,7 +8,7 @@
 typedef struct {
     const sd_state_row *from, *to;
     uint64_t steps;
-} sd_gap;
+} sd_elision;
 
 typedef struct {
     uint64_t states, transitions;
@@ -22,7 +22,7 @@ typedef struct {
 
     sd_state_rows states; /* in the order in which they came */
     sd_transition_rows transitions;
-    SD_VEC(sd_gap) gaps;
+    SD_VEC(sd_elision) gaps;
     sd_interner state_ids, transition_ids;
 } sd_scene;
 
@@ -35,7 +35,7 @@ uint32_t sd_scene_find_transition(const sd_scene *scene, const sd_transition_row
 sd_status sd_scene_add_state(sd_scene *scene, const sd_state_row *state);
 /* With both its ends. */
 sd_status sd_scene_add(sd_scene *scene, const sd_transition_row *transition);
-sd_status sd_scene_add_gap(sd_scene *scene, sd_gap gap);
+sd_status sd_scene_add_gap(sd_scene *scene, sd_elision gap);
 /* Adds a state with a shortest path from the initial one, if all of that fits and leaves room for one step more.
  * The path is that side's, if it has one. A long path is cut down to a gap and its last steps. */
 sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state, uint32_t side);

@@ -171,7 +171,7 @@ static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *fi
     if (c->change != SD_SAME && latest->line)
         sd_text_printf(&name, ", line %" PRId64, latest->line);
 
-    sd_node node = {.change = c->change, .level = figure->nodes.count};
+    sd_figure_node node = {.change = c->change, .level = figure->nodes.count};
     SD_TRY(sd_text_finish(&name, &node.name));
     SD_TRY(sd_text_finish(&detail, &node.detail));
     SD_TRY(sd_text_finish(&tooltip, &node.tooltip));

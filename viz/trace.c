@@ -13,8 +13,8 @@ static bool is_drawn(const sd_trace *trace, uint32_t step) {
 
 /* The state after `steps` steps. */
 static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *figure) {
-    sd_node node = {.level = steps,
-                    .marks = (steps ? 0U : SD_MARK_INITIAL) | (steps >= trace->loop ? SD_MARK_HIGHLIGHT : 0U)};
+    sd_figure_node node = {.level = steps,
+                           .marks = (steps ? 0U : SD_MARK_INITIAL) | (steps >= trace->loop ? SD_MARK_HIGHLIGHT : 0U)};
     sd_text changes = {.arena = figure->arena};
     const sd_step *step = steps ? &trace->steps[steps - 1] : NULL;
     for (uint32_t i = 0; step && i < step->change_count; i++)

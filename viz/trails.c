@@ -23,7 +23,7 @@ static sd_status add_witness(sd_excerpt *excerpt, const json_t *witness, const c
 
 static sd_status add_check(sd_excerpt *excerpt, const json_t *check, sd_trails *trails) {
     sd_trail trail = {.side = sd_field_side(check), .steps = json_object_get(check, "steps")};
-    const json_t *result = json_object_get(check, trail.side == SD_NEW ? "new" : "old");
+    const json_t *result = json_object_get(check, sd_side_name(trail.side));
     const json_t *loop = json_object_get(result, "loop");
     const char *subject, *property = sd_field_text(check, "property");
     SD_TRY(sd_format(excerpt->arena, &subject, "%s %s %s", excerpt->sides[trail.side],
@@ -63,7 +63,7 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
     for (uint32_t side = 0; side < SD_SIDES && !json_array_size(witnesses); side++) {
         const json_t *departures = json_object_get(excerpt->summary, "departures");
         sd_trail trail = {.side = side,
-                          .steps = json_object_get(departures, side == SD_OLD ? "old" : "new"),
+                          .steps = json_object_get(departures, sd_side_name(side)),
                           .ending = "its last step differs, or the state that this leads to"};
         if (json_array_size(trail.steps))
             SD_TRY(add(excerpt, trail, "The way to the nearest difference in %s", excerpt->sides[side], out));
@@ -80,9 +80,9 @@ static sd_status state_after(sd_excerpt *excerpt, uint32_t side, const json_t *s
     return *out ? SD_OK : fail_to_follow(excerpt);
 }
 
-sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_walk *out) {
+sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out) {
     size_t count = json_array_size(steps);
-    *out = (sd_walk){.listed = steps, .start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
+    *out = (sd_row_path){.listed = steps, .start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
     if (out->skipped)
         SD_TRY(state_after(excerpt, side, json_array_get(steps, out->skipped - 1), &out->start));
     const sd_state_row *state = out->start, *next;
@@ -98,7 +98,7 @@ sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps,
     return SD_OK;
 }
 
-size_t sd_first_difference(const sd_walk *walk) {
+size_t sd_first_difference(const sd_row_path *walk) {
     size_t step = 0;
     while (step < walk->steps.count && walk->steps.at[step]->change == SD_SAME)
         step++;

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t skipped; /* the steps from the initial state to `start` */
     sd_transition_rows steps;
     const json_t *listed; /* all the steps, as the summary has them */
-} sd_walk;
+} sd_row_path;
 
 typedef struct {
     const char *title;  /* "A trace that only new has" */
@@ -23,8 +23,8 @@ typedef SD_VEC(sd_trail) sd_trails;
 
 sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out);
 /* Finds one side's steps in the graph, or the last `most` of them. */
-sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_walk *out);
+sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out);
 /* The index of the first step that is not the same on both sides, or the number of steps. */
-size_t sd_first_difference(const sd_walk *walk);
+size_t sd_first_difference(const sd_row_path *walk);
 
 #endif

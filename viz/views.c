@@ -13,7 +13,7 @@ sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, s
     SD_TRY(sd_choose_overview(&scene, !options->max_nodes));
     SD_TRY(sd_depict(&scene, (sd_emphasis){0}, figure));
 
-    sd_room size = sd_graph_size(excerpt);
+    sd_room size = sd_excerpt_size(excerpt);
     const char *what = sd_overview_title(&scene);
     if (!what)
         return SD_OK;
@@ -39,8 +39,8 @@ sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *optio
 }
 
 /* The other side's way, and what that side does instead where the trail first differs. */
-static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_walk *walk) {
-    sd_walk other;
+static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_row_path *walk) {
+    sd_row_path other;
     SD_TRY(sd_trail_walk(scene->excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
     size_t shared = 0;
     while (shared < SD_MIN(other.steps.count, walk->steps.count) && other.steps.at[shared] == walk->steps.at[shared])
@@ -77,7 +77,7 @@ sd_status sd_view_witness(sd_excerpt *excerpt, const sd_viz_options *options, sd
         return fail_to_find(&trails, number, excerpt->err);
     const sd_trail *trail = &trails.at[number - 1];
 
-    sd_walk walk;
+    sd_row_path walk;
     sd_room room = sd_room_for(options->max_nodes, (sd_room){WITNESS_STATES, 2 * WITNESS_STATES});
     sd_scene scene = sd_scene_new(excerpt, room, false);
     SD_TRY(sd_trail_walk(excerpt, trail->side, trail->steps, MOST_STEPS, &walk));

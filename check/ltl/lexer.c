@@ -2,7 +2,6 @@
 #include "check/ltl/lexer.h"
 
 #include "base/text.h"
-#include "gen/expr/lexer.h"
 
 #include <string.h>
 

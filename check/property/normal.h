@@ -2,7 +2,7 @@
 #ifndef SD_CHECK_PROPERTY_NORMAL_H
 #define SD_CHECK_PROPERTY_NORMAL_H
 
-#include "gen/model.h"
+#include "model/model.h"
 
 typedef struct sd_normal sd_normal;
 

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "check/property/problem.h"
-#include "gen/states/set.h"
+#include "gen/explicit/set.h"
 
 /* The monitor's slots, which start at 0. */
 enum { SD_MODE, SD_ARRIVAL, SD_MONITOR_SLOTS };

@@ -36,7 +36,7 @@ static size_t keep_needed(sd_search *search, uint32_t *numbers) {
     return needed;
 }
 
-static int stratum(const sd_node *node) {
+static int stratum(const sd_search_node *node) {
     return __builtin_ctz(node->depth | 1U << (STRATA - 1));
 }
 

@@ -68,7 +68,7 @@ static void note_goal(sd_search *search) {
 /* ---- One visit ---- */
 
 static bool was_visited(sd_search *search, uint32_t node) {
-    const sd_node *n = &search->region.nodes.at[node];
+    const sd_search_node *n = &search->region.nodes.at[node];
     switch (search->strategy->visited) {
     case SD_VISITED_EXACTLY: /* depth first, a node that waits is queued again, to be taken sooner */
         return n->expanded || (n->queued && search->strategy->order != SD_NEWEST_FIRST);
@@ -120,7 +120,7 @@ static sd_status queue_successors(sd_search *search) {
 
 /* Puts the node that was taken in `vector` and counts the visit, unless it is to be skipped. */
 static bool enter(sd_search *search) {
-    sd_node *node = &search->region.nodes.at[search->node];
+    sd_search_node *node = &search->region.nodes.at[search->node];
     sd_visited visited = search->strategy->visited;
     if (node->expanded && visited != SD_VISITED_NEVER)
         return false;

@@ -8,7 +8,7 @@ typedef enum {
     SD_OLDEST_FIRST,
     SD_NEWEST_FIRST,
     SD_LOWEST_FIRST, /* by rank, and then by number */
-} sd_order;
+} sd_queue_order;
 
 typedef struct {
     uint32_t rank, node;
@@ -17,7 +17,7 @@ typedef struct {
 /* Start from {.arena = a, .order = o}. */
 typedef struct {
     sd_arena *arena;
-    sd_order order;
+    sd_queue_order order;
     SD_VEC(sd_waiting) entries;
     size_t head; /* those before it are taken */
 } sd_queue;

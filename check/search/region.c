@@ -11,7 +11,7 @@ sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *
     uint32_t node;
     SD_TRY(sd_state_set_start(arena, region->width, region->hidden_count, root, &region->vectors));
     SD_TRY(sd_state_set_add(&region->vectors, root, &node));
-    return SD_PUSH(arena, region->nodes, (sd_node){.parent = SD_NONE});
+    return SD_PUSH(arena, region->nodes, (sd_search_node){.parent = SD_NONE});
 }
 
 static sd_status make_fit(sd_state_set *set, uint32_t slot, int32_t value) {
@@ -54,7 +54,7 @@ sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_pro
     for (size_t i = 0; i < count; i++)
         targets[i] = pack_target(&set->packer, product, &product->links.at[i], region->packed.at + i * words);
     SD_TRY(sd_state_set_add_packed(set, region->packed.at, targets, count));
-    sd_node child = {.parent = parent, .depth = region->nodes.at[parent].depth + 1};
+    sd_search_node child = {.parent = parent, .depth = region->nodes.at[parent].depth + 1};
     for (size_t i = 0; i < count; i++)
         if (targets[i] == region->nodes.count) {
             child.component = sd_link_move(product, &product->links.at[i]).component;
@@ -65,7 +65,7 @@ sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_pro
 
 /* A node keeps the hidden slots that it was first reached with, and so must keep that way. */
 void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t component) {
-    sd_node *child = &region->nodes.at[node];
+    sd_search_node *child = &region->nodes.at[node];
     if (child->expanded || region->hidden_count)
         return;
     child->parent = parent;
@@ -106,7 +106,7 @@ sd_status sd_region_forget(sd_region *region, uint32_t *numbers) {
 }
 
 uint64_t sd_region_bytes(const sd_region *region) {
-    return sd_set_bytes(&region->vectors) + region->nodes.capacity * sizeof(sd_node) +
+    return sd_set_bytes(&region->vectors) + region->nodes.capacity * sizeof(sd_search_node) +
            region->first_hop.count * (sizeof(uint32_t) + CYCLE_SEARCH_BYTES) + region->hops.capacity * sizeof(sd_hop);
 }
 

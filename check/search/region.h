@@ -11,7 +11,7 @@ typedef struct {
     uint16_t component; /* that moved on the way from the parent */
     bool queued : 1, expanded : 1, too_deep : 1;
     uint8_t visits; /* it stops at 255 */
-} sd_node;
+} sd_search_node;
 
 typedef struct {
     uint32_t target;
@@ -31,7 +31,7 @@ typedef struct {
     sd_arena *arena;
     uint32_t width, hidden_count;
     sd_state_set vectors;
-    SD_VEC(sd_node) nodes;
+    SD_VEC(sd_search_node) nodes;
     sd_ids first_hop;        /* by node; SD_NONE, or past the end, if it has no hops */
     SD_VEC(sd_hop) hops;     /* those of a node end with a target of SD_NONE */
     SD_VEC(uint64_t) packed; /* working space */

@@ -3,7 +3,6 @@
 #include "check/ltl/tableau.h"
 #include "check/search/run.h"
 #include "check/search/strategy.h"
-#include "gen/explore.h"
 
 enum {
     ENDING_BUDGET = 100000,

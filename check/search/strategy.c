@@ -12,7 +12,7 @@ enum {
     DEPTHS = 1 << 28,
 };
 
-static sd_node *node_at(const sd_search *search, uint32_t node) {
+static sd_search_node *node_at(const sd_search *search, uint32_t node) {
     return &search->region.nodes.at[node];
 }
 

@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    sd_order order;
+    sd_queue_order order;
     sd_visited visited;
     /* The region is only a workspace, and all but the way to the waiting nodes may be dropped from it. */
     bool forgets;

@@ -1,7 +1,7 @@
 /* What one side has words for and the other has not: inputs, labels, outputs, variables. It comes first, since the rest
  * of the screen may show no more than that. */
-#include "check/behaviour/behaviour.h"
 #include "cli/screen/screen.h"
+#include "compare/behaviour/behaviour.h"
 #include "lts/label.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The sections that show a trace: verdicts, witnesses, the play against an equivalence, and deadlocks. */
-#include "check/behaviour/behaviour.h"
+#include "compare/behaviour/behaviour.h"
 #include "cli/screen/screen.h"
 
 enum { MOST_CHECK_TRACES = 2, MEALY_KINDS_SHOWN = 2 };

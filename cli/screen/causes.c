@@ -1,6 +1,6 @@
 /* Where a difference comes from: the edits, and the rules at which behaviour parts. */
-#include "check/behaviour/behaviour.h"
 #include "cli/screen/screen.h"
+#include "compare/behaviour/behaviour.h"
 
 #include <string.h>
 

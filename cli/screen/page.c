@@ -14,11 +14,10 @@ const char *sd_page_text(sd_page *page, const sd_text *text) {
     return string;
 }
 
-__attribute__((format(printf, 2, 0))) static const char *format_text(sd_page *page, const char *format,
-                                                                     va_list arguments) {
-    sd_text text = {.arena = page->arena};
-    sd_text_vprintf(&text, format, arguments);
-    return sd_page_text(page, &text);
+SD_VPRINTF(2) static const char *format_text(sd_page *page, const char *format, va_list arguments) {
+    const char *text;
+    page->out->failed |= sd_vformat(page->arena, &text, format, arguments) != SD_OK;
+    return text;
 }
 
 const char *sd_page_format(sd_page *page, const char *format, ...) {

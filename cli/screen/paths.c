@@ -1,6 +1,6 @@
 /* A side's trace as a block, with the values that explain how it ends. */
-#include "check/behaviour/behaviour.h"
 #include "cli/screen/screen.h"
+#include "compare/behaviour/behaviour.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -108,7 +108,7 @@ static sd_status ignore(aligner *a, const char *glob) {
     if (!any) {
         sd_error warning = {0};
         sd_error_set(&warning, NULL, "--ignore '%s' matches no variable", glob);
-        sd_warn(a->options->observer, &warning);
+        sd_warn(a->options->observer, SD_WARN_UNUSED_OPTION, &warning);
     }
     return SD_OK;
 }

@@ -134,7 +134,7 @@ void sd_grower_spread(sd_grower *g, sd_pair pair) {
 }
 
 /* Judges a node and queues it. One without a good candidate is queued for a bridge to be tried first. */
-static void reconsider(sd_grower *g, uint32_t node, sd_effort effort) {
+static void reconsider(sd_grower *g, uint32_t node, sd_scoring_depth effort) {
     prospect *p = &g->prospects[node];
     sd_ballot ballot;
     sd_propose(&g->judge, SD_OLD, node, &ballot);
@@ -143,7 +143,7 @@ static void reconsider(sd_grower *g, uint32_t node, sd_effort effort) {
         if (offered && !offered->votes && p->offer_is_near)
             offered->bonus = NEAR_BONUS;
     }
-    sd_verdict verdict = sd_pick(&g->judge, node, &ballot, effort);
+    sd_best_candidate verdict = sd_pick(&g->judge, node, &ballot, effort);
     p->clashes = verdict.clashes;
     p->is_plain = verdict.is_plain;
     p->choice = verdict.node;
@@ -183,7 +183,7 @@ static bool take_if_sure(sd_grower *g, sd_pair *out) {
     sd_ballot ballot;
     sd_propose(&g->judge, SD_OLD, node, &ballot);
     if (ballot.most_votes > SD_ONE_TRANSITION) {
-        sd_verdict verdict = sd_pick(&g->judge, node, &ballot, SD_BY_VECTORS);
+        sd_best_candidate verdict = sd_pick(&g->judge, node, &ballot, SD_BY_VECTORS);
         *out = (sd_pair){{node, verdict.node}};
         g->clashed = verdict.clashes;
         if (verdict.confidence >= SD_SURE)
@@ -194,7 +194,7 @@ static bool take_if_sure(sd_grower *g, sd_pair *out) {
 }
 
 /* In graphs that are hardly alike every choice is a close one, and looking ahead at each would take too long. */
-static sd_effort effort_to_spend(const sd_grower *g) {
+static sd_scoring_depth effort_to_spend(const sd_grower *g) {
     uint64_t allowed = FREE_STEPS + (uint64_t)STEPS_A_PICK * g->picks;
     if (g->judge.background || g->board->graphs->problem->without & SD_WITHOUT_WALK || g->judge.steps > 2 * allowed)
         return SD_BY_VECTORS;

@@ -88,12 +88,12 @@ static int32_t bearings_agreement(sd_judge *judge, sd_pair pair) {
 }
 
 /* All but the confidence. */
-static sd_verdict weigh(sd_judge *judge, sd_pair pair, int32_t votes, sd_effort effort) {
+static sd_best_candidate weigh(sd_judge *judge, sd_pair pair, int32_t votes, sd_scoring_depth effort) {
     const sd_graphs *graphs = judge->board->graphs;
     uint32_t a = pair.node[SD_OLD], b = pair.node[SD_NEW];
     int32_t due[SD_SIDES] = {evidence_due(judge->board, SD_OLD, a), evidence_due(judge->board, SD_NEW, b)};
     int32_t evidence = votes == due[SD_OLD] && votes == due[SD_NEW] ? votes : evidence_on(judge->board, pair);
-    sd_verdict verdict = {.node = b, .score = evidence * SD_ONE / 2 - PRIOR};
+    sd_best_candidate verdict = {.node = b, .score = evidence * SD_ONE / 2 - PRIOR};
     for (int side = 0; side < SD_SIDES; side++)
         if (due[side] > evidence) {
             verdict.score -= (due[side] - evidence) * clash_cost(graphs->problem, side);
@@ -105,7 +105,9 @@ static sd_verdict weigh(sd_judge *judge, sd_pair pair, int32_t votes, sd_effort 
     int32_t likeness = sd_similarity(graphs, a, b);
     verdict.is_plain = !verdict.clashes && likeness > PLAIN;
     if (effort >= SD_BY_WALK)
-        likeness = (likeness * OWN_PERCENT + sd_walk(judge->board, pair, &judge->steps) * (100 - OWN_PERCENT)) / 100;
+        likeness =
+            (likeness * OWN_PERCENT + sd_walk_similarity(judge->board, pair, &judge->steps) * (100 - OWN_PERCENT)) /
+            100;
     verdict.score += 2 * likeness;
     if (effort == SD_BY_BEARINGS)
         verdict.score += bearings_agreement(judge, pair);
@@ -118,7 +120,7 @@ static sd_verdict weigh(sd_judge *judge, sd_pair pair, int32_t votes, sd_effort 
 }
 
 /* The best score that another old node would have with the new one. */
-static int32_t best_suitor(sd_judge *judge, sd_pair pair, int32_t votes, sd_effort effort) {
+static int32_t best_suitor(sd_judge *judge, sd_pair pair, int32_t votes, sd_scoring_depth effort) {
     sd_ballot suitors;
     int32_t best = HOPELESS;
     sd_propose(judge, SD_NEW, pair.node[SD_NEW], &suitors);
@@ -130,15 +132,16 @@ static int32_t best_suitor(sd_judge *judge, sd_pair pair, int32_t votes, sd_effo
     return best;
 }
 
-static sd_verdict compare(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort, bool *is_tie) {
-    sd_verdict best = {.node = SD_NONE, .score = HOPELESS, .confidence = HOPELESS};
+static sd_best_candidate compare(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_scoring_depth effort,
+                                 bool *is_tie) {
+    sd_best_candidate best = {.node = SD_NONE, .score = HOPELESS, .confidence = HOPELESS};
     const sd_candidate *chosen = NULL;
     int32_t rival = HOPELESS;
     judge->bearings[SD_OLD].node = judge->bearings[SD_NEW].node = SD_NONE;
     for (const sd_candidate *c = ballot->at; c < ballot->at + ballot->count; c++) {
         if (c->votes < ballot->most_votes - SD_ONE_TRANSITION)
             continue;
-        sd_verdict verdict = weigh(judge, (sd_pair){{node, c->node}}, c->votes, effort);
+        sd_best_candidate verdict = weigh(judge, (sd_pair){{node, c->node}}, c->votes, effort);
         verdict.score += c->bonus;
         rival = SD_MAX(rival, SD_MIN(verdict.score, best.score));
         if (verdict.score > best.score) {
@@ -165,8 +168,8 @@ static sd_verdict compare(sd_judge *judge, uint32_t node, const sd_ballot *ballo
     return best;
 }
 
-sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort) {
+sd_best_candidate sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_scoring_depth effort) {
     bool is_tie = false;
-    sd_verdict verdict = compare(judge, node, ballot, SD_MIN(effort, SD_BY_WALK), &is_tie);
+    sd_best_candidate verdict = compare(judge, node, ballot, SD_MIN(effort, SD_BY_WALK), &is_tie);
     return is_tie && effort == SD_BY_BEARINGS ? compare(judge, node, ballot, effort, &is_tie) : verdict;
 }

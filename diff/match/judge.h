@@ -38,16 +38,16 @@ void sd_propose(sd_judge *judge, int side, uint32_t node, sd_ballot *out);
 sd_candidate *sd_ballot_entry(sd_ballot *ballot, uint32_t node);
 
 /* How far a judge may go; each includes those before it. Bearings are taken only if the walk leaves a tie. */
-typedef enum { SD_BY_VECTORS, SD_BY_WALK, SD_BY_BEARINGS } sd_effort;
+typedef enum { SD_BY_VECTORS, SD_BY_WALK, SD_BY_BEARINGS } sd_scoring_depth;
 
 typedef struct {
     uint32_t node; /* SD_NONE if there is no candidate */
     int32_t score, confidence;
     bool clashes;  /* one of the pair has an arc to a matched node that the other lacks */
     bool is_plain; /* proposed, unrivalled and all but equal: looking ahead would add nothing */
-} sd_verdict;
+} sd_best_candidate;
 
 /* Picks from an old node's ballot. */
-sd_verdict sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_effort effort);
+sd_best_candidate sd_pick(sd_judge *judge, uint32_t node, const sd_ballot *ballot, sd_scoring_depth effort);
 
 #endif

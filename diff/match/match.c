@@ -78,7 +78,7 @@ static sd_status match_the_rest(const sd_match_problem *problem, sd_matching *ou
     else if (out->bound == problem->lts[smaller]->edge_count)
         SD_TRY(sd_embed(&board, smaller, &embedded));
     if (!embedded && out->isomorphic != SD_YES)
-        SD_TRY(sd_search(&board));
+        SD_TRY(sd_search_matching(&board));
     for (uint32_t node = 0; node < graphs.side[SD_OLD].node_count; node++)
         if (!sd_board_is_free(&board, SD_OLD, node))
             join(out, graphs.side[SD_OLD].state[node], graphs.side[SD_NEW].state[board.partner[SD_OLD][node]]);

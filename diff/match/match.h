@@ -3,11 +3,10 @@
 #ifndef SD_DIFF_MATCH_MATCH_H
 #define SD_DIFF_MATCH_MATCH_H
 
+#include "base/answer.h"
 #include "base/observer.h"
+#include "base/sides.h"
 #include "lts/lts.h"
-
-/* Whatever comes in pairs is an array of two, indexed by these. */
-enum { SD_OLD, SD_NEW, SD_SIDES };
 
 /* An attribute that both sides have. Values that are equal across the sides have equal codes. */
 typedef struct {
@@ -18,11 +17,6 @@ typedef struct {
 static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
     return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==
            shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];
-}
-
-/* For comparison functions: -1, 0 or 1. */
-static inline int sd_order_of(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
 }
 
 /* Stages that a benchmark can leave out, to measure what each adds. */
@@ -43,8 +37,6 @@ typedef struct {
     uint64_t seed;
     const sd_observer *observer;
 } sd_match_problem;
-
-typedef enum { SD_UNKNOWN, SD_NO, SD_YES } sd_answer;
 
 typedef struct {
     uint32_t *partner[SD_SIDES]; /* by state; SD_NONE if unmatched */

@@ -177,7 +177,7 @@ static sd_status refine_and_restart(contest *c) {
     return SD_OK;
 }
 
-sd_status sd_search(sd_board *board) {
+sd_status sd_search_matching(sd_board *board) {
     contest c = {.graphs = board->graphs};
     const sd_nucleus none = {0};
     SD_SCRATCH(scratch);

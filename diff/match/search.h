@@ -6,6 +6,6 @@
 #include "diff/match/board.h"
 
 /* Fills a board that holds only the anchors. */
-sd_status sd_search(sd_board *board);
+sd_status sd_search_matching(sd_board *board);
 
 #endif

@@ -76,7 +76,7 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     return total;
 }
 
-int32_t sd_walk(const sd_board *board, sd_pair start, uint64_t *steps) {
+int32_t sd_walk_similarity(const sd_board *board, sd_pair start, uint64_t *steps) {
     walker w = {.board = board};
     int64_t total = earnings(&w, start, (sd_pair){{SD_NONE, SD_NONE}}, ALL);
     *steps += w.steps;

@@ -12,6 +12,6 @@
 #include "diff/match/board.h"
 
 /* From 0 to SD_ONE, for a pair of free nodes. Adds the arcs that it followed to *steps. */
-int32_t sd_walk(const sd_board *board, sd_pair start, uint64_t *steps);
+int32_t sd_walk_similarity(const sd_board *board, sd_pair start, uint64_t *steps);
 
 #endif

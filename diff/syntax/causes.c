@@ -56,10 +56,10 @@ static void implicate(const inquiry *q, uint32_t side, uint32_t edited, uint32_t
 /* Whether a step that leads to this construct ends somewhere else than it did: the terms there do not correspond. */
 static bool diverts(const inquiry *q, uint32_t side, uint32_t i) {
     const sd_versions *v = q->versions;
-    const sd_node *node = &v->side[side].nodes[i];
+    const sd_outline_node *node = &v->side[side].nodes[i];
     if (v->change[side][i] != SD_CHANGED)
         return v->change[side][i] != SD_SAME;
-    const sd_node *partner = &v->side[sd_other_side(side)].nodes[v->pairs.partner[side][i]];
+    const sd_outline_node *partner = &v->side[sd_other_side(side)].nodes[v->pairs.partner[side][i]];
     return v->moved[side][i] || node->links.count || strcmp(node->is->kind, partner->is->kind) != 0;
 }
 
@@ -94,7 +94,7 @@ sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t 
 
 /* Of the nearest that differs among an operand and the compositions around it. */
 static sd_cause operand_cause(const sd_causes *causes, uint32_t side, uint32_t rule) {
-    const sd_node *nodes = causes->versions->side[side].nodes;
+    const sd_outline_node *nodes = causes->versions->side[side].nodes;
     for (bool composed = false; nodes[rule].parent != SD_NONE; rule = nodes[rule].parent) {
         bool goes_on = sd_starts_with(nodes[nodes[rule].parent].is->kind, "||");
         composed |= goes_on;

@@ -20,7 +20,7 @@ typedef struct {
 } editor;
 
 uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t construct) {
-    const sd_node *nodes = versions->side[side].nodes;
+    const sd_outline_node *nodes = versions->side[side].nodes;
     for (uint32_t t = 0; t < nodes[construct].written.count; t++) {
         uint32_t used = nodes[construct].written.at[t].declaration;
         if (used != SD_NONE && used != construct && nodes[used].is->role == SD_ROLE_CONSTANT &&
@@ -32,14 +32,14 @@ uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t
 
 /* Some constructs come and go only with their uses, and some differ only because a constant does. */
 static bool is_edited(const sd_versions *v, uint32_t side, uint32_t i) {
-    const sd_node *node = &v->side[side].nodes[i];
+    const sd_outline_node *node = &v->side[side].nodes[i];
     sd_role role = node->is->role;
     if (v->change[side][i] == SD_SAME || role == SD_ROLE_MODEL || role == SD_ROLE_EVENT || role == SD_ROLE_PARAMETER)
         return false;
     if (v->change[side][i] != SD_CHANGED)
         return role != SD_ROLE_CONSTANT;
     uint32_t other = sd_other_side(side);
-    const sd_node *partner = &v->side[other].nodes[v->pairs.partner[side][i]];
+    const sd_outline_node *partner = &v->side[other].nodes[v->pairs.partner[side][i]];
     return v->moved[side][i] || sd_edited_constant(v, side, i) == SD_NONE ||
            sd_node_key(v, side, node, node->written, SD_STRICTLY) !=
                sd_node_key(v, other, partner, partner->written, SD_STRICTLY);
@@ -64,7 +64,7 @@ static sd_status find_pieces(editor *e) {
     for (int processes = 1; processes >= 0; processes--)
         for (uint32_t side = 0; side < SD_SIDES; side++)
             for (uint32_t i = 0; i < e->versions->side[side].count; i++) {
-                const sd_node *node = &e->versions->side[side].nodes[i];
+                const sd_outline_node *node = &e->versions->side[side].nodes[i];
                 if (processes ? node->is->role == SD_ROLE_PROCESS : node->parent == SD_NONE)
                     SD_TRY(add_piece(e, side, i));
             }
@@ -86,7 +86,7 @@ static bool is_displaced(const sd_versions *v, uint32_t side, uint32_t i) {
 
 /* A rule and its parent are one edit if both are new to their places, or if their lines touch. */
 static bool goes_with_parent(const sd_versions *v, uint32_t side, uint32_t i) {
-    const sd_node *nodes = v->side[side].nodes;
+    const sd_outline_node *nodes = v->side[side].nodes;
     uint32_t parent = nodes[i].parent;
     if (parent == SD_NONE || nodes[parent].is->role != SD_ROLE_RULE)
         return false;

@@ -73,7 +73,7 @@ bool sd_scan(sd_scanner *scanner, sd_lexeme *out) {
 }
 
 static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overrides *overrides, uint32_t i) {
-    sd_node *node = &o->nodes[i];
+    sd_outline_node *node = &o->nodes[i];
     const sd_construct *c = node->is;
     uint64_t key = scoped_name(c->owner, is_apart(c->role), c->name, strlen(c->name));
     uint32_t id;
@@ -147,7 +147,7 @@ static sd_status find_links(sd_arena *arena, sd_outline *o) {
 static sd_status adopt_children(sd_arena *arena, sd_outline *o, uint32_t parent) {
     const sd_lts *graph = o->syntax->graph;
     for (SD_EACH_EDGE(e, graph, parent)) {
-        sd_node *child = &o->nodes[graph->edges[e].target];
+        sd_outline_node *child = &o->nodes[graph->edges[e].target];
         if (child->is->role != SD_ROLE_RULE || child->parent != SD_NONE)
             continue;
         child->parent = parent;
@@ -162,12 +162,12 @@ sd_status sd_outline_new(sd_arena *arena, const sd_syntax *syntax, uint32_t side
     *out = (sd_outline){.syntax = syntax, .count = syntax->graph->state_count, .scoped_names = {.arena = arena}};
     SD_TRY(SD_NEW(arena, out->nodes, out->count));
     for (uint32_t i = 0; i < out->count; i++)
-        out->nodes[i] = (sd_node){.is = &syntax->constructs[i], .parent = SD_NONE};
+        out->nodes[i] = (sd_outline_node){.is = &syntax->constructs[i], .parent = SD_NONE};
     for (uint32_t i = 0; i < out->count; i++)
         if (sd_is_declaration(&out->nodes[i]))
             SD_TRY(declare(arena, out, side, overrides, i));
     for (uint32_t i = 0; i < out->count; i++) {
-        sd_node *node = &out->nodes[i];
+        sd_outline_node *node = &out->nodes[i];
         SD_TRY(tokenise(arena, out, i, node->is->text, &node->text));
         node->written = node->text;
         if (node->is->written)

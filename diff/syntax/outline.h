@@ -26,11 +26,11 @@ typedef struct {
     sd_lexemes links;
     uint32_t parent;    /* of a rule; else SD_NONE */
     const char *branch; /* how it serves its parent */
-} sd_node;
+} sd_outline_node;
 
 typedef struct {
     const sd_syntax *syntax;
-    sd_node *nodes; /* by construct */
+    sd_outline_node *nodes; /* by construct */
     uint32_t count;
     sd_ids descent; /* the rules that have a parent, each after it */
     sd_interner scoped_names;
@@ -59,17 +59,17 @@ static inline bool sd_lexeme_is(sd_lexeme token, const char *text) {
 }
 
 /* Whether a rule is a CSP# prefix, which starts with an event or a channel. */
-static inline bool sd_is_prefix(const sd_node *node) {
+static inline bool sd_is_prefix(const sd_outline_node *node) {
     const char *kind = node->is->kind;
     return strcmp(kind, "prefix") == 0 || strcmp(kind, "input") == 0 || strcmp(kind, "output") == 0;
 }
 
-static inline bool sd_is_declaration(const sd_node *node) {
+static inline bool sd_is_declaration(const sd_outline_node *node) {
     return node->is->role != SD_ROLE_RULE && node->is->role != SD_ROLE_MODEL;
 }
 
 /* A constant's text without the "byte =" that a typed one starts with. */
-static inline const char *sd_constant_value(const sd_node *node) {
+static inline const char *sd_constant_value(const sd_outline_node *node) {
     const sd_lexeme *text = node->text.at;
     bool typed = node->text.count > 2 && text[0].declaration == SD_NONE && sd_lexeme_is(text[1], "=");
     return typed ? text[2].at : node->is->text;

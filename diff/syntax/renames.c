@@ -25,7 +25,7 @@ static bool is_single(const sd_versions *v, uint32_t side, uint32_t declaration)
 /* The declarations without a partner in one of a construct's lists. */
 static sd_status list_singles(election *e, uint32_t side, uint32_t i, int list) {
     const sd_outline *o = &e->versions->side[side];
-    const sd_node *node = &o->nodes[i];
+    const sd_outline_node *node = &o->nodes[i];
     sd_lexeme owner = {.declaration = node->is->role == SD_ROLE_RULE ? node->is->owner : SD_NONE};
     sd_lexemes tokens = (sd_lexemes[LISTS]){{&owner, 1}, node->links, node->text, node->written}[list];
     e->singles[side].count = 0;
@@ -43,7 +43,7 @@ static sd_status prepare(election *e, uint32_t side) {
     SD_TRY(SD_NEW(e->arena, e->mentions[side], o->count));
     SD_TRY(SD_NEW(e->arena, e->vicinity[side], o->count));
     for (uint32_t i = 0; i < o->count; i++) {
-        const sd_node *node = &o->nodes[i];
+        const sd_outline_node *node = &o->nodes[i];
         /* What is written stays as it was when a constant is renamed and given another value. */
         uint64_t key = sd_node_key(e->versions, side, node, node->written, SD_BLURRED);
         e->vicinity[side][i] += key;
@@ -95,7 +95,7 @@ static bool wins(const election *e, uint32_t id) {
 /* Where nothing mentions a declaration, there is only its own text to go by. */
 static uint64_t unused_key(const void *context, uint32_t side, uint32_t i) {
     const election *e = context;
-    const sd_node *node = &e->versions->side[side].nodes[i];
+    const sd_outline_node *node = &e->versions->side[side].nodes[i];
     if (!sd_is_declaration(node) || node->settled || e->mentions[side][i] || !scope_key(e->versions, side, i))
         return SD_NO_KEY;
     return sd_hash_next(scope_key(e->versions, side, i), sd_node_key(e->versions, side, node, node->text, SD_STRICTLY));

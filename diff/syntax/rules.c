@@ -17,7 +17,7 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
     for (int feature = 0; feature < FEATURES; feature++)
         SD_TRY(SD_NEW(arena, of[feature], o->count));
     for (uint32_t i = 0; i < o->count; i++) {
-        const sd_node *node = &o->nodes[i];
+        const sd_outline_node *node = &o->nodes[i];
         of[KIND][i] = sd_key_text(node->is->role, node->is->kind);
         of[NAME][i] = sd_key_text(0, node->name);
         of[PLAIN_TEXT][i] = sd_key_text(0, node->is->text);
@@ -29,7 +29,7 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
         of[NODE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
     }
     for (size_t i = o->descent.count; i--;) {
-        const sd_node *node = &o->nodes[o->descent.at[i]];
+        const sd_outline_node *node = &o->nodes[o->descent.at[i]];
         of[TREE][node->parent] += sd_key_text(of[TREE][o->descent.at[i]], node->branch);
     }
     return SD_OK;
@@ -49,7 +49,7 @@ typedef struct {
 static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     const anchor_pass *pass = context;
     const sd_versions *v = pass->comparison->versions;
-    const sd_node *node = &v->side[side].nodes[i];
+    const sd_outline_node *node = &v->side[side].nodes[i];
     uint64_t *const *of = pass->comparison->features[side];
     uint64_t key = of[pass->by.feature][i];
     bool is_leaf = of[TREE][i] == of[WRITTEN][i];
@@ -156,7 +156,7 @@ static void take(const comparison *c, uint32_t i, uint32_t j) {
 /* When two prefixes change places, what follows them gets another parent and is still what it was. */
 static uint64_t orphan_key(const void *context, uint32_t side, uint32_t i) {
     const comparison *c = context;
-    const sd_node *node = &c->versions->side[side].nodes[i];
+    const sd_outline_node *node = &c->versions->side[side].nodes[i];
     if (sd_versions_pair(c->versions, side, node->parent) == SD_NONE)
         return SD_NO_KEY;
     return sd_hash_next(c->features[side][TREE][i], sd_versions_pair(c->versions, side, node->is->owner));

@@ -7,10 +7,10 @@
 enum { MOST_ROUNDS = 8 };
 
 /* A parameter goes by its name rather than its declaration, so that a rule can move to another process. */
-uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_reading reading) {
+uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_name_mode reading) {
     if (token.declaration == SD_NONE)
         return sd_hash_bytes(token.at, token.length);
-    const sd_node *declared = &versions->side[side].nodes[token.declaration];
+    const sd_outline_node *declared = &versions->side[side].nodes[token.declaration];
     uint32_t partner = versions->pairs.partner[side][token.declaration];
     if (partner != SD_NONE && declared->is->role != SD_ROLE_PARAMETER)
         return sd_hash_next(1, sd_versions_pair(versions, side, token.declaration));
@@ -21,15 +21,15 @@ uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme tok
     return sd_hash_bytes(name, strlen(name));
 }
 
-uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_reading reading) {
+uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_name_mode reading) {
     uint64_t key = 0;
     for (uint32_t i = 0; i < tokens.count; i++)
         key = sd_hash_next(key, sd_lexeme_key(versions, side, tokens.at[i], reading));
     return key;
 }
 
-uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *node, sd_lexemes text,
-                     sd_reading reading) {
+uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_outline_node *node, sd_lexemes text,
+                     sd_name_mode reading) {
     uint64_t links = 0;
     for (uint32_t i = 0; i < node->links.count; i++)
         links += sd_key_text(sd_lexeme_key(versions, side, node->links.at[i], reading), node->links.at[i].at);
@@ -37,13 +37,13 @@ uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *
 }
 
 static uint64_t name_anywhere(const void *context, uint32_t side, uint32_t i) {
-    const sd_node *node = &((const sd_versions *)context)->side[side].nodes[i];
+    const sd_outline_node *node = &((const sd_versions *)context)->side[side].nodes[i];
     return sd_is_declaration(node) ? sd_key_text(node->is->role, node->name) : SD_NO_KEY;
 }
 
 static uint64_t name_in_scope(const void *context, uint32_t side, uint32_t i) {
     const sd_versions *v = context;
-    const sd_node *node = &v->side[side].nodes[i];
+    const sd_outline_node *node = &v->side[side].nodes[i];
     uint32_t scope = sd_versions_pair(v, side, node->is->owner);
     if (!sd_is_declaration(node) || (node->is->owner != SD_NONE && scope == SD_NONE))
         return SD_NO_KEY;
@@ -94,7 +94,7 @@ static sd_status find_places(sd_arena *arena, const sd_versions *v, uint32_t sid
         if (sd_is_declaration(&o->nodes[i]))
             (*out)[i] = sd_versions_pair(v, side, o->nodes[i].is->owner);
     for (size_t i = 0; i < o->descent.count; i++) {
-        const sd_node *node = &o->nodes[o->descent.at[i]];
+        const sd_outline_node *node = &o->nodes[o->descent.at[i]];
         uint32_t parent = sd_versions_pair(v, side, node->parent);
         (*out)[o->descent.at[i]] = parent == SD_NONE ? (*out)[node->parent] : sd_key_text(parent, node->branch);
     }
@@ -113,7 +113,7 @@ static sd_status judge(sd_arena *arena, sd_arena *scratch, sd_versions *v) {
         uint32_t j = v->pairs.partner[SD_OLD][i];
         if (j == SD_NONE)
             continue;
-        const sd_node *a = &v->side[SD_OLD].nodes[i], *b = &v->side[SD_NEW].nodes[j];
+        const sd_outline_node *a = &v->side[SD_OLD].nodes[i], *b = &v->side[SD_NEW].nodes[j];
         bool moved = places[SD_OLD][i] != places[SD_NEW][j];
         bool equal = sd_node_key(v, SD_OLD, a, a->text, SD_STRICTLY) == sd_node_key(v, SD_NEW, b, b->text, SD_STRICTLY);
         v->respelt |= sd_is_declaration(a) && strcmp(a->is->name, b->is->name) != 0;
@@ -125,7 +125,7 @@ static sd_status judge(sd_arena *arena, sd_arena *scratch, sd_versions *v) {
 
 static sd_status list_renames(sd_arena *arena, const sd_versions *v, sd_diff *diff) {
     for (uint32_t i = 0; i < v->side[SD_OLD].count; i++) {
-        const sd_node *node = &v->side[SD_OLD].nodes[i];
+        const sd_outline_node *node = &v->side[SD_OLD].nodes[i];
         uint32_t j = v->pairs.partner[SD_OLD][i];
         if (j == SD_NONE || !sd_is_declaration(node) || strcmp(node->name, v->side[SD_NEW].nodes[j].name) == 0)
             continue;
@@ -155,7 +155,7 @@ sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, sd_diff *diff, sd_
     SD_TRY(match(v));
     SD_TRY(judge(arena, scratch, v));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        diff->constructs[side] = (sd_fates){v->pairs.partner[side], v->change[side]};
+        diff->constructs[side] = (sd_statuses){v->pairs.partner[side], v->change[side]};
     *out = v;
     return list_renames(arena, v, diff);
 }

@@ -28,14 +28,14 @@ static inline uint32_t sd_versions_pair(const sd_versions *versions, uint32_t si
 }
 
 /* How to read a name whose declaration has no partner: as itself, or as any name that might have been renamed. */
-typedef enum { SD_STRICTLY, SD_BLURRED } sd_reading;
+typedef enum { SD_STRICTLY, SD_BLURRED } sd_name_mode;
 
 /* Keys that are equal across the sides where the tokens are, but for renames. */
-uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_reading reading);
-uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_reading reading);
+uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_name_mode reading);
+uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_name_mode reading);
 /* Of a construct's kind and links, and of `text`, which is its text or what is written. */
-uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_node *node, sd_lexemes text,
-                     sd_reading reading);
+uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_outline_node *node, sd_lexemes text,
+                     sd_name_mode reading);
 
 /* The two halves of a round of matching. The first pairs all rules anew, given the pairs of declarations. The second
  * pairs the declarations that stand in each other's places in those rules, and says whether it found any. */

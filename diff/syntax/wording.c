@@ -17,7 +17,7 @@ enum { PARTS = SD_LENGTH(parts) };
 /* A piece, as seen from the new side if it is there. */
 typedef struct {
     const sd_versions *versions;
-    const sd_node *node[SD_SIDES]; /* NULL on a side that lacks it */
+    const sd_outline_node *node[SD_SIDES]; /* NULL on a side that lacks it */
     uint32_t side, construct;
 } view;
 
@@ -34,7 +34,7 @@ static const sd_construct *construct_at(const view *w, uint32_t side, uint32_t i
 }
 
 static bool only_moved(const view *w) {
-    const sd_node *a = w->node[SD_OLD], *b = w->node[SD_NEW];
+    const sd_outline_node *a = w->node[SD_OLD], *b = w->node[SD_NEW];
     return a && b &&
            sd_node_key(w->versions, SD_OLD, a, a->text, SD_STRICTLY) ==
                sd_node_key(w->versions, SD_NEW, b, b->text, SD_STRICTLY);
@@ -46,7 +46,7 @@ static bool is_single(const view *w, uint32_t i) {
 
 /* What comes or goes with something above it needs no words of its own. */
 static bool is_implied(const view *w) {
-    const sd_node *node = w->node[w->side];
+    const sd_outline_node *node = w->node[w->side];
     if (!is_single(w, w->construct))
         return false;
     if (is_single(w, node->is->owner) || is_single(w, node->parent))
@@ -58,21 +58,21 @@ static bool is_implied(const view *w) {
     return other->nodes[was].is->role == SD_ROLE_RULE && !sd_lts_degree(other->syntax->graph, was);
 }
 
-static uint32_t linked(const sd_node *node, const char *label) {
+static uint32_t linked(const sd_outline_node *node, const char *label) {
     for (uint32_t i = 0; i < node->links.count; i++)
         if (sd_lexeme_is(node->links.at[i], label))
             return node->links.at[i].declaration;
     return SD_NONE;
 }
 
-static bool is_kind(const sd_node *node, const char *kind) {
+static bool is_kind(const sd_outline_node *node, const char *kind) {
     return strcmp(node->is->kind, kind) == 0;
 }
 
 /* The first rule beneath this one, or rather the first that has no partner; or NULL. */
-static const sd_node *below(const view *w, uint32_t side, const sd_node *node) {
+static const sd_outline_node *below(const view *w, uint32_t side, const sd_outline_node *node) {
     const sd_outline *o = &w->versions->side[side];
-    const sd_node *found = NULL;
+    const sd_outline_node *found = NULL;
     uint32_t i = (uint32_t)(node - o->nodes);
     for (SD_EACH_EDGE(e, o->syntax->graph, i)) {
         uint32_t child = o->syntax->graph->edges[e].target;
@@ -85,13 +85,13 @@ static const sd_node *below(const view *w, uint32_t side, const sd_node *node) {
 }
 
 /* A CSP# rule's name without its process: "push", "c!", "Pop()", "ifa". */
-static const char *short_name(const sd_node *node) {
+static const char *short_name(const sd_outline_node *node) {
     const char *colon = strstr(node->is->name, ": ");
     return colon ? colon + 2 : node->is->name;
 }
 
 /* What a process starts with, beneath its guards and operators. */
-static const char *first_step(const view *w, uint32_t side, const sd_node *node) {
+static const char *first_step(const view *w, uint32_t side, const sd_outline_node *node) {
     for (int depth = 0; depth < DEEPEST_LOOK && !sd_is_prefix(node) && below(w, side, node); depth++)
         node = below(w, side, node);
     return short_name(node);
@@ -99,7 +99,7 @@ static const char *first_step(const view *w, uint32_t side, const sd_node *node)
 
 /* "variable x", "q3 -> q3", "push", "guard of push", "ifa". */
 static void add_subject(sd_text *text, const view *w, uint32_t side) {
-    const sd_node *node = w->node[side];
+    const sd_outline_node *node = w->node[side];
     uint32_t from = linked(node, "from"), to = linked(node, "to");
     if (sd_is_declaration(node))
         sd_text_printf(text, "%s %s", sd_role_name(node->is->role), node->is->name);
@@ -113,18 +113,18 @@ static void add_subject(sd_text *text, const view *w, uint32_t side) {
 
 /* Equal where the subjects are, but for renames. */
 static uint64_t subject_key(const view *w, uint32_t side) {
-    const sd_node *node = w->node[side];
+    const sd_outline_node *node = w->node[side];
     return sd_node_key(w->versions, side, node, (sd_lexemes){node->text.at, sd_is_prefix(node)}, SD_STRICTLY);
 }
 
 /* Whether something that one side lacks is, or brings, a whole operand of a choice or a composition. */
-static bool is_operand(const view *w, const sd_node **operation) {
-    const sd_node *node = w->node[w->side], *nodes = w->versions->side[w->side].nodes, *last = node;
+static bool is_operand(const view *w, const sd_outline_node **operation) {
+    const sd_outline_node *node = w->node[w->side], *nodes = w->versions->side[w->side].nodes, *last = node;
     for (int depth = 0; depth < DEEPEST_LOOK && below(w, w->side, last); depth++)
         last = below(w, w->side, last);
     if (!is_single(w, (uint32_t)(last - nodes)) || node->parent == SD_NONE)
         return false;
-    const sd_node *child = below(w, w->side, node);
+    const sd_outline_node *child = below(w, w->side, node);
     *operation = child && strcmp(child->branch, "operand") == 0 ? node : &nodes[node->parent];
     return (*operation == node || strcmp(node->branch, "operand") == 0) &&
            sd_lts_degree(w->versions->side[w->side].syntax->graph, (uint32_t)(*operation - nodes)) > 1;
@@ -141,7 +141,7 @@ static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {
 }
 
 /* What to call the start of a rule, before any of those parts; or NULL. */
-static const char *head_name(const sd_node *node) {
+static const char *head_name(const sd_outline_node *node) {
     if (sd_is_prefix(node))
         return "fields";
     if (is_kind(node, "reference"))
@@ -192,7 +192,7 @@ static void add_phrase(sd_text *text, const view *w) {
         add_change(text, w);
         return;
     }
-    const sd_node *operation;
+    const sd_outline_node *operation;
     if (!both && is_operand(w, &operation))
         sd_text_printf(text, "%s operand %s", operation->is->kind, first_step(w, w->side, w->node[w->side]));
     else

@@ -3,7 +3,7 @@
 #define SD_GEN_REDUCE_ANALYSIS_H
 
 #include "gen/reduce/sets.h"
-#include "gen/rules.h"
+#include "model/rules.h"
 
 typedef struct {
     uint32_t component;

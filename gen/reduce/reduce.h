@@ -2,7 +2,7 @@
 #ifndef SD_GEN_REDUCE_REDUCE_H
 #define SD_GEN_REDUCE_REDUCE_H
 
-#include "gen/model.h"
+#include "model/model.h"
 
 /* The analysis of one model, which threads share; and one thread's working space. */
 typedef struct sd_reduction sd_reduction;

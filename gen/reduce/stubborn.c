@@ -31,7 +31,7 @@ struct sd_stubborn {
     sd_stepper *stepper;
     word *words;
     uint8_t *verdicts; /* by guard */
-    sd_answer *answers;
+    sd_guard_value *answers;
     uint32_t answer_count;
 
     /* By component. */
@@ -59,7 +59,7 @@ static bool holds(sd_stubborn *s, uint32_t guard) {
     if (s->verdicts[guard] == UNASKED) {
         bool answer = s->analysis->model->holds(s->analysis->model, s->stepper, guard);
         s->verdicts[guard] = answer ? TRUE : FALSE;
-        s->answers[s->answer_count++] = (sd_answer){guard, answer};
+        s->answers[s->answer_count++] = (sd_guard_value){guard, answer};
     }
     return s->verdicts[guard] == TRUE;
 }

@@ -10,11 +10,11 @@ typedef struct sd_stubborn sd_stubborn;
 typedef struct {
     uint32_t guard;
     bool holds;
-} sd_answer;
+} sd_guard_value;
 
 typedef struct {
-    const bool *keeps;        /* by component: whether its moves are taken; NULL for all */
-    const sd_answer *answers; /* in the order of asking */
+    const bool *keeps;             /* by component: whether its moves are taken; NULL for all */
+    const sd_guard_value *answers; /* in the order of asking */
     uint32_t answer_count;
 } sd_choice;
 

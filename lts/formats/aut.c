@@ -113,7 +113,7 @@ static sd_status read_aut(sd_arena *arena, const sd_source *source, const sd_obs
 
 static sd_status write_aut(const sd_lts *lts, FILE *file, sd_error *err) {
     (void)err;
-    sd_writer writer = {.file = file};
+    sd_line_writer writer = {.file = file};
     fprintf(file, "des (%u,%u,%u)\n", lts->initial, lts->edge_count, lts->state_count);
     for (uint32_t s = 0; s < lts->state_count; s++) {
         for (SD_EACH_EDGE(e, lts, s)) {

@@ -111,7 +111,7 @@ static sd_status find_initial(reader *r, uint32_t *initial) {
         sd_error_set(&warning, r->file.source->name, "no state is marked as initial, so the first, '%s', is",
                      sd_clip(agnameof(first), 60).text);
     }
-    sd_warn(r->observer, &warning);
+    sd_warn(r->observer, SD_WARN_FILE_CONTENT, &warning);
     for (size_t i = 0; i < r->initials.count; i++)
         SD_TRY(sd_builder_add(&r->builder, count, SD_INIT, r->initials.at[i]));
     return SD_OK;
@@ -156,7 +156,7 @@ static void warn_if_unlabelled(const reader *r, const sd_lts *lts) {
                  "the transitions have no labels, so only the states' values guide a diff");
     sd_error_note(&warning, "TLC writes labels with '-dump dot,actionlabels'");
     if (r->file.dialect == SD_DOT_TLC && lts->edge_count)
-        sd_warn(r->observer, &warning);
+        sd_warn(r->observer, SD_WARN_FILE_CONTENT, &warning);
 }
 
 static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_lts **out,

@@ -252,7 +252,7 @@ static sd_status write_fsm(const sd_lts *lts, FILE *file, sd_error *err) {
         SD_TRY(check_writable(lts, &lts->attributes[a], err));
         write_parameter(&lts->attributes[a], file);
     }
-    sd_writer writer = {.file = file};
+    sd_line_writer writer = {.file = file};
     /* Without a line for each state, those that no transition mentions would be lost. */
     sd_write_text(&writer, lts->attribute_count ? "---\n" : "node_nr(0)\n---\n");
     for (uint32_t s = 0; s < lts->state_count; s++) {

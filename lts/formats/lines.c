@@ -45,12 +45,12 @@ sd_status sd_cursor_check_states(const sd_cursor *cursor, const char *where, uin
     return SD_OK;
 }
 
-void sd_writer_flush(sd_writer *writer) {
+void sd_writer_flush(sd_line_writer *writer) {
     fwrite(writer->buffer, 1, writer->used, writer->file);
     writer->used = 0;
 }
 
-void sd_write_number(sd_writer *writer, uint32_t number) {
+void sd_write_number(sd_line_writer *writer, uint32_t number) {
     enum { MOST_DIGITS = 10 };
     if (sizeof writer->buffer - writer->used < MOST_DIGITS)
         sd_writer_flush(writer);

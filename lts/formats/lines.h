@@ -80,18 +80,18 @@ typedef struct {
     FILE *file;
     size_t used;
     char buffer[1 << 16];
-} sd_writer;
+} sd_line_writer;
 
-void sd_writer_flush(sd_writer *writer);
-void sd_write_number(sd_writer *writer, uint32_t number);
+void sd_writer_flush(sd_line_writer *writer);
+void sd_write_number(sd_line_writer *writer, uint32_t number);
 
-static inline void sd_write_char(sd_writer *writer, char c) {
+static inline void sd_write_char(sd_line_writer *writer, char c) {
     if (writer->used == sizeof writer->buffer)
         sd_writer_flush(writer);
     writer->buffer[writer->used++] = c;
 }
 
-static inline void sd_write_text(sd_writer *writer, const char *text) {
+static inline void sd_write_text(sd_line_writer *writer, const char *text) {
     size_t length = strlen(text);
     if (length > sizeof writer->buffer - writer->used) {
         sd_writer_flush(writer);

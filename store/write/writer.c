@@ -8,7 +8,7 @@ sd_status sd_next_id(const sd_writer *writer, const char *table, int64_t *out, s
     return sd_sql_number(writer->db, sql, out, err);
 }
 
-sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_fates *fates, uint32_t old_count,
+sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_statuses *fates, uint32_t old_count,
                        uint32_t new_count, sd_union *out, sd_error *err) {
     *out = (sd_union){.count = old_count, .old_count = old_count, .old_partner = fates[SD_OLD].partner};
     SD_TRY(SD_NEW(writer->arena, out->number_of_new, new_count));

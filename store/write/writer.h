@@ -29,7 +29,7 @@ typedef struct {
 
 /* The id of the next row of a table. */
 sd_status sd_next_id(const sd_writer *writer, const char *table, int64_t *out, sd_error *err);
-sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_fates *fates, uint32_t old_count,
+sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_statuses *fates, uint32_t old_count,
                        uint32_t new_count, sd_union *out, sd_error *err);
 
 static inline uint32_t sd_union_number(const sd_union *both, uint32_t side, uint32_t thing) {
@@ -49,7 +49,7 @@ static inline uint32_t sd_union_things(const sd_union *both, uint32_t number, ui
 }
 
 static inline sd_datum sd_side_datum(uint32_t side) {
-    return sd_string(side == SD_OLD ? "old" : "new");
+    return sd_string(sd_side_name(side));
 }
 
 /* Both NULL if the span has no source. */

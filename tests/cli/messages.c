@@ -14,7 +14,7 @@ TEST(progress_shows_on_a_terminal_and_gives_way_to_a_warning) {
     messages.next_progress = 0;
     sd_progress(&observer, "exploring", 12000);
     sd_error_set(err, "m.csp", "odd");
-    sd_warn(&observer, err);
+    sd_warn(&observer, SD_WARN_BOUND, err);
     fflush(file);
 
     char shown[200] = {0};

@@ -1,7 +1,9 @@
 #include "tests/support/diffs.h"
 
 #include "base/text.h"
-#include "gen/input.h"
+#include "gen/generate.h"
+#include "lang/open.h"
+#include "model/input.h"
 
 const sd_lts *lts_from(const char *name, const char *text, const sd_gen_options *options) {
     sd_source *source;

@@ -3,7 +3,7 @@
 #define SD_TESTS_SUPPORT_DIFFS_H
 
 #include "diff/fragments.h"
-#include "gen/options.h"
+#include "model/options.h"
 #include "tests/support/test.h"
 
 /* The LTS of a model or a file that has this name and text. `options` may be NULL, here and below. */

@@ -11,8 +11,8 @@ typedef struct {
     sd_text text;
 } warning_log;
 
-static inline void log_warning(void *context, const sd_error *warning) {
-    sd_text_printf(context, "%s: %s\n%s", warning->place, warning->message, warning->notes);
+static inline void log_warning(void *context, const sd_warning *warning) {
+    sd_text_printf(context, "%s: %s\n%s", warning->text->place, warning->text->message, warning->text->notes);
 }
 
 static inline warning_log *new_warning_log(void) {

@@ -91,7 +91,7 @@ TEST_LOOP(a_trail_is_a_path_of_its_side, 12) {
     assert_ok(sd_trails_list(excerpt, &trails));
     ck_assert_uint_gt(trails.count, 0);
     for (const sd_trail *trail = trails.at; trail < trails.at + trails.count; trail++) {
-        sd_walk walk;
+        sd_row_path walk;
         assert_ok(sd_trail_walk(excerpt, trail->side, trail->steps, SIZE_MAX, &walk));
         ck_assert_uint_eq(walk.steps.count, json_array_size(trail->steps));
         for (size_t i = 0; i < walk.steps.count; i++) {
@@ -131,7 +131,7 @@ TEST_LOOP(the_gaps_in_a_long_walk_count_what_is_left_out, 12) {
     for (const sd_trail *trail = trails.at; trail < trails.at + trails.count; trail++) {
         for (uint64_t states = 2; states < 70; states++) {
             sd_scene scene = sd_scene_new(excerpt, sd_room_for(states, ENDLESS), false);
-            sd_walk walk;
+            sd_row_path walk;
             assert_ok(sd_trail_walk(excerpt, trail->side, trail->steps, states % 2 ? SIZE_MAX : 30, &walk));
             assert_ok(sd_choose_walk(&scene, &walk));
             uint64_t steps = scene.transitions.count;

@@ -2,8 +2,9 @@
 #include "gen/reduce/reduce.h"
 
 #include "base/text.h"
-#include "gen/explore.h"
-#include "gen/input.h"
+#include "gen/explicit/explore.h"
+#include "lang/open.h"
+#include "model/input.h"
 #include "tests/support/random_models.h"
 #include "tests/support/test.h"
 

@@ -1,0 +1,13 @@
+/* The two sides of a comparison. */
+#ifndef SD_BASE_SIDES_H
+#define SD_BASE_SIDES_H
+
+/* Whatever comes in pairs is an array of two, indexed by these. */
+enum { SD_OLD, SD_NEW, SD_SIDES };
+
+/* "old" or "new". */
+static inline const char *sd_side_name(unsigned side) {
+    return side == SD_OLD ? "old" : "new";
+}
+
+#endif

@@ -1,0 +1,205 @@
+#include "compare/audit/audit.h"
+
+#include "compare/audit/embedding.h"
+#include "compare/audit/omissions.h"
+#include "compare/behaviour/explain.h"
+#include "model/warnings.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { SPURIOUS_KINDS = 3 };
+
+const char *const sd_preserved_names[SD_KEEP_COUNT] = {"deadlocks", "labels", "states", "traces"};
+
+static sd_status ask_for(const char *name, sd_audit *audit, sd_error *err) {
+    sd_suggestion suggestion = {.typed = name};
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++) {
+        sd_suggest(&suggestion, sd_preserved_names[what]);
+        if (strcmp(name, sd_preserved_names[what]) != 0)
+            continue;
+        if (audit->abstraction && (what == SD_KEEP_DEADLOCKS || what == SD_KEEP_STATES))
+            return sd_fail(err, SD_BAD_INPUT, NULL,
+                           "a cutoff merges states, so it can be asked for traces and labels, but not for %s", name);
+        audit->asked[what] = true;
+        return SD_OK;
+    }
+    sd_error_set(err, NULL, "--preserve takes deadlocks, labels, states and traces, not '%s'", name);
+    sd_error_suggest(err, &suggestion);
+    return SD_BAD_INPUT;
+}
+
+static sd_status read_preserve(const char *list, sd_audit *audit, sd_error *err) {
+    audit->asked[SD_KEEP_TRACES] = audit->abstraction;
+    if (!list)
+        list = audit->abstraction ? "traces" : "deadlocks";
+    do {
+        char name[64];
+        list += strspn(list, " ");
+        int length = (int)strcspn(list, ",");
+        snprintf(name, sizeof name, "%.*s", length, list);
+        SD_TRY(ask_for(name, audit, err));
+        list += length;
+    } while (*list++);
+    return SD_OK;
+}
+
+/* Makes the matching of the problem's diff an embedding, if there is one. */
+static sd_status embed(sd_arena *arena, sd_embedding_problem *problem, sd_diff_options options, sd_answer *exists,
+                       sd_error *err) {
+    SD_SCRATCH(scratch);
+    uint32_t *partner;
+    *exists = sd_answer_of(sd_matching_embeds(problem));
+    if (*exists == SD_YES || options.match == SD_MATCH_IDS)
+        return SD_OK;
+    SD_TRY(sd_find_embedding(&scratch, problem, exists, &partner));
+    if (*exists != SD_YES)
+        return SD_OK;
+    options.given = partner;
+    return sd_diff_new(arena, problem->diff->lts[SD_OLD], problem->diff->lts[SD_NEW], &options, &problem->diff, err);
+}
+
+/* A reduction has the benefit of the doubt: of several embeddings, one that invents no deadlock counts. Every such
+ * embedding loses equally many. */
+static sd_status find_subgraph(sd_arena *arena, sd_embedding_problem *problem, const sd_diff_options *options,
+                               sd_audit *audit, sd_error *err) {
+    sd_size reduced;
+    SD_TRY(sd_lts_size(problem->diff->lts[SD_NEW], &reduced));
+    problem->keep_values = options->match != SD_MATCH_STRUCTURE;
+    problem->keep_deadlocks = true;
+    SD_TRY(embed(arena, problem, *options, &audit->subgraph, err));
+    audit->kept[SD_KEEP_DEADLOCKS] = reduced.deadlocks ? audit->subgraph : SD_YES;
+    problem->keep_deadlocks = false;
+    if (audit->subgraph != SD_YES && reduced.deadlocks)
+        SD_TRY(embed(arena, problem, *options, &audit->subgraph, err));
+    return SD_OK;
+}
+
+/* Two models are matched by their states' contents, which is an embedding. For two files the search is mostly far
+ * quicker than the matcher, which is then needed only as a guide, or to show where an embedding fails. */
+static sd_status match_sides(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_diff_options options,
+                             sd_embedding_problem *problem, sd_audit *audit, sd_error *err) {
+    SD_SCRATCH(scratch);
+    bool embeddable = lts[SD_OLD]->complete && lts[SD_NEW]->complete && !audit->abstraction;
+    if (embeddable && !audit->reduction && options.match != SD_MATCH_IDS) {
+        sd_diff_options blank = options;
+        uint32_t *nothing;
+        SD_TRY(sd_new_nones(&scratch, lts[SD_OLD]->state_count, &nothing));
+        blank.given = nothing;
+        SD_TRY(sd_diff_new(&scratch, lts[SD_OLD], lts[SD_NEW], &blank, &problem->diff, err));
+        const sd_diff *unmatched = problem->diff;
+        options.observer = NULL; /* it has had its warnings */
+        SD_TRY(find_subgraph(arena, problem, &options, audit, err));
+        if (problem->diff != unmatched && audit->kept[SD_KEEP_DEADLOCKS] != SD_UNKNOWN)
+            return SD_OK;
+        embeddable = audit->subgraph != SD_NO;
+    }
+    SD_TRY(sd_diff_new(arena, lts[SD_OLD], lts[SD_NEW], &options, &problem->diff, err));
+    options.observer = NULL;
+    return embeddable ? find_subgraph(arena, problem, &options, audit, err) : SD_OK;
+}
+
+static uint64_t reachable_states(const sd_lts *lts, const sd_tree *tree) {
+    uint64_t count = 0;
+    for (uint32_t s = 0; s < lts->state_count; s++)
+        count += tree->depth[s] != SD_NONE;
+    return count;
+}
+
+/* Counts can refute what only an embedding can confirm. A side that was cut short has at least what was counted. */
+static void refute_by_counts(const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
+    const sd_lts *const *lts = c->diff->lts;
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        if (lts[side]->complete && c->size[side].deadlocks < c->size[!side].deadlocks)
+            audit->kept[SD_KEEP_DEADLOCKS] = SD_NO;
+    if (lts[SD_NEW]->complete &&
+        reachable_states(lts[SD_NEW], &trees[SD_NEW]) < reachable_states(lts[SD_OLD], &trees[SD_OLD]))
+        audit->kept[SD_KEEP_STATES] = SD_NO;
+}
+
+static sd_status judge_subgraph(sd_arena *arena, const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
+    const sd_diff *diff = c->diff;
+    const sd_own *reduced = &c->own[SD_NEW];
+    if (audit->subgraph == SD_YES)
+        audit->kept[SD_KEEP_STATES] = SD_YES; /* unless the counts refute it */
+    else if (c->size[SD_OLD].deadlocks)
+        audit->kept[SD_KEEP_DEADLOCKS] = SD_UNKNOWN;
+    if (audit->subgraph == SD_NO && !reduced->witness)
+        audit->invented = reduced->departure;
+    if (audit->subgraph != SD_YES)
+        return SD_OK;
+    SD_TRY(sd_find_lost_states(arena, diff, trees, audit));
+    return sd_find_deferrals(arena, diff, trees, audit);
+}
+
+static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
+                           sd_audit *audit, sd_comparison **out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    const sd_lts *lts[SD_SIDES];
+    sd_tree trees[SD_SIDES];
+    sd_embedding_problem problem = {.trees = trees};
+    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
+    SD_TRY(sd_merge_warnings(arena, gen, SD_SIDES));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
+        SD_TRY(sd_lts_tree(&scratch, lts[side], &trees[side]));
+    }
+    SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
+
+    sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};
+    SD_TRY(sd_explain(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out));
+    sd_comparison *c = *out;
+    if (sd_both_complete(c->diff) && !audit->abstraction)
+        SD_TRY(judge_subgraph(arena, c, trees, audit));
+    if (!audit->abstraction)
+        refute_by_counts(c, trees, audit);
+    if (c->own[SD_NEW].witness && !audit->abstraction) {
+        audit->subgraph = SD_NO;
+        audit->invented = &c->own[SD_NEW].witness->path[SD_NEW];
+    }
+    if (lts[SD_NEW]->complete)
+        SD_TRY(sd_find_lost_labels(arena, c->diff, trees, audit));
+    if (audit->labels_lost.count || sd_both_complete(c->diff))
+        audit->kept[SD_KEEP_LABELS] = sd_answer_of(!audit->labels_lost.count);
+    audit->kept[SD_KEEP_TRACES] = sd_not(c->own[SD_OLD].has_trace);
+
+    audit->sound = audit->abstraction ? SD_YES : audit->subgraph;
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
+        audit->sound = sd_and(audit->sound, audit->asked[what] ? audit->kept[what] : SD_YES);
+    c->audit = audit;
+    c->passes = audit->sound;
+    return SD_OK;
+}
+
+sd_status sd_audit_pair(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
+                        const char *preserve, sd_comparison **out, sd_error *err) {
+    sd_audit *audit;
+    SD_TRY(SD_NEW(arena, audit, 1));
+    SD_TRY(read_preserve(preserve, audit, err));
+    sd_compare_options sides = *options;
+    sides.gen[SD_OLD].por = SD_POR_NONE;
+    return run_audit(arena, inputs, &sides, audit, out, err);
+}
+
+sd_status sd_audit_model(sd_arena *arena, const sd_input *model, const sd_compare_options *options,
+                         const char *preserve, sd_comparison **out, sd_error *err) {
+    static const char *const reductions[] = {"cutoff", "local", "stubborn", "sleep"};
+    sd_compare_options sides = *options;
+    sd_gen_options *full = &sides.gen[SD_OLD], *reduced = &sides.gen[SD_NEW];
+    sd_audit *audit;
+    if (model->lts)
+        return sd_fail(err, SD_BAD_INPUT, model->name, "an LTS file cannot be reduced here: give the reduced one too");
+    if (!reduced->por && !reduced->cutoff)
+        reduced->por = SD_POR_STUBBORN;
+    *full = *reduced;
+    full->por = SD_POR_NONE;
+    SD_TRY(SD_NEW(arena, audit, 1));
+    *audit = (sd_audit){.reduction = reductions[reduced->por], .abstraction = !reduced->por};
+    if (audit->abstraction) {
+        full->unbounded = reduced->cutoff + 1;
+        full->cutoff = 0;
+        sides.witnesses = SPURIOUS_KINDS;
+    }
+    SD_TRY(read_preserve(preserve, audit, err));
+    return run_audit(arena, (sd_input[]){*model, *model}, &sides, audit, out, err);
+}

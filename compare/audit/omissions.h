@@ -1,0 +1,13 @@
+/* What is missing from the reduced side of a diff. `trees` are by side. */
+#ifndef SD_COMPARE_AUDIT_OMISSIONS_H
+#define SD_COMPARE_AUDIT_OMISSIONS_H
+
+#include "compare/audit/audit.h"
+
+/* labels_lost and label_trace. */
+sd_status sd_find_lost_labels(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);
+/* These need the matching to be an embedding: states_lost and state_trace; deferrals. */
+sd_status sd_find_lost_states(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);
+sd_status sd_find_deferrals(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);
+
+#endif

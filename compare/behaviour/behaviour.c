@@ -1,0 +1,140 @@
+#include "compare/behaviour/behaviour.h"
+
+#include "lts/label.h"
+
+#include <string.h>
+
+static bool is_observable(const sd_shared_attribute *shared) {
+    return shared->attribute[SD_OLD]->kind == SD_OBSERVABLE || shared->attribute[SD_NEW]->kind == SD_OBSERVABLE;
+}
+
+static bool has_observations(const sd_diff *diff) {
+    for (uint32_t a = 0; a < diff->attribute_count; a++)
+        if (is_observable(&diff->attributes[a]))
+            return true;
+    return false;
+}
+
+bool sd_lies_inside(const sd_diff *diff, uint32_t side) {
+    return diff->edge_counts[SD_SAME] == diff->lts[side]->edge_count &&
+           (!diff->state_counts[SD_CHANGED] || !has_observations(diff));
+}
+
+bool sd_is_unlabelled(const sd_lts *lts) {
+    bool any = false;
+    for (uint32_t l = 0; l < lts->label_count; l++) {
+        if (lts->labels[l][0] && strcmp(lts->labels[l], SD_INIT) != 0)
+            return false;
+        any |= !lts->labels[l][0];
+    }
+    return any;
+}
+
+bool sd_both_unlabelled(const sd_diff *diff) {
+    const sd_lts *old = diff->lts[SD_OLD], *new = diff->lts[SD_NEW];
+    return sd_is_unlabelled(old) ? sd_is_unlabelled(new) || !new->edge_count
+                                 : sd_is_unlabelled(new) && !old->edge_count;
+}
+
+/* By state of the graph, the action for what it shows; NULL if states show nothing. */
+static sd_status number_observations(sd_arena *arena, sd_behaviour *b, uint32_t **out) {
+    const sd_diff *diff = b->diff;
+    sd_interner observations = {.arena = arena};
+    uint32_t *codes;
+    *out = NULL;
+    b->graph.first_visible = SD_FIRST_OBSERVATION;
+    if (!has_observations(diff))
+        return SD_OK;
+    SD_TRY(SD_NEW(arena, *out, b->graph.state_count));
+    SD_TRY(SD_NEW(arena, codes, diff->attribute_count));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        for (uint32_t s = 0; s < diff->lts[side]->state_count; s++) {
+            uint32_t count = 0, id;
+            for (uint32_t a = 0; a < diff->attribute_count; a++)
+                if (is_observable(&diff->attributes[a]))
+                    codes[count++] = diff->attributes[a].code[side][sd_cell(diff->attributes[a].attribute[side], s)];
+            SD_TRY(sd_intern(&observations, codes, count * sizeof *codes, &id));
+            (*out)[b->offset[side] + s] = SD_FIRST_OBSERVATION + id;
+        }
+    }
+    b->graph.first_visible += sd_interner_count(&observations);
+    return SD_OK;
+}
+
+static sd_status number_labels(sd_behaviour *b) {
+    SD_SCRATCH(scratch);
+    sd_interner events = {.arena = &scratch};
+    uint32_t first_visible = b->graph.first_visible;
+    b->labels.arena = b->arena;
+    SD_TRY(SD_NEW(b->arena, b->event,
+                  (size_t)first_visible + b->diff->lts[SD_OLD]->label_count + b->diff->lts[SD_NEW]->label_count));
+    for (uint32_t action = 0; action < first_visible; action++)
+        b->event[action] = SD_MIN(action, SD_FIRST_OBSERVATION);
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_lts lts = sd_renamed_side(b->diff, side);
+        SD_TRY(SD_NEW(b->arena, b->action[side], lts.label_count));
+        for (uint32_t l = 0, label, event; l < lts.label_count; l++) {
+            if (strcmp(lts.labels[l], SD_TAU) == 0)
+                continue;
+            SD_TRY(sd_intern_text(&b->labels, lts.labels[l], &label));
+            SD_TRY(sd_intern(&events, lts.labels[l], sd_label_split(&lts, l).event_length, &event));
+            b->action[side][l] = first_visible + label;
+            b->event[first_visible + label] = SD_FIRST_OBSERVATION + 1 + event;
+        }
+    }
+    return SD_OK;
+}
+
+static void add_side(sd_behaviour *b, uint32_t side, const uint32_t *observation) {
+    const sd_lts *lts = b->diff->lts[side];
+    sd_automaton *graph = &b->graph;
+    graph->root[side] = b->offset[side] + lts->initial;
+    for (uint32_t s = 0, state = b->offset[side]; s < lts->state_count; s++, state++) {
+        sd_arrow *arrows = graph->arrows + graph->first[state];
+        size_t count = 0;
+        if (lts->flags[s] & SD_STATE_OPEN)
+            arrows[count++] = sd_arrow_of(SD_ACTION_OPEN, state);
+        if (observation)
+            arrows[count++] = sd_arrow_of(observation[state], state);
+        for (SD_EACH_EDGE(e, lts, s))
+            arrows[count++] = sd_arrow_of(b->action[side][lts->edges[e].label], b->offset[side] + lts->edges[e].target);
+        if (b->keep_repeats)
+            sd_arrows_sort(arrows, count);
+        else
+            count = sd_arrows_normalise(arrows, count);
+        graph->first[state + 1] = graph->first[state] + (uint32_t)count;
+    }
+}
+
+sd_status sd_behaviour_need_graph(sd_behaviour *b) {
+    if (b->graph.arrows)
+        return SD_OK;
+    SD_SCRATCH(scratch);
+    const sd_lts *old_lts = b->diff->lts[SD_OLD], *new_lts = b->diff->lts[SD_NEW];
+    uint64_t states = (uint64_t)old_lts->state_count + new_lts->state_count;
+    uint64_t arrows = (uint64_t)old_lts->edge_count + new_lts->edge_count + 2 * states;
+    uint32_t *observation;
+    if (arrows >= SD_NONE)
+        return SD_NO_MEMORY;
+    b->graph.state_count = (uint32_t)states;
+    b->offset[SD_NEW] = old_lts->state_count;
+    SD_TRY(number_observations(&scratch, b, &observation));
+    SD_TRY(number_labels(b));
+    SD_TRY(SD_NEW(b->arena, b->graph.first, states + 1));
+    SD_TRY(SD_NEW(b->arena, b->graph.arrows, arrows));
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        add_side(b, side, observation);
+    return SD_OK;
+}
+
+sd_status sd_behaviour_need_reduced(sd_behaviour *b) {
+    SD_TRY(sd_behaviour_need_graph(b));
+    return b->reduced.graph.arrows ? SD_OK : sd_minimise_branching(b->arena, &b->graph, &b->reduced);
+}
+
+uint32_t sd_behaviour_action(const sd_behaviour *b, const char *label) {
+    if (strcmp(label, SD_TAU) == 0)
+        return SD_ACTION_TAU;
+    uint32_t id = sd_interner_find_text(&b->labels, label);
+    return id == SD_NONE ? SD_NONE : b->graph.first_visible + id;
+}

@@ -1,0 +1,27 @@
+/* From actions back to steps: the shortest path of one side that goes along them. */
+#ifndef SD_COMPARE_BEHAVIOUR_FOLLOW_H
+#define SD_COMPARE_BEHAVIOUR_FOLLOW_H
+
+#include "compare/behaviour/behaviour.h"
+
+/* In a route, no step but a demand: to be in its class. */
+#define SD_ACTION_ARRIVE (SD_NONE - 1)
+
+typedef struct {
+    sd_ids actions;
+    bool strict; /* tau is taken only where the actions say, and not freely between them */
+    const uint32_t *class_of;
+    uint32_t class;
+} sd_route;
+
+typedef struct {
+    sd_trace trace;
+    size_t actions; /* how many of the route's it has taken */
+    bool met_open;  /* so it may be able to take more */
+} sd_followed;
+
+/* Goes as far as the side can. O(states for each action), at worst. */
+sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_route *route,
+                    sd_followed *out);
+
+#endif

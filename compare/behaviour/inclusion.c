@@ -1,0 +1,186 @@
+/* Breadth first over pairs: a state that one side can be in after a trace, and the set of all that the other can be in.
+ * A level is first closed under the steps that cost nothing, so no pair is ever older than a shallower one. That makes
+ * it safe to drop a pair when one that is no deeper has the same state and a subset (antichains). */
+#include "compare/behaviour/inclusion.h"
+
+#define SUPERSEDED (SD_NONE - 1)
+
+enum { LONGEST_ANTICHAIN = 32 }; /* what a state remembers of its pairs; beyond that, only equal ones are dropped */
+
+typedef struct {
+    uint32_t state, set;
+    uint32_t parent, action;
+    uint32_t sibling; /* the next in the state's antichain, or SD_NONE; or SUPERSEDED, and not to be expanded */
+} pair;
+
+typedef struct {
+    uint32_t pair, action, answer;
+    bool novel, shortest;
+} refusal;
+
+typedef struct {
+    sd_arena *arena;
+    const sd_automaton *graph;
+    const sd_quest *quest;
+    sd_subsets subsets;
+    SD_VEC(pair) pairs;
+    uint32_t newest_level; /* its first pair */
+    uint32_t *antichain;   /* by state: its first pair, or SD_NONE */
+    sd_interner others;    /* the pairs that are in no antichain */
+    sd_interner endings, events;
+    SD_VEC(refusal) refusals; /* by ending */
+    bool met_open;
+} search;
+
+static bool is_spent(const search *s) {
+    return s->subsets.effort.steps > s->quest->limit.steps || s->subsets.effort.bytes > s->quest->limit.bytes;
+}
+
+static bool is_content(const search *s) {
+    return sd_interner_count(&s->events) >= s->quest->wanted;
+}
+
+/* A subset may refuse earlier, and so hide an ending that comes later. */
+static bool covers(search *s, uint32_t older, uint32_t set) {
+    return older == set || (s->quest->wanted == 1 && sd_subsets_within(&s->subsets, older, set));
+}
+
+static sd_status reach(search *s, pair next) {
+    if (sd_subsets_within(&s->subsets, next.state, next.set)) /* in a minimal graph, the sides share states */
+        return SD_OK;
+    SD_TRY(SD_RESERVE(s->arena, s->pairs, 1));
+    uint32_t *link = &s->antichain[next.state], length = 0;
+    while (*link != SD_NONE) {
+        uint32_t at = *link;
+        pair *older = &s->pairs.at[at];
+        if (covers(s, older->set, next.set))
+            return SD_OK;
+        if (covers(s, next.set, older->set)) {
+            *link = older->sibling;
+            older->sibling = at >= s->newest_level ? SUPERSEDED : SD_NONE;
+        } else {
+            link = &older->sibling;
+            length++;
+        }
+    }
+    if (length < LONGEST_ANTICHAIN) {
+        *link = (uint32_t)s->pairs.count;
+    } else {
+        uint32_t key[] = {next.state, next.set}, known = sd_interner_count(&s->others), id;
+        SD_TRY(sd_intern(&s->others, key, sizeof key, &id));
+        s->subsets.effort.steps += SD_KEY_STEPS;
+        if (id < known)
+            return SD_OK;
+        s->subsets.effort.bytes += SD_KEY_BYTES + sizeof key;
+    }
+    s->subsets.effort.steps += sizeof next / sizeof(uint32_t);
+    s->subsets.effort.bytes += sizeof next;
+    s->pairs.at[s->pairs.count++] = next;
+    return s->pairs.count < SUPERSEDED ? SD_OK : SD_NO_MEMORY;
+}
+
+static uint32_t find_answer(search *s, uint32_t set, uint32_t action) {
+    sd_arrow buffer;
+    if (!s->quest->answers && action >= s->graph->first_visible)
+        return SD_NONE;
+    for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
+        for (SD_EACH_ARROW(arrow, sd_arrows_from(s->graph, (uint32_t)*member.at))) {
+            s->subsets.effort.steps++;
+            if (s->quest->event[sd_arrow_action(*arrow.at)] == s->quest->event[action])
+                return sd_arrow_action(*arrow.at);
+        }
+    }
+    return SD_NONE;
+}
+
+static sd_status refuse(search *s, uint32_t at, uint32_t action) {
+    uint32_t ending[] = {action, find_answer(s, s->pairs.at[at].set, action)}, id;
+    SD_TRY(sd_intern(&s->endings, ending, sizeof ending, &id));
+    if (id < s->refusals.count)
+        return SD_OK;
+    uint32_t known = sd_interner_count(&s->events);
+    SD_TRY(sd_intern(&s->events, &s->quest->event[action], sizeof(uint32_t), &id));
+    return SD_PUSH(s->arena, s->refusals, (refusal){at, action, ending[1], id == known, !s->met_open});
+}
+
+static bool is_open(search *s, uint32_t set) {
+    sd_arrow buffer;
+    for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
+        sd_arrow_range loop = sd_arrows_with(s->graph, (uint32_t)*member.at, SD_ACTION_OPEN);
+        s->subsets.effort.steps++;
+        if (loop.at < loop.end)
+            return true;
+    }
+    return false;
+}
+
+/* Takes the arrows of a pair's state whose actions are `from` up to `to`. */
+static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
+    pair here = s->pairs.at[at];
+    if (here.sibling == SUPERSEDED)
+        return SD_OK;
+    sd_arrow_range arrows = sd_arrows_between(s->graph, here.state, from, to);
+    /* An open state may do anything, so no trace that passes one is known to be lacking. */
+    bool blind = s->quest->bounded && arrows.at < arrows.end && is_open(s, here.set);
+    for (; arrows.at < arrows.end && !is_content(s) && !is_spent(s); arrows.at++) {
+        uint32_t action = sd_arrow_action(*arrows.at), set = here.set;
+        if (action != SD_ACTION_TAU) {
+            s->met_open |= blind || action == SD_ACTION_OPEN;
+            if (blind || action == SD_ACTION_OPEN)
+                continue;
+            SD_TRY(sd_subsets_after(&s->subsets, here.set, action, &set));
+        }
+        if (set == SD_NONE)
+            SD_TRY(refuse(s, at, action));
+        else
+            SD_TRY(reach(s, (pair){sd_arrow_target(*arrows.at), set, at, action, SD_NONE}));
+    }
+    return SD_OK;
+}
+
+static sd_status run(search *s) {
+    uint32_t set, first_visible = s->graph->first_visible;
+    SD_TRY(sd_subsets_closure(&s->subsets, s->graph->root[!s->quest->side], &set));
+    SD_TRY(reach(s, (pair){s->graph->root[s->quest->side], set, SD_NONE, SD_ACTION_TAU, SD_NONE}));
+    for (uint32_t level = 0; level < s->pairs.count && !is_content(s) && !is_spent(s);) {
+        uint32_t end = level;
+        for (; end < s->pairs.count; end++)
+            SD_TRY(expand(s, end, SD_ACTION_TAU, first_visible));
+        for (s->newest_level = end; level < end; level++)
+            SD_TRY(expand(s, level, first_visible, SD_NONE));
+    }
+    return SD_OK;
+}
+
+static sd_status spell(sd_arena *arena, const search *s, refusal refused, sd_word *out) {
+    *out = (sd_word){
+        .side = s->quest->side, .answer = refused.answer, .shortest = refused.shortest, .novel = refused.novel};
+    SD_TRY(SD_PUSH(arena, out->actions, refused.action));
+    for (uint32_t at = refused.pair; at != SD_NONE; at = s->pairs.at[at].parent)
+        if (s->pairs.at[at].action != SD_ACTION_TAU)
+            SD_TRY(SD_PUSH(arena, out->actions, s->pairs.at[at].action));
+    sd_ids_reverse(&out->actions);
+    for (size_t i = 0; i < out->actions.count; i++)
+        out->length += out->actions.at[i] >= s->graph->first_visible;
+    return SD_OK;
+}
+
+sd_status sd_find_words(sd_arena *arena, const sd_automaton *graph, const sd_quest *quest, sd_findings *out) {
+    SD_SCRATCH(scratch);
+    search s = {.arena = &scratch, .graph = graph, .quest = quest};
+    s.others.arena = s.endings.arena = s.events.arena = &scratch;
+    SD_TRY(sd_subsets_start(&scratch, graph, &s.subsets));
+    SD_TRY(sd_new_nones(&scratch, graph->state_count, &s.antichain));
+    SD_TRY(run(&s));
+    *out = (sd_findings){.spent = is_spent(&s) && !is_content(&s)};
+    out->exhausted = !out->spent && !is_content(&s) && !s.met_open && s.refusals.count <= quest->wanted;
+    uint64_t repeats = quest->wanted - sd_interner_count(&s.events); /* the room for events that come again */
+    for (size_t i = 0; i < s.refusals.count; i++) {
+        if (!s.refusals.at[i].novel && !repeats)
+            continue;
+        repeats -= !s.refusals.at[i].novel;
+        SD_TRY(SD_RESERVE(arena, out->words, 1));
+        SD_TRY(spell(arena, &s, s.refusals.at[i], &out->words.at[out->words.count++]));
+    }
+    return SD_OK;
+}

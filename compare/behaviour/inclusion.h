@@ -1,0 +1,33 @@
+/* The search for traces that one root of a graph has and the other lacks. */
+#ifndef SD_COMPARE_BEHAVIOUR_INCLUSION_H
+#define SD_COMPARE_BEHAVIOUR_INCLUSION_H
+
+#include "compare/behaviour/subsets.h"
+
+typedef struct {
+    uint32_t side;   /* whose traces are sought */
+    uint64_t wanted; /* how many, each with another ending; 1 is the quickest by far */
+    sd_effort limit;
+    const uint32_t *event; /* by action: endings with different events are found and kept first */
+    bool answers;          /* whether an action with the refused one's event answers it; an observation always does */
+    bool bounded;          /* whether the other side has open states */
+} sd_quest;
+
+typedef struct {
+    uint32_t side;
+    sd_ids actions;  /* without tau; the other side refuses the last */
+    uint32_t answer; /* what it does instead, or SD_NONE */
+    uint32_t length; /* its visible actions */
+    bool shortest;   /* no open state was met before it, beyond which a shorter one could lie */
+    bool novel;      /* the first with its event */
+} sd_word;
+
+typedef struct {
+    SD_VEC(sd_word) words; /* the first is a shortest of all */
+    bool exhausted;        /* there are no other endings */
+    bool spent;            /* the limit ended the search */
+} sd_findings;
+
+sd_status sd_find_words(sd_arena *arena, const sd_automaton *graph, const sd_quest *quest, sd_findings *out);
+
+#endif

@@ -1,0 +1,177 @@
+/* The properties of two versions, side by side. */
+#include "base/text.h"
+#include "check/property/problem.h"
+#include "compare/behaviour/explain.h"
+#include "compare/behaviour/follow.h"
+#include "diff/overrides.h"
+
+/* ---- Checking ---- */
+
+/* The missing side of an added or deleted model, which has ended before it began. */
+static bool is_absent(const sd_input *input) {
+    return input->lts && !input->lts->edge_count && input->lts->flags[input->lts->initial] & SD_STATE_TERMINATED;
+}
+
+/* A property that uses an old name is in the old side's words, and any other in the new side's. */
+static sd_status translate(sd_arena *arena, sd_overrides renames, uint32_t side, const char **property) {
+    if (!*property || sd_overrides_settle(&renames, SD_OLD, *property) == (side == SD_OLD))
+        return SD_OK;
+    sd_overrides towards = {0};
+    for (const sd_override *r = renames.at; towards.count < renames.count; r++)
+        SD_TRY(SD_PUSH(arena, towards, (sd_override){.name = {r->name[!side], r->name[side]}}));
+    return sd_overrides_apply(arena, &towards, *property, property);
+}
+
+sd_status sd_check_side(sd_arena *arena, const sd_input inputs[SD_SIDES], uint32_t side, const sd_gen_options *gen,
+                        const sd_compare_options *options, sd_results *out, sd_error *err) {
+    const sd_lts unexplored = {0}, *old_lts = inputs[SD_OLD].lts;
+    sd_check_options checking = options->checking;
+    sd_overrides renames;
+    if (is_absent(&inputs[side]))
+        return SD_OK;
+    SD_TRY(sd_overrides_parse(arena, options->diff.renames, old_lts ? old_lts : &unexplored, &renames, err));
+    SD_TRY(translate(arena, renames, side, &checking.never));
+    SD_TRY(translate(arena, renames, side, &checking.reach));
+    SD_TRY(translate(arena, renames, side, &checking.ltl));
+    sd_status status = sd_check(arena, &inputs[side], gen, &checking, out, err);
+    if (status == SD_BAD_INPUT && sd_starts_with(err->place, "--")) /* the place is an option, which names no side */
+        sd_error_note(err, "while checking %s", inputs[side].name);
+    return status;
+}
+
+/* ---- Pairing ---- */
+
+typedef struct {
+    sd_arena *arena;
+    sd_overrides renames;
+    const sd_results *news;
+    bool *taken; /* by new result */
+} pairing;
+
+/* Gives an old result without a partner the first new one that says the same, before or after the user's renames. */
+static sd_status pair_up(pairing *p, sd_verdict_pair *pair, bool any_process) {
+    const sd_property *old = &pair->result[SD_OLD]->property;
+    const char *text, *process = NULL;
+    SD_TRY(sd_overrides_apply(p->arena, &p->renames, old->text, &text));
+    if (old->process)
+        SD_TRY(sd_overrides_apply(p->arena, &p->renames, old->process, &process));
+    for (size_t j = 0; j < p->news->count && !pair->result[SD_NEW]; j++) {
+        const sd_property *new = &p->news->at[j].property;
+        if (!p->taken[j] && (sd_same_wording(text, new->text) || sd_same_wording(old->text, new->text)) &&
+            (any_process || sd_same_wording(process, new->process))) {
+            p->taken[j] = true;
+            pair->result[SD_NEW] = &p->news->at[j];
+        }
+    }
+    return SD_OK;
+}
+
+static sd_verdict_change change_of(const sd_result *before, const sd_result *after) {
+    if (!before || !after)
+        return before ? SD_NO_LONGER_ASSERTED : SD_NEWLY_ASSERTED;
+    if (before->verdict == SD_VALID && after->verdict == SD_INVALID)
+        return SD_BROKEN;
+    if (before->verdict != SD_INVALID && after->verdict != SD_VALID)
+        return SD_MAYBE_BROKEN;
+    return before->verdict == SD_INVALID && after->verdict == SD_VALID ? SD_MENDED : SD_NOT_BROKEN;
+}
+
+/* ---- Where a trace leaves the other side ---- */
+
+static bool leads_as(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {
+    uint32_t target = lts->edges[edge].target;
+    if (strcmp(lts->labels[lts->edges[edge].label], step->label) != 0)
+        return false;
+    if (step->state != SD_NONE)
+        return step->state == target;
+    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
+        const char *wanted = sd_value_at(a, source)->text;
+        for (uint32_t i = 0; i < step->change_count; i++)
+            if (strcmp(step->changes[i].name, a->name) == 0)
+                wanted = step->changes[i].value.text;
+        if (!sd_same_text(wanted, sd_value_at(a, target)->text))
+            return false;
+    }
+    return true;
+}
+
+/* A search makes no LTS, so its trace is found again by its labels and values. */
+static sd_status locate(sd_arena *arena, const sd_diff *diff, bool comparable, sd_verdict_pair *pair) {
+    SD_SCRATCH(scratch);
+    const sd_trace *trace = pair->result[pair->side]->trace;
+    const sd_lts *lts = diff->lts[pair->side];
+    uint32_t *edges;
+    sd_trace *path;
+    SD_TRY(SD_NEW(&scratch, edges, trace->count));
+    for (uint32_t i = 0, state = lts->initial; i < trace->count; state = lts->edges[edges[i++]].target) {
+        for (edges[i] = lts->first_edge[state];; edges[i]++) {
+            if (edges[i] == lts->first_edge[state + 1])
+                return SD_OK;
+            if (leads_as(lts, state, edges[i], &trace->steps[i]))
+                break;
+        }
+    }
+    for (uint32_t i = trace->count; comparable && i-- > 0;)
+        if (sd_departs(diff, pair->side, edges[i]))
+            pair->departs = i;
+    sd_lts renamed = sd_renamed_side(diff, pair->side);
+    SD_TRY(SD_NEW(arena, path, 1));
+    SD_TRY(sd_trace_along(arena, &renamed, edges, trace->count, path));
+    path->loop = trace->loop;
+    pair->path = path;
+    return SD_OK;
+}
+
+static sd_status find_leaving_step(sd_behaviour *b, sd_verdict_pair *pair) {
+    SD_SCRATCH(scratch);
+    sd_route route = {0};
+    sd_ids step_of = {0};
+    sd_followed other;
+    SD_TRY(sd_behaviour_need_graph(b));
+    for (uint32_t i = 0; i < pair->path->count; i++) {
+        uint32_t action = sd_behaviour_action(b, pair->path->steps[i].label);
+        if (action == SD_ACTION_TAU)
+            continue;
+        SD_TRY(SD_PUSH(&scratch, route.actions, action));
+        SD_TRY(SD_PUSH(&scratch, step_of, i));
+    }
+    SD_TRY(sd_follow(&scratch, b, !pair->side, &route, &other));
+    if (other.actions < step_of.count && !other.met_open)
+        pair->leaves = step_of.at[other.actions];
+    return SD_OK;
+}
+
+sd_status sd_pair_verdicts(sd_arena *arena, sd_behaviour *b, const sd_results results[SD_SIDES], sd_comparison *c,
+                           sd_error *err) {
+    SD_SCRATCH(scratch);
+    size_t count = results[SD_OLD].count;
+    sd_verdict_pair *pairs;
+    pairing p = {.arena = &scratch, .news = &results[SD_NEW]};
+    SD_TRY(sd_overrides_parse(&scratch, c->options.diff.renames, c->diff->lts[SD_OLD], &p.renames, err));
+    SD_TRY(SD_NEW(&scratch, pairs, count + results[SD_NEW].count));
+    SD_TRY(SD_NEW(&scratch, p.taken, results[SD_NEW].count));
+    for (size_t i = 0; i < count; i++)
+        pairs[i].result[SD_OLD] = &results[SD_OLD].at[i];
+    for (int any_process = 0; any_process <= 1; any_process++)
+        for (size_t i = 0; i < count; i++)
+            SD_TRY(pair_up(&p, &pairs[i], any_process));
+    for (size_t j = 0; j < results[SD_NEW].count; j++)
+        if (!p.taken[j])
+            pairs[count++].result[SD_NEW] = &results[SD_NEW].at[j];
+    for (size_t i = 0; i < count; i++) {
+        const sd_result *before = pairs[i].result[SD_OLD], *after = pairs[i].result[SD_NEW];
+        pairs[i].change = change_of(before, after);
+        pairs[i].side = !before || (after && after->trace) ? SD_NEW : SD_OLD;
+        pairs[i].leaves = pairs[i].departs = SD_NONE;
+        bool comparable = !c->options.gen[!pairs[i].side].por; /* a reduced LTS lacks steps that its model has */
+        if ((before && before->trace) || (after && after->trace))
+            SD_TRY(locate(arena, c->diff, comparable, &pairs[i]));
+        if (pairs[i].path && comparable)
+            SD_TRY(find_leaving_step(b, &pairs[i]));
+    }
+    for (sd_verdict_change change = 0; change <= SD_NOT_BROKEN; change++)
+        for (size_t i = 0; i < count; i++)
+            if (pairs[i].change == change)
+                SD_TRY(SD_PUSH(arena, c->checks, pairs[i]));
+    return SD_OK;
+}

@@ -1,0 +1,103 @@
+#include "compare/behaviour/explain.h"
+#include "gen/generate.h"
+#include "model/warnings.h"
+
+enum { DIFF_TO_LTS = 3 }; /* how many times the memory of its two LTSs a diff takes */
+
+const char *sd_equivalence_name(sd_equivalence equivalence) {
+    static const char *const names[] = {NULL, "strong", "branching", "weak", "traces"};
+    return names[equivalence];
+}
+
+sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
+                      sd_error *err) {
+    sd_size size;
+    /* The bound is on the whole process, so the new side's takes in the old side. */
+    uint64_t both = options.max_memory ? options.max_memory : sd_memory_bound(&options) / DIFF_TO_LTS;
+    options.max_memory = side == SD_OLD ? (both + 1) / 2 : both;
+    return sd_input_lts(arena, input, &options, &size, out, err);
+}
+
+sd_status sd_explain(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
+                     const bool exact[SD_SIDES], sd_comparison **out) {
+    const sd_diff *diff = behaviour->diff;
+    sd_comparison *c;
+    SD_TRY(SD_NEW(arena, c, 1));
+    *c = (sd_comparison){.diff = diff, .options = *options};
+    SD_TRY(sd_fragments_new(arena, diff, &c->fragments));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        SD_TRY(sd_lts_size(diff->lts[side], &c->size[side]));
+        SD_TRY(sd_find_witness(arena, behaviour, side, exact[side], c));
+    }
+    SD_TRY(sd_find_kinds(arena, behaviour, c));
+    SD_TRY(sd_find_landmarks(arena, c));
+    c->different = c->own[SD_OLD].witness || c->own[SD_NEW].witness ? SD_YES : diff->different;
+    *out = c;
+    return SD_OK;
+}
+
+static sd_answer nothing_broke(const sd_comparison *c) {
+    sd_verdict_change worst = c->checks.count ? c->checks.at[0].change : SD_NOT_BROKEN;
+    return worst == SD_BROKEN ? SD_NO : worst == SD_MAYBE_BROKEN ? SD_UNKNOWN : SD_YES;
+}
+
+/* `results` is NULL if no properties were checked. */
+static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], const sd_results *results,
+                         const sd_compare_options *options, sd_comparison **out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_behaviour behaviour = {.arena = &scratch};
+    uint32_t included_side = options->includes == SD_INCLUDES_OLD ? SD_NEW : SD_OLD;
+    bool exact[SD_SIDES];
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        exact[side] = options->equivalence == SD_EQUIV_TRACES || (options->includes && side == included_side);
+    SD_TRY(sd_diff_new(arena, lts[SD_OLD], lts[SD_NEW], &options->diff, &behaviour.diff, err));
+    SD_TRY(sd_explain(arena, &behaviour, options, exact, out));
+
+    sd_comparison *c = *out;
+    c->options.check = results != NULL;
+    c->passes = options->equivalence || options->includes || results ? SD_YES : sd_not(c->different);
+    if (options->equivalence) {
+        SD_TRY(sd_decide_equivalence(arena, &behaviour, c));
+        c->different = c->equivalent == SD_NO ? SD_YES : c->different;
+        c->passes = sd_and(c->passes, c->equivalent);
+    }
+    if (options->includes) {
+        c->included = sd_not(c->own[included_side].has_trace);
+        c->passes = sd_and(c->passes, c->included);
+    }
+    if (results) {
+        SD_TRY(sd_pair_verdicts(arena, &behaviour, results, c, err));
+        c->passes = sd_and(c->passes, nothing_broke(c));
+    }
+    return SD_OK;
+}
+
+sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts,
+                         const sd_compare_options *options, sd_comparison **out, sd_error *err) {
+    return compare(arena, (const sd_lts *[]){old_lts, new_lts}, NULL, options, out, err);
+}
+
+/* A script sees only the exit code, and would take it for a fact about the models. */
+static void warn_of_reductions(const sd_compare_options *options) {
+    const sd_gen_options *old = &options->gen[SD_OLD], *new = &options->gen[SD_NEW];
+    sd_error warning = {0};
+    if (!(options->equivalence || options->includes) || !(old->por || new->por || old->cutoff || new->cutoff))
+        return;
+    sd_error_set(&warning, NULL, "%s changes the traces, so the answer to %s need not hold of the models",
+                 old->por || new->por ? "--por" : "--cutoff", options->equivalence ? "--equiv" : "--includes");
+    sd_warn(options->diff.observer, SD_WARN_ABSTRACTION, &warning);
+}
+
+sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
+                     sd_comparison **out, sd_error *err) {
+    const sd_lts *lts[SD_SIDES];
+    sd_results results[SD_SIDES] = {0};
+    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
+    warn_of_reductions(options);
+    SD_TRY(sd_merge_warnings(arena, gen, SD_SIDES));
+    for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
+        SD_TRY(sd_check_side(arena, inputs, side, &gen[side], options, &results[side], err));
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
+    return compare(arena, lts, options->check ? results : NULL, options, out, err);
+}

@@ -1,0 +1,133 @@
+/* A comparison in one line: the answer to each question that was asked, and how the two behaviours relate. */
+#include "base/text.h"
+#include "compare/audit/audit.h"
+#include "compare/behaviour/behaviour.h"
+
+static const char *same_traces(const sd_comparison *c) {
+    const sd_diff *diff = c->diff;
+    uint64_t own_edges = diff->edge_counts[SD_CHANGED] + diff->edge_counts[SD_REMOVED] + diff->edge_counts[SD_ADDED];
+    if (c->different == SD_NO)
+        return diff->edits.count || diff->renames.count ? "The text changed, and the state space did not."
+                                                        : "No difference.";
+    if (c->different == SD_UNKNOWN)
+        return "The same traces; whether the state spaces differ is not settled.";
+    if (c->own[SD_NEW].deadlocks && !c->size[SD_OLD].deadlocks)
+        return "The same traces, but NEW can deadlock.";
+    if (c->own[SD_OLD].deadlocks && !c->size[SD_NEW].deadlocks)
+        return "The same traces, but NEW no longer deadlocks.";
+    if (!own_edges && diff->state_counts[SD_CHANGED])
+        return "The same transitions, between states with other values.";
+    return "The same traces, in another state space.";
+}
+
+/* Without labels, traces say nothing. */
+static const char *by_states(const sd_comparison *c) {
+    const uint64_t *states = c->diff->state_counts, *edges = c->diff->edge_counts;
+    bool lost = states[SD_REMOVED] || edges[SD_REMOVED], gained = states[SD_ADDED] || edges[SD_ADDED];
+    if (states[SD_CHANGED] || lost == gained)
+        return "The states differ.";
+    return gained ? "NEW has all of OLD's states and steps, and more." : "NEW has only part of OLD's states and steps.";
+}
+
+static const char *relation(const sd_comparison *c) {
+    static const char *const by_own_traces[][3] = {
+        /* OLD has one, then NEW has one */
+        [SD_UNKNOWN][SD_UNKNOWN] = "No trace tells them apart as far as the search went.",
+        [SD_UNKNOWN][SD_NO] = "NEW does nothing that OLD did not; whether it does less is not settled.",
+        [SD_UNKNOWN][SD_YES] = "NEW does things that OLD did not; whether it lost any is not settled.",
+        [SD_NO][SD_UNKNOWN] = "NEW does all that OLD did; whether it does more is not settled.",
+        [SD_NO][SD_YES] = "NEW does all that OLD did, and more.",
+        [SD_YES][SD_UNKNOWN] = "NEW lost some of OLD's behaviour; whether it gained any is not settled.",
+        [SD_YES][SD_NO] = "NEW does less than OLD did, and nothing new.",
+        [SD_YES][SD_YES] = "Each does things that the other cannot.",
+    };
+    const sd_witness *witness = c->own[SD_NEW].witness;
+    if (c->different == SD_YES && sd_both_unlabelled(c->diff))
+        return by_states(c);
+    if (witness && c->own[SD_OLD].witness && witness->ending != SD_ENDS_REFUSED)
+        return "They answer the same inputs differently.";
+    const char *sentence = by_own_traces[c->own[SD_OLD].has_trace][c->own[SD_NEW].has_trace];
+    return sentence ? sentence : same_traces(c);
+}
+
+static void add_equivalence(sd_text *text, const sd_comparison *c) {
+    static const char *const adjectives[] = {NULL, "strongly bisimilar", "branching bisimilar", "weakly bisimilar",
+                                             "trace equivalent"};
+    static const char *const openings[] = {
+        [SD_UNKNOWN] = "They may or may not be", [SD_NO] = "They are not", [SD_YES] = "They are"};
+    sd_text_printf(text, "%s %s. ", openings[c->equivalent], adjectives[c->options.equivalence]);
+}
+
+static void add_inclusion(sd_text *text, const sd_comparison *c) {
+    static const char *const verbs[] = {
+        [SD_UNKNOWN] = "may or may not have every", [SD_NO] = "lacks a", [SD_YES] = "has every"};
+    bool is_old = c->options.includes == SD_INCLUDES_OLD;
+    sd_text_printf(text, "%s %s trace of %s. ", is_old ? "OLD" : "NEW", verbs[c->included], is_old ? "NEW" : "OLD");
+}
+
+static void add_checks(sd_text *text, const sd_comparison *c) {
+    static const char *const verbs[] = {
+        [SD_BROKEN] = "broke", [SD_MAYBE_BROKEN] = "may have broken", [SD_MENDED] = "mended"};
+    uint64_t counts[SD_NOT_BROKEN + 1] = {0};
+    for (size_t i = 0; i < c->checks.count; i++)
+        counts[c->checks.at[i].change]++;
+    if (counts[SD_NO_LONGER_ASSERTED] + counts[SD_NEWLY_ASSERTED] == c->checks.count)
+        sd_text_add(text, "No property is asserted on both sides. ");
+    else if (!counts[SD_BROKEN] && !counts[SD_MAYBE_BROKEN])
+        sd_text_add(text, "No property broke. ");
+    for (sd_verdict_change change = 0; change <= SD_MENDED; change++)
+        if (counts[change])
+            sd_text_printf(text, "%s %s %s. ", sd_grouped(counts[change]).text,
+                           counts[change] == 1 ? "property" : "properties", verbs[change]);
+}
+
+static void add_preserved(sd_text *text, const sd_audit *audit, sd_answer kept) {
+    const char *separator = "";
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++) {
+        if (audit->asked[what] && audit->kept[what] == kept) {
+            sd_text_printf(text, "%s%s", separator, sd_preserved_names[what]);
+            separator = ", ";
+        }
+    }
+    sd_text_add(text, ".");
+}
+
+static void add_audit(sd_text *text, const sd_comparison *c) {
+    static const char *const verdicts[] = {[SD_UNKNOWN] = "Not settled", [SD_NO] = "UNSOUND", [SD_YES] = "Sound"};
+    static const char *const findings[] = {[SD_UNKNOWN] = "it may not keep the ",
+                                           [SD_NO] = "it does not keep the ",
+                                           [SD_YES] = "a subgraph that keeps the "};
+    static const char *const abstractions[] = {[SD_UNKNOWN] = "it may lack a concrete trace",
+                                               [SD_NO] = "it lacks a concrete trace",
+                                               [SD_YES] = "every concrete trace is an abstract one"};
+    static const char *const spurious[] = {
+        [SD_UNKNOWN] = ".", [SD_NO] = ", and it has no others.", [SD_YES] = "; some abstract ones are spurious."};
+    const sd_audit *audit = c->audit;
+    sd_text_printf(text, "%s: ", verdicts[audit->sound]);
+    if (audit->abstraction && audit->kept[SD_KEEP_TRACES] == audit->sound) {
+        sd_text_printf(text, "%s%s", abstractions[audit->sound], spurious[c->own[SD_NEW].has_trace]);
+    } else if (!sd_both_complete(c->diff) && audit->sound == SD_UNKNOWN) {
+        sd_text_add(text, "a bound cut the exploration short.");
+    } else if (!audit->abstraction && audit->sound != SD_YES && audit->subgraph == audit->sound) {
+        sd_text_add(text, audit->subgraph == SD_NO ? "the reduced LTS is no subgraph of the full one."
+                                                   : "no embedding was found, and none was ruled out.");
+    } else {
+        sd_text_add(text, findings[audit->sound]);
+        add_preserved(text, audit, audit->sound);
+    }
+}
+
+sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out) {
+    sd_text text = {.arena = arena};
+    if (c->options.check)
+        add_checks(&text, c);
+    if (c->options.equivalence)
+        add_equivalence(&text, c);
+    if (c->options.includes)
+        add_inclusion(&text, c);
+    if (c->audit)
+        add_audit(&text, c);
+    else
+        sd_text_add(&text, relation(c));
+    return sd_text_finish(&text, out);
+}

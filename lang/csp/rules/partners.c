@@ -1,0 +1,103 @@
+/* Which rules must move together: by the alphabets of the composition at the root, over synchronous channels, and to
+ * terminate. */
+#include "lang/csp/rules/automaton.h"
+
+typedef struct {
+    csp_automata *automata;
+    sd_arena *scratch;
+    sd_interner group_keys;
+    sd_ids needs, members;
+} matcher;
+
+/* Whether two formulas may have one value. */
+static bool may_agree(const csp_formula *a, const csp_formula *b) {
+    return !a || !b || a->value == b->value || a->value == CSP_UNKNOWN || b->value == CSP_UNKNOWN;
+}
+
+static bool may_meet(csp_action a, csp_action b) {
+    if (b.how != (a.how == CSP_ACTS_SENDING     ? CSP_ACTS_RECEIVING
+                  : a.how == CSP_ACTS_RECEIVING ? CSP_ACTS_SENDING
+                                                : a.how))
+        return false;
+    if (a.how == CSP_ACTS_ENDING)
+        return true;
+    const csp_shape *one = &a.term->is, *other = &b.term->is;
+    bool meets = one->name == other->name && one->formula_count == other->formula_count;
+    for (uint32_t i = CSP_CELL; meets && i < one->formula_count; i++)
+        meets = may_agree(one->formulas[i], other->formulas[i]);
+    return meets;
+}
+
+/* Needs some rule that may meet this action, among those of the components from `first` up to `end`. */
+static sd_status need(matcher *m, csp_action action, uint32_t first, uint32_t end) {
+    csp_automata *a = m->automata;
+    uint32_t what = action.how == CSP_ACTS_ENDING ? 0 : action.label != SD_NONE ? action.label : action.term->id;
+    uint32_t id, key[] = {action.how, action.label == SD_NONE, what, first, end};
+    SD_TRY(sd_intern(&m->group_keys, key, sizeof key, &id));
+    if (id == a->groups.count) {
+        sd_list group;
+        m->members.count = 0;
+        for (uint32_t r = a->ranges[first].first_rule; r < a->ranges[end].first_rule; r++)
+            if (may_meet(action, a->actions.at[r]))
+                SD_TRY(SD_PUSH(m->scratch, m->members, r));
+        group.count = (uint32_t)m->members.count;
+        SD_TRY(csp_spend(a, group.count));
+        SD_TRY(SD_KEEP(&a->model->terms.slab, group.at, m->members.at, group.count));
+        SD_TRY(SD_PUSH(&a->model->arena, a->groups, group));
+    }
+    return SD_PUSH(m->scratch, m->needs, id);
+}
+
+/* Follows a component's event up through the frame. `is_open` says whether it leaves the frame unhidden. */
+static sd_status need_sharers(matcher *m, const csp_frame *frame, uint32_t component, csp_action action,
+                              bool *is_open) {
+    uint32_t own = 0;
+    *is_open = true;
+    if (!frame->operands)
+        return SD_OK;
+    while (frame->operands[own].leaf_end <= component)
+        own++;
+    SD_TRY(need_sharers(m, &frame->operands[own], component, action, is_open));
+    *is_open &= !frame->hidden || !sd_csp_contains(frame->hidden, action.label);
+    const csp_party *party = *is_open && frame->sync ? csp_party_of(frame->sync, action.label) : NULL;
+    for (uint32_t i = 0; party && csp_takes_part(party, own) && i < party->count; i++) {
+        const csp_frame *sharer = &frame->operands[party->operands[i]];
+        if (party->operands[i] != own)
+            SD_TRY(need(m, action, sharer->leaf, sharer->leaf_end));
+    }
+    return SD_OK;
+}
+
+static sd_status find_needs(matcher *m, uint32_t component, csp_action action) {
+    const csp_model *model = m->automata->model;
+    uint32_t count = model->frame.leaf_end;
+    switch (action.how) {
+    case CSP_ACTS_ALONE:
+        return SD_OK;
+    case CSP_ACTS_ENDING:
+        for (uint32_t other = 0; other < count; other++)
+            if (other != component)
+                SD_TRY(need(m, action, other, other + 1));
+        return SD_OK;
+    case CSP_ACTS_JOINTLY:
+        if (action.label != SD_NONE)
+            return need_sharers(m, &model->frame, component, action, &(bool){true});
+        return csp_uses(model->spec, CSP_PARALLEL) ? need(m, action, 0, count) : SD_OK;
+    default:
+        return need(m, action, 0, count);
+    }
+}
+
+sd_status sd_csp_find_partners(csp_automata *automata) {
+    SD_SCRATCH(scratch);
+    matcher m = {automata, &scratch, .group_keys = {.arena = &scratch}};
+    for (size_t r = 0; r < automata->list.count; r++) {
+        sd_rule *rule = &automata->list.at[r];
+        m.needs.count = 0;
+        SD_TRY(find_needs(&m, automata->components.at[rule->from], automata->actions.at[r]));
+        rule->needs.count = (uint32_t)m.needs.count;
+        SD_TRY(csp_spend(automata, m.needs.count));
+        SD_TRY(SD_KEEP(&automata->model->terms.slab, rule->needs.at, m.needs.at, m.needs.count));
+    }
+    return SD_OK;
+}

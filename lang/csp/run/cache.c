@@ -1,0 +1,249 @@
+/* What a stepper remembers of each term's offers: a decision tree of the questions that the interpreter asked about the
+ * state, with the offers at its ends. The tree grows by a path whenever an answer is new. */
+#include "base/hash.h"
+#include "lang/csp/run/survey.h"
+
+enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64, PAIRINGS = 1 << 11 };
+
+typedef struct csp_branch {
+    bool asks;
+    union {
+        csp_offers offers;
+        struct {
+            csp_question question;
+            struct csp_branch *after[2]; /* the answers 0 and 1; the others are in the table */
+        };
+    };
+} branch;
+
+/* From a branch by an answer, or from a place by the label of a message that is sent to it. */
+typedef struct {
+    const void *from;
+    int32_t by;
+    branch *to;
+} edge;
+
+/* The origin of a step with one or two parts. No step has all zeros. */
+typedef struct {
+    uint32_t first, second, hidden, joint;
+} pairing;
+
+typedef struct csp_cache {
+    sd_arena arena;
+    sd_slab slab;
+    edge *table;
+    size_t mask, count;
+    pairing *pairings;
+} cache;
+
+static void release(void *resource) {
+    sd_arena_free(resource);
+}
+
+sd_status sd_csp_cache_new(csp_stepper *stepper) {
+    SD_TRY(SD_NEW(stepper->arena, stepper->memos, stepper->model->components.count));
+    SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
+    SD_TRY(SD_NEW(stepper->arena, stepper->cache->pairings, PAIRINGS));
+    SD_TRY(SD_NEW(stepper->arena, stepper->leaves, stepper->model->components.count));
+    stepper->cache->slab.arena = &stepper->cache->arena;
+    return sd_defer(stepper->arena, release, &stepper->cache->arena);
+}
+
+void sd_csp_cache_trim(csp_stepper *stepper) {
+    cache *c = stepper->cache;
+    if (c->slab.total < MAX_BYTES)
+        return;
+    sd_arena_free(&c->arena);
+    *c = (cache){.slab = {.arena = &c->arena}, .pairings = c->pairings};
+    for (size_t i = 0; i < stepper->model->components.count; i++)
+        stepper->memos[i].count = 0;
+}
+
+sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value) {
+    csp_memos *memos = &stepper->memos[component];
+    if ((size_t)value >= memos->count) {
+        size_t more = (size_t)value + 1 - memos->count;
+        SD_TRY(SD_RESERVE(stepper->arena, *memos, more));
+        memset(memos->at + memos->count, 0, more * sizeof *memos->at);
+        memos->count += more;
+    }
+    csp_model *model = csp_lock(stepper->base.model);
+    csp_place *place = model->components.at[component].places.at[value];
+    memos->at[value] = (csp_memo){.place = place, .is_finished = csp_is_finished(place->term)};
+    return csp_unlock(model, SD_OK, NULL);
+}
+
+/* ---- Answers ---- */
+
+/* The code of a term's formula, compiled from the node where the term stands in this component. */
+static sd_status compile_in_place(csp_model *model, uint32_t component, const csp_question *question, sd_arena *arena,
+                                  const sd_code **code) {
+    const csp_site *site;
+    SD_TRY(sd_csp_find_site(model, component, question->term, &site));
+    if (!site)
+        return SD_OK;
+    sd_expr_context shop = {arena, model->spec->pool, &model->error};
+    const sd_expr *expr;
+    sd_any *values;
+    SD_TRY(sd_csp_site_values(&model->terms, site, question->term, arena, &values));
+    SD_TRY(sd_csp_substitute(&shop, site->node->exprs.at[question->index], values, &expr));
+    if (expr->has_parameters)
+        return SD_OK;
+    return sd_csp_compile(&shop, expr, question->term->is.formulas[question->index]->type, code);
+}
+
+static sd_status run_in_place(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                              sd_error *err) {
+    SD_SCRATCH(scratch);
+    const sd_code *code = question->code;
+    csp_model *model = csp_lock(stepper->base.model);
+    SD_TRY(csp_unlock(model, compile_in_place(model, component, question, &scratch, &code), err));
+    return sd_machine_run(&stepper->machine, code, out, err);
+}
+
+sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                               sd_error *err) {
+    if (question->about == CSP_ASK_FORMULA)
+        return run_in_place(stepper, component, question, out, err);
+    const sd_tuple *buffer = sd_any_as_tuple(stepper->machine.pool, stepper->state[question->index]);
+    if (question->about == CSP_ASK_FULL)
+        *out = buffer->count >= stepper->model->declared[question->index]->capacity;
+    else
+        *out = buffer->count ? buffer->items[0] : CSP_UNKNOWN;
+    return SD_OK;
+}
+
+/* ---- The tree ---- */
+
+static edge *find_edge(const cache *c, const void *from, int32_t by) {
+    for (size_t at = (((uintptr_t)from + ((uint64_t)(uint32_t)by << 20)) * SD_GOLDEN) >> 32;; at++) {
+        edge *e = &c->table[at & c->mask];
+        if (!e->from || (e->from == from && e->by == by))
+            return e;
+    }
+}
+
+static sd_status grow_table(cache *c) {
+    cache larger = {.mask = c->table ? 2 * c->mask + 1 : FIRST_TABLE - 1};
+    SD_TRY(SD_NEW(&c->arena, larger.table, larger.mask + 1));
+    for (size_t i = 0; c->table && i <= c->mask; i++)
+        if (c->table[i].from)
+            *find_edge(&larger, c->table[i].from, c->table[i].by) = c->table[i];
+    sd_release(&c->arena, c->table);
+    c->table = larger.table;
+    c->mask = larger.mask;
+    return SD_OK;
+}
+
+/* Where the branch at the end of an edge is kept; it is NULL if there is none yet. */
+static inline sd_status follow(cache *c, const void *from, int32_t by, branch ***out) {
+    if (c->count >= c->mask / 2)
+        SD_TRY(grow_table(c));
+    edge *e = find_edge(c, from, by);
+    if (!e->from) {
+        *e = (edge){from, by, NULL};
+        c->count++;
+    }
+    *out = &e->to;
+    return SD_OK;
+}
+
+static inline sd_status follow_answer(cache *c, branch *from, int32_t answer, branch ***out) {
+    if ((uint32_t)answer >= SD_LENGTH(from->after))
+        return follow(c, from, answer, out);
+    *out = &from->after[answer];
+    return SD_OK;
+}
+
+static sd_status interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
+                           uint64_t *listens) {
+    SD_TRY(sd_csp_interpret(stepper, component, term, send, listens));
+    for (csp_offer *offer = stepper->offers.at; offer < stepper->offers.at + stepper->offers.count; offer++) {
+        offer->finishes = csp_is_finished(offer->target);
+        if (offer->manner != CSP_ENDS)
+            SD_TRY(sd_csp_place(stepper->model, component, offer->target, &offer->place));
+    }
+    return SD_OK;
+}
+
+/* Interprets the term, and hangs what it asked after its first `known` questions, and its offers, at `link`. */
+static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send, size_t known,
+                        branch **link, csp_offers *out) {
+    cache *c = stepper->cache;
+    out->listens = 0;
+    csp_model *model = csp_lock(stepper->base.model);
+    SD_TRY(csp_unlock(model, interpret(stepper, component, term, send, &out->listens), stepper->err));
+    SD_TRY(sd_csp_keep_offers(&c->slab, stepper->offers.at, stepper->offers.count, component, out));
+    for (const csp_answer *a = stepper->answers.at; known < stepper->answers.count; known++) {
+        SD_TRY(SD_TAKE(&c->slab, *link, 1));
+        **link = (branch){.asks = true, .question = a[known].question};
+        SD_TRY(follow_answer(c, *link, a[known].answer, &link));
+    }
+    SD_TRY(SD_TAKE(&c->slab, *link, 1));
+    (*link)->offers = *out;
+    return SD_OK;
+}
+
+static inline sd_status look_up(csp_stepper *stepper, uint32_t component, const csp_memo *memo, branch **link,
+                                const csp_offer *send, csp_offers *out) {
+    size_t known = 0;
+    for (int32_t answer; *link && (*link)->asks; known++) {
+        SD_TRY(csp_answer_question(stepper, component, &(*link)->question, &answer, stepper->err));
+        SD_TRY(follow_answer(stepper->cache, *link, answer, &link));
+    }
+    if (!*link)
+        return extend(stepper, component, memo->place->term, send, known, link, out);
+    *out = (*link)->offers;
+    return SD_OK;
+}
+
+sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame) {
+    const int32_t *values = stepper->state + stepper->model->first_component;
+    bool sees_finished = false;
+    for (uint32_t component = frame->leaf, end = frame->leaf_end; component < end; component++) {
+        csp_memo *memo;
+        SD_TRY(csp_memo_of(stepper, component, values[component], &memo));
+        SD_TRY(look_up(stepper, component, memo, &memo->offers, NULL, &stepper->leaves[component]));
+        sees_finished |= memo->is_finished;
+    }
+    stepper->sees_finished = sees_finished;
+    return SD_OK;
+}
+
+sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out) {
+    csp_stepper *stepper = context;
+    const csp_memo *memo = &stepper->memos[component].at[stepper->state[stepper->model->first_component + component]];
+    branch **link;
+    SD_TRY(follow(stepper->cache, memo->place, (int32_t)send->label, &link));
+    return look_up(stepper, component, memo, link, send, out);
+}
+
+/* ---- Origins ---- */
+
+static sd_status join_origins(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    stepper->words.count = 0;
+    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, step->other_count + 2));
+    stepper->words.at[0] = step->hidden ? step->label : SD_LABEL_TAU;
+    for (uint32_t i = 0; i <= step->other_count; i++)
+        stepper->words.at[i + 1] = csp_part(&stepper->composer, step, i)->origin;
+    return sd_pool_add(stepper->model->origins, CSP_ORIGIN_JOINT, (const int32_t *)stepper->words.at,
+                       step->other_count + 2, out);
+}
+
+/* Most joint steps have two parts, and those lately seen are kept at hand. */
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    *out = step->offer->origin;
+    if (!step->other_count && !step->hidden)
+        return SD_OK;
+    if (step->other_count > 1)
+        return join_origins(stepper, step, out);
+    pairing wanted = {*out, step->other_count ? csp_part(&stepper->composer, step, 1)->origin : SD_NONE,
+                      step->hidden ? step->label : SD_NONE, 0};
+    pairing *known = &stepper->cache->pairings[(wanted.first * 37 + wanted.second + wanted.hidden) % PAIRINGS];
+    if (known->first != wanted.first || known->second != wanted.second || known->hidden != wanted.hidden) {
+        SD_TRY(join_origins(stepper, step, &wanted.joint));
+        *known = wanted;
+    }
+    *out = known->joint;
+    return SD_OK;
+}

@@ -1,0 +1,199 @@
+/* A loaded CSP# model, and what its parts share.
+ *
+ * The tree of `||`, `|||` and `\` at the root is fixed, and each of its leaves, a component, has a slot that names a
+ * term. offers.c says what a term can do, asking questions about the variables as it goes. Each stepper remembers those
+ * questions and where their answers led (cache.c), so that most states are expanded without looking at a term, and
+ * without the lock that guards them. */
+#ifndef SD_LANG_CSP_RUN_MODEL_H
+#define SD_LANG_CSP_RUN_MODEL_H
+
+#include "lang/csp/run/compose.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* A term in a component's slot. */
+typedef struct {
+    csp_term *term;
+    bool is_abstract;
+    const int32_t *homes; /* once known: its value in each slot of its group that can hold it, else -1 */
+    const sd_ids *points; /* once known: see rules/automaton.h */
+} csp_place;
+
+typedef struct {
+    uint32_t fold;              /* the innermost reference around it, or SD_NONE */
+    uint32_t group, rank;       /* the `|||` whose operand it is, or SD_NONE; and which of its components it is */
+    csp_term *start;            /* before it has begun */
+    SD_VEC(csp_place *) places; /* by the slot's value */
+    struct csp_survey *survey;  /* once made */
+} csp_component;
+
+/* A reference to a composition is a state of its own until its first step. Its slot is 1 until then. */
+typedef struct {
+    uint32_t slot, outer;
+    const csp_term *call;
+} csp_fold;
+
+typedef struct {
+    sd_model base;
+    sd_arena arena; /* the caller's may be in use while we step */
+    sd_gen_options options;
+    csp_spec *spec;
+
+    csp_frame frame;
+    /* In `Init(); (P || Q)` the frame runs only when one more component, the prelude, has come to the term `entry`.
+     * Without a prelude that is NULL. */
+    csp_frame prelude;
+    csp_term *entry;
+    int32_t entry_value;
+    SD_VEC(csp_component) components;
+    uint32_t first_component; /* its slot; those of the others follow, and then those of the folds */
+    SD_VEC(csp_fold) folds;
+    SD_VEC(sd_ids) groups;             /* the components that are operands of each `|||` */
+    const csp_declaration **declared;  /* of each slot; NULL for a component's or a fold's */
+    csp_term *alias, *aliased, *final; /* the explored process is its body; all become `final` when they terminate */
+    atomic_bool *warned;               /* of each declaration, that it left its range; NULL if none has one */
+    bool can_abstract;
+    sd_pool *origins;
+
+    /* The lock is recursive, and guards all below and the components' places and surveys. */
+    pthread_mutex_t lock;
+    csp_terms terms;
+    sd_interner place_keys;
+    sd_ids place_values;
+    const struct sd_rules *rules; /* once made */
+    sd_error error;
+} csp_model;
+
+static inline bool csp_in_prelude(const csp_model *model, const int32_t *state) {
+    return model->entry && state[model->first_component + model->prelude.leaf] != model->entry_value;
+}
+
+/* Everything that changes is guarded by the lock. */
+static inline csp_model *csp_lock(const sd_model *base) {
+    csp_model *model = (csp_model *)base;
+    pthread_mutex_lock(&model->lock);
+    return model;
+}
+
+/* Has the value `status`, and passes its message on if `err` is not NULL. */
+static inline sd_status csp_unlock(csp_model *model, sd_status status, sd_error *err) {
+    if (err && status != SD_OK && status != SD_NO_MEMORY && err != &model->error)
+        *err = model->error;
+    pthread_mutex_unlock(&model->lock);
+    return status;
+}
+
+/* An origin is a tuple of one of two kinds. */
+enum {
+    CSP_ORIGIN_PATH,  /* a component; the id of the term that acts; those of the terms passed, innermost first */
+    CSP_ORIGIN_JOINT, /* the label if it was hidden, else tau; origins */
+};
+
+typedef struct {
+    enum { CSP_ASK_FORMULA, CSP_ASK_FULL, CSP_ASK_HEAD } about;
+    uint32_t index; /* of the term's formula; or the slot of a buffer */
+    const csp_term *term;
+    const sd_code *code;
+} csp_question;
+
+typedef struct {
+    csp_question question;
+    int32_t answer;
+} csp_answer;
+
+/* What a stepper knows of a place. */
+typedef struct {
+    struct csp_branch *offers;
+    csp_place *place;
+    const int32_t *homes;
+    const sd_ids *points;
+    bool is_finished;
+} csp_memo;
+
+typedef SD_VEC(csp_memo) csp_memos;
+
+typedef struct {
+    sd_stepper base;
+    csp_model *model;
+    sd_arena *arena;
+    sd_error *err;
+    sd_machine machine;
+    const int32_t *state;
+    csp_composer composer;
+    bool locating;      /* a run failed, and is repeated with code that knows exactly where it stands in the source */
+    bool sees_finished; /* a component of this state is Skip or Stop */
+    sd_ids words;       /* for whoever needs a short-lived list */
+    sd_ids points;
+
+    csp_offers *leaves; /* of each component, in this state */
+    csp_memos *memos;   /* of each component, by its slot's value */
+    struct csp_cache *cache;
+    SD_VEC(csp_answer) answers;
+    SD_VEC(csp_offer) offers;
+} csp_stepper;
+
+/* ---- layout.c ---- */
+
+/* Finds the components, gives out the slots and sets the initial state. */
+sd_status sd_csp_lay_out(csp_model *model);
+
+/* ---- place.c: all need the lock ---- */
+
+sd_status sd_csp_place(csp_model *model, uint32_t component, csp_term *term, int32_t *value);
+sd_status sd_csp_find_homes(csp_model *model, uint32_t component, csp_place *place);
+
+/* ---- offers.c ---- */
+
+/* Replaces stepper->offers by those of a component's term, and stepper->answers by what it asked. Needs the lock. */
+sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
+                           uint64_t *listens);
+
+/* ---- cache.c ---- */
+
+sd_status sd_csp_cache_new(csp_stepper *stepper);
+/* Forgets everything if it takes much memory. Call it between states. */
+void sd_csp_cache_trim(csp_stepper *stepper);
+sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value);
+/* Sets stepper->leaves for a frame's components, in stepper->state. */
+sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
+/* For a csp_composition of them, whose context is the stepper. */
+sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out);
+sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                               sd_error *err);
+
+/* Also runs a program, given a NULL `out`. */
+static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t component, const csp_question *question,
+                                            int32_t *out, sd_error *err) {
+    if (question->about == CSP_ASK_FORMULA && !stepper->locating)
+        return sd_machine_run(&stepper->machine, question->code, out, err);
+    return sd_csp_answer_slowly(stepper, component, question, out, err);
+}
+
+/* The memo may move when another of its component is asked for. */
+static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {
+    const csp_memos *memos = &stepper->memos[component];
+    if ((size_t)value >= memos->count || !memos->at[value].place)
+        SD_TRY(sd_csp_learn_place(stepper, component, value));
+    *out = &memos->at[value];
+    return SD_OK;
+}
+
+/* ---- settle.c ---- */
+
+/* Adds to a move's writes, which start at `first_write`, those that put the operands of each `|||` in normal form. */
+sd_status sd_csp_settle(csp_stepper *stepper, const csp_step *step, size_t first_write, sd_moves *out);
+
+static inline sd_status csp_write(sd_moves *out, uint32_t slot, int32_t value) {
+    return SD_PUSH(out->arena, out->writes, (sd_write){slot, value});
+}
+
+/* ---- The operations of sd_model_ops: moves.c, describe.c, origin.c and rules/rules.c ---- */
+
+sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err);
+sd_status sd_csp_describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);
+sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, sd_origin *out);
+sd_status sd_csp_rules(const sd_model *base, sd_arena *arena, const struct sd_rules **out, sd_error *err);
+
+#endif

@@ -1,0 +1,97 @@
+/* From the terms that took part in a step to the constructs that they stand for. */
+#include "lang/csp/run/survey.h"
+
+enum { MOST_TWINS = 16, MOST_NAMED = 3, MOST_PARTS = 64 };
+
+typedef struct {
+    csp_model *model;
+    sd_arena *arena;
+    sd_ids acting, passed; /* constructs */
+    sd_text rule;
+    uint32_t parts;
+} tracer;
+
+/* The sites of a term that lie in what was passed just before it, if any do; else all. */
+static sd_status find_sites(tracer *t, uint32_t component, const csp_term *term, const csp_term *outer,
+                            const csp_sites *outer_sites, sd_arena *arena, csp_sites *out) {
+    csp_model *model = t->model;
+    if (outer && outer->is.kind == CSP_CALL)
+        SD_TRY(sd_csp_find_sites(model, component, term, model->spec->declarations.at[outer->is.name]->body, MOST_TWINS,
+                                 arena, out));
+    for (size_t i = 0; outer && outer->is.kind != CSP_CALL && i < outer_sites->count; i++)
+        SD_TRY(sd_csp_find_sites(model, component, term, outer_sites->at[i]->node, MOST_TWINS, arena, out));
+    return out->count ? SD_OK : sd_csp_find_sites(model, component, term, NULL, MOST_TWINS, arena, out);
+}
+
+/* "Push: if", "Pop: hidden pop.0.1", "Server: c! | Client: c?". */
+static void add_name(tracer *t, const csp_node *node, uint32_t hidden) {
+    const csp_model *model = t->model;
+    if (t->parts > MOST_NAMED + 1 || (hidden != SD_LABEL_TAU && t->rule.length))
+        return;
+    sd_text_add(&t->rule, t->rule.length ? " | " : "");
+    if (t->parts > MOST_NAMED)
+        sd_text_add(&t->rule, "...");
+    else if (hidden != SD_LABEL_TAU)
+        sd_text_printf(&t->rule, "%s: hidden %s", node->owner->name->text, sd_csp_label_text(&model->terms, hidden));
+    else
+        sd_text_add(&t->rule, model->base.syntax->constructs[csp_node_construct(model->spec, node)].name);
+}
+
+/* Equal terms from several places are one state, so all those places took part. */
+static sd_status trace_path(tracer *t, const sd_tuple *path, uint32_t hidden) {
+    SD_SCRATCH(scratch);
+    csp_model *model = t->model;
+    csp_sites sites = {0};
+    const csp_term *outer = NULL;
+    for (uint32_t i = path->count - 1; i; i--) {
+        const csp_term *term = model->terms.terms.at[path->items[i]];
+        csp_sites outer_sites = sites;
+        sites = (csp_sites){0};
+        SD_TRY(find_sites(t, (uint32_t)path->items[0], term, outer, &outer_sites, &scratch, &sites));
+        sd_ids *constructs = i == 1 ? &t->acting : &t->passed;
+        for (size_t s = 0; s < sites.count; s++)
+            SD_TRY(SD_PUSH(t->arena, *constructs, csp_node_construct(model->spec, sites.at[s]->node)));
+        outer = term;
+    }
+    t->parts += sites.count > 0;
+    if (sites.count)
+        add_name(t, sites.at[0]->node, hidden);
+    return SD_OK;
+}
+
+static sd_status trace(tracer *t, uint32_t origin, uint32_t hidden) {
+    const sd_tuple *tuple = sd_pool_at(t->model->origins, origin);
+    if (tuple->tag == CSP_ORIGIN_PATH)
+        return trace_path(t, tuple, hidden);
+    for (uint32_t i = 1; i < tuple->count && t->parts < MOST_PARTS; i++)
+        SD_TRY(trace(t, (uint32_t)tuple->items[i], hidden != SD_LABEL_TAU ? hidden : (uint32_t)tuple->items[0]));
+    return SD_OK;
+}
+
+static sd_status finish(tracer *t, sd_origin *out) {
+    const csp_spec *spec = t->model->spec;
+    if (!t->acting.count) {
+        const csp_declaration *root = spec->declarations.at[spec->root->name];
+        sd_text_add(&t->rule, root->name->text);
+        SD_TRY(SD_PUSH(t->arena, t->acting, csp_declaration_construct(root)));
+    }
+    for (size_t i = 0; i < t->passed.count; i++)
+        SD_TRY(SD_PUSH(t->arena, t->acting, t->passed.at[i]));
+    sd_release(t->arena, t->passed.at);
+    uint32_t *constructs = t->acting.at, count = 0;
+    for (size_t i = 0; i < t->acting.count; i++) {
+        uint32_t first = 0;
+        constructs[count] = constructs[i];
+        while (constructs[first] != constructs[count])
+            first++;
+        count += first == count;
+    }
+    *out = (sd_origin){.constructs = constructs, .count = count};
+    return sd_text_finish(&t->rule, &out->rule);
+}
+
+sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, sd_origin *out) {
+    tracer t = {.model = csp_lock(base), .arena = arena, .rule = {.arena = arena}};
+    SD_TRY(csp_unlock(t.model, trace(&t, origin, SD_LABEL_TAU), NULL));
+    return finish(&t, out);
+}

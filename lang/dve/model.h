@@ -1,0 +1,82 @@
+/* A DVE model, compiled. */
+#ifndef SD_LANG_DVE_MODEL_H
+#define SD_LANG_DVE_MODEL_H
+
+#include "lang/dve/system.h"
+
+/* One way to move: a rule alone, or a sender with a receiver. Its index is the move's rule, and its origin. */
+typedef struct {
+    uint32_t label;
+    uint32_t rules[2];     /* the second receives; SD_NONE for a rule alone */
+    uint32_t partner_slot; /* the receiver's location, so that most pairs are turned down on sight */
+    int32_t partner_from;
+} sd_dve_action;
+
+typedef enum {
+    SD_DVE_FIXED, /* it writes the same constants every time, so nothing need run */
+    SD_DVE_COMPUTED,
+    SD_DVE_RENDEZVOUS,
+    SD_DVE_BUFFERED,
+} sd_dve_manner;
+
+/* A compiled rule. What every state needs comes first. */
+typedef struct {
+    sd_guard guard;
+    sd_dve_manner manner;
+    uint32_t first_action, action_count; /* those that it leads */
+    uint32_t slot;                       /* of its process */
+    int32_t from, to;
+    const sd_code *effect; /* NULL: none. A receiver's first stores the message, which is the machine's parameters */
+    SD_VEC(sd_write) fixed;
+    const sd_code **message; /* a sender's values */
+    const sd_dve_rule *rule;
+    const sd_expr *guard_tree, *effect_tree; /* folded; the effect is a block of assignments */
+} sd_dve_step;
+
+/* The steps that lead some action from one location. */
+typedef struct {
+    SD_VEC(sd_dve_step) steps;
+    bool committed;
+} sd_dve_menu;
+
+typedef struct {
+    uint32_t slot;
+    sd_dve_menu *menus; /* by location */
+} sd_dve_component;
+
+typedef struct {
+    sd_model base;
+    sd_dve_system system;
+    sd_dve_step *steps; /* by rule */
+    SD_VEC(sd_dve_action) actions;
+    sd_dve_component *components;
+    bool has_commits;
+    sd_interner labels;
+    sd_pool *buffers; /* a buffer is the values of its messages, oldest first; the empty one is 0 */
+} sd_dve_model;
+
+typedef struct {
+    sd_stepper base;
+    sd_machine machine;
+    int32_t message[SD_DVE_MAX_FIELDS];
+    int32_t *buffer;  /* room for the longest */
+    uint32_t *points; /* for the reductions: one for each process */
+} sd_dve_stepper;
+
+/* ---- steps.c ---- */
+
+/* Fills in all from `steps` on. */
+sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *model, sd_error *err);
+sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out);
+sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
+
+/* ---- rules.c ---- */
+
+sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const struct sd_rules **out, sd_error *err);
+
+/* ---- turns.c ---- */
+
+/* False only if no move of this step can change the condition to this truth. */
+bool sd_dve_may_turn(const sd_dve_step *step, const sd_expr *condition, bool truth);
+
+#endif

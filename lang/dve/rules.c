@@ -1,0 +1,158 @@
+/* DVE for the reductions (model/rules.h): a point for each location, and a guard for each conjunct of a rule's. */
+#include "model/rules.h"
+
+#include "lang/dve/model.h"
+#include "lang/expr/atom.h"
+
+typedef struct {
+    sd_rules base;
+    const sd_dve_model *model;
+    uint32_t *first_point; /* by process */
+    const sd_guard *tests; /* by guard */
+} dve_rules;
+
+static sd_status locate(const sd_rules *rules, sd_stepper *stepper, const int32_t *state, sd_list *points) {
+    const dve_rules *d = (const dve_rules *)rules;
+    sd_dve_stepper *s = (sd_dve_stepper *)stepper;
+    sd_machine_enter(&s->machine, state, NULL);
+    for (uint32_t p = 0; p < rules->component_count; p++)
+        s->points[p] = d->first_point[p] + (uint32_t)state[d->model->components[p].slot];
+    *points = (sd_list){s->points, rules->component_count};
+    return SD_OK;
+}
+
+static bool holds(const sd_rules *rules, sd_stepper *stepper, uint32_t guard) {
+    int32_t value;
+    const sd_guard *test = &((const dve_rules *)rules)->tests[guard];
+    return sd_machine_test(&((sd_dve_stepper *)stepper)->machine, test, &value, NULL) != SD_OK || value;
+}
+
+static sd_list parts(const sd_rules *rules, uint32_t action) {
+    const uint32_t *both = ((const dve_rules *)rules)->model->actions.at[action].rules;
+    return (sd_list){both, both[1] == SD_NONE ? 1 : 2};
+}
+
+static bool may_turn(const sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth) {
+    return sd_dve_may_turn(&((const dve_rules *)rules)->model->steps[rule], sd_atom_tree(atom), truth);
+}
+
+typedef struct {
+    sd_expr_context shop;
+    SD_VEC(sd_atom) guards;
+    SD_VEC(sd_guard) tests;
+    sd_interner guard_texts; /* like guards are one */
+    sd_text text;
+} describer;
+
+static sd_status add_guards(describer *d, const sd_expr *condition, sd_ids *out) {
+    if (condition->op == SD_OP_AND) {
+        for (uint32_t i = 0; i < condition->count; i++)
+            SD_TRY(add_guards(d, condition->operands[i], out));
+        return SD_OK;
+    }
+    const char *text;
+    uint32_t id;
+    sd_text_cut(&d->text, 0);
+    sd_expr_print(NULL, condition, NULL, &d->text);
+    SD_TRY(sd_text_finish(&d->text, &text));
+    SD_TRY(sd_intern_text(&d->guard_texts, text, &id));
+    if (id == d->guards.count) {
+        sd_atom atom;
+        sd_guard test;
+        SD_TRY(sd_compile_guard(&d->shop, condition, &test));
+        SD_TRY(SD_PUSH(d->shop.arena, d->tests, test));
+        SD_TRY(sd_atom_compile(&d->shop, condition, &atom));
+        SD_TRY(SD_PUSH(d->shop.arena, d->guards, atom));
+    }
+    return SD_PUSH(d->shop.arena, *out, id);
+}
+
+static sd_status find_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *out) {
+    const sd_dve_rule *rule = step->rule;
+    SD_TRY(sd_expr_footprint(shop->arena, step->effect_tree, out));
+    for (size_t f = 0; rule->sends && f < rule->message.count; f++) {
+        const sd_expr *value;
+        SD_TRY(sd_expr_fold(shop, rule->message.at[f], NULL, &value));
+        SD_TRY(sd_expr_footprint(shop->arena, value, out));
+    }
+    if (rule->channel && rule->channel->capacity) {
+        SD_TRY(SD_PUSH(shop->arena, out->reads, rule->channel->variable.slot));
+        SD_TRY(SD_PUSH(shop->arena, out->writes, rule->channel->variable.slot));
+    }
+    return step->from == step->to ? SD_OK : SD_PUSH(shop->arena, out->writes, step->slot);
+}
+
+/* A channel has two groups: its receivers, then its senders. */
+static sd_status describe_rule(describer *d, const dve_rules *all, uint32_t r, sd_ids *groups, sd_rule *out) {
+    const sd_dve_step *step = &all->model->steps[r];
+    const sd_dve_rule *rule = step->rule;
+    sd_arena *arena = d->shop.arena;
+    uint32_t first_point = all->first_point[rule->process->number];
+    sd_ids to = {0}, guards = {0}, needs = {0};
+    sd_footprint footprint = {0};
+    SD_TRY(SD_PUSH(arena, to, first_point + rule->to->number));
+    SD_TRY(find_footprint(&d->shop, step, &footprint));
+    if (step->guard_tree)
+        SD_TRY(add_guards(d, step->guard_tree, &guards));
+    if (rule->channel && !rule->channel->capacity) {
+        SD_TRY(SD_PUSH(arena, groups[2 * rule->channel->number + rule->sends], r));
+        SD_TRY(SD_PUSH(arena, needs, 2 * rule->channel->number + !rule->sends));
+    }
+    *out = (sd_rule){.from = first_point + rule->from->number,
+                     .to = sd_list_of(&to),
+                     .guards = sd_list_of(&guards),
+                     .reads = sd_list_of(&footprint.reads),
+                     .writes = sd_list_of(&footprint.writes),
+                     .needs = sd_list_of(&needs),
+                     .priority = rule->from->committed || rule->to->committed ? SD_PREEMPTS : SD_ORDINARY};
+    return SD_OK;
+}
+
+static sd_status number_points(sd_arena *arena, dve_rules *all) {
+    const sd_dve_symbols *processes = &all->model->system.processes;
+    sd_ids components = {0};
+    SD_TRY(SD_NEW(arena, all->first_point, processes->count));
+    for (uint32_t p = 0; p < processes->count; p++) {
+        all->first_point[p] = (uint32_t)components.count;
+        for (size_t l = 0; l < processes->at[p]->locations.count; l++)
+            SD_TRY(SD_PUSH(arena, components, p));
+    }
+    all->base.component = components.at;
+    all->base.point_count = (uint32_t)components.count;
+    return SD_OK;
+}
+
+sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd_rules **out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    describer d = {
+        .shop = {.arena = arena, .err = err}, .guard_texts = {.arena = &scratch}, .text = {.arena = &scratch}};
+    const sd_dve_system *system = &((const sd_dve_model *)model)->system;
+    dve_rules *all;
+    sd_rule *rules;
+    sd_ids *members;
+    sd_list *groups;
+    SD_TRY(SD_NEW(arena, all, 1));
+    SD_TRY(SD_NEW(arena, rules, system->rules.count));
+    SD_TRY(SD_NEW(arena, groups, 2 * system->channels.count));
+    SD_TRY(SD_NEW(&scratch, members, 2 * system->channels.count));
+    all->model = (const sd_dve_model *)model;
+    all->base = (sd_rules){.component_count = (uint32_t)system->processes.count,
+                           .rule_count = (uint32_t)system->rules.count,
+                           .group_count = 2 * (uint32_t)system->channels.count,
+                           .rules = rules,
+                           .groups = groups,
+                           .locate = locate,
+                           .holds = holds,
+                           .parts = parts,
+                           .may_turn = may_turn};
+    SD_TRY(number_points(arena, all));
+    for (uint32_t r = 0; r < all->base.rule_count; r++)
+        SD_TRY(describe_rule(&d, all, r, members, &rules[r]));
+    for (uint32_t g = 0; g < all->base.group_count; g++)
+        groups[g] = sd_list_of(&members[g]);
+    all->tests = d.tests.at;
+    all->base.guards = d.guards.at;
+    all->base.guard_count = (uint32_t)d.guards.count;
+    *out = &all->base;
+    return SD_OK;
+}

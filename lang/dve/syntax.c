@@ -1,0 +1,185 @@
+/* The configuration graph of a DVE model (lts/syntax.h). The property process is left out. */
+#include "lang/dve/system.h"
+
+#include "lts/builder.h"
+
+#include <string.h>
+
+typedef struct {
+    sd_arena *arena;
+    const sd_dve_system *system;
+    SD_VEC(sd_construct) constructs;
+    sd_builder graph;
+    uint32_t *last_user[2]; /* by declaration: the last rule that reads it, and that writes it */
+} drafter;
+
+enum { ROOT };
+
+static sd_status as_written(sd_arena *arena, sd_dve_stretch stretch, const char **out) {
+    sd_text text = {.arena = arena};
+    for (const sd_token *t = stretch.first; t < stretch.end; t++)
+        sd_text_printf(&text, "%s%s", t > stretch.first ? " " : "", t->text);
+    return sd_text_finish(&text, out);
+}
+
+static void print_data(const sd_dve_symbol *symbol, sd_text *text) {
+    uint32_t count = symbol->variable.length;
+    if (!count) {
+        sd_text_printf(text, "%s = %d", symbol->type->name, symbol->values[0]);
+        return;
+    }
+    sd_text_printf(text, "%s [ %u ]", symbol->type->name, count);
+    while (count && !symbol->values[count - 1])
+        count--;
+    for (uint32_t i = 0; i < count; i++)
+        sd_text_printf(text, "%s %d%s", i ? " ," : " = {", symbol->values[i], i + 1 == count ? " }" : "");
+}
+
+static void print_channel(const sd_dve_symbol *channel, sd_text *text) {
+    sd_text_add(text, "channel");
+    if (!channel->fields)
+        return;
+    for (uint32_t f = 0; f < channel->field_count; f++)
+        sd_text_printf(text, " %s %s", f ? "," : "{", channel->fields[f]->name);
+    sd_text_printf(text, " } [ %u ]", channel->capacity);
+}
+
+/* A declaration as written: the part of its text before the size, then its own tokens. */
+static sd_status declaration_as_written(sd_arena *arena, const sd_dve_symbol *symbol, const char *text,
+                                        const char **out) {
+    const char *rest;
+    SD_TRY(as_written(arena, symbol->text, &rest));
+    return sd_format(arena, out, "%.*s%s", (int)strcspn(text, "[="), text, rest);
+}
+
+static sd_status add_symbol(drafter *d, sd_dve_symbol *symbol) {
+    static const sd_role roles[] = {SD_ROLE_CONSTANT, SD_ROLE_VARIABLE, SD_ROLE_CHANNEL, SD_ROLE_PROCESS,
+                                    SD_ROLE_LOCATION};
+    static const char *const kinds[] = {"const", "variable", "channel", "process", "state"};
+    sd_construct construct = {.role = roles[symbol->kind],
+                              .kind = kinds[symbol->kind],
+                              .name = symbol->name->text,
+                              .owner = symbol->process ? symbol->process->construct : SD_NONE,
+                              .span = symbol->name->span};
+    sd_text text = {.arena = d->arena};
+    if (symbol->kind == SD_DVE_CHANNEL) {
+        print_channel(symbol, &text);
+    } else if (symbol->kind == SD_DVE_PROCESS) {
+        sd_text_printf(&text, "init %s", symbol->initial->name->text);
+        construct.span.last_line = symbol->body[-1].span.line;
+    } else if (symbol->kind == SD_DVE_LOCATION) {
+        sd_text_add(&text, symbol->committed ? "commit" : "");
+    } else {
+        print_data(symbol, &text);
+    }
+    SD_TRY(sd_text_finish(&text, &construct.text));
+    if (symbol->text.first != symbol->text.end) {
+        construct.span = sd_token_span(symbol->name, symbol->text.end - 1);
+        SD_TRY(declaration_as_written(d->arena, symbol, construct.text, &construct.written));
+    }
+    symbol->construct = (uint32_t)d->constructs.count;
+    SD_TRY(SD_PUSH(d->arena, d->constructs, construct));
+    SD_TRY(sd_builder_add(&d->graph, symbol->process ? construct.owner : ROOT, "declares", symbol->construct));
+    if (symbol->kind == SD_DVE_LOCATION && symbol->process && symbol == symbol->process->initial)
+        SD_TRY(sd_builder_add(&d->graph, construct.owner, "init", symbol->construct));
+    return SD_OK;
+}
+
+static void print_list(const sd_dve_rule *rule, const sd_expr *const *exprs, size_t count, sd_text *text) {
+    for (size_t i = 0; i < count; i++) {
+        sd_text_add(text, i ? " , " : " ");
+        sd_expr_print(NULL, exprs[i], rule->process->name->text, text);
+    }
+}
+
+static void print_rule(const sd_dve_rule *rule, sd_text *text) {
+    sd_text_printf(text, "%s -> %s {", rule->from->name->text, rule->to->name->text);
+    if (rule->guard) {
+        sd_text_add(text, " guard");
+        print_list(rule, &rule->guard, 1, text);
+        sd_text_add(text, " ;");
+    }
+    if (rule->channel) {
+        bool several = rule->message.count > 1;
+        sd_text_printf(text, " sync %s %c%s", rule->channel->name->text, rule->sends ? '!' : '?', several ? " {" : "");
+        print_list(rule, rule->message.at, rule->message.count, text);
+        sd_text_add(text, several ? " } ;" : " ;");
+    }
+    if (rule->effects.count) {
+        sd_text_add(text, " effect");
+        print_list(rule, rule->effects.at, rule->effects.count, text);
+        sd_text_add(text, " ;");
+    }
+    sd_text_add(text, " }");
+}
+
+/* An edge from the latest rule to each variable and process that a tree mentions, unless there is one. */
+static sd_status link_data(drafter *d, const sd_expr *e, bool written) {
+    uint32_t rule = (uint32_t)d->constructs.count - 1;
+    for (uint32_t i = 0; i < e->count; i++)
+        SD_TRY(link_data(d, e->operands[i], !i && (written || e->op == SD_OP_ASSIGN)));
+    if (!e->variable)
+        return SD_OK;
+    uint32_t declaration = d->system->slots.at[e->variable->slot]->construct;
+    if (d->last_user[written][declaration] == rule)
+        return SD_OK;
+    d->last_user[written][declaration] = rule;
+    return sd_builder_add(&d->graph, rule, written ? "writes" : "reads", declaration);
+}
+
+static sd_status add_rule(drafter *d, sd_dve_rule *rule) {
+    sd_construct construct = {.role = SD_ROLE_RULE,
+                              .kind = "transition",
+                              .owner = rule->process->construct,
+                              .span = sd_token_span(rule->text.first, rule->text.end - 1)};
+    sd_text text = {.arena = d->arena};
+    print_rule(rule, &text);
+    SD_TRY(sd_text_finish(&text, &construct.text));
+    SD_TRY(as_written(d->arena, rule->text, &construct.written));
+    SD_TRY(sd_format(d->arena, &construct.name, "%s.%s.%s", rule->process->name->text, rule->from->name->text,
+                     rule->to->name->text));
+    rule->construct = (uint32_t)d->constructs.count;
+    SD_TRY(SD_PUSH(d->arena, d->constructs, construct));
+    SD_TRY(sd_builder_add(&d->graph, construct.owner, "declares", rule->construct));
+    SD_TRY(sd_builder_add(&d->graph, rule->construct, "from", rule->from->construct));
+    SD_TRY(sd_builder_add(&d->graph, rule->construct, "to", rule->to->construct));
+    if (rule->channel)
+        SD_TRY(
+            sd_builder_add(&d->graph, rule->construct, rule->sends ? "sends" : "receives", rule->channel->construct));
+    if (rule->guard)
+        SD_TRY(link_data(d, rule->guard, false));
+    for (size_t i = 0; i < rule->message.count; i++)
+        SD_TRY(link_data(d, rule->message.at[i], !rule->sends));
+    for (size_t i = 0; i < rule->effects.count; i++)
+        SD_TRY(link_data(d, rule->effects.at[i], false));
+    return SD_OK;
+}
+
+sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax **out) {
+    drafter d = {.arena = arena, .system = system, .graph = sd_builder_start(arena)};
+    sd_construct root = {.role = SD_ROLE_MODEL,
+                         .kind = "DVE",
+                         .name = "system",
+                         .text = "async",
+                         .owner = SD_NONE,
+                         .span = {system->source, 1, 0, 1}};
+    SD_TRY(SD_PUSH(arena, d.constructs, root));
+    for (size_t s = 0; s < system->symbols.count; s++) {
+        sd_dve_symbol *symbol = system->symbols.at[s];
+        if (!system->property || (symbol != system->property && symbol->process != system->property))
+            SD_TRY(add_symbol(&d, symbol));
+    }
+    SD_SCRATCH(scratch);
+    for (size_t u = 0; u < SD_LENGTH(d.last_user); u++)
+        SD_TRY(sd_new_nones(&scratch, d.constructs.count, &d.last_user[u]));
+    for (size_t r = 0; r < system->rules.count; r++)
+        SD_TRY(add_rule(&d, &system->rules.at[r]));
+
+    sd_syntax *syntax;
+    sd_lts *graph;
+    SD_TRY(sd_builder_finish(&d.graph, (uint32_t)d.constructs.count, ROOT, &graph));
+    SD_TRY(SD_NEW(arena, syntax, 1));
+    *syntax = (sd_syntax){.sources = &system->source, .source_count = 1, .constructs = d.constructs.at, .graph = graph};
+    *out = syntax;
+    return SD_OK;
+}

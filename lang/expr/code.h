@@ -1,0 +1,138 @@
+/* What the folder, the compiler and the machine share: the meaning of the operators, and the instructions.
+ *
+ * The machine has an accumulator, and a frame: the state's slots from 0 up, then locals and temporaries from -1 down.
+ * So one instruction serves for all three. */
+#ifndef SD_LANG_EXPR_CODE_H
+#define SD_LANG_EXPR_CODE_H
+
+#include "lang/expr/machine.h"
+
+enum { SD_FRAME_WORDS = SD_MAX_ITEMS + SD_MAX_LOCALS + 8 * SD_MAX_EXPR_DEPTH };
+
+typedef enum {
+    SD_DO_RETURN,
+    SD_DO_RETURN_CONSTANT,  /* acc = value, and return */
+    SD_DO_CONSTANT,         /* acc = value */
+    SD_DO_LOAD,             /* acc = frame[at] */
+    SD_DO_SAVE,             /* frame[at] = acc, unrecorded */
+    SD_DO_CELL,             /* acc = frame[value + acc], of `limit` cells */
+    SD_DO_CELL_AT,          /* acc = frame[value + frame[at]], of `limit` cells */
+    SD_DO_ADDRESS,          /* frame[at] = value + acc, of `limit` cells */
+    SD_DO_ADD_AT,           /* acc = frame[at] + value */
+    SD_DO_OPERATE,          /* acc = frame[at] op acc */
+    SD_DO_OPERATE_CONSTANT, /* acc = acc op value */
+    SD_DO_STORE,            /* slot `at` = acc, which must be in range */
+    SD_DO_STORE_THROUGH,    /* slot frame[at] = acc, which must be in range */
+    SD_DO_STORE_CONSTANT,   /* slot `at` = acc = value */
+    SD_DO_JUMP,
+    SD_DO_JUMP_IN,      /* if acc is in range */
+    SD_DO_JUMP_AT_IN,   /* if frame[at] is in range */
+    SD_DO_JUMP_COMPARE, /* if frame[at] stands to acc in one of the ways in `value` */
+    SD_DO_LOOP,         /* a jump that spends a round */
+    SD_DO_PARAMETER,    /* acc = parameters[at] */
+
+    /* Only with a pool. */
+    SD_DO_BOX_INT,
+    SD_DO_BOX_BOOL,
+    SD_DO_UNBOX_INT,
+    SD_DO_UNBOX_BOOL,
+    SD_DO_PACK,         /* acc = an array of `limit` items from frame[at] */
+    SD_DO_CHECK_LENGTH, /* acc must be an array of `limit` items */
+    SD_DO_ITEM,         /* acc = frame[at][acc] */
+    SD_DO_REPLACE,      /* acc = acc, with frame[at] as item frame[value] */
+    SD_DO_CALL,         /* acc = the site's native, of `limit` arguments from frame[at] */
+} sd_opcode;
+
+/* "In range" is from `value` to `value + limit`, modulo 2^32: so it can be any comparison with a constant. */
+typedef struct {
+    uint8_t opcode, op;
+    int32_t at, value;
+    uint32_t limit, target;
+} sd_instruction;
+
+struct sd_code {
+    const sd_expr *const *sites; /* what each instruction came from, for errors */
+    sd_instruction instructions[];
+};
+
+static inline bool sd_in_range(int32_t word, const sd_instruction *i) {
+    return (uint32_t)word - (uint32_t)i->value <= i->limit;
+}
+
+enum { SD_BELOW = 1, SD_EQUAL = 2, SD_ABOVE = 4, SD_ANY_ORDER = 7 };
+
+static inline int32_t sd_ordering(int32_t left, int32_t right) {
+    return 1 << ((left >= right) + (left > right));
+}
+
+/* The orders in which a comparison holds. */
+static inline int32_t sd_orders_of(sd_op op) {
+    static const int32_t orders[] = {SD_BELOW, SD_BELOW | SD_EQUAL, SD_ABOVE, SD_ABOVE | SD_EQUAL,
+                                     SD_EQUAL, SD_BELOW | SD_ABOVE};
+    return orders[op - SD_OP_LESS];
+}
+
+/* An operator from ints to an int; a unary one ignores `right`. False if it has no result. */
+static inline bool sd_operate(sd_op op, int64_t left, int64_t right, bool wraps, int32_t *out) {
+    if (op >= SD_OP_DIVIDE && op <= SD_OP_MODULO && !right)
+        return false;
+    if ((op == SD_OP_SHIFT_LEFT || op == SD_OP_SHIFT_RIGHT) && (right < 0 || right > 31))
+        return false;
+    int64_t exact;
+    switch (op) {
+    case SD_OP_NEGATE:
+        exact = -left;
+        break;
+    case SD_OP_COMPLEMENT:
+        exact = ~left;
+        break;
+    case SD_OP_MULTIPLY:
+        exact = left * right;
+        break;
+    case SD_OP_DIVIDE:
+        exact = right == -1 ? -left : (int32_t)left / (int32_t)right;
+        break;
+    case SD_OP_REMAINDER:
+    case SD_OP_MODULO:
+        exact = right == -1 ? 0 : (int32_t)left % (int32_t)right;
+        exact += op == SD_OP_MODULO && exact < 0 ? right : 0;
+        break;
+    case SD_OP_ADD:
+        exact = left + right;
+        break;
+    case SD_OP_SUBTRACT:
+        exact = left - right;
+        break;
+    case SD_OP_SHIFT_LEFT:
+        exact = left * ((int64_t)1 << right);
+        break;
+    case SD_OP_SHIFT_RIGHT:
+        exact = left >> right;
+        break;
+    case SD_OP_BIT_AND:
+        exact = left & right;
+        break;
+    case SD_OP_BIT_OR:
+        exact = left | right;
+        break;
+    default:
+        exact = left ^ right;
+        break;
+    }
+    if (!wraps && exact != (int32_t)exact)
+        return false;
+    *out = (int32_t)exact;
+    return true;
+}
+
+/* Sets *known, and *word if it is: whether the tree is a constant that can stand for a word of this type. */
+sd_status sd_constant_word(sd_pool *pool, const sd_expr *expr, sd_type type, bool *known, int32_t *word);
+/* The type at which a comparison's sides are compared. */
+sd_type sd_compared_type(const sd_pool *pool, const sd_expr *comparison);
+const char *sd_op_symbol(sd_op op);
+
+/* Words the failure of an instruction, given the accumulator before it. */
+sd_status sd_machine_fault(const sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
+                           sd_error *err);
+
+#endif

@@ -1,0 +1,192 @@
+/* Building trees, and finding the slots that they touch. */
+#include "lang/expr/expr.h"
+
+#include <string.h>
+
+static sd_type type_of_if(const sd_expr *e) {
+    if (e->count < 3 || e->operands[1]->type == SD_TYPE_NONE || e->operands[2]->type == SD_TYPE_NONE)
+        return SD_TYPE_NONE;
+    return e->operands[1]->type == e->operands[2]->type ? e->operands[1]->type : SD_TYPE_ANY;
+}
+
+static sd_type type_of(const sd_expr_context *shop, const sd_expr *e) {
+    switch (e->op) {
+    case SD_OP_CONSTANT:
+        return e->type;
+    case SD_OP_VARIABLE:
+        return e->variable->length ? SD_TYPE_ANY : e->variable->type;
+    case SD_OP_LOCAL:
+    case SD_OP_PARAMETER:
+        return shop->pool ? SD_TYPE_ANY : SD_TYPE_INT;
+    case SD_OP_INDEX:
+        return sd_expr_is_slots(e->operands[0]) ? e->operands[0]->variable->type : SD_TYPE_ANY;
+    case SD_OP_ARRAY:
+    case SD_OP_CALL:
+        return SD_TYPE_ANY;
+    case SD_OP_ASSIGN:
+        return e->operands[0]->type;
+    case SD_OP_BLOCK:
+        return e->count ? e->operands[e->count - 1]->type : SD_TYPE_NONE;
+    case SD_OP_IF:
+        return type_of_if(e);
+    case SD_OP_WHILE:
+        return SD_TYPE_NONE;
+    case SD_OP_AT:
+    case SD_OP_NOT:
+        return SD_TYPE_BOOL;
+    default:
+        return e->op < SD_OP_LESS ? SD_TYPE_INT : SD_TYPE_BOOL;
+    }
+}
+
+static bool assigns(const sd_expr *e) {
+    return e->op == SD_OP_ASSIGN || (e->op == SD_OP_CALL && e->native->updates && e->count);
+}
+
+static sd_status check_place(const sd_expr_context *shop, const sd_expr *place) {
+    while (place->op == SD_OP_INDEX)
+        place = place->operands[0];
+    if (place->op == SD_OP_VARIABLE || place->op == SD_OP_LOCAL)
+        return SD_OK;
+    if (place->op == SD_OP_PARAMETER)
+        return sd_fail_at(shop->err, SD_BAD_INPUT, place->span, "the parameter '%s' cannot be assigned", place->name);
+    return sd_fail_at(shop->err, SD_BAD_INPUT, place->span, "only a variable can be assigned");
+}
+
+static sd_status measure(const sd_expr_context *shop, sd_expr *e) {
+    e->depth = e->size = 1;
+    e->locals = e->op == SD_OP_LOCAL ? (uint32_t)e->value + 1 : 0;
+    e->has_state = e->op == SD_OP_VARIABLE || e->op == SD_OP_AT;
+    e->has_parameters = e->op == SD_OP_PARAMETER;
+    e->has_effect = assigns(e);
+    for (uint32_t i = 0; i < e->count && e->size <= SD_MAX_EXPR_SIZE; i++) {
+        const sd_expr *operand = e->operands[i];
+        e->depth = SD_MAX(e->depth, operand->depth + 1);
+        e->size += operand->size;
+        e->locals = SD_MAX(e->locals, operand->locals);
+        e->has_state |= operand->has_state;
+        e->has_parameters |= operand->has_parameters;
+        e->has_effect |= operand->has_effect;
+    }
+    if (e->depth > SD_MAX_EXPR_DEPTH)
+        return sd_fail_at(shop->err, SD_BAD_INPUT, e->span, "this expression is more than %s operators deep",
+                          sd_grouped(SD_MAX_EXPR_DEPTH).text);
+    if (e->size > SD_MAX_EXPR_SIZE)
+        return sd_fail_at(shop->err, SD_BAD_INPUT, e->span, "this expression has more than %s parts",
+                          sd_grouped(SD_MAX_EXPR_SIZE).text);
+    if (e->locals > SD_MAX_LOCALS)
+        return sd_fail_at(shop->err, SD_BAD_INPUT, e->span, "there are more than %s local variables here",
+                          sd_grouped(SD_MAX_LOCALS).text);
+    if (e->op == SD_OP_ARRAY && e->count > SD_MAX_ITEMS)
+        return sd_fail_at(shop->err, SD_BAD_INPUT, e->span, "this array has more than %s items",
+                          sd_grouped(SD_MAX_ITEMS).text);
+    return SD_OK;
+}
+
+sd_status sd_expr_new(const sd_expr_context *shop, sd_expr shape, const sd_expr **out) {
+    SD_TRY(measure(shop, &shape));
+    if (assigns(&shape))
+        SD_TRY(check_place(shop, shape.operands[0]));
+    shape.type = type_of(shop, &shape);
+
+    struct {
+        sd_expr expr;
+        const sd_expr *operands[];
+    } *node = sd_alloc(shop->arena, 1, sizeof *node + shape.count * sizeof *node->operands);
+    if (!node)
+        return SD_NO_MEMORY;
+    for (uint32_t i = 0; i < shape.count; i++)
+        node->operands[i] = shape.operands[i];
+    node->expr = shape;
+    node->expr.operands = node->operands;
+    *out = &node->expr;
+    return SD_OK;
+}
+
+sd_status sd_expr_constant(const sd_expr_context *shop, sd_type type, int32_t value, sd_span span,
+                           const sd_expr **out) {
+    /* The narrowest type lets the compiler leave out conversions. */
+    if (type == SD_TYPE_ANY && sd_any_is_bool(value)) {
+        type = SD_TYPE_BOOL;
+        value = value == SD_TRUE;
+    } else if (type == SD_TYPE_ANY && sd_any_as_int(shop->pool, value, &value)) {
+        type = SD_TYPE_INT;
+    }
+    return sd_expr_new(shop, (sd_expr){.op = SD_OP_CONSTANT, .type = type, .value = value, .span = span}, out);
+}
+
+sd_status sd_expr_variable(const sd_expr_context *shop, const sd_variable *variable, sd_span span,
+                           const sd_expr **out) {
+    return sd_expr_new(shop, (sd_expr){.op = SD_OP_VARIABLE, .variable = variable, .span = span}, out);
+}
+
+sd_status sd_expr_apply(const sd_expr_context *shop, sd_op op, const sd_expr *left, const sd_expr *right, sd_span span,
+                        const sd_expr **out) {
+    const sd_expr *operands[] = {left, right};
+    return sd_expr_new(shop, (sd_expr){.op = op, .operands = operands, .count = right ? 2 : 1, .span = span}, out);
+}
+
+uint32_t sd_expr_slot(const sd_expr *expr) {
+    if (expr->op == SD_OP_VARIABLE && !expr->variable->length)
+        return expr->variable->slot;
+    if (expr->op != SD_OP_INDEX || !sd_expr_is_slots(expr->operands[0]))
+        return SD_NONE;
+    const sd_variable *array = expr->operands[0]->variable;
+    const sd_expr *index = expr->operands[1];
+    bool known = index->op == SD_OP_CONSTANT && index->type == SD_TYPE_INT && (uint32_t)index->value < array->length;
+    return known ? array->slot + (uint32_t)index->value : SD_NONE;
+}
+
+/* ---- Footprints ---- */
+
+static size_t count_below(const sd_ids *sorted, uint32_t slot) {
+    size_t low = 0, high = sorted->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (sorted->at[middle] < slot)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static sd_status add_slots(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t count) {
+    size_t start = count_below(sorted, first), end = count_below(sorted, first + count),
+           missing = count - (end - start);
+    if (!missing)
+        return SD_OK;
+    SD_TRY(SD_RESERVE(arena, *sorted, missing));
+    memmove(sorted->at + end + missing, sorted->at + end, (sorted->count - end) * sizeof *sorted->at);
+    sorted->count += missing;
+    for (uint32_t i = 0; i < count; i++)
+        sorted->at[start + i] = first + i;
+    return SD_OK;
+}
+
+static sd_status add_write(sd_arena *arena, const sd_expr *place, sd_footprint *footprint) {
+    if (sd_expr_slot(place) != SD_NONE)
+        return add_slots(arena, &footprint->writes, sd_expr_slot(place), 1);
+    if (place->op == SD_OP_VARIABLE)
+        return add_slots(arena, &footprint->writes, place->variable->slot, place->variable->length);
+    if (place->op == SD_OP_LOCAL)
+        return SD_OK;
+    if (!sd_expr_is_slots(place->operands[0]))
+        SD_TRY(sd_expr_footprint(arena, place->operands[0], footprint)); /* the other items are copied */
+    SD_TRY(sd_expr_footprint(arena, place->operands[1], footprint));
+    return add_write(arena, place->operands[0], footprint);
+}
+
+sd_status sd_expr_footprint(sd_arena *arena, const sd_expr *expr, sd_footprint *footprint) {
+    if (!expr->has_state)
+        return SD_OK;
+    if (sd_expr_slot(expr) != SD_NONE)
+        return add_slots(arena, &footprint->reads, sd_expr_slot(expr), 1);
+    if (expr->op == SD_OP_VARIABLE || expr->op == SD_OP_AT)
+        return add_slots(arena, &footprint->reads, expr->variable->slot, SD_MAX(expr->variable->length, 1));
+    if (assigns(expr))
+        SD_TRY(add_write(arena, expr->operands[0], footprint));
+    for (uint32_t i = expr->op == SD_OP_ASSIGN; i < expr->count; i++)
+        SD_TRY(sd_expr_footprint(arena, expr->operands[i], footprint));
+    return SD_OK;
+}

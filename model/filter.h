@@ -1,0 +1,15 @@
+/* --hide, --visible and --drop. Dropping comes first, and sees a label as the model or the file has it. */
+#ifndef SD_MODEL_FILTER_H
+#define SD_MODEL_FILTER_H
+
+#include "model/model.h"
+
+/* A model that wraps `model`, or `model` itself if the options have no globs. The globs must outlive it. */
+sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_options *options, const sd_model **out);
+/* Warns of each glob that matched no label. Call it after a search that saw every state; any model will do. */
+void sd_filter_warn_unused(const sd_model *model, const sd_observer *observer);
+
+/* The same for an LTS, warnings included. It keeps all its states, and shares all but its edges and labels. */
+sd_status sd_filter_lts(sd_arena *arena, const sd_lts *lts, const sd_gen_options *options, const sd_lts **out);
+
+#endif

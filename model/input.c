@@ -1,0 +1,48 @@
+#include "model/input.h"
+
+#include "model/filter.h"
+
+#include <string.h>
+
+static sd_status refuse_model_options(const sd_input *input, const sd_gen_options *options, sd_error *err) {
+    const char *option = options->defines.count        ? "-D"
+                         : options->process            ? "--process"
+                         : options->cutoff             ? "--cutoff"
+                         : options->no_counters        ? "--no-counters"
+                         : options->por != SD_POR_NONE ? "partial-order reduction"
+                                                       : NULL;
+    if (!option)
+        return SD_OK;
+    return sd_fail(err, SD_BAD_INPUT, input->name, "%s needs a model, and this is an LTS file", option);
+}
+
+/* CADP's internal action may be an ordinary one elsewhere, so it is not hidden unasked. */
+static void suggest_hiding_i(const sd_lts *lts, const sd_observer *observer) {
+    for (uint32_t l = 0; lts->tau == SD_NONE && l < lts->label_count; l++) {
+        if (strcmp(lts->labels[l], "i") == 0) {
+            sd_error warning;
+            sd_error_set(&warning, lts->name, "'i' counts as a visible label; if it is CADP's tau, give --hide i");
+            sd_warn(observer, SD_WARN_MAYBE_INTERNAL, &warning);
+        }
+    }
+}
+
+sd_status sd_input_file(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_lts **out,
+                        sd_error *err) {
+    SD_TRY(refuse_model_options(input, options, err));
+    SD_TRY(sd_filter_lts(arena, input->lts, options, out));
+    suggest_hiding_i(*out, options->observer);
+    return SD_OK;
+}
+
+sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_model **out,
+                         sd_error *err) {
+    if (input->lts) {
+        const sd_lts *lts;
+        SD_TRY(sd_input_file(arena, input, options, &lts, err));
+        return input->pose(arena, lts, options->observer, out);
+    }
+    const sd_model *model;
+    SD_TRY(input->language->load(arena, input->source, options, &model, err));
+    return sd_filter_model(arena, model, options, out);
+}

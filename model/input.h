@@ -1,0 +1,24 @@
+/* One input of a command: a model or an LTS file, whichever it is. lang/open.h makes one. */
+#ifndef SD_MODEL_INPUT_H
+#define SD_MODEL_INPUT_H
+
+#include "model/model.h"
+
+/* It is read once, so it may be a pipe. Exactly one of `language` and `lts` is set. */
+typedef struct {
+    const char *name;
+    const sd_language *language;
+    const sd_source *source; /* of a model */
+    const sd_lts *lts;       /* of an LTS file, as it is written */
+    /* Makes a model of that LTS, or of a filtered copy. */
+    sd_status (*pose)(sd_arena *arena, const sd_lts *lts, const sd_observer *observer, const sd_model **out);
+} sd_input;
+
+/* The model, with labels hidden and dropped as the options say. An LTS file poses as one. */
+sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_model **out,
+                         sd_error *err);
+/* An LTS file, with labels hidden and dropped likewise. */
+sd_status sd_input_file(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_lts **out,
+                        sd_error *err);
+
+#endif

@@ -1,0 +1,161 @@
+/* The one model interface. The explorer, the reductions and the checkers know no language.
+ *
+ * A state is a fixed vector of 32-bit slots. What a slot's value, a label's id or an origin's id means is the model's
+ * business: it may intern them as it goes, in an order that depends on the threads, so no output may depend on an id.
+ * Slots are packed as narrowly as their values allow, so small values are best. */
+#ifndef SD_MODEL_MODEL_H
+#define SD_MODEL_MODEL_H
+
+#include "lts/lts.h"
+#include "model/options.h"
+
+typedef struct sd_model sd_model;
+struct sd_rules;
+
+/* ---- Steps ---- */
+
+typedef struct {
+    uint32_t slot;
+    int32_t value;
+} sd_write;
+
+enum { SD_LABEL_TAU = 0 }; /* the id of the internal label, in every model */
+
+typedef struct {
+    uint32_t label, origin;
+    uint32_t rule;                     /* which move this is, for the reductions: see model/rules.h */
+    uint32_t first_write, write_count; /* the target is the source with these applied in order */
+    uint16_t component;                /* the process that moves; the first, if several do */
+    bool terminates;                   /* a stuck state is no deadlock when it is entered by such a move */
+} sd_move;
+
+/* Start from {.arena = a}, and use it again for every state. */
+typedef struct {
+    sd_arena *arena;
+    SD_VEC(sd_move) moves;
+    SD_VEC(sd_write) writes;
+} sd_moves;
+
+static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int32_t *state) {
+    for (uint32_t w = move->first_write; w < move->first_write + move->write_count; w++)
+        state[moves->writes.at[w].slot] = moves->writes.at[w].value;
+}
+
+/* ---- Properties ---- */
+
+/* An expression over a state, or an event. */
+typedef struct {
+    const char *event;     /* the label that it names; NULL for an expression */
+    const void *code;      /* the model's own */
+    const uint32_t *reads; /* the slots that it may depend on */
+    uint32_t read_count;
+} sd_atom;
+
+/* A Büchi automaton for a negated property, as DVE gives one. It reads the state before each step. */
+typedef struct {
+    uint32_t source, target;
+    const sd_atom *guard; /* NULL: true */
+} sd_claim_edge;
+
+typedef struct {
+    uint32_t state_count, initial, edge_count;
+    const bool *accepting;
+    const sd_claim_edge *edges;
+} sd_claim;
+
+typedef enum {
+    SD_DEADLOCK_FREE,
+    SD_NONTERMINATING,
+    SD_DIVERGENCE_FREE,
+    SD_DETERMINISTIC,
+    SD_REACHES,
+    SD_NEVER,
+    SD_LTL,
+    SD_CLAIM,
+    SD_REFINES_TRACES,
+    SD_REFINES_FAILURES,
+    SD_REFINES_DIVERGENCES,
+} sd_property_kind;
+
+typedef struct {
+    sd_property_kind kind;
+    const char *text;      /* for a person: "deadlockfree", "reaches goal" */
+    const char *process;   /* CSP#: load the model with this as sd_gen_options.process; NULL for the model as it is */
+    const char *argument;  /* the expression, the formula, or the specification's process */
+    const char *objective; /* `reaches ... with min(e)` or `max(e)`: e; or NULL */
+    bool maximise;
+    const sd_claim *claim;
+    sd_span span; /* of `argument` if there is one, else of the assertion; no source on the command line */
+} sd_property;
+
+/* ---- What a state shows ---- */
+
+/* One attribute's value. A slot usually gives one; a counted composition gives one for each term that it holds, and
+ * a counter that it does not give is 0. No two slots give attributes of the same name. */
+typedef struct {
+    const char *name;
+    sd_attribute_kind kind;
+    sd_control declared;
+    sd_value value;
+} sd_reading;
+
+typedef SD_VEC(sd_reading) sd_readings;
+
+/* The value of an attribute for which a slot gives no reading. */
+static inline sd_value sd_value_unseen(sd_attribute_kind kind) {
+    return kind == SD_COUNTER ? (sd_value){.text = "0", .is_number = true} : (sd_value){0};
+}
+
+/* ---- The model ---- */
+
+/* A stepper holds what one thread needs to run the model. Each model's own begins with this. */
+typedef struct {
+    const sd_model *model;
+} sd_stepper;
+
+typedef struct {
+    /* These may run on several threads at once, each with its own stepper and arena. */
+    sd_status (*new_stepper)(const sd_model *model, sd_arena *arena, sd_stepper **out);
+    /* Replaces `out` by the state's moves, by component and then in syntax order. */
+    sd_status (*moves)(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
+    /* An expression's value; a condition's is 0 or not. */
+    sd_status (*evaluate)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err);
+    /* An estimate of how far a condition is from holding; 0 when it does. May be NULL. */
+    sd_status (*distance)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out, sd_error *err);
+    /* Whether the state holds a count of ω. May be NULL. */
+    bool (*is_abstract)(sd_stepper *stepper, const int32_t *state);
+    /* The text lives as long as the model, and different ids have different texts. */
+    const char *(*label)(const sd_model *model, uint32_t label);
+
+    /* These need the steppers to be at rest. What they return lives in `arena`, or in the one the model was given. */
+    sd_status (*origin)(const sd_model *model, sd_arena *arena, uint32_t origin, sd_origin *out);
+    /* Appends what a slot shows when it holds `value`. */
+    sd_status (*describe)(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);
+    /* Compiles an expression of the model's language or, if `events` allows and it is none, an event. */
+    sd_status (*compile)(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
+                         sd_error *err);
+    /* What the reductions need to know (model/rules.h). NULL if the model cannot be reduced. */
+    sd_status (*rules)(const sd_model *model, sd_arena *arena, const struct sd_rules **out, sd_error *err);
+} sd_model_ops;
+
+/* Each model's own struct begins with this. */
+struct sd_model {
+    const sd_model_ops *ops;
+    const char *name;
+    uint32_t slot_count;
+    uint32_t hidden_count; /* the last slots keep their values, but states that differ only there are one */
+    const int32_t *initial;
+    const sd_syntax *syntax; /* may be NULL; then every origin is SD_NONE */
+    const sd_property *assertions;
+    uint32_t assertion_count;
+};
+
+typedef struct {
+    const char *name, *extension;
+    bool (*recognises)(const sd_source *source);
+    /* Reads defines, process, cutoff, no_counters and observer from the options. `source` must outlive the model. */
+    sd_status (*load)(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,
+                      sd_error *err);
+} sd_language;
+
+#endif

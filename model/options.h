@@ -1,0 +1,32 @@
+/* How one input becomes an LTS. {0} is every default. */
+#ifndef SD_MODEL_OPTIONS_H
+#define SD_MODEL_OPTIONS_H
+
+#include "base/arena.h"
+#include "base/observer.h"
+
+typedef enum { SD_POR_NONE, SD_POR_LOCAL, SD_POR_STUBBORN, SD_POR_SLEEP } sd_por;
+
+typedef struct {
+    sd_names defines;    /* "NAME=VALUE"; the last for a name wins */
+    const char *process; /* CSP#: "P(1)" */
+    uint64_t cutoff;     /* CSP#: a count above it is ω; 0 for none */
+    uint64_t unbounded;  /* CSP#: how many processes `|||{..}` stands for; 0 for ω */
+    bool no_counters;
+
+    sd_names hide, visible, drop; /* globs over labels */
+    sd_por por;
+
+    uint64_t max_states, max_depth, max_memory; /* 0: no bound, or most of the memory that the process may have */
+    uint64_t threads;                           /* 0: one for each processor */
+    uint64_t seed;
+    const sd_observer *observer;
+} sd_gen_options;
+
+/* options->max_memory, within what the process may have; or three quarters of that. It bounds the whole process
+ * (sd_memory_used). */
+uint64_t sd_memory_bound(const sd_gen_options *options);
+/* options->threads, or one for each processor. */
+uint32_t sd_gen_threads(const sd_gen_options *options);
+
+#endif

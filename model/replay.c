@@ -1,0 +1,159 @@
+#include "model/replay.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    sd_arena *arena;
+    const sd_model *model;
+    sd_stepper *stepper;
+    sd_moves moves;
+    int32_t *state, *next;
+    size_t state_size;
+    sd_readings before, after;
+    sd_step *steps;
+} player;
+
+typedef SD_VEC(sd_assignment) assignments;
+
+static sd_status start(player *p, sd_arena *scratch, const int32_t *state, uint32_t count, sd_trace *out) {
+    p->moves.arena = scratch;
+    p->state_size = p->model->slot_count * sizeof *state;
+    SD_TRY(p->model->ops->new_stepper(p->model, scratch, &p->stepper));
+    SD_TRY(SD_NEW(scratch, p->state, p->model->slot_count));
+    SD_TRY(SD_NEW(scratch, p->next, p->model->slot_count));
+    SD_TRY(SD_NEW(p->arena, p->steps, count));
+    if (p->state_size)
+        memcpy(p->state, state, p->state_size);
+    *out = (sd_trace){p->steps, count, SD_NONE};
+    return SD_OK;
+}
+
+static const sd_reading *named(const sd_readings *readings, const char *name) {
+    for (size_t r = 0; r < readings->count; r++)
+        if (strcmp(readings->at[r].name, name) == 0)
+            return &readings->at[r];
+    return NULL;
+}
+
+static sd_status add_changes(player *p, uint32_t slot, assignments *changes) {
+    p->before.count = p->after.count = 0;
+    SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->state[slot], &p->before));
+    SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->next[slot], &p->after));
+    for (size_t r = 0; r < p->before.count; r++) {
+        const sd_reading *old = &p->before.at[r];
+        if (!named(&p->after, old->name))
+            SD_TRY(SD_PUSH(p->arena, *changes, (sd_assignment){old->name, old->kind, sd_value_unseen(old->kind)}));
+    }
+    for (size_t r = 0; r < p->after.count; r++) {
+        const sd_reading *new = &p->after.at[r], *old = named(&p->before, new->name);
+        if (!old || !sd_same_text(old->value.text, new->value.text))
+            SD_TRY(SD_PUSH(p->arena, *changes, (sd_assignment){new->name, new->kind, new->value}));
+    }
+    return SD_OK;
+}
+
+/* Sets p->next to where a move leads. */
+static void try_move(player *p, size_t choice) {
+    memcpy(p->next, p->state, p->state_size);
+    sd_move_apply(&p->moves, &p->moves.moves.at[choice], p->next);
+}
+
+static sd_status make_move(player *p, size_t choice, sd_step *step, sd_error *err) {
+    const sd_model *model = p->model;
+    if (choice >= p->moves.moves.count)
+        return sd_fail(err, SD_RUN_ERROR, model->name, "the trace takes a step that the model cannot");
+    const sd_move *move = &p->moves.moves.at[choice];
+    try_move(p, choice);
+    assignments changes = {0};
+    for (uint32_t slot = 0; slot < model->slot_count; slot++)
+        if (p->state[slot] != p->next[slot])
+            SD_TRY(add_changes(p, slot, &changes));
+    memcpy(p->state, p->next, p->state_size);
+    sd_origin origin = {0};
+    if (move->origin != SD_NONE)
+        SD_TRY(model->ops->origin(model, p->arena, move->origin, &origin));
+    *step = (sd_step){.label = model->ops->label(model, move->label),
+                      .state = SD_NONE,
+                      .rule = origin.rule,
+                      .span = origin.count ? model->syntax->constructs[origin.constructs[0]].span : (sd_span){0},
+                      .changes = changes.at,
+                      .change_count = (uint32_t)changes.count};
+    return SD_OK;
+}
+
+sd_status sd_replay(sd_arena *arena, const sd_model *model, const uint32_t *choices, uint32_t count, sd_trace *out,
+                    sd_error *err) {
+    SD_SCRATCH(scratch);
+    player p = {.arena = arena, .model = model};
+    SD_TRY(start(&p, &scratch, model->initial, count, out));
+    for (uint32_t i = 0; i < count; i++) {
+        SD_TRY(model->ops->moves(p.stepper, p.state, &p.moves, err));
+        SD_TRY(make_move(&p, choices[i], &p.steps[i], err));
+    }
+    return SD_OK;
+}
+
+sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t *states, uint32_t count, sd_trace *out,
+                           sd_error *err) {
+    SD_SCRATCH(scratch);
+    player p = {.arena = arena, .model = model};
+    SD_TRY(start(&p, &scratch, states, count, out));
+    for (uint32_t i = 0; i < count; i++) {
+        SD_TRY(model->ops->moves(p.stepper, p.state, &p.moves, err));
+        states += model->slot_count;
+        size_t choice = 0;
+        for (; choice < p.moves.moves.count; choice++) {
+            try_move(&p, choice);
+            if (memcmp(p.next, states, p.state_size) == 0)
+                break;
+        }
+        SD_TRY(make_move(&p, choice, &p.steps[i], err));
+    }
+    return SD_OK;
+}
+
+enum { LONGEST_PART = 40, LONGEST_CHANGES = 80 };
+
+/* The data that a step changed; where the processes went is plain from the labels. */
+static void note_step(sd_error *err, const sd_step *step, uint32_t number, int label_width) {
+    char line[24] = "", changes[LONGEST_CHANGES + 3 * sizeof(sd_clipping)] = "";
+    if (step->span.source)
+        snprintf(line, sizeof line, "  line %u", step->span.line);
+    size_t used = 0;
+    for (uint32_t c = 0; c < step->change_count; c++) {
+        const sd_assignment *change = &step->changes[c];
+        if (change->kind == SD_CONTROL || !change->value.text)
+            continue;
+        if (used > LONGEST_CHANGES) {
+            snprintf(changes + used, sizeof changes - used, ", ...");
+            break;
+        }
+        used +=
+            (size_t)snprintf(changes + used, sizeof changes - used, "%s %s = %s", used ? "," : " ",
+                             sd_clip(change->name, LONGEST_PART).text, sd_clip(change->value.text, LONGEST_PART).text);
+    }
+    sd_error_note(err, "%5u  %-*s%s%s", number, *line || used ? label_width : 0,
+                  sd_clip(step->label, LONGEST_PART).text, line, changes);
+}
+
+void sd_error_add_trace_end(sd_error *err, const sd_trace *end, uint32_t earlier) {
+    uint32_t total = earlier + end->count, first = end->count - SD_MIN(end->count, SD_STEPS_IN_ERROR);
+    if (!total)
+        sd_error_note(err, "this happens in the initial state");
+    else if (earlier + first)
+        sd_error_note(err, "this happens after %s steps, of which the last are:", sd_grouped(total).text);
+    else
+        sd_error_note(err, "this happens after %u step%s:", total, sd_plural(total));
+    size_t label_width = 0;
+    for (uint32_t i = first; i < end->count; i++)
+        label_width = SD_MAX(label_width, strnlen(end->steps[i].label, LONGEST_PART));
+    for (uint32_t i = first; i < end->count; i++)
+        note_step(err, &end->steps[i], earlier + i + 1, (int)label_width);
+}
+
+void sd_error_add_trace(sd_error *err, const sd_trace *trace) {
+    sd_error_add_trace_end(err, trace, 0);
+}

@@ -1,0 +1,67 @@
+/* What a model tells the reductions: for each component, a finite automaton that covers all it may do.
+ *
+ * A component is at one or more control *points*: a DVE location, or the heads of a CSP# term. A *rule* is one
+ * component's share of a move. In every move, each component that takes part follows a rule from a point that it is at,
+ * and is then at no points but those it was at and those in the rule's `to`. The others stay where they are.
+ *
+ * Saying too much is always sound, and only reduces less. A component about which little is known can have a single
+ * point, with a rule for each thing that it might ever do. So terms need not be listed, only the points they are at. */
+#ifndef SD_MODEL_RULES_H
+#define SD_MODEL_RULES_H
+
+#include "model/model.h"
+
+enum { SD_MAX_RULES = 1 << 15 };
+
+/* In any order; repeats do no harm. */
+typedef struct {
+    const uint32_t *at;
+    uint32_t count;
+} sd_list;
+
+static inline sd_list sd_list_of(const sd_ids *ids) {
+    return (sd_list){ids->at, (uint32_t)ids->count};
+}
+
+typedef enum {
+    SD_ORDINARY,
+    SD_URGENT,   /* while it can move, ordinary rules cannot: a step inside `atomic` */
+    SD_PREEMPTS, /* its move may stop or release every other: entering or leaving `commit` */
+} sd_priority;
+
+typedef struct {
+    uint32_t from;
+    sd_list to;
+    /* Guards that must all hold for it to move. Listing one is optional, and lets a false one keep a component out. */
+    sd_list guards;
+    /* Slots. `reads` are all else that decides whether it moves and what the move does. Its component's own slot
+     * need be in `writes` only if another's rule or a property can read that. */
+    sd_list reads, writes;
+    /* Groups. It moves only together with some rule of each, and with no rule outside them. A group's rules in its own
+     * component do not count. What may move either alone or with others is two rules. */
+    sd_list needs;
+    sd_priority priority;
+} sd_rule;
+
+/* The functions may run on several threads at once. */
+typedef struct sd_rules {
+    uint32_t component_count, point_count, rule_count, guard_count, group_count;
+    const uint32_t *component; /* of each point, numbered as sd_move.component is */
+    const sd_rule *rules;
+    const sd_atom *guards; /* the reductions use only their `reads` */
+    const sd_list *groups; /* of rules */
+
+    /* Lists the points that the components are at, in an order that depends on no interned id. The list lasts until
+     * the stepper is used for another state. It fails only if memory runs out. */
+    sd_status (*locate)(const struct sd_rules *rules, sd_stepper *stepper, const int32_t *state, sd_list *points);
+    /* Whether a guard holds in the state just located. True if it cannot be evaluated there. */
+    bool (*holds)(const struct sd_rules *rules, sd_stepper *stepper, uint32_t guard);
+    /* The rules that may take part in a move, given its sd_move.rule. Moves with the same number must
+     * have the same components, and a move keeps its number while other components move. */
+    sd_list (*parts)(const struct sd_rules *rules, uint32_t move_rule);
+    /* Whether a rule that writes a slot which a guard, or a property's atom, reads may change it to this truth. NULL if
+     * it always may. */
+    bool (*may_turn)(const struct sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth);
+} sd_rules;
+
+#endif

@@ -1,0 +1,189 @@
+/* Each search against the whole LTS, with and without reduction, and within bounds. */
+#include "check/hardness.h"
+#include "tests/support/checking.h"
+#include "tests/support/random_models.h"
+
+static bool is_goal(const sd_lts *lts, uint32_t state) {
+    return value_in(lts, state, "x")->number == 2 && strcmp(value_in(lts, state, "P0")->text, "s3") == 0;
+}
+
+static uint32_t distance_to(const sd_lts *lts, bool (*wanted)(const sd_lts *, uint32_t)) {
+    sd_tree tree;
+    uint32_t least = SD_NONE;
+    assert_ok(sd_lts_tree(arena, lts, &tree));
+    for (uint32_t s = 0; s < lts->state_count; s++)
+        if (wanted(lts, s))
+            least = SD_MIN(least, tree.depth[s]);
+    return least;
+}
+
+static void assert_searches_agree(const sd_input *input, sd_check_options options,
+                                  bool (*wanted)(const sd_lts *, uint32_t)) {
+    const sd_lts *lts = explored(input);
+    uint32_t distance = distance_to(lts, wanted);
+    for (options.search = 0; options.search <= SD_SEARCH_PORTFOLIO; options.search++)
+        for (sd_por por = SD_POR_NONE; por <= SD_POR_STUBBORN; por++) {
+            bool partial = options.search == SD_SEARCH_WALK || options.search == SD_SEARCH_BITSTATE;
+            options.budget = partial ? 1000 : 0;
+            sd_result result = checked(input, (sd_gen_options){.por = por, .seed = por}, options);
+            if (partial && result.verdict != SD_INVALID) {
+                ck_assert_int_eq(result.verdict, SD_VERDICT_UNKNOWN);
+                continue;
+            }
+            ck_assert_int_eq(result.verdict, distance == SD_NONE ? SD_VALID : SD_INVALID);
+            ck_assert_int_eq(result.shortest, distance != SD_NONE && result.search == SD_SEARCH_BFS && !por);
+            if (result.trace)
+                ck_assert(wanted(lts, states_along(lts, result.trace)[result.trace->count]));
+            if (result.trace && result.shortest)
+                ck_assert_uint_eq(result.trace->count, distance);
+            if (!result.trace && !por && result.search != SD_SEARCH_ENHANCED_WALK && result.search != SD_SEARCH_UPOR)
+                ck_assert(result.states == lts->state_count && result.transitions == lts->edge_count);
+        }
+}
+
+TEST_LOOP(every_search_agrees_with_the_lts, 20) {
+    const sd_input *input = input_named("random.dve", random_system(&(sd_random){(uint64_t)_i}));
+    assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
+    assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
+}
+
+/* These models use most of their languages: channels, committed and atomic steps, spawning, hiding. */
+TEST_LOOP(a_reduction_keeps_verdicts_in_both_languages, 4) {
+    static const sd_check_options properties[] = {
+        {.deadlock = true},
+        {.reach = "x == 2 && y == 1"},
+        {.never = "a[1] == 2", .search = SD_SEARCH_DFS},
+        {.ltl = "F G \"x == 0\""},
+        {.ltl = "G (\"y == 0\" || (\"a[0] == 0\" U \"x == 1\"))", .search = SD_SEARCH_RDFS},
+    };
+    for (uint64_t seed = (uint64_t)_i; seed < 80; seed += 4) {
+        const sd_input *input =
+            _i % 2 ? input_named("m.csp", random_csp(seed)) : input_named("m.dve", random_dve(seed));
+        for (const sd_check_options *p = properties; p < properties + SD_LENGTH(properties); p++) {
+            sd_verdict verdict = checked(input, (sd_gen_options){0}, *p).verdict;
+            for (sd_por por = SD_POR_LOCAL; por <= SD_POR_STUBBORN; por++)
+                if (checked(input, (sd_gen_options){.por = por}, *p).verdict != verdict)
+                    ck_abort_msg("property %td of model %d", p - properties, (int)seed);
+        }
+    }
+}
+
+/* Without a proviso the reduction would let Spin go round for ever, and never move Late. */
+TEST(a_reduction_puts_off_no_process_for_ever) {
+    const sd_input *input = input_named("m.dve", "process Spin { state a, b; init a; trans a -> b {}, b -> a {}; }\n"
+                                                 "process Late { state a, b; init a; trans a -> b {}; } system async;");
+    for (sd_por por = SD_POR_LOCAL; por <= SD_POR_SLEEP; por++) {
+        ck_assert(checked(input, (sd_gen_options){.por = por}, (sd_check_options){.reach = "Late.b"}).verdict ==
+                  SD_VALID);
+        ck_assert(checked(input, (sd_gen_options){.por = por}, (sd_check_options){.ltl = "G Late.a"}).verdict ==
+                  SD_INVALID);
+    }
+}
+
+/* 41^3 states, and one deadlock at the far corner. */
+static const sd_input *cube(void) {
+    return input_named("cube.dve", "byte x, y, z;\n"
+                                   "process X { state s; init s; trans s -> s { guard x < 40; effect x = x + 1; }; }\n"
+                                   "process Y { state s; init s; trans s -> s { guard y < 40; effect y = y + 1; }; }\n"
+                                   "process Z { state s; init s; trans s -> s { guard z < 40; effect z = z + 1; }; }\n"
+                                   "system async;");
+}
+
+TEST(a_reduction_visits_fewer_states_or_says_why_not) {
+    sd_gen_options por = {.por = SD_POR_STUBBORN};
+    ck_assert_uint_eq(checked(cube(), por, (sd_check_options){.deadlock = true}).states, 121);
+    ck_assert_uint_eq(checked(cube(), por, (sd_check_options){.never = "x > 40"}).states, 121);
+    ck_assert_uint_le(checked(cube(), por, (sd_check_options){.ltl = "F \"x == 40\""}).states, 121);
+    assert_contains(notes_of(checked(cube(), por, (sd_check_options){.ltl = "X \"x < 2\""})), "nothing was reduced: X");
+    assert_contains(notes_of(checked(cube(), por, (sd_check_options){.ltl = "\"X.s.s\" || true"})), "speaks of events");
+}
+
+TEST_LOOP(a_bound_leaves_the_answer_open, SD_SEARCH_PORTFOLIO + 1) {
+    sd_check_options options = {.never = "x > 40", .search = (sd_search_kind)_i, .budget = 20000};
+    const sd_gen_options shallow = {.max_depth = 5};
+    ck_assert_int_eq(checked(cube(), (sd_gen_options){0}, options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), (sd_gen_options){.max_states = 100}, options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), (sd_gen_options){.max_memory = 1000}, options).verdict, SD_VERDICT_UNKNOWN);
+    ck_assert_int_eq(checked(cube(), shallow, options).verdict, SD_VERDICT_UNKNOWN);
+    options.never = "x == 5";
+    ck_assert_int_eq(checked(cube(), shallow, options).verdict, SD_INVALID);
+    options.never = "x == 6";
+    ck_assert_int_eq(checked(cube(), shallow, options).verdict, SD_VERDICT_UNKNOWN);
+}
+
+TEST(a_cache_lets_depth_first_search_finish_in_less_memory) {
+    sd_gen_options tight = {.max_memory = 1 << 20};
+    sd_result result = checked(cube(), tight, (sd_check_options){.never = "x > 40"});
+    ck_assert_int_eq(result.verdict, SD_VERDICT_UNKNOWN);
+    assert_contains(notes_of(result), "memory bound");
+    result = checked(cube(), tight, (sd_check_options){.never = "x > 40", .search = SD_SEARCH_DFS});
+    ck_assert_int_eq(result.verdict, SD_VALID);
+    ck_assert_uint_ge(result.states, 41 * 41 * 41);
+    assert_contains(notes_of(result), "cached");
+    result = checked(cube(), tight, (sd_check_options){.never = "x + y == 0 && z == 40", .search = SD_SEARCH_DFS});
+    ck_assert_uint_eq(result.trace->count, 40);
+    /* Evicting can cut a cycle, so it proves no formula. */
+    result = checked(cube(), tight, (sd_check_options){.ltl = "F \"x + y + z == 120\"", .search = SD_SEARCH_DFS});
+    ck_assert_int_eq(result.verdict, SD_VERDICT_UNKNOWN);
+}
+
+TEST(bitstate_search_goes_where_memory_stops_an_exact_one) {
+    sd_check_options options = {.reach = "x == 3 && y == 37 && z == 9", .search = SD_SEARCH_BITSTATE};
+    ck_assert_uint_eq(checked(cube(), (sd_gen_options){.max_memory = 1 << 18}, options).trace->count, 49);
+}
+
+TEST(a_directed_search_heads_for_the_goal) {
+    sd_check_options options = {.reach = "x == 3 && y == 37 && z == 9", .search = SD_SEARCH_DIRECTED};
+    ck_assert_uint_eq(checked(cube(), (sd_gen_options){0}, options).states, 50);
+}
+
+TEST(the_seed_decides_a_random_search) {
+    sd_check_options options = {.deadlock = true, .search = SD_SEARCH_RDFS};
+    const char *first = spelled(checked(cube(), (sd_gen_options){.seed = 1}, options).trace);
+    ck_assert_str_eq(spelled(checked(cube(), (sd_gen_options){.seed = 1}, options).trace), first);
+    ck_assert_str_ne(spelled(checked(cube(), (sd_gen_options){.seed = 2}, options).trace), first);
+}
+
+TEST(a_portfolio_holds_the_searches_that_it_is_given) {
+    sd_result result =
+        checked(cube(), (sd_gen_options){0}, (sd_check_options){.never = "x > 40", .portfolio = "walk,dfs,walk"});
+    ck_assert(result.verdict == SD_VALID && result.search == SD_SEARCH_DFS);
+    sd_results results = {0};
+    ck_assert(sd_check(arena, cube(), &(sd_gen_options){0}, &(sd_check_options){.portfolio = "bfs,rdsf"}, &results,
+                       err) == SD_BAD_INPUT);
+    assert_contains(err->notes, "rdfs");
+}
+
+TEST_LOOP(a_failing_model_is_reported_with_its_trace, SD_SEARCH_PORTFOLIO + 1) {
+    const sd_input *input =
+        input_named("m.dve", "byte x = 1;\nprocess P { state a, b, c; init a; trans\n"
+                             "a -> b { effect x = 0; },\nb -> c { effect x = 1 / x; }; } system async;");
+    sd_results results = {0};
+    sd_check_options options = {.never = "x == 2", .search = (sd_search_kind)_i};
+    ck_assert_int_eq(sd_check(arena, input, &(sd_gen_options){0}, &options, &results, err), SD_RUN_ERROR);
+    assert_contains(err->place, "m.dve:4");
+    assert_contains(err->notes, "P.a.b");
+    sd_hardness hardness;
+    *err = (sd_error){0};
+    ck_assert_int_eq(sd_hardness_estimate(arena, input, &(sd_gen_options){0}, &options, 5, &hardness, err),
+                     SD_RUN_ERROR);
+    assert_contains(err->notes, "P.a.b");
+}
+
+TEST(error_densities_lie_in_their_intervals_whatever_the_threads) {
+    /* One walk in 27 takes x three times running; a search does so within four visits just as often. */
+    sd_check_options options = {.reach = "x == 3", .budget = 4};
+    sd_hardness one, many;
+    assert_ok(sd_hardness_estimate(arena, cube(), &(sd_gen_options){.max_depth = 3, .threads = 1}, &options, 3000, &one,
+                                   err));
+    assert_ok(sd_hardness_estimate(arena, cube(), &(sd_gen_options){.max_depth = 3, .threads = 3}, &options, 3000,
+                                   &many, err));
+    ck_assert(one.walks.low < 1.0 / 27 && 1.0 / 27 < one.walks.high && one.walks.high - one.walks.low < 0.015);
+    ck_assert(one.rdfs.low < 1.0 / 27 && 1.0 / 27 < one.rdfs.high && one.rdfs.mean_states == 4);
+    ck_assert(one.walks.hits == many.walks.hits && one.rdfs.hits == many.rdfs.hits);
+
+    assert_ok(sd_hardness_estimate(arena, cube(), &(sd_gen_options){0}, &(sd_check_options){.deadlock = true}, 10, &one,
+                                   err));
+    ck_assert(one.walks.density == 1 && one.walks.high == 1);
+    ck_assert_double_eq_tol(one.walks.low, 0.7225, 0.0001);
+}
