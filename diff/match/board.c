@@ -46,7 +46,7 @@ static sd_arcs loose_arcs(const sd_board *board, sd_pair pair, int side, uint64_
     }
     sd_arc *end = room;
     for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
-        if (sd_arc_worth(*arc) && sd_arc_node(*arc) >= board->graphs->anchor_count &&
+        if (sd_arc_worth(*arc) && sd_arc_target(*arc) >= board->graphs->anchor_count &&
             !sd_board_keeps(board, pair, side, arc))
             *end++ = *arc;
     return (sd_arcs){room, end};
@@ -60,9 +60,10 @@ uint32_t sd_board_loose_ends(const sd_board *board, sd_pair pair, uint64_t salt,
     sd_arcs others = loose_arcs(board, pair, SD_NEW, salt, room[SD_NEW]);
     uint32_t count = 0;
     for (const sd_arc *arc = own.begin; arc < own.end; arc++) {
-        sd_arcs like = sd_arcs_of_kind(others, sd_arc_kind(*arc));
+        sd_arcs like = sd_arcs_with_key(others, sd_arc_key(*arc));
         for (uint32_t i = 0; i < SD_MIN(sd_arcs_count(like), MAX_CHOICES) && count < SD_MAX_LOOSE_ENDS; i++, count++)
-            out[count] = (sd_pair){{sd_arc_node(*arc), sd_arc_node(like.begin[(salt + count) % sd_arcs_count(like)])}};
+            out[count] =
+                (sd_pair){{sd_arc_target(*arc), sd_arc_target(like.begin[(salt + count) % sd_arcs_count(like)])}};
     }
     return count;
 }
@@ -75,7 +76,7 @@ typedef struct {
 } surveyor;
 
 static uint32_t slot_of(sd_arc arc) {
-    return (uint32_t)(sd_arc_kind(arc) * SD_GOLDEN >> 32) % KIND_SLOTS;
+    return (uint32_t)(sd_arc_key(arc) * SD_GOLDEN >> 32) % KIND_SLOTS;
 }
 
 static bool is_loose(const sd_board *board, int side, uint32_t node, const sd_arc *arc) {

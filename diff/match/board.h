@@ -61,11 +61,11 @@ sd_fit sd_board_fit(const sd_board *board, sd_pair pair);
 /* Whether `*arc`, one of the arcs of pair.node[side], has a counterpart at the pair's other node. */
 static inline bool sd_board_keeps(const sd_board *board, sd_pair pair, int side, const sd_arc *arc) {
     const sd_graph *graphs = board->graphs->side;
-    uint32_t end = sd_arc_node(*arc), image = end == pair.node[side] ? pair.node[!side] : board->partner[side][end];
+    uint32_t end = sd_arc_target(*arc), image = end == pair.node[side] ? pair.node[!side] : board->partner[side][end];
     if (image == SD_NONE)
         return false;
     sd_arcs own = sd_arcs_at(&graphs[side], pair.node[side]), other = sd_arcs_at(&graphs[!side], pair.node[!side]);
-    sd_arc wanted = sd_arc_of(sd_arc_kind(*arc), image);
+    sd_arc wanted = sd_arc_of(sd_arc_key(*arc), image);
     uint32_t copy = arc > own.begin && arc[-1] == *arc ? (uint32_t)(arc - sd_arcs_seek(own, *arc)) : 0;
     if (!copy && arc - own.begin < other.end - other.begin && other.begin[arc - own.begin] == wanted)
         return true; /* the usual place */

@@ -9,8 +9,8 @@ static uint32_t near_nodes(const sd_board *board, int side, uint32_t node, uint3
         sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
         for (const sd_arc *arc = arcs.begin; sd_arcs_count(arcs) <= SD_HUB && arc < arcs.end; arc++)
             if (sd_arc_direction(*arc) == direction && sd_arc_tier(*arc) != SD_TIER_LABEL && count < MAX_NEAR &&
-                sd_board_is_free(board, side, sd_arc_node(*arc)))
-                out[count++] = sd_arc_node(*arc);
+                sd_board_is_free(board, side, sd_arc_target(*arc)))
+                out[count++] = sd_arc_target(*arc);
         first_steps = next ? first_steps : count;
         if (next == first_steps)
             return count;
@@ -21,11 +21,11 @@ bool sd_bridge(sd_judge *judge, uint32_t node, sd_pair *out) {
     const sd_board *board = judge->board;
     sd_arcs arcs = sd_arcs_at(&board->graphs->side[SD_OLD], node);
     const sd_arc *back = arcs.begin;
-    while (back < arcs.end && sd_board_is_free(board, SD_OLD, sd_arc_node(*back)))
+    while (back < arcs.end && sd_board_is_free(board, SD_OLD, sd_arc_target(*back)))
         back++;
     if (back == arcs.end)
         return false;
-    sd_pair shore = sd_board_pair(board, SD_OLD, sd_arc_node(*back));
+    sd_pair shore = sd_board_pair(board, SD_OLD, sd_arc_target(*back));
     uint32_t near[SD_SIDES][MAX_NEAR], count[SD_SIDES];
     for (int side = 0; side < SD_SIDES; side++)
         count[side] = near_nodes(board, side, shore.node[side], sd_arc_direction(*back) ^ 1, near[side]);

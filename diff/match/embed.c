@@ -6,15 +6,15 @@ static bool follow(sd_board *board, int side, uint32_t node, uint32_t *queue, ui
     sd_pair pair = sd_board_pair(board, side, node);
     sd_arcs arcs = sd_arcs_at(&graphs[side], node);
     for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
-        uint32_t target = sd_arc_node(*arc);
+        uint32_t target = sd_arc_target(*arc);
         if (sd_arc_direction(*arc) == SD_ARC_IN || sd_arc_tier(*arc) == SD_TIER_EVENT)
             continue;
         if (sd_board_is_free(board, side, target)) {
-            sd_arcs like = sd_arcs_of_kind(sd_arcs_at(&graphs[!side], pair.node[!side]), sd_arc_kind(*arc));
-            if (sd_arcs_count(like) != 1 || !sd_board_is_free(board, !side, sd_arc_node(*like.begin)))
+            sd_arcs like = sd_arcs_with_key(sd_arcs_at(&graphs[!side], pair.node[!side]), sd_arc_key(*arc));
+            if (sd_arcs_count(like) != 1 || !sd_board_is_free(board, !side, sd_arc_target(*like.begin)))
                 return false;
-            board->partner[side][target] = sd_arc_node(*like.begin);
-            board->partner[!side][sd_arc_node(*like.begin)] = queue[(*queued)++] = target;
+            board->partner[side][target] = sd_arc_target(*like.begin);
+            board->partner[!side][sd_arc_target(*like.begin)] = queue[(*queued)++] = target;
         }
         if (!sd_arc_worth(*arc) || !sd_board_keeps(board, pair, side, arc))
             return false;

@@ -2,8 +2,6 @@
 
 #include "base/parallel.h"
 
-#include <stdlib.h>
-
 enum { MAX_NAMES = 1 << 27, PARALLEL_EDGES = 1 << 14, AHEAD = 8 };
 
 /* The outgoing arcs that a transition with one label becomes. */
@@ -26,24 +24,6 @@ typedef struct {
     uint32_t *first_link; /* by node, and one more */
     sd_graph *graph;
 } encoder;
-
-static int compare_words(const void *a, const void *b) {
-    return sd_order_of(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-void sd_sort_words(uint64_t *words, size_t count) {
-    if (count > 48) {
-        qsort(words, count, sizeof *words, compare_words);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        uint64_t word = words[i];
-        size_t at = i;
-        for (; at && words[at - 1] > word; at--)
-            words[at] = words[at - 1];
-        words[at] = word;
-    }
-}
 
 static uint32_t kind_of(uint32_t name, uint32_t tier) {
     return name << 4 | tier << 2 | SD_ARC_OUT;
@@ -164,7 +144,7 @@ static sd_status make_arcs(encoder *e) {
                     graph->arcs[next[l->target]++] = sd_arc_of(kind | SD_ARC_IN, node);
             }
     for (uint32_t node = 0; node < graph->node_count; node++)
-        sd_sort_words(graph->arcs + graph->first_arc[node], sd_arcs_count(sd_arcs_at(graph, node)));
+        sd_arcs_sort(graph->arcs + graph->first_arc[node], sd_arcs_count(sd_arcs_at(graph, node)));
     return SD_OK;
 }
 

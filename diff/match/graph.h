@@ -8,10 +8,9 @@
 #define SD_DIFF_MATCH_GRAPH_H
 
 #include "diff/match/match.h"
+#include "lts/arcs.h"
 
-/* A kind above the node at the other end. A kind holds a label or an event, then a tier, then a direction. */
-typedef uint64_t sd_arc;
-
+/* An arc's key holds a label or an event, then a tier, then a direction. */
 enum { SD_ARC_OUT, SD_ARC_IN, SD_ARC_LOOP };
 enum {
     SD_TIER_WHOLE, /* a label that is alone in its event */
@@ -23,29 +22,17 @@ enum {
 /* What a pair of transitions adds to the objective; a pair of states adds less than SD_WORTH_CHANGED. */
 enum { SD_WORTH_SAME = 1024, SD_WORTH_CHANGED = 64 };
 
-static inline sd_arc sd_arc_of(uint32_t kind, uint32_t node) {
-    return (uint64_t)kind << 32 | node;
-}
-
-static inline uint32_t sd_arc_kind(sd_arc arc) {
-    return (uint32_t)(arc >> 32);
-}
-
-static inline uint32_t sd_arc_node(sd_arc arc) {
-    return (uint32_t)arc;
-}
-
 static inline uint32_t sd_arc_direction(sd_arc arc) {
-    return sd_arc_kind(arc) & 3;
+    return sd_arc_key(arc) & 3;
 }
 
 static inline uint32_t sd_arc_tier(sd_arc arc) {
-    return sd_arc_kind(arc) >> 2 & 3;
+    return sd_arc_key(arc) >> 2 & 3;
 }
 
 /* The kind that an arc other than a loop has at its other end. */
 static inline uint32_t sd_arc_reverse(sd_arc arc) {
-    return sd_arc_kind(arc) ^ 1;
+    return sd_arc_key(arc) ^ 1;
 }
 
 static inline int32_t sd_arc_worth(sd_arc arc) {
@@ -96,41 +83,8 @@ typedef struct {
 sd_status sd_encode(sd_arena *arena, const sd_match_problem *problem, uint32_t *const anchors[SD_SIDES],
                     sd_graphs *out);
 
-typedef struct {
-    const sd_arc *begin, *end;
-} sd_arcs;
-
-static inline uint32_t sd_arcs_count(sd_arcs arcs) {
-    return (uint32_t)(arcs.end - arcs.begin);
-}
-
 static inline sd_arcs sd_arcs_at(const sd_graph *graph, uint32_t node) {
-    return (sd_arcs){graph->arcs + graph->first_arc[node], graph->arcs + graph->first_arc[node + 1]};
+    return sd_arcs_row(graph->arcs, graph->first_arc, node);
 }
-
-/* The first that is not below `arc`, or the end. */
-static inline const sd_arc *sd_arcs_seek(sd_arcs arcs, sd_arc arc) {
-    size_t count = sd_arcs_count(arcs);
-    for (; count > 1; count -= count / 2)
-        arcs.begin += arcs.begin[count / 2 - 1] < arc ? count / 2 : 0;
-    return arcs.begin + (count && *arcs.begin < arc);
-}
-
-static inline sd_arcs sd_arcs_of_kind(sd_arcs arcs, uint32_t kind) {
-    const sd_arc *begin = sd_arcs_seek(arcs, sd_arc_of(kind, 0)), *end = begin;
-    while (end < arcs.end && sd_arc_kind(*end) == kind)
-        if (++end == begin + 4)
-            return (sd_arcs){begin, sd_arcs_seek((sd_arcs){end, arcs.end}, sd_arc_of(kind, SD_NONE))};
-    return (sd_arcs){begin, end};
-}
-
-/* Whether `arc` is there more than `copy` times. */
-static inline bool sd_arcs_have(sd_arcs arcs, sd_arc arc, uint32_t copy) {
-    const sd_arc *found = sd_arcs_seek(arcs, arc);
-    return (size_t)(arcs.end - found) > copy && found[copy] == arc;
-}
-
-/* Sorts arcs, or anything else that is packed in 64 bits, in place. */
-void sd_sort_words(uint64_t *words, size_t count);
 
 #endif

@@ -1,8 +1,8 @@
 #include "diff/match/grow.h"
 
 #include "base/hash.h"
+#include "base/heap.h"
 #include "diff/match/bridge.h"
-#include "diff/match/heap.h"
 
 enum {
     GAP = 350,           /* a score below this suggests that the node lies at a gap */
@@ -41,6 +41,11 @@ struct sd_grower {
     bool clashed;    /* the last pick did */
 };
 
+/* The heap gives the lowest priority first, which must be the highest confidence. */
+static uint32_t priority_of(int32_t confidence) {
+    return (uint32_t)INT32_MAX - (uint32_t)confidence;
+}
+
 static uint32_t *ring_at(const ring *r, uint32_t index) {
     uint32_t place = r->first + index;
     return &r->at[place < r->size ? place : place - r->size];
@@ -65,7 +70,7 @@ sd_status sd_grower_new(sd_arena *arena, const sd_graphs *graphs, sd_grower **ou
     SD_TRY(SD_NEW(arena, g->prospects, count));
     SD_TRY(SD_NEW(arena, g->awake.at, count));
     SD_TRY(SD_NEW(arena, g->doubtful.at, count));
-    return sd_heap_new(arena, count, &g->waiting);
+    return sd_heap_new_indexed(arena, count, &g->waiting);
 }
 
 void sd_grower_start(sd_grower *g, sd_board *board, const sd_board *background) {
@@ -116,7 +121,7 @@ void sd_grower_spread(sd_grower *g, sd_pair pair) {
     sd_arcs arcs = sd_arcs_at(&graphs[SD_OLD], pair.node[SD_OLD]);
     sd_arcs others = sd_arcs_at(&graphs[SD_NEW], pair.node[SD_NEW]);
     for (uint32_t i = 0; i < sd_arcs_count(arcs); i++) {
-        uint32_t node = sd_arc_node(arcs.begin[i]);
+        uint32_t node = sd_arc_target(arcs.begin[i]);
         if (!sd_board_is_free(g->board, SD_OLD, node))
             continue;
         /* Only some of a hub's neighbours wake it, or judging it would take quadratic time. */
@@ -124,7 +129,7 @@ void sd_grower_spread(sd_grower *g, sd_pair pair) {
         if (degree > SD_HUB && sd_hash_next(node, pair.node[SD_OLD]) % degree > SD_HUB / 2)
             continue;
         if (i < sd_arcs_count(others))
-            g->prospects[node].likely = sd_arc_node(others.begin[i]);
+            g->prospects[node].likely = sd_arc_target(others.begin[i]);
         if (g->prospects[node].doubtful || sd_heap_has(&g->waiting, node))
             wake(g, node);
         else /* one arc is never enough to be sure */
@@ -149,7 +154,7 @@ static void reconsider(sd_grower *g, uint32_t node, sd_scoring_depth effort) {
     p->choice = verdict.node;
     p->at_gap = verdict.score < GAP && !p->bridged && !g->judge.background;
     if (p->at_gap || verdict.node != SD_NONE)
-        sd_heap_set(&g->waiting, node, p->at_gap ? GAP : verdict.confidence);
+        sd_heap_set(&g->waiting, node, priority_of(p->at_gap ? GAP : verdict.confidence));
     else
         sd_heap_remove(&g->waiting, node);
 }
@@ -203,7 +208,7 @@ static sd_scoring_depth effort_to_spend(const sd_grower *g) {
 
 /* Whether the first node in the queue has been judged in full since the last pick, and is still the first. */
 static bool take_if_ripe(sd_grower *g, sd_pair *out) {
-    uint32_t node = sd_heap_top(&g->waiting);
+    uint32_t node = sd_heap_top(&g->waiting).id;
     prospect *p = &g->prospects[node];
     if (!sd_board_is_free(g->board, SD_OLD, node))
         sd_heap_remove(&g->waiting, node);
@@ -237,7 +242,7 @@ bool sd_grower_next(sd_grower *g, int32_t floor, sd_pair *out) {
             g->prospects[node].judged_at = 0;
             if (sd_board_is_free(g->board, SD_OLD, node))
                 reconsider(g, node, SD_BY_VECTORS);
-        } else if (g->waiting.count && sd_heap_top_priority(&g->waiting) >= floor)
+        } else if (g->waiting.entries.count && sd_heap_top(&g->waiting).priority <= priority_of(floor))
             found = take_if_ripe(g, out);
         else
             return false;

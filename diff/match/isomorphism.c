@@ -131,7 +131,7 @@ static sd_status refine(colouring *c) {
             for (uint32_t place = splitter->begin; place < splitter->end; place++) {
                 sd_arcs arcs = sd_arcs_at(&c->graphs->side[side], c->order[side][place]);
                 for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
-                    SD_TRY(mark(c, side, sd_arc_node(*arc), sd_hash_next(0, sd_arc_kind(*arc))));
+                    SD_TRY(mark(c, side, sd_arc_target(*arc), sd_hash_next(0, sd_arc_key(*arc))));
             }
         split_by_marks(c);
     }
@@ -147,7 +147,7 @@ static uint64_t first_colour(const sd_graphs *graphs, int side, uint32_t node) {
     }
     sd_arcs arcs = sd_arcs_at(&graphs->side[side], node);
     for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
-        colour = sd_hash_next(colour, sd_arc_kind(*arc));
+        colour = sd_hash_next(colour, sd_arc_key(*arc));
     return colour;
 }
 
@@ -225,11 +225,11 @@ static sd_status for_bliss(sd_arena *arena, const sd_graphs *graphs, int side, s
             next = sd_arcs_seek(arcs, *arc + 1);
             if (sd_arc_direction(*arc) != SD_ARC_OUT) /* loops are in the node's colour */
                 continue;
-            uint64_t run[] = {sd_arc_kind(*arc), (uint64_t)(next - arc)};
+            uint64_t run[] = {sd_arc_key(*arc), (uint64_t)(next - arc)};
             SD_TRY(sd_intern(palette, run, sizeof run, &id));
             igraph_integer_t vertex = (igraph_integer_t)(graph->node_count + runs);
             VECTOR(**colours)[vertex] = id;
-            memcpy(VECTOR(*ends) + 4 * runs++, (igraph_integer_t[]){node, vertex, vertex, sd_arc_node(*arc)},
+            memcpy(VECTOR(*ends) + 4 * runs++, (igraph_integer_t[]){node, vertex, vertex, sd_arc_target(*arc)},
                    4 * sizeof vertex);
         }
     }

@@ -37,18 +37,18 @@ void sd_propose(sd_judge *judge, int side, uint32_t node, sd_ballot *out) {
     out->count = 0;
     out->most_votes = 0;
     for (uint32_t voters = 0; arc < arcs.end && voters < SD_HUB; arc++) {
-        uint32_t partner = board->partner[side][sd_arc_node(*arc)];
+        uint32_t partner = board->partner[side][sd_arc_target(*arc)];
         if (partner == SD_NONE || !sd_arc_evidence(*arc))
             continue;
-        sd_arcs like = sd_arcs_of_kind(sd_arcs_at(&graphs[!side], partner), sd_arc_reverse(*arc));
+        sd_arcs like = sd_arcs_with_key(sd_arcs_at(&graphs[!side], partner), sd_arc_reverse(*arc));
         if (sd_arcs_count(like) > CROWD)
             continue;
         voters++;
         for (const sd_arc *other = like.begin; other < like.end; other++) {
             bool repeats = other > like.begin && other[-1] == *other;
-            if (repeats || !sd_board_is_free(board, !side, sd_arc_node(*other)))
+            if (repeats || !sd_board_is_free(board, !side, sd_arc_target(*other)))
                 continue;
-            sd_candidate *candidate = sd_ballot_entry(out, sd_arc_node(*other));
+            sd_candidate *candidate = sd_ballot_entry(out, sd_arc_target(*other));
             if (candidate) {
                 candidate->votes += sd_arc_evidence(*arc);
                 out->most_votes = SD_MAX(out->most_votes, candidate->votes);
@@ -64,8 +64,8 @@ static int32_t evidence_due(const sd_board *board, int side, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
     int32_t due = 0;
     for (const sd_arc *arc = arcs.begin; arc < arcs.begin + SD_MIN(sd_arcs_count(arcs), SD_HUB); arc++)
-        due +=
-            (!sd_board_is_free(board, side, sd_arc_node(*arc)) | (sd_arc_node(*arc) == node)) * sd_arc_evidence(*arc);
+        due += (!sd_board_is_free(board, side, sd_arc_target(*arc)) | (sd_arc_target(*arc) == node)) *
+               sd_arc_evidence(*arc);
     return due;
 }
 

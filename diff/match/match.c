@@ -31,7 +31,7 @@ static sd_status list_moves(sd_arena *arena, const sd_match_problem *problem, co
             out->at[out->count++] =
                 sd_arc_of(problem->label_code[side][lts->edges[e].label], side == SD_OLD ? partner : target);
     }
-    sd_sort_words(out->at, out->count);
+    sd_arcs_sort(out->at, out->count);
     return SD_OK;
 }
 

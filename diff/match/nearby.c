@@ -56,7 +56,7 @@ sd_cycles sd_cycles_at(const sd_graph *graph, uint32_t node) {
         sd_arcs arcs = arcs_to_follow(graph, from->node);
         for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
             bool is_new;
-            visit *to = visit_of(&s, sd_arc_node(*arc), &is_new);
+            visit *to = visit_of(&s, sd_arc_target(*arc), &is_new);
             if (is_new) {
                 to->distance = (uint16_t)(from->distance + 1);
                 to->branch = from->branch ? from->branch : (uint16_t)(to - s.visits);
@@ -93,12 +93,12 @@ void sd_take_bearings(const sd_board *board, int side, uint32_t node, sd_bearing
         *steps += sd_arcs_count(arcs);
         for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
             bool is_new;
-            visit *to = visit_of(&s, sd_arc_node(*arc), &is_new);
+            visit *to = visit_of(&s, sd_arc_target(*arc), &is_new);
             if (is_new)
                 to->distance = (uint16_t)(from->distance + 1);
         }
     }
-    sd_sort_words(out->landmarks, out->count);
+    sd_arcs_sort(out->landmarks, out->count);
 }
 
 int32_t sd_bearings_agreement(const sd_bearings *a, const sd_bearings *b) {
@@ -106,7 +106,7 @@ int32_t sd_bearings_agreement(const sd_bearings *a, const sd_bearings *b) {
     for (uint32_t i = 0, j = 0; i < a->count && j < b->count;) {
         uint64_t x = a->landmarks[i], y = b->landmarks[j];
         if (x == y)
-            total += 4 * SD_ONE / (int32_t)(sd_arc_node(x) + 1);
+            total += 4 * SD_ONE / (int32_t)(sd_arc_target(x) + 1);
         i += x <= y;
         j += y <= x;
     }

@@ -52,7 +52,7 @@ static void stir(refiner *r, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(&r->board->graphs->side[SD_OLD], node);
     r->stirred[node] = true;
     for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
-        r->stirred[sd_arc_node(*arc)] = true;
+        r->stirred[sd_arc_target(*arc)] = true;
 }
 
 static void keep_nucleus(sd_nuclei *nuclei, const sd_outcome *outcome) {

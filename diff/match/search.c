@@ -98,7 +98,7 @@ static void follow_piece(const sd_board *board, uint8_t *marks, piece *p) {
         sd_pair pair = {{p->nodes[i], board->partner[SD_OLD][p->nodes[i]]}};
         sd_arcs arcs = sd_arcs_at(&graphs->side[SD_OLD], p->nodes[i]);
         for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
-            uint32_t end = sd_arc_node(*arc);
+            uint32_t end = sd_arc_target(*arc);
             if (!sd_arc_worth(*arc) || !sd_board_keeps(board, pair, SD_OLD, arc))
                 continue;
             if (marks[end] == STAYS) {

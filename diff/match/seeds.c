@@ -150,9 +150,9 @@ static uint32_t landmark(const sd_board *board, int side, uint32_t node, uint64_
     sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
     uint32_t least = SD_NONE;
     for (const sd_arc *arc = arcs.begin; arc < arcs.begin + SD_MIN(sd_arcs_count(arcs), MAX_READ); arc++) {
-        uint32_t end = sd_arc_node(*arc), partner = board->partner[side][end];
+        uint32_t end = sd_arc_target(*arc), partner = board->partner[side][end];
         if (partner != SD_NONE) {
-            uint32_t hash = (uint32_t)sd_hash_next(salt, sd_arc_of(sd_arc_kind(*arc), side == SD_OLD ? end : partner));
+            uint32_t hash = (uint32_t)sd_hash_next(salt, sd_arc_of(sd_arc_key(*arc), side == SD_OLD ? end : partner));
             least = SD_MIN(least, hash);
         }
     }

@@ -103,7 +103,7 @@ static int64_t kept_within(sd_trials *t, int side, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(&t->board->graphs->side[side], node);
     int64_t worth = 0;
     for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++)
-        if (!sd_board_is_free(&t->rival, side, sd_arc_node(*arc)) && sd_board_keeps(t->board, pair, side, arc))
+        if (!sd_board_is_free(&t->rival, side, sd_arc_target(*arc)) && sd_board_keeps(t->board, pair, side, arc))
             worth += sd_arc_worth(*arc);
     t->steps += sd_arcs_count(arcs);
     return worth;

@@ -72,8 +72,8 @@ static sum own_features(const describer *d, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(d->graph, node);
     uint32_t stride = sd_arcs_count(arcs) / MAX_FEATURES + 1;
     for (uint32_t i = 0, nth = 0; i < sd_arcs_count(arcs); i += stride) {
-        uint32_t kind = sd_arc_kind(arcs.begin[i]);
-        nth = i && sd_arc_kind(arcs.begin[i - stride]) == kind ? nth + 1 : 0;
+        uint32_t kind = sd_arc_key(arcs.begin[i]);
+        nth = i && sd_arc_key(arcs.begin[i - stride]) == kind ? nth + 1 : 0;
         add(&total, signs_of(d, ARC, kind, nth));
     }
     if (!sd_arcs_count(arcs))
@@ -96,9 +96,9 @@ static sum features_around(const describer *d, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(d->graph, node);
     for (uint32_t i = 0, stride = sd_arcs_count(arcs) / MAX_NEIGHBOURS + 1; i < sd_arcs_count(arcs); i += stride) {
         if (last - arcs.begin > i + AHEAD)
-            __builtin_prefetch(&d->before[sd_arc_node(arcs.begin[i + AHEAD])]);
-        sum mask = signs_of(d, MASK, sd_arc_kind(arcs.begin[i]), 0);
-        sum neighbour = widened(&d->before[sd_arc_node(arcs.begin[i])]);
+            __builtin_prefetch(&d->before[sd_arc_target(arcs.begin[i + AHEAD])]);
+        sum mask = signs_of(d, MASK, sd_arc_key(arcs.begin[i]), 0);
+        sum neighbour = widened(&d->before[sd_arc_target(arcs.begin[i])]);
         for (int j = 0; j < SD_VECTOR_SIZE; j++)
             total.at[j] = (int16_t)(total.at[j] + mask.at[j] * neighbour.at[j]);
     }
@@ -141,7 +141,7 @@ static uint64_t hash_kinds(const sd_graph *graph, uint32_t node) {
     sd_arcs arcs = sd_arcs_at(graph, node);
     uint64_t hash = 0;
     for (uint32_t i = 0; i < SD_MIN(sd_arcs_count(arcs), MAX_NEIGHBOURS); i++)
-        hash = sd_hash_next(hash, sd_arc_kind(arcs.begin[i]));
+        hash = sd_hash_next(hash, sd_arc_key(arcs.begin[i]));
     return hash;
 }
 

@@ -17,7 +17,7 @@ static uint32_t ways_on(const walker *w, int side, uint32_t node, uint32_t from,
     uint32_t count = 0;
     sd_arcs arcs = sd_arcs_at(&w->board->graphs->side[side], node);
     for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
-        uint32_t end = sd_arc_node(*arc);
+        uint32_t end = sd_arc_target(*arc);
         if (end != node && (from == SD_NONE ? sd_board_is_free(w->board, side, end) : end != from))
             out[count++] = *arc;
     }
@@ -26,11 +26,11 @@ static uint32_t ways_on(const walker *w, int side, uint32_t node, uint32_t from,
 
 /* The arc among `others` that goes best with `arc`: its counterpart, or else the one to the most similar free node. */
 static sd_arc *companion(const walker *w, sd_arc arc, sd_arc *others, const sd_arc *end) {
-    uint32_t node = sd_arc_node(arc), partner = w->board->partner[SD_OLD][node];
+    uint32_t node = sd_arc_target(arc), partner = w->board->partner[SD_OLD][node];
     sd_arc *best = NULL;
     int32_t most = -1;
-    for (sd_arc *other = others; other < end && sd_arc_kind(*other) == sd_arc_kind(arc); other++) {
-        uint32_t image = sd_arc_node(*other);
+    for (sd_arc *other = others; other < end && sd_arc_key(*other) == sd_arc_key(arc); other++) {
+        uint32_t image = sd_arc_target(*other);
         if (image == partner)
             return other;
         if (partner != SD_NONE || !sd_board_is_free(w->board, SD_NEW, image))
@@ -64,12 +64,12 @@ static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
     int64_t share = (chance - restart) * 2 / (count[SD_OLD] + count[SD_NEW]);
     sd_arc *others = ways[SD_NEW], *end = others + count[SD_NEW];
     for (const sd_arc *arc = ways[SD_OLD]; arc < ways[SD_OLD] + count[SD_OLD]; arc++) {
-        while (others < end && sd_arc_kind(*others) < sd_arc_kind(*arc))
+        while (others < end && sd_arc_key(*others) < sd_arc_key(*arc))
             others++;
         sd_arc *other = companion(w, *arc, others, end);
         if (!other)
             continue;
-        sd_pair next = {{sd_arc_node(*arc), sd_arc_node(*other)}};
+        sd_pair next = {{sd_arc_target(*arc), sd_arc_target(*other)}};
         *other = *others++; /* used up */
         total += sd_board_has(w->board, next) ? share * SD_ONE : earnings(w, next, at, SD_MIN(share, chance - restart));
     }
