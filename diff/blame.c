@@ -1,4 +1,5 @@
-/* Counts the frontier's transitions by origin or label, then charges each count to a line, and ranks the lines. */
+/* Counts the frontier's transitions in buckets, by origin or label. Then it attributes each bucket to a line, and ranks
+ * the lines. */
 #include "diff/blame.h"
 
 #include "base/parallel.h"
@@ -6,104 +7,107 @@
 
 #include <stdlib.h>
 
-/* Some of the frontier's transitions, which have one cause. */
+/* Transitions of the frontier that have the same cause. */
 typedef struct {
     sd_cause cause;
     const char *rule;
     const sd_attribute *component; /* if they are those of a component that only this side has */
     uint64_t transitions;
     uint32_t example;
-} account;
+} bucket;
 
 typedef struct {
     sd_blame blame;
     sd_involvement involvement;
     uint32_t group;
-} charge;
+} blamed_line;
 
 typedef struct {
     sd_arena *arena, *scratch;
     sd_diff *diff;
     const sd_causes *causes;
-    sd_cause afar;                      /* for the rules that no nearer edit explains */
-    SD_VEC(account) accounts[SD_SIDES]; /* one for each label, then each origin, then each such component */
-    sd_interner lines;
-    SD_VEC(charge) charges; /* by line */
-} court;
+    sd_cause global_cause;            /* for the rules that no closer edit explains */
+    SD_VEC(bucket) buckets[SD_SIDES]; /* one for each label, each origin, and each unshared component */
+    sd_interner line_ids;
+    SD_VEC(blamed_line) lines; /* by id in `line_ids` */
+} blamer;
 
 /* The edit to an attribute's declaration, if there is one. */
-static sd_cause cause_of_attribute(const court *c, uint32_t side, const sd_attribute *attribute) {
+static sd_cause cause_of_attribute(const blamer *ctx, uint32_t side, const sd_attribute *attribute) {
     sd_control declared = attribute->declared;
-    if (declared.count != 1 || c->diff->constructs[side].change[declared.constructs[0]] == SD_SAME)
+    if (declared.count != 1 || ctx->diff->constructs[side].change[declared.constructs[0]] == SD_SAME)
         return (sd_cause){.involvement = SD_UNTOUCHED};
-    return c->causes->of[side][declared.constructs[0]];
+    return ctx->causes->of[side][declared.constructs[0]];
 }
 
-/* Some edits change what every rule does: by scheduling, by another start, or by a variable that splits states. */
-static sd_cause find_cause_from_afar(const court *c, const sd_contents *contents) {
-    const sd_lts *const *lts = c->diff->lts;
-    sd_cause cause = sd_cause_of_scheduling(c->causes);
+/* Finds an edit that changes what every rule does: to the scheduling, to the initial state, or to a variable that only
+ * one side has and that splits states. */
+static sd_cause find_global_cause(const blamer *ctx, const sd_contents *contents) {
+    const sd_lts *const *lts = ctx->diff->lts;
+    sd_cause cause = sd_cause_of_scheduling(ctx->causes);
     for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->attributes.count; i++)
         if (!sd_values_agree(&contents->attributes.at[i], lts[SD_OLD]->initial, lts[SD_NEW]->initial))
-            cause = cause_of_attribute(c, SD_NEW, contents->attributes.at[i].attribute[SD_NEW]);
+            cause = cause_of_attribute(ctx, SD_NEW, contents->attributes.at[i].attribute[SD_NEW]);
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->lone_attributes[side].count; i++) {
-            const sd_attribute *lone = &lts[side]->attributes[contents->lone_attributes[side].at[i]];
-            if (lone->kind == SD_DATA && lone->value_count > 1)
-                cause = cause_of_attribute(c, side, lone);
+        for (size_t i = 0; cause.involvement == SD_UNTOUCHED && i < contents->unshared_attributes[side].count; i++) {
+            const sd_attribute *unshared = &lts[side]->attributes[contents->unshared_attributes[side].at[i]];
+            if (unshared->kind == SD_DATA && unshared->value_count > 1)
+                cause = cause_of_attribute(ctx, side, unshared);
         }
     }
     cause.involvement = SD_MIN(cause.involvement, SD_AFAR);
     return cause;
 }
 
-/* Of all that took part, the construct most involved in an edit; on a tie the first, which stands for the whole. */
-static sd_cause cause_of(const court *c, uint32_t side, const sd_origin *origin) {
+/* Of the constructs that took part in a move, the one most involved in an edit. On a tie it is the first, which
+ * represents the whole move. */
+static sd_cause cause_of(const blamer *ctx, uint32_t side, const sd_origin *origin) {
     sd_cause best = {SD_UNTOUCHED, side, origin->count ? origin->constructs[0] : SD_NONE, SD_NONE};
-    for (uint32_t i = 0; c->causes && i < origin->count; i++)
-        if (c->causes->of[side][origin->constructs[i]].involvement > best.involvement)
-            best = c->causes->of[side][origin->constructs[i]];
-    return c->afar.involvement > best.involvement ? c->afar : best;
+    for (uint32_t i = 0; ctx->causes && i < origin->count; i++)
+        if (ctx->causes->of[side][origin->constructs[i]].involvement > best.involvement)
+            best = ctx->causes->of[side][origin->constructs[i]];
+    return ctx->global_cause.involvement > best.involvement ? ctx->global_cause : best;
 }
 
-static sd_status open_accounts(court *c, uint32_t side, sd_ids components) {
-    const sd_lts *lts = c->diff->lts[side];
+static sd_status make_buckets(blamer *ctx, uint32_t side, sd_ids components) {
+    const sd_lts *lts = ctx->diff->lts[side];
     for (uint32_t l = 0; l < lts->label_count; l++) {
         sd_cause none = {SD_UNTOUCHED, side, SD_NONE, SD_NONE};
-        SD_TRY(SD_PUSH(c->scratch, c->accounts[side], (account){.cause = none, .rule = lts->labels[l]}));
+        SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], (bucket){.cause = none, .rule = lts->labels[l]}));
     }
     for (uint32_t o = 0; o < lts->origin_count; o++) {
-        account opened = {.cause = cause_of(c, side, &lts->origins[o]), .rule = lts->origins[o].rule};
-        SD_TRY(SD_PUSH(c->scratch, c->accounts[side], opened));
+        bucket made = {.cause = cause_of(ctx, side, &lts->origins[o]), .rule = lts->origins[o].rule};
+        SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], made));
     }
-    for (size_t i = 0; c->causes && i < components.count; i++) {
+    for (size_t i = 0; ctx->causes && i < components.count; i++) {
         const sd_attribute *component = &lts->attributes[components.at[i]];
         sd_control start = sd_value_at(component, lts->initial)->control;
         if (!start.count)
             continue;
-        account opened = {.cause = sd_cause_of_component(c->causes, side, start.constructs[0]), .component = component};
-        if (opened.cause.involvement != SD_UNTOUCHED)
-            SD_TRY(SD_PUSH(c->scratch, c->accounts[side], opened));
+        bucket made = {.cause = sd_cause_of_component(ctx->causes, side, start.constructs[0]), .component = component};
+        if (made.cause.involvement != SD_UNTOUCHED)
+            SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], made));
     }
     return SD_OK;
 }
 
-static account *rule_account(const court *c, uint32_t side, uint32_t edge) {
-    const sd_lts *lts = c->diff->lts[side];
+static bucket *bucket_of_rule(const blamer *ctx, uint32_t side, uint32_t edge) {
+    const sd_lts *lts = ctx->diff->lts[side];
     uint32_t origin = lts->edges[edge].origin;
-    return &c->accounts[side].at[origin == SD_NONE ? lts->edges[edge].label : lts->label_count + origin];
+    return &ctx->buckets[side].at[origin == SD_NONE ? lts->edges[edge].label : lts->label_count + origin];
 }
 
-static sd_involvement involvement_at(const court *c, uint32_t side, uint32_t edge) {
-    return rule_account(c, side, edge)->cause.involvement;
+static sd_involvement involvement_at(const blamer *ctx, uint32_t side, uint32_t edge) {
+    return bucket_of_rule(ctx, side, edge)->cause.involvement;
 }
 
-/* What a new component does by an old rule is owed to the edit that brought it in. */
-static account *account_of(const court *c, uint32_t side, uint32_t source, uint32_t edge) {
-    const sd_lts *lts = c->diff->lts[side];
-    account *own = rule_account(c, side, edge);
-    for (size_t i = lts->label_count + lts->origin_count; i < c->accounts[side].count; i++) {
-        account *other = &c->accounts[side].at[i];
+/* A move of a component that only this side has is attributed to the edit that introduced the component, even if its
+ * rule is unedited. */
+static bucket *bucket_of(const blamer *ctx, uint32_t side, uint32_t source, uint32_t edge) {
+    const sd_lts *lts = ctx->diff->lts[side];
+    bucket *own = bucket_of_rule(ctx, side, edge);
+    for (size_t i = lts->label_count + lts->origin_count; i < ctx->buckets[side].count; i++) {
+        bucket *other = &ctx->buckets[side].at[i];
         if (other->cause.involvement > own->cause.involvement &&
             sd_cell(other->component, source) != sd_cell(other->component, lts->edges[edge].target))
             return other;
@@ -111,41 +115,41 @@ static account *account_of(const court *c, uint32_t side, uint32_t source, uint3
     return own;
 }
 
-/* By state that is not the same on both sides: the account of the edit at which the way to it parted, or SD_NONE.
- * A model's states are numbered breadth first, so one pass will do. */
-static sd_status find_partings(sd_arena *arena, const court *c, uint32_t side, uint32_t **out) {
-    const sd_lts *lts = c->diff->lts[side];
+/* For each state that is not `same`: the bucket of the edit at which the path to it diverged, or SD_NONE. A model's
+ * states are numbered breadth first, so one pass is enough. */
+static sd_status find_divergences(sd_arena *arena, const blamer *ctx, uint32_t side, uint32_t **out) {
+    const sd_lts *lts = ctx->diff->lts[side];
     SD_TRY(sd_new_nones(arena, lts->state_count, out));
-    uint32_t *parting = *out;
+    uint32_t *divergence = *out;
     for (uint32_t s = 0; s < lts->state_count; s++) {
         for (SD_EACH_EDGE(e, lts, s)) {
             uint32_t target = lts->edges[e].target;
-            if (c->diff->states[side].change[target] == SD_SAME || parting[target] != SD_NONE)
+            if (ctx->diff->states[side].change[target] == SD_SAME || divergence[target] != SD_NONE)
                 continue;
-            const account *own = account_of(c, side, s, e);
-            bool parts_here = parting[s] == SD_NONE && own->cause.involvement > SD_AFAR;
-            parting[target] = parts_here ? (uint32_t)(own - c->accounts[side].at) : parting[s];
+            const bucket *own = bucket_of(ctx, side, s, e);
+            bool diverges_here = divergence[s] == SD_NONE && own->cause.involvement > SD_AFAR;
+            divergence[target] = diverges_here ? (uint32_t)(own - ctx->buckets[side].at) : divergence[s];
         }
     }
     return SD_OK;
 }
 
-/* A matched pair counts once: on the new side, unless the old is nearer to an edit. */
-static bool is_charged(const court *c, uint32_t side, uint32_t source, uint32_t edge) {
-    if (!sd_diff_on_frontier(c->diff, side, source, edge))
+/* A matched pair of edges counts once: on the new side, unless the old edge is more involved in an edit. */
+static bool is_counted(const blamer *ctx, uint32_t side, uint32_t source, uint32_t edge) {
+    if (!sd_diff_on_frontier(ctx->diff, side, source, edge))
         return false;
-    uint32_t partner = c->diff->edges[side].partner[edge];
+    uint32_t partner = ctx->diff->edges[side].partner[edge];
     if (partner == SD_NONE)
         return true;
     uint32_t old_edge = side == SD_OLD ? edge : partner, new_edge = side == SD_OLD ? partner : edge;
-    return (involvement_at(c, SD_OLD, old_edge) > involvement_at(c, SD_NEW, new_edge)) == (side == SD_OLD);
+    return (involvement_at(ctx, SD_OLD, old_edge) > involvement_at(ctx, SD_NEW, new_edge)) == (side == SD_OLD);
 }
 
-/* A model's states are numbered breadth first, so the first example is a near one. A file's need a search, which
- * ends when every label has been met. */
-static sd_status find_near_examples(const court *c, uint32_t side, uint32_t wanted) {
+/* Finds for each of the `wanted` labels the example nearest to the initial state. Only an LTS file needs this search: a
+ * model's states are numbered breadth first, so its first example is already a near one. */
+static sd_status find_near_examples(const blamer *ctx, uint32_t side, uint32_t wanted) {
     SD_SCRATCH(scratch);
-    const sd_lts *lts = c->diff->lts[side];
+    const sd_lts *lts = ctx->diff->lts[side];
     uint32_t *queue, queued = 0;
     bool *seen, *met;
     SD_TRY(SD_NEW(&scratch, queue, lts->state_count));
@@ -155,9 +159,9 @@ static sd_status find_near_examples(const court *c, uint32_t side, uint32_t want
     for (uint32_t i = 0; wanted && i < queued; i++) {
         for (SD_EACH_EDGE(e, lts, queue[i])) {
             uint32_t label = lts->edges[e].label, target = lts->edges[e].target;
-            if (!met[label] && is_charged(c, side, queue[i], e)) {
+            if (!met[label] && is_counted(ctx, side, queue[i], e)) {
                 met[label] = true;
-                c->accounts[side].at[label].example = e;
+                ctx->buckets[side].at[label].example = e;
                 wanted--;
             }
             if (!seen[target])
@@ -169,41 +173,41 @@ static sd_status find_near_examples(const court *c, uint32_t side, uint32_t want
 
 static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
     (void)thread;
-    const court *c = context;
-    const sd_lts *lts = c->diff->lts[side];
+    const blamer *ctx = context;
+    const sd_lts *lts = ctx->diff->lts[side];
     SD_SCRATCH(scratch);
-    uint32_t accounts = 0, *parting = NULL;
-    if (c->diff->edits.count && c->diff->state_counts[SD_CHANGED])
-        SD_TRY(find_partings(&scratch, c, side, &parting));
+    uint32_t buckets = 0, *divergence = NULL;
+    if (ctx->diff->edits.count && ctx->diff->state_counts[SD_CHANGED])
+        SD_TRY(find_divergences(&scratch, ctx, side, &divergence));
     for (uint32_t s = 0; s < lts->state_count; s++) {
-        if (c->diff->states[side].change[s] > SD_CHANGED)
+        if (ctx->diff->states[side].change[s] > SD_CHANGED)
             continue;
         for (SD_EACH_EDGE(e, lts, s)) {
-            if (!is_charged(c, side, s, e))
+            if (!is_counted(ctx, side, s, e))
                 continue;
-            account *a = account_of(c, side, s, e);
-            /* A rule is not at fault for doing something else in a state that differs already. */
-            if (parting && parting[s] != SD_NONE && a->cause.involvement <= SD_AFAR)
-                a = &c->accounts[side].at[parting[s]];
+            bucket *a = bucket_of(ctx, side, s, e);
+            /* In a state that differs already, blame the edit that made it differ, and not the rule. */
+            if (divergence && divergence[s] != SD_NONE && a->cause.involvement <= SD_AFAR)
+                a = &ctx->buckets[side].at[divergence[s]];
             if (!a->transitions++) {
                 a->example = e;
-                accounts++;
+                buckets++;
             }
         }
     }
-    return lts->syntax ? SD_OK : find_near_examples(c, side, accounts);
+    return lts->syntax ? SD_OK : find_near_examples(ctx, side, buckets);
 }
 
-/* A rule does not answer for others that share its line. */
-static sd_status add_charge(court *c, charge made) {
+/* Adds to the entry for this side, rule and line. Rules that share a line have separate entries. */
+static sd_status merge_line(blamer *ctx, blamed_line made) {
     sd_span span = made.blame.span;
     uint64_t key = sd_key_text(sd_key_text(made.blame.side, made.blame.rule), span.source ? span.source->name : NULL);
     key = sd_hash_next(sd_hash_next(key, span.line), made.blame.edited);
     uint32_t id;
-    SD_TRY(sd_intern(&c->lines, &key, sizeof key, &id));
-    if (id == c->charges.count)
-        return SD_PUSH(c->scratch, c->charges, made);
-    charge *line = &c->charges.at[id];
+    SD_TRY(sd_intern(&ctx->line_ids, &key, sizeof key, &id));
+    if (id == ctx->lines.count)
+        return SD_PUSH(ctx->scratch, ctx->lines, made);
+    blamed_line *line = &ctx->lines.at[id];
     uint64_t transitions = line->blame.transitions + made.blame.transitions;
     if (made.involvement != line->involvement
             ? made.involvement > line->involvement
@@ -214,36 +218,36 @@ static sd_status add_charge(court *c, charge made) {
 }
 
 /* A rule by its name, and a declaration with its role: "variable P.k". */
-static sd_status name_culprit(const court *c, sd_cause cause, const char **out) {
-    const sd_construct *culprit = &c->diff->lts[cause.side]->syntax->constructs[cause.construct];
-    *out = culprit->name;
-    if (culprit->role == SD_ROLE_RULE || !c->causes)
+static sd_status name_construct(const blamer *ctx, sd_cause cause, const char **out) {
+    const sd_construct *construct = &ctx->diff->lts[cause.side]->syntax->constructs[cause.construct];
+    *out = construct->name;
+    if (construct->role == SD_ROLE_RULE || !ctx->causes)
         return SD_OK;
     const char *name;
-    SD_TRY(sd_outline_full_name(c->scratch, &c->causes->versions->side[cause.side], cause.construct, &name));
-    return sd_format(c->arena, out, "%s %s", sd_role_name(culprit->role), name);
+    SD_TRY(sd_outline_full_name(ctx->scratch, &ctx->causes->versions->side[cause.side], cause.construct, &name));
+    return sd_format(ctx->arena, out, "%s %s", sd_role_name(construct->role), name);
 }
 
-static sd_status settle(court *c, uint32_t side, const account *a) {
+static sd_status blame_bucket(blamer *ctx, uint32_t side, const bucket *a) {
     sd_cause cause = a->cause;
     sd_blame blame = {cause.side, {0}, a->rule, cause.involvement != SD_UNTOUCHED, a->transitions, side, a->example};
     if (cause.construct != SD_NONE) {
-        blame.span = c->diff->lts[cause.side]->syntax->constructs[cause.construct].span;
-        SD_TRY(name_culprit(c, cause, &blame.rule));
+        blame.span = ctx->diff->lts[cause.side]->syntax->constructs[cause.construct].span;
+        SD_TRY(name_construct(ctx, cause, &blame.rule));
     }
-    return add_charge(c, (charge){blame, cause.involvement, cause.group});
+    return merge_line(ctx, (blamed_line){blame, cause.involvement, cause.group});
 }
 
-/* What the edits of one group account for. */
+/* The totals of the lines that are attributed to one group of edits. */
 typedef struct {
     sd_involvement involvement;
     uint64_t transitions;
-    uint32_t line; /* its first */
+    uint32_t line; /* of its first edit */
     uint32_t group;
-} standing;
+} group_total;
 
-static int by_standing(const void *first, const void *second) {
-    const standing *a = first, *b = second;
+static int by_total(const void *first, const void *second) {
+    const group_total *a = first, *b = second;
     int sign = sd_order_of(b->involvement, a->involvement);
     sign = sign ? sign : sd_order_of(b->transitions, a->transitions);
     sign = sign ? sign : sd_order_of(a->line, b->line);
@@ -263,37 +267,37 @@ static int by_group_and_line(const void *first, const void *second) {
     return sign ? sign : strcmp(a->what, b->what);
 }
 
-/* Numbers the groups of edits by what they account for. */
-static sd_status rank_edits(court *c) {
-    sd_edit *edits = c->diff->edits.at;
+/* Renumbers the groups of edits, the most involved first, and then those with the most transitions. */
+static sd_status rank_edits(blamer *ctx) {
+    sd_edit *edits = ctx->diff->edits.at;
     uint32_t groups = 0, *rank;
-    standing *standings;
-    SD_TRY(SD_NEW(c->scratch, standings, c->diff->edits.count));
-    SD_TRY(SD_NEW(c->scratch, rank, c->diff->edits.count));
-    for (size_t i = 0; i < c->diff->edits.count; i++)
+    group_total *totals;
+    SD_TRY(SD_NEW(ctx->scratch, totals, ctx->diff->edits.count));
+    SD_TRY(SD_NEW(ctx->scratch, rank, ctx->diff->edits.count));
+    for (size_t i = 0; i < ctx->diff->edits.count; i++)
         if (edits[i].group == groups)
-            standings[groups++] = (standing){.line = line_of(&edits[i]), .group = edits[i].group};
-    for (size_t i = 0; i < c->charges.count; i++) {
-        const charge *line = &c->charges.at[i];
+            totals[groups++] = (group_total){.line = line_of(&edits[i]), .group = edits[i].group};
+    for (size_t i = 0; i < ctx->lines.count; i++) {
+        const blamed_line *line = &ctx->lines.at[i];
         if (line->group == SD_NONE)
             continue;
-        standings[line->group].involvement = SD_MAX(standings[line->group].involvement, line->involvement);
-        standings[line->group].transitions += line->blame.transitions;
+        totals[line->group].involvement = SD_MAX(totals[line->group].involvement, line->involvement);
+        totals[line->group].transitions += line->blame.transitions;
     }
-    qsort(standings, groups, sizeof *standings, by_standing);
+    qsort(totals, groups, sizeof *totals, by_total);
     for (uint32_t i = 0; i < groups; i++)
-        rank[standings[i].group] = i;
-    for (size_t i = 0; i < c->diff->edits.count; i++)
+        rank[totals[i].group] = i;
+    for (size_t i = 0; i < ctx->diff->edits.count; i++)
         edits[i].group = rank[edits[i].group];
-    for (size_t i = 0; i < c->charges.count; i++)
-        if (c->charges.at[i].group != SD_NONE)
-            c->charges.at[i].group = rank[c->charges.at[i].group];
-    qsort(edits, c->diff->edits.count, sizeof *edits, by_group_and_line);
+    for (size_t i = 0; i < ctx->lines.count; i++)
+        if (ctx->lines.at[i].group != SD_NONE)
+            ctx->lines.at[i].group = rank[ctx->lines.at[i].group];
+    qsort(edits, ctx->diff->edits.count, sizeof *edits, by_group_and_line);
     return SD_OK;
 }
 
 static int likeliest_first(const void *first, const void *second) {
-    const charge *a = first, *b = second;
+    const blamed_line *a = first, *b = second;
     int sign = sd_order_of(b->blame.edited, a->blame.edited);
     sign = sign ? sign : sd_order_of(a->group, b->group);
     sign = sign ? sign : sd_order_of(b->involvement, a->involvement);
@@ -305,21 +309,21 @@ static int likeliest_first(const void *first, const void *second) {
 sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, const sd_contents *contents, const sd_causes *causes,
                         uint32_t threads) {
     SD_SCRATCH(scratch);
-    court c = {.arena = arena, .scratch = &scratch, .diff = diff, .causes = causes, .lines = {.arena = &scratch}};
+    blamer ctx = {.arena = arena, .scratch = &scratch, .diff = diff, .causes = causes, .line_ids = {.arena = &scratch}};
     if (causes)
-        c.afar = find_cause_from_afar(&c, contents);
+        ctx.global_cause = find_global_cause(&ctx, contents);
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(open_accounts(&c, side, contents->lone_components[side]));
-    SD_TRY(sd_parallel(threads, SD_SIDES, count_frontier, &c));
+        SD_TRY(make_buckets(&ctx, side, contents->unshared_components[side]));
+    SD_TRY(sd_parallel(threads, SD_SIDES, count_frontier, &ctx));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        for (size_t i = 0; i < c.accounts[side].count; i++)
-            if (c.accounts[side].at[i].transitions)
-                SD_TRY(settle(&c, side, &c.accounts[side].at[i]));
+        for (size_t i = 0; i < ctx.buckets[side].count; i++)
+            if (ctx.buckets[side].at[i].transitions)
+                SD_TRY(blame_bucket(&ctx, side, &ctx.buckets[side].at[i]));
     if (diff->edits.count)
-        SD_TRY(rank_edits(&c));
-    if (c.charges.count)
-        qsort(c.charges.at, c.charges.count, sizeof *c.charges.at, likeliest_first);
-    for (size_t i = 0; i < c.charges.count; i++)
-        SD_TRY(SD_PUSH(arena, diff->blame, c.charges.at[i].blame));
+        SD_TRY(rank_edits(&ctx));
+    if (ctx.lines.count)
+        qsort(ctx.lines.at, ctx.lines.count, sizeof *ctx.lines.at, likeliest_first);
+    for (size_t i = 0; i < ctx.lines.count; i++)
+        SD_TRY(SD_PUSH(arena, diff->blame, ctx.lines.at[i].blame));
     return SD_OK;
 }

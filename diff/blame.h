@@ -1,4 +1,4 @@
-/* Sums up the frontier by the lines, or else the labels, that it is owed to. */
+/* Attributes the frontier's transitions to the source lines that cause them or, in LTS files, to their labels. */
 #ifndef SD_DIFF_BLAME_H
 #define SD_DIFF_BLAME_H
 

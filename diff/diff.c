@@ -3,8 +3,9 @@
 
 #include "diff/blame.h"
 #include "diff/edges.h"
-#include "diff/fates.h"
+#include "diff/match/match.h"
 #include "diff/relabel.h"
+#include "diff/statuses.h"
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -17,7 +18,7 @@ typedef struct {
     sd_matching matching;
 } differ;
 
-/* Labels follow the renames in the model. */
+/* Matches the texts of two models, and applies the renames that this finds to the old side's labels. */
 static sd_status compare_texts(differ *d) {
     SD_TRY(sd_versions_new(d->arena, d->scratch, d->diff, &d->overrides, &d->versions));
     if (!d->diff->renames.count)
@@ -81,7 +82,7 @@ static sd_status find_matching(differ *d) {
     return sd_match(d->arena, &problem, &d->matching);
 }
 
-/* By origin, a number that those of corresponding rules share. */
+/* Numbers the origins of one side so that the origins of corresponding rules get equal numbers. */
 static sd_status number_origins(const differ *d, uint32_t side, uint32_t **out) {
     const sd_lts *lts = d->diff->lts[side];
     SD_TRY(SD_NEW(d->scratch, *out, lts->origin_count));
@@ -91,7 +92,8 @@ static sd_status number_origins(const differ *d, uint32_t side, uint32_t **out) 
     return SD_OK;
 }
 
-/* Among transitions with one label and one target, the rules decide, so that the right one is left to be blamed. */
+/* Of several transitions with one label and one target, those of corresponding rules pair first. The one that is left
+ * over is then the right one to blame. */
 static sd_status pair_edges(differ *d) {
     const sd_labels *labels = &d->labels;
     sd_edge_problem problem = {
@@ -100,13 +102,13 @@ static sd_status pair_edges(differ *d) {
     if (d->versions) {
         for (uint32_t side = 0; side < SD_SIDES; side++)
             SD_TRY(number_origins(d, side, &origins[side]));
-        problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->stated.code, origins};
+        problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->stated.code, origins};
     }
-    problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->stated.code, NULL};
+    problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->stated.code, NULL};
     if (labels->renamed.code_count < labels->stated.code_count)
-        problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->renamed.code, NULL};
+        problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->renamed.code, NULL};
     if (labels->renamed.event_count < labels->renamed.code_count)
-        problem.likenesses[problem.likeness_count++] = (sd_likeness){labels->renamed.event, NULL};
+        problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->renamed.event, NULL};
     sd_pairing edges;
     SD_TRY(sd_pair_edges(d->arena, &problem, &edges));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
@@ -133,8 +135,8 @@ static sd_status list_labels(differ *d) {
     return SD_OK;
 }
 
-/* A matching that shows a difference proves none, since a better one might not. Nor does anything that a bound cut
- * short; that takes a witness. */
+/* A difference in this matching proves nothing by itself, since a better matching might show none. If a bound cut
+ * either side short, only a witness can prove a difference. */
 static sd_answer is_different(const differ *d) {
     const sd_diff *diff = d->diff;
     const sd_lts *old_lts = diff->lts[SD_OLD], *new_lts = diff->lts[SD_NEW];
@@ -150,13 +152,13 @@ static sd_answer is_different(const differ *d) {
     return forced || starts_differ || d->matching.isomorphic == SD_NO ? SD_YES : SD_UNKNOWN;
 }
 
-static sd_status judge(differ *d) {
+static sd_status classify(differ *d) {
     sd_diff *diff = d->diff;
     if (!d->versions)
         SD_TRY(sd_contents_find_aliases(d->arena, &d->contents, &d->overrides, diff));
     diff->attributes = d->contents.attributes.at;
     diff->attribute_count = (uint32_t)d->contents.attributes.count;
-    SD_TRY(sd_fates_decide(d->arena, diff, &d->labels, &d->contents, d->options->threads));
+    SD_TRY(sd_statuses_assign(d->arena, diff, &d->labels, &d->contents, d->options->threads));
     diff->bound = SD_MIN(d->matching.bound, sd_labels_bound(&d->labels));
     diff->different = is_different(d);
     return list_labels(d);
@@ -184,39 +186,6 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
     sd_overrides_warn(&d.overrides, options->observer);
     SD_TRY(options->given || options->match == SD_MATCH_IDS ? take_matching(&d) : find_matching(&d));
     SD_TRY(pair_edges(&d));
-    SD_TRY(judge(&d));
+    SD_TRY(classify(&d));
     return explain(&d);
-}
-
-const char *sd_change_name(sd_change change) {
-    static const char *const names[SD_CHANGE_COUNT] = {"same", "changed", "removed", "added", "unknown"};
-    return names[change];
-}
-
-double sd_diff_similarity(const sd_diff *diff, uint32_t old_state) {
-    uint32_t new_state = diff->states[SD_OLD].partner[old_state];
-    uint64_t all = 2 * (uint64_t)diff->attribute_count, shared = all;
-    for (uint32_t i = 0; diff->states[SD_OLD].change[old_state] != SD_SAME && i < diff->attribute_count; i++)
-        if (!sd_values_agree(&diff->attributes[i], old_state, new_state))
-            shared -= 2;
-    all += (uint64_t)sd_lts_degree(diff->lts[SD_OLD], old_state) + sd_lts_degree(diff->lts[SD_NEW], new_state);
-    for (SD_EACH_EDGE(e, diff->lts[SD_OLD], old_state)) {
-        uint8_t change = diff->edges[SD_OLD].change[e];
-        shared += change == SD_SAME ? 2 : change == SD_CHANGED;
-    }
-    return all ? (double)shared / (double)all : 1;
-}
-
-bool sd_diff_on_frontier(const sd_diff *diff, uint32_t side, uint32_t source, uint32_t edge) {
-    const uint8_t *state_change = diff->states[side].change;
-    uint8_t change = diff->edges[side].change[edge];
-    if (change > SD_CHANGED)
-        return change != SD_UNDECIDED && state_change[source] <= SD_CHANGED;
-    sd_edge own = diff->lts[side]->edges[edge];
-    if (change == SD_CHANGED) {
-        uint32_t other = sd_other_side(side), theirs = diff->lts[other]->edges[diff->edges[side].partner[edge]].label;
-        if (diff->label_code[side][own.label] != diff->label_code[other][theirs])
-            return true;
-    }
-    return diff->state_counts[SD_CHANGED] && state_change[source] == SD_SAME && state_change[own.target] == SD_CHANGED;
 }

@@ -3,9 +3,10 @@
 
 #include "base/parallel.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-enum { STATES_A_TASK = 1 << 14, FEW = 24, AHEAD = 8 };
+enum { STATES_A_TASK = 1 << 14, MAX_INSERTION_SORT = 24, AHEAD = 8 };
 
 typedef struct {
     uint32_t target; /* on the new side */
@@ -31,7 +32,7 @@ static int by_key_and_edge(const void *first, const void *second) {
 }
 
 static void sort(entries *list) {
-    if (list->count > FEW) {
+    if (list->count > MAX_INSERTION_SORT) {
         qsort(list->at, list->count, sizeof *list->at, by_key_and_edge);
         return;
     }
@@ -44,17 +45,18 @@ static void sort(entries *list) {
     }
 }
 
-/* A state's edges that are still single and could be paired, sorted. The list has room. */
-static void list_single(const job *j, uint32_t side, uint32_t state, sd_likeness likeness, entries *list) {
+/* Lists, sorted, a state's edges that are still unpaired and could be paired. */
+static void list_unpaired(const job *j, uint32_t side, uint32_t state, sd_edge_criterion criterion, entries *list) {
     const sd_lts *lts = j->problem->lts[side];
+    assert(list->capacity >= sd_lts_degree(lts, state));
     list->count = 0;
     for (SD_EACH_EDGE(e, lts, state)) {
         sd_edge edge = lts->edges[e];
         uint32_t target = side == SD_OLD ? j->problem->state_partner[SD_OLD][edge.target] : edge.target;
         if (target == SD_NONE || j->out->partner[side][e] != SD_NONE)
             continue;
-        uint32_t origin = likeness.origin && edge.origin != SD_NONE ? likeness.origin[side][edge.origin] : 0;
-        list->at[list->count++] = (entry){target, likeness.label[side][edge.label], origin, e};
+        uint32_t origin = criterion.origin && edge.origin != SD_NONE ? criterion.origin[side][edge.origin] : 0;
+        list->at[list->count++] = (entry){target, criterion.label[side][edge.label], origin, e};
     }
     sort(list);
 }
@@ -74,7 +76,7 @@ static bool merge(const entries lists[SD_SIDES], sd_pairing *out) {
     return paired < lists[SD_OLD].count && paired < lists[SD_NEW].count;
 }
 
-/* The new side is read in no order, so ask early for where a state's edges are, and later for the edges. */
+/* The new side is read in random order, so prefetch in two stages: where a state's edges lie, and later the edges. */
 static void prefetch(const job *j, uint32_t state) {
     const sd_lts *old_lts = j->problem->lts[SD_OLD], *new_lts = j->problem->lts[SD_NEW];
     const uint32_t *partner = j->problem->state_partner[SD_OLD];
@@ -102,11 +104,11 @@ static sd_status pair_range(void *context, uint32_t task, uint32_t thread) {
         prefetch(j, s);
         uint32_t states[SD_SIDES] = {s, problem->state_partner[SD_OLD][s]};
         bool unfinished = states[SD_NEW] != SD_NONE;
-        for (uint32_t k = 0; unfinished && k < problem->likeness_count; k++) {
+        for (uint32_t k = 0; unfinished && k < problem->criterion_count; k++) {
             for (uint32_t side = 0; side < SD_SIDES; side++) {
                 lists[side].count = 0;
                 SD_TRY(SD_RESERVE(&scratch, lists[side], sd_lts_degree(problem->lts[side], states[side])));
-                list_single(j, side, states[side], problem->likenesses[k], &lists[side]);
+                list_unpaired(j, side, states[side], problem->criteria[k], &lists[side]);
             }
             unfinished = merge(lists, j->out);
         }

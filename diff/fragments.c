@@ -36,7 +36,7 @@ static void connect(const finder *f, uint32_t side) {
     }
 }
 
-static sd_status open_fragment(const finder *f, uint32_t *id) {
+static sd_status new_fragment(const finder *f, uint32_t *id) {
     *id = (uint32_t)f->out->fragments.count;
     return SD_PUSH(f->arena, f->out->fragments, (sd_fragment){.pattern = SD_NONE});
 }
@@ -49,7 +49,7 @@ static sd_status place_states(const finder *f, uint32_t side) {
             continue;
         }
         if (of_state[s] == s)
-            SD_TRY(open_fragment(f, &of_state[s]));
+            SD_TRY(new_fragment(f, &of_state[s]));
         else
             of_state[s] = of_state[of_state[s]];
         f->out->fragments.at[of_state[s]].states++;
@@ -69,7 +69,7 @@ static sd_status place_edges(const finder *f, uint32_t side) {
             else if (!is_matched(f, side, target))
                 *fragment = f->of_state[side][target];
             else
-                SD_TRY(open_fragment(f, fragment));
+                SD_TRY(new_fragment(f, fragment));
             f->out->fragments.at[*fragment].transitions += !paired || side == SD_OLD;
         }
     }

@@ -1,4 +1,4 @@
-/* A hash join that keeps, for each key, the queue of old things that have it. */
+/* A hash join that keeps, for each key, the queue of the old items that have it. */
 #include "diff/keys.h"
 
 typedef struct {

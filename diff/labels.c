@@ -58,7 +58,8 @@ sd_status sd_labels_new(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_o
 }
 
 sd_status sd_labels_respell(sd_arena *arena, sd_labels *labels, const char **spelling) {
-    /* A label that both sides have stays equal to itself, or the matcher's bound would be none on `same`. */
+    /* A label that both sides have is never respelt. Otherwise the matcher's bound would not hold for `same`
+     * transitions. */
     for (uint32_t l = 0; l < labels->lts[SD_OLD]->label_count; l++)
         if (!spelling[l] || !sd_alphabet_lacks(&labels->stated, SD_OLD, l))
             spelling[l] = labels->stated.text[SD_OLD][l];

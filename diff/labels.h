@@ -5,7 +5,8 @@
 #include "diff/overrides.h"
 #include "lts/label.h"
 
-/* One way to read the labels: by label, its text, and numbers that are equal where the texts, or their events, are. */
+/* A numbering of the labels of both sides. By label, it has the text, a code that is equal where the texts are, and a
+ * number that is equal where their events are. */
 typedef struct {
     const char *const *text[SD_SIDES];
     uint32_t *code[SD_SIDES], *event[SD_SIDES];
@@ -21,8 +22,8 @@ typedef struct {
 } sd_labels;
 
 sd_status sd_labels_new(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_overrides *overrides, sd_labels *out);
-/* Takes in detected renames: by old label, how the new side would spell it, or NULL. It changes and keeps `spelling`.
- */
+/* Applies detected renames. `spelling` gives, by old label, its text on the new side, or NULL. The array is modified,
+ * and must live as long as `labels`. */
 sd_status sd_labels_respell(sd_arena *arena, sd_labels *labels, const char **spelling);
 
 /* Whether the other side lacks this label. */

@@ -13,14 +13,15 @@ static bool is_a_label(const sd_lts *lts, const char *text, size_t length) {
 }
 
 /* The `=` that has a whole label before it, else the first; or NULL. */
-static const char *divider(const char *text, const sd_lts *lts) {
+static const char *find_separator(const char *text, const sd_lts *lts) {
     for (const char *at = strchr(text, '='); at; at = strchr(at + 1, '='))
         if (at > text && is_a_label(lts, text, (size_t)(at - text)))
             return at;
     return strchr(text, '=');
 }
 
-/* The label "P.from.to" does not have the words "P.to", so a location's rename takes one more for each `from`. */
+/* The label "P.from.to" does not contain the words "P.to". So renaming the location `to` needs one more rename for each
+ * `from`. */
 static sd_status rename_as_target(sd_arena *arena, sd_overrides *overrides, sd_override rename, const sd_syntax *syntax,
                                   const sd_construct *location) {
     const char *dot = strrchr(rename.name[SD_NEW], '.'), *process = syntax->constructs[location->owner].name;
@@ -57,7 +58,7 @@ static sd_status follow_locations(sd_arena *arena, sd_overrides *overrides, cons
 sd_status sd_overrides_parse(sd_arena *arena, sd_names texts, const sd_lts *old_lts, sd_overrides *out, sd_error *err) {
     *out = (sd_overrides){0};
     for (size_t i = 0; i < texts.count; i++) {
-        const char *text = texts.at[i], *equals = divider(text, old_lts);
+        const char *text = texts.at[i], *equals = find_separator(text, old_lts);
         if (!equals || equals == text || !equals[1])
             return sd_fail(err, SD_BAD_INPUT, NULL, "--rename takes OLD=NEW, not '%s'", text);
         const char *old_name = sd_copy_text(arena, text, (size_t)(equals - text));
@@ -87,7 +88,7 @@ static sd_override *override_at(const sd_overrides *overrides, uint32_t side, co
     return best;
 }
 
-bool sd_overrides_settle(const sd_overrides *overrides, uint32_t side, const char *text) {
+bool sd_overrides_mention(const sd_overrides *overrides, uint32_t side, const char *text) {
     for (const char *at = text; overrides->count && *at; at++)
         if (override_at(overrides, side, text, at))
             return true;
@@ -96,7 +97,7 @@ bool sd_overrides_settle(const sd_overrides *overrides, uint32_t side, const cha
 
 sd_status sd_overrides_apply(sd_arena *arena, sd_overrides *overrides, const char *text, const char **out) {
     *out = text;
-    if (!sd_overrides_settle(overrides, SD_OLD, text))
+    if (!sd_overrides_mention(overrides, SD_OLD, text))
         return SD_OK;
     sd_text renamed = {.arena = arena};
     for (const char *at = text; *at;) {

@@ -1,5 +1,5 @@
-/* Collects each fragment's distinct turns (shape.h) in one pass over the unmatched edges, and sums their hashes.
- * Those depend on the events' names alone, so a shape has the same hash in every diff. */
+/* Collects each fragment's distinct features (shape.h) in one pass over the unmatched edges, and sums their hashes.
+ * Those depend only on the events' names, so a shape has the same hash in every diff. */
 #include "diff/patterns.h"
 
 #include "base/intern.h"
@@ -19,15 +19,15 @@ typedef struct {
 } offer;
 
 typedef struct {
-    sd_turn turn;
-    uint32_t earlier; /* the same fragment's turn before, or SD_NONE */
-} link;
+    sd_feature feature;
+    uint32_t earlier; /* the fragment's previous feature, or SD_NONE */
+} feature_node;
 
 typedef struct {
     uint64_t hash;
-    uint32_t last_turn;
+    uint32_t last_feature;
     uint8_t change; /* SD_SAME for matched states, which have no shape */
-} outline;
+} shape;
 
 typedef struct {
     sd_arena *arena; /* for all below */
@@ -37,12 +37,12 @@ typedef struct {
     SD_VEC(uint64_t) event_hashes;
     uint32_t *event_of; /* by label of the side at hand */
     uint32_t *offer_of; /* by unmatched state of that side */
-    uint64_t *recent;   /* spares most look-ups in `seen` */
-    SD_VEC(link) turns;
-    outline *outlines; /* by fragment */
-} survey;
+    uint64_t *recent;   /* a cache that saves most look-ups in `seen` */
+    SD_VEC(feature_node) features;
+    shape *shapes; /* by fragment */
+} finder;
 
-static sd_status name_events(survey *s, uint32_t side) {
+static sd_status name_events(finder *s, uint32_t side) {
     sd_lts lts = *s->diff->lts[side];
     lts.labels = s->diff->labels[side];
     SD_TRY(SD_NEW(s->arena, s->event_of, lts.label_count));
@@ -55,7 +55,7 @@ static sd_status name_events(survey *s, uint32_t side) {
     return SD_OK;
 }
 
-static sd_status find_offers(survey *s, uint32_t side) {
+static sd_status find_offers(finder *s, uint32_t side) {
     const sd_lts *lts = s->diff->lts[side];
     uint32_t *last_at;
     SD_TRY(sd_new_nones(s->arena, s->event_hashes.count, &last_at));
@@ -76,16 +76,16 @@ static sd_status find_offers(survey *s, uint32_t side) {
         }
         SD_TRY(sd_intern(&s->offers, &o, sizeof o, &s->offer_of[state]));
         /* A fragment is unknown only if all of it is. */
-        outline *fragment = &s->outlines[s->out->of_state[side][state]];
+        shape *fragment = &s->shapes[s->out->of_state[side][state]];
         if (fragment->change == SD_SAME || fragment->change == SD_UNDECIDED)
             fragment->change = change;
     }
     return SD_OK;
 }
 
-static sd_status add_turn(survey *s, uint32_t fragment, sd_turn turn, uint64_t detail) {
-    outline *o = &s->outlines[fragment];
-    uint64_t hash = sd_hash_next(s->event_hashes.at[turn.event] + turn.kind, detail);
+static sd_status add_feature(finder *s, uint32_t fragment, sd_feature feature, uint64_t detail) {
+    shape *sh = &s->shapes[fragment];
+    uint64_t hash = sd_hash_next(s->event_hashes.at[feature.event] + feature.kind, detail);
     if (s->out->fragments.at[fragment].states) {
         uint64_t key = sd_hash_next(hash, fragment);
         if (s->recent[key % RECENT] == key)
@@ -96,32 +96,32 @@ static sd_status add_turn(survey *s, uint32_t fragment, sd_turn turn, uint64_t d
         if (id < known)
             return SD_OK;
     }
-    SD_TRY(SD_PUSH(s->arena, s->turns, (link){turn, o->last_turn}));
-    o->last_turn = (uint32_t)s->turns.count - 1;
-    o->hash += turn.kind == SD_TURN_REPEATS ? 0 : hash;
+    SD_TRY(SD_PUSH(s->arena, s->features, (feature_node){feature, sh->last_feature}));
+    sh->last_feature = (uint32_t)s->features.count - 1;
+    sh->hash += feature.kind == SD_FEATURE_REPEATS ? 0 : hash;
     return SD_OK;
 }
 
-static sd_status add_edge(survey *s, uint32_t side, uint32_t source, uint32_t e) {
+static sd_status add_edge(finder *s, uint32_t side, uint32_t source, uint32_t e) {
     sd_edge edge = s->diff->lts[side]->edges[e];
     uint32_t fragment = s->out->of_edge[side][e], event = s->event_of[edge.label];
     if (!s->out->fragments.at[fragment].states) {
-        s->outlines[fragment].change = s->diff->edges[side].change[e];
-        return add_turn(s, fragment, (sd_turn){source == edge.target ? SD_TURN_LOOPS : SD_TURN_LINKS, event, SD_NONE},
-                        0);
+        s->shapes[fragment].change = s->diff->edges[side].change[e];
+        return add_feature(
+            s, fragment, (sd_feature){source == edge.target ? SD_FEATURE_LOOPS : SD_FEATURE_LINKS, event, SD_NONE}, 0);
     }
     if (s->offer_of[source] == SD_NONE)
-        SD_TRY(add_turn(s, fragment, (sd_turn){SD_TURN_ENTERS, event, SD_NONE}, 0));
+        SD_TRY(add_feature(s, fragment, (sd_feature){SD_FEATURE_ENTERS, event, SD_NONE}, 0));
     if (s->offer_of[edge.target] == SD_NONE)
-        return add_turn(s, fragment, (sd_turn){SD_TURN_LEAVES, event, SD_NONE}, 0);
+        return add_feature(s, fragment, (sd_feature){SD_FEATURE_LEAVES, event, SD_NONE}, 0);
     const offer *next = sd_interned(&s->offers, s->offer_of[edge.target]);
-    sd_turn_kind kind = next->sole == event ? SD_TURN_REPEATS : SD_TURN_GOES_ON;
+    sd_feature_kind kind = next->sole == event ? SD_FEATURE_REPEATS : SD_FEATURE_GOES_ON;
     if (!next->hash)
-        kind = next->open ? SD_TURN_CUT : SD_TURN_STOPS;
-    return add_turn(s, fragment, (sd_turn){kind, event, next->sole}, next->hash);
+        kind = next->open ? SD_FEATURE_CUT : SD_FEATURE_STOPS;
+    return add_feature(s, fragment, (sd_feature){kind, event, next->sole}, next->hash);
 }
 
-static sd_status survey_side(survey *s, uint32_t side) {
+static sd_status collect_features(finder *s, uint32_t side) {
     const sd_lts *lts = s->diff->lts[side];
     const uint8_t *change = s->diff->edges[side].change;
     SD_TRY(name_events(s, side));
@@ -134,22 +134,22 @@ static sd_status survey_side(survey *s, uint32_t side) {
     return SD_OK;
 }
 
-/* A cycle of one event that is never entered has no turn but its repeats. */
-static uint64_t shape_hash(const survey *s, const outline *o) {
-    uint64_t hash = o->hash;
-    for (uint32_t t = o->last_turn; !o->hash && t != SD_NONE; t = s->turns.at[t].earlier)
-        hash += s->event_hashes.at[s->turns.at[t].turn.event];
-    return sd_hash_next(hash, o->change);
+/* Repeats are left out of the hash, unless they are all there is: a cycle of one event that is never entered. */
+static uint64_t shape_hash(const finder *s, const shape *sh) {
+    uint64_t hash = sh->hash;
+    for (uint32_t t = sh->last_feature; !sh->hash && t != SD_NONE; t = s->features.at[t].earlier)
+        hash += s->event_hashes.at[s->features.at[t].feature.event];
+    return sd_hash_next(hash, sh->change);
 }
 
-static sd_status group(sd_arena *arena, survey *s) {
+static sd_status group(sd_arena *arena, finder *s) {
     sd_fragments *out = s->out;
     sd_interner hashes = {.arena = s->arena};
     for (uint32_t f = 0; f < out->fragments.count; f++) {
         sd_fragment *fragment = &out->fragments.at[f];
-        if (s->outlines[f].change == SD_SAME)
+        if (s->shapes[f].change == SD_SAME)
             continue;
-        uint64_t hash = shape_hash(s, &s->outlines[f]);
+        uint64_t hash = shape_hash(s, &s->shapes[f]);
         SD_TRY(sd_intern(&hashes, &hash, sizeof hash, &fragment->pattern));
         if (fragment->pattern == out->patterns.count)
             SD_TRY(SD_PUSH(arena, out->patterns, (sd_pattern){.hash = hash, .example = f}));
@@ -172,7 +172,7 @@ static int commonest_first(const void *first, const void *second) {
     return a->example < b->example ? -1 : 1;
 }
 
-static sd_status rank(survey *s) {
+static sd_status rank(finder *s) {
     sd_fragments *out = s->out;
     uint32_t *place;
     SD_TRY(SD_NEW(s->arena, place, out->patterns.count));
@@ -185,17 +185,17 @@ static sd_status rank(survey *s) {
     return SD_OK;
 }
 
-static sd_status describe(sd_arena *arena, const survey *s) {
-    sd_turn *turns;
-    SD_TRY(SD_NEW(s->arena, turns, s->turns.count));
-    sd_turn *end = turns + s->turns.count;
+static sd_status describe(sd_arena *arena, const finder *s) {
+    sd_feature *features;
+    SD_TRY(SD_NEW(s->arena, features, s->features.count));
+    sd_feature *end = features + s->features.count;
     for (size_t p = 0; p < s->out->patterns.count; p++) {
         sd_pattern *pattern = &s->out->patterns.at[p];
-        const outline *o = &s->outlines[pattern->example];
-        sd_turn *first = end;
-        for (uint32_t t = o->last_turn; t != SD_NONE; t = s->turns.at[t].earlier)
-            *--first = s->turns.at[t].turn;
-        SD_TRY(sd_shape_describe(arena, o->change, first, (size_t)(end - first), s->events.keys.at,
+        const shape *sh = &s->shapes[pattern->example];
+        sd_feature *first = end;
+        for (uint32_t t = sh->last_feature; t != SD_NONE; t = s->features.at[t].earlier)
+            *--first = s->features.at[t].feature;
+        SD_TRY(sd_shape_describe(arena, sh->change, first, (size_t)(end - first), s->events.keys.at,
                                  &pattern->description));
     }
     return SD_OK;
@@ -203,14 +203,14 @@ static sd_status describe(sd_arena *arena, const survey *s) {
 
 sd_status sd_patterns_find(sd_arena *arena, const sd_diff *diff, sd_fragments *fragments) {
     SD_SCRATCH(scratch);
-    survey s = {.arena = &scratch, .diff = diff, .out = fragments};
+    finder s = {.arena = &scratch, .diff = diff, .out = fragments};
     s.events = s.offers = s.seen = (sd_interner){.arena = &scratch};
     SD_TRY(SD_NEW(&scratch, s.recent, RECENT));
-    SD_TRY(SD_NEW(&scratch, s.outlines, fragments->fragments.count));
+    SD_TRY(SD_NEW(&scratch, s.shapes, fragments->fragments.count));
     for (size_t f = 0; f < fragments->fragments.count; f++)
-        s.outlines[f].last_turn = SD_NONE;
+        s.shapes[f].last_feature = SD_NONE;
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(survey_side(&s, side));
+        SD_TRY(collect_features(&s, side));
     SD_TRY(group(arena, &s));
     if (!fragments->patterns.count)
         return SD_OK;

@@ -14,7 +14,7 @@ static bool is_absent(const sd_input *input) {
 
 /* A property that uses an old name is in the old side's words, and any other in the new side's. */
 static sd_status translate(sd_arena *arena, sd_overrides renames, uint32_t side, const char **property) {
-    if (!*property || sd_overrides_settle(&renames, SD_OLD, *property) == (side == SD_OLD))
+    if (!*property || sd_overrides_mention(&renames, SD_OLD, *property) == (side == SD_OLD))
         return SD_OK;
     sd_overrides towards = {0};
     for (const sd_override *r = renames.at; towards.count < renames.count; r++)

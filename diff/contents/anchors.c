@@ -3,11 +3,11 @@
 
 #include "base/parallel.h"
 
-enum { BLOCK = 4096, AHEAD = 16, MOST_SHARES = 8, STATES_A_SHARE = 1 << 16 };
+enum { BLOCK = 4096, AHEAD = 16, MAX_SHARDS = 8, STATES_PER_SHARD = 1 << 16 };
 
 typedef struct {
     const sd_attribute *attribute;
-    uint64_t *terms; /* by value: what it adds to the print */
+    uint64_t *terms; /* by value: what it adds to the fingerprint */
 } column;
 
 typedef struct {
@@ -44,12 +44,12 @@ static sd_status hash_block(void *context, uint32_t task, uint32_t thread) {
     const hashing *h = context;
     uint32_t side = task % SD_SIDES, first = task / SD_SIDES * BLOCK;
     uint32_t end = SD_MIN(first + BLOCK, h->contents->lts[side]->state_count);
-    uint64_t *print = h->contents->print[side];
+    uint64_t *fingerprint = h->contents->fingerprint[side];
     for (size_t i = 0; i < h->columns[side].count; i++) {
         const sd_attribute attribute = *h->columns[side].at[i].attribute;
         const uint64_t *terms = h->columns[side].at[i].terms;
         for (uint32_t s = first; s < end; s++)
-            print[s] += terms[sd_cell(&attribute, s)];
+            fingerprint[s] += terms[sd_cell(&attribute, s)];
     }
     return SD_OK;
 }
@@ -69,69 +69,69 @@ sd_status sd_contents_hash(sd_arena *arena, sd_contents *contents, uint32_t thre
     if (!h.columns[SD_OLD].count)
         return SD_OK;
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(SD_NEW(arena, contents->print[side], contents->lts[side]->state_count));
+        SD_TRY(SD_NEW(arena, contents->fingerprint[side], contents->lts[side]->state_count));
     uint32_t most = SD_MAX(contents->lts[SD_OLD]->state_count, contents->lts[SD_NEW]->state_count);
     return sd_parallel(threads, (most / BLOCK + 1) * SD_SIDES, hash_block, &h);
 }
 
-/* Each task joins the prints of one share in a table of its own. */
+/* The fingerprints are split into shards by their high bits, and each task joins one shard in a table of its own. */
 typedef struct {
     const sd_contents *contents;
-    uint32_t shares;
+    uint32_t shards;
     uint32_t *anchors;
 } join;
 
 typedef struct {
-    uint64_t print;
+    uint64_t fingerprint;
     uint32_t state[SD_SIDES]; /* 0 for none, else the state plus 1, or SEVERAL */
 } slot;
 
 #define SEVERAL UINT32_MAX
 
-/* Scales 32 bits of a print to a number below `limit`. */
+/* Scales 32 bits of a fingerprint to a number below `limit`. */
 static uint32_t scale(uint32_t bits, uint32_t limit) {
     return (uint32_t)((uint64_t)bits * limit >> 32);
 }
 
-static sd_status list_share(sd_arena *arena, const join *j, uint32_t side, uint32_t share, sd_ids *out) {
+static sd_status list_shard(sd_arena *arena, const join *j, uint32_t side, uint32_t shard, sd_ids *out) {
     uint32_t count = j->contents->lts[side]->state_count;
-    const uint64_t *print = j->contents->print[side];
+    const uint64_t *fingerprint = j->contents->fingerprint[side];
     SD_TRY(SD_NEW(arena, out->at, count));
     out->count = 0;
     for (uint32_t s = 0; s < count; s++) {
         out->at[out->count] = s;
-        out->count += scale((uint32_t)(print[s] >> 32), j->shares) == share;
+        out->count += scale((uint32_t)(fingerprint[s] >> 32), j->shards) == shard;
     }
     return SD_OK;
 }
 
-/* Notes each state in its print's slot; only the old side takes up new slots. */
-static void enter(slot *slots, uint32_t size, const uint64_t *print, uint32_t side, sd_ids states) {
+/* Records each state in the slot of its fingerprint. Only the old side claims new slots. */
+static void enter(slot *slots, uint32_t size, const uint64_t *fingerprint, uint32_t side, sd_ids states) {
     for (size_t i = 0; i < states.count; i++) {
         if (i + AHEAD < states.count)
-            __builtin_prefetch(&slots[scale((uint32_t)print[states.at[i + AHEAD]], size)]);
-        uint32_t state = states.at[i], at = scale((uint32_t)print[state], size);
-        while (slots[at].state[SD_OLD] && slots[at].print != print[state])
+            __builtin_prefetch(&slots[scale((uint32_t)fingerprint[states.at[i + AHEAD]], size)]);
+        uint32_t state = states.at[i], at = scale((uint32_t)fingerprint[state], size);
+        while (slots[at].state[SD_OLD] && slots[at].fingerprint != fingerprint[state])
             at = at + 1 == size ? 0 : at + 1;
         if (side == SD_NEW && !slots[at].state[SD_OLD])
             continue;
-        slots[at].print = print[state];
+        slots[at].fingerprint = fingerprint[state];
         slots[at].state[side] = slots[at].state[side] ? SEVERAL : state + 1;
     }
 }
 
-static sd_status join_share(void *context, uint32_t share, uint32_t thread) {
+static sd_status join_shard(void *context, uint32_t shard, uint32_t thread) {
     (void)thread;
     SD_SCRATCH(scratch);
     const join *j = context;
     sd_ids states[SD_SIDES];
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(list_share(&scratch, j, side, share, &states[side]));
+        SD_TRY(list_shard(&scratch, j, side, shard, &states[side]));
     uint32_t size = (uint32_t)(states[SD_OLD].count * 3 / 2 + 1);
     slot *slots;
     SD_TRY(SD_NEW(&scratch, slots, size));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        enter(slots, size, j->contents->print[side], side, states[side]);
+        enter(slots, size, j->contents->fingerprint[side], side, states[side]);
     for (uint32_t at = 0; at < size; at++) {
         const uint32_t *state = slots[at].state;
         if (state[SD_NEW] && state[SD_OLD] != SEVERAL && state[SD_NEW] != SEVERAL &&
@@ -149,9 +149,9 @@ sd_status sd_contents_anchor(sd_arena *arena, const sd_contents *contents, uint3
     if (!contents->identifies)
         return SD_OK;
     uint32_t old_count = contents->lts[SD_OLD]->state_count;
-    join j = {.contents = contents, .shares = SD_MIN(old_count / STATES_A_SHARE + 1, MOST_SHARES)};
+    join j = {.contents = contents, .shards = SD_MIN(old_count / STATES_PER_SHARD + 1, MAX_SHARDS)};
     SD_TRY(sd_new_nones(arena, old_count, &j.anchors));
-    SD_TRY(sd_parallel(threads, j.shares, join_share, &j));
+    SD_TRY(sd_parallel(threads, j.shards, join_shard, &j));
     for (uint32_t s = 0; s < old_count; s++)
         *count += j.anchors[s] != SD_NONE;
     *out = *count ? j.anchors : NULL;

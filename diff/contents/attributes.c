@@ -1,12 +1,12 @@
-/* Says which attribute of one side is which of the other. */
+/* Pairs the attributes of the two sides. */
 #include "diff/contents/contents.h"
 
 #include "base/text.h"
 #include "diff/contents/values.h"
 
-/* What an attribute can be known by. A component of a CSP# process has no declaration, and is known by the term that
- * it starts as; a counter by the term that it counts. */
-enum { NAME, PLACE, TERM, OPERAND, CLUES };
+/* The keys by which attributes are paired. A component of a CSP# process has no declaration, so it is identified by the
+ * term that it starts as. A counter is identified by the term that it counts. */
+enum { NAME, PLACE, TERM, OPERAND, KEY_KINDS };
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -14,9 +14,9 @@ typedef struct {
     sd_contents *contents;
     sd_vocabulary vocabulary;
     sd_pairing pairs;
-    uint64_t *clues[SD_SIDES][CLUES]; /* by attribute */
+    uint64_t *keys[SD_SIDES][KEY_KINDS]; /* by attribute */
     bool *ignored[SD_SIDES];
-    unsigned asked; /* a bit for each clue that the pass at hand compares */
+    unsigned compared; /* a bit for each kind of key that the current pass compares */
 } aligner;
 
 static const sd_attribute *attribute_at(const aligner *a, uint32_t side, uint32_t i) {
@@ -29,37 +29,37 @@ static bool is_component(const aligner *a, uint32_t side, const sd_attribute *at
            (!attribute->declared.count || syntax->constructs[attribute->declared.constructs[0]].role == SD_ROLE_RULE);
 }
 
-static sd_status find_clues(aligner *a, uint32_t side, uint32_t i) {
+static sd_status compute_keys(aligner *a, uint32_t side, uint32_t i) {
     const sd_attribute *attribute = attribute_at(a, side, i);
-    uint64_t *const *clues = a->clues[side];
+    uint64_t *const *keys = a->keys[side];
     const char *name = attribute->name;
     if (side == SD_OLD)
         SD_TRY(sd_overrides_apply(a->scratch, a->vocabulary.overrides, name, &name));
-    clues[NAME][i] = sd_key_text(0, name);
+    keys[NAME][i] = sd_key_text(0, name);
     if (is_component(a, side, attribute)) {
         const sd_value *start = sd_value_at(attribute, a->contents->lts[side]->initial);
         sd_control operand = {start->control.constructs, SD_MIN(start->control.count, 1), NULL};
-        clues[PLACE][i] = sd_control_key(&a->vocabulary, side, start->control);
-        clues[OPERAND][i] = sd_control_key(&a->vocabulary, side, operand);
-        return sd_term_key(&a->vocabulary, side, start->text, &clues[TERM][i]);
+        keys[PLACE][i] = sd_control_key(&a->vocabulary, side, start->control);
+        keys[OPERAND][i] = sd_control_key(&a->vocabulary, side, operand);
+        return sd_term_key(&a->vocabulary, side, start->text, &keys[TERM][i]);
     }
     uint64_t place = sd_control_key(&a->vocabulary, side, attribute->declared);
     if (place != SD_NO_KEY)
-        clues[PLACE][i] = sd_key_text(place + attribute->kind, attribute->kind == SD_DATA ? strchr(name, '[') : NULL);
+        keys[PLACE][i] = sd_key_text(place + attribute->kind, attribute->kind == SD_DATA ? strchr(name, '[') : NULL);
     if (attribute->kind != SD_COUNTER)
         return SD_OK;
-    return sd_term_key(&a->vocabulary, side, attribute->name + 1, &clues[TERM][i]);
+    return sd_term_key(&a->vocabulary, side, attribute->name + 1, &keys[TERM][i]);
 }
 
-static uint64_t asked_clues(const void *context, uint32_t side, uint32_t i) {
+static uint64_t combined_key(const void *context, uint32_t side, uint32_t i) {
     const aligner *a = context;
-    uint64_t key = a->asked == 1U << NAME ? 0 : attribute_at(a, side, i)->kind;
-    for (int clue = 0; clue < CLUES; clue++) {
-        if (!(a->asked >> clue & 1))
+    uint64_t key = a->compared == 1U << NAME ? 0 : attribute_at(a, side, i)->kind;
+    for (int kind = 0; kind < KEY_KINDS; kind++) {
+        if (!(a->compared >> kind & 1))
             continue;
-        if (a->clues[side][clue][i] == SD_NO_KEY)
+        if (a->keys[side][kind][i] == SD_NO_KEY)
             return SD_NO_KEY;
-        key = sd_hash_next(key, a->clues[side][clue][i]);
+        key = sd_hash_next(key, a->keys[side][kind][i]);
     }
     return key;
 }
@@ -69,14 +69,14 @@ static sd_status align(aligner *a) {
     const sd_lts *const *lts = a->contents->lts;
     SD_TRY(sd_pairing_new(a->scratch, lts[SD_OLD]->attribute_count, lts[SD_NEW]->attribute_count, &a->pairs));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        for (int clue = 0; clue < CLUES; clue++)
-            SD_TRY(SD_NEW(a->scratch, a->clues[side][clue], a->pairs.count[side]));
+        for (int kind = 0; kind < KEY_KINDS; kind++)
+            SD_TRY(SD_NEW(a->scratch, a->keys[side][kind], a->pairs.count[side]));
         for (uint32_t i = 0; i < a->pairs.count[side]; i++)
-            SD_TRY(find_clues(a, side, i));
+            SD_TRY(compute_keys(a, side, i));
     }
     for (size_t i = 0; i < SD_LENGTH(passes); i++) {
-        a->asked = passes[i];
-        SD_TRY(sd_pair_by_key(&a->pairs, asked_clues, a, SD_IN_ORDER));
+        a->compared = passes[i];
+        SD_TRY(sd_pair_by_key(&a->pairs, combined_key, a, SD_IN_ORDER));
     }
     return SD_OK;
 }
@@ -124,15 +124,15 @@ static sd_status choose_ignored(aligner *a) {
     return SD_OK;
 }
 
-static sd_status list_lone(aligner *a) {
+static sd_status list_unshared(aligner *a) {
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         for (uint32_t i = 0; i < a->pairs.count[side]; i++) {
             if (a->pairs.partner[side][i] != SD_NONE)
                 continue;
             if (is_component(a, side, attribute_at(a, side, i)))
-                SD_TRY(SD_PUSH(a->arena, a->contents->lone_components[side], i));
+                SD_TRY(SD_PUSH(a->arena, a->contents->unshared_components[side], i));
             else if (!a->ignored[side][i])
-                SD_TRY(SD_PUSH(a->arena, a->contents->lone_attributes[side], i));
+                SD_TRY(SD_PUSH(a->arena, a->contents->unshared_attributes[side], i));
         }
     }
     return SD_OK;
@@ -156,7 +156,7 @@ static sd_status count_component(const aligner *a, uint32_t side, const sd_attri
     SD_TRY(SD_NEW(&scratch, counted, component->value_count));
     for (uint32_t v = 0; v < component->value_count; v++) {
         SD_TRY(sd_term_key(&a->vocabulary, side, component->values[v].text, &term));
-        any |= counted[v] = term == a->clues[other][TERM][counter] ||
+        any |= counted[v] = term == a->keys[other][TERM][counter] ||
                             (place && place == sd_control_key(&a->vocabulary, side, component->values[v].control));
     }
     for (uint32_t s = 0; any && s < a->contents->lts[side]->state_count; s++)
@@ -164,9 +164,10 @@ static sd_status count_component(const aligner *a, uint32_t side, const sd_attri
     return SD_OK;
 }
 
-/* What a counter of the other side would be on `side`, which keeps those processes apart or has none there. */
-static sd_status imitate_counter(aligner *a, uint32_t side, uint32_t counter, sd_attribute **out) {
-    sd_ids components = a->contents->lone_components[side];
+/* Computes the values that a counter of the other side would have on `side`, where those processes are separate
+ * components or absent. */
+static sd_status derive_counter(aligner *a, uint32_t side, uint32_t counter, sd_attribute **out) {
+    sd_ids components = a->contents->unshared_components[side];
     sd_value *values;
     SD_TRY(SD_NEW(a->arena, values, components.count + 1));
     for (size_t n = 0; n <= components.count; n++) {
@@ -194,9 +195,9 @@ static sd_status share_side(aligner *a, uint32_t side) {
         if (partner != SD_NONE && side == SD_OLD && !a->ignored[other][partner]) {
             SD_TRY(share(a, side, own, attribute_at(a, other, partner)));
         } else if (partner == SD_NONE && own->kind == SD_COUNTER && a->vocabulary.versions) {
-            sd_attribute *imitation;
-            SD_TRY(imitate_counter(a, other, i, &imitation));
-            SD_TRY(share(a, side, own, imitation));
+            sd_attribute *derived;
+            SD_TRY(derive_counter(a, other, i, &derived));
+            SD_TRY(share(a, side, own, derived));
         }
     }
     return SD_OK;
@@ -211,7 +212,7 @@ sd_status sd_contents_align(sd_arena *arena, const sd_lts *const lts[SD_SIDES], 
     SD_TRY(align(&a));
     a.vocabulary.finished_alike = components_reordered(&a);
     SD_TRY(choose_ignored(&a));
-    SD_TRY(list_lone(&a));
+    SD_TRY(list_unshared(&a));
     SD_TRY(share_side(&a, SD_OLD));
     return share_side(&a, SD_NEW);
 }

@@ -78,7 +78,8 @@ sd_status sd_term_key(const sd_vocabulary *vocabulary, uint32_t side, const char
     return SD_OK;
 }
 
-/* A process that one side lacks may have been cut out of another, so it stands for its body. */
+/* A process that the other side lacks may have been extracted from another process, so its body is used in its
+ * place. */
 static uint32_t look_through(const sd_versions *v, uint32_t side, uint32_t construct) {
     const sd_lts *graph = v->side[side].syntax->graph;
     if (v->side[side].nodes[construct].is->role != SD_ROLE_PROCESS || v->pairs.partner[side][construct] != SD_NONE)
@@ -176,7 +177,8 @@ static uint64_t by_both(const void *context, uint32_t side, uint32_t value) {
     return sd_hash_next(keys->place[side][value], keys->text[side][value]);
 }
 
-/* Equal terms from two places are one term, which knows just one of them; so equal texts count too. */
+/* Pairs terms by their places in the syntax, and also by their texts: equal terms from two places are stored as one,
+ * which remembers only one of the places. */
 static sd_status code_terms(const sd_vocabulary *vocabulary, const sd_shared_attribute *shared,
                             uint32_t *const codes[SD_SIDES]) {
     SD_SCRATCH(scratch);

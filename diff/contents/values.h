@@ -4,12 +4,15 @@
 
 #include "diff/syntax/versions.h"
 
+/* What is needed to translate the names and values of one side into those of the other. */
 typedef struct {
     const sd_versions *versions; /* may be NULL */
     sd_overrides *overrides;
-    /* By variable: the constants that name its values, if it holds nothing that is counted or ordered. */
+    /* By variable: the constants that name its values, if it is used as an enumeration, with no arithmetic or
+     * ordering. */
     sd_ids *symbols[SD_SIDES];
-    /* Skip equals Stop. `|||` sorts its finished operands, so that is all that holds once they are reordered. */
+    /* Whether Skip counts as equal to Stop. `|||` sorts its finished operands, so once operands were reordered, all
+     * that can be compared is whether they have finished. */
     bool finished_alike;
 } sd_vocabulary;
 

@@ -2,7 +2,7 @@
 #ifndef SD_DIFF_MATCH_BOUND_H
 #define SD_DIFF_MATCH_BOUND_H
 
-#include "diff/match/match.h"
+#include "diff/match/problem.h"
 
 /* The sum over the codes of the smaller count. O(transitions), in one sequential pass. */
 sd_status sd_bound_by_counts(const sd_match_problem *problem, uint64_t *out);

@@ -7,7 +7,7 @@
 #ifndef SD_DIFF_MATCH_GRAPH_H
 #define SD_DIFF_MATCH_GRAPH_H
 
-#include "diff/match/match.h"
+#include "diff/match/problem.h"
 #include "lts/arcs.h"
 
 /* An arc's key holds a label or an event, then a tier, then a direction. */

@@ -8,6 +8,7 @@
 #ifndef SD_DIFF_MATCH_ISOMORPHISM_H
 #define SD_DIFF_MATCH_ISOMORPHISM_H
 
+#include "base/answer.h"
 #include "diff/match/board.h"
 
 /* On SD_YES the board, which must hold only the anchors, has the isomorphism. Colours are hashed, so the caller

@@ -85,8 +85,8 @@ static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overr
         return SD_OK;
     const char *full, *renamed;
     SD_TRY(sd_outline_full_name(arena, o, i, &full));
-    bool by_its_process = c->owner != SD_NONE && sd_overrides_settle(overrides, side, o->nodes[c->owner].is->name);
-    node->settled = sd_overrides_settle(overrides, side, by_its_process ? c->name : full);
+    bool by_its_process = c->owner != SD_NONE && sd_overrides_mention(overrides, side, o->nodes[c->owner].is->name);
+    node->settled = sd_overrides_mention(overrides, side, by_its_process ? c->name : full);
     if (side == SD_OLD) {
         SD_TRY(sd_overrides_apply(arena, overrides, full, &renamed));
         node->name = strrchr(renamed, '.') ? strrchr(renamed, '.') + 1 : renamed;

@@ -1,5 +1,6 @@
 /* Pairs the rules of two versions. Those that a text singles out are anchors, with the declarations; from them the
  * matcher grows a matching of the two configuration graphs. */
+#include "diff/match/match.h"
 #include "diff/syntax/versions.h"
 
 /* What can be compared of a construct. A blurred name equals any other that may have been renamed. */
