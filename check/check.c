@@ -2,7 +2,7 @@
 #include "check/check.h"
 
 #include "base/text.h"
-#include "check/search/search.h"
+#include "check/search/portfolio.h"
 #include "model/filter.h"
 #include "model/replay.h"
 #include "model/warnings.h"
@@ -88,7 +88,7 @@ static sd_verdict verdict(const checker *c, bool found) {
     return found == (c->problem->property.kind == SD_REACHES) ? SD_VALID : SD_INVALID;
 }
 
-static sd_status judge_absence(checker *c) {
+static sd_status conclude_without_run(checker *c) {
     if (c->finding.gap != SD_GAP_NONE)
         return note(c, "nothing was found, but %s", gap_text(&c->finding));
     if (c->finding.met_abstract && c->problem->property.kind == SD_DETERMINISTIC)
@@ -99,7 +99,7 @@ static sd_status judge_absence(checker *c) {
     return note_unmet_events(c);
 }
 
-static sd_status judge_run(checker *c) {
+static sd_status conclude_from_run(checker *c) {
     const sd_finding *finding = &c->finding;
     const sd_property *property = &c->problem->property;
     sd_trace *trace;
@@ -136,7 +136,7 @@ static sd_status decide(checker *c) {
     if (c->finding.run.abstract)
         SD_TRY(search_concretely(c));
     c->result.search = c->finding.kind;
-    SD_TRY(c->finding.found == SD_FOUND_NOTHING ? judge_absence(c) : judge_run(c));
+    SD_TRY(c->finding.found == SD_FOUND_NOTHING ? conclude_without_run(c) : conclude_from_run(c));
     if (c->finding.evictions)
         SD_TRY(note(c, "memory was full, so states were cached and some visited again"));
     return c->problem->unreduced ? note(c, "nothing was reduced: %s", c->problem->unreduced) : SD_OK;
@@ -155,7 +155,7 @@ sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options 
     bool one_model = true, seen_whole = false;
     sd_gen_options merged = *gen; /* each process has a model of its own */
     SD_TRY(sd_merge_warnings(arena, &merged, 1));
-    SD_TRY(sd_problems_pose(arena, input, &merged, options, &problems, err));
+    SD_TRY(sd_problems_new(arena, input, &merged, options, &problems, err));
     for (const sd_problem *problem = problems.at; problem < problems.at + problems.count; problem++) {
         checker c = {.arena = arena,
                      .problem = problem,

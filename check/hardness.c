@@ -71,10 +71,10 @@ static void summarise(const tally *tallies, uint32_t threads, uint64_t trials, s
         states += tallies[i].states;
     }
     const double z = 1.959964, n = (double)trials, p = (double)out->hits / n;
-    double centre = p + z * z / (2 * n), reach = z * sqrt(p * (1 - p) / n + z * z / (4 * n * n));
+    double centre = p + z * z / (2 * n), half_width = z * sqrt(p * (1 - p) / n + z * z / (4 * n * n));
     out->density = p;
-    out->low = out->hits ? (centre - reach) / (1 + z * z / n) : 0;
-    out->high = out->hits < trials ? (centre + reach) / (1 + z * z / n) : 1;
+    out->low = out->hits ? (centre - half_width) / (1 + z * z / n) : 0;
+    out->high = out->hits < trials ? (centre + half_width) / (1 + z * z / n) : 1;
     out->mean_states = out->hits ? (double)states / (double)out->hits : 0;
 }
 
@@ -93,7 +93,7 @@ sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_
     sd_problems problems;
     if (trials > MAX_TRIALS)
         return sd_fail(err, SD_BAD_INPUT, NULL, "--trials can be at most %s", sd_grouped(MAX_TRIALS).text);
-    SD_TRY(sd_problems_pose(arena, input, gen, options, &problems, err));
+    SD_TRY(sd_problems_new(arena, input, gen, options, &problems, err));
     if (problems.count > 1)
         return sd_fail(err, SD_BAD_INPUT, input->name, "the model has %zu assertions: choose one with --assertion N",
                        problems.count);

@@ -19,15 +19,15 @@ static const char *deadlock_detail(sd_screen *screen) {
         return c->size[SD_OLD].deadlocks ? sd_page_count(page, c->size[SD_OLD].deadlocks, "deadlock")
                                          : "there are none";
     if (c->audit->subgraph == SD_YES)
-        return sd_page_format(page, "%s lost, %s invented", sd_grouped(c->own[SD_OLD].deadlocks).text,
-                              sd_grouped(c->own[SD_NEW].deadlocks).text);
+        return sd_page_format(page, "%s lost, %s invented", sd_grouped(c->only[SD_OLD].deadlocks).text,
+                              sd_grouped(c->only[SD_NEW].deadlocks).text);
     return sd_page_format(page, "%s has %s, %s %s", screen->side[SD_OLD], sd_screen_deadlocks(screen, SD_OLD),
                           screen->side[SD_NEW], sd_screen_deadlocks(screen, SD_NEW));
 }
 
 static const char *detail(sd_screen *screen, sd_preserved what) {
     const sd_audit *audit = screen->c->audit;
-    const sd_witness *lost = screen->c->own[SD_OLD].witness;
+    const sd_witness *lost = screen->c->only[SD_OLD].witness;
     sd_page *page = &screen->page;
     if (what == SD_KEEP_DEADLOCKS)
         return deadlock_detail(screen);
@@ -80,12 +80,12 @@ static void show_findings(sd_screen *screen) {
 }
 
 static void show_fault(sd_screen *screen, const char *title, uint32_t side, const sd_trace *trace, const char *remark) {
-    const sd_witness *witness = screen->c->own[side].witness;
+    const sd_witness *witness = screen->c->only[side].witness;
     if (!trace)
         return;
     sd_page_section(&screen->page, SD_RED, title, "in %s, %s", screen->side[side],
                     sd_page_count(&screen->page, trace->count, "step"));
-    if (trace == screen->c->own[side].deadlock_trace)
+    if (trace == screen->c->only[side].deadlock_trace)
         sd_show_deadlock_trace(screen, side);
     else if (witness && trace == &witness->path[side] && witness->ending != SD_ENDS_REFUSED)
         sd_show_witness(screen, witness);
@@ -97,16 +97,16 @@ static void show_fault(sd_screen *screen, const char *title, uint32_t side, cons
 static void show_faults(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const sd_audit *audit = c->audit;
-    const sd_witness *lost = c->own[SD_OLD].witness;
+    const sd_witness *lost = c->only[SD_OLD].witness;
     bool unsound[SD_KEEP_COUNT];
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
         unsound[what] = audit->asked[what] && audit->kept[what] == SD_NO;
     show_fault(screen, "Does not embed:", SD_NEW, audit->invented,
-               c->own[SD_NEW].witness ? "the full LTS has no such trace"
-                                      : "not in the full LTS, under the best matching found");
+               c->only[SD_NEW].witness ? "the full LTS has no such trace"
+                                       : "not in the full LTS, under the best matching found");
     if (unsound[SD_KEEP_DEADLOCKS]) {
-        show_fault(screen, "A lost deadlock:", SD_OLD, c->own[SD_OLD].deadlock_trace, NULL);
-        show_fault(screen, "An invented deadlock:", SD_NEW, c->own[SD_NEW].deadlock_trace, NULL);
+        show_fault(screen, "A lost deadlock:", SD_OLD, c->only[SD_OLD].deadlock_trace, NULL);
+        show_fault(screen, "An invented deadlock:", SD_NEW, c->only[SD_NEW].deadlock_trace, NULL);
     }
     show_fault(screen, "A label that never fires:", SD_OLD, audit->label_trace, "ignored for ever");
     show_fault(screen, "A lost state:", SD_OLD, unsound[SD_KEEP_STATES] ? audit->state_trace : NULL, NULL);

@@ -1,4 +1,9 @@
-#include "compare/behaviour/explain.h"
+#include "compare/comparison.h"
+
+#include "compare/behaviour/departures.h"
+#include "compare/behaviour/equivalence.h"
+#include "compare/behaviour/verdicts.h"
+#include "compare/behaviour/witness.h"
 #include "gen/generate.h"
 #include "model/warnings.h"
 
@@ -18,8 +23,8 @@ sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options opt
     return sd_input_lts(arena, input, &options, &size, out, err);
 }
 
-sd_status sd_explain(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
-                     const bool exact[SD_SIDES], sd_comparison **out) {
+sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
+                            const bool exact[SD_SIDES], sd_comparison **out) {
     const sd_diff *diff = behaviour->diff;
     sd_comparison *c;
     SD_TRY(SD_NEW(arena, c, 1));
@@ -30,8 +35,8 @@ sd_status sd_explain(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_
         SD_TRY(sd_find_witness(arena, behaviour, side, exact[side], c));
     }
     SD_TRY(sd_find_kinds(arena, behaviour, c));
-    SD_TRY(sd_find_landmarks(arena, c));
-    c->different = c->own[SD_OLD].witness || c->own[SD_NEW].witness ? SD_YES : diff->different;
+    SD_TRY(sd_find_departures(arena, c));
+    c->different = c->only[SD_OLD].witness || c->only[SD_NEW].witness ? SD_YES : diff->different;
     *out = c;
     return SD_OK;
 }
@@ -51,7 +56,7 @@ static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], con
     for (uint32_t side = 0; side < SD_SIDES; side++)
         exact[side] = options->equivalence == SD_EQUIV_TRACES || (options->includes && side == included_side);
     SD_TRY(sd_diff_new(arena, lts[SD_OLD], lts[SD_NEW], &options->diff, &behaviour.diff, err));
-    SD_TRY(sd_explain(arena, &behaviour, options, exact, out));
+    SD_TRY(sd_comparison_new(arena, &behaviour, options, exact, out));
 
     sd_comparison *c = *out;
     c->options.check = results != NULL;
@@ -62,7 +67,7 @@ static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], con
         c->passes = sd_and(c->passes, c->equivalent);
     }
     if (options->includes) {
-        c->included = sd_not(c->own[included_side].has_trace);
+        c->included = sd_not(c->only[included_side].has_trace);
         c->passes = sd_and(c->passes, c->included);
     }
     if (results) {

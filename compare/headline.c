@@ -11,9 +11,9 @@ static const char *same_traces(const sd_comparison *c) {
                                                         : "No difference.";
     if (c->different == SD_UNKNOWN)
         return "The same traces; whether the state spaces differ is not settled.";
-    if (c->own[SD_NEW].deadlocks && !c->size[SD_OLD].deadlocks)
+    if (c->only[SD_NEW].deadlocks && !c->size[SD_OLD].deadlocks)
         return "The same traces, but NEW can deadlock.";
-    if (c->own[SD_OLD].deadlocks && !c->size[SD_NEW].deadlocks)
+    if (c->only[SD_OLD].deadlocks && !c->size[SD_NEW].deadlocks)
         return "The same traces, but NEW no longer deadlocks.";
     if (!own_edges && diff->state_counts[SD_CHANGED])
         return "The same transitions, between states with other values.";
@@ -41,12 +41,12 @@ static const char *relation(const sd_comparison *c) {
         [SD_YES][SD_NO] = "NEW does less than OLD did, and nothing new.",
         [SD_YES][SD_YES] = "Each does things that the other cannot.",
     };
-    const sd_witness *witness = c->own[SD_NEW].witness;
+    const sd_witness *witness = c->only[SD_NEW].witness;
     if (c->different == SD_YES && sd_both_unlabelled(c->diff))
         return by_states(c);
-    if (witness && c->own[SD_OLD].witness && witness->ending != SD_ENDS_REFUSED)
+    if (witness && c->only[SD_OLD].witness && witness->ending != SD_ENDS_REFUSED)
         return "They answer the same inputs differently.";
-    const char *sentence = by_own_traces[c->own[SD_OLD].has_trace][c->own[SD_NEW].has_trace];
+    const char *sentence = by_own_traces[c->only[SD_OLD].has_trace][c->only[SD_NEW].has_trace];
     return sentence ? sentence : same_traces(c);
 }
 
@@ -105,7 +105,7 @@ static void add_audit(sd_text *text, const sd_comparison *c) {
     const sd_audit *audit = c->audit;
     sd_text_printf(text, "%s: ", verdicts[audit->sound]);
     if (audit->abstraction && audit->kept[SD_KEEP_TRACES] == audit->sound) {
-        sd_text_printf(text, "%s%s", abstractions[audit->sound], spurious[c->own[SD_NEW].has_trace]);
+        sd_text_printf(text, "%s%s", abstractions[audit->sound], spurious[c->only[SD_NEW].has_trace]);
     } else if (!sd_both_complete(c->diff) && audit->sound == SD_UNKNOWN) {
         sd_text_add(text, "a bound cut the exploration short.");
     } else if (!audit->abstraction && audit->sound != SD_YES && audit->subgraph == audit->sound) {

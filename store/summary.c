@@ -97,8 +97,8 @@ static json_t *matching_json(const sd_comparison *c) {
                      {"bound", sd_json_count(diff->bound)}, {"anchored", sd_json_count(diff->anchored)},
                      {"labels", SD_OBJECT({"old_only", sd_json_names(&diff->only_labels[SD_OLD])},
                                           {"new_only", sd_json_names(&diff->only_labels[SD_NEW])})},
-                     {"variables", SD_OBJECT({"old_only", sd_json_names(&c->own[SD_OLD].variables)},
-                                             {"new_only", sd_json_names(&c->own[SD_NEW].variables)})},
+                     {"variables", SD_OBJECT({"old_only", sd_json_names(&c->only[SD_OLD].variables)},
+                                             {"new_only", sd_json_names(&c->only[SD_NEW].variables)})},
                      {"renames", renames_json(diff)}, {"edits", edits}, {"blame", blame}, {"patterns", patterns},
                      {"pattern_count", sd_json_count(c->fragments->patterns.count)});
 }
@@ -130,8 +130,8 @@ static json_t *witnesses_json(const sd_comparison *c) {
     for (size_t i = 0; i < SD_MIN(c->kinds.count, c->options.witnesses); i++)
         array = sd_json_push(array, witness_json(c, &c->kinds.at[i]));
     for (uint32_t side = 0; side < SD_SIDES && !c->options.witnesses; side++)
-        if (c->own[side].witness)
-            array = sd_json_push(array, witness_json(c, c->own[side].witness));
+        if (c->only[side].witness)
+            array = sd_json_push(array, witness_json(c, c->only[side].witness));
     return array;
 }
 
@@ -147,11 +147,11 @@ static json_t *disagreements_json(const sd_comparison *c) {
 }
 
 static json_t *own_trace_json(const sd_comparison *c, uint32_t side) {
-    return sd_json_labels(c->own[side].witness ? &c->own[side].witness->path[side] : NULL, false);
+    return sd_json_labels(c->only[side].witness ? &c->only[side].witness->path[side] : NULL, false);
 }
 
 static json_t *behaviour_json(const sd_comparison *c) {
-    const sd_own *old = &c->own[SD_OLD], *new = &c->own[SD_NEW];
+    const sd_side_only *old = &c->only[SD_OLD], *new = &c->only[SD_NEW];
     return SD_OBJECT(
         {"traces",
          SD_OBJECT({"old_only", own_trace_json(c, SD_OLD)}, {"new_only", own_trace_json(c, SD_NEW)},
@@ -196,8 +196,8 @@ static json_t *audit_json(const sd_comparison *c) {
     }
     return SD_OBJECT({"sound", sd_json_answer(audit->sound)}, {"reduction", sd_json_text(audit->reduction)},
                      {"preserve", preserve}, {"kept", kept}, {"subgraph", sd_json_answer(audit->subgraph)},
-                     {"deadlocks_lost", embedded_count(audit, c->own[SD_OLD].deadlocks)},
-                     {"deadlocks_added", embedded_count(audit, c->own[SD_NEW].deadlocks)},
+                     {"deadlocks_lost", embedded_count(audit, c->only[SD_OLD].deadlocks)},
+                     {"deadlocks_added", embedded_count(audit, c->only[SD_NEW].deadlocks)},
                      {"states_lost", embedded_count(audit, audit->states_lost)},
                      {"labels_lost", sd_json_names(&audit->labels_lost)},
                      {"label_steps", steps_json(c, SD_OLD, audit->label_trace)},

@@ -3,16 +3,16 @@
 
 #include "base/intern.h"
 
-enum { MAX_WAYS = 2048, MAX_OBLIGATIONS = 64 };
+enum { MAX_TERMS = 2048, MAX_OBLIGATIONS = 64 };
 
-/* One way to make a formula true: what it leaves to the next position, and which of that are eventualities put off. */
+/* One term to make a formula true: what it leaves to the next position, and which of that are eventualities put off. */
 typedef struct {
     uint64_t next;
     uint32_t postponed;
-} way;
+} term;
 
-/* All the ways, but for those that ask more than another. None: it is false. */
-typedef SD_VEC(way) ways;
+/* All the cover, but for those that ask more than another. None: it is false. */
+typedef SD_VEC(term) cover;
 
 typedef struct {
     bool needed;          /* by the state that is being unfolded; at first, by the whole formula */
@@ -20,7 +20,7 @@ typedef struct {
     uint64_t obligation;  /* its bit, if it can be left to a next position */
     uint32_t eventuality; /* its bit, if it is an Until */
     uint64_t implied;     /* the obligations that unfolding it always unfolds too */
-    ways ways;            /* under the latest valuation */
+    cover cover;          /* under the latest valuation */
 } subformula;
 
 struct sd_tableau {
@@ -31,10 +31,10 @@ struct sd_tableau {
     uint32_t obligation_count;
     uint32_t one_off;      /* the eventualities that never come back once they are met */
     sd_interner states;    /* sets of obligations */
-    sd_interner questions; /* (state, valuation); the edges of question i are first_edge[i] up to first_edge[i + 1] */
+    sd_interner edge_keys; /* (state, valuation); the edges of key i are first_edge[i] up to first_edge[i + 1] */
     sd_ids first_edge;
     SD_VEC(sd_tableau_edge) edges;
-    ways spare[2];
+    cover spare[2];
 };
 
 /* ---- Setting up ---- */
@@ -88,7 +88,7 @@ static sd_status state_of(sd_tableau *t, uint64_t obligations, uint32_t *state) 
 sd_status sd_tableau_new(sd_arena *arena, const sd_formula *formula, sd_tableau **out) {
     SD_TRY(SD_NEW(arena, *out, 1));
     sd_tableau *t = *out;
-    *t = (sd_tableau){.arena = arena, .formula = formula, .states = {.arena = arena}, .questions = {.arena = arena}};
+    *t = (sd_tableau){.arena = arena, .formula = formula, .states = {.arena = arena}, .edge_keys = {.arena = arena}};
     SD_TRY(SD_NEW(arena, t->parts, formula->node_count));
     number_parts(t);
     find_implications(t);
@@ -100,59 +100,59 @@ sd_status sd_tableau_new(sd_arena *arena, const sd_formula *formula, sd_tableau 
 
 /* ---- Unfolding ---- */
 
-static bool asks_no_more(way a, way b) {
+static bool subsumes(term a, term b) {
     return !(a.next & ~b.next) && !(a.postponed & ~b.postponed);
 }
 
-static sd_status add_way(sd_tableau *t, ways *to, way new_way) {
+static sd_status add_term(sd_tableau *t, cover *to, term new_term) {
     for (size_t i = 0; i < to->count; i++)
-        if (asks_no_more(to->at[i], new_way))
+        if (subsumes(to->at[i], new_term))
             return SD_OK;
     size_t kept = 0;
     for (size_t i = 0; i < to->count; i++)
-        if (!asks_no_more(new_way, to->at[i]))
+        if (!subsumes(new_term, to->at[i]))
             to->at[kept++] = to->at[i];
     to->count = kept;
-    return kept == MAX_WAYS ? SD_BAD_INPUT : SD_PUSH(t->arena, *to, new_way);
+    return kept == MAX_TERMS ? SD_BAD_INPUT : SD_PUSH(t->arena, *to, new_term);
 }
 
 /* Adds each of `from`, with `also` on top. */
-static sd_status add_ways(sd_tableau *t, ways *to, const ways *from, way also) {
+static sd_status add_terms(sd_tableau *t, cover *to, const cover *from, term also) {
     for (size_t i = 0; i < from->count; i++)
-        SD_TRY(add_way(t, to, (way){from->at[i].next | also.next, from->at[i].postponed | also.postponed}));
+        SD_TRY(add_term(t, to, (term){from->at[i].next | also.next, from->at[i].postponed | also.postponed}));
     return SD_OK;
 }
 
-static sd_status add_both(sd_tableau *t, ways *to, const ways *a, const ways *b) {
+static sd_status add_conjunction(sd_tableau *t, cover *to, const cover *a, const cover *b) {
     for (size_t i = 0; i < a->count; i++)
-        SD_TRY(add_ways(t, to, b, a->at[i]));
+        SD_TRY(add_terms(t, to, b, a->at[i]));
     return SD_OK;
 }
 
 static sd_status unfold(sd_tableau *t, uint32_t n, uint64_t valuation) {
     sd_ltl_node node = t->formula->nodes[n];
-    ways *to = &t->parts[n].ways;
-    way at_once = {0}, later = {t->parts[n].obligation, t->parts[n].eventuality};
+    cover *to = &t->parts[n].cover;
+    term at_once = {0}, later = {t->parts[n].obligation, t->parts[n].eventuality};
     to->count = 0;
     if (node.op < SD_LTL_AND) {
         bool holds = node.op == SD_LTL_TRUE || node.op == (valuation >> node.left & 1 ? SD_LTL_ATOM : SD_LTL_NOT_ATOM);
-        return holds ? add_way(t, to, at_once) : SD_OK;
+        return holds ? add_term(t, to, at_once) : SD_OK;
     }
-    const ways *left = &t->parts[node.left].ways, *right = &t->parts[node.right].ways;
+    const cover *left = &t->parts[node.left].cover, *right = &t->parts[node.right].cover;
     switch (node.op) {
     case SD_LTL_AND:
-        return add_both(t, to, left, right);
+        return add_conjunction(t, to, left, right);
     case SD_LTL_OR:
-        SD_TRY(add_ways(t, to, left, at_once));
-        return add_ways(t, to, right, at_once);
+        SD_TRY(add_terms(t, to, left, at_once));
+        return add_terms(t, to, right, at_once);
     case SD_LTL_UNTIL:
-        SD_TRY(add_ways(t, to, right, at_once));
-        return add_ways(t, to, left, later);
+        SD_TRY(add_terms(t, to, right, at_once));
+        return add_terms(t, to, left, later);
     case SD_LTL_RELEASE:
-        SD_TRY(add_both(t, to, left, right));
-        return add_ways(t, to, right, later);
+        SD_TRY(add_conjunction(t, to, left, right));
+        return add_terms(t, to, right, later);
     default:
-        return add_way(t, to, (way){t->parts[node.right].obligation, 0});
+        return add_term(t, to, (term){t->parts[node.right].obligation, 0});
     }
 }
 
@@ -173,13 +173,13 @@ static sd_status unfold_all(sd_tableau *t, uint64_t obligations, uint64_t valuat
 static sd_status make_edges(sd_tableau *t, uint32_t state, uint64_t valuation) {
     uint64_t obligations = *(const uint64_t *)sd_interned(&t->states, state);
     SD_TRY(unfold_all(t, obligations, valuation));
-    ways *all = &t->spare[0], *more = &t->spare[1];
+    cover *all = &t->spare[0], *more = &t->spare[1];
     all->count = 0;
-    SD_TRY(add_way(t, all, (way){0}));
+    SD_TRY(add_term(t, all, (term){0}));
     for (uint64_t rest = obligations; rest; rest &= rest - 1) {
         more->count = 0;
-        SD_TRY(add_both(t, more, all, &t->parts[t->obligations[__builtin_ctzll(rest)]].ways));
-        ways *fewer = all;
+        SD_TRY(add_conjunction(t, more, all, &t->parts[t->obligations[__builtin_ctzll(rest)]].cover));
+        cover *fewer = all;
         all = more;
         more = fewer;
     }
@@ -193,13 +193,13 @@ static sd_status make_edges(sd_tableau *t, uint32_t state, uint64_t valuation) {
 
 sd_status sd_tableau_edges(sd_tableau *tableau, uint32_t state, uint64_t valuation, const sd_tableau_edge **edges,
                            uint32_t *count, sd_error *err) {
-    uint64_t question[] = {state, valuation};
+    uint64_t key[] = {state, valuation};
     uint32_t id;
-    SD_TRY(sd_intern(&tableau->questions, question, sizeof question, &id));
+    SD_TRY(sd_intern(&tableau->edge_keys, key, sizeof key, &id));
     sd_status status = id + 1 < tableau->first_edge.count ? SD_OK : make_edges(tableau, state, valuation);
     if (status == SD_BAD_INPUT)
         return sd_fail(err, status, NULL, "the formula is too involved: it can fail in more than %d ways at one step",
-                       MAX_WAYS);
+                       MAX_TERMS);
     SD_TRY(status);
     *count = tableau->first_edge.at[id + 1] - tableau->first_edge.at[id];
     *edges = *count ? &tableau->edges.at[tableau->first_edge.at[id]] : NULL;
@@ -207,6 +207,6 @@ sd_status sd_tableau_edges(sd_tableau *tableau, uint32_t state, uint64_t valuati
 }
 
 uint64_t sd_tableau_bytes(const sd_tableau *tableau) {
-    uint64_t keys = (uint64_t)sd_interner_count(&tableau->states) + sd_interner_count(&tableau->questions);
+    uint64_t keys = (uint64_t)sd_interner_count(&tableau->states) + sd_interner_count(&tableau->edge_keys);
     return keys * 64 + tableau->edges.capacity * sizeof *tableau->edges.at;
 }

@@ -3,7 +3,7 @@
  * always be reached, which is enough for a goal. Deadlocks need no proviso. */
 #include "check/property/ample.h"
 
-#include "check/property/product.h"
+#include "gen/explicit/set.h"
 
 #include <string.h>
 
@@ -66,5 +66,5 @@ sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves
 }
 
 uint64_t sd_ample_bytes(const sd_ample *ample) {
-    return sd_set_bytes(&ample->reduced);
+    return sd_state_set_bytes(&ample->reduced);
 }

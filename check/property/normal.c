@@ -43,8 +43,8 @@ struct sd_normal {
 };
 
 uint64_t sd_normal_bytes(const sd_normal *n) {
-    return sd_set_bytes(&n->vectors) + n->states.capacity * sizeof(spec_state) + n->edges.capacity * sizeof(edge) +
-           (n->member_count + n->members.capacity) * sizeof(uint32_t) +
+    return sd_state_set_bytes(&n->vectors) + n->states.capacity * sizeof(spec_state) +
+           n->edges.capacity * sizeof(edge) + (n->member_count + n->members.capacity) * sizeof(uint32_t) +
            (n->diverges.count + n->step_targets.count) * 64;
 }
 

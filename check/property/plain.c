@@ -3,15 +3,16 @@
 
 #include <string.h>
 
-/* ---- Deadlock: SD_ARRIVAL says whether the last step was a termination ---- */
+/* ---- Deadlock: SD_LAST_STEP says whether the last step was a termination ---- */
 
 static sd_status expand_deadlock(sd_product *product, const int32_t *node) {
     SD_TRY(sd_product_moves(product, node));
     const sd_move *moves = product->moves.moves.at;
-    if (!product->moves.moves.count && (!node[SD_ARRIVAL] || product->problem->property.kind == SD_NONTERMINATING))
+    if (!product->moves.moves.count && (!node[SD_LAST_STEP] || product->problem->property.kind == SD_NONTERMINATING))
         product->kind = SD_NODE_GOAL;
     for (uint32_t m = 0; m < product->moves.moves.count; m++)
-        SD_TRY(sd_product_link(product, (sd_link){.move = m, .monitor[SD_ARRIVAL] = moves[m].terminates}));
+        SD_TRY(
+            sd_product_add_edge(product, (sd_product_edge){.move = m, .monitor[SD_LAST_STEP] = moves[m].terminates}));
     return SD_OK;
 }
 
@@ -19,13 +20,13 @@ static sd_status start_deadlock(sd_product *product) {
     sd_moves *ahead;
     SD_TRY(SD_NEW(product->arena, ahead, 1));
     ahead->arena = product->arena;
-    product->memory = ahead;
+    product->data = ahead;
     return SD_OK;
 }
 
 /* The fewer moves, the nearer to having none. */
 static sd_status distance_to_deadlock(sd_product *product, const int32_t *node, uint32_t *out) {
-    sd_moves *ahead = product->memory;
+    sd_moves *ahead = product->data;
     SD_TRY(product->problem->model->ops->moves(product->stepper, sd_state_of(node), ahead, product->err));
     *out = (uint32_t)ahead->moves.count;
     return SD_OK;
@@ -33,7 +34,7 @@ static sd_status distance_to_deadlock(sd_product *product, const int32_t *node, 
 
 static void explain_deadlock(sd_product *product, const int32_t *node, sd_text *out) {
     (void)product;
-    sd_text_add(out, node[SD_ARRIVAL] ? "it has then terminated" : "it is then deadlocked");
+    sd_text_add(out, node[SD_LAST_STEP] ? "it has then terminated" : "it is then deadlocked");
 }
 
 const sd_monitor sd_deadlock_monitor = {
@@ -54,10 +55,10 @@ static sd_status expand_goal(sd_product *product, const int32_t *node) {
     }
     SD_TRY(sd_product_moves(product, node));
     for (uint32_t m = 0; m < product->moves.moves.count; m++) {
-        sd_link link = {.move = m};
+        sd_product_edge edge = {.move = m};
         if (problem->atoms[0].event)
-            SD_TRY(sd_product_arrival(product, product->moves.moves.at[m].label, &link.monitor[SD_ARRIVAL]));
-        SD_TRY(sd_product_link(product, link));
+            SD_TRY(sd_product_last_step(product, product->moves.moves.at[m].label, &edge.monitor[SD_LAST_STEP]));
+        SD_TRY(sd_product_add_edge(product, edge));
     }
     return SD_OK;
 }
@@ -86,21 +87,21 @@ typedef struct {
 static sd_status start_determinism(sd_product *product) {
     determinism *d;
     SD_TRY(SD_NEW(product->arena, d, 1));
-    product->memory = d;
+    product->data = d;
     SD_TRY(SD_NEW(product->arena, d->targets[0], product->width));
     return SD_NEW(product->arena, d->targets[1], product->width);
 }
 
 static bool same_target(sd_product *product, const int32_t *node, uint32_t a, uint32_t b) {
-    determinism *d = product->memory;
-    sd_product_follow(product, node, &(sd_link){.move = a}, d->targets[0]);
-    sd_product_follow(product, node, &(sd_link){.move = b}, d->targets[1]);
+    determinism *d = product->data;
+    sd_product_follow(product, node, &(sd_product_edge){.move = a}, d->targets[0]);
+    sd_product_follow(product, node, &(sd_product_edge){.move = b}, d->targets[1]);
     size_t slots = product->width - product->problem->model->hidden_count;
     return memcmp(d->targets[0], d->targets[1], slots * sizeof *node) == 0;
 }
 
 static sd_status expand_determinism(sd_product *product, const int32_t *node) {
-    determinism *d = product->memory;
+    determinism *d = product->data;
     SD_TRY(sd_product_moves(product, node));
     const sd_move *moves = product->moves.moves.at;
     for (uint32_t m = 0; m < product->moves.moves.count; m++) {
@@ -113,14 +114,14 @@ static sd_status expand_determinism(sd_product *product, const int32_t *node) {
             return SD_OK;
         }
         d->latest.at[label] = m;
-        SD_TRY(sd_product_link(product, (sd_link){.move = m}));
+        SD_TRY(sd_product_add_edge(product, (sd_product_edge){.move = m}));
     }
     return SD_OK;
 }
 
 static void explain_determinism(sd_product *product, const int32_t *node, sd_text *out) {
     (void)node;
-    const determinism *d = product->memory;
+    const determinism *d = product->data;
     sd_text_printf(out, "%s can then lead to two different states", sd_product_label(product, d->ambiguous));
 }
 
@@ -132,8 +133,8 @@ const sd_monitor sd_determinism_monitor = {
 static sd_status expand_divergence(sd_product *product, const int32_t *node) {
     SD_TRY(sd_product_moves(product, node));
     for (uint32_t m = 0; m < product->moves.moves.count; m++)
-        SD_TRY(
-            sd_product_link(product, (sd_link){.move = m, .recurs = product->moves.moves.at[m].label == SD_LABEL_TAU}));
+        SD_TRY(sd_product_add_edge(
+            product, (sd_product_edge){.move = m, .recurs = product->moves.moves.at[m].label == SD_LABEL_TAU}));
     return SD_OK;
 }
 

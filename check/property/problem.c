@@ -20,7 +20,7 @@ typedef struct {
     SD_VEC(loaded_model) models;
     sd_problems *problems;
     sd_error *err;
-} poser;
+} problem_builder;
 
 /* ---- Models ---- */
 
@@ -38,7 +38,7 @@ bool sd_same_wording(const char *a, const char *b) {
     return *a == *b;
 }
 
-static sd_status load(poser *p, const char *process, uint64_t cutoff, const sd_model **out) {
+static sd_status load(problem_builder *p, const char *process, uint64_t cutoff, const sd_model **out) {
     for (size_t i = 0; i < p->models.count; i++)
         if (p->models.at[i].cutoff == cutoff && sd_same_wording(p->models.at[i].process, process)) {
             *out = p->models.at[i].model;
@@ -64,7 +64,8 @@ static sd_status new_source(sd_arena *arena, const char *name, const char *text,
 }
 
 /* The model sees the atom's text alone, so its complaint is moved to where the atom stands. */
-static sd_status compile(poser *p, const sd_model *model, const char *text, sd_span span, bool events, sd_atom *out) {
+static sd_status compile(problem_builder *p, const sd_model *model, const char *text, sd_span span, bool events,
+                         sd_atom *out) {
     const sd_source *source;
     SD_TRY(new_source(p->arena, span.source ? span.source->name : model->name, text, &source));
     sd_status status = model->ops->compile(model, p->arena, source, events, out, p->err);
@@ -77,7 +78,7 @@ static sd_status compile(poser *p, const sd_model *model, const char *text, sd_s
 }
 
 /* In a file, whose states may show nothing, a goal can be a label. */
-static sd_status compile_goal(poser *p, sd_problem *problem) {
+static sd_status compile_goal(problem_builder *p, sd_problem *problem) {
     const sd_property *property = &problem->property;
     sd_atom *atoms;
     problem->atom_count = property->objective ? 2 : 1;
@@ -88,7 +89,7 @@ static sd_status compile_goal(poser *p, sd_problem *problem) {
                                : SD_OK;
 }
 
-static sd_status compile_formula(poser *p, sd_problem *problem) {
+static sd_status compile_formula(problem_builder *p, sd_problem *problem) {
     sd_formula *formula = &problem->formula;
     SD_TRY(sd_ltl_parse(p->arena, problem->property.argument, problem->property.span, formula, p->err));
     sd_atom *atoms;
@@ -103,7 +104,7 @@ static sd_status compile_formula(poser *p, sd_problem *problem) {
 /* ---- Reduction ---- */
 
 /* What keeps a partial-order reduction from preserving the verdict, or NULL. */
-static const char *obstacle(const sd_problem *problem, sd_por por) {
+static const char *why_not_reducible(const sd_problem *problem, sd_por por) {
     sd_property_kind kind = problem->property.kind;
     if (por == SD_POR_SLEEP)
         return "sleep sets save no states and lose cycles";
@@ -120,8 +121,8 @@ static const char *obstacle(const sd_problem *problem, sd_por por) {
     return NULL;
 }
 
-static sd_status reduce(poser *p, sd_problem *problem) {
-    if (p->gen->por == SD_POR_NONE || (problem->unreduced = obstacle(problem, p->gen->por)) != NULL)
+static sd_status reduce(problem_builder *p, sd_problem *problem) {
+    if (p->gen->por == SD_POR_NONE || (problem->unreduced = why_not_reducible(problem, p->gen->por)) != NULL)
         return SD_OK;
     return sd_reduction_new(p->arena, problem->model, p->gen->por, problem->atoms, problem->atom_count,
                             &problem->reduction, p->err);
@@ -129,7 +130,7 @@ static sd_status reduce(poser *p, sd_problem *problem) {
 
 /* ---- Properties ---- */
 
-static sd_status pose(poser *p, const sd_property *property, uint32_t assertion) {
+static sd_status add_problem(problem_builder *p, const sd_property *property, uint32_t assertion) {
     sd_problem problem = {.property = *property, .assertion = assertion};
     SD_TRY(load(p, property->process ? property->process : p->gen->process, p->gen->cutoff, &problem.model));
     switch (property->kind) {
@@ -153,20 +154,20 @@ static sd_status pose(poser *p, const sd_property *property, uint32_t assertion)
     return SD_PUSH(p->arena, *p->problems, problem);
 }
 
-static sd_status pose_deadlock(poser *p) {
-    return pose(p, &(sd_property){.kind = SD_DEADLOCK_FREE, .text = "deadlockfree"}, 0);
+static sd_status add_deadlock_problem(problem_builder *p) {
+    return add_problem(p, &(sd_property){.kind = SD_DEADLOCK_FREE, .text = "deadlockfree"}, 0);
 }
 
-static sd_status pose_option(poser *p, sd_property_kind kind, const char *option, const char *word,
-                             const char *argument) {
+static sd_status add_option_problem(problem_builder *p, sd_property_kind kind, const char *option, const char *word,
+                                    const char *argument) {
     sd_property property = {.kind = kind, .argument = argument, .span = {NULL, 1, 1, 1}};
     SD_TRY(new_source(p->arena, option, argument, &property.span.source));
     SD_TRY(sd_format(p->arena, &property.text, "%s%s", word, argument));
-    return pose(p, &property, 0);
+    return add_problem(p, &property, 0);
 }
 
 /* A process among the options picks the assertions about it. */
-static sd_status pose_assertions(poser *p, uint64_t wanted) {
+static sd_status add_assertion_problems(problem_builder *p, uint64_t wanted) {
     const sd_model *model;
     const char *process = p->gen->process;
     SD_TRY(load(p, process, p->gen->cutoff, &model));
@@ -180,22 +181,22 @@ static sd_status pose_assertions(poser *p, uint64_t wanted) {
             return sd_fail(p->err, SD_BAD_INPUT, p->input->name, "assertion %" PRIu64 " is about %s, not %s", wanted,
                            assertion->process, process);
         if (wanted ? wanted == i + 1 : !other_process)
-            SD_TRY(pose(p, assertion, i + 1));
+            SD_TRY(add_problem(p, assertion, i + 1));
     }
-    return p->problems->count ? SD_OK : pose_deadlock(p);
+    return p->problems->count ? SD_OK : add_deadlock_problem(p);
 }
 
-sd_status sd_problems_pose(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
-                           const sd_check_options *options, sd_problems *out, sd_error *err) {
+sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
+                          const sd_check_options *options, sd_problems *out, sd_error *err) {
     *out = (sd_problems){0};
-    poser p = {.arena = arena, .input = input, .gen = gen, .problems = out, .err = err};
+    problem_builder p = {.arena = arena, .input = input, .gen = gen, .problems = out, .err = err};
     if (options->deadlock)
-        return pose_deadlock(&p);
+        return add_deadlock_problem(&p);
     if (options->never)
-        return pose_option(&p, SD_NEVER, "--never", "never ", options->never);
+        return add_option_problem(&p, SD_NEVER, "--never", "never ", options->never);
     if (options->reach)
-        return pose_option(&p, SD_REACHES, "--reach", "reaches ", options->reach);
+        return add_option_problem(&p, SD_REACHES, "--reach", "reaches ", options->reach);
     if (options->ltl)
-        return pose_option(&p, SD_LTL, "--ltl", "", options->ltl);
-    return pose_assertions(&p, options->assertion);
+        return add_option_problem(&p, SD_LTL, "--ltl", "", options->ltl);
+    return add_assertion_problems(&p, options->assertion);
 }

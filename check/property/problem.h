@@ -2,9 +2,10 @@
 #ifndef SD_CHECK_PROPERTY_PROBLEM_H
 #define SD_CHECK_PROPERTY_PROBLEM_H
 
-#include "check/check.h"
 #include "check/ltl/formula.h"
+#include "check/options.h"
 #include "gen/reduce/reduce.h"
+#include "model/input.h"
 
 typedef struct {
     sd_property property;
@@ -23,8 +24,8 @@ typedef SD_VEC(sd_problem) sd_problems;
 /* Whether two processes or properties are written alike, but for blanks and `()`. Either may be NULL. */
 bool sd_same_wording(const char *a, const char *b);
 
-/* The problems that the options pose, each with the model loaded for its own process. */
-sd_status sd_problems_pose(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
-                           const sd_check_options *options, sd_problems *out, sd_error *err);
+/* The problems that the options add_problem, each with the model loaded for its own process. */
+sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
+                          const sd_check_options *options, sd_problems *out, sd_error *err);
 
 #endif

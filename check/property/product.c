@@ -4,21 +4,8 @@
 
 #include <string.h>
 
-static const sd_monitor *const monitors[] = {
-    [SD_DEADLOCK_FREE] = &sd_deadlock_monitor,
-    [SD_NONTERMINATING] = &sd_deadlock_monitor,
-    [SD_DIVERGENCE_FREE] = &sd_divergence_monitor,
-    [SD_DETERMINISTIC] = &sd_determinism_monitor,
-    [SD_REACHES] = &sd_goal_monitor,
-    [SD_NEVER] = &sd_goal_monitor,
-    [SD_LTL] = &sd_formula_monitor,
-    [SD_CLAIM] = &sd_claim_monitor,
-    [SD_REFINES_TRACES] = &sd_refinement_monitor,
-    [SD_REFINES_FAILURES] = &sd_refinement_monitor,
-    [SD_REFINES_DIVERGENCES] = &sd_refinement_monitor,
-};
-
-sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, sd_error *err, sd_product **out) {
+sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, const sd_monitor *monitor, sd_error *err,
+                         sd_product **out) {
     const sd_model *model = problem->model;
     int32_t *initial;
     SD_TRY(SD_NEW(arena, initial, SD_MONITOR_SLOTS + model->slot_count));
@@ -29,7 +16,7 @@ sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, sd_error *e
     *product = (sd_product){.arena = arena,
                             .err = err,
                             .problem = problem,
-                            .monitor = monitors[problem->property.kind],
+                            .monitor = monitor,
                             .width = SD_MONITOR_SLOTS + model->slot_count,
                             .initial = initial,
                             .max_states = UINT64_MAX,
@@ -48,7 +35,7 @@ bool sd_product_is_abstract(const sd_product *product, const int32_t *node) {
 
 sd_status sd_product_expand(sd_product *product, const int32_t *node) {
     product->kind = SD_NODE_PLAIN;
-    product->links.count = 0;
+    product->edges.count = 0;
     if ((product->concrete || !product->met_abstract) && sd_product_is_abstract(product, node)) {
         product->met_abstract = true;
         if (product->concrete)
@@ -57,11 +44,11 @@ sd_status sd_product_expand(sd_product *product, const int32_t *node) {
     return product->monitor->expand(product, node);
 }
 
-void sd_product_follow(const sd_product *product, const int32_t *node, const sd_link *link, int32_t *target) {
+void sd_product_follow(const sd_product *product, const int32_t *node, const sd_product_edge *edge, int32_t *target) {
     memcpy(target, node, product->width * sizeof *target);
-    memcpy(target, link->monitor, sizeof link->monitor);
-    if (link->move != SD_NONE)
-        sd_move_apply(&product->moves, &product->moves.moves.at[link->move], target + SD_MONITOR_SLOTS);
+    memcpy(target, edge->monitor, sizeof edge->monitor);
+    if (edge->move != SD_NONE)
+        sd_move_apply(&product->moves, &product->moves.moves.at[edge->move], target + SD_MONITOR_SLOTS);
 }
 
 uint64_t sd_product_bytes(const sd_product *product) {
@@ -82,7 +69,7 @@ sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index) {
     return SD_OK;
 }
 
-static uint32_t meet_label(sd_product *product, const char *label) {
+static uint32_t first_atom_naming(sd_product *product, const char *label) {
     const sd_problem *problem = product->problem;
     uint64_t naming = 0;
     for (uint32_t a = 0; a < problem->atom_count; a++)
@@ -92,10 +79,10 @@ static uint32_t meet_label(sd_product *product, const char *label) {
     return (uint32_t)__builtin_ffsll((long long)naming);
 }
 
-sd_status sd_product_arrival(sd_product *product, uint32_t label, int32_t *out) {
+sd_status sd_product_last_step(sd_product *product, uint32_t label, int32_t *out) {
     SD_TRY(sd_ids_cover(product->arena, &product->events, label));
     if (product->events.at[label] == SD_NONE)
-        product->events.at[label] = meet_label(product, sd_product_label(product, label));
+        product->events.at[label] = first_atom_naming(product, sd_product_label(product, label));
     *out = (int32_t)product->events.at[label];
     return SD_OK;
 }
@@ -104,7 +91,7 @@ sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *no
     const sd_problem *problem = product->problem;
     const char *event = problem->atoms[atom].event;
     if (event) { /* two atoms can spell one label differently */
-        *out = node[SD_ARRIVAL] && strcmp(event, problem->atoms[node[SD_ARRIVAL] - 1].event) == 0;
+        *out = node[SD_LAST_STEP] && strcmp(event, problem->atoms[node[SD_LAST_STEP] - 1].event) == 0;
         return SD_OK;
     }
     int32_t value;

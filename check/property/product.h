@@ -1,7 +1,7 @@
 /* The product of a model and the monitor of a property: the graph that every search walks.
  *
  * A node is a vector: the monitor's slots, and then the model's state. Whatever the property, a search looks for one
- * of two things: a goal node, or a cycle of recurring links that postpones nothing for ever. */
+ * of two things: a goal node, or a cycle of recurring edges that postpones nothing for ever. */
 #ifndef SD_CHECK_PROPERTY_PRODUCT_H
 #define SD_CHECK_PROPERTY_PRODUCT_H
 
@@ -10,14 +10,14 @@
 #include "gen/explicit/set.h"
 
 /* The monitor's slots, which start at 0. */
-enum { SD_MODE, SD_ARRIVAL, SD_MONITOR_SLOTS };
+enum { SD_MONITOR_STATE, SD_LAST_STEP, SD_MONITOR_SLOTS };
 
 typedef struct {
     uint32_t move; /* SD_NONE: a stuck state repeats */
     int32_t monitor[SD_MONITOR_SLOTS];
     bool recurs;        /* it may be part of a bad cycle */
-    uint32_t postponed; /* a bit for each thing that such a cycle must do, and this link does not */
-} sd_link;
+    uint32_t postponed; /* a bit for each thing that such a cycle must do, and this edge does not */
+} sd_product_edge;
 
 typedef enum {
     SD_NODE_PLAIN,
@@ -29,7 +29,7 @@ typedef struct sd_product sd_product;
 
 typedef struct {
     sd_status (*start)(sd_product *product);
-    /* Sets the product's `kind`, if not plain, and adds the links. */
+    /* Sets the product's `kind`, if not plain, and adds the edges. */
     sd_status (*expand)(sd_product *product, const int32_t *node);
     /* An estimate of how far the goal is. */
     sd_status (*distance)(sd_product *product, const int32_t *node, uint32_t *out);
@@ -44,7 +44,7 @@ struct sd_product {
     sd_error *err;
     const sd_problem *problem;
     const sd_monitor *monitor;
-    void *memory; /* the monitor's */
+    void *data; /* the monitor's */
     sd_stepper *stepper;
     struct sd_ample *ample;
     sd_ids events; /* by label: 1 + the first atom that names it, 0 if none does, SD_NONE if no move had it yet */
@@ -64,14 +64,15 @@ struct sd_product {
     sd_node_kind kind;
     int32_t objective;
     sd_moves moves;
-    SD_VEC(sd_link) links;
+    SD_VEC(sd_product_edge) edges;
 };
 
 /* Later failures of the product are reported in `err`. */
-sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, sd_error *err, sd_product **out);
+sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, const sd_monitor *monitor, sd_error *err,
+                         sd_product **out);
 sd_status sd_product_expand(sd_product *product, const int32_t *node);
-/* Where a link of the node that was expanded last leads. */
-void sd_product_follow(const sd_product *product, const int32_t *node, const sd_link *link, int32_t *target);
+/* Where a edge of the node that was expanded last leads. */
+void sd_product_follow(const sd_product *product, const int32_t *node, const sd_product_edge *edge, int32_t *target);
 bool sd_product_is_abstract(const sd_product *product, const int32_t *node);
 /* The memory that grows as the product is explored. */
 uint64_t sd_product_bytes(const sd_product *product);
@@ -80,30 +81,22 @@ static inline const int32_t *sd_state_of(const int32_t *node) {
     return node + SD_MONITOR_SLOTS;
 }
 
-/* With what its next growth will take. */
-static inline uint64_t sd_set_bytes(const sd_state_set *set) {
-    return (set->packed.capacity + set->table_size) * sizeof(uint64_t) + sd_state_set_next_growth(set);
-}
-
 /* ---- For monitors ---- */
-
-extern const sd_monitor sd_deadlock_monitor, sd_goal_monitor, sd_determinism_monitor, sd_divergence_monitor,
-    sd_formula_monitor, sd_claim_monitor, sd_refinement_monitor;
 
 /* Fills product->moves, reduced if the problem asks for that. */
 sd_status sd_product_moves(sd_product *product, const int32_t *node);
-/* What SD_ARRIVAL becomes, for a monitor whose atoms may be events. */
-sd_status sd_product_arrival(sd_product *product, uint32_t label, int32_t *out);
+/* What SD_LAST_STEP becomes, for a monitor whose atoms may be events. */
+sd_status sd_product_last_step(sd_product *product, uint32_t label, int32_t *out);
 /* An event holds if the step that led to the node had its label. */
 sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *node, bool *out);
 
-static inline sd_status sd_product_link(sd_product *product, sd_link link) {
-    return SD_PUSH(product->arena, product->links, link);
+static inline sd_status sd_product_add_edge(sd_product *product, sd_product_edge edge) {
+    return SD_PUSH(product->arena, product->edges, edge);
 }
 
 /* The repetition of a stuck state is a move that writes nothing. */
-static inline sd_move sd_link_move(const sd_product *product, const sd_link *link) {
-    return link->move == SD_NONE ? (sd_move){0} : product->moves.moves.at[link->move];
+static inline sd_move sd_edge_move(const sd_product *product, const sd_product_edge *edge) {
+    return edge->move == SD_NONE ? (sd_move){0} : product->moves.moves.at[edge->move];
 }
 
 static inline const char *sd_product_label(const sd_product *product, uint32_t label) {

@@ -1,6 +1,6 @@
-/* The monitor of the three refinements. SD_MODE is the set of states that the specification can be in after the same
- * trace. Traces: that set is never empty. Failures: it can also refuse all that a stable state of the model refuses.
- * Failures-divergences: the model also does not diverge, but anything goes once the specification can. */
+/* The monitor of the three refinements. SD_MONITOR_STATE is the set of states that the specification can be in after
+ * the same trace. Traces: that set is never empty. Failures: it can also refuse all that a stable state of the model
+ * refuses. Failures-divergences: the model also does not diverge, but anything goes once the specification can. */
 #include "base/ids.h"
 #include "check/property/normal.h"
 #include "check/property/product.h"
@@ -25,7 +25,7 @@ typedef struct {
 static sd_status start(sd_product *product) {
     refinement *r;
     SD_TRY(SD_NEW(product->arena, r, 1));
-    product->memory = r;
+    product->data = r;
     const sd_model *model = product->problem->model;
     SD_TRY(sd_state_set_start(product->arena, model->slot_count, model->hidden_count, model->initial, &r->states));
     return sd_normal_new(product->arena, product->problem->specification, &product->max_states, &product->max_memory,
@@ -33,7 +33,7 @@ static sd_status start(sd_product *product) {
 }
 
 static sd_status event_of(sd_product *product, uint32_t label, uint32_t *event) {
-    refinement *r = product->memory;
+    refinement *r = product->data;
     SD_TRY(sd_ids_cover(product->arena, &r->events, label));
     if (r->events.at[label] == SD_NONE)
         SD_TRY(sd_normal_event(r->normal, sd_product_label(product, label), &r->events.at[label]));
@@ -42,28 +42,28 @@ static sd_status event_of(sd_product *product, uint32_t label, uint32_t *event) 
 }
 
 /* Leaves the event of each visible move in `offers`. */
-static sd_status link_moves(sd_product *product, int32_t set) {
-    refinement *r = product->memory;
+static sd_status add_edges(sd_product *product, int32_t set) {
+    refinement *r = product->data;
     r->offers.count = 0;
     for (uint32_t m = 0; m < product->moves.moves.count; m++) {
         uint32_t label = product->moves.moves.at[m].label, event;
-        sd_link link = {.move = m, .monitor[SD_MODE] = set};
+        sd_product_edge edge = {.move = m, .monitor[SD_MONITOR_STATE] = set};
         if (label == SD_LABEL_TAU) {
-            link.recurs = product->problem->property.kind == SD_REFINES_DIVERGENCES;
+            edge.recurs = product->problem->property.kind == SD_REFINES_DIVERGENCES;
         } else {
             SD_TRY(event_of(product, label, &event));
             SD_TRY(SD_PUSH(product->arena, r->offers, event));
-            SD_TRY(sd_normal_after(r->normal, set, event, &link.monitor[SD_MODE]));
+            SD_TRY(sd_normal_after(r->normal, set, event, &edge.monitor[SD_MONITOR_STATE]));
         }
-        SD_TRY(sd_product_link(product, link));
+        SD_TRY(sd_product_add_edge(product, edge));
     }
     return SD_OK;
 }
 
 /* A smaller set allows less, so whatever can go wrong from this node does from one with the same state and a subset. */
 static sd_status check_subsumed(sd_product *product, const int32_t *node, bool *subsumed) {
-    refinement *r = product->memory;
-    int32_t set = node[SD_MODE];
+    refinement *r = product->data;
+    int32_t set = node[SD_MONITOR_STATE];
     uint32_t state;
     SD_TRY(sd_state_set_add(&r->states, sd_state_of(node), &state));
     SD_TRY(sd_ids_cover(product->arena, &r->first_least, state));
@@ -84,9 +84,9 @@ static sd_status check_subsumed(sd_product *product, const int32_t *node, bool *
 }
 
 static sd_status expand(sd_product *product, const int32_t *node) {
-    refinement *r = product->memory;
+    refinement *r = product->data;
     sd_property_kind kind = product->problem->property.kind;
-    int32_t set = node[SD_MODE];
+    int32_t set = node[SD_MONITOR_STATE];
     if (set == 0)
         SD_TRY(sd_normal_start(r->normal, &set));
     if (set < 0) {
@@ -101,7 +101,7 @@ static sd_status expand(sd_product *product, const int32_t *node) {
     if (subsumed)
         return SD_OK;
     SD_TRY(sd_product_moves(product, node));
-    SD_TRY(link_moves(product, set));
+    SD_TRY(add_edges(product, set));
     if (kind == SD_REFINES_TRACES || r->offers.count < product->moves.moves.count)
         return SD_OK;
     sd_ids_sort_distinct(&r->offers);
@@ -130,7 +130,7 @@ static void list_offers(const sd_product *product, sd_text *out) {
 
 static void explain(sd_product *product, const int32_t *node, sd_text *out) {
     const char *specification = product->problem->property.argument;
-    if (node[SD_MODE] == SD_NO_TRACE) {
+    if (node[SD_MONITOR_STATE] == SD_NO_TRACE) {
         sd_text_printf(out, "%s cannot take the last step", specification);
         return;
     }
@@ -140,8 +140,8 @@ static void explain(sd_product *product, const int32_t *node, sd_text *out) {
 }
 
 static uint64_t bytes(const sd_product *product) {
-    const refinement *r = product->memory;
-    return sd_normal_bytes(r->normal) + sd_set_bytes(&r->states) + r->first_least.capacity * sizeof(uint32_t) +
+    const refinement *r = product->data;
+    return sd_normal_bytes(r->normal) + sd_state_set_bytes(&r->states) + r->first_least.capacity * sizeof(uint32_t) +
            r->least.capacity * sizeof(least_set);
 }
 

@@ -1,6 +1,8 @@
 /* Keeping a search within its memory. A depth-first search needs only the way to the nodes that wait; the rest of the
  * region is a cache that spares it second visits, and part of that is evicted when memory is full. */
-#include "check/search/strategy.h"
+#include "check/search/cache.h"
+
+#include "check/search/record.h"
 
 enum {
     WORKSPACE = 1 << 14, /* the nodes that a search which forgets may hold without needing them */
@@ -10,11 +12,11 @@ enum {
 };
 
 static uint64_t bytes_held(const sd_search *search) {
-    return sd_region_bytes(&search->region) + search->queue.entries.capacity * sizeof(sd_waiting) +
+    return sd_region_bytes(&search->region) + search->queue.entries.capacity * sizeof(sd_queue_entry) +
            search->bit_count / 8 + sd_product_bytes(search->product);
 }
 
-static size_t keep_way_to(const sd_region *region, uint32_t node, uint32_t *numbers) {
+static size_t keep_path_to(const sd_region *region, uint32_t node, uint32_t *numbers) {
     size_t count = 0;
     for (; node != SD_NONE && numbers[node] == SD_NONE; node = region->nodes.at[node].parent, count++)
         numbers[node] = KEPT;
@@ -24,13 +26,13 @@ static size_t keep_way_to(const sd_region *region, uint32_t node, uint32_t *numb
 /* Marks the root, the waiting nodes and the ways to them, and counts them. */
 static size_t keep_needed(sd_search *search, uint32_t *numbers) {
     sd_queue *queue = &search->queue;
-    size_t needed = keep_way_to(&search->region, 0, numbers), waiting = 0;
+    size_t needed = keep_path_to(&search->region, 0, numbers), waiting = 0;
     for (size_t i = 0; i < queue->entries.count; i++) {
         uint32_t node = queue->entries.at[i].node;
         if (search->region.nodes.at[node].expanded && search->strategy->visited != SD_VISITED_NEVER)
             continue;
         queue->entries.at[waiting++] = queue->entries.at[i];
-        needed += keep_way_to(&search->region, node, numbers);
+        needed += keep_path_to(&search->region, node, numbers);
     }
     queue->entries.count = waiting;
     return needed;
@@ -66,8 +68,8 @@ static sd_status evict(sd_search *search) {
         return sd_search_give_up(search, SD_GAP_MEMORY);
     if (!search->strategy->forgets)
         keep_cached(&search->region, count - needed, numbers);
-    if (search->region.hops.count) /* a cycle may be cut */
-        sd_search_miss(search, SD_GAP_MEMORY);
+    if (search->region.edges.count) /* a cycle may be cut */
+        sd_search_mark_incomplete(search, SD_GAP_MEMORY);
     SD_TRY(sd_region_forget(&search->region, numbers));
     for (size_t i = 0; i < search->queue.entries.count; i++)
         search->queue.entries.at[i].node = numbers[search->queue.entries.at[i].node];
@@ -83,7 +85,7 @@ sd_status sd_search_make_room(sd_search *search) {
         return SD_OK;
     if (!strategy->forgets && (strategy->order != SD_NEWEST_FIRST || strategy->visited != SD_VISITED_EXACTLY))
         return sd_search_give_up(search, SD_GAP_MEMORY);
-    SD_TRY(sd_search_settle(search));
+    SD_TRY(sd_search_record_pending(search));
     if (search->done)
         return SD_OK;
     if (search->options.budget == UINT64_MAX)

@@ -1,35 +1,36 @@
-/* Finds bad cycles among the stored hops. A strongly connected component holds one exactly when nothing is postponed
- * on all of its hops. Tarjan's algorithm is written out here because a portfolio runs it on several threads at once,
- * over hops that are too many to copy. */
+/* Finds bad cycles among the stored edges. A strongly connected component holds one exactly when nothing is postponed
+ * on all of its edges. Tarjan's algorithm is written out here because a portfolio runs it on several threads at once,
+ * over edges that are too many to copy. */
+#include "check/search/lasso.h"
+
 #include "base/intern.h"
-#include "check/search/region.h"
 
 enum {
     SHORTENING_STEPS = 1 << 20, /* after which no further start of the cycle is tried */
-    IN_ANY_ORDER = 4,           /* more duties than this are done in a fixed order, so that the search stays linear */
+    IN_ANY_ORDER = 4,           /* more pending than this are done in a fixed order, so that the search stays linear */
 };
 
 typedef struct {
     uint32_t node, low;
-    const sd_hop *next;
+    const sd_stored_edge *next;
 } frame;
 
 /* A component is known by its first node. */
 typedef struct {
     sd_arena *arena;
     const sd_region *region;
-    uint32_t count; /* no later node has hops */
+    uint32_t count; /* no later node has edges */
     uint32_t *order, *component, visited;
     sd_ids unplaced;
     SD_VEC(frame) frames;
-    uint32_t *always, *sometimes; /* by component: what all of its hops postpone, and what some do */
+    uint32_t *always, *sometimes; /* by component: what all of its edges postpone, and what some do */
     uint64_t steps;
 } finder;
 
-static const sd_hop *hops_of(const finder *f, uint32_t node) {
-    static const sd_hop end = {.target = SD_NONE};
-    uint32_t first = f->region->first_hop.at[node];
-    return first == SD_NONE ? &end : &f->region->hops.at[first];
+static const sd_stored_edge *edges_of(const finder *f, uint32_t node) {
+    static const sd_stored_edge end = {.target = SD_NONE};
+    uint32_t first = f->region->first_edge.at[node];
+    return first == SD_NONE ? &end : &f->region->edges.at[first];
 }
 
 /* ---- Components ---- */
@@ -37,7 +38,7 @@ static const sd_hop *hops_of(const finder *f, uint32_t node) {
 static sd_status enter(finder *f, uint32_t node) {
     f->order[node] = ++f->visited;
     SD_TRY(SD_PUSH(f->arena, f->unplaced, node));
-    return SD_PUSH(f->arena, f->frames, (frame){node, f->order[node], hops_of(f, node)});
+    return SD_PUSH(f->arena, f->frames, (frame){node, f->order[node], edges_of(f, node)});
 }
 
 static void leave(finder *f) {
@@ -66,8 +67,8 @@ static sd_status place_from(finder *f, uint32_t start) {
     return SD_OK;
 }
 
-static bool stays_inside(const finder *f, uint32_t node, const sd_hop *hop) {
-    return hop->target < f->count && f->component[hop->target] == f->component[node];
+static bool stays_inside(const finder *f, uint32_t node, const sd_stored_edge *edge) {
+    return edge->target < f->count && f->component[edge->target] == f->component[node];
 }
 
 static sd_status find_components(finder *f) {
@@ -81,10 +82,10 @@ static sd_status find_components(finder *f) {
     SD_TRY(sd_new_nones(f->arena, f->count, &f->always));
     SD_TRY(SD_NEW(f->arena, f->sometimes, f->count));
     for (uint32_t node = 0; node < f->count; node++)
-        for (const sd_hop *hop = hops_of(f, node); hop->target != SD_NONE; hop++)
-            if (stays_inside(f, node, hop)) {
-                f->always[f->component[node]] &= hop->postponed;
-                f->sometimes[f->component[node]] |= hop->postponed;
+        for (const sd_stored_edge *edge = edges_of(f, node); edge->target != SD_NONE; edge++)
+            if (stays_inside(f, node, edge)) {
+                f->always[f->component[node]] &= edge->postponed;
+                f->sometimes[f->component[node]] |= edge->postponed;
             }
     return SD_OK;
 }
@@ -92,31 +93,31 @@ static sd_status find_components(finder *f) {
 /* ---- The shortest bad cycle through a node ---- */
 
 typedef struct {
-    uint32_t node, duties; /* what has been postponed on every hop so far */
+    uint32_t node, pending; /* what has been postponed on every edge so far */
 } place;
 
 typedef struct {
     uint32_t from, length;
-    sd_hop hop;
+    sd_stored_edge edge;
 } arrival;
 
-static uint32_t duties_after(uint32_t duties, uint32_t postponed) {
-    uint32_t left = duties & postponed;
-    return __builtin_popcount(duties) <= IN_ANY_ORDER ? left : duties & -(left & -left);
+static uint32_t pending_after(uint32_t pending, uint32_t postponed) {
+    uint32_t left = pending & postponed;
+    return __builtin_popcount(pending) <= IN_ANY_ORDER ? left : pending & -(left & -left);
 }
 
 static sd_status close_lasso(sd_arena *arena, const finder *f, uint32_t start, const arrival *arrivals, arrival last,
                              sd_path *out) {
     SD_TRY(sd_region_path(arena, f->region, start, out));
-    SD_TRY(SD_RESERVE(arena, out->hops, last.length));
-    out->loop = (uint32_t)out->hops.count;
-    out->hops.count += last.length;
+    SD_TRY(SD_RESERVE(arena, out->edges, last.length));
+    out->loop = (uint32_t)out->edges.count;
+    out->edges.count += last.length;
     for (; last.length; last = arrivals[last.from])
-        out->hops.at[out->loop + last.length - 1] = last.hop;
+        out->edges.at[out->loop + last.length - 1] = last.edge;
     return SD_OK;
 }
 
-/* Breadth first. Replaces `best` if there is a cycle of fewer than `limit` hops. */
+/* Breadth first. Replaces `best` if there is a cycle of fewer than `limit` edges. */
 static sd_status try_start(sd_arena *arena, finder *f, uint32_t start, size_t limit, sd_path *best) {
     SD_SCRATCH(scratch);
     sd_interner places = {.arena = &scratch};
@@ -126,12 +127,12 @@ static sd_status try_start(sd_arena *arena, finder *f, uint32_t start, size_t li
     SD_TRY(SD_PUSH(&scratch, arrivals, (arrival){0}));
     for (uint32_t from = 0; from < arrivals.count && arrivals.at[from].length + 1 < limit; from++) {
         place here = *(const place *)sd_interned(&places, from);
-        for (const sd_hop *hop = hops_of(f, here.node); hop->target != SD_NONE; hop++, f->steps++) {
-            if (!stays_inside(f, here.node, hop))
+        for (const sd_stored_edge *edge = edges_of(f, here.node); edge->target != SD_NONE; edge++, f->steps++) {
+            if (!stays_inside(f, here.node, edge))
                 continue;
-            place there = {hop->target, duties_after(here.duties, hop->postponed)};
-            arrival step = {from, arrivals.at[from].length + 1, *hop};
-            if (there.node == start && !there.duties)
+            place there = {edge->target, pending_after(here.pending, edge->postponed)};
+            arrival step = {from, arrivals.at[from].length + 1, *edge};
+            if (there.node == start && !there.pending)
                 return close_lasso(arena, f, start, arrivals.at, step, best);
             SD_TRY(sd_intern(&places, &there, sizeof there, &id));
             if (id == arrivals.count)
@@ -142,14 +143,14 @@ static sd_status try_start(sd_arena *arena, finder *f, uint32_t start, size_t li
 }
 
 sd_status sd_region_lasso(sd_arena *arena, const sd_region *region, sd_path *out) {
-    out->hops.count = 0;
-    if (!region->hops.count)
+    out->edges.count = 0;
+    if (!region->edges.count)
         return SD_OK;
     SD_SCRATCH(scratch);
-    finder f = {.arena = &scratch, .region = region, .count = (uint32_t)region->first_hop.count};
+    finder f = {.arena = &scratch, .region = region, .count = (uint32_t)region->first_edge.count};
     SD_TRY(find_components(&f));
     for (uint32_t node = 0; node < f.count && f.steps < SHORTENING_STEPS; node++) {
-        size_t best = out->hops.count ? out->hops.count : SIZE_MAX, depth = region->nodes.at[node].depth;
+        size_t best = out->edges.count ? out->edges.count : SIZE_MAX, depth = region->nodes.at[node].depth;
         if (!f.always[f.component[node]] && depth + 1 < best)
             SD_TRY(try_start(arena, &f, node, best - depth, out));
     }

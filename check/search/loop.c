@@ -1,69 +1,19 @@
 /* The one search loop: take a node from the queue, expand it, and queue those of its unvisited successors that the
  * filter keeps. Bad cycles are looked for in the stored region whenever the visits have doubled, which costs a constant
  * factor, and works the same for every order of search. */
+#include "check/search/loop.h"
+
 #include "base/memory.h"
-#include "check/search/run.h"
+#include "check/search/cache.h"
+#include "check/search/record.h"
 #include "check/search/strategy.h"
 
 #include <string.h>
 
 enum {
-    FIRST_CYCLE_CHECK = 1 << 10,
     BETWEEN_REPORTS = 1 << 12,
-    OPTIMISING_BUDGET = 2000000, /* after the first goal, since there may be no end to the better ones */
-    BYTES_PER_LEVEL = 1024,      /* of a bitstate search's depth, which is what takes its memory */
+    BYTES_PER_LEVEL = 1024, /* of a bitstate search's depth, which is what takes its memory */
 };
-
-/* ---- Findings ---- */
-
-static sd_status report(sd_search *search, sd_found found, const sd_path *path) {
-    sd_finding *finding = search->finding;
-    if (search->root == search->product->initial) /* else it continues the run that led to the root */
-        finding->run = (sd_run){.loop = SD_NONE};
-    finding->found = found;
-    memcpy(search->end, search->root, search->region.width * sizeof *search->end);
-    return sd_run_follow(search->result_arena, search->product, &search->region, path, search->end, &finding->run);
-}
-
-static sd_status report_node(sd_search *search, sd_found found, uint32_t node) {
-    SD_SCRATCH(scratch);
-    sd_path path = {0};
-    SD_TRY(sd_region_path(&scratch, &search->region, node, &path));
-    return report(search, found, &path);
-}
-
-static sd_status look_for_cycle(sd_search *search) {
-    SD_SCRATCH(scratch);
-    sd_path lasso = {0};
-    search->next_cycle_check = SD_MAX(2 * search->finding->states, FIRST_CYCLE_CHECK);
-    SD_TRY(sd_region_lasso(&scratch, &search->region, &lasso));
-    if (!lasso.hops.count)
-        return SD_OK;
-    search->done = true;
-    return report(search, SD_FOUND_CYCLE, &lasso);
-}
-
-sd_status sd_search_settle(sd_search *search) {
-    uint32_t best = search->best;
-    search->best = SD_NONE;
-    if (best != SD_NONE)
-        return report_node(search, SD_FOUND_GOAL, best);
-    return search->finding->found == SD_FOUND_NOTHING ? look_for_cycle(search) : SD_OK;
-}
-
-static void note_goal(sd_search *search) {
-    const sd_property *property = &search->product->problem->property;
-    sd_finding *finding = search->finding;
-    int32_t objective = search->product->objective;
-    bool first = search->best == SD_NONE && finding->found == SD_FOUND_NOTHING;
-    if (first || (property->maximise ? objective > finding->objective : objective < finding->objective)) {
-        search->best = search->node;
-        finding->objective = objective;
-    }
-    search->done = !property->objective;
-    if (search->options.budget == UINT64_MAX)
-        search->options.budget = finding->states + OPTIMISING_BUDGET;
-}
 
 /* ---- One visit ---- */
 
@@ -81,25 +31,25 @@ static bool was_visited(sd_search *search, uint32_t node) {
 
 static sd_status gather_successors(sd_search *search) {
     const sd_product *product = search->product;
-    size_t count = product->links.count;
-    search->successors.count = search->hops.count = 0;
+    size_t count = product->edges.count;
+    search->successors.count = search->cycle_edges.count = 0;
     if (!count)
         return SD_OK;
     SD_TRY(SD_RESERVE(search->arena, search->targets, count));
     SD_TRY(SD_RESERVE(search->arena, search->successors, count));
-    SD_TRY(SD_RESERVE(search->arena, search->hops, count));
+    SD_TRY(SD_RESERVE(search->arena, search->cycle_edges, count));
     SD_TRY(sd_region_add_targets(&search->region, search->node, product, search->targets.at));
     for (size_t i = 0; i < count; i++) {
-        const sd_link *link = &product->links.at[i];
+        const sd_product_edge *edge = &product->edges.at[i];
         uint32_t target = search->targets.at[i];
-        if (link->recurs)
-            search->hops.at[search->hops.count++] = (sd_hop){target, link->postponed};
+        if (edge->recurs)
+            search->cycle_edges.at[search->cycle_edges.count++] = (sd_stored_edge){target, edge->postponed};
         if (!was_visited(search, target))
             search->successors.at[search->successors.count++] =
-                (sd_successor){target, sd_link_move(product, link).component};
+                (sd_successor){target, sd_edge_move(product, edge).component};
     }
     search->finding->transitions += count;
-    return sd_region_connect(&search->region, search->node, search->hops.at, search->hops.count);
+    return sd_region_store_edges(&search->region, search->node, search->cycle_edges.at, search->cycle_edges.count);
 }
 
 static sd_status queue_successors(sd_search *search) {
@@ -109,7 +59,7 @@ static sd_status queue_successors(sd_search *search) {
     for (size_t i = 0, count = search->successors.count; i < count; i++) {
         sd_successor successor = search->successors.at[strategy->order == SD_NEWEST_FIRST ? count - 1 - i : i];
         uint32_t rank = 0;
-        sd_region_adopt(&search->region, successor.node, search->node, successor.component);
+        sd_region_reparent(&search->region, successor.node, search->node, successor.component);
         search->region.nodes.at[successor.node].queued = true;
         if (strategy->rank)
             SD_TRY(strategy->rank(search, successor.node, &rank));
@@ -126,7 +76,7 @@ static bool enter(sd_search *search) {
         return false;
     node->too_deep = node->depth > search->options.max_depth;
     if (node->too_deep) {
-        sd_search_miss(search, SD_GAP_DEPTH);
+        sd_search_mark_incomplete(search, SD_GAP_DEPTH);
         return false;
     }
     if (search->finding->states >= SD_MIN(search->options.budget, search->options.max_states)) {
@@ -149,13 +99,13 @@ static sd_status visit(sd_search *search) {
     if (status == SD_RUN_ERROR) {
         search->done = true;
         search->best = SD_NONE;
-        return report_node(search, SD_FOUND_ERROR, search->node);
+        return sd_search_record_node(search, SD_FOUND_ERROR, search->node);
     }
     SD_TRY(status);
     if (search->product->kind == SD_NODE_GOAL)
-        note_goal(search);
+        sd_search_note_goal(search);
     if (search->product->kind == SD_NODE_OPEN)
-        sd_search_miss(search, SD_GAP_SPECIFICATION);
+        sd_search_mark_incomplete(search, SD_GAP_SPECIFICATION);
     if (search->done)
         return SD_OK;
     SD_TRY(gather_successors(search));
@@ -165,7 +115,7 @@ static sd_status visit(sd_search *search) {
 /* ---- The loop ---- */
 
 /* What is done now and then. */
-static sd_status keep_house(sd_search *search) {
+static sd_status check_periodically(sd_search *search) {
     uint64_t visits = search->finding->states;
     if (visits % BETWEEN_REPORTS == 0) {
         sd_progress(search->options.observer, "checking", visits);
@@ -173,7 +123,7 @@ static sd_status keep_house(sd_search *search) {
             return sd_search_give_up(search, SD_GAP_MEMORY);
     }
     if (visits >= search->next_cycle_check)
-        SD_TRY(look_for_cycle(search));
+        SD_TRY(sd_search_check_cycles(search));
     return search->done ? SD_OK : sd_search_make_room(search);
 }
 
@@ -187,7 +137,7 @@ static sd_status step(sd_search *search) {
     if (search->done || !enter(search))
         return SD_OK;
     SD_TRY(visit(search));
-    return search->done ? SD_OK : keep_house(search);
+    return search->done ? SD_OK : check_periodically(search);
 }
 
 static uint64_t bound(uint64_t given) {
@@ -217,7 +167,7 @@ sd_status sd_search_from(sd_arena *arena, sd_product *product, const int32_t *ro
                         .root = root,
                         .queue = {.arena = &scratch, .order = strategy->order},
                         .random = {sd_mix(options->seed)},
-                        .next_cycle_check = FIRST_CYCLE_CHECK,
+                        .next_cycle_check = SD_FIRST_CYCLE_CHECK,
                         .best = SD_NONE,
                         .result_arena = arena,
                         .finding = finding,
@@ -226,5 +176,5 @@ sd_status sd_search_from(sd_arena *arena, sd_product *product, const int32_t *ro
     SD_TRY(sd_region_start(&search.region, &region_arena, product, root));
     while (!search.done)
         SD_TRY(step(&search));
-    return finding->gap == SD_GAP_STOPPED ? SD_OK : sd_search_settle(&search);
+    return finding->gap == SD_GAP_STOPPED ? SD_OK : sd_search_record_pending(&search);
 }

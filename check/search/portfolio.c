@@ -1,7 +1,8 @@
 /* Several searches at once. They share nothing but the problem and a flag, so each has its share of the memory. */
+#include "check/search/portfolio.h"
+
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "check/search/search.h"
 
 #include <string.h>
 
@@ -36,8 +37,8 @@ static sd_status kind_named(const char *name, sd_search_kind *out, sd_error *err
     return SD_BAD_INPUT;
 }
 
-static sd_status enlist(sd_arena *arena, portfolio *p, const char *list, const sd_search_options *options,
-                        sd_error *err) {
+static sd_status add_members(sd_arena *arena, portfolio *p, const char *list, const sd_search_options *options,
+                             sd_error *err) {
     do {
         list += strspn(list, " ");
         const char *name = sd_copy_text(arena, list, strcspn(list, ","));
@@ -76,7 +77,7 @@ static sd_status run_member(void *context, uint32_t task, uint32_t thread) {
 }
 
 /* When none has the answer: the one with the best goal, or else the first. */
-static member *runner_up(const portfolio *p) {
+static member *best_member(const portfolio *p) {
     member *best = p->members.at;
     for (member *m = best + 1; m < p->members.at + p->members.count; m++) {
         int64_t gain = (int64_t)m->finding.objective - best->finding.objective;
@@ -91,9 +92,9 @@ sd_status sd_portfolio_run(sd_arena *arena, const sd_problem *problem, const cha
                            const sd_search_options *options, sd_finding *out, sd_error *err) {
     SD_SCRATCH(scratch);
     portfolio p = {.problem = problem};
-    SD_TRY(enlist(&scratch, &p, members ? members : default_members, options, err));
+    SD_TRY(add_members(&scratch, &p, members ? members : default_members, options, err));
     SD_TRY(sd_parallel((uint32_t)p.members.count, (uint32_t)p.members.count, run_member, &p));
-    member *winner = p.winner ? p.winner : runner_up(&p);
+    member *winner = p.winner ? p.winner : best_member(&p);
     sd_arena_adopt(arena, &winner->arena);
     for (size_t i = 0; i < p.members.count; i++)
         sd_arena_free(&p.members.at[i].arena);

@@ -3,18 +3,18 @@
 
 #include <string.h>
 
-static bool is_lower(sd_waiting a, sd_waiting b) {
+static bool is_lower(sd_queue_entry a, sd_queue_entry b) {
     return a.rank != b.rank ? a.rank < b.rank : a.node < b.node;
 }
 
 sd_status sd_queue_put(sd_queue *queue, uint32_t node, uint32_t rank) {
     if (queue->head > queue->entries.count / 2) {
         queue->entries.count -= queue->head;
-        memmove(queue->entries.at, queue->entries.at + queue->head, queue->entries.count * sizeof(sd_waiting));
+        memmove(queue->entries.at, queue->entries.at + queue->head, queue->entries.count * sizeof(sd_queue_entry));
         queue->head = 0;
     }
     SD_TRY(SD_RESERVE(queue->arena, queue->entries, 1));
-    sd_waiting entry = {rank, node}, *heap = queue->entries.at;
+    sd_queue_entry entry = {rank, node}, *heap = queue->entries.at;
     size_t hole = queue->entries.count++;
     for (; queue->order == SD_LOWEST_FIRST && hole && is_lower(entry, heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
         heap[hole] = heap[(hole - 1) / 2];
@@ -22,7 +22,7 @@ sd_status sd_queue_put(sd_queue *queue, uint32_t node, uint32_t rank) {
     return SD_OK;
 }
 
-static uint32_t take_lowest(sd_waiting *heap, size_t remaining) {
+static uint32_t take_lowest(sd_queue_entry *heap, size_t remaining) {
     uint32_t lowest = heap[0].node;
     size_t hole = 0;
     for (size_t child; (child = 2 * hole + 1) < remaining; hole = child) {

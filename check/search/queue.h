@@ -12,13 +12,13 @@ typedef enum {
 
 typedef struct {
     uint32_t rank, node;
-} sd_waiting;
+} sd_queue_entry;
 
 /* Start from {.arena = a, .order = o}. */
 typedef struct {
     sd_arena *arena;
     sd_queue_order order;
-    SD_VEC(sd_waiting) entries;
+    SD_VEC(sd_queue_entry) entries;
     size_t head; /* those before it are taken */
 } sd_queue;
 

@@ -18,27 +18,28 @@ static sd_status make_fit(sd_state_set *set, uint32_t slot, int32_t value) {
     return sd_field_holds(&set->packer.fields[slot], value) ? SD_OK : sd_state_set_admit(set, slot, value);
 }
 
-static sd_status widen_for_links(sd_state_set *set, const sd_product *product) {
+static sd_status widen_for_edges(sd_state_set *set, const sd_product *product) {
     const sd_moves *moves = &product->moves;
-    for (const sd_link *link = product->links.at; link < product->links.at + product->links.count; link++) {
+    for (const sd_product_edge *edge = product->edges.at; edge < product->edges.at + product->edges.count; edge++) {
         for (uint32_t slot = 0; slot < SD_MONITOR_SLOTS; slot++)
-            SD_TRY(make_fit(set, slot, link->monitor[slot]));
-        sd_move move = sd_link_move(product, link);
+            SD_TRY(make_fit(set, slot, edge->monitor[slot]));
+        sd_move move = sd_edge_move(product, edge);
         for (uint32_t w = move.first_write; w < move.first_write + move.write_count; w++)
             SD_TRY(make_fit(set, SD_MONITOR_SLOTS + moves->writes.at[w].slot, moves->writes.at[w].value));
     }
     return SD_OK;
 }
 
-/* Packs a link's target from the node that the packer stands on, at the cost of what changes. Returns its hash. */
-static uint32_t pack_target(const sd_packer *packer, const sd_product *product, const sd_link *link, uint64_t *packed) {
+/* Packs a edge's target from the node that the packer stands on, at the cost of what changes. Returns its hash. */
+static uint32_t pack_target(const sd_packer *packer, const sd_product *product, const sd_product_edge *edge,
+                            uint64_t *packed) {
     const sd_write *writes = product->moves.writes.at;
-    sd_move move = sd_link_move(product, link);
+    sd_move move = sd_edge_move(product, edge);
     uint64_t sum = packer->sum;
     for (size_t w = 0; w < packer->words.count; w++)
         packed[w] = packer->words.at[w].current;
     for (uint32_t slot = 0; slot < SD_MONITOR_SLOTS; slot++)
-        sum += sd_field_store(&packer->fields[slot], packed, link->monitor[slot]);
+        sum += sd_field_store(&packer->fields[slot], packed, edge->monitor[slot]);
     for (uint32_t w = move.first_write; w < move.first_write + move.write_count; w++)
         sum += sd_field_store(&packer->fields[SD_MONITOR_SLOTS + writes[w].slot], packed, writes[w].value);
     return sd_hash_of_sum(sum);
@@ -46,25 +47,25 @@ static uint32_t pack_target(const sd_packer *packer, const sd_product *product, 
 
 sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_product *product, uint32_t *targets) {
     sd_state_set *set = &region->vectors;
-    size_t count = product->links.count;
-    SD_TRY(widen_for_links(set, product));
+    size_t count = product->edges.count;
+    SD_TRY(widen_for_edges(set, product));
     sd_state_set_get(set, parent);
     size_t words = set->packer.words.count;
     SD_TRY(SD_RESERVE(region->arena, region->packed, count * words));
     for (size_t i = 0; i < count; i++)
-        targets[i] = pack_target(&set->packer, product, &product->links.at[i], region->packed.at + i * words);
+        targets[i] = pack_target(&set->packer, product, &product->edges.at[i], region->packed.at + i * words);
     SD_TRY(sd_state_set_add_packed(set, region->packed.at, targets, count));
     sd_search_node child = {.parent = parent, .depth = region->nodes.at[parent].depth + 1};
     for (size_t i = 0; i < count; i++)
         if (targets[i] == region->nodes.count) {
-            child.component = sd_link_move(product, &product->links.at[i]).component;
+            child.component = sd_edge_move(product, &product->edges.at[i]).component;
             SD_TRY(SD_PUSH(region->arena, region->nodes, child));
         }
     return SD_OK;
 }
 
 /* A node keeps the hidden slots that it was first reached with, and so must keep that way. */
-void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t component) {
+void sd_region_reparent(sd_region *region, uint32_t node, uint32_t parent, uint16_t component) {
     sd_search_node *child = &region->nodes.at[node];
     if (child->expanded || region->hidden_count)
         return;
@@ -73,17 +74,17 @@ void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t
     child->component = component;
 }
 
-sd_status sd_region_connect(sd_region *region, uint32_t node, const sd_hop *hops, size_t count) {
-    if (!count || (node < region->first_hop.count && region->first_hop.at[node] != SD_NONE))
+sd_status sd_region_store_edges(sd_region *region, uint32_t node, const sd_stored_edge *edges, size_t count) {
+    if (!count || (node < region->first_edge.count && region->first_edge.at[node] != SD_NONE))
         return SD_OK;
-    if (region->hops.count + count >= SD_NONE)
+    if (region->edges.count + count >= SD_NONE)
         return SD_NO_MEMORY;
-    SD_TRY(sd_ids_cover(region->arena, &region->first_hop, node));
-    SD_TRY(SD_RESERVE(region->arena, region->hops, count + 1));
-    region->first_hop.at[node] = (uint32_t)region->hops.count;
-    memcpy(region->hops.at + region->hops.count, hops, count * sizeof *hops);
-    region->hops.count += count;
-    region->hops.at[region->hops.count++] = (sd_hop){.target = SD_NONE};
+    SD_TRY(sd_ids_cover(region->arena, &region->first_edge, node));
+    SD_TRY(SD_RESERVE(region->arena, region->edges, count + 1));
+    region->first_edge.at[node] = (uint32_t)region->edges.count;
+    memcpy(region->edges.at + region->edges.count, edges, count * sizeof *edges);
+    region->edges.count += count;
+    region->edges.at[region->edges.count++] = (sd_stored_edge){.target = SD_NONE};
     return SD_OK;
 }
 
@@ -106,17 +107,18 @@ sd_status sd_region_forget(sd_region *region, uint32_t *numbers) {
 }
 
 uint64_t sd_region_bytes(const sd_region *region) {
-    return sd_set_bytes(&region->vectors) + region->nodes.capacity * sizeof(sd_search_node) +
-           region->first_hop.count * (sizeof(uint32_t) + CYCLE_SEARCH_BYTES) + region->hops.capacity * sizeof(sd_hop);
+    return sd_state_set_bytes(&region->vectors) + region->nodes.capacity * sizeof(sd_search_node) +
+           region->first_edge.count * (sizeof(uint32_t) + CYCLE_SEARCH_BYTES) +
+           region->edges.capacity * sizeof(sd_stored_edge);
 }
 
 sd_status sd_region_path(sd_arena *arena, const sd_region *region, uint32_t node, sd_path *out) {
     uint32_t depth = region->nodes.at[node].depth;
-    out->hops.count = 0;
+    out->edges.count = 0;
     out->loop = SD_NONE;
-    SD_TRY(SD_RESERVE(arena, out->hops, depth));
-    out->hops.count = depth;
+    SD_TRY(SD_RESERVE(arena, out->edges, depth));
+    out->edges.count = depth;
     for (; depth-- > 0; node = region->nodes.at[node].parent)
-        out->hops.at[depth] = (sd_hop){node, SD_ANY_LINK};
+        out->edges.at[depth] = (sd_stored_edge){node, SD_ANY_EDGE};
     return SD_OK;
 }

@@ -1,5 +1,5 @@
-/* The part of a product that a search has stored: numbered nodes, a tree of the ways to them, and the links that may
- * lie on a bad cycle. A node takes its packed vector and about 30 bytes; a stored link 8. */
+/* The part of a product that a search has stored: numbered nodes, a tree of the ways to them, and the edges that may
+ * lie on a bad cycle. A node takes its packed vector and about 30 bytes; a stored edge 8. */
 #ifndef SD_CHECK_SEARCH_REGION_H
 #define SD_CHECK_SEARCH_REGION_H
 
@@ -16,14 +16,14 @@ typedef struct {
 typedef struct {
     uint32_t target;
     uint32_t postponed;
-} sd_hop;
+} sd_stored_edge;
 
-/* In a path, the `postponed` of a hop for which any link to the target will do. No link postpones this much. */
-#define SD_ANY_LINK UINT32_MAX
+/* In a path, the `postponed` of a edge for which any edge to the target will do. No edge postpones this much. */
+#define SD_ANY_EDGE UINT32_MAX
 
-/* The hops from the root to a node. In a lasso the last leads back to where hop number `loop` starts. */
+/* The edges from the root to a node. In a lasso the last leads back to where edge number `loop` starts. */
 typedef struct {
-    SD_VEC(sd_hop) hops;
+    SD_VEC(sd_stored_edge) edges;
     uint32_t loop;
 } sd_path;
 
@@ -32,21 +32,21 @@ typedef struct {
     uint32_t width, hidden_count;
     sd_state_set vectors;
     SD_VEC(sd_search_node) nodes;
-    sd_ids first_hop;        /* by node; SD_NONE, or past the end, if it has no hops */
-    SD_VEC(sd_hop) hops;     /* those of a node end with a target of SD_NONE */
-    SD_VEC(uint64_t) packed; /* working space */
+    sd_ids first_edge;            /* by node; SD_NONE, or past the end, if it has no edges */
+    SD_VEC(sd_stored_edge) edges; /* those of a node end with a target of SD_NONE */
+    SD_VEC(uint64_t) packed;      /* working space */
 } sd_region;
 
 /* Frees the arena, which the region has to itself, and stores the root in it. */
 sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *product, const int32_t *root);
-/* Numbers the target of each link of the product, which has just expanded `parent`. New nodes become its children. */
+/* Numbers the target of each edge of the product, which has just expanded `parent`. New nodes become its children. */
 sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_product *product, uint32_t *targets);
 /* Gives a node that is yet to be expanded another parent. */
-void sd_region_adopt(sd_region *region, uint32_t node, uint32_t parent, uint16_t component);
-/* Gives a node its hops, unless it has them. */
-sd_status sd_region_connect(sd_region *region, uint32_t node, const sd_hop *hops, size_t count);
+void sd_region_reparent(sd_region *region, uint32_t node, uint32_t parent, uint16_t component);
+/* Gives a node its edges, unless it has them. */
+sd_status sd_region_store_edges(sd_region *region, uint32_t node, const sd_stored_edge *edges, size_t count);
 
-/* Forgets all hops, and the nodes whose entry in `numbers` is SD_NONE. The other entries become their new numbers. */
+/* Forgets all edges, and the nodes whose entry in `numbers` is SD_NONE. The other entries become their new numbers. */
 sd_status sd_region_forget(sd_region *region, uint32_t *numbers);
 
 /* With what its next growth and a search for cycles will take. */
@@ -54,9 +54,5 @@ uint64_t sd_region_bytes(const sd_region *region);
 
 /* The path down the tree. */
 sd_status sd_region_path(sd_arena *arena, const sd_region *region, uint32_t node, sd_path *out);
-
-/* A lasso whose cycle postpones nothing for ever; no hops if there is none. Finding out takes O(nodes + hops), and
- * shortening the lasso a little more. */
-sd_status sd_region_lasso(sd_arena *arena, const sd_region *region, sd_path *out);
 
 #endif

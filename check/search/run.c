@@ -3,19 +3,19 @@
 
 #include <string.h>
 
-/* Finds the link that the hop stands for, and puts its target in `next`. */
-static sd_status find_link(sd_product *product, sd_region *region, const int32_t *node, sd_hop hop, int32_t *next,
-                           const sd_link **out) {
+/* Finds the edge that the edge stands for, and puts its target in `next`. */
+static sd_status find_edge(sd_product *product, sd_region *region, const int32_t *node, sd_stored_edge stored,
+                           int32_t *next, const sd_product_edge **out) {
     product->unreduced = true; /* so that a move's number counts all the moves */
     sd_status status = sd_product_expand(product, node);
     product->unreduced = false;
     SD_TRY(status);
-    const int32_t *wanted = sd_state_set_get(&region->vectors, hop.target);
-    for (size_t i = 0; i < product->links.count; i++) {
-        const sd_link *link = *out = &product->links.at[i];
-        if (hop.postponed != SD_ANY_LINK && (!link->recurs || link->postponed != hop.postponed))
+    const int32_t *wanted = sd_state_set_get(&region->vectors, stored.target);
+    for (size_t i = 0; i < product->edges.count; i++) {
+        const sd_product_edge *edge = *out = &product->edges.at[i];
+        if (stored.postponed != SD_ANY_EDGE && (!edge->recurs || edge->postponed != stored.postponed))
             continue;
-        sd_product_follow(product, node, link, next);
+        sd_product_follow(product, node, edge, next);
         if (memcmp(next, wanted, (region->width - region->hidden_count) * sizeof *next) == 0)
             return SD_OK;
     }
@@ -29,12 +29,12 @@ sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_region *region,
     int32_t *next;
     SD_TRY(SD_NEW(&scratch, next, product->width));
     run->abstract = run->abstract || sd_product_is_abstract(product, node);
-    for (size_t i = 0; i < path->hops.count; i++) {
-        const sd_link *link;
-        SD_TRY(find_link(product, region, node, path->hops.at[i], next, &link));
-        if (link->move != SD_NONE) {
+    for (size_t i = 0; i < path->edges.count; i++) {
+        const sd_product_edge *edge;
+        SD_TRY(find_edge(product, region, node, path->edges.at[i], next, &edge));
+        if (edge->move != SD_NONE) {
             run->loop = i == path->loop ? (uint32_t)run->choices.count : run->loop;
-            SD_TRY(SD_PUSH(arena, run->choices, link->move));
+            SD_TRY(SD_PUSH(arena, run->choices, edge->move));
         }
         memcpy(node, next, product->width * sizeof *node);
         run->abstract = run->abstract || sd_product_is_abstract(product, node);
@@ -52,7 +52,7 @@ static sd_status number_steps(sd_product *product, const sd_run *run, uint32_t *
     memcpy(step, product->initial, product->width * sizeof *step);
     SD_TRY(sd_state_set_start(&scratch, product->width, model->hidden_count, step, &steps));
     for (size_t i = 0; i < run->choices.count; i++) {
-        step[SD_MODE] = (int32_t)run->choices.at[i];
+        step[SD_MONITOR_STATE] = (int32_t)run->choices.at[i];
         SD_TRY(sd_state_set_add(&steps, step, &numbers[i]));
         SD_TRY(model->ops->moves(product->stepper, sd_state_of(step), &product->moves, product->err));
         sd_move_apply(&product->moves, &product->moves.moves.at[run->choices.at[i]], step + SD_MONITOR_SLOTS);

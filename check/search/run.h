@@ -2,8 +2,8 @@
 #ifndef SD_CHECK_SEARCH_RUN_H
 #define SD_CHECK_SEARCH_RUN_H
 
+#include "check/search/finding.h"
 #include "check/search/region.h"
-#include "check/search/search.h"
 
 /* Follows a path from `node`, which it leaves at the path's end, and appends the model's steps to the run. */
 sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_region *region, const sd_path *path, int32_t *node,

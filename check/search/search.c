@@ -1,8 +1,11 @@
 /* One search from start to finish: the loop, and then what its run needs to be read by a person. */
+#include "check/search/search.h"
+
 #include "base/memory.h"
 #include "check/ltl/tableau.h"
+#include "check/property/monitors.h"
+#include "check/search/loop.h"
 #include "check/search/run.h"
-#include "check/search/strategy.h"
 
 enum {
     ENDING_BUDGET = 100000,
@@ -17,7 +20,7 @@ static sd_status complete_run(sd_arena *arena, sd_product *product, sd_search_op
     size_t steps = finding->run.choices.count;
     int32_t *end;
     SD_TRY(SD_NEW(&scratch, end, product->width));
-    root[SD_MODE] = SD_TABLEAU_DONE;
+    root[SD_MONITOR_STATE] = SD_TABLEAU_DONE;
     options = (sd_search_options){.budget = ENDING_BUDGET, .max_memory = options.max_memory, .stop = options.stop};
     sd_finding rest = {.run = finding->run};
     for (size_t k = 0; k < SD_LENGTH(kinds) && rest.found == SD_FOUND_NOTHING; k++) {
@@ -49,7 +52,7 @@ sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_sea
     sd_product *product;
     int32_t *end;
     *out = (sd_finding){.kind = options->kind, .run.loop = SD_NONE};
-    SD_TRY(sd_product_new(&scratch, problem, err, &product));
+    SD_TRY(sd_product_new(&scratch, problem, sd_monitor_for(problem->property.kind), err, &product));
     SD_TRY(SD_NEW(&scratch, end, product->width));
     product->concrete = options->concrete;
     product->breadth_first = options->kind == SD_SEARCH_BFS;

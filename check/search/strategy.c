@@ -1,6 +1,8 @@
 /* The kinds of search, each a queue, a filter on the successors and a way to know what was visited. */
 #include "check/search/strategy.h"
 
+#include "check/search/record.h"
+
 enum {
     SHORTEST_WALK = 64,
     WALK_LENGTHS = 8, /* each twice the one before, in turn */
@@ -27,8 +29,8 @@ static sd_status begin_at(sd_search *search, uint32_t node) {
     return sd_queue_put(&search->queue, node, 0);
 }
 
-static sd_status begin_afresh(sd_search *search) {
-    SD_TRY(sd_search_settle(search));
+static sd_status begin_with_empty_region(sd_search *search) {
+    SD_TRY(sd_search_record_pending(search));
     SD_TRY(sd_region_start(&search->region, search->region_arena, search->product, search->root));
     return begin_at(search, 0);
 }
@@ -116,7 +118,7 @@ static sd_status begin_with_new_hash(sd_search *search) {
     search->salt = sd_random_next(&search->random);
     sd_release(search->arena, search->bits);
     SD_TRY(SD_NEW(search->arena, search->bits, search->bit_count / 64));
-    return begin_afresh(search);
+    return begin_with_empty_region(search);
 }
 
 /* ---- Best first ---- */
@@ -163,7 +165,7 @@ static sd_status begin_wider(sd_search *search) {
     if (search->rounds && !search->left_out)
         return SD_OK;
     search->finding->gap = SD_GAP_NONE; /* only the last round speaks for the whole */
-    return begin_afresh(search);
+    return begin_with_empty_region(search);
 }
 
 // clang-format off

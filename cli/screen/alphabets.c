@@ -110,7 +110,7 @@ static sd_status show_labels(sd_screen *screen) {
 }
 
 void sd_show_alphabets(sd_screen *screen) {
-    const char *variables = only(screen, &screen->c->own[SD_OLD].variables, &screen->c->own[SD_NEW].variables);
+    const char *variables = only(screen, &screen->c->only[SD_OLD].variables, &screen->c->only[SD_NEW].variables);
     if (screen->c->size[SD_OLD].transitions && screen->c->size[SD_NEW].transitions) /* else nothing lies past them */
         screen->page.out->failed |= show_labels(screen) != SD_OK;
     if (*variables)

@@ -147,7 +147,7 @@ static void show_kinds(sd_screen *screen) {
 
 static void show_departure(sd_screen *screen, uint32_t side) {
     const sd_diff *diff = screen->c->diff;
-    const sd_trace *trace = screen->c->own[side].departure;
+    const sd_trace *trace = screen->c->only[side].departure;
     uint32_t states[SD_SIDES];
     states[side] = sd_screen_state(screen, side, trace, trace->count);
     states[!side] = diff->states[side].partner[states[side]];
@@ -175,25 +175,25 @@ static const char *why_unknown(const sd_comparison *c, uint32_t side) {
 
 static void show_no_witness(sd_screen *screen) {
     const sd_comparison *c = screen->c;
-    if (c->own[SD_OLD].has_trace == SD_NO && c->own[SD_NEW].has_trace == SD_NO)
+    if (c->only[SD_OLD].has_trace == SD_NO && c->only[SD_NEW].has_trace == SD_NO)
         return; /* the headline says so */
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         const char *title = sd_page_format(&screen->page, "Only %s:", screen->side[side]);
-        if (c->own[side].has_trace == SD_NO)
+        if (c->only[side].has_trace == SD_NO)
             sd_page_entry(&screen->page, SD_BOLD, title, "no trace (proven)");
-        else if (c->own[side].has_trace == SD_UNKNOWN)
+        else if (c->only[side].has_trace == SD_UNKNOWN)
             sd_page_entry(&screen->page, SD_YELLOW, title, "no trace found %s", why_unknown(c, side));
     }
 }
 
 void sd_show_witnesses(sd_screen *screen) {
     const sd_comparison *c = screen->c;
-    const sd_witness *old_only = c->own[SD_OLD].witness, *new_only = c->own[SD_NEW].witness;
+    const sd_witness *old_only = c->only[SD_OLD].witness, *new_only = c->only[SD_NEW].witness;
     bool unlabelled = sd_both_unlabelled(c->diff);
     bool by_states = unlabelled && !c->options.equivalence && !c->options.includes && !c->options.witnesses;
     if (by_states || (!old_only && !new_only && !c->play))
         for (uint32_t side = SD_SIDES, shown = 0; side-- > 0;)
-            if (c->own[side].departure && (unlabelled || !shown++))
+            if (c->only[side].departure && (unlabelled || !shown++))
                 show_departure(screen, side);
     if (by_states)
         return;
@@ -242,14 +242,14 @@ const char *sd_screen_deadlocks(sd_screen *screen, uint32_t side) {
 void sd_show_deadlocks(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     sd_page *page = &screen->page;
-    uint32_t side = c->own[SD_NEW].deadlocks ? SD_NEW : SD_OLD;
-    const sd_trace *trace = c->own[side].deadlock_trace;
+    uint32_t side = c->only[SD_NEW].deadlocks ? SD_NEW : SD_OLD;
+    const sd_trace *trace = c->only[side].deadlock_trace;
     sd_text text = {.arena = page->arena};
     sd_text_printf(&text, "%s -> %s", sd_screen_deadlocks(screen, SD_OLD), sd_screen_deadlocks(screen, SD_NEW));
-    if (c->own[SD_NEW].deadlocks)
-        sd_text_printf(&text, ", %s gained", sd_grouped(c->own[SD_NEW].deadlocks).text);
-    if (c->own[SD_OLD].deadlocks)
-        sd_text_printf(&text, ", %s lost", sd_grouped(c->own[SD_OLD].deadlocks).text);
+    if (c->only[SD_NEW].deadlocks)
+        sd_text_printf(&text, ", %s gained", sd_grouped(c->only[SD_NEW].deadlocks).text);
+    if (c->only[SD_OLD].deadlocks)
+        sd_text_printf(&text, ", %s lost", sd_grouped(c->only[SD_OLD].deadlocks).text);
     for (size_t i = 0; i < SD_MIN(c->checks.count, MOST_CHECK_TRACES); i++)
         if (c->checks.at[i].path && c->checks.at[i].side == side && c->checks.at[i].change <= SD_MENDED &&
             c->checks.at[i].result[SD_OLD]->property.kind == SD_DEADLOCK_FREE)
@@ -257,7 +257,7 @@ void sd_show_deadlocks(sd_screen *screen) {
     if (trace)
         sd_text_printf(&text, "; the nearest %s one, %s", side == SD_NEW ? "gained" : "lost",
                        sd_screen_length(screen, trace));
-    (trace ? sd_page_section : sd_page_entry)(page, c->own[SD_NEW].deadlocks ? SD_YELLOW : SD_BOLD, "Deadlocks:", "%s",
+    (trace ? sd_page_section : sd_page_entry)(page, c->only[SD_NEW].deadlocks ? SD_YELLOW : SD_BOLD, "Deadlocks:", "%s",
                                               sd_page_text(page, &text));
     if (trace)
         sd_show_deadlock_trace(screen, side);

@@ -119,7 +119,7 @@ void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
 
 void sd_show_deadlock_trace(sd_screen *screen, uint32_t side) {
     const sd_lts *lts = screen->c->diff->lts[side];
-    const sd_trace *trace = screen->c->own[side].deadlock_trace;
+    const sd_trace *trace = screen->c->only[side].deadlock_trace;
     uint32_t state = sd_screen_state(screen, side, trace, trace->count);
     sd_text text = {.arena = screen->page.arena};
     sd_show_trace(screen, trace, (sd_trace_view){.side = side});

@@ -2,7 +2,6 @@
 
 #include "compare/audit/embedding.h"
 #include "compare/audit/omissions.h"
-#include "compare/behaviour/explain.h"
 #include "model/warnings.h"
 
 #include <stdio.h>
@@ -117,9 +116,9 @@ static void refute_by_counts(const sd_comparison *c, const sd_tree *trees, sd_au
         audit->kept[SD_KEEP_STATES] = SD_NO;
 }
 
-static sd_status judge_subgraph(sd_arena *arena, const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
+static sd_status audit_subgraph(sd_arena *arena, const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
     const sd_diff *diff = c->diff;
-    const sd_own *reduced = &c->own[SD_NEW];
+    const sd_side_only *reduced = &c->only[SD_NEW];
     if (audit->subgraph == SD_YES)
         audit->kept[SD_KEEP_STATES] = SD_YES; /* unless the counts refute it */
     else if (c->size[SD_OLD].deadlocks)
@@ -147,21 +146,21 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], con
     SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
 
     sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};
-    SD_TRY(sd_explain(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out));
+    SD_TRY(sd_comparison_new(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out));
     sd_comparison *c = *out;
     if (sd_both_complete(c->diff) && !audit->abstraction)
-        SD_TRY(judge_subgraph(arena, c, trees, audit));
+        SD_TRY(audit_subgraph(arena, c, trees, audit));
     if (!audit->abstraction)
         refute_by_counts(c, trees, audit);
-    if (c->own[SD_NEW].witness && !audit->abstraction) {
+    if (c->only[SD_NEW].witness && !audit->abstraction) {
         audit->subgraph = SD_NO;
-        audit->invented = &c->own[SD_NEW].witness->path[SD_NEW];
+        audit->invented = &c->only[SD_NEW].witness->path[SD_NEW];
     }
     if (lts[SD_NEW]->complete)
         SD_TRY(sd_find_lost_labels(arena, c->diff, trees, audit));
     if (audit->labels_lost.count || sd_both_complete(c->diff))
         audit->kept[SD_KEEP_LABELS] = sd_answer_of(!audit->labels_lost.count);
-    audit->kept[SD_KEEP_TRACES] = sd_not(c->own[SD_OLD].has_trace);
+    audit->kept[SD_KEEP_TRACES] = sd_not(c->only[SD_OLD].has_trace);
 
     audit->sound = audit->abstraction ? SD_YES : audit->subgraph;
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)

@@ -36,7 +36,7 @@ static sd_status make_reverse(sd_candidates *c) {
 }
 
 /* A search would take very long to find out what these counts say. */
-static sd_status count_room(sd_candidates *c, uint32_t action_count) {
+static sd_status compare_counts(sd_candidates *c, uint32_t action_count) {
     const sd_automaton *graph = &c->graph[SD_FORWARDS];
     int64_t *spare, states = 0, deadlocks = 0;
     SD_TRY(SD_NEW(c->arena, spare, action_count));
@@ -47,9 +47,9 @@ static sd_status count_room(sd_candidates *c, uint32_t action_count) {
         for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, state)))
             spare[sd_arrow_action(*arrow.at)] += one;
     }
-    c->has_room = states >= 0 && deadlocks >= 0;
+    c->counts_fit = states >= 0 && deadlocks >= 0;
     for (uint32_t action = 0; action < action_count; action++)
-        c->has_room &= spare[action] >= 0;
+        c->counts_fit &= spare[action] >= 0;
     return SD_OK;
 }
 
@@ -62,7 +62,7 @@ sd_status sd_candidates_start(sd_arena *arena, const sd_embedding_problem *probl
                            .offset = behaviour.offset[SD_NEW],
                            .pairs = {.arena = arena}};
     SD_TRY(make_reverse(out));
-    return count_room(out, behaviour.graph.first_visible + sd_interner_count(&behaviour.labels));
+    return compare_counts(out, behaviour.graph.first_visible + sd_interner_count(&behaviour.labels));
 }
 
 static bool has_actions_of(sd_candidates *c, const sd_automaton *graph, uint32_t full, uint32_t reduced) {
@@ -114,10 +114,10 @@ static sd_status add_neighbours(sd_candidates *c, uint32_t pair) {
 
 /* A pair stays possible if every arrow of the reduced state has an answer that leads to a possible pair. Those pairs
  * are appended to `neighbours`. */
-static sd_status review(sd_candidates *c, uint32_t pair, sd_ids *neighbours) {
+static sd_status revise(sd_candidates *c, uint32_t pair, sd_ids *neighbours) {
     const uint32_t *states = sd_interned(&c->pairs, pair);
     bool supported = true;
-    for (const sd_automaton *graph = c->graph; graph < c->graph + SD_WAYS; graph++) {
+    for (const sd_automaton *graph = c->graph; graph < c->graph + SD_DIRECTIONS; graph++) {
         for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, states[0]))) {
             size_t before = neighbours->count;
             for (SD_EACH_ARROW(answer, sd_arrows_with(graph, states[1], sd_arrow_action(*arrow.at)))) {
@@ -137,25 +137,25 @@ sd_status sd_candidates_narrow(sd_candidates *c) {
     uint64_t most = SPARE_PAIRS + PAIRS_A_STATE * (uint64_t)graph->state_count;
     uint64_t budget = c->steps + BUDGET + STEPS_AN_ARROW * (uint64_t)graph->first[graph->state_count];
     uint32_t roots[] = {graph->root[SD_NEW], graph->root[SD_OLD]}, count = 0;
-    sd_ids doubted = {0};
+    sd_ids worklist = {0};
     SD_TRY(sd_intern(&c->pairs, roots, sizeof roots, &count));
     for (; count < sd_interner_count(&c->pairs); count++) {
         if (sd_interner_count(&c->pairs) > most || c->steps > budget)
             return SD_OK;
         SD_TRY(add_neighbours(c, count));
-        SD_TRY(SD_PUSH(c->arena, doubted, count));
+        SD_TRY(SD_PUSH(c->arena, worklist, count));
     }
     bool is_root_possible = sd_is_candidate(c, roots[0], roots[1]);
     SD_TRY(SD_NEW(c->arena, c->possible, count));
     memset(c->possible, true, count);
     c->possible[0] = is_root_possible;
-    while (doubted.count && c->steps <= budget) {
-        uint32_t pair = doubted.at[--doubted.count];
-        size_t others = doubted.count;
+    while (worklist.count && c->steps <= budget) {
+        uint32_t pair = worklist.at[--worklist.count];
+        size_t others = worklist.count;
         if (c->possible[pair])
-            SD_TRY(review(c, pair, &doubted));
+            SD_TRY(revise(c, pair, &worklist));
         if (c->possible[pair]) /* else its neighbours are in doubt again */
-            doubted.count = others;
+            worklist.count = others;
     }
     return SD_OK;
 }

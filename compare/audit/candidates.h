@@ -2,17 +2,17 @@
 #ifndef SD_COMPARE_AUDIT_CANDIDATES_H
 #define SD_COMPARE_AUDIT_CANDIDATES_H
 
-#include "compare/audit/embedding.h"
+#include "compare/audit/problem.h"
 #include "compare/behaviour/behaviour.h"
 
-enum { SD_FORWARDS, SD_BACKWARDS, SD_WAYS };
+enum { SD_FORWARDS, SD_BACKWARDS, SD_DIRECTIONS };
 
 typedef struct {
     sd_arena *arena;
     const sd_embedding_problem *problem;
-    sd_automaton graph[SD_WAYS]; /* both sides, repeats kept; backwards only what can be reached */
-    uint32_t offset;             /* of the reduced states; the full ones have their own numbers */
-    bool has_room;               /* the full side has enough states, deadlocks and transitions of each label */
+    sd_automaton graph[SD_DIRECTIONS]; /* both sides, repeats kept; backwards only what can be reached */
+    uint32_t offset;                   /* of the reduced states; the full ones have their own numbers */
+    bool counts_fit;                   /* the full side has enough states, deadlocks and transitions of each label */
     uint64_t steps;
 
     sd_interner pairs; /* of a reduced and a full state */

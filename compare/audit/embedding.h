@@ -3,14 +3,7 @@
 #ifndef SD_COMPARE_AUDIT_EMBEDDING_H
 #define SD_COMPARE_AUDIT_EMBEDDING_H
 
-#include "diff/diff.h"
-
-typedef struct {
-    const sd_diff *diff;  /* its matching is tried first */
-    const sd_tree *trees; /* by side */
-    bool keep_values;     /* a state and its image agree in every shared attribute */
-    bool keep_deadlocks;  /* the image of a deadlock is one */
-} sd_embedding_problem;
+#include "compare/audit/problem.h"
 
 /* Whether the diff's own matching is such a map. */
 bool sd_matching_embeds(const sd_embedding_problem *problem);

@@ -1,6 +1,7 @@
 #include "compare/audit/omissions.h"
 
-#include "compare/behaviour/explain.h"
+#include "compare/behaviour/behaviour.h"
+#include "compare/behaviour/departures.h"
 #include "lts/label.h"
 
 #include <stdlib.h>

@@ -2,7 +2,8 @@
 #ifndef SD_COMPARE_AUDIT_OMISSIONS_H
 #define SD_COMPARE_AUDIT_OMISSIONS_H
 
-#include "compare/audit/audit.h"
+#include "compare/audit/result.h"
+#include "diff/diff.h"
 
 /* labels_lost and label_trace. */
 sd_status sd_find_lost_labels(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);

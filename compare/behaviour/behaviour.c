@@ -15,7 +15,7 @@ static bool has_observations(const sd_diff *diff) {
     return false;
 }
 
-bool sd_lies_inside(const sd_diff *diff, uint32_t side) {
+bool sd_is_embedded(const sd_diff *diff, uint32_t side) {
     return diff->edge_counts[SD_SAME] == diff->lts[side]->edge_count &&
            (!diff->state_counts[SD_CHANGED] || !has_observations(diff));
 }

@@ -28,7 +28,7 @@ sd_status sd_behaviour_need_reduced(sd_behaviour *behaviour);
 uint32_t sd_behaviour_action(const sd_behaviour *behaviour, const char *label);
 
 /* Whether the matching keeps all the behaviour of a side, which then has no trace of its own. O(1). */
-bool sd_lies_inside(const sd_diff *diff, uint32_t side);
+bool sd_is_embedded(const sd_diff *diff, uint32_t side);
 
 /* Whether its labels are all empty, as TLC writes them by default. */
 bool sd_is_unlabelled(const sd_lts *lts);

@@ -9,7 +9,7 @@
 
 #include "base/intern.h"
 
-enum { PRICES = 64 };
+enum { COST_CLASSES = 64 };
 #define INERT SD_NONE /* an action that sorts last */
 
 /* Its states are a stretch of `states`, and the dirty ones come first. */
@@ -27,8 +27,8 @@ typedef struct {
     uint32_t *first_source, *sources; /* by 2 * target, the sources of tau steps, and by 2 * target + 1 of others */
     uint32_t *states, *position, *block_of;
     SD_VEC(block) blocks;
-    uint32_t queue[PRICES]; /* the blocks with dirty states, by the logarithm of their cost */
-    uint64_t queued;        /* a bit for each queue that holds any */
+    uint32_t queue[COST_CLASSES]; /* the blocks with dirty states, by the logarithm of their cost */
+    uint64_t queued;              /* a bit for each queue that holds any */
 
     uint32_t *part; /* by dirty state of the block being split, from 1; its clean states are part 0 */
     sd_arrows signature, order;
@@ -52,12 +52,12 @@ static sd_status find_sources(refiner *r) {
     return SD_OK;
 }
 
-static uint32_t price(const block *b) {
+static uint32_t cost_class(const block *b) {
     return 63 - (uint32_t)__builtin_clzll(b->cost | 1);
 }
 
 static void enqueue(refiner *r, uint32_t id) {
-    uint32_t p = price(&r->blocks.at[id]);
+    uint32_t p = cost_class(&r->blocks.at[id]);
     r->blocks.at[id].next = r->queued >> p & 1 ? r->queue[p] : SD_NONE;
     r->queue[p] = id;
     r->queued |= (uint64_t)1 << p;
@@ -69,7 +69,7 @@ static uint32_t dequeue_cheapest(refiner *r) {
         r->queue[p] = r->blocks.at[id].next;
         if (r->queue[p] == SD_NONE)
             r->queued &= ~((uint64_t)1 << p);
-        if (price(&r->blocks.at[id]) <= p)
+        if (cost_class(&r->blocks.at[id]) <= p)
             return id;
         enqueue(r, id);
     }
@@ -93,7 +93,7 @@ static void make_dirty(refiner *r, uint32_t state) {
 }
 
 /* A signature takes in what inert steps reach, so whoever has one to a dirty state is dirty too. */
-static void spread_dirt(refiner *r, uint32_t id) {
+static void propagate_dirty(refiner *r, uint32_t id) {
     const block *b = &r->blocks.at[id];
     for (uint32_t i = b->begin; i < b->dirty_end; i++) {
         const uint32_t *first = &r->first_source[2 * (size_t)r->states[i]];
@@ -103,7 +103,7 @@ static void spread_dirt(refiner *r, uint32_t id) {
     }
 }
 
-static sd_status sign(refiner *r, uint32_t state, sd_interner *parts) {
+static sd_status assign_part(refiner *r, uint32_t state, sd_interner *parts) {
     uint32_t id = r->block_of[state];
     size_t count = 0;
     SD_TRY(SD_RESERVE(r->arena, r->signature, 1 + r->graph->first[state + 1] - r->graph->first[state]));
@@ -141,7 +141,7 @@ static sd_status find_parts(refiner *r, block b) {
         sd_arrows_normalise(r->order.at, r->order.count);
     SD_TRY(SD_PUSH(r->arena, r->sizes, b.end - b.dirty_end));
     for (size_t i = 0; i < r->order.count; i++) {
-        SD_TRY(sign(r, (uint32_t)r->order.at[i], &parts));
+        SD_TRY(assign_part(r, (uint32_t)r->order.at[i], &parts));
         if (r->part[r->order.at[i]] == r->sizes.count)
             SD_TRY(SD_PUSH(r->arena, r->sizes, 0));
         r->sizes.at[r->part[r->order.at[i]]]++;
@@ -183,7 +183,7 @@ static sd_status move_parts(refiner *r, uint32_t id, uint64_t cost) {
 static sd_status split(refiner *r, uint32_t id) {
     uint32_t dirty_end = r->blocks.at[id].dirty_end;
     if (r->branching)
-        spread_dirt(r, id);
+        propagate_dirty(r, id);
     SD_TRY(find_parts(r, r->blocks.at[id]));
     /* Dirt is likely to spread as far the next time, so the block starts at that cost. */
     SD_TRY(move_parts(r, id, r->blocks.at[id].dirty_end - dirty_end));

@@ -8,14 +8,14 @@ typedef struct {
 typedef struct {
     sd_arena *arena;
     const sd_automaton *graph;
-    const sd_route *route;
+    const sd_action_path *route;
     SD_VEC(node) nodes;
     uint32_t *seen; /* by state: the latest layer that holds it, from 1 */
     uint32_t layer;
     bool met_open;
-} walk;
+} layered_search;
 
-static sd_status visit(walk *w, node next) {
+static sd_status visit(layered_search *w, node next) {
     if (w->seen[next.state] == w->layer)
         return SD_OK;
     w->seen[next.state] = w->layer;
@@ -24,9 +24,9 @@ static sd_status visit(walk *w, node next) {
     return w->nodes.count < SD_NONE ? SD_PUSH(w->arena, w->nodes, next) : SD_NO_MEMORY;
 }
 
-static sd_status take(walk *w, size_t from, uint32_t action) {
+static sd_status take(layered_search *w, size_t from, uint32_t action) {
     node here = w->nodes.at[from], next = {here.state, (uint32_t)from, action, here.distance + 1};
-    if (action == SD_ACTION_ARRIVE)
+    if (action == SD_ACTION_IN_CLASS)
         return w->route->class_of[here.state] == w->route->class ? visit(w, next) : SD_OK;
     for (SD_EACH_ARROW(arrow, sd_arrows_with(w->graph, here.state, action))) {
         next.state = sd_arrow_target(*arrow.at);
@@ -37,7 +37,7 @@ static sd_status take(walk *w, size_t from, uint32_t action) {
 
 /* Adds the layer that `action` leads to from the nodes `from` up to `end`. Merging those steps with the layer's own tau
  * steps keeps it in order of distance. */
-static sd_status add_layer(walk *w, size_t from, size_t end, uint32_t action) {
+static sd_status add_layer(layered_search *w, size_t from, size_t end, uint32_t action) {
     for (size_t inner = end;;) {
         bool has_inner = !w->route->strict && inner < w->nodes.count;
         if (from < end && (!has_inner || w->nodes.at[from].distance <= w->nodes.at[inner].distance))
@@ -58,13 +58,13 @@ static uint32_t edge_of(const sd_behaviour *b, uint32_t side, node from, node to
 }
 
 static bool is_step(const sd_automaton *graph, uint32_t action) {
-    return action == SD_ACTION_TAU || (action >= graph->first_visible && action != SD_ACTION_ARRIVE);
+    return action == SD_ACTION_TAU || (action >= graph->first_visible && action != SD_ACTION_IN_CLASS);
 }
 
-sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_route *route,
+sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_action_path *route,
                     sd_followed *out) {
     SD_SCRATCH(scratch);
-    walk w = {.arena = &scratch, .graph = &behaviour->graph, .route = route, .layer = 1};
+    layered_search w = {.arena = &scratch, .graph = &behaviour->graph, .route = route, .layer = 1};
     size_t first = 0, taken = 0;
     SD_TRY(SD_NEW(&scratch, w.seen, w.graph->state_count));
     SD_TRY(visit(&w, (node){w.graph->root[side], SD_NONE, SD_NONE, 0}));

@@ -5,14 +5,14 @@
 #include "compare/behaviour/behaviour.h"
 
 /* In a route, no step but a demand: to be in its class. */
-#define SD_ACTION_ARRIVE (SD_NONE - 1)
+#define SD_ACTION_IN_CLASS (SD_NONE - 1)
 
 typedef struct {
     sd_ids actions;
     bool strict; /* tau is taken only where the actions say, and not freely between them */
     const uint32_t *class_of;
     uint32_t class;
-} sd_route;
+} sd_action_path;
 
 typedef struct {
     sd_trace trace;
@@ -21,7 +21,7 @@ typedef struct {
 } sd_followed;
 
 /* Goes as far as the side can. O(states for each action), at worst. */
-sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_route *route,
+sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_action_path *route,
                     sd_followed *out);
 
 #endif

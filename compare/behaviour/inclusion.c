@@ -10,18 +10,19 @@ enum { LONGEST_ANTICHAIN = 32 }; /* what a state remembers of its pairs; beyond 
 typedef struct {
     uint32_t state, set;
     uint32_t parent, action;
-    uint32_t sibling; /* the next in the state's antichain, or SD_NONE; or SUPERSEDED, and not to be expanded */
+    uint32_t
+        next_in_antichain; /* the next in the state's antichain, or SD_NONE; or SUPERSEDED, and not to be expanded */
 } pair;
 
 typedef struct {
     uint32_t pair, action, answer;
-    bool novel, shortest;
+    bool new_event, shortest;
 } refusal;
 
 typedef struct {
     sd_arena *arena;
     const sd_automaton *graph;
-    const sd_quest *quest;
+    const sd_inclusion_query *query;
     sd_subsets subsets;
     SD_VEC(pair) pairs;
     uint32_t newest_level; /* its first pair */
@@ -32,17 +33,17 @@ typedef struct {
     bool met_open;
 } search;
 
-static bool is_spent(const search *s) {
-    return s->subsets.effort.steps > s->quest->limit.steps || s->subsets.effort.bytes > s->quest->limit.bytes;
+static bool is_over_limit(const search *s) {
+    return s->subsets.cost.steps > s->query->limit.steps || s->subsets.cost.bytes > s->query->limit.bytes;
 }
 
-static bool is_content(const search *s) {
-    return sd_interner_count(&s->events) >= s->quest->wanted;
+static bool has_enough(const search *s) {
+    return sd_interner_count(&s->events) >= s->query->wanted;
 }
 
 /* A subset may refuse earlier, and so hide an ending that comes later. */
 static bool covers(search *s, uint32_t older, uint32_t set) {
-    return older == set || (s->quest->wanted == 1 && sd_subsets_within(&s->subsets, older, set));
+    return older == set || (s->query->wanted == 1 && sd_subsets_within(&s->subsets, older, set));
 }
 
 static sd_status reach(search *s, pair next) {
@@ -56,10 +57,10 @@ static sd_status reach(search *s, pair next) {
         if (covers(s, older->set, next.set))
             return SD_OK;
         if (covers(s, next.set, older->set)) {
-            *link = older->sibling;
-            older->sibling = at >= s->newest_level ? SUPERSEDED : SD_NONE;
+            *link = older->next_in_antichain;
+            older->next_in_antichain = at >= s->newest_level ? SUPERSEDED : SD_NONE;
         } else {
-            link = &older->sibling;
+            link = &older->next_in_antichain;
             length++;
         }
     }
@@ -68,25 +69,25 @@ static sd_status reach(search *s, pair next) {
     } else {
         uint32_t key[] = {next.state, next.set}, known = sd_interner_count(&s->others), id;
         SD_TRY(sd_intern(&s->others, key, sizeof key, &id));
-        s->subsets.effort.steps += SD_KEY_STEPS;
+        s->subsets.cost.steps += SD_KEY_STEPS;
         if (id < known)
             return SD_OK;
-        s->subsets.effort.bytes += SD_KEY_BYTES + sizeof key;
+        s->subsets.cost.bytes += SD_KEY_BYTES + sizeof key;
     }
-    s->subsets.effort.steps += sizeof next / sizeof(uint32_t);
-    s->subsets.effort.bytes += sizeof next;
+    s->subsets.cost.steps += sizeof next / sizeof(uint32_t);
+    s->subsets.cost.bytes += sizeof next;
     s->pairs.at[s->pairs.count++] = next;
     return s->pairs.count < SUPERSEDED ? SD_OK : SD_NO_MEMORY;
 }
 
 static uint32_t find_answer(search *s, uint32_t set, uint32_t action) {
     sd_arrow buffer;
-    if (!s->quest->answers && action >= s->graph->first_visible)
+    if (!s->query->answers && action >= s->graph->first_visible)
         return SD_NONE;
     for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
         for (SD_EACH_ARROW(arrow, sd_arrows_from(s->graph, (uint32_t)*member.at))) {
-            s->subsets.effort.steps++;
-            if (s->quest->event[sd_arrow_action(*arrow.at)] == s->quest->event[action])
+            s->subsets.cost.steps++;
+            if (s->query->event[sd_arrow_action(*arrow.at)] == s->query->event[action])
                 return sd_arrow_action(*arrow.at);
         }
     }
@@ -99,7 +100,7 @@ static sd_status refuse(search *s, uint32_t at, uint32_t action) {
     if (id < s->refusals.count)
         return SD_OK;
     uint32_t known = sd_interner_count(&s->events);
-    SD_TRY(sd_intern(&s->events, &s->quest->event[action], sizeof(uint32_t), &id));
+    SD_TRY(sd_intern(&s->events, &s->query->event[action], sizeof(uint32_t), &id));
     return SD_PUSH(s->arena, s->refusals, (refusal){at, action, ending[1], id == known, !s->met_open});
 }
 
@@ -107,7 +108,7 @@ static bool is_open(search *s, uint32_t set) {
     sd_arrow buffer;
     for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
         sd_arrow_range loop = sd_arrows_with(s->graph, (uint32_t)*member.at, SD_ACTION_OPEN);
-        s->subsets.effort.steps++;
+        s->subsets.cost.steps++;
         if (loop.at < loop.end)
             return true;
     }
@@ -117,16 +118,16 @@ static bool is_open(search *s, uint32_t set) {
 /* Takes the arrows of a pair's state whose actions are `from` up to `to`. */
 static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
     pair here = s->pairs.at[at];
-    if (here.sibling == SUPERSEDED)
+    if (here.next_in_antichain == SUPERSEDED)
         return SD_OK;
     sd_arrow_range arrows = sd_arrows_between(s->graph, here.state, from, to);
     /* An open state may do anything, so no trace that passes one is known to be lacking. */
-    bool blind = s->quest->bounded && arrows.at < arrows.end && is_open(s, here.set);
-    for (; arrows.at < arrows.end && !is_content(s) && !is_spent(s); arrows.at++) {
+    bool other_is_open = s->query->bounded && arrows.at < arrows.end && is_open(s, here.set);
+    for (; arrows.at < arrows.end && !has_enough(s) && !is_over_limit(s); arrows.at++) {
         uint32_t action = sd_arrow_action(*arrows.at), set = here.set;
         if (action != SD_ACTION_TAU) {
-            s->met_open |= blind || action == SD_ACTION_OPEN;
-            if (blind || action == SD_ACTION_OPEN)
+            s->met_open |= other_is_open || action == SD_ACTION_OPEN;
+            if (other_is_open || action == SD_ACTION_OPEN)
                 continue;
             SD_TRY(sd_subsets_after(&s->subsets, here.set, action, &set));
         }
@@ -140,9 +141,9 @@ static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
 
 static sd_status run(search *s) {
     uint32_t set, first_visible = s->graph->first_visible;
-    SD_TRY(sd_subsets_closure(&s->subsets, s->graph->root[!s->quest->side], &set));
-    SD_TRY(reach(s, (pair){s->graph->root[s->quest->side], set, SD_NONE, SD_ACTION_TAU, SD_NONE}));
-    for (uint32_t level = 0; level < s->pairs.count && !is_content(s) && !is_spent(s);) {
+    SD_TRY(sd_subsets_closure(&s->subsets, s->graph->root[!s->query->side], &set));
+    SD_TRY(reach(s, (pair){s->graph->root[s->query->side], set, SD_NONE, SD_ACTION_TAU, SD_NONE}));
+    for (uint32_t level = 0; level < s->pairs.count && !has_enough(s) && !is_over_limit(s);) {
         uint32_t end = level;
         for (; end < s->pairs.count; end++)
             SD_TRY(expand(s, end, SD_ACTION_TAU, first_visible));
@@ -152,9 +153,9 @@ static sd_status run(search *s) {
     return SD_OK;
 }
 
-static sd_status spell(sd_arena *arena, const search *s, refusal refused, sd_word *out) {
-    *out = (sd_word){
-        .side = s->quest->side, .answer = refused.answer, .shortest = refused.shortest, .novel = refused.novel};
+static sd_status make_counterexample(sd_arena *arena, const search *s, refusal refused, sd_counterexample *out) {
+    *out = (sd_counterexample){
+        .side = s->query->side, .answer = refused.answer, .shortest = refused.shortest, .new_event = refused.new_event};
     SD_TRY(SD_PUSH(arena, out->actions, refused.action));
     for (uint32_t at = refused.pair; at != SD_NONE; at = s->pairs.at[at].parent)
         if (s->pairs.at[at].action != SD_ACTION_TAU)
@@ -165,22 +166,24 @@ static sd_status spell(sd_arena *arena, const search *s, refusal refused, sd_wor
     return SD_OK;
 }
 
-sd_status sd_find_words(sd_arena *arena, const sd_automaton *graph, const sd_quest *quest, sd_findings *out) {
+sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const sd_inclusion_query *query,
+                             sd_inclusion_result *out) {
     SD_SCRATCH(scratch);
-    search s = {.arena = &scratch, .graph = graph, .quest = quest};
+    search s = {.arena = &scratch, .graph = graph, .query = query};
     s.others.arena = s.endings.arena = s.events.arena = &scratch;
     SD_TRY(sd_subsets_start(&scratch, graph, &s.subsets));
     SD_TRY(sd_new_nones(&scratch, graph->state_count, &s.antichain));
     SD_TRY(run(&s));
-    *out = (sd_findings){.spent = is_spent(&s) && !is_content(&s)};
-    out->exhausted = !out->spent && !is_content(&s) && !s.met_open && s.refusals.count <= quest->wanted;
-    uint64_t repeats = quest->wanted - sd_interner_count(&s.events); /* the room for events that come again */
+    *out = (sd_inclusion_result){.over_limit = is_over_limit(&s) && !has_enough(&s)};
+    out->exhausted = !out->over_limit && !has_enough(&s) && !s.met_open && s.refusals.count <= query->wanted;
+    uint64_t repeats = query->wanted - sd_interner_count(&s.events); /* the room for events that come again */
     for (size_t i = 0; i < s.refusals.count; i++) {
-        if (!s.refusals.at[i].novel && !repeats)
+        if (!s.refusals.at[i].new_event && !repeats)
             continue;
-        repeats -= !s.refusals.at[i].novel;
-        SD_TRY(SD_RESERVE(arena, out->words, 1));
-        SD_TRY(spell(arena, &s, s.refusals.at[i], &out->words.at[out->words.count++]));
+        repeats -= !s.refusals.at[i].new_event;
+        SD_TRY(SD_RESERVE(arena, out->counterexamples, 1));
+        SD_TRY(
+            make_counterexample(arena, &s, s.refusals.at[i], &out->counterexamples.at[out->counterexamples.count++]));
     }
     return SD_OK;
 }

@@ -7,11 +7,11 @@
 typedef struct {
     uint32_t side;   /* whose traces are sought */
     uint64_t wanted; /* how many, each with another ending; 1 is the quickest by far */
-    sd_effort limit;
+    sd_cost limit;
     const uint32_t *event; /* by action: endings with different events are found and kept first */
     bool answers;          /* whether an action with the refused one's event answers it; an observation always does */
     bool bounded;          /* whether the other side has open states */
-} sd_quest;
+} sd_inclusion_query;
 
 typedef struct {
     uint32_t side;
@@ -19,15 +19,16 @@ typedef struct {
     uint32_t answer; /* what it does instead, or SD_NONE */
     uint32_t length; /* its visible actions */
     bool shortest;   /* no open state was met before it, beyond which a shorter one could lie */
-    bool novel;      /* the first with its event */
-} sd_word;
+    bool new_event;  /* the first with its event */
+} sd_counterexample;
 
 typedef struct {
-    SD_VEC(sd_word) words; /* the first is a shortest of all */
-    bool exhausted;        /* there are no other endings */
-    bool spent;            /* the limit ended the search */
-} sd_findings;
+    SD_VEC(sd_counterexample) counterexamples; /* the first is a shortest of all */
+    bool exhausted;                            /* there are no other endings */
+    bool over_limit;                           /* the limit ended the search */
+} sd_inclusion_result;
 
-sd_status sd_find_words(sd_arena *arena, const sd_automaton *graph, const sd_quest *quest, sd_findings *out);
+sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const sd_inclusion_query *query,
+                             sd_inclusion_result *out);
 
 #endif

@@ -21,16 +21,16 @@ bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole) {
     sd_arrow_range a = sd_subsets_members(subsets, part, &buffers[0]),
                    b = sd_subsets_members(subsets, whole, &buffers[1]);
     size_t part_count = (size_t)(a.end - a.at), whole_count = (size_t)(b.end - b.at);
-    subsets->effort.steps++;
+    subsets->cost.steps++;
     if (part_count >= whole_count)
         return part == whole;
     bool within = sd_arrows_within(a.at, part_count, b.at, whole_count);
-    subsets->effort.steps += within ? part_count : 1; /* most that fail do so at once */
+    subsets->cost.steps += within ? part_count : 1; /* most that fail do so at once */
     return within;
 }
 
 static sd_status gather(sd_subsets *subsets, uint32_t state) {
-    subsets->effort.steps++;
+    subsets->cost.steps++;
     if (subsets->gathered[state])
         return SD_OK;
     subsets->gathered[state] = true;
@@ -38,7 +38,7 @@ static sd_status gather(sd_subsets *subsets, uint32_t state) {
 }
 
 static sd_status gather_targets(sd_subsets *subsets, uint32_t state, uint32_t action) {
-    subsets->effort.steps++;
+    subsets->cost.steps++;
     for (SD_EACH_ARROW(arrow, sd_arrows_with(subsets->graph, state, action)))
         SD_TRY(gather(subsets, sd_arrow_target(*arrow.at)));
     return SD_OK;
@@ -59,8 +59,8 @@ static sd_status finish_set(sd_subsets *subsets, uint32_t *out) {
     }
     uint32_t known = sd_interner_count(&subsets->sets);
     SD_TRY(sd_intern(&subsets->sets, members, count * sizeof *members, out));
-    subsets->effort.steps += SD_KEY_STEPS + 2 * count;
-    subsets->effort.bytes += *out == known ? SD_KEY_BYTES + count * sizeof *members : 0;
+    subsets->cost.steps += SD_KEY_STEPS + 2 * count;
+    subsets->cost.bytes += *out == known ? SD_KEY_BYTES + count * sizeof *members : 0;
     *out += subsets->graph->state_count;
     return SD_OK;
 }
@@ -84,12 +84,12 @@ sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, u
     sd_arrow question = sd_arrow_of(action, set), buffer;
     uint32_t id;
     SD_TRY(sd_intern(&subsets->questions, &question, sizeof question, &id));
-    subsets->effort.steps += SD_KEY_STEPS;
+    subsets->cost.steps += SD_KEY_STEPS;
     if (id < subsets->answers.count) {
         *out = subsets->answers.at[id];
         return SD_OK;
     }
-    subsets->effort.bytes += SD_KEY_BYTES + sizeof question + sizeof id;
+    subsets->cost.bytes += SD_KEY_BYTES + sizeof question + sizeof id;
     for (SD_EACH_ARROW(member, sd_subsets_members(subsets, set, &buffer)))
         SD_TRY(gather_targets(subsets, (uint32_t)*member.at, action));
     SD_TRY(finish_set(subsets, out));

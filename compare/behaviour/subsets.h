@@ -8,16 +8,16 @@
 /* What a search has used, or may use. */
 typedef struct {
     uint64_t steps, bytes;
-} sd_effort;
+} sd_cost;
 
-enum { SD_KEY_STEPS = 12, SD_KEY_BYTES = 48 }; /* the effort of interning a key, beside its own bytes */
+enum { SD_KEY_STEPS = 12, SD_KEY_BYTES = 48 }; /* the cost of interning a key, beside its own bytes */
 
 /* Every set is closed under tau, and has a number. That of a set of one state is the state's, so a deterministic graph
  * costs next to nothing. SD_NONE is the empty set. */
 typedef struct {
     sd_arena *arena;
     const sd_automaton *graph;
-    sd_effort effort;
+    sd_cost cost;
     sd_interner sets, questions; /* a question is an action and a set */
     sd_ids answers;
     uint32_t *closure; /* by state: the number of its closure plus one, once it is known */

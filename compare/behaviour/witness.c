@@ -1,6 +1,7 @@
 /* Witnesses. The search runs on the sides as they are while that is quick, as it mostly is, and else on their minimal
  * form. Either way it finds actions, which are then followed to get the steps. */
-#include "compare/behaviour/explain.h"
+#include "compare/behaviour/witness.h"
+
 #include "compare/behaviour/follow.h"
 #include "compare/behaviour/inclusion.h"
 
@@ -17,39 +18,40 @@ uint64_t sd_search_bytes(const sd_comparison *c) {
     return sd_memory_bound(&c->options.gen[SD_NEW]) / 2;
 }
 
-static sd_status search(sd_arena *arena, sd_behaviour *b, const sd_comparison *c, sd_quest quest, bool exact,
-                        sd_findings *out) {
+static sd_status search(sd_arena *arena, sd_behaviour *b, const sd_comparison *c, sd_inclusion_query query, bool exact,
+                        sd_inclusion_result *out) {
     SD_TRY(sd_behaviour_need_graph(b));
     uint64_t arrows = b->graph.first[b->graph.state_count];
     bool may_reduce = exact || arrows <= MOST_TO_REDUCE;
-    quest.event = b->event;
-    quest.answers = sd_both_mealy(b->diff);
-    quest.bounded = !b->diff->lts[!quest.side]->complete;
-    quest.limit = (sd_effort){QUICK_STEPS + STEPS_AN_ARROW * arrows, sd_search_bytes(c)};
-    SD_TRY(sd_find_words(arena, &b->graph, &quest, out));
-    if (!out->spent || !may_reduce)
+    query.event = b->event;
+    query.answers = sd_both_mealy(b->diff);
+    query.bounded = !b->diff->lts[!query.side]->complete;
+    query.limit = (sd_cost){QUICK_STEPS + STEPS_AN_ARROW * arrows, sd_search_bytes(c)};
+    SD_TRY(sd_check_inclusion(arena, &b->graph, &query, out));
+    if (!out->over_limit || !may_reduce)
         return SD_OK;
-    sd_findings again;
+    sd_inclusion_result again;
     SD_TRY(sd_behaviour_need_reduced(b));
-    quest.limit.steps = exact ? UINT64_MAX : BUDGET;
-    SD_TRY(sd_find_words(arena, &b->reduced.graph, &quest, &again));
-    if (!again.spent || again.words.count > out->words.count)
+    query.limit.steps = exact ? UINT64_MAX : BUDGET;
+    SD_TRY(sd_check_inclusion(arena, &b->reduced.graph, &query, &again));
+    if (!again.over_limit || again.counterexamples.count > out->counterexamples.count)
         *out = again;
     return SD_OK;
 }
 
-/* Changes the word. */
-static sd_status witness_of(sd_arena *arena, const sd_behaviour *b, sd_word *word, sd_witness *out) {
-    uint32_t side = word->side, *last = &word->actions.at[word->actions.count - 1];
-    sd_route route = {.actions = word->actions};
+/* Changes the counterexample. */
+static sd_status witness_of(sd_arena *arena, const sd_behaviour *b, sd_counterexample *counterexample,
+                            sd_witness *out) {
+    uint32_t side = counterexample->side, *last = &counterexample->actions.at[counterexample->actions.count - 1];
+    sd_action_path route = {.actions = counterexample->actions};
     sd_followed own, other;
     *out = (sd_witness){.side = side,
-                        .shortest = word->shortest,
-                        .ending = *last < b->graph.first_visible ? SD_ENDS_OBSERVED
-                                  : word->answer != SD_NONE      ? SD_ENDS_ANSWERED
-                                                                 : SD_ENDS_REFUSED};
+                        .shortest = counterexample->shortest,
+                        .ending = *last < b->graph.first_visible      ? SD_ENDS_OBSERVED
+                                  : counterexample->answer != SD_NONE ? SD_ENDS_ANSWERED
+                                                                      : SD_ENDS_REFUSED};
     SD_TRY(sd_follow(arena, b, side, &route, &own));
-    *last = word->answer;
+    *last = counterexample->answer;
     SD_TRY(sd_follow(arena, b, !side, &route, &other));
     out->path[side] = own.trace;
     out->path[!side] = other.trace;
@@ -58,25 +60,25 @@ static sd_status witness_of(sd_arena *arena, const sd_behaviour *b, sd_word *wor
 
 sd_status sd_find_witness(sd_arena *arena, sd_behaviour *b, uint32_t side, bool exact, sd_comparison *c) {
     SD_SCRATCH(scratch);
-    sd_own *own = &c->own[side];
-    sd_findings found = {.exhausted = true};
-    if (!sd_lies_inside(b->diff, side))
-        SD_TRY(search(&scratch, b, c, (sd_quest){.side = side, .wanted = 1}, exact, &found));
-    if (!found.words.count) {
-        own->has_trace = found.exhausted && b->diff->lts[side]->complete ? SD_NO : SD_UNKNOWN;
+    sd_side_only *only = &c->only[side];
+    sd_inclusion_result found = {.exhausted = true};
+    if (!sd_is_embedded(b->diff, side))
+        SD_TRY(search(&scratch, b, c, (sd_inclusion_query){.side = side, .wanted = 1}, exact, &found));
+    if (!found.counterexamples.count) {
+        only->has_trace = found.exhausted && b->diff->lts[side]->complete ? SD_NO : SD_UNKNOWN;
         return SD_OK;
     }
     sd_witness *witness;
     SD_TRY(SD_NEW(arena, witness, 1));
-    own->has_trace = SD_YES;
-    own->witness = witness;
-    return witness_of(arena, b, &found.words.at[0], witness);
+    only->has_trace = SD_YES;
+    only->witness = witness;
+    return witness_of(arena, b, &found.counterexamples.at[0], witness);
 }
 
 /* ---- One for each kind ---- */
 
 typedef struct {
-    sd_word word;
+    sd_counterexample counterexample;
     size_t rank;
 } candidate;
 
@@ -84,25 +86,29 @@ typedef SD_VEC(candidate) candidates;
 
 static int by_length(const void *left, const void *right) {
     const candidate *a = left, *b = right;
-    return a->word.length != b->word.length ? (a->word.length > b->word.length) - (a->word.length < b->word.length)
-                                            : (a->rank > b->rank) - (a->rank < b->rank);
+    return a->counterexample.length != b->counterexample.length
+               ? (a->counterexample.length > b->counterexample.length) -
+                     (a->counterexample.length < b->counterexample.length)
+               : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static int novel_first(const void *left, const void *right) {
+static int new_events_first(const void *left, const void *right) {
     const candidate *a = left, *b = right;
-    return a->word.novel != b->word.novel ? b->word.novel - a->word.novel : by_length(a, b);
+    return a->counterexample.new_event != b->counterexample.new_event
+               ? b->counterexample.new_event - a->counterexample.new_event
+               : by_length(a, b);
 }
 
 /* An action and its answer are one disagreement, whichever side's search found it. */
-static sd_status add_unseen(sd_arena *arena, sd_interner *seen, sd_word word, candidates *all) {
+static sd_status add_unseen(sd_arena *arena, sd_interner *seen, sd_counterexample counterexample, candidates *all) {
     uint32_t ending[SD_SIDES], id;
-    ending[word.side] = word.actions.at[word.actions.count - 1];
-    ending[!word.side] = word.answer;
+    ending[counterexample.side] = counterexample.actions.at[counterexample.actions.count - 1];
+    ending[!counterexample.side] = counterexample.answer;
     SD_TRY(sd_intern(seen, ending, sizeof ending, &id));
     if (id == all->count)
-        return SD_PUSH(arena, *all, (candidate){word, id});
-    if (word.length < all->at[id].word.length)
-        all->at[id].word = word;
+        return SD_PUSH(arena, *all, (candidate){counterexample, id});
+    if (counterexample.length < all->at[id].counterexample.length)
+        all->at[id].counterexample = counterexample;
     return SD_OK;
 }
 
@@ -113,25 +119,25 @@ sd_status sd_find_kinds(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
     candidates all = {0};
     c->all_kinds = true;
     for (uint32_t side = SD_SIDES; side-- > 0;) {
-        sd_findings found = {.exhausted = c->own[side].has_trace == SD_NO}, shortest = {0};
-        if (wanted && c->own[side].witness)
-            SD_TRY(search(&scratch, b, c, (sd_quest){.side = side, .wanted = wanted}, false, &found));
-        if (wanted && c->own[side].witness && !found.words.count) /* it took antichains to find any */
-            SD_TRY(search(&scratch, b, c, (sd_quest){.side = side, .wanted = 1}, true, &shortest));
+        sd_inclusion_result found = {.exhausted = c->only[side].has_trace == SD_NO}, shortest = {0};
+        if (wanted && c->only[side].witness)
+            SD_TRY(search(&scratch, b, c, (sd_inclusion_query){.side = side, .wanted = wanted}, false, &found));
+        if (wanted && c->only[side].witness && !found.counterexamples.count) /* it took antichains to find any */
+            SD_TRY(search(&scratch, b, c, (sd_inclusion_query){.side = side, .wanted = 1}, true, &shortest));
         c->all_kinds &= found.exhausted && b->diff->lts[side]->complete;
-        for (size_t i = 0; i < found.words.count; i++)
-            SD_TRY(add_unseen(&scratch, &seen, found.words.at[i], &all));
-        if (shortest.words.count)
-            SD_TRY(add_unseen(&scratch, &seen, shortest.words.at[0], &all));
+        for (size_t i = 0; i < found.counterexamples.count; i++)
+            SD_TRY(add_unseen(&scratch, &seen, found.counterexamples.at[i], &all));
+        if (shortest.counterexamples.count)
+            SD_TRY(add_unseen(&scratch, &seen, shortest.counterexamples.at[0], &all));
     }
     if (!all.count)
         return SD_OK;
     c->all_kinds &= all.count <= wanted;
-    qsort(all.at, all.count, sizeof *all.at, novel_first);
+    qsort(all.at, all.count, sizeof *all.at, new_events_first);
     all.count = SD_MIN(all.count, wanted);
     qsort(all.at, all.count, sizeof *all.at, by_length);
     SD_TRY(SD_RESERVE(arena, c->kinds, all.count));
     for (size_t i = 0; i < all.count; i++)
-        SD_TRY(witness_of(arena, b, &all.at[i].word, &c->kinds.at[c->kinds.count++]));
+        SD_TRY(witness_of(arena, b, &all.at[i].counterexample, &c->kinds.at[c->kinds.count++]));
     return SD_OK;
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { HIGHEST_DEGREE = 4, EVIDENCE = 3 };
+enum { HIGHEST_DEGREE = 4, LEAST_STEPS = 3 };
 #define RATIO_TOLERANCE 1.2
 #define LEAST_RATIO 1.3 /* a slow polynomial's ratios are steady too */
 
@@ -30,7 +30,7 @@ static bool name_constant(sd_text *text, const sd_sweep *sweep) {
         first--;
     bool adds = last->states[SD_ADDED] || last->transitions[SD_ADDED];
     bool removes = last->states[SD_REMOVED] || last->transitions[SD_REMOVED];
-    if (first && count - first < (adds || removes ? EVIDENCE : 1))
+    if (first && count - first < (adds || removes ? LEAST_STEPS : 1))
         return false;
     if (first)
         sd_text_printf(text, "from %s = %" PRId64 " on, ", sweep->parameter, sweep->from + (int64_t)first);
@@ -69,14 +69,14 @@ static bool name_polynomial(sd_text *text, int64_t *series, size_t count) {
 static void name_series(sd_text *text, int64_t *series, size_t count) {
     uint64_t first = (uint64_t)series[0], last = (uint64_t)series[count - 1];
     double least = INFINITY, most = 0;
-    for (size_t i = count - SD_MIN(count - 1, EVIDENCE); i < count; i++) {
+    for (size_t i = count - SD_MIN(count - 1, LEAST_STEPS); i < count; i++) {
         double ratio = (double)series[i] / (double)SD_MAX(series[i - 1], 1);
         least = fmin(least, ratio);
         most = fmax(most, ratio);
     }
     if (name_polynomial(text, series, count))
         return;
-    if (count <= EVIDENCE)
+    if (count <= LEAST_STEPS)
         sd_text_printf(text, "go from %s to %s", sd_grouped(first).text, sd_grouped(last).text);
     else if (least < LEAST_RATIO || most > RATIO_TOLERANCE * least)
         sd_text_printf(text, "go from %s to %s by no simple law", sd_grouped(first).text, sd_grouped(last).text);

@@ -1,7 +1,6 @@
 #include "compare/sweep/sweep.h"
 
 #include "base/text.h"
-#include "compare/behaviour/explain.h"
 #include "model/warnings.h"
 
 #include <inttypes.h>

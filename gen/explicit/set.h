@@ -27,6 +27,11 @@ const int32_t *sd_state_set_get(sd_state_set *set, uint32_t id);
 
 /* The bytes by which the set will next grow in one step. */
 uint64_t sd_state_set_next_growth(const sd_state_set *set);
+/* The bytes that it takes, together with its next growth. */
+static inline uint64_t sd_state_set_bytes(const sd_state_set *set) {
+    return (set->packed.capacity + set->table_size) * sizeof(uint64_t) + sd_state_set_next_growth(set);
+}
+
 /* Keeps the first `count` states, which can still be read, and frees the rest and the table. */
 void sd_state_set_freeze(sd_state_set *set, uint32_t count);
 

@@ -72,7 +72,7 @@ TEST_LOOP(an_audit_agrees_with_trying_every_map, 4) {
         if (c->audit->subgraph == SD_YES) {
             ck_assert_uint_eq(c->diff->edge_counts[SD_SAME], c->size[SD_NEW].transitions);
             ck_assert_uint_eq(c->audit->states_lost, full.count - reduced.count);
-            ck_assert((c->audit->sound == SD_YES) == (!c->own[SD_OLD].deadlocks && !c->own[SD_NEW].deadlocks));
+            ck_assert((c->audit->sound == SD_YES) == (!c->only[SD_OLD].deadlocks && !c->only[SD_NEW].deadlocks));
         } else {
             assert_path(c->diff->lts[SD_NEW], c->audit->invented);
         }
@@ -86,8 +86,8 @@ TEST_LOOP(an_audit_agrees_with_trying_every_map, 4) {
 
 TEST(a_reduction_that_takes_dependent_steps_for_independent_loses_a_deadlock) {
     const sd_comparison *c = audit(lts_of(DIAMOND), lts_of("0 a 1, 1 b 2, 2 d 0"), NULL);
-    ck_assert(c->passes == SD_NO && c->audit->subgraph == SD_YES && c->own[SD_OLD].deadlocks == 1);
-    ck_assert_uint_eq(assert_path(c->diff->lts[SD_OLD], c->own[SD_OLD].deadlock_trace), 4);
+    ck_assert(c->passes == SD_NO && c->audit->subgraph == SD_YES && c->only[SD_OLD].deadlocks == 1);
+    ck_assert_uint_eq(assert_path(c->diff->lts[SD_OLD], c->only[SD_OLD].deadlock_trace), 4);
     ck_assert_str_eq(c->audit->deferrals.at[0].event, "b");
     ck_assert_str_eq(c->audit->deferrals.at[0].in_favour_of, "a");
 }
@@ -95,8 +95,8 @@ TEST(a_reduction_that_takes_dependent_steps_for_independent_loses_a_deadlock) {
 TEST(a_reduction_that_chooses_nothing_invents_a_deadlock) {
     const sd_lts *reduced = lts_of("0 a 1, 0 b 2, 2 c 3");
     const sd_comparison *c = audit(lts_of(DIAMOND), reduced, NULL);
-    ck_assert(c->passes == SD_NO && c->own[SD_NEW].deadlocks == 1 && !c->own[SD_OLD].deadlocks);
-    ck_assert_uint_eq(assert_path(reduced, c->own[SD_NEW].deadlock_trace), 1);
+    ck_assert(c->passes == SD_NO && c->only[SD_NEW].deadlocks == 1 && !c->only[SD_OLD].deadlocks);
+    ck_assert_uint_eq(assert_path(reduced, c->only[SD_NEW].deadlock_trace), 1);
 }
 
 TEST(a_reduction_without_a_cycle_proviso_fails_only_when_labels_are_asked_for) {
@@ -180,7 +180,7 @@ TEST(every_concrete_trace_is_an_abstract_one) {
         sd_comparison *c;
         assert_ok(sd_audit_model(arena, &model, &options, NULL, &c, err));
         ck_assert_msg(c->passes == SD_YES, "%s", text);
-        spurious += c->own[SD_NEW].has_trace == SD_YES;
+        spurious += c->only[SD_NEW].has_trace == SD_YES;
     }
     ck_assert_int_gt(spurious, 5);
 }

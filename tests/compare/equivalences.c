@@ -32,7 +32,7 @@ TEST_LOOP(equivalences_agree_with_their_definitions, 4) {
         assert_ok(sd_compare_lts(arena, old_lts, new_lts, &options, &c, err));
         ck_assert_int_eq(c->passes, sd_answer_of(plain_equivalent(&a, &b, options.equivalence)));
         equivalents += c->passes == SD_YES;
-        if (c->passes == SD_NO && !c->own[SD_OLD].witness && !c->own[SD_NEW].witness) {
+        if (c->passes == SD_NO && !c->only[SD_OLD].witness && !c->only[SD_NEW].witness) {
             assert_play(c);
             plays++;
         }

@@ -47,8 +47,8 @@ TEST_LOOP(witnesses_are_shortest_and_there_is_one_for_each_ending, 4) {
         size_t endings = 0;
         for (uint32_t side = 0; side < SD_SIDES; side++) {
             uint32_t shortest = plain_shortest_own(&systems[side], &systems[!side], SD_NONE);
-            ck_assert_int_eq(c->own[side].has_trace, sd_answer_of(shortest));
-            ck_assert(!shortest || assert_witness(c, systems, c->own[side].witness) == shortest);
+            ck_assert_int_eq(c->only[side].has_trace, sd_answer_of(shortest));
+            ck_assert(!shortest || assert_witness(c, systems, c->only[side].witness) == shortest);
             for (uint32_t label = 1; label < PLAIN_LABELS; label++)
                 endings += plain_shortest_own(&systems[side], &systems[!side], label) > 0;
         }
@@ -67,8 +67,8 @@ TEST(a_witness_has_the_fewest_visible_steps_and_then_the_fewest_taus) {
     const sd_comparison *c =
         compare(lts_of("0 a 1"), lts_of("0 a 1, 1 x 1, 0 tau 2, 2 tau 3, 3 tau 4, 0 tau 4, 4 tau 5, 5 y 5"),
                 (sd_compare_options){0});
-    ck_assert_str_eq(labels_of(&c->own[SD_NEW].witness->path[SD_NEW]), "tau, tau, y");
-    ck_assert_int_eq(c->own[SD_OLD].has_trace, SD_NO);
+    ck_assert_str_eq(labels_of(&c->only[SD_NEW].witness->path[SD_NEW]), "tau, tau, y");
+    ck_assert_int_eq(c->only[SD_OLD].has_trace, SD_NO);
     ck_assert_int_eq(c->passes, SD_NO);
 }
 
@@ -103,15 +103,15 @@ TEST(a_trace_that_meets_an_open_state_is_no_witness) {
     const sd_lts *bounded = with_open_state(lts_of("0 a 1, 0 a 2, 2 b 3, 3 c 0"), 1);
     const sd_comparison *c =
         compare(bounded, lts_of("0 a 1, 1 b 2, 2 c 0, 2 x 0"), (sd_compare_options){.equivalence = SD_EQUIV_WEAK});
-    ck_assert_int_eq(c->own[SD_NEW].has_trace, SD_UNKNOWN);
-    ck_assert_int_eq(c->own[SD_OLD].has_trace, SD_UNKNOWN);
+    ck_assert_int_eq(c->only[SD_NEW].has_trace, SD_UNKNOWN);
+    ck_assert_int_eq(c->only[SD_OLD].has_trace, SD_UNKNOWN);
     ck_assert_int_eq(c->passes, SD_UNKNOWN);
     c = compare(bounded, lts_of("0 a 1, 1 b 2, 2 c 0, 0 x 0"), (sd_compare_options){0});
-    ck_assert_str_eq(labels_of(&c->own[SD_NEW].witness->path[SD_NEW]), "x");
-    ck_assert(c->own[SD_NEW].witness->shortest);
+    ck_assert_str_eq(labels_of(&c->only[SD_NEW].witness->path[SD_NEW]), "x");
+    ck_assert(c->only[SD_NEW].witness->shortest);
     const sd_lts *deep = with_open_state(lts_of("0 a 1, 0 b 2, 2 b 3, 3 b 3"), 1);
     ck_assert(!compare(deep, lts_of("0 a 1, 1 y 1, 0 b 2, 2 b 3, 3 z 3"), (sd_compare_options){0})
-                   ->own[SD_NEW]
+                   ->only[SD_NEW]
                    .witness->shortest);
     ck_assert_int_eq(c->passes, SD_NO);
 }
@@ -136,8 +136,8 @@ TEST_LOOP(acceptance_is_behaviour, 4) {
     const sd_comparison *c =
         compare_dot(texts[SD_OLD], texts[SD_NEW], (sd_compare_options){.equivalence = SD_EQUIV_STRONG + _i});
     ck_assert_int_eq(c->equivalent, SD_NO);
-    ck_assert_int_eq(c->own[SD_NEW].witness->ending, SD_ENDS_OBSERVED);
-    ck_assert_str_eq(labels_of(&c->own[SD_NEW].witness->path[SD_NEW]), "a, a");
+    ck_assert_int_eq(c->only[SD_NEW].witness->ending, SD_ENDS_OBSERVED);
+    ck_assert_str_eq(labels_of(&c->only[SD_NEW].witness->path[SD_NEW]), "a, a");
 }
 
 /* Every word, and a guess at the letter `depth` from the end, which takes 2^depth sets to follow. */
@@ -152,14 +152,14 @@ static const sd_lts *guesser(uint32_t depth, const char *last) {
 
 TEST(antichains_tame_an_exponential_subset_construction) {
     const sd_comparison *c = compare(guesser(40, "end"), guesser(41, "end"), (sd_compare_options){0});
-    ck_assert_uint_eq(c->own[SD_OLD].witness->path[SD_OLD].count, 41);
-    ck_assert_uint_eq(c->own[SD_NEW].witness->path[SD_NEW].count, 42);
+    ck_assert_uint_eq(c->only[SD_OLD].witness->path[SD_OLD].count, 41);
+    ck_assert_uint_eq(c->only[SD_NEW].witness->path[SD_NEW].count, 42);
 }
 
 TEST(a_search_that_runs_out_of_memory_says_so) {
     sd_compare_options options = {.includes = SD_INCLUDES_NEW, .gen[SD_NEW].max_memory = 2000};
     const sd_comparison *c = compare(guesser(40, "end"), guesser(41, "end"), options);
-    ck_assert_int_eq(c->own[SD_OLD].has_trace, SD_UNKNOWN);
+    ck_assert_int_eq(c->only[SD_OLD].has_trace, SD_UNKNOWN);
     ck_assert_int_eq(c->passes, SD_UNKNOWN);
 }
 
@@ -173,14 +173,14 @@ TEST(deadlocks_are_gained_and_lost_only_where_they_can_be_reached) {
     const sd_lts *old_lts = lts_of("0 a 1, 1 b 2, 0 c 3, 3 d 4, 4 e 0, 0 f 5, 6 g 7");
     const sd_lts *new_lts = lts_of("0 a 1, 1 b 2, 2 h 0, 0 c 3, 3 d 4, 0 f 5");
     const sd_comparison *c = compare(old_lts, new_lts, (sd_compare_options){0});
-    ck_assert(c->own[SD_OLD].deadlocks == 1 && c->own[SD_NEW].deadlocks == 1);
-    ck_assert_str_eq(labels_of(c->own[SD_OLD].deadlock_trace), "a, b");
-    ck_assert_str_eq(labels_of(c->own[SD_NEW].deadlock_trace), "c, d");
+    ck_assert(c->only[SD_OLD].deadlocks == 1 && c->only[SD_NEW].deadlocks == 1);
+    ck_assert_str_eq(labels_of(c->only[SD_OLD].deadlock_trace), "a, b");
+    ck_assert_str_eq(labels_of(c->only[SD_NEW].deadlock_trace), "c, d");
 }
 
 TEST(with_equal_traces_the_first_difference_is_shown) {
     const sd_comparison *c =
         compare(lts_of("0 a 1, 1 b 2, 2 c 0"), lts_of("0 a 1, 1 b 2, 2 c 0, 2 tau 2"), (sd_compare_options){0});
-    ck_assert_ptr_null(c->own[SD_OLD].departure);
-    ck_assert_str_eq(labels_of(c->own[SD_NEW].departure), "a, b, tau");
+    ck_assert_ptr_null(c->only[SD_OLD].departure);
+    ck_assert_str_eq(labels_of(c->only[SD_NEW].departure), "a, b, tau");
 }

@@ -1,7 +1,9 @@
 /* The places in one side that the matching singles out, and the shortest way to them: the nearest difference, and the
  * deadlocks that the other side does not share. */
+#include "compare/behaviour/departures.h"
+
 #include "base/text.h"
-#include "compare/behaviour/explain.h"
+#include "compare/behaviour/behaviour.h"
 
 sd_status sd_trace_to(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree *tree, uint32_t state,
                       uint32_t edge, const sd_trace **out) {
@@ -23,11 +25,12 @@ bool sd_departs(const sd_diff *diff, uint32_t side, uint32_t edge) {
                              : change != SD_UNDECIDED;
 }
 
-static sd_status find_departure(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree *tree, sd_own *own) {
+static sd_status find_departure(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree *tree,
+                                sd_side_only *only) {
     const sd_lts *lts = diff->lts[side];
     uint32_t depth = SD_NONE, state = SD_NONE, edge = SD_NONE;
     if (diff->states[side].change[lts->initial] == SD_CHANGED)
-        return sd_trace_to(arena, diff, side, tree, lts->initial, SD_NONE, &own->departure);
+        return sd_trace_to(arena, diff, side, tree, lts->initial, SD_NONE, &only->departure);
     for (uint32_t s = 0; s < lts->state_count; s++) {
         for (SD_EACH_EDGE(e, lts, s)) {
             if (tree->depth[s] < depth && sd_departs(diff, side, e)) {
@@ -36,11 +39,11 @@ static sd_status find_departure(sd_arena *arena, const sd_diff *diff, uint32_t s
             }
         }
     }
-    return edge == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, state, edge, &own->departure);
+    return edge == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, state, edge, &only->departure);
 }
 
 /* `other_tree` says which of the other side's states can be reached. */
-static bool is_own_deadlock(const sd_diff *diff, uint32_t side, uint32_t state, const sd_tree *other_tree) {
+static bool is_unshared_deadlock(const sd_diff *diff, uint32_t side, uint32_t state, const sd_tree *other_tree) {
     const sd_lts *other = diff->lts[!side];
     uint32_t partner = diff->states[side].partner[state];
     if (!sd_lts_is_deadlock(diff->lts[side], state) || diff->states[side].change[state] == SD_UNDECIDED)
@@ -53,17 +56,17 @@ static bool is_own_deadlock(const sd_diff *diff, uint32_t side, uint32_t state, 
 }
 
 static sd_status find_deadlocks(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree trees[SD_SIDES],
-                                sd_own *own) {
+                                sd_side_only *only) {
     const sd_tree *tree = &trees[side];
     uint32_t nearest = SD_NONE;
     for (uint32_t s = 0; s < diff->lts[side]->state_count; s++) {
-        if (tree->depth[s] == SD_NONE || !is_own_deadlock(diff, side, s, &trees[!side]))
+        if (tree->depth[s] == SD_NONE || !is_unshared_deadlock(diff, side, s, &trees[!side]))
             continue;
-        own->deadlocks++;
+        only->deadlocks++;
         if (nearest == SD_NONE || tree->depth[s] < tree->depth[nearest])
             nearest = s;
     }
-    return nearest == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, nearest, SD_NONE, &own->deadlock_trace);
+    return nearest == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, nearest, SD_NONE, &only->deadlock_trace);
 }
 
 /* What a state shows is behaviour, so it is missed even where no variables are compared. */
@@ -76,12 +79,12 @@ static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_
     for (uint32_t a = 0, id; a < c->diff->attribute_count; a++)
         SD_TRY(sd_intern_text(&shared, c->diff->attributes[a].attribute[side]->name, &id));
     for (uint32_t a = 0; a < lts->attribute_count; a++) {
-        bool own =
+        bool only =
             ((lts->attributes[a].kind == SD_DATA && compares_data) || lts->attributes[a].kind == SD_OBSERVABLE) &&
             sd_interner_find_text(&shared, lts->attributes[a].name) == SD_NONE;
         for (size_t i = 0; i < ignored->count; i++)
-            own &= !sd_glob_matches(ignored->at[i], lts->attributes[a].name);
-        if (own)
+            only &= !sd_glob_matches(ignored->at[i], lts->attributes[a].name);
+        if (only)
             SD_TRY(SD_PUSH(arena, *out, lts->attributes[a].name));
     }
     return SD_OK;
@@ -90,21 +93,21 @@ static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_
 static bool needs_departure(const sd_comparison *c, uint32_t side) {
     const sd_diff *diff = c->diff;
     bool differs = diff->edge_counts[SD_SAME] < diff->lts[side]->edge_count || diff->state_counts[SD_CHANGED];
-    return differs && (!c->own[side].witness || sd_is_unlabelled(diff->lts[side]));
+    return differs && (!c->only[side].witness || sd_is_unlabelled(diff->lts[side]));
 }
 
-sd_status sd_find_landmarks(sd_arena *arena, sd_comparison *c) {
+sd_status sd_find_departures(sd_arena *arena, sd_comparison *c) {
     SD_SCRATCH(scratch);
     sd_tree trees[SD_SIDES] = {0};
     for (uint32_t side = 0; side < SD_SIDES; side++)
         if (c->size[side].deadlocks || needs_departure(c, side))
             SD_TRY(sd_lts_tree(&scratch, c->diff->lts[side], &trees[side]));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        SD_TRY(find_variables(arena, c, side, &c->own[side].variables));
+        SD_TRY(find_variables(arena, c, side, &c->only[side].variables));
         if (c->size[side].deadlocks)
-            SD_TRY(find_deadlocks(arena, c->diff, side, trees, &c->own[side]));
+            SD_TRY(find_deadlocks(arena, c->diff, side, trees, &c->only[side]));
         if (needs_departure(c, side))
-            SD_TRY(find_departure(arena, c->diff, side, &trees[side], &c->own[side]));
+            SD_TRY(find_departure(arena, c->diff, side, &trees[side], &c->only[side]));
     }
     return SD_OK;
 }

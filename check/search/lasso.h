@@ -1,0 +1,11 @@
+/* The emptiness check: finds an accepting cycle among the edges that a search has stored. */
+#ifndef SD_CHECK_SEARCH_LASSO_H
+#define SD_CHECK_SEARCH_LASSO_H
+
+#include "check/search/region.h"
+
+/* A lasso whose cycle postpones nothing for ever; no edges if there is none. Finding out takes O(nodes + edges), and
+ * shortening the lasso a little more. */
+sd_status sd_region_lasso(sd_arena *arena, const sd_region *region, sd_path *out);
+
+#endif

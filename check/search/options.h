@@ -1,0 +1,22 @@
+/* The settings of one search. */
+#ifndef SD_CHECK_SEARCH_OPTIONS_H
+#define SD_CHECK_SEARCH_OPTIONS_H
+
+#include "check/options.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    sd_search_kind kind;
+    uint64_t seed;
+    uint64_t budget;                /* of visits; 0 for the default of the kind */
+    uint64_t max_states, max_depth; /* 0: no bound */
+    uint64_t max_memory;            /* for what the search stores */
+    uint64_t max_resident;          /* for the whole process, since a model grows too; 0: no bound */
+    bool concrete;                  /* keep off every state that holds ω */
+    bool trial;                     /* a walk is a single one, as long as the budget; a run needs no ending */
+    const sd_observer *observer;
+    const atomic_bool *stop; /* may be NULL */
+} sd_search_options;
+
+#endif

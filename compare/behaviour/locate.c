@@ -1,0 +1,75 @@
+#include "compare/behaviour/locate.h"
+
+#include "base/text.h"
+#include "compare/behaviour/departures.h"
+#include "compare/behaviour/follow.h"
+
+static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {
+    uint32_t target = lts->edges[edge].target;
+    if (strcmp(lts->labels[lts->edges[edge].label], step->label) != 0)
+        return false;
+    if (step->state != SD_NONE)
+        return step->state == target;
+    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
+        const char *wanted = sd_value_at(a, source)->text;
+        for (uint32_t i = 0; i < step->change_count; i++)
+            if (strcmp(step->changes[i].name, a->name) == 0)
+                wanted = step->changes[i].value.text;
+        if (!sd_same_text(wanted, sd_value_at(a, target)->text))
+            return false;
+    }
+    return true;
+}
+
+/* A search makes no LTS, so its trace is found again by its labels and values. */
+static sd_status find_path(sd_arena *arena, const sd_diff *diff, bool comparable, sd_verdict_pair *pair) {
+    SD_SCRATCH(scratch);
+    const sd_trace *trace = pair->result[pair->side]->trace;
+    const sd_lts *lts = diff->lts[pair->side];
+    uint32_t *edges;
+    sd_trace *path;
+    SD_TRY(SD_NEW(&scratch, edges, trace->count));
+    for (uint32_t i = 0, state = lts->initial; i < trace->count; state = lts->edges[edges[i++]].target) {
+        for (edges[i] = lts->first_edge[state];; edges[i]++) {
+            if (edges[i] == lts->first_edge[state + 1])
+                return SD_OK;
+            if (matches_step(lts, state, edges[i], &trace->steps[i]))
+                break;
+        }
+    }
+    for (uint32_t i = trace->count; comparable && i-- > 0;)
+        if (sd_departs(diff, pair->side, edges[i]))
+            pair->departs = i;
+    sd_lts renamed = sd_renamed_side(diff, pair->side);
+    SD_TRY(SD_NEW(arena, path, 1));
+    SD_TRY(sd_trace_along(arena, &renamed, edges, trace->count, path));
+    path->loop = trace->loop;
+    pair->path = path;
+    return SD_OK;
+}
+
+static sd_status find_leaving_step(sd_behaviour *b, sd_verdict_pair *pair) {
+    SD_SCRATCH(scratch);
+    sd_action_path route = {0};
+    sd_ids step_of = {0};
+    sd_followed other;
+    SD_TRY(sd_behaviour_need_graph(b));
+    for (uint32_t i = 0; i < pair->path->count; i++) {
+        uint32_t action = sd_behaviour_action(b, pair->path->steps[i].label);
+        if (action == SD_ACTION_TAU)
+            continue;
+        SD_TRY(SD_PUSH(&scratch, route.actions, action));
+        SD_TRY(SD_PUSH(&scratch, step_of, i));
+    }
+    SD_TRY(sd_follow(&scratch, b, !pair->side, &route, &other));
+    if (other.actions < step_of.count && !other.met_open)
+        pair->leaves = step_of.at[other.actions];
+    return SD_OK;
+}
+
+sd_status sd_locate_trace(sd_arena *arena, sd_behaviour *b, bool comparable, sd_verdict_pair *pair) {
+    pair->leaves = pair->departs = SD_NONE;
+    if (pair->result[pair->side]->trace)
+        SD_TRY(find_path(arena, b->diff, comparable, pair));
+    return pair->path && comparable ? find_leaving_step(b, pair) : SD_OK;
+}

@@ -1,0 +1,16 @@
+/* Witnesses: traces that one side has and the other lacks. */
+#ifndef SD_COMPARE_BEHAVIOUR_WITNESS_H
+#define SD_COMPARE_BEHAVIOUR_WITNESS_H
+
+#include "compare/behaviour/behaviour.h"
+#include "compare/result.h"
+
+/* own[side].has_trace and .witness. An `exact` search is bounded by memory alone. */
+sd_status sd_find_witness(sd_arena *arena, sd_behaviour *behaviour, uint32_t side, bool exact, sd_comparison *c);
+/* `kinds` and `all_kinds`, after the witnesses. */
+sd_status sd_find_kinds(sd_arena *arena, sd_behaviour *behaviour, sd_comparison *c);
+
+/* The memory that a search without a step budget may take. */
+uint64_t sd_search_bytes(const sd_comparison *c);
+
+#endif

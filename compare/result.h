@@ -1,0 +1,91 @@
+/* What a comparison is asked, and all that it finds out about two systems: what is printed, stored and drawn. */
+#ifndef SD_COMPARE_RESULT_H
+#define SD_COMPARE_RESULT_H
+
+#include "check/check.h"
+#include "diff/fragments.h"
+
+typedef enum { SD_EQUIV_NONE, SD_EQUIV_STRONG, SD_EQUIV_BRANCHING, SD_EQUIV_WEAK, SD_EQUIV_TRACES } sd_equivalence;
+typedef enum { SD_INCLUDES_NONE, SD_INCLUDES_OLD, SD_INCLUDES_NEW } sd_inclusion;
+
+typedef struct {
+    sd_gen_options gen[SD_SIDES];
+    sd_diff_options diff;
+    uint64_t witnesses; /* 0: one for each direction */
+    sd_equivalence equivalence;
+    sd_inclusion includes;
+    bool check; /* run `checking` on both sides */
+    sd_check_options checking;
+} sd_compare_options;
+
+/* Something that one side can do and the other cannot. */
+typedef struct {
+    uint32_t side;           /* that can */
+    sd_trace path[SD_SIDES]; /* of the other side: as far as it can follow */
+    enum {
+        SD_ENDS_REFUSED,  /* the other side cannot take the last step */
+        SD_ENDS_ANSWERED, /* Mealy: its own last step has the same input and another output */
+        SD_ENDS_OBSERVED, /* both take every step, and then show another Moore output or acceptance */
+    } ending;
+    bool shortest; /* of its kind; not known if a bound may hide a shorter one */
+} sd_witness;
+
+typedef SD_VEC(sd_witness) sd_witnesses;
+
+/* What one side has of its own. */
+typedef struct {
+    sd_answer has_trace;       /* unknown if a bound or the budget ended the search */
+    const sd_witness *witness; /* with the fewest visible steps, if it has a trace */
+    /* Where there is no witness, or labels say nothing: a shortest path to a transition that the other side lacks, or
+     * to a state that it has with other values. Unlike a witness, it depends on the matching. May be NULL. */
+    const sd_trace *departure;
+    sd_names variables; /* that the other side lacks, which are not compared; data only if it has some */
+    uint64_t deadlocks; /* that can be reached, and whose partner is none: lost if old, gained if new */
+    const sd_trace *deadlock_trace;
+} sd_side_only;
+
+typedef enum {
+    SD_BROKEN, /* valid, and then invalid */
+    SD_MAYBE_BROKEN,
+    SD_MENDED,
+    SD_NO_LONGER_ASSERTED,
+    SD_NEWLY_ASSERTED,
+    SD_NOT_BROKEN,
+} sd_verdict_change;
+
+/* One property on both sides. */
+typedef struct {
+    sd_verdict_change change;
+    const sd_result *result[SD_SIDES]; /* NULL on a side that does not assert it */
+    uint32_t side;                     /* whose trace to show: the new side's if it has one */
+    const sd_trace *path; /* that trace in that side's LTS; NULL if it has none, or it is of another process */
+    uint32_t leaves;      /* the first step of that trace that the other side cannot take, or SD_NONE */
+    uint32_t departs;     /* the first that differs in the matching, if only in the values it leads to; or SD_NONE */
+} sd_verdict_pair;
+
+typedef struct {
+    sd_size size[SD_SIDES];
+    const sd_diff *diff;
+    const sd_fragments *fragments;
+    sd_answer passes; /* the question that the options ask: no difference, equivalent, included, nothing broke, sound */
+
+    sd_compare_options options;
+    sd_answer different;
+    sd_side_only only[SD_SIDES];
+    /* A shortest witness for each kind of disagreement, shortest first: as many as the options ask for, and
+     * for Mealy machines at least SD_MEALY_KINDS. A kind is the label that is refused, or an input and two outputs. */
+    sd_witnesses kinds;
+    bool all_kinds; /* there are no others */
+
+    sd_answer equivalent, included; /* if the options ask */
+    /* Why two sides with the same traces are not bisimilar: a play in which each step of one side has no equivalent
+     * answer on the other, and the last has none at all. May be NULL. */
+    const sd_witness *play;
+    SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
+    const struct sd_audit *audit;   /* compare/audit/audit.h; NULL in a diff */
+    const char *growth;             /* of a sweep, in its last step; else NULL */
+} sd_comparison;
+
+enum { SD_MEALY_KINDS = 100 };
+
+#endif
