@@ -13,7 +13,7 @@ typedef struct {
     sd_match_mode match;
     /* By old state: a matching to take as it is, such as an audit's embedding. May be NULL. */
     const uint32_t *given;
-    uint32_t without, threads;
+    uint32_t threads;
     uint64_t seed;
     const sd_observer *observer;
 } sd_diff_options;

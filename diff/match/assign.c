@@ -2,16 +2,19 @@
 
 #include "diff/match/igraph.h"
 
-typedef struct {
-    uint32_t bids;
-    uint32_t vertex; /* from 1; 0 if it is not contested */
-} bidder;
+#include <assert.h>
 
-static bool is_contested(const bidder *row, const bidder *column) {
-    return row->bids > 1 || column->bids > 1;
+typedef struct {
+    uint32_t degree;
+    uint32_t vertex; /* its number in igraph, from 1; 0 if it is not contested */
+} endpoint;
+
+/* An edge that shares neither end with another is kept anyway, so igraph does not see it. */
+static bool is_contested(const endpoint *row, const endpoint *column) {
+    return row->degree > 1 || column->degree > 1;
 }
 
-/* Says for each of the graph's vertices which other it gets. */
+/* Gives each of the graph's vertices its partner in a maximum-weight matching. */
 static sd_status solve(sd_arena *arena, const igraph_vector_int_t *ends, const igraph_real_t *weights,
                        const igraph_bool_t *is_column, uint32_t vertices, igraph_vector_int_t **partner) {
     igraph_t *graph;
@@ -26,18 +29,19 @@ static sd_status solve(sd_arena *arena, const igraph_vector_int_t *ends, const i
         igraph_maximum_bipartite_matching(graph, &type_view, NULL, NULL, *partner, &weight_view, 0));
 }
 
-sd_status sd_assign(sd_bid *bids, size_t *count, uint32_t row_count, uint32_t column_count) {
+sd_status sd_assign(sd_weighted_edge *edges, size_t *count, uint32_t row_count, uint32_t column_count) {
     SD_SCRATCH(scratch);
-    bidder *rows, *columns;
+    endpoint *rows, *columns;
     SD_TRY(SD_NEW(&scratch, rows, row_count));
     SD_TRY(SD_NEW(&scratch, columns, column_count));
     for (size_t i = 0; i < *count; i++) {
-        rows[bids[i].row].bids++;
-        columns[bids[i].column].bids++;
+        assert(edges[i].row < row_count && edges[i].column < column_count);
+        rows[edges[i].row].degree++;
+        columns[edges[i].column].degree++;
     }
     size_t contested = 0;
     for (size_t i = 0; i < *count; i++)
-        contested += is_contested(&rows[bids[i].row], &columns[bids[i].column]);
+        contested += is_contested(&rows[edges[i].row], &columns[edges[i].column]);
     if (!contested)
         return SD_OK;
 
@@ -50,7 +54,7 @@ sd_status sd_assign(sd_bid *bids, size_t *count, uint32_t row_count, uint32_t co
     SD_TRY(SD_NEW(&scratch, weights, contested));
     SD_TRY(SD_NEW(&scratch, is_column, 2 * contested));
     for (size_t i = 0, edge = 0; i < *count; i++) {
-        bidder *row = &rows[bids[i].row], *column = &columns[bids[i].column];
+        endpoint *row = &rows[edges[i].row], *column = &columns[edges[i].column];
         if (!is_contested(row, column))
             continue;
         row->vertex = row->vertex ? row->vertex : ++vertices;
@@ -58,15 +62,15 @@ sd_status sd_assign(sd_bid *bids, size_t *count, uint32_t row_count, uint32_t co
         is_column[column->vertex - 1] = true;
         VECTOR(*ends)[2 * edge] = row->vertex - 1;
         VECTOR(*ends)[2 * edge + 1] = column->vertex - 1;
-        weights[edge++] = bids[i].weight;
+        weights[edge++] = edges[i].weight;
     }
     SD_TRY(solve(&scratch, ends, weights, is_column, vertices, &partner));
 
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
-        uint32_t vertex = rows[bids[i].row].vertex;
-        if (!vertex || VECTOR(*partner)[vertex - 1] + 1 == columns[bids[i].column].vertex)
-            bids[kept++] = bids[i];
+        uint32_t vertex = rows[edges[i].row].vertex;
+        if (!vertex || VECTOR(*partner)[vertex - 1] + 1 == columns[edges[i].column].vertex)
+            edges[kept++] = edges[i];
     }
     *count = kept;
     return SD_OK;

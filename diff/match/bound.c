@@ -6,23 +6,23 @@
 enum { MAX_ASSIGNED_PAIRS = 1 << 13, MAX_ASSIGNED_WORK = 1 << 22, PARALLEL_EDGES = 1 << 16 };
 enum { AT_SOURCE, AT_TARGET, ENDS };
 
-/* The transitions of one side, each counted at one of its ends. A loop can only pair with a loop, so a transition's
- * sort is its code and whether it is one. */
+/* The transitions of one side, grouped by their sources or by their targets. A loop can pair only with a loop, so a
+ * transition's type is its code together with whether it is a loop. */
 typedef struct {
     uint32_t *first; /* by state, and one more */
-    uint32_t *sorts;
-    uint32_t *first_rank; /* by sort, and one more */
-    uint32_t *having;     /* at first_rank[sort] + k: the states that have more than k transitions of that sort */
-    uint32_t *held;       /* by sort; zero between uses */
+    uint32_t *types;
+    uint32_t *first_rank; /* by type, and one more */
+    uint32_t *with_more;  /* at first_rank[type] + k: how many states have more than k transitions of that type */
+    uint32_t *tally;      /* by type; zero between uses */
 } stars;
 
 typedef struct {
     const sd_match_problem *problem;
     int end;
     stars side[SD_SIDES];
-} census;
+} star_tables;
 
-static uint32_t sort_of(const sd_match_problem *problem, int side, uint32_t source, const sd_edge *edge) {
+static uint32_t type_of(const sd_match_problem *problem, int side, uint32_t source, const sd_edge *edge) {
     return 2 * problem->label_code[side][edge->label] + (edge->target == source);
 }
 
@@ -43,90 +43,92 @@ sd_status sd_bound_by_counts(const sd_match_problem *problem, uint64_t *out) {
 
 static sd_status count_side(void *context, uint32_t task, uint32_t thread) {
     (void)thread;
-    census *c = context;
+    star_tables *t = context;
     int side = (int)task;
-    const sd_lts *lts = c->problem->lts[side];
-    stars *s = &c->side[side];
+    const sd_lts *lts = t->problem->lts[side];
+    stars *s = &t->side[side];
     for (uint32_t source = 0; source < lts->state_count; source++)
         for (SD_EACH_EDGE(e, lts, source)) {
-            s->first[(c->end == AT_SOURCE ? source : lts->edges[e].target) + 2]++;
-            s->first_rank[sort_of(c->problem, side, source, &lts->edges[e]) + 1]++;
+            s->first[(t->end == AT_SOURCE ? source : lts->edges[e].target) + 2]++;
+            s->first_rank[type_of(t->problem, side, source, &lts->edges[e]) + 1]++;
         }
     for (uint32_t state = 0; state < lts->state_count; state++)
         s->first[state + 2] += s->first[state + 1];
-    for (uint32_t sort = 0; sort < 2 * c->problem->code_count; sort++)
-        s->first_rank[sort + 1] += s->first_rank[sort];
+    for (uint32_t type = 0; type < 2 * t->problem->code_count; type++)
+        s->first_rank[type + 1] += s->first_rank[type];
     for (uint32_t source = 0; source < lts->state_count; source++)
         for (SD_EACH_EDGE(e, lts, source))
-            s->sorts[s->first[(c->end == AT_SOURCE ? source : lts->edges[e].target) + 1]++] =
-                sort_of(c->problem, side, source, &lts->edges[e]);
+            s->types[s->first[(t->end == AT_SOURCE ? source : lts->edges[e].target) + 1]++] =
+                type_of(t->problem, side, source, &lts->edges[e]);
     for (uint32_t state = 0; state < lts->state_count; state++) {
         for (uint32_t i = s->first[state]; i < s->first[state + 1]; i++)
-            s->having[s->first_rank[s->sorts[i]] + s->held[s->sorts[i]]++]++;
+            s->with_more[s->first_rank[s->types[i]] + s->tally[s->types[i]]++]++;
         for (uint32_t i = s->first[state]; i < s->first[state + 1]; i++)
-            s->held[s->sorts[i]] = 0;
+            s->tally[s->types[i]] = 0;
     }
     return SD_OK;
 }
 
-static sd_status take_census(sd_arena *arena, census *c) {
-    size_t sort_count = 2 * (size_t)c->problem->code_count;
+static sd_status build_stars(sd_arena *arena, star_tables *t) {
+    size_t type_count = 2 * (size_t)t->problem->code_count;
     for (int side = 0; side < SD_SIDES; side++) {
-        const sd_lts *lts = c->problem->lts[side];
-        stars *s = &c->side[side];
+        const sd_lts *lts = t->problem->lts[side];
+        stars *s = &t->side[side];
         SD_TRY(SD_NEW(arena, s->first, (size_t)lts->state_count + 2));
-        SD_TRY(SD_NEW(arena, s->sorts, lts->edge_count));
-        SD_TRY(SD_NEW(arena, s->first_rank, sort_count + 1));
-        SD_TRY(SD_NEW(arena, s->having, lts->edge_count));
-        SD_TRY(SD_NEW(arena, s->held, sort_count));
+        SD_TRY(SD_NEW(arena, s->types, lts->edge_count));
+        SD_TRY(SD_NEW(arena, s->first_rank, type_count + 1));
+        SD_TRY(SD_NEW(arena, s->with_more, lts->edge_count));
+        SD_TRY(SD_NEW(arena, s->tally, type_count));
     }
-    uint32_t threads = c->problem->lts[SD_OLD]->edge_count < PARALLEL_EDGES ? 1 : c->problem->threads;
-    return sd_parallel(threads, SD_SIDES, count_side, c);
+    uint32_t threads = t->problem->lts[SD_OLD]->edge_count < PARALLEL_EDGES ? 1 : t->problem->threads;
+    return sd_parallel(threads, SD_SIDES, count_side, t);
 }
 
-/* The most that one sort can keep: that is when the states with the most of it are matched to each other. */
-static uint32_t most_of_sort(const census *c, uint32_t sort) {
-    const stars *a = &c->side[SD_OLD], *b = &c->side[SD_NEW];
+/* The most transitions of one type that can be kept, which is when the states are matched in order of how many they
+ * have. */
+static uint32_t most_of_type(const star_tables *t, uint32_t type) {
+    const stars *a = &t->side[SD_OLD], *b = &t->side[SD_NEW];
     uint32_t most = 0;
-    for (uint32_t i = a->first_rank[sort], j = b->first_rank[sort];
-         i < a->first_rank[sort + 1] && j < b->first_rank[sort + 1] && a->having[i]; i++, j++)
-        most += SD_MIN(a->having[i], b->having[j]);
+    for (uint32_t i = a->first_rank[type], j = b->first_rank[type];
+         i < a->first_rank[type + 1] && j < b->first_rank[type + 1] && a->with_more[i]; i++, j++)
+        most += SD_MIN(a->with_more[i], b->with_more[j]);
     return most;
 }
 
-static uint32_t in_common(const census *c, uint32_t old_state, uint32_t new_state) {
-    const stars *a = &c->side[SD_OLD], *b = &c->side[SD_NEW];
+static uint32_t in_common(const star_tables *t, uint32_t old_state, uint32_t new_state) {
+    const stars *a = &t->side[SD_OLD], *b = &t->side[SD_NEW];
     uint32_t common = 0;
     for (uint32_t i = a->first[old_state]; i < a->first[old_state + 1]; i++)
-        a->held[a->sorts[i]]++;
+        a->tally[a->types[i]]++;
     for (uint32_t j = b->first[new_state]; j < b->first[new_state + 1]; j++)
-        if (a->held[b->sorts[j]]) {
-            a->held[b->sorts[j]]--;
+        if (a->tally[b->types[j]]) {
+            a->tally[b->types[j]]--;
             common++;
         }
     for (uint32_t i = a->first[old_state]; i < a->first[old_state + 1]; i++)
-        a->held[a->sorts[i]] = 0;
+        a->tally[a->types[i]] = 0;
     return common;
 }
 
-/* Gilmore and Lawler's bound: the best matching if only this end of each transition had to fit. */
-static sd_status bound_by_assignment(const census *c, uint64_t *bound) {
+/* The Gilmore-Lawler bound: the best matching if only this end of each transition had to fit. Large systems are
+ * skipped. */
+static sd_status bound_by_assignment(const star_tables *t, uint64_t *bound) {
     SD_SCRATCH(scratch);
-    const sd_lts *a = c->problem->lts[SD_OLD], *b = c->problem->lts[SD_NEW];
+    const sd_lts *a = t->problem->lts[SD_OLD], *b = t->problem->lts[SD_NEW];
     if ((uint64_t)a->state_count * b->state_count > MAX_ASSIGNED_PAIRS ||
         (uint64_t)a->state_count * b->edge_count + (uint64_t)b->state_count * a->edge_count > MAX_ASSIGNED_WORK)
         return SD_OK;
-    SD_VEC(sd_bid) bids = {0};
+    SD_VEC(sd_weighted_edge) edges = {0};
     for (uint32_t row = 0; row < a->state_count; row++)
         for (uint32_t column = 0; column < b->state_count; column++) {
-            sd_bid bid = {row, column, in_common(c, row, column)};
-            if (bid.weight && row != a->initial && column != b->initial)
-                SD_TRY(SD_PUSH(&scratch, bids, bid));
+            sd_weighted_edge edge = {row, column, in_common(t, row, column)};
+            if (edge.weight && row != a->initial && column != b->initial)
+                SD_TRY(SD_PUSH(&scratch, edges, edge));
         }
-    SD_TRY(sd_assign(bids.at, &bids.count, a->state_count, b->state_count));
-    uint64_t total = in_common(c, a->initial, b->initial);
-    for (size_t i = 0; i < bids.count; i++)
-        total += bids.at[i].weight;
+    SD_TRY(sd_assign(edges.at, &edges.count, a->state_count, b->state_count));
+    uint64_t total = in_common(t, a->initial, b->initial);
+    for (size_t i = 0; i < edges.count; i++)
+        total += edges.at[i].weight;
     *bound = SD_MIN(*bound, total);
     return SD_OK;
 }
@@ -139,16 +141,16 @@ sd_status sd_bound_by_degrees(const sd_match_problem *problem, uint64_t *out) {
     *out = UINT64_MAX;
     for (int end = 0; end < ENDS; end++) {
         SD_SCRATCH(one_end);
-        census c = {.problem = problem, .end = end};
-        SD_TRY(take_census(&one_end, &c));
-        SD_TRY(bound_by_assignment(&c, out));
-        for (uint32_t sort = 0; sort < 2 * problem->code_count; sort++) {
-            uint32_t here = most_of_sort(&c, sort);
-            most[sort] = SD_MIN(most[sort], here);
+        star_tables t = {.problem = problem, .end = end};
+        SD_TRY(build_stars(&one_end, &t));
+        SD_TRY(bound_by_assignment(&t, out));
+        for (uint32_t type = 0; type < 2 * problem->code_count; type++) {
+            uint32_t here = most_of_type(&t, type);
+            most[type] = SD_MIN(most[type], here);
         }
     }
-    for (uint32_t sort = 0; sort < 2 * problem->code_count; sort++)
-        total += most[sort];
+    for (uint32_t type = 0; type < 2 * problem->code_count; type++)
+        total += most[type];
     *out = SD_MIN(*out, total);
     return SD_OK;
 }

@@ -6,7 +6,7 @@ enum { MAX_NAMES = 1 << 27, PARALLEL_EDGES = 1 << 14, AHEAD = 8 };
 
 /* The outgoing arcs that a transition with one label becomes. */
 typedef struct {
-    uint32_t count, kind[2];
+    uint32_t count, key[2];
 } translation;
 
 /* A transition between nodes. */
@@ -25,10 +25,11 @@ typedef struct {
     sd_graph *graph;
 } encoder;
 
-static uint32_t kind_of(uint32_t name, uint32_t tier) {
+static uint32_t key_of(uint32_t name, uint32_t tier) {
     return name << 4 | tier << 2 | SD_ARC_OUT;
 }
 
+/* An event is MIXED if it has several labels. Its transitions can pair up as `changed` if both sides have it too. */
 static sd_status translate_labels(sd_arena *arena, const sd_match_problem *problem, encoder *encoders) {
     enum { BOTH = 3, MIXED = 4 };
     uint8_t *code_sides, *event_sides;
@@ -52,11 +53,11 @@ static sd_status translate_labels(sd_arena *arena, const sd_match_problem *probl
             translation *t = &encoders[side].translations[label];
             bool mixed = event_sides[event] == (BOTH | MIXED);
             if (code_sides[code] == BOTH)
-                t->kind[t->count++] = kind_of(code, mixed ? SD_TIER_LABEL : SD_TIER_WHOLE);
+                t->key[t->count++] = key_of(code, mixed ? SD_TIER_LABEL : SD_TIER_WHOLE);
             if (mixed)
-                t->kind[t->count++] = kind_of(event, SD_TIER_EVENT);
+                t->key[t->count++] = key_of(event, SD_TIER_EVENT);
             if (!t->count)
-                t->kind[t->count++] = kind_of(0, SD_TIER_STRAY);
+                t->key[t->count++] = key_of(0, SD_TIER_UNSHARED);
         }
     }
     return SD_OK;
@@ -75,6 +76,7 @@ static void add_anchor(encoder *encoders, int side, uint32_t state) {
     node_for(&encoders[!side], encoders[side].anchors[state]);
 }
 
+/* Numbers the initial pair, and the anchored pairs that have a neighbour that is not anchored. */
 static void number_anchors(encoder *encoders) {
     add_anchor(encoders, SD_OLD, encoders[SD_OLD].lts->initial);
     for (int side = 0; side < SD_SIDES; side++) {
@@ -89,7 +91,7 @@ static void number_anchors(encoder *encoders) {
     }
 }
 
-/* The queue tells which states come next, so the three cache misses of each can be started early. */
+/* The queue shows which states come next, so the three cache misses of each can be started early. */
 __attribute__((always_inline)) static inline void prefetch(const encoder *e, uint32_t node) {
     const uint32_t *queue = e->graph->state + node;
     if (e->graph->node_count - node <= 3 * AHEAD)
@@ -100,6 +102,7 @@ __attribute__((always_inline)) static inline void prefetch(const encoder *e, uin
         __builtin_prefetch(&e->node[e->lts->edges[i].target]);
 }
 
+/* Numbers the other states breadth first, and collects the transitions. Those between anchors are left out. */
 static void number_the_rest(encoder *e) {
     const sd_lts *lts = e->lts;
     uint32_t anchor_count = e->graph->node_count, link_count = 0, unreached = 0;
@@ -138,10 +141,10 @@ static sd_status make_arcs(encoder *e) {
     for (uint32_t node = 0; node < graph->node_count; node++)
         for (const link *l = e->links + e->first_link[node]; l < e->links + e->first_link[node + 1]; l++)
             for (uint32_t i = 0; i < e->translations[l->label].count; i++) {
-                uint32_t kind = e->translations[l->label].kind[i];
-                graph->arcs[next[node]++] = sd_arc_of(l->target == node ? kind | SD_ARC_LOOP : kind, l->target);
+                uint32_t key = e->translations[l->label].key[i];
+                graph->arcs[next[node]++] = sd_arc_of(l->target == node ? key | SD_ARC_LOOP : key, l->target);
                 if (l->target != node)
-                    graph->arcs[next[l->target]++] = sd_arc_of(kind | SD_ARC_IN, node);
+                    graph->arcs[next[l->target]++] = sd_arc_of(key | SD_ARC_IN, node);
             }
     for (uint32_t node = 0; node < graph->node_count; node++)
         sd_arcs_sort(graph->arcs + graph->first_arc[node], sd_arcs_count(sd_arcs_at(graph, node)));
@@ -151,7 +154,7 @@ static sd_status make_arcs(encoder *e) {
 static sd_status encode_side(void *context, uint32_t side, uint32_t thread) {
     (void)thread;
     encoder e = ((encoder *)context)[side];
-    sd_graph graph = *e.graph; /* copies, so that the two threads write to no common cache line */
+    sd_graph graph = *e.graph; /* copied, so that the two threads write to no common cache line */
     sd_graph *out = e.graph;
     e.graph = &graph;
     number_the_rest(&e);
@@ -179,6 +182,7 @@ sd_status sd_encode(sd_arena *arena, const sd_match_problem *problem, uint32_t *
     SD_TRY(translate_labels(&scratch, problem, encoders));
     number_anchors(encoders);
     out->anchor_count = out->side[SD_OLD].node_count;
+    assert(out->anchor_count == out->side[SD_NEW].node_count);
     uint32_t threads = problem->lts[SD_OLD]->edge_count < PARALLEL_EDGES ? 1 : problem->threads;
     sd_status status = sd_parallel(threads, SD_SIDES, encode_side, encoders);
     for (int side = 0; side < SD_SIDES; side++)

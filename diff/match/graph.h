@@ -1,26 +1,33 @@
-/* The encoder: what the anchors leave open of two LTSs, as graphs that are quick to compare.
+/* Encodes the parts of two LTSs that are not anchored as two graphs that are quick to compare.
  *
- * A node is a state that is not anchored, or an anchored one next to such a state. Nodes are numbered breadth first,
- * so that neighbours lie close in memory however the file was shuffled. A transition is an arc at each of its ends.
- * If it could pair up as `changed` it is two, one for its label and one for its event, so that counting equal arcs
- * is all that the matcher has to do. A transition takes 16 or 32 bytes, and a node 40, or 72 with attributes. */
+ * A node is a state that is not anchored, or an anchored state next to such a one. Nodes are numbered breadth first, so
+ * that neighbours lie close in memory however the file was shuffled.
+ *
+ * A transition becomes an arc at each of its ends. If it could pair up as `changed`, it becomes two: one for its label
+ * and one for its event. The objective is then simply the total weight of the arcs that have a counterpart, an arc with
+ * the same key between the partners of their ends.
+ *
+ * A transition takes 16 or 32 bytes, and a node 40, or 72 with attributes. */
 #ifndef SD_DIFF_MATCH_GRAPH_H
 #define SD_DIFF_MATCH_GRAPH_H
 
 #include "diff/match/problem.h"
 #include "lts/arcs.h"
 
-/* An arc's key holds a label or an event, then a tier, then a direction. */
+#include <assert.h>
+
+/* An arc's key holds, from the high bits down, the number of a label or an event, a tier, and a direction. Its target
+ * is the node at the other end. */
 enum { SD_ARC_OUT, SD_ARC_IN, SD_ARC_LOOP };
 enum {
-    SD_TIER_WHOLE, /* a label that is alone in its event */
-    SD_TIER_LABEL, /* one that is not */
-    SD_TIER_EVENT,
-    SD_TIER_STRAY, /* any event that only one side has: it is worth nothing, but gives the graph its shape */
+    SD_TIER_WHOLE,    /* a label that cannot pair up as `changed`: one arc has all the weight */
+    SD_TIER_LABEL,    /* a label that can: it shares the weight with an arc for its event */
+    SD_TIER_EVENT,    /* the event of such a label */
+    SD_TIER_UNSHARED, /* an event that only one side has: no weight, but it shapes the graph */
 };
 
-/* What a pair of transitions adds to the objective; a pair of states adds less than SD_WORTH_CHANGED. */
-enum { SD_WORTH_SAME = 1024, SD_WORTH_CHANGED = 64 };
+/* What a pair of transitions adds to the objective; a pair of states adds less than SD_WEIGHT_CHANGED. */
+enum { SD_WEIGHT_SAME = 1024, SD_WEIGHT_CHANGED = 64 };
 
 static inline uint32_t sd_arc_direction(sd_arc arc) {
     return sd_arc_key(arc) & 3;
@@ -30,19 +37,20 @@ static inline uint32_t sd_arc_tier(sd_arc arc) {
     return sd_arc_key(arc) >> 2 & 3;
 }
 
-/* The kind that an arc other than a loop has at its other end. */
+/* The key that an arc has at its other end. It must not be a loop. */
 static inline uint32_t sd_arc_reverse(sd_arc arc) {
+    assert(sd_arc_direction(arc) != SD_ARC_LOOP);
     return sd_arc_key(arc) ^ 1;
 }
 
-static inline int32_t sd_arc_worth(sd_arc arc) {
-    static const int32_t worth[] = {SD_WORTH_SAME, SD_WORTH_SAME - SD_WORTH_CHANGED, SD_WORTH_CHANGED, 0};
-    return worth[sd_arc_tier(arc)];
+static inline int32_t sd_arc_weight(sd_arc arc) {
+    static const int32_t weight[] = {SD_WEIGHT_SAME, SD_WEIGHT_SAME - SD_WEIGHT_CHANGED, SD_WEIGHT_CHANGED, 0};
+    return weight[sd_arc_tier(arc)];
 }
 
-enum { SD_ONE_TRANSITION = 2 };
+enum { SD_ONE_TRANSITION = 2 }; /* the evidence of one `same` transition */
 
-/* How much an arc says about where a node belongs. A `changed` transition says half as much as a `same` one. */
+/* How much a kept arc says about where a node belongs. A `changed` transition says half as much as a `same` one. */
 static inline int32_t sd_arc_evidence(sd_arc arc) {
     static const int32_t evidence[] = {SD_ONE_TRANSITION, 1, 1, 0};
     return evidence[sd_arc_tier(arc)];
@@ -64,8 +72,8 @@ typedef struct {
     uint32_t *state;        /* by node */
     uint32_t *first_arc;    /* by node, and one more */
     sd_arc *arcs;           /* sorted within a node */
-    sd_vector *vectors;     /* NULL until vectors.h makes them */
-    sd_valuation *contents; /* likewise, and if no attribute is shared */
+    sd_vector *vectors;     /* NULL until sd_compute_vectors */
+    sd_valuation *contents; /* NULL until then too, and always if no attribute is shared */
 } sd_graph;
 
 /* Nodes and arcs. */

@@ -1,5 +1,17 @@
-/* The matcher: a one-to-one map of states that keeps as many transitions as it can find, and then the most similar
- * states. It sees numbers only; what labels and values mean is settled before it is called. */
+/* The matcher: finds a one-to-one map between the states of two LTSs that keeps as many transitions as it can, and then
+ * has the most equal attributes. A transition is kept if the other side has one with the same label between the
+ * partners of its ends. This is the maximum common edge subgraph problem, which is NP-hard. So the result is in general
+ * that of a heuristic, and comes with a proven upper bound. docs/matching.md has the method and its limits.
+ *
+ * The modules, each of which uses only those further down:
+ * - heuristic.h runs the search, unless isomorphism.h or lockstep.h finds an exact answer. bound.h gives the bound.
+ * - refine.h improves a matching by local search, and regrow.h is one move of that search.
+ * - grow.h extends a matching greedily from the pairs that it has (seed and extend).
+ * - seeds.h and gap.h find candidate pairs where no matched neighbour proposes one.
+ * - score.h lists and scores a node's candidates. It looks ahead with walk.h, and breaks ties with distances.h.
+ * - objective.h says how good a matching is, and partial.h holds one while it is being built.
+ * - vectors.h gives each node a feature vector, with the help of cycles.h.
+ * - graph.h encodes the two LTSs of problem.h as the graphs that all of the above work on. */
 #ifndef SD_DIFF_MATCH_MATCH_H
 #define SD_DIFF_MATCH_MATCH_H
 

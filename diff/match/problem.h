@@ -17,8 +17,14 @@ static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t o
            shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];
 }
 
-/* Stages that a benchmark can leave out, to measure what each adds. */
-enum { SD_WITHOUT_VECTORS = 1, SD_WITHOUT_WALK = 2, SD_WITHOUT_REFINEMENT = 4 };
+/* Stages that tests and benchmarks can leave out, to see what each adds. */
+enum {
+    SD_WITHOUT_VECTORS = 1, /* and so without seeds, and without comparing attributes */
+    SD_WITHOUT_WALK = 2,
+    SD_WITHOUT_REFINEMENT = 4,
+    SD_WITHOUT_DISTANCES = 8,
+    SD_WITHOUT_BLAS = 16, /* this changes only the time */
+};
 
 typedef struct {
     const sd_lts *lts[SD_SIDES];
@@ -27,11 +33,12 @@ typedef struct {
     uint32_t code_count, event_count;
     const sd_shared_attribute *attributes;
     uint32_t attribute_count;
-    /* By old state: the new state that it must match, or SD_NONE; one to one, and in keeping with the initial pair,
-     * which is always matched. May be NULL. */
+    /* The pairs that are given. By old state: the new state that it must match, or SD_NONE. They must be one to one,
+     * and consistent with the pair of initial states, which is always matched. May be NULL. */
     const uint32_t *anchors;
 
-    uint32_t without, threads;
+    uint32_t without; /* SD_WITHOUT_ flags */
+    uint32_t threads;
     uint64_t seed;
     const sd_observer *observer;
 } sd_match_problem;

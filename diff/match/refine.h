@@ -1,26 +1,29 @@
-/* Refinement: undoes the wrong guesses of growth, by trials (trial.h) that start wherever the matching has trouble.
+/* Refinement: a local search that undoes the wrong guesses of growth. Each move (regrow.h) starts from a seed pair at a
+ * place where the matching could improve.
  *
- * Trials start small. Those that hold their own are tried again at the next level, eight times as large, and one
- * that is winning runs on, so a whole region that was matched under the wrong symmetry can be turned over. Each level
- * has a credit of steps, which its gains earn back: where nothing is to be had, little is spent. */
+ * Moves start small. A promising one is tried again at the next level, eight times as large, and one that is winning
+ * goes on beyond its size. So a whole region that was matched under the wrong symmetry can be corrected. Each level has
+ * a budget of steps, which its gains refill, so little time is spent where there is nothing to gain. */
 #ifndef SD_DIFF_MATCH_REFINE_H
 #define SD_DIFF_MATCH_REFINE_H
 
-#include "diff/match/board.h"
+#include "diff/match/objective.h"
 
-/* The first pairs of a rival that led by far: perhaps a better place to start than the board had. */
+/* A restart point: the first pairs of an alternative that was far better than the matching within its own region, and
+ * yet gained nothing overall. Growing a new matching from them may do better. */
 typedef struct {
     sd_pair at[64];
     uint32_t count;
-    int64_t lead;
-} sd_nucleus;
+    int64_t advantage;
+} sd_restart;
 
 typedef struct {
-    sd_nucleus at[4]; /* those with the greatest leads, in that order */
+    sd_restart at[4]; /* those with the greatest advantages, the greatest first */
     uint32_t count;
-} sd_nuclei;
+} sd_restarts;
 
-/* `survey` is that of the board, and its worth is kept up to date. The steps are at most linear in the arcs. */
-sd_status sd_refine(sd_board *board, sd_survey *survey, sd_nuclei *nuclei);
+/* `evaluation` must be that of the matching. Its objective is kept up to date, but not its lists. The steps are at most
+ * linear in the arcs. */
+sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, sd_restarts *restarts);
 
 #endif

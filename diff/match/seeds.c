@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "diff/match/assign.h"
 #include "diff/match/igraph.h"
+#include "diff/match/vectors.h"
 
 #include <cblas.h>
 #include <stdlib.h>
@@ -11,17 +12,17 @@
 
 enum {
     MAX_CELLS = 1 << 16, /* of a bucket's matrix */
-    BIDS = 3,            /* of one old node */
-    CLOSE_BID = 12,      /* its others are within 1 in so many of its best */
+    EDGES_PER_ROW = 3,   /* the candidates that an old node keeps */
+    CLOSE_TO_BEST = 12,  /* their weights are within 1 in this many of its best */
     MAX_READ = 64,       /* arcs of a hub */
-    STEPS_A_NODE = 32,
-    STEPS_A_CALL = 512,
+    STEPS_PER_NODE = 32,
+    STEPS_PER_CALL = 512,
 };
 
 typedef struct {
-    uint64_t key; /* a matched neighbour's hash, or 0, above a bit for each component of the vector */
+    uint64_t key; /* the high half is min_hash or 0, and the low half the orthant */
     uint32_t node;
-    int32_t to_beat; /* the similarity that a seed must exceed */
+    int32_t threshold; /* the similarity that a seed must exceed */
 } entry;
 
 typedef struct {
@@ -31,13 +32,13 @@ typedef struct {
 
 typedef struct {
     sd_arena *arena, *scratch;
-    const sd_board *board;
+    const sd_partial_matching *matching;
     sd_pairs *seeds;
     bool has_blas;
     SD_VEC(float) matrix[SD_SIDES], products;
     SD_VEC(int32_t) squares[SD_SIDES];
-    SD_VEC(sd_bid) bids;
-    sd_ids prices; /* by column: the highest bid of those who want it most */
+    SD_VEC(sd_weighted_edge) edges;
+    sd_ids claimed; /* by column: the greatest weight among the rows whose first choice it is */
 } seeder;
 
 /* OpenBLAS maps 128 MiB on its first call, and tries for ever if a limit on the address space refuses that. */
@@ -66,7 +67,7 @@ static sd_status load_matrix(seeder *s, int side, entries bucket) {
     SD_TRY(SD_RESERVE(s->scratch, s->matrix[side], bucket.count * SD_VECTOR_SIZE));
     SD_TRY(SD_RESERVE(s->scratch, s->squares[side], bucket.count));
     for (uint32_t row = 0; row < bucket.count; row++) {
-        sd_vector vector = s->board->graphs->side[side].vectors[bucket.at[row].node];
+        sd_vector vector = s->matching->graphs->side[side].vectors[bucket.at[row].node];
         int32_t squares = 0;
         for (uint32_t i = 0; i < SD_VECTOR_SIZE; i++) {
             s->matrix[side].at[row * SD_VECTOR_SIZE + i] = vector.at[i];
@@ -77,58 +78,60 @@ static sd_status load_matrix(seeder *s, int side, entries bucket) {
     return SD_OK;
 }
 
-/* Each row starts at a column of its own, so that twins, which tie, do not all bid for the same few. */
-static void place_bids(seeder *s, const entries bucket[SD_SIDES], uint32_t row) {
+/* Adds a row's best few edges to the assignment problem. Each row starts at another column, so that identical nodes,
+ * which tie, do not all choose the same few. */
+static void add_best_edges(seeder *s, const entries bucket[SD_SIDES], uint32_t row) {
     const entry *own = &bucket[SD_OLD].at[row];
     uint32_t columns = bucket[SD_NEW].count, count = 0;
     const float *products = s->products.at + row * columns;
-    sd_bid *best = s->bids.at + s->bids.count;
+    sd_weighted_edge *best = s->edges.at + s->edges.count;
     for (uint32_t i = 0, column = row % columns; i < columns; i++, column = column + 1 < columns ? column + 1 : 0) {
         const entry *other = &bucket[SD_NEW].at[column];
         int32_t similarity = sd_similarity_at(s->squares[SD_OLD].at[row] + s->squares[SD_NEW].at[column] -
                                               2 * (int32_t)products[column]);
         if (own->key >> 32 && own->key >> 32 == other->key >> 32)
             similarity += SD_ONE / 2;
-        if (similarity <= SD_MAX(own->to_beat, other->to_beat))
+        if (similarity <= SD_MAX(own->threshold, other->threshold))
             continue;
         /* Squared, so that one excellent pair is not given up for two fair ones. */
-        sd_bid bid = {row, column, (uint32_t)(similarity * similarity / (8 * SD_ONE))};
-        if (bid.weight <= s->prices.at[column] || (count == BIDS && bid.weight <= best[BIDS - 1].weight))
+        sd_weighted_edge edge = {row, column, (uint32_t)(similarity * similarity / (8 * SD_ONE))};
+        if (edge.weight <= s->claimed.at[column] ||
+            (count == EDGES_PER_ROW && edge.weight <= best[EDGES_PER_ROW - 1].weight))
             continue;
-        uint32_t place = count < BIDS ? count++ : BIDS - 1;
-        for (; place && best[place - 1].weight < bid.weight; place--)
+        uint32_t place = count < EDGES_PER_ROW ? count++ : EDGES_PER_ROW - 1;
+        for (; place && best[place - 1].weight < edge.weight; place--)
             best[place] = best[place - 1];
-        best[place] = bid;
+        best[place] = edge;
     }
-    while (count && best[count - 1].weight < best->weight - best->weight / CLOSE_BID)
+    while (count && best[count - 1].weight < best->weight - best->weight / CLOSE_TO_BEST)
         count--;
     if (count)
-        s->prices.at[best->column] = best->weight;
-    s->bids.count += count;
+        s->claimed.at[best->column] = best->weight;
+    s->edges.count += count;
 }
 
 static sd_status score_bucket(seeder *s, const entries bucket[SD_SIDES]) {
     uint32_t rows = bucket[SD_OLD].count, columns = bucket[SD_NEW].count;
-    s->bids.count = 0;
+    s->edges.count = 0;
     SD_TRY(load_matrix(s, SD_OLD, bucket[SD_OLD]));
     SD_TRY(load_matrix(s, SD_NEW, bucket[SD_NEW]));
     SD_TRY(SD_RESERVE(s->scratch, s->products, rows * columns));
-    SD_TRY(SD_RESERVE(s->scratch, s->bids, rows * BIDS));
-    SD_TRY(SD_RESERVE(s->scratch, s->prices, columns));
-    memset(s->prices.at, 0, columns * sizeof *s->prices.at);
+    SD_TRY(SD_RESERVE(s->scratch, s->edges, rows * EDGES_PER_ROW));
+    SD_TRY(SD_RESERVE(s->scratch, s->claimed, columns));
+    memset(s->claimed.at, 0, columns * sizeof *s->claimed.at);
     multiply(s, rows, columns);
     for (uint32_t row = 0; row < rows; row++)
-        place_bids(s, bucket, row);
-    SD_TRY(sd_assign(s->bids.at, &s->bids.count, rows, columns));
-    for (const sd_bid *bid = s->bids.at; bid < s->bids.at + s->bids.count; bid++) {
-        sd_pair seed = {{bucket[SD_OLD].at[bid->row].node, bucket[SD_NEW].at[bid->column].node}};
-        if (!sd_board_has(s->board, seed))
+        add_best_edges(s, bucket, row);
+    SD_TRY(sd_assign(s->edges.at, &s->edges.count, rows, columns));
+    for (const sd_weighted_edge *edge = s->edges.at; edge < s->edges.at + s->edges.count; edge++) {
+        sd_pair seed = {{bucket[SD_OLD].at[edge->row].node, bucket[SD_NEW].at[edge->column].node}};
+        if (!sd_partial_has(s->matching, seed))
             SD_TRY(SD_PUSH(s->arena, *s->seeds, seed));
     }
     return SD_OK;
 }
 
-/* Splits by one bit of the keys after another, and in halves when they have run out. */
+/* Splits a bucket that is too large by one bit of the keys after another, and in halves once the bits have run out. */
 static sd_status split(seeder *s, const entries bucket[SD_SIDES], uint64_t bit) {
     uint64_t cells = (uint64_t)bucket[SD_OLD].count * bucket[SD_NEW].count;
     if (cells <= MAX_CELLS)
@@ -145,12 +148,13 @@ static sd_status split(seeder *s, const entries bucket[SD_SIDES], uint64_t bit) 
     return split(s, high, bit >> 1);
 }
 
-/* The least hash of an arc to a matched node: the more such arcs two nodes share, the likelier it is the same. */
-static uint32_t landmark(const sd_board *board, int side, uint32_t node, uint64_t salt) {
-    sd_arcs arcs = sd_arcs_at(&board->graphs->side[side], node);
+/* MinHash over the arcs to matched nodes: the more such arcs two nodes share, the likelier they get the same value. It
+ * is 0 for a node that has none. */
+static uint32_t min_hash(const sd_partial_matching *matching, int side, uint32_t node, uint64_t salt) {
+    sd_arcs arcs = sd_arcs_at(&matching->graphs->side[side], node);
     uint32_t least = SD_NONE;
     for (const sd_arc *arc = arcs.begin; arc < arcs.begin + SD_MIN(sd_arcs_count(arcs), MAX_READ); arc++) {
-        uint32_t end = sd_arc_target(*arc), partner = board->partner[side][end];
+        uint32_t end = sd_arc_target(*arc), partner = matching->partner[side][end];
         if (partner != SD_NONE) {
             uint32_t hash = (uint32_t)sd_hash_next(salt, sd_arc_of(sd_arc_key(*arc), side == SD_OLD ? end : partner));
             least = SD_MIN(least, hash);
@@ -159,7 +163,7 @@ static uint32_t landmark(const sd_board *board, int side, uint32_t node, uint64_
     return least + 1;
 }
 
-/* On which side of a centre the vector lies, along each axis in an order that the salt picks. */
+/* A bit for each axis, in an order that the salt picks: on which side of the centre the vector lies. */
 static uint32_t orthant(const sd_vector *vector, const sd_vector *centre, uint64_t salt) {
     uint32_t bits = 0, axis = (uint32_t)salt, stride = (uint32_t)(salt >> 32) | 1;
     for (int i = 0; i < SD_VECTOR_SIZE; i++, axis += stride)
@@ -185,36 +189,37 @@ static sd_vector centre_of(const sd_graph *graph, const sd_ids *nodes) {
     return centre;
 }
 
-static int32_t to_beat(const sd_board *board, int side, uint32_t node) {
-    if (sd_board_is_free(board, side, node))
+static int32_t threshold(const sd_partial_matching *matching, int side, uint32_t node) {
+    if (sd_partial_is_free(matching, side, node))
         return SD_ONE / 2;
-    sd_pair pair = sd_board_pair(board, side, node);
-    return SD_MAX(SD_ONE / 2, sd_similarity(board->graphs, pair.node[SD_OLD], pair.node[SD_NEW]));
+    sd_pair pair = sd_partial_pair(matching, side, node);
+    return SD_MAX(SD_ONE / 2, sd_similarity(matching->graphs, pair.node[SD_OLD], pair.node[SD_NEW]));
 }
 
-sd_status sd_find_seeds(sd_arena *arena, const sd_board *board, const sd_ids nodes[SD_SIDES], uint64_t round,
-                        sd_pairs *seeds, uint64_t *steps) {
-    const sd_graph *graphs = board->graphs->side;
+sd_status sd_find_seeds(sd_arena *arena, const sd_partial_matching *matching, const sd_ids nodes[SD_SIDES],
+                        uint64_t round, sd_pairs *seeds, uint64_t *steps) {
+    const sd_graph *graphs = matching->graphs->side;
     if (!graphs[SD_OLD].vectors || !nodes[SD_OLD].count || !nodes[SD_NEW].count)
         return SD_OK;
     SD_SCRATCH(scratch);
-    uint64_t salt = sd_hash_next(board->graphs->problem->seed, round);
+    uint64_t salt = sd_hash_next(matching->graphs->problem->seed, round);
     sd_vector centre = centre_of(&graphs[SD_OLD], &nodes[SD_OLD]);
     entries all[SD_SIDES];
     for (int side = 0; side < SD_SIDES; side++) {
         entry *list;
         SD_TRY(SD_NEW(&scratch, list, nodes[side].count));
         for (size_t i = 0; i < nodes[side].count; i++) {
-            uint32_t node = nodes[side].at[i], near = round % 2 ? 0 : landmark(board, side, node, salt);
+            uint32_t node = nodes[side].at[i], near = round % 2 ? 0 : min_hash(matching, side, node, salt);
             uint64_t key = (uint64_t)near << 32 | orthant(&graphs[side].vectors[node], &centre, salt);
-            list[i] = (entry){key, node, to_beat(board, side, node)};
+            list[i] = (entry){key, node, threshold(matching, side, node)};
         }
         qsort(list, nodes[side].count, sizeof *list, compare_entries);
         all[side] = (entries){list, (uint32_t)nodes[side].count};
-        *steps += STEPS_A_NODE * nodes[side].count;
+        *steps += STEPS_PER_NODE * nodes[side].count;
     }
     SD_TRY(sd_igraph_enter(&scratch)); /* its lock serves OpenBLAS too, whose serial build may have none */
-    seeder s = {.arena = arena, .scratch = &scratch, .board = board, .seeds = seeds, .has_blas = blas_has_room()};
-    *steps += STEPS_A_CALL;
+    seeder s = {.arena = arena, .scratch = &scratch, .matching = matching, .seeds = seeds};
+    s.has_blas = !(matching->graphs->problem->without & SD_WITHOUT_BLAS) && blas_has_room();
+    *steps += STEPS_PER_CALL;
     return split(&s, all, UINT64_C(1) << 63);
 }

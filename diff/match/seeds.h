@@ -1,16 +1,16 @@
-/* Candidates from afar: pairs that look alike though no matched neighbour proposes them.
+/* Finds seeds: pairs of nodes with similar vectors, anywhere in the graphs, that no matched neighbour need propose.
  *
- * The nodes are split into buckets by a hash under which close vectors tend to collide. A bucket is scored as one
- * matrix product, each old node bids for its few best, and an assignment settles who gets which. */
+ * Locality-sensitive hashing splits the nodes into buckets. All the pairs of a bucket are scored by one matrix product.
+ * Each old node keeps its few best, and solving an assignment problem makes the pairs one to one. */
 #ifndef SD_DIFF_MATCH_SEEDS_H
 #define SD_DIFF_MATCH_SEEDS_H
 
-#include "diff/match/board.h"
+#include "diff/match/partial.h"
 
-/* Appends pairs, one to one, of the given nodes. If one of a pair is matched, the pair is more alike than that match.
- * Each `round` splits the nodes in another way; in even ones, those with a matched neighbour in common stay together.
- * O(nodes log nodes); adds its work to *steps. */
-sd_status sd_find_seeds(sd_arena *arena, const sd_board *board, const sd_ids nodes[SD_SIDES], uint64_t round,
-                        sd_pairs *seeds, uint64_t *steps);
+/* Appends one-to-one pairs of the given nodes. A node that is already matched is paired only with a node more similar
+ * than its partner. Each `round` hashes in another way; even rounds keep nodes with a matched neighbour in common
+ * together. O(nodes log nodes); adds its work to *steps. */
+sd_status sd_find_seeds(sd_arena *arena, const sd_partial_matching *matching, const sd_ids nodes[SD_SIDES],
+                        uint64_t round, sd_pairs *seeds, uint64_t *steps);
 
 #endif

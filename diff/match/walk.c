@@ -1,41 +1,44 @@
 #include "diff/match/walk.h"
 
+#include "diff/match/vectors.h"
+
 enum {
-    ALL = 1 << 16,       /* probability */
-    SMALLEST_SHARE = 32, /* less than 1 in so many of it is not divided further */
+    CERTAIN = 1 << 16,   /* probability 1 in fixed point */
+    SMALLEST_SHARE = 32, /* a probability below 1 in this many is not divided further */
     RESTART_PERCENT = 14,
     MAX_ARCS = 64, /* a walker does not leave a node that has more */
 };
 
 typedef struct {
-    const sd_board *board;
+    const sd_partial_matching *matching;
     uint64_t steps;
 } walker;
 
-/* The arcs that lead on: not back, and on the first step not to what is matched, which the caller has weighed. */
-static uint32_t ways_on(const walker *w, int side, uint32_t node, uint32_t from, sd_arc *out) {
+/* The arcs that the walker may take: no loop, and not straight back. The first step also avoids matched nodes, which
+ * the caller has already scored. */
+static uint32_t onward_arcs(const walker *w, int side, uint32_t node, uint32_t from, sd_arc *out) {
     uint32_t count = 0;
-    sd_arcs arcs = sd_arcs_at(&w->board->graphs->side[side], node);
-    for (const sd_arc *arc = arcs.begin; arc < arcs.end; arc++) {
+    for (SD_EACH_ARC(arc, sd_arcs_at(&w->matching->graphs->side[side], node))) {
         uint32_t end = sd_arc_target(*arc);
-        if (end != node && (from == SD_NONE ? sd_board_is_free(w->board, side, end) : end != from))
+        if (end != node && (from == SD_NONE ? sd_partial_is_free(w->matching, side, end) : end != from))
             out[count++] = *arc;
     }
     return count;
 }
 
-/* The arc among `others` that goes best with `arc`: its counterpart, or else the one to the most similar free node. */
-static sd_arc *companion(const walker *w, sd_arc arc, sd_arc *others, const sd_arc *end) {
-    uint32_t node = sd_arc_target(arc), partner = w->board->partner[SD_OLD][node];
+/* The arc among `others` to follow together with `arc`: the one to its target's partner, or else the one to the most
+ * similar free node. NULL if there is none. */
+static sd_arc *best_counterpart(const walker *w, sd_arc arc, sd_arc *others, const sd_arc *end) {
+    uint32_t node = sd_arc_target(arc), partner = w->matching->partner[SD_OLD][node];
     sd_arc *best = NULL;
     int32_t most = -1;
     for (sd_arc *other = others; other < end && sd_arc_key(*other) == sd_arc_key(arc); other++) {
         uint32_t image = sd_arc_target(*other);
         if (image == partner)
             return other;
-        if (partner != SD_NONE || !sd_board_is_free(w->board, SD_NEW, image))
+        if (partner != SD_NONE || !sd_partial_is_free(w->matching, SD_NEW, image))
             continue;
-        int32_t similarity = sd_similarity(w->board->graphs, node, image);
+        int32_t similarity = sd_similarity(w->matching->graphs, node, image);
         if (similarity > most) {
             most = similarity;
             best = other;
@@ -44,41 +47,43 @@ static sd_arc *companion(const walker *w, sd_arc arc, sd_arc *others, const sd_a
     return best;
 }
 
-/* Each call passes on a fixed fraction of its chance at most, which bounds the depth. */
-static int64_t earnings(walker *w, sd_pair at, sd_pair from, int64_t chance) {
-    const sd_graphs *graphs = w->board->graphs;
+/* Each call passes on at most a fixed fraction of its probability, which bounds the depth of the recursion. */
+static int64_t expected_reward(walker *w, sd_pair at, sd_pair from, int64_t probability) {
+    const sd_graphs *graphs = w->matching->graphs;
     int32_t similarity = sd_similarity(graphs, at.node[SD_OLD], at.node[SD_NEW]);
     w->steps++;
-    if (chance < ALL / SMALLEST_SHARE ||
+    if (probability < CERTAIN / SMALLEST_SHARE ||
         SD_MAX(sd_pair_degree(graphs, at, SD_OLD), sd_pair_degree(graphs, at, SD_NEW)) > MAX_ARCS)
-        return chance * similarity;
-    sd_arc ways[SD_SIDES][MAX_ARCS];
+        return probability * similarity;
+    sd_arc onward[SD_SIDES][MAX_ARCS];
     uint32_t count[SD_SIDES];
     for (int side = 0; side < SD_SIDES; side++)
-        count[side] = ways_on(w, side, at.node[side], from.node[side], ways[side]);
+        count[side] = onward_arcs(w, side, at.node[side], from.node[side], onward[side]);
     w->steps += count[SD_OLD] + count[SD_NEW];
     if (!count[SD_OLD] && !count[SD_NEW])
-        return chance * (similarity + SD_ONE) / 2;
+        return probability * (similarity + SD_ONE) / 2;
 
-    int64_t restart = chance * RESTART_PERCENT / 100, total = restart * similarity;
-    int64_t share = (chance - restart) * 2 / (count[SD_OLD] + count[SD_NEW]);
-    sd_arc *others = ways[SD_NEW], *end = others + count[SD_NEW];
-    for (const sd_arc *arc = ways[SD_OLD]; arc < ways[SD_OLD] + count[SD_OLD]; arc++) {
+    int64_t restart = probability * RESTART_PERCENT / 100, total = restart * similarity;
+    int64_t share = (probability - restart) * 2 / (count[SD_OLD] + count[SD_NEW]);
+    sd_arc *others = onward[SD_NEW], *end = others + count[SD_NEW];
+    for (const sd_arc *arc = onward[SD_OLD]; arc < onward[SD_OLD] + count[SD_OLD]; arc++) {
         while (others < end && sd_arc_key(*others) < sd_arc_key(*arc))
             others++;
-        sd_arc *other = companion(w, *arc, others, end);
+        sd_arc *other = best_counterpart(w, *arc, others, end);
         if (!other)
             continue;
         sd_pair next = {{sd_arc_target(*arc), sd_arc_target(*other)}};
-        *other = *others++; /* used up */
-        total += sd_board_has(w->board, next) ? share * SD_ONE : earnings(w, next, at, SD_MIN(share, chance - restart));
+        *other = *others++; /* each arc is used once */
+        total += sd_partial_has(w->matching, next) ? share * SD_ONE
+                                                   : expected_reward(w, next, at, SD_MIN(share, probability - restart));
     }
     return total;
 }
 
-int32_t sd_walk_similarity(const sd_board *board, sd_pair start, uint64_t *steps) {
-    walker w = {.board = board};
-    int64_t total = earnings(&w, start, (sd_pair){{SD_NONE, SD_NONE}}, ALL);
+int32_t sd_walk_similarity(const sd_partial_matching *matching, sd_pair start, uint64_t *steps) {
+    assert(sd_partial_can_add(matching, start));
+    walker w = {.matching = matching};
+    int64_t total = expected_reward(&w, start, (sd_pair){{SD_NONE, SD_NONE}}, CERTAIN);
     *steps += w.steps;
-    return (int32_t)(total / ALL);
+    return (int32_t)(total / CERTAIN);
 }
