@@ -6,6 +6,23 @@
 
 #include <stdlib.h>
 
+/* A view of some numbers. */
+typedef struct {
+    const uint32_t *at;
+    uint32_t count;
+} sd_list;
+
+static inline sd_list sd_list_of(const sd_ids *ids) {
+    return (sd_list){ids->at, (uint32_t)ids->count};
+}
+
+static inline sd_status sd_ids_append(sd_arena *arena, sd_ids *ids, sd_list more) {
+    SD_TRY(SD_RESERVE(arena, *ids, more.count));
+    for (uint32_t i = 0; i < more.count; i++)
+        ids->at[ids->count++] = more.at[i];
+    return SD_OK;
+}
+
 /* For qsort and bsearch. */
 static inline int sd_ids_order(const void *a, const void *b) {
     uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;

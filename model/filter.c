@@ -2,13 +2,14 @@
 
 #include "base/text.h"
 #include "lts/builder.h"
+#include "model/groups.h"
 #include "model/rules.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 typedef enum { DROP, HIDE, VISIBLE } glob_kind;
-typedef enum { UNDECIDED, KEPT, HIDDEN, DROPPED } fate;
+typedef enum { UNDECIDED, KEPT, HIDDEN, DROPPED } treatment;
 
 typedef struct {
     glob_kind kind;
@@ -31,7 +32,7 @@ static sd_status collect_globs(sd_arena *arena, const sd_gen_options *options, g
     return SD_OK;
 }
 
-static fate decide(globs all, const char *label) {
+static treatment decide(globs all, const char *label) {
     bool given[VISIBLE + 1] = {0}, matched[VISIBLE + 1] = {0};
     for (glob *g = all.at; g < all.at + all.count; g++) {
         given[g->kind] = true;
@@ -58,7 +59,7 @@ static void warn_unused(globs all, const char *name, const sd_observer *observer
 
 /* ---- An LTS ---- */
 
-static sd_status filter_edges(sd_arena *arena, const sd_lts *lts, const uint8_t *fates, sd_lts *out) {
+static sd_status filter_edges(sd_arena *arena, const sd_lts *lts, const uint8_t *treatments, sd_lts *out) {
     SD_SCRATCH(scratch);
     uint32_t *first_edge, *renumbered, count = 0;
     sd_edge *edges;
@@ -70,9 +71,9 @@ static sd_status filter_edges(sd_arena *arena, const sd_lts *lts, const uint8_t 
     for (uint32_t s = 0; s < lts->state_count; first_edge[++s] = count) {
         for (SD_EACH_EDGE(e, lts, s)) {
             sd_edge edge = lts->edges[e];
-            if (fates[edge.label] == DROPPED)
+            if (treatments[edge.label] == DROPPED)
                 continue;
-            bool internal = fates[edge.label] == HIDDEN || edge.label == lts->tau;
+            bool internal = treatments[edge.label] == HIDDEN || edge.label == lts->tau;
             uint32_t *label = internal ? &out->tau : &renumbered[edge.label];
             if (*label == SD_NONE) {
                 *label = (uint32_t)labels.count;
@@ -96,16 +97,16 @@ sd_status sd_filter_lts(sd_arena *arena, const sd_lts *lts, const sd_gen_options
     *out = lts;
     if (!all.count)
         return SD_OK;
-    uint8_t *fates;
-    SD_TRY(SD_NEW(&scratch, fates, lts->label_count));
+    uint8_t *treatments;
+    SD_TRY(SD_NEW(&scratch, treatments, lts->label_count));
     for (uint32_t l = 0; l < lts->label_count; l++)
-        fates[l] = (uint8_t)decide(all, lts->labels[l]);
+        treatments[l] = (uint8_t)decide(all, lts->labels[l]);
     warn_unused(all, lts->name, options->observer);
     sd_lts *filtered;
     SD_TRY(SD_NEW(arena, filtered, 1));
     *filtered = *lts;
     *out = filtered;
-    return filter_edges(arena, lts, fates, filtered);
+    return filter_edges(arena, lts, treatments, filtered);
 }
 
 /* ---- A model ---- */
@@ -121,7 +122,7 @@ typedef struct {
     sd_stepper base;
     sd_stepper *inner;
     sd_arena *arena;
-    SD_VEC(uint8_t) fates; /* by label */
+    SD_VEC(uint8_t) treatments; /* by label */
 } filter_stepper;
 
 static const sd_model *inner_model(const sd_model *model) {
@@ -144,15 +145,14 @@ static const char *label(const sd_model *model, uint32_t id) {
     return inner_model(model)->ops->label(inner_model(model), id);
 }
 
-static sd_status moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err) {
+static sd_status filter_moves(sd_stepper *base, sd_moves *out) {
     filter_stepper *stepper = (filter_stepper *)base;
-    SD_TRY(stepper->inner->model->ops->moves(stepper->inner, state, out, err));
     size_t kept = 0;
     for (size_t m = 0; m < out->moves.count; m++) {
         sd_move move = out->moves.at[m];
-        while (stepper->fates.count <= move.label)
-            SD_TRY(SD_PUSH(stepper->arena, stepper->fates, UNDECIDED));
-        uint8_t *known = &stepper->fates.at[move.label];
+        while (stepper->treatments.count <= move.label)
+            SD_TRY(SD_PUSH(stepper->arena, stepper->treatments, UNDECIDED));
+        uint8_t *known = &stepper->treatments.at[move.label];
         if (*known == UNDECIDED)
             *known = (uint8_t)decide(((const filter *)base->model)->globs, label(base->model, move.label));
         if (*known == HIDDEN)
@@ -162,6 +162,15 @@ static sd_status moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd
     }
     out->moves.count = kept;
     return SD_OK;
+}
+
+static sd_status moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err) {
+    SD_TRY(inner_model(stepper->model)->ops->moves(inner_stepper(stepper), state, out, err));
+    return filter_moves(stepper, out);
+}
+
+static sd_status participants(const sd_model *model, const sd_move *move, sd_participants *out) {
+    return sd_move_participants(inner_model(model), move, out);
 }
 
 static sd_status evaluate(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err) {
@@ -188,6 +197,27 @@ static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot,
 static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
                          sd_error *err) {
     return inner_model(model)->ops->compile(inner_model(model), arena, text, events, out, err);
+}
+
+typedef struct {
+    sd_groups base;
+    const sd_groups *inner;
+} filter_groups;
+
+static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper *stepper, const int32_t *state,
+                             sd_moves *out, bool *active, sd_error *err) {
+    const sd_groups *inner = ((const filter_groups *)groups)->inner;
+    SD_TRY(inner->moves(inner, group, inner_stepper(stepper), state, out, active, err));
+    return filter_moves(stepper, out);
+}
+
+static sd_status groups(const sd_model *model, sd_arena *arena, const sd_groups **out, sd_error *err) {
+    filter_groups *wrapper;
+    SD_TRY(SD_NEW(arena, wrapper, 1));
+    SD_TRY(sd_model_groups(arena, inner_model(model), &wrapper->inner, err));
+    wrapper->base = (sd_groups){wrapper->inner->at, wrapper->inner->count, group_moves};
+    *out = &wrapper->base;
+    return SD_OK;
 }
 
 /* The inner model's rules say too much of a model that has lost moves, and that is sound. */
@@ -241,10 +271,12 @@ sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_o
                                   .evaluate = evaluate,
                                   .distance = model->ops->distance ? distance : NULL,
                                   .is_abstract = model->ops->is_abstract ? is_abstract : NULL,
+                                  .participants = participants,
                                   .label = label,
                                   .origin = origin,
                                   .describe = describe,
                                   .compile = compile,
+                                  .groups = groups,
                                   .rules = model->ops->rules ? rules : NULL};
     *out = wrapper->globs.count ? &wrapper->base : model;
     return SD_OK;

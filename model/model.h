@@ -10,6 +10,7 @@
 #include "model/options.h"
 
 typedef struct sd_model sd_model;
+struct sd_groups;
 struct sd_rules;
 
 /* ---- Steps ---- */
@@ -40,6 +41,13 @@ static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int
     for (uint32_t w = move->first_write; w < move->first_write + move->write_count; w++)
         state[moves->writes.at[w].slot] = moves->writes.at[w].value;
 }
+
+/* The components that take part in a move, each once, the move's own first. Start from {.arena = a}. */
+typedef struct {
+    sd_arena *arena;
+    sd_ids components;
+    size_t owed_count; /* the first so many are owed the move: under fairness it counts as their turn */
+} sd_participants;
 
 /* ---- Properties ---- */
 
@@ -124,6 +132,8 @@ typedef struct {
     sd_status (*distance)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out, sd_error *err);
     /* Whether the state holds a count of ω. May be NULL. */
     bool (*is_abstract)(sd_stepper *stepper, const int32_t *state);
+    /* Replaces `out`. May be NULL if every move is its own component's alone; call it through sd_move_participants. */
+    sd_status (*participants)(const sd_model *model, const sd_move *move, sd_participants *out);
     /* The text lives as long as the model, and different ids have different texts. */
     const char *(*label)(const sd_model *model, uint32_t label);
 
@@ -134,6 +144,8 @@ typedef struct {
     /* Compiles an expression of the model's language or, if `events` allows and it is none, an event. */
     sd_status (*compile)(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
                          sd_error *err);
+    /* The moves in groups (model/groups.h). May be NULL; call it through sd_model_groups. */
+    sd_status (*groups)(const sd_model *model, sd_arena *arena, const struct sd_groups **out, sd_error *err);
     /* What the reductions need to know (model/rules.h). NULL if the model cannot be reduced. */
     sd_status (*rules)(const sd_model *model, sd_arena *arena, const struct sd_rules **out, sd_error *err);
 } sd_model_ops;
@@ -149,6 +161,14 @@ struct sd_model {
     const sd_property *assertions;
     uint32_t assertion_count;
 };
+
+static inline sd_status sd_move_participants(const sd_model *model, const sd_move *move, sd_participants *out) {
+    if (model->ops->participants)
+        return model->ops->participants(model, move, out);
+    out->components.count = 0;
+    out->owed_count = 1;
+    return SD_PUSH(out->arena, out->components, move->component);
+}
 
 typedef struct {
     const char *name, *extension;

@@ -9,19 +9,10 @@
 #ifndef SD_MODEL_RULES_H
 #define SD_MODEL_RULES_H
 
+#include "base/ids.h"
 #include "model/model.h"
 
 enum { SD_MAX_RULES = 1 << 15 };
-
-/* In any order; repeats do no harm. */
-typedef struct {
-    const uint32_t *at;
-    uint32_t count;
-} sd_list;
-
-static inline sd_list sd_list_of(const sd_ids *ids) {
-    return (sd_list){ids->at, (uint32_t)ids->count};
-}
 
 typedef enum {
     SD_ORDINARY,
@@ -29,6 +20,7 @@ typedef enum {
     SD_PREEMPTS, /* its move may stop or release every other: entering or leaving `commit` */
 } sd_priority;
 
+/* Its lists may be in any order, and repeats do no harm. */
 typedef struct {
     uint32_t from;
     sd_list to;
@@ -37,19 +29,19 @@ typedef struct {
     /* Slots. `reads` are all else that decides whether it moves and what the move does. Its component's own slot
      * need be in `writes` only if another's rule or a property can read that. */
     sd_list reads, writes;
-    /* Groups. It moves only together with some rule of each, and with no rule outside them. A group's rules in its own
-     * component do not count. What may move either alone or with others is two rules. */
+    /* Indices into `partners`. It moves only together with some rule of each of these sets, and with no rule outside
+     * them. Rules of its own component do not count. What may move either alone or with others is two rules. */
     sd_list needs;
     sd_priority priority;
 } sd_rule;
 
 /* The functions may run on several threads at once. */
 typedef struct sd_rules {
-    uint32_t component_count, point_count, rule_count, guard_count, group_count;
+    uint32_t component_count, point_count, rule_count, guard_count, partner_set_count;
     const uint32_t *component; /* of each point, numbered as sd_move.component is */
     const sd_rule *rules;
-    const sd_atom *guards; /* the reductions use only their `reads` */
-    const sd_list *groups; /* of rules */
+    const sd_atom *guards;   /* the reductions use only their `reads` */
+    const sd_list *partners; /* sets of rules */
 
     /* Lists the points that the components are at, in an order that depends on no interned id. The list lasts until
      * the stepper is used for another state. It fails only if memory runs out. */

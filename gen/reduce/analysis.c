@@ -153,13 +153,14 @@ static bool has_rule_of(const analyst *a, sd_list rules, uint32_t component) {
     return false;
 }
 
-/* A party is a group less the rules of one's own component. Mostly there are none, and all share the group's set. */
+/* A rule's party is a set of partners less the rules of its own component. Mostly there are none, and the set is
+ * shared. */
 static sd_status find_parties(analyst *a) {
     const sd_rules *model = a->model;
     sd_rule_set *whole;
-    SD_TRY(SD_NEW(a->scratch, whole, model->group_count));
-    for (uint32_t g = 0; g < model->group_count; g++) {
-        gather(a, model->groups[g]);
+    SD_TRY(SD_NEW(a->scratch, whole, model->partner_set_count));
+    for (uint32_t g = 0; g < model->partner_set_count; g++) {
+        gather(a, model->partners[g]);
         SD_TRY(fix(a, &whole[g]));
     }
     for (uint32_t r = 0; r < model->rule_count; r++) {
@@ -169,7 +170,7 @@ static sd_status find_parties(analyst *a) {
             SD_TRY(SD_NEW(a->arena, facts->parties, needs.count));
         for (uint32_t i = 0; i < needs.count; i++) {
             facts->parties[i] = whole[needs.at[i]];
-            if (!has_rule_of(a, model->groups[needs.at[i]], facts->component))
+            if (!has_rule_of(a, model->partners[needs.at[i]], facts->component))
                 continue;
             sd_join(a->bits, whole[needs.at[i]]);
             leave_out(a, a->out->owned[facts->component]);
@@ -228,8 +229,8 @@ static sd_status find_preempting(analyst *a) {
             continue;
         gather_enablers(a, rule);
         for (uint32_t n = 0; n < rule->needs.count; n++)
-            for (uint32_t i = 0; i < model->groups[rule->needs.at[n]].count; i++)
-                gather_enablers(a, &model->rules[model->groups[rule->needs.at[n]].at[i]]);
+            for (uint32_t i = 0; i < model->partners[rule->needs.at[n]].count; i++)
+                gather_enablers(a, &model->rules[model->partners[rule->needs.at[n]].at[i]]);
     }
     for (uint32_t r = 0; r < model->rule_count; r++)
         a->out->rules[r].preempts = sd_bit(a->bits, r);

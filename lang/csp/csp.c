@@ -71,10 +71,12 @@ static const sd_model_ops operations = {
     .evaluate = evaluate,
     .distance = distance,
     .is_abstract = is_abstract,
+    .participants = sd_csp_participants,
     .label = label,
     .origin = sd_csp_origin,
     .describe = sd_csp_describe,
     .compile = compile,
+    .groups = sd_csp_groups,
     .rules = sd_csp_rules,
 };
 

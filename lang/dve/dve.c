@@ -29,6 +29,16 @@ static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
     return SD_OK;
 }
 
+static sd_status participants(const sd_model *model, const sd_move *move, sd_participants *out) {
+    uint32_t receiver = dve(model)->actions.at[move->rule].rules[1];
+    out->components.count = 0;
+    SD_TRY(SD_PUSH(out->arena, out->components, move->component));
+    if (receiver != SD_NONE)
+        SD_TRY(SD_PUSH(out->arena, out->components, dve(model)->system.rules.at[receiver].process->number));
+    out->owed_count = out->components.count;
+    return SD_OK;
+}
+
 /* "[1, 2]", or "[{1, 2}, {3, 4}]" where a message has several values. */
 static sd_status buffer_text(sd_arena *arena, const sd_tuple *held, uint32_t width, const char **out) {
     sd_text text = {.arena = arena};
@@ -206,10 +216,12 @@ static const sd_model_ops ops = {
     .moves = sd_dve_moves,
     .evaluate = evaluate,
     .distance = distance,
+    .participants = participants,
     .label = label,
     .origin = origin,
     .describe = describe,
     .compile = compile,
+    .groups = sd_dve_groups,
     .rules = sd_dve_describe_rules,
 };
 

@@ -67,8 +67,16 @@ typedef struct {
 
 /* Fills in all from `steps` on. */
 sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *model, sd_error *err);
+/* Adds what a step reads and writes once it is taken, so without its guard. */
+sd_status sd_dve_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *out);
 sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out);
 sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
+/* The move of one action, if it has one, whether or not another process is committed. */
+sd_status sd_dve_action_moves(sd_stepper *stepper, uint32_t action, const int32_t *state, sd_moves *out, sd_error *err);
+
+/* ---- groups.c ---- */
+
+sd_status sd_dve_groups(const sd_model *model, sd_arena *arena, const struct sd_groups **out, sd_error *err);
 
 /* ---- rules.c ---- */
 

@@ -67,23 +67,8 @@ static sd_status add_guards(describer *d, const sd_expr *condition, sd_ids *out)
     return SD_PUSH(d->shop.arena, *out, id);
 }
 
-static sd_status find_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *out) {
-    const sd_dve_rule *rule = step->rule;
-    SD_TRY(sd_expr_footprint(shop->arena, step->effect_tree, out));
-    for (size_t f = 0; rule->sends && f < rule->message.count; f++) {
-        const sd_expr *value;
-        SD_TRY(sd_expr_fold(shop, rule->message.at[f], NULL, &value));
-        SD_TRY(sd_expr_footprint(shop->arena, value, out));
-    }
-    if (rule->channel && rule->channel->capacity) {
-        SD_TRY(SD_PUSH(shop->arena, out->reads, rule->channel->variable.slot));
-        SD_TRY(SD_PUSH(shop->arena, out->writes, rule->channel->variable.slot));
-    }
-    return step->from == step->to ? SD_OK : SD_PUSH(shop->arena, out->writes, step->slot);
-}
-
-/* A channel has two groups: its receivers, then its senders. */
-static sd_status describe_rule(describer *d, const dve_rules *all, uint32_t r, sd_ids *groups, sd_rule *out) {
+/* A channel has two sets of partners: its receivers, then its senders. */
+static sd_status describe_rule(describer *d, const dve_rules *all, uint32_t r, sd_ids *partners, sd_rule *out) {
     const sd_dve_step *step = &all->model->steps[r];
     const sd_dve_rule *rule = step->rule;
     sd_arena *arena = d->shop.arena;
@@ -91,11 +76,11 @@ static sd_status describe_rule(describer *d, const dve_rules *all, uint32_t r, s
     sd_ids to = {0}, guards = {0}, needs = {0};
     sd_footprint footprint = {0};
     SD_TRY(SD_PUSH(arena, to, first_point + rule->to->number));
-    SD_TRY(find_footprint(&d->shop, step, &footprint));
+    SD_TRY(sd_dve_footprint(&d->shop, step, &footprint));
     if (step->guard_tree)
         SD_TRY(add_guards(d, step->guard_tree, &guards));
     if (rule->channel && !rule->channel->capacity) {
-        SD_TRY(SD_PUSH(arena, groups[2 * rule->channel->number + rule->sends], r));
+        SD_TRY(SD_PUSH(arena, partners[2 * rule->channel->number + rule->sends], r));
         SD_TRY(SD_PUSH(arena, needs, 2 * rule->channel->number + !rule->sends));
     }
     *out = (sd_rule){.from = first_point + rule->from->number,
@@ -130,17 +115,17 @@ sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd
     dve_rules *all;
     sd_rule *rules;
     sd_ids *members;
-    sd_list *groups;
+    sd_list *partners;
     SD_TRY(SD_NEW(arena, all, 1));
     SD_TRY(SD_NEW(arena, rules, system->rules.count));
-    SD_TRY(SD_NEW(arena, groups, 2 * system->channels.count));
+    SD_TRY(SD_NEW(arena, partners, 2 * system->channels.count));
     SD_TRY(SD_NEW(&scratch, members, 2 * system->channels.count));
     all->model = (const sd_dve_model *)model;
     all->base = (sd_rules){.component_count = (uint32_t)system->processes.count,
                            .rule_count = (uint32_t)system->rules.count,
-                           .group_count = 2 * (uint32_t)system->channels.count,
+                           .partner_set_count = 2 * (uint32_t)system->channels.count,
                            .rules = rules,
-                           .groups = groups,
+                           .partners = partners,
                            .locate = locate,
                            .holds = holds,
                            .parts = parts,
@@ -148,8 +133,8 @@ sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd
     SD_TRY(number_points(arena, all));
     for (uint32_t r = 0; r < all->base.rule_count; r++)
         SD_TRY(describe_rule(&d, all, r, members, &rules[r]));
-    for (uint32_t g = 0; g < all->base.group_count; g++)
-        groups[g] = sd_list_of(&members[g]);
+    for (uint32_t g = 0; g < all->base.partner_set_count; g++)
+        partners[g] = sd_list_of(&members[g]);
     all->tests = d.tests.at;
     all->base.guards = d.guards.at;
     all->base.guard_count = (uint32_t)d.guards.count;

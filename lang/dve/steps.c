@@ -139,6 +139,21 @@ sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *m, sd_error *err) 
     return list_actions(&shop, m);
 }
 
+sd_status sd_dve_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *out) {
+    const sd_dve_rule *rule = step->rule;
+    SD_TRY(sd_expr_footprint(shop->arena, step->effect_tree, out));
+    for (size_t f = 0; rule->sends && f < rule->message.count; f++) {
+        const sd_expr *value;
+        SD_TRY(sd_expr_fold(shop, rule->message.at[f], NULL, &value));
+        SD_TRY(sd_expr_footprint(shop->arena, value, out));
+    }
+    if (rule->channel && rule->channel->capacity) {
+        SD_TRY(sd_slots_add(shop->arena, &out->reads, rule->channel->variable.slot, 1));
+        SD_TRY(sd_slots_add(shop->arena, &out->writes, rule->channel->variable.slot, 1));
+    }
+    return step->from == step->to ? SD_OK : sd_slots_add(shop->arena, &out->writes, step->slot, 1);
+}
+
 sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out) {
     sd_dve_stepper *s;
     SD_TRY(SD_NEW(arena, s, 1));
@@ -261,7 +276,19 @@ static bool is_committed(const sd_dve_model *m, const int32_t *state) {
     return false;
 }
 
-sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err) {
+static inline sd_status try_step(sd_dve_stepper *s, const sd_dve_step *step, size_t component, bool committed,
+                                 sd_error *err) {
+    int32_t enabled;
+    SD_TRY(sd_machine_test(&s->machine, &step->guard, &enabled, err));
+    if (!enabled)
+        return SD_OK;
+    return step->manner == SD_DVE_RENDEZVOUS ? meet(s, step, component, committed, err)
+           : step->manner == SD_DVE_BUFFERED ? use_buffer(s, step, component, err)
+                                             : move_alone(s, step, component, err);
+}
+
+__attribute__((flatten)) sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
+                                                sd_error *err) {
     sd_dve_stepper *s = (sd_dve_stepper *)stepper;
     const sd_dve_model *m = (const sd_dve_model *)stepper->model;
     bool committed = m->has_commits && is_committed(m, state);
@@ -271,15 +298,22 @@ sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
         const sd_dve_menu *menu = &m->components[p].menus[state[m->components[p].slot]];
         if (committed && !menu->committed)
             continue;
-        for (size_t i = 0; i < menu->steps.count; i++) {
-            const sd_dve_step *step = &menu->steps.at[i];
-            int32_t enabled;
-            SD_TRY(sd_machine_test(&s->machine, &step->guard, &enabled, err));
-            if (enabled)
-                SD_TRY(step->manner == SD_DVE_RENDEZVOUS ? meet(s, step, p, committed, err)
-                       : step->manner == SD_DVE_BUFFERED ? use_buffer(s, step, p, err)
-                                                         : move_alone(s, step, p, err));
-        }
+        for (size_t i = 0; i < menu->steps.count; i++)
+            SD_TRY(try_step(s, &menu->steps.at[i], p, committed, err));
     }
     return SD_OK;
+}
+
+sd_status sd_dve_action_moves(sd_stepper *stepper, uint32_t action, const int32_t *state, sd_moves *out,
+                              sd_error *err) {
+    sd_dve_stepper *s = (sd_dve_stepper *)stepper;
+    const sd_dve_model *m = (const sd_dve_model *)stepper->model;
+    sd_dve_step step = m->steps[m->actions.at[action].rules[0]];
+    out->moves.count = out->writes.count = 0;
+    if (state[step.slot] != step.from)
+        return SD_OK;
+    step.first_action = action;
+    step.action_count = 1;
+    sd_machine_enter(&s->machine, state, out);
+    return try_step(s, &step, step.rule->process->number, step.rule->from->committed, err);
 }

@@ -151,7 +151,7 @@ static size_t count_below(const sd_ids *sorted, uint32_t slot) {
     return low;
 }
 
-static sd_status add_slots(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t count) {
+sd_status sd_slots_add(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t count) {
     size_t start = count_below(sorted, first), end = count_below(sorted, first + count),
            missing = count - (end - start);
     if (!missing)
@@ -166,9 +166,9 @@ static sd_status add_slots(sd_arena *arena, sd_ids *sorted, uint32_t first, uint
 
 static sd_status add_write(sd_arena *arena, const sd_expr *place, sd_footprint *footprint) {
     if (sd_expr_slot(place) != SD_NONE)
-        return add_slots(arena, &footprint->writes, sd_expr_slot(place), 1);
+        return sd_slots_add(arena, &footprint->writes, sd_expr_slot(place), 1);
     if (place->op == SD_OP_VARIABLE)
-        return add_slots(arena, &footprint->writes, place->variable->slot, place->variable->length);
+        return sd_slots_add(arena, &footprint->writes, place->variable->slot, place->variable->length);
     if (place->op == SD_OP_LOCAL)
         return SD_OK;
     if (!sd_expr_is_slots(place->operands[0]))
@@ -181,9 +181,9 @@ sd_status sd_expr_footprint(sd_arena *arena, const sd_expr *expr, sd_footprint *
     if (!expr->has_state)
         return SD_OK;
     if (sd_expr_slot(expr) != SD_NONE)
-        return add_slots(arena, &footprint->reads, sd_expr_slot(expr), 1);
+        return sd_slots_add(arena, &footprint->reads, sd_expr_slot(expr), 1);
     if (expr->op == SD_OP_VARIABLE || expr->op == SD_OP_AT)
-        return add_slots(arena, &footprint->reads, expr->variable->slot, SD_MAX(expr->variable->length, 1));
+        return sd_slots_add(arena, &footprint->reads, expr->variable->slot, SD_MAX(expr->variable->length, 1));
     if (assigns(expr))
         SD_TRY(add_write(arena, expr->operands[0], footprint));
     for (uint32_t i = expr->op == SD_OP_ASSIGN; i < expr->count; i++)

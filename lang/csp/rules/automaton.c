@@ -31,7 +31,7 @@ static sd_status keep_list(csp_terms *terms, const sd_ids *ids, sd_list *out) {
 }
 
 static sd_status append(builder *b, sd_ids *to, const uint32_t *ids, size_t count) {
-    SD_TRY(csp_spend(b->out, count));
+    SD_TRY(csp_spend(&b->out->effort, count));
     for (size_t i = 0; i < count; i++)
         SD_TRY(SD_PUSH(b->scratch, *to, ids[i]));
     return SD_OK;
@@ -79,15 +79,9 @@ static sd_status enter(builder *b, csp_term *term, bool atomic, sd_ids *out) {
 /* ---- Data ---- */
 
 static sd_status add_footprint(builder *b, const csp_formula *formula, sd_ids *writes) {
-    if (!formula || !formula->expr->has_state)
-        return SD_OK;
     SD_SCRATCH(scratch);
-    sd_expr_context shop = {&scratch, b->terms->shop.pool, b->terms->shop.err};
     sd_footprint footprint = {0};
-    const sd_expr *expr;
-    SD_TRY(sd_csp_share_storage(&shop, formula->expr, &expr));
-    SD_TRY(sd_expr_fold(&shop, expr, NULL, &expr));
-    SD_TRY(sd_expr_footprint(&scratch, expr, &footprint));
+    SD_TRY(sd_csp_formula_footprint(b->terms, formula, &scratch, &footprint));
     SD_TRY(append(b, &b->reads, footprint.reads.at, footprint.reads.count));
     return writes ? append(b, writes, footprint.writes.at, footprint.writes.count) : SD_OK;
 }
@@ -125,16 +119,10 @@ static sd_status assume(builder *b, const csp_formula *condition, bool truth) {
     return add_guards(b, expr, truth);
 }
 
-/* A buffer is read and written; of an array of channels, the one that is known or else all. */
+/* A buffer is read and written. */
 static sd_status add_buffer(builder *b, const csp_term *prefix, sd_ids *writes) {
-    const sd_variable *buffers = &b->terms->spec->declarations.at[prefix->is.name]->variable;
-    const csp_formula *cell = prefix->is.formulas[CSP_CELL];
-    int32_t index;
-    bool is_known = cell && cell->value != CSP_UNKNOWN && sd_any_as_int(b->terms->shop.pool, cell->value, &index);
-    for (uint32_t i = 0; i < SD_MAX(buffers->length, 1); i++) {
-        uint32_t slot = buffers->slot + i;
-        if (is_known && (uint32_t)index != i)
-            continue;
+    csp_slots buffers = sd_csp_buffer_slots(b->terms, prefix);
+    for (uint32_t slot = buffers.first; slot < buffers.end; slot++) {
         SD_TRY(append(b, &b->reads, &slot, 1));
         SD_TRY(append(b, writes, &slot, 1));
     }
@@ -154,7 +142,7 @@ static sd_status add_rule(builder *b, csp_action action, csp_term *target, bool 
     size_t opened = b->opened.count;
     sd_rule rule = {.from = b->from, .priority = atomic ? SD_URGENT : SD_ORDINARY};
     SD_TRY(enter(b, target, atomic, &b->opened));
-    SD_TRY(csp_spend(b->out, b->opened.count + b->guards.count + b->reads.count));
+    SD_TRY(csp_spend(&b->out->effort, b->opened.count + b->guards.count + b->reads.count));
     SD_TRY(keep_list(b->terms, &b->opened, &rule.to));
     SD_TRY(keep_list(b->terms, &b->guards, &rule.guards));
     SD_TRY(keep_list(b->terms, &b->reads, &rule.reads));
@@ -249,7 +237,7 @@ static sd_status descend_by_kind(builder *b, csp_term *term, bool atomic) {
 
 static sd_status descend(builder *b, csp_term *term, bool atomic) {
     size_t guards = b->guards.count, reads = b->reads.count, opened = b->opened.count;
-    SD_TRY(++b->depth > MAX_DEPTH ? SD_BAD_INPUT : csp_spend(b->out, 1 + b->calls.count));
+    SD_TRY(++b->depth > MAX_DEPTH ? SD_BAD_INPUT : csp_spend(&b->out->effort, 1 + b->calls.count));
     SD_TRY(descend_by_kind(b, term, atomic));
     b->depth--;
     b->guards.count = guards;

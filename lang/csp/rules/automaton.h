@@ -5,7 +5,7 @@
 #ifndef SD_LANG_CSP_RULES_AUTOMATON_H
 #define SD_LANG_CSP_RULES_AUTOMATON_H
 
-#include "lang/csp/run/survey.h"
+#include "lang/csp/rules/analysis.h"
 #include "model/rules.h"
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct csp_automata {
     SD_VEC(sd_rule) list;
     SD_VEC(csp_action) actions;
     SD_VEC(sd_atom) guards;
-    SD_VEC(sd_list) groups;
+    SD_VEC(sd_list) partners;
     size_t effort;
 } csp_automata;
 
@@ -47,14 +47,7 @@ uint32_t sd_csp_find_point(const csp_automata *automata, uint32_t component, con
 
 /* These give SD_BAD_INPUT, without a message, if there would be too many rules or they take too much effort. */
 sd_status sd_csp_add_automaton(csp_automata *automata, uint32_t component);
-/* Gives every rule the groups that it needs. */
+/* Gives every rule the sets of partners that it needs. */
 sd_status sd_csp_find_partners(csp_automata *automata);
-
-enum { CSP_MAX_EFFORT = 1 << 25 };
-
-static inline sd_status csp_spend(csp_automata *automata, size_t effort) {
-    automata->effort += effort;
-    return automata->effort > CSP_MAX_EFFORT ? SD_BAD_INPUT : SD_OK;
-}
 
 #endif

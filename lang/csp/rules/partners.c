@@ -5,14 +5,9 @@
 typedef struct {
     csp_automata *automata;
     sd_arena *scratch;
-    sd_interner group_keys;
+    sd_interner partner_keys;
     sd_ids needs, members;
 } matcher;
-
-/* Whether two formulas may have one value. */
-static bool may_agree(const csp_formula *a, const csp_formula *b) {
-    return !a || !b || a->value == b->value || a->value == CSP_UNKNOWN || b->value == CSP_UNKNOWN;
-}
 
 static bool may_meet(csp_action a, csp_action b) {
     if (b.how != (a.how == CSP_ACTS_SENDING     ? CSP_ACTS_RECEIVING
@@ -24,7 +19,7 @@ static bool may_meet(csp_action a, csp_action b) {
     const csp_shape *one = &a.term->is, *other = &b.term->is;
     bool meets = one->name == other->name && one->formula_count == other->formula_count;
     for (uint32_t i = CSP_CELL; meets && i < one->formula_count; i++)
-        meets = may_agree(one->formulas[i], other->formulas[i]);
+        meets = csp_may_agree(one->formulas[i], other->formulas[i]);
     return meets;
 }
 
@@ -33,17 +28,17 @@ static sd_status need(matcher *m, csp_action action, uint32_t first, uint32_t en
     csp_automata *a = m->automata;
     uint32_t what = action.how == CSP_ACTS_ENDING ? 0 : action.label != SD_NONE ? action.label : action.term->id;
     uint32_t id, key[] = {action.how, action.label == SD_NONE, what, first, end};
-    SD_TRY(sd_intern(&m->group_keys, key, sizeof key, &id));
-    if (id == a->groups.count) {
-        sd_list group;
+    SD_TRY(sd_intern(&m->partner_keys, key, sizeof key, &id));
+    if (id == a->partners.count) {
+        sd_list partners;
         m->members.count = 0;
         for (uint32_t r = a->ranges[first].first_rule; r < a->ranges[end].first_rule; r++)
             if (may_meet(action, a->actions.at[r]))
                 SD_TRY(SD_PUSH(m->scratch, m->members, r));
-        group.count = (uint32_t)m->members.count;
-        SD_TRY(csp_spend(a, group.count));
-        SD_TRY(SD_KEEP(&a->model->terms.slab, group.at, m->members.at, group.count));
-        SD_TRY(SD_PUSH(&a->model->arena, a->groups, group));
+        partners.count = (uint32_t)m->members.count;
+        SD_TRY(csp_spend(&a->effort, partners.count));
+        SD_TRY(SD_KEEP(&a->model->terms.slab, partners.at, m->members.at, partners.count));
+        SD_TRY(SD_PUSH(&a->model->arena, a->partners, partners));
     }
     return SD_PUSH(m->scratch, m->needs, id);
 }
@@ -90,13 +85,13 @@ static sd_status find_needs(matcher *m, uint32_t component, csp_action action) {
 
 sd_status sd_csp_find_partners(csp_automata *automata) {
     SD_SCRATCH(scratch);
-    matcher m = {automata, &scratch, .group_keys = {.arena = &scratch}};
+    matcher m = {automata, &scratch, .partner_keys = {.arena = &scratch}};
     for (size_t r = 0; r < automata->list.count; r++) {
         sd_rule *rule = &automata->list.at[r];
         m.needs.count = 0;
         SD_TRY(find_needs(&m, automata->components.at[rule->from], automata->actions.at[r]));
         rule->needs.count = (uint32_t)m.needs.count;
-        SD_TRY(csp_spend(automata, m.needs.count));
+        SD_TRY(csp_spend(&automata->effort, m.needs.count));
         SD_TRY(SD_KEEP(&automata->model->terms.slab, rule->needs.at, m.needs.at, m.needs.count));
     }
     return SD_OK;

@@ -128,69 +128,45 @@ static sd_list parts(const sd_rules *rules, uint32_t origin) {
 
 /* ---- Operands that take each other's slots ---- */
 
-static bool heads_may_be_equal(const csp_spec *spec, const csp_term *a, const csp_term *b) {
-    if (!a->is_open || !b->is_open)
-        return sd_csp_fits(spec, a, b) || sd_csp_fits(spec, b, a);
-    if (a->is.kind != b->is.kind || a->is.name != b->is.name || a->is.formula_count != b->is.formula_count)
-        return csp_true_kind(spec, a) == csp_true_kind(spec, b) &&
-               (a->is.kind == CSP_DEFERRED || b->is.kind == CSP_DEFERRED);
-    for (uint32_t i = 0; i < a->is.formula_count; i++) {
-        const csp_formula *x = a->is.formulas[i], *y = b->is.formulas[i];
-        if (x != y && (!x || !y || (!x->expr->has_parameters && !y->expr->has_parameters)))
-            return false;
-    }
-    return true;
-}
-
-static sd_status may_share_terms(csp_automata *a, const csp_survey *one, const csp_survey *other, bool *out) {
-    SD_TRY(csp_spend(a, one->sites.count * other->sites.count / 16));
-    for (size_t i = 0; i < one->sites.count && !*out; i++)
-        for (size_t j = 0; j < other->sites.count && !csp_is_finished(one->sites.at[i].term); j++)
-            *out |= heads_may_be_equal(a->model->spec, one->sites.at[i].term, other->sites.at[j].term);
-    return SD_OK;
-}
-
-static sd_status find_mobile(csp_automata *a, const sd_ids *group) {
+static sd_status find_mobile(csp_automata *a, const sd_ids *interleaving) {
     csp_model *model = a->model;
     bool finishes = false, shares = false;
-    for (size_t i = 0; i < group->count; i++) {
+    for (size_t i = 0; i < interleaving->count; i++) {
         const csp_survey *survey;
-        SD_TRY(sd_csp_survey(model, group->at[i], &survey));
+        SD_TRY(sd_csp_survey(model, interleaving->at[i], &survey));
         for (size_t s = 0; s < survey->sites.count; s++)
             finishes |= csp_is_finished(survey->sites.at[s].term) || survey->sites.at[s].term->is.kind == CSP_DEFERRED;
     }
-    for (size_t i = 0; finishes && i < group->count; i++)
-        for (size_t j = 0; !shares && j < i; j++)
-            SD_TRY(may_share_terms(a, model->components.at[group->at[i]].survey,
-                                   model->components.at[group->at[j]].survey, &shares));
-    for (size_t i = 0; i < group->count; i++)
-        a->ranges[group->at[i]].is_mobile = shares;
+    if (finishes)
+        SD_TRY(sd_csp_may_share_terms(model, interleaving, &a->effort, &shares));
+    for (size_t i = 0; i < interleaving->count; i++)
+        a->ranges[interleaving->at[i]].is_mobile = shares;
     return SD_OK;
 }
 
-static void share_rule(csp_automata *a, const sd_ids *group) {
+static void share_rule(csp_automata *a, const sd_ids *interleaving) {
     uint32_t shared = SD_NONE;
-    for (size_t i = 0; i < group->count; i++) {
-        const csp_range *range = &a->ranges[group->at[i]];
+    for (size_t i = 0; i < interleaving->count; i++) {
+        const csp_range *range = &a->ranges[interleaving->at[i]];
         if (range->is_mobile && range->first_rule < range[1].first_rule)
             shared = range->first_rule;
     }
-    for (size_t i = 0; i < group->count; i++)
-        a->ranges[group->at[i]].shared_rule = shared;
+    for (size_t i = 0; i < interleaving->count; i++)
+        a->ranges[interleaving->at[i]].shared_rule = shared;
 }
 
 /* ---- The whole ---- */
 
 static sd_status build(csp_automata *a) {
     const csp_model *model = a->model;
-    for (size_t g = 0; g < model->groups.count; g++)
-        SD_TRY(find_mobile(a, &model->groups.at[g]));
+    for (size_t g = 0; g < model->interleavings.count; g++)
+        SD_TRY(find_mobile(a, &model->interleavings.at[g]));
     for (uint32_t c = 0; c < model->components.count; c++) {
         a->ranges[c].shared_rule = SD_NONE;
         SD_TRY(sd_csp_add_automaton(a, c));
     }
-    for (size_t g = 0; g < model->groups.count; g++)
-        share_rule(a, &model->groups.at[g]);
+    for (size_t g = 0; g < model->interleavings.count; g++)
+        share_rule(a, &model->interleavings.at[g]);
     return sd_csp_find_partners(a);
 }
 
@@ -216,11 +192,11 @@ static sd_status analyse(csp_model *model) {
                           .point_count = (uint32_t)a->points.count,
                           .rule_count = (uint32_t)a->list.count,
                           .guard_count = (uint32_t)a->guards.count,
-                          .group_count = (uint32_t)a->groups.count,
+                          .partner_set_count = (uint32_t)a->partners.count,
                           .component = a->components.at,
                           .rules = a->list.at,
                           .guards = a->guards.at,
-                          .groups = a->groups.at,
+                          .partners = a->partners.at,
                           .locate = locate,
                           .holds = holds,
                           .parts = parts};

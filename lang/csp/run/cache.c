@@ -210,6 +210,18 @@ sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame) {
     return SD_OK;
 }
 
+sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame) {
+    static const csp_step no_steps[1];
+    sd_list selected = stepper->selection->components;
+    for (uint32_t component = frame->leaf; component < frame->leaf_end; component++)
+        stepper->leaves[component] = (csp_offers){.at = no_steps};
+    for (const uint32_t *c = selected.at; c < selected.at + selected.count; c++)
+        if (*c >= frame->leaf && *c < frame->leaf_end)
+            SD_TRY(sd_csp_gather_offers(stepper, &(csp_frame){.leaf = *c, .leaf_end = *c + 1}));
+    stepper->sees_finished = true; /* one of the others may be */
+    return SD_OK;
+}
+
 sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out) {
     csp_stepper *stepper = context;
     const csp_memo *memo = &stepper->memos[component].at[stepper->state[stepper->model->first_component + component]];

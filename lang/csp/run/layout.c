@@ -92,17 +92,17 @@ static sd_status find_sync(csp_model *model, const operands *list, csp_frame *fr
     return SD_OK;
 }
 
-static sd_status add_group(csp_model *model, const csp_frame *frame) {
-    sd_ids group = {0};
+static sd_status add_interleaving(csp_model *model, const csp_frame *frame) {
+    sd_ids interleaving = {0};
     for (uint32_t i = 0; i < frame->count; i++) {
         if (frame->operands[i].operands)
             continue;
         csp_component *component = &model->components.at[frame->operands[i].leaf];
-        component->group = (uint32_t)model->groups.count;
-        component->rank = (uint32_t)group.count;
-        SD_TRY(SD_PUSH(&model->arena, group, frame->operands[i].leaf));
+        component->interleaving = (uint32_t)model->interleavings.count;
+        component->rank = (uint32_t)interleaving.count;
+        SD_TRY(SD_PUSH(&model->arena, interleaving, frame->operands[i].leaf));
     }
-    return SD_PUSH(&model->arena, model->groups, group);
+    return SD_PUSH(&model->arena, model->interleavings, interleaving);
 }
 
 static sd_status plan_operator(planner *p, operand o, bool is_top, csp_frame *frame) {
@@ -125,7 +125,7 @@ static sd_status plan_operator(planner *p, operand o, bool is_top, csp_frame *fr
         SD_TRY(find_sync(model, &list, frame));
     for (size_t i = 0; i < list.count; i++)
         SD_TRY(plan(p, list.at[i], is_top && is->kind == CSP_HIDE, &inner[i]));
-    return is->kind == CSP_INTERLEAVE ? add_group(model, frame) : SD_OK;
+    return is->kind == CSP_INTERLEAVE ? add_interleaving(model, frame) : SD_OK;
 }
 
 /* A counted composition is one component. */
@@ -140,7 +140,7 @@ static sd_status plan(planner *p, operand o, bool is_top, csp_frame *frame) {
         SD_TRY(plan_operator(p, o, is_top, frame));
     else
         SD_TRY(SD_PUSH(&model->arena, model->components,
-                       (csp_component){.fold = o.fold, .group = SD_NONE, .start = o.term}));
+                       (csp_component){.fold = o.fold, .interleaving = SD_NONE, .start = o.term}));
     frame->leaf_end = (uint32_t)model->components.count;
     return SD_OK;
 }
@@ -185,7 +185,8 @@ static sd_status plan_root(csp_model *model, csp_term *root) {
         return plan(&p, (operand){root, SD_NONE, 0}, true, &model->frame);
     SD_TRY(plan(&p, (operand){entry, SD_NONE, 0}, false, &model->frame));
     model->prelude = (csp_frame){.leaf = model->frame.leaf_end, .leaf_end = model->frame.leaf_end + 1};
-    return SD_PUSH(&model->arena, model->components, (csp_component){.fold = SD_NONE, .group = SD_NONE, .start = root});
+    return SD_PUSH(&model->arena, model->components,
+                   (csp_component){.fold = SD_NONE, .interleaving = SD_NONE, .start = root});
 }
 
 /* A lone component may come back to the explored process, or to its body. It is shown by name where it can be. */
@@ -204,8 +205,8 @@ static sd_status set_alias(csp_model *model, csp_term *root) {
 /* Termination leads to Stop. An interleaving of Stops is Stop; other compositions of them are not. */
 static csp_term *final_term(const csp_model *model) {
     const csp_frame *frame = &model->frame;
-    bool is_stop = !frame->operands ||
-                   (frame->kind == CSP_INTERLEAVE && frame->count == model->groups.at[model->groups.count - 1].count);
+    bool is_stop = !frame->operands || (frame->kind == CSP_INTERLEAVE &&
+                                        frame->count == model->interleavings.at[model->interleavings.count - 1].count);
     return is_stop ? model->terms.stop : model->terms.terminated;
 }
 

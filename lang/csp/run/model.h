@@ -7,6 +7,7 @@
 #ifndef SD_LANG_CSP_RUN_MODEL_H
 #define SD_LANG_CSP_RUN_MODEL_H
 
+#include "base/ids.h"
 #include "lang/csp/run/compose.h"
 
 #include <pthread.h>
@@ -16,16 +17,16 @@
 typedef struct {
     csp_term *term;
     bool is_abstract;
-    const int32_t *homes; /* once known: its value in each slot of its group that can hold it, else -1 */
+    const int32_t *homes; /* once known: its value in each slot of its interleaving that can hold it, else -1 */
     const sd_ids *points; /* once known: see rules/automaton.h */
 } csp_place;
 
 typedef struct {
-    uint32_t fold;              /* the innermost reference around it, or SD_NONE */
-    uint32_t group, rank;       /* the `|||` whose operand it is, or SD_NONE; and which of its components it is */
-    csp_term *start;            /* before it has begun */
-    SD_VEC(csp_place *) places; /* by the slot's value */
-    struct csp_survey *survey;  /* once made */
+    uint32_t fold;               /* the innermost reference around it, or SD_NONE */
+    uint32_t interleaving, rank; /* the `|||` whose operand it is, or SD_NONE; and which of its components it is */
+    csp_term *start;             /* before it has begun */
+    SD_VEC(csp_place *) places;  /* by the slot's value */
+    struct csp_survey *survey;   /* once made */
 } csp_component;
 
 /* A reference to a composition is a state of its own until its first step. Its slot is 1 until then. */
@@ -49,7 +50,7 @@ typedef struct {
     SD_VEC(csp_component) components;
     uint32_t first_component; /* its slot; those of the others follow, and then those of the folds */
     SD_VEC(csp_fold) folds;
-    SD_VEC(sd_ids) groups;             /* the components that are operands of each `|||` */
+    SD_VEC(sd_ids) interleavings;      /* the components that are operands of each `|||` */
     const csp_declaration **declared;  /* of each slot; NULL for a component's or a fold's */
     csp_term *alias, *aliased, *final; /* the explored process is its body; all become `final` when they terminate */
     atomic_bool *warned;               /* of each declaration, that it left its range; NULL if none has one */
@@ -113,6 +114,13 @@ typedef struct {
 
 typedef SD_VEC(csp_memo) csp_memos;
 
+/* A part of a state's steps: those that exactly these components take, inside `atomic` or outside. */
+typedef struct {
+    sd_list components;
+    bool atomic;
+    const bool *reorders; /* by interleaving: whether its operands may ever change slots (settle.c) */
+} csp_selection;
+
 typedef struct {
     sd_stepper base;
     csp_model *model;
@@ -120,6 +128,7 @@ typedef struct {
     sd_error *err;
     sd_machine machine;
     const int32_t *state;
+    const csp_selection *selection; /* NULL: all steps */
     csp_composer composer;
     bool locating;      /* a run failed, and is repeated with code that knows exactly where it stands in the source */
     bool sees_finished; /* a component of this state is Skip or Stop */
@@ -157,6 +166,8 @@ void sd_csp_cache_trim(csp_stepper *stepper);
 sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value);
 /* Sets stepper->leaves for a frame's components, in stepper->state. */
 sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
+/* The same for the selected components, as if the others offered nothing. */
+sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame);
 /* For a csp_composition of them, whose context is the stepper. */
 sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
 sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out);
@@ -189,11 +200,16 @@ static inline sd_status csp_write(sd_moves *out, uint32_t slot, int32_t value) {
     return SD_PUSH(out->arena, out->writes, (sd_write){slot, value});
 }
 
-/* ---- The operations of sd_model_ops: moves.c, describe.c, origin.c and rules/rules.c ---- */
+/* ---- The operations of sd_model_ops: moves.c, describe.c, origin.c, rules/groups.c and rules/rules.c ---- */
 
 sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err);
+/* The moves of one selection alone, or for NULL all. */
+sd_status sd_csp_selected_moves(csp_stepper *stepper, const csp_selection *selection, const int32_t *state,
+                                sd_moves *out, sd_error *err);
+sd_status sd_csp_participants(const sd_model *base, const sd_move *move, sd_participants *out);
 sd_status sd_csp_describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);
 sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, sd_origin *out);
+sd_status sd_csp_groups(const sd_model *base, sd_arena *arena, const struct sd_groups **out, sd_error *err);
 sd_status sd_csp_rules(const sd_model *base, sd_arena *arena, const struct sd_rules **out, sd_error *err);
 
 #endif

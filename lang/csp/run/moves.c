@@ -120,26 +120,29 @@ static inline sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_
 static sd_status generate(csp_stepper *stepper, sd_moves *out) {
     const csp_model *model = stepper->model;
     const csp_frame *frame = csp_in_prelude(model, stepper->state) ? &model->prelude : &model->frame;
+    const csp_selection *selection = stepper->selection;
     csp_composer *composer = &stepper->composer;
     out->moves.count = out->writes.count = 0;
     composer->steps.count = composer->parts.count = composer->operands.count = 0;
     composer->overflowed = false;
     sd_machine_enter(&stepper->machine, stepper->state, out);
-    SD_TRY(sd_csp_gather_offers(stepper, frame));
+    SD_TRY(selection ? sd_csp_gather_selected_offers(stepper, frame) : sd_csp_gather_offers(stepper, frame));
     SD_TRY(sd_csp_compose(&(csp_composition){composer, stepper->leaves, sd_csp_answer_send, stepper}, frame));
     const csp_step *steps = composer->steps.at;
     size_t count = composer->steps.count;
-    bool atomic = false;
-    for (size_t i = 0; csp_uses(model->spec, CSP_ATOMIC) && i < count; i++)
+    bool atomic = selection && selection->atomic;
+    for (size_t i = 0; !selection && csp_uses(model->spec, CSP_ATOMIC) && i < count; i++)
         atomic |= steps[i].atomic && steps[i].manner != CSP_SENDS;
     for (size_t i = 0; i < count; i++)
-        if (steps[i].manner != CSP_SENDS && steps[i].atomic >= atomic)
+        if (steps[i].manner != CSP_SENDS && steps[i].atomic == atomic &&
+            (!selection || steps[i].other_count + 1 == selection->components.count))
             SD_TRY(add_move(stepper, &steps[i], out));
     return SD_OK;
 }
 
-sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err) {
-    csp_stepper *stepper = (csp_stepper *)base;
+sd_status sd_csp_selected_moves(csp_stepper *stepper, const csp_selection *selection, const int32_t *state,
+                                sd_moves *out, sd_error *err) {
+    stepper->selection = selection;
     stepper->state = state;
     stepper->err = err;
     sd_csp_cache_trim(stepper);
@@ -147,10 +150,14 @@ sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd
     if (status != SD_RUN_ERROR)
         return status;
     if (stepper->composer.overflowed)
-        return sd_fail(err, status, base->model->name, "a state has more than %s steps",
+        return sd_fail(err, status, stepper->base.model->name, "a state has more than %s steps",
                        sd_grouped(CSP_MAX_STEPS).text);
     stepper->locating = true;
     status = generate(stepper, out);
     stepper->locating = false;
     return status;
+}
+
+sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd_error *err) {
+    return sd_csp_selected_moves((csp_stepper *)base, NULL, state, out, err);
 }

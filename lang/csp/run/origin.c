@@ -95,3 +95,27 @@ sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, 
     SD_TRY(csp_unlock(t.model, trace(&t, origin, SD_LABEL_TAU), NULL));
     return finish(&t, out);
 }
+
+/* ---- Who takes part ---- */
+
+/* The parts of a composition inside one component stand together, and are one participant. */
+static sd_status add_participants(const csp_model *model, uint32_t origin, sd_participants *out) {
+    const sd_tuple *tuple = sd_pool_at(model->origins, origin);
+    if (tuple->tag == CSP_ORIGIN_JOINT) {
+        for (uint32_t i = 1; i < tuple->count; i++)
+            SD_TRY(add_participants(model, (uint32_t)tuple->items[i], out));
+        return SD_OK;
+    }
+    sd_ids *components = &out->components;
+    uint32_t component = (uint32_t)tuple->items[0];
+    if (components->count && components->at[components->count - 1] == component)
+        return SD_OK;
+    return SD_PUSH(out->arena, *components, component);
+}
+
+sd_status sd_csp_participants(const sd_model *base, const sd_move *move, sd_participants *out) {
+    out->components.count = 0;
+    SD_TRY(add_participants((const csp_model *)base, move->origin, out));
+    out->owed_count = out->components.count;
+    return SD_OK;
+}

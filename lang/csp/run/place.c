@@ -46,9 +46,9 @@ sd_status sd_csp_place(csp_model *model, uint32_t component, csp_term *term, int
 /* A term that still runs only ever moves towards the front. */
 sd_status sd_csp_find_homes(csp_model *model, uint32_t component, csp_place *place) {
     const csp_component *c = &model->components.at[component];
-    const sd_ids *group = &model->groups.at[c->group];
+    const sd_ids *interleaving = &model->interleavings.at[c->interleaving];
     bool is_finished = csp_is_finished(place->term);
-    size_t count = is_finished ? group->count : c->rank + 1;
+    size_t count = is_finished ? interleaving->count : c->rank + 1;
     int32_t *homes;
     if (place->homes)
         return SD_OK;
@@ -56,10 +56,10 @@ sd_status sd_csp_find_homes(csp_model *model, uint32_t component, csp_place *pla
     for (size_t i = 0; i < count; i++) {
         bool holds = is_finished || i == c->rank;
         if (!holds)
-            SD_TRY(sd_csp_can_hold(model, group->at[i], place->term, &holds));
+            SD_TRY(sd_csp_can_hold(model, interleaving->at[i], place->term, &holds));
         homes[i] = -1;
         if (holds)
-            SD_TRY(sd_csp_place(model, group->at[i], place->term, &homes[i]));
+            SD_TRY(sd_csp_place(model, interleaving->at[i], place->term, &homes[i]));
     }
     place->homes = homes;
     return SD_OK;

@@ -45,10 +45,19 @@ static sd_status add_call(surveyor *s, const csp_term *call) {
     return SD_PUSH(s->scratch, s->callees, callee);
 }
 
+static void note_finishing(csp_survey *survey, const csp_term *term) {
+    csp_kind kind = term->is.kind;
+    survey->may_skip |= kind == CSP_SKIP || kind == CSP_DEFERRED;
+    survey->may_stop |= kind == CSP_STOP || kind == CSP_DEFERRED;
+    survey->may_wrap |=
+        csp_running_children(&term->is) && kind != CSP_SEQUENCE && kind != CSP_INTERLEAVE && kind != CSP_COUNTED;
+}
+
 static sd_status see(void *context, const csp_node *node, const sd_any *values, csp_term *term) {
     surveyor *s = context;
     s->survey->has_counters |= term->is.kind == CSP_COUNTED || node->kind == CSP_COUNTED ||
                                (node->kind == CSP_INTERLEAVE && (term->is_open || s->model->options.cutoff));
+    note_finishing(s->survey, term);
     if (node->kind != csp_true_kind(s->model->spec, term) || csp_running_children(&term->is))
         return SD_OK;
     if (node->kind == CSP_CALL)
@@ -89,6 +98,7 @@ static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey
     SD_TRY(SD_RESERVE(&scratch, bodies, 1));
     csp_term *body;
     survey->keys.arena = survey->calls.arena = &model->arena;
+    note_finishing(survey, start);
     if (start->node)
         SD_TRY(survey_text(&s, start->node, start->values, &body));
     for (s.caller = 0; s.caller < s.calls.callers.count; s.caller++) {

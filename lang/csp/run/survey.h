@@ -22,6 +22,8 @@ typedef struct csp_survey {
     sd_interner calls;
     csp_term_list bodies; /* what each call was taken to stand for */
     bool has_counters;
+    bool may_skip, may_stop; /* some part of it may become Skip; Stop */
+    bool may_wrap;           /* it has an operator that stays when its parts have finished, as in `atomic{Skip}` */
 } csp_survey;
 
 typedef SD_VEC(const csp_site *) csp_sites;
