@@ -1,5 +1,6 @@
 /* specdiff diff: what changed, on one screen. */
 #include "cli/screen/screen.h"
+#include "compare/engine.h"
 
 /* "OLD", "NEW", "each side", or NULL. */
 static const char *sides_with(bool old_has, bool new_has) {
@@ -47,6 +48,6 @@ sd_status sd_run_diff(sd_cli *cli, sd_error *err) {
     sd_input inputs[SD_SIDES];
     sd_comparison *comparison;
     SD_TRY(sd_cli_inputs(cli, inputs, err));
-    SD_TRY(sd_compare(cli->arena, inputs, &cli->request.compare, &comparison, err));
+    SD_TRY(sd_engine_to_diff()->diff(cli->arena, inputs, &cli->request.compare, &comparison, err));
     return sd_cli_report(cli, comparison, show, err);
 }

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "compare/engine.h"
 #include "gen/generate.h"
 #include "lts/format.h"
 #include "store/json.h"
@@ -17,7 +18,9 @@ sd_status sd_run_gen(sd_cli *cli, sd_error *err) {
     sd_size size;
     const sd_lts *lts = NULL;
     SD_TRY(sd_cli_inputs(cli, inputs, err));
-    SD_TRY(sd_input_lts(cli->arena, inputs, cli->request.compare.gen, &size, cli->outputs.count ? &lts : NULL, err));
+    const sd_gen_options *options = cli->request.compare.gen;
+    SD_TRY(cli->outputs.count ? sd_input_lts(cli->arena, inputs, options, &size, &lts, err)
+                              : sd_engine_to_count()->count(cli->arena, inputs, options, &size, err));
     for (size_t i = 0; i < cli->outputs.count; i++) {
         const sd_output *output = cli->outputs.at[i];
         SD_TRY(sd_file_format_by_extension(output->path)->write(lts, output->file, err));

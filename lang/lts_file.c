@@ -42,7 +42,8 @@ static sd_status new_stepper(const sd_model *model, sd_arena *arena, sd_stepper 
 
 /* ---- Values as ints ---- */
 
-/* False for a text that needs an id. It then leaves in *text and *length what counts of it: all but its quotes. */
+/* The code of a number or a boolean. Any other text needs an id: then this is false, and *text and *length are the
+ * text without its quotes. */
 static bool plain_code(const char **text, size_t *length, int32_t *code) {
     sd_value value = sd_value_of_text(*text);
     *length = strlen(*text);
@@ -120,7 +121,7 @@ static sd_status parse_name(sd_parser *parser, char **out) {
         else
             break;
     }
-    sd_text name = {.arena = parser->shop.arena};
+    sd_text name = {.arena = parser->factory.arena};
     for (const sd_token *token = first; token < tokens->next; token++)
         sd_text_add(&name, token->text);
     *out = name.at;
@@ -131,8 +132,8 @@ static sd_status refuse_name(const sd_parser *parser, const file_model *file, co
     sd_suggestion suggestion = {.typed = name};
     for (uint32_t v = 0; v <= file->base.lts->attribute_count; v++)
         sd_suggest(&suggestion, file->variables[v].name);
-    sd_error_at(parser->shop.err, span, "the states of %s have no attribute '%s'", file->base.lts->name, name);
-    sd_error_suggest(parser->shop.err, &suggestion);
+    sd_error_at(parser->factory.err, span, "the states of %s have no attribute '%s'", file->base.lts->name, name);
+    sd_error_suggest(parser->factory.err, &suggestion);
     return SD_BAD_INPUT;
 }
 
@@ -144,7 +145,7 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
     int32_t code;
     if (first->kind == SD_TOKEN_STRING) {
         find_code(file, parser->tokens.next++->text, &code);
-        return sd_expr_constant(&parser->shop, SD_TYPE_INT, code, first->span, out);
+        return sd_expr_constant(&parser->factory, SD_TYPE_INT, code, first->span, out);
     }
     char *name;
     SD_TRY(parse_name(parser, &name));
@@ -153,17 +154,17 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
     if (dot)
         variable = sd_interner_find(&file->names, name, (size_t)(dot - name));
     if (variable == SD_NONE)
-        return find_code(file, name, &code) ? sd_expr_constant(&parser->shop, SD_TYPE_INT, code, first->span, out)
+        return find_code(file, name, &code) ? sd_expr_constant(&parser->factory, SD_TYPE_INT, code, first->span, out)
                                             : refuse_name(parser, file, name, first->span);
     context->named_variable = true;
-    SD_TRY(sd_expr_variable(&parser->shop, &file->variables[variable], first->span, out));
+    SD_TRY(sd_expr_variable(&parser->factory, &file->variables[variable], first->span, out));
     if (!dot)
         return SD_OK;
     const sd_expr *location;
     if (!find_code(file, dot + 1, &code))
         return refuse_name(parser, file, name, first->span);
-    SD_TRY(sd_expr_constant(&parser->shop, SD_TYPE_INT, code, first->span, &location));
-    return sd_expr_apply(&parser->shop, SD_OP_EQUAL, *out, location, first->span, out);
+    SD_TRY(sd_expr_constant(&parser->factory, SD_TYPE_INT, code, first->span, &location));
+    return sd_expr_apply(&parser->factory, SD_OP_EQUAL, *out, location, first->span, out);
 }
 
 static bool is_label(const sd_lts *lts, const char *text, sd_suggestion *suggestion) {
@@ -184,10 +185,10 @@ static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source
     if (events && is_label(file->base.lts, text->text, &suggestion))
         return sd_format(arena, &out->event, "%s", text->text);
     resolver context = {file, false};
-    sd_parser parser = {.shop = {arena, NULL, err}, .resolve = resolve, .context = &context};
+    sd_parser parser = {.factory = {arena, NULL, err}, .resolve = resolve, .context = &context};
     const sd_expr *expr;
     sd_status status = sd_parse_source(&parser, text, &expr);
-    /* That an event never happens may be just what is to be shown. */
+    /* An unknown label is only a warning, since the property may be that the event never happens. */
     if (status == SD_BAD_INPUT && events && !context.named_variable && !strpbrk(text->text, "=<>")) {
         sd_error warning;
         sd_error_set(&warning, model->name, "no transition has the label '%s'", text->text);
@@ -199,7 +200,7 @@ static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source
     sd_atom *inner;
     SD_TRY(SD_NEW(arena, inner, 1));
     *out = (sd_atom){.code = inner, .reads = &the_slot, .read_count = 1};
-    return sd_atom_compile(&parser.shop, expr, inner);
+    return sd_atom_compile(&parser.factory, expr, inner);
 }
 
 /* ---- The model ---- */

@@ -242,8 +242,8 @@ static sd_list parts(const sd_rules *rules, uint32_t move_rule) {
     return inner_rules(rules)->parts(inner_rules(rules), move_rule);
 }
 
-static bool may_turn(const sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth) {
-    return !inner_rules(rules)->may_turn || inner_rules(rules)->may_turn(inner_rules(rules), rule, atom, truth);
+static bool may_change(const sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth) {
+    return !inner_rules(rules)->may_change || inner_rules(rules)->may_change(inner_rules(rules), rule, atom, truth);
 }
 
 static sd_status rules(const sd_model *model, sd_arena *arena, const sd_rules **out, sd_error *err) {
@@ -254,7 +254,7 @@ static sd_status rules(const sd_model *model, sd_arena *arena, const sd_rules **
     wrapper->base.locate = locate;
     wrapper->base.holds = holds;
     wrapper->base.parts = parts;
-    wrapper->base.may_turn = may_turn;
+    wrapper->base.may_change = may_change;
     *out = &wrapper->base;
     return SD_OK;
 }

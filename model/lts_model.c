@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 static const sd_lts *lts_of(const sd_model *model) {
     return ((const sd_lts_model *)model)->lts;
 }
@@ -63,6 +65,7 @@ static bool has_attribute(const sd_lts *lts, const char *name) {
 }
 
 void sd_lts_model_start(const sd_lts *lts, sd_lts_model *out) {
+    assert(lts->complete);
     *out = (sd_lts_model){
         .base = {.ops = &out->ops, .name = lts->name, .slot_count = 1, .initial = &out->initial, .syntax = lts->syntax},
         .ops = {.new_stepper = new_stepper, .moves = moves, .label = label, .origin = origin, .describe = describe},

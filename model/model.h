@@ -1,4 +1,5 @@
-/* The one model interface. The explorer, the reductions and the checkers know no language.
+/* The contract between languages and engines. An engine sees an sd_model, and knows no language. groups.h and rules.h
+ * have the parts that only some engines need.
  *
  * A state is a fixed vector of 32-bit slots. What a slot's value, a label's id or an origin's id means is the model's
  * business: it may intern them as it goes, in an order that depends on the threads, so no output may depend on an id.

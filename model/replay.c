@@ -14,11 +14,11 @@ typedef struct {
     size_t state_size;
     sd_readings before, after;
     sd_step *steps;
-} player;
+} replayer;
 
 typedef SD_VEC(sd_assignment) assignments;
 
-static sd_status start(player *p, sd_arena *scratch, const int32_t *state, uint32_t count, sd_trace *out) {
+static sd_status start(replayer *p, sd_arena *scratch, const int32_t *state, uint32_t count, sd_trace *out) {
     p->moves.arena = scratch;
     p->state_size = p->model->slot_count * sizeof *state;
     SD_TRY(p->model->ops->new_stepper(p->model, scratch, &p->stepper));
@@ -38,7 +38,7 @@ static const sd_reading *named(const sd_readings *readings, const char *name) {
     return NULL;
 }
 
-static sd_status add_changes(player *p, uint32_t slot, assignments *changes) {
+static sd_status add_changes(replayer *p, uint32_t slot, assignments *changes) {
     p->before.count = p->after.count = 0;
     SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->state[slot], &p->before));
     SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->next[slot], &p->after));
@@ -56,12 +56,12 @@ static sd_status add_changes(player *p, uint32_t slot, assignments *changes) {
 }
 
 /* Sets p->next to where a move leads. */
-static void try_move(player *p, size_t choice) {
+static void try_move(replayer *p, size_t choice) {
     memcpy(p->next, p->state, p->state_size);
     sd_move_apply(&p->moves, &p->moves.moves.at[choice], p->next);
 }
 
-static sd_status make_move(player *p, size_t choice, sd_step *step, sd_error *err) {
+static sd_status make_move(replayer *p, size_t choice, sd_step *step, sd_error *err) {
     const sd_model *model = p->model;
     if (choice >= p->moves.moves.count)
         return sd_fail(err, SD_RUN_ERROR, model->name, "the trace takes a step that the model cannot");
@@ -87,7 +87,7 @@ static sd_status make_move(player *p, size_t choice, sd_step *step, sd_error *er
 sd_status sd_replay(sd_arena *arena, const sd_model *model, const uint32_t *choices, uint32_t count, sd_trace *out,
                     sd_error *err) {
     SD_SCRATCH(scratch);
-    player p = {.arena = arena, .model = model};
+    replayer p = {.arena = arena, .model = model};
     SD_TRY(start(&p, &scratch, model->initial, count, out));
     for (uint32_t i = 0; i < count; i++) {
         SD_TRY(model->ops->moves(p.stepper, p.state, &p.moves, err));
@@ -99,7 +99,7 @@ sd_status sd_replay(sd_arena *arena, const sd_model *model, const uint32_t *choi
 sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t *states, uint32_t count, sd_trace *out,
                            sd_error *err) {
     SD_SCRATCH(scratch);
-    player p = {.arena = arena, .model = model};
+    replayer p = {.arena = arena, .model = model};
     SD_TRY(start(&p, &scratch, states, count, out));
     for (uint32_t i = 0; i < count; i++) {
         SD_TRY(model->ops->moves(p.stepper, p.state, &p.moves, err));

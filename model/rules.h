@@ -1,11 +1,14 @@
-/* What a model tells the reductions: for each component, a finite automaton that covers all it may do.
+/* What a model tells the partial-order reductions: for each component, a finite automaton that covers all it may do.
  *
  * A component is at one or more control *points*: a DVE location, or the heads of a CSP# term. A *rule* is one
- * component's share of a move. In every move, each component that takes part follows a rule from a point that it is at,
- * and is then at no points but those it was at and those in the rule's `to`. The others stay where they are.
+ * component's share of a move. In every move, each component that takes part follows a rule from a point that it is at.
+ * Afterwards it is only at points where it was before, or that are in the rule's `to`. The others stay where they are.
  *
- * Saying too much is always sound, and only reduces less. A component about which little is known can have a single
- * point, with a rule for each thing that it might ever do. So terms need not be listed, only the points they are at. */
+ * Listing too much is always sound, and only reduces less. A component about which little is known can have a single
+ * point, with a rule for each thing that it might ever do.
+ *
+ * A group (groups.h) is a whole move and can be run. A rule is a part of one and only describes it, but in more
+ * detail: its guards and its place in the control flow. */
 #ifndef SD_MODEL_RULES_H
 #define SD_MODEL_RULES_H
 
@@ -53,7 +56,7 @@ typedef struct sd_rules {
     sd_list (*parts)(const struct sd_rules *rules, uint32_t move_rule);
     /* Whether a rule that writes a slot which a guard, or a property's atom, reads may change it to this truth. NULL if
      * it always may. */
-    bool (*may_turn)(const struct sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth);
+    bool (*may_change)(const struct sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth);
 } sd_rules;
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* After this many questions, any rule that writes what an atom reads is taken to turn it. */
+/* After this many questions, any rule that writes what an atom reads is taken to change it. */
 enum { MAX_QUESTIONS = 1 << 21 };
 
 typedef struct {
@@ -14,29 +14,29 @@ typedef struct {
 
     sd_rule_set *writers;   /* by slot */
     sd_rule_set *disablers; /* by guard */
-    uint32_t questions;     /* how often the model may still be asked whether a rule turns an atom */
+    uint32_t questions;     /* how often the model may still be asked whether a rule changes an atom */
     sd_rule_set preempting;
-} analyst;
+} analyser;
 
-static void gather(analyst *a, sd_list rules) {
+static void gather(analyser *a, sd_list rules) {
     for (uint32_t i = 0; i < rules.count; i++)
         sd_set_bit(a->bits, rules.at[i]);
 }
 
 /* Gathers table[key] for each key. */
-static void gather_each(analyst *a, const sd_rule_set *table, sd_list keys) {
+static void gather_each(analyser *a, const sd_rule_set *table, sd_list keys) {
     for (uint32_t i = 0; i < keys.count; i++)
         if (!i || table[keys.at[i]].chunks != table[keys.at[i - 1]].chunks)
             sd_join(a->bits, table[keys.at[i]]);
 }
 
-static void leave_out(analyst *a, sd_rule_set set) {
+static void leave_out(analyser *a, sd_rule_set set) {
     for (SD_EACH_CHUNK(chunk, set))
         a->bits[chunk->word] &= ~chunk->bits;
 }
 
 /* Ends the set being gathered. */
-static sd_status fix(analyst *a, sd_rule_set *out) {
+static sd_status finish_set(analyser *a, sd_rule_set *out) {
     uint32_t count = 0;
     for (uint32_t w = 0; w < a->out->words; w++)
         count += a->bits[w] != 0;
@@ -61,8 +61,8 @@ static bool are_equal(sd_rule_set one, sd_rule_set other) {
     return one.count == other.count;
 }
 
-/* Turns one of a rule's lists round: table[key] is the rules that have `key` in the list at this offset. */
-static sd_status invert(analyst *a, size_t offset, uint32_t key_count, sd_rule_set **table) {
+/* Inverts one of the rules' lists: table[key] is the rules that have `key` in the list at this offset. */
+static sd_status invert(analyser *a, size_t offset, uint32_t key_count, sd_rule_set **table) {
     SD_VEC(sd_chunk) * sets;
     SD_TRY(SD_NEW(a->scratch, sets, key_count));
     for (uint32_t r = 0; r < a->model->rule_count; r++) {
@@ -82,9 +82,9 @@ static sd_status invert(analyst *a, size_t offset, uint32_t key_count, sd_rule_s
     return SD_OK;
 }
 
-static sd_status fix_list(analyst *a, const sd_ids *rules, sd_rule_set *out) {
+static sd_status set_of_list(analyser *a, const sd_ids *rules, sd_rule_set *out) {
     gather(a, sd_list_of(rules));
-    return fix(a, out);
+    return finish_set(a, out);
 }
 
 static sd_list reads_of(const sd_atom *atom) {
@@ -94,7 +94,7 @@ static sd_list reads_of(const sd_atom *atom) {
 /* ---- Control ---- */
 
 /* Points mostly lead to later ones, so from the last to the first most of each answer is known already. */
-static sd_status find_ahead(analyst *a, const sd_ids *leaving) {
+static sd_status find_reachable(analyser *a, const sd_ids *leaving) {
     const sd_rules *model = a->model;
     uint32_t *seen_from, *stack;
     SD_TRY(sd_new_nones(a->scratch, model->point_count, &seen_from));
@@ -105,7 +105,7 @@ static sd_status find_ahead(analyst *a, const sd_ids *leaving) {
         while (height) {
             uint32_t point = stack[--height];
             if (point > start) {
-                sd_join(a->bits, a->out->points[point].ahead);
+                sd_join(a->bits, a->out->points[point].reachable);
                 continue;
             }
             gather(a, sd_list_of(&leaving[point]));
@@ -116,12 +116,12 @@ static sd_status find_ahead(analyst *a, const sd_ids *leaving) {
                         seen_from[stack[height++] = to.at[i]] = start;
             }
         }
-        SD_TRY(fix(a, &a->out->points[start].ahead));
+        SD_TRY(finish_set(a, &a->out->points[start].reachable));
     }
     return SD_OK;
 }
 
-static sd_status relate_control(analyst *a) {
+static sd_status relate_control(analyser *a) {
     const sd_rules *model = a->model;
     sd_ids *leaving, *owned;
     sd_rule_set *entering;
@@ -135,18 +135,18 @@ static sd_status relate_control(analyst *a) {
         SD_TRY(SD_PUSH(a->scratch, leaving[rule->from], r));
     }
     for (uint32_t c = 0; c < model->component_count; c++)
-        SD_TRY(fix_list(a, &owned[c], &a->out->owned[c]));
+        SD_TRY(set_of_list(a, &owned[c], &a->out->owned[c]));
     for (uint32_t p = 0; p < model->point_count; p++) {
         sd_point_facts *point = &a->out->points[p];
-        SD_TRY(fix_list(a, &leaving[p], &point->leaving));
+        SD_TRY(set_of_list(a, &leaving[p], &point->leaving));
         sd_join(a->bits, entering[p]);
         leave_out(a, point->leaving);
-        SD_TRY(fix(a, &point->entering));
+        SD_TRY(finish_set(a, &point->entering));
     }
-    return find_ahead(a, leaving);
+    return find_reachable(a, leaving);
 }
 
-static bool has_rule_of(const analyst *a, sd_list rules, uint32_t component) {
+static bool has_rule_of(const analyser *a, sd_list rules, uint32_t component) {
     for (uint32_t i = 0; i < rules.count; i++)
         if (a->out->rules[rules.at[i]].component == component)
             return true;
@@ -155,13 +155,13 @@ static bool has_rule_of(const analyst *a, sd_list rules, uint32_t component) {
 
 /* A rule's party is a set of partners less the rules of its own component. Mostly there are none, and the set is
  * shared. */
-static sd_status find_parties(analyst *a) {
+static sd_status find_parties(analyser *a) {
     const sd_rules *model = a->model;
     sd_rule_set *whole;
     SD_TRY(SD_NEW(a->scratch, whole, model->partner_set_count));
     for (uint32_t g = 0; g < model->partner_set_count; g++) {
         gather(a, model->partners[g]);
-        SD_TRY(fix(a, &whole[g]));
+        SD_TRY(finish_set(a, &whole[g]));
     }
     for (uint32_t r = 0; r < model->rule_count; r++) {
         sd_list needs = model->rules[r].needs;
@@ -174,7 +174,7 @@ static sd_status find_parties(analyst *a) {
                 continue;
             sd_join(a->bits, whole[needs.at[i]]);
             leave_out(a, a->out->owned[facts->component]);
-            SD_TRY(fix(a, &facts->parties[i]));
+            SD_TRY(finish_set(a, &facts->parties[i]));
         }
     }
     return SD_OK;
@@ -183,43 +183,43 @@ static sd_status find_parties(analyst *a) {
 /* ---- Data ---- */
 
 /* Gathers the rules that may change an atom to this truth. */
-static void gather_turners(analyst *a, const sd_atom *atom, bool truth) {
+static void gather_changers(analyser *a, const sd_atom *atom, bool truth) {
     gather_each(a, a->writers, reads_of(atom));
     for (uint32_t w = 0; w < a->out->words; w++)
         for (uint64_t rest = a->bits[w]; rest && a->questions; rest &= rest - 1, a->questions--)
-            if (!a->model->may_turn(a->model, sd_lowest(w, rest), atom, truth))
+            if (!a->model->may_change(a->model, sd_lowest(w, rest), atom, truth))
                 a->bits[w] &= ~(rest & -rest);
 }
 
-static sd_status relate_data(analyst *a, uint32_t slot_count) {
+static sd_status relate_data(analyser *a, uint32_t slot_count) {
     const sd_rules *model = a->model;
     SD_TRY(invert(a, offsetof(sd_rule, writes), slot_count, &a->writers));
     SD_TRY(SD_NEW(a->scratch, a->disablers, model->guard_count));
     for (uint32_t g = 0; g < model->guard_count; g++) {
-        gather_turners(a, &model->guards[g], true);
-        SD_TRY(fix(a, &a->out->enablers[g]));
-        gather_turners(a, &model->guards[g], false);
-        SD_TRY(fix(a, &a->disablers[g]));
+        gather_changers(a, &model->guards[g], true);
+        SD_TRY(finish_set(a, &a->out->enablers[g]));
+        gather_changers(a, &model->guards[g], false);
+        SD_TRY(finish_set(a, &a->disablers[g]));
     }
     return SD_OK;
 }
 
-static void mark_visible(analyst *a, const sd_atom *atom, bool truth) {
-    gather_turners(a, atom, truth);
+static void mark_visible(analyser *a, const sd_atom *atom, bool truth) {
+    gather_changers(a, atom, truth);
     for (uint32_t r = 0; r < a->model->rule_count; r++)
         a->out->rules[r].visible |= sd_bit(a->bits, r);
     memset(a->bits, 0, a->out->words * sizeof *a->bits);
 }
 
 /* Gathers the rules that may give this one a move, or another move, as far as its own component goes. */
-static void gather_enablers(analyst *a, const sd_rule *rule) {
+static void gather_enablers(analyser *a, const sd_rule *rule) {
     sd_join(a->bits, a->out->points[rule->from].entering);
     gather_each(a, a->writers, rule->reads);
     gather_each(a, a->out->enablers, rule->guards);
 }
 
-/* What gives an urgent rule a move stops every ordinary one. */
-static sd_status find_preempting(analyst *a) {
+/* An urgent rule that has a move stops every ordinary one, so whatever may enable it pre-empts too. */
+static sd_status find_preempting(analyser *a) {
     const sd_rules *model = a->model;
     for (uint32_t r = 0; r < model->rule_count; r++) {
         const sd_rule *rule = &model->rules[r];
@@ -234,10 +234,10 @@ static sd_status find_preempting(analyst *a) {
     }
     for (uint32_t r = 0; r < model->rule_count; r++)
         a->out->rules[r].preempts = sd_bit(a->bits, r);
-    return fix(a, &a->preempting);
+    return finish_set(a, &a->preempting);
 }
 
-/* Swaps ever smaller corners of a square of 64 by 64 bits. */
+/* Transposes 64 by 64 bits, by swapping ever smaller off-diagonal blocks. */
 static void transpose(uint64_t rows[64]) {
     uint64_t mask = UINT32_MAX;
     for (uint32_t half = 32; half; half /= 2, mask ^= mask << half) {
@@ -266,7 +266,7 @@ static void make_symmetric(uint64_t *matrix, size_t words) {
 }
 
 /* Two rules conflict if either can disturb the other. */
-static sd_status find_conflicts(analyst *a) {
+static sd_status find_conflicts(analyser *a) {
     size_t words = a->out->words;
     uint64_t *matrix;
     SD_TRY(SD_NEW(a->scratch, matrix, 64 * words * words));
@@ -283,7 +283,7 @@ static sd_status find_conflicts(analyst *a) {
     make_symmetric(matrix, words);
     for (uint32_t r = 0; r < a->model->rule_count; r++) {
         memcpy(a->bits, &matrix[r * words], words * sizeof *matrix);
-        SD_TRY(fix(a, &a->out->rules[r].conflicts));
+        SD_TRY(finish_set(a, &a->out->rules[r].conflicts));
     }
     return SD_OK;
 }
@@ -293,7 +293,7 @@ static sd_status find_conflicts(analyst *a) {
 enum { SHARED = SD_NONE - 1 };
 
 /* Notes that a component uses these slots, and says whether it alone has so far. */
-static bool claim(uint32_t *user, sd_list slots, uint32_t component) {
+static bool note_use(uint32_t *user, sd_list slots, uint32_t component) {
     bool alone = true;
     for (uint32_t i = 0; i < slots.count; i++) {
         uint32_t *u = &user[slots.at[i]];
@@ -303,27 +303,27 @@ static bool claim(uint32_t *user, sd_list slots, uint32_t component) {
     return alone;
 }
 
-static bool claim_all(const analyst *a, uint32_t *user, uint32_t r) {
+static bool note_uses(const analyser *a, uint32_t *user, uint32_t r) {
     const sd_rule *rule = &a->model->rules[r];
     uint32_t component = a->out->rules[r].component;
-    bool alone = claim(user, rule->reads, component);
-    alone &= claim(user, rule->writes, component);
+    bool alone = note_use(user, rule->reads, component);
+    alone &= note_use(user, rule->writes, component);
     for (uint32_t i = 0; i < rule->guards.count; i++)
-        alone &= claim(user, reads_of(&a->model->guards[rule->guards.at[i]]), component);
+        alone &= note_use(user, reads_of(&a->model->guards[rule->guards.at[i]]), component);
     return alone;
 }
 
-static sd_status find_local(analyst *a, uint32_t slot_count) {
+static sd_status find_local(analyser *a, uint32_t slot_count) {
     const sd_rules *model = a->model;
     uint32_t *user;
     SD_TRY(sd_new_nones(a->scratch, slot_count, &user));
     for (uint32_t r = 0; r < model->rule_count; r++)
-        claim_all(a, user, r);
+        note_uses(a, user, r);
     for (uint32_t p = 0; p < model->point_count; p++)
         a->out->points[p].local = true;
     for (uint32_t r = 0; r < model->rule_count; r++) {
         const sd_rule_facts *facts = &a->out->rules[r];
-        if (!claim_all(a, user, r) || model->rules[r].needs.count || facts->conflicts.count || facts->preempts ||
+        if (!note_uses(a, user, r) || model->rules[r].needs.count || facts->conflicts.count || facts->preempts ||
             facts->visible)
             a->out->points[model->rules[r].from].local = false;
     }
@@ -333,11 +333,11 @@ static sd_status find_local(analyst *a, uint32_t slot_count) {
 sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, const sd_atom *visible,
                      uint32_t visible_count, sd_analysis *out) {
     SD_SCRATCH(scratch);
-    analyst a = {.arena = arena,
-                 .scratch = &scratch,
-                 .model = rules,
-                 .out = out,
-                 .questions = rules->may_turn ? MAX_QUESTIONS : 0};
+    analyser a = {.arena = arena,
+                  .scratch = &scratch,
+                  .model = rules,
+                  .out = out,
+                  .questions = rules->may_change ? MAX_QUESTIONS : 0};
     *out = (sd_analysis){.model = rules, .words = rules->rule_count / 64 + 1};
     SD_TRY(SD_NEW(&scratch, a.bits, out->words));
     SD_TRY(SD_NEW(arena, out->rules, rules->rule_count));

@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     sd_rule_set leaving;
-    sd_rule_set entering; /* from elsewhere: one of them must move before a component gets here */
-    sd_rule_set ahead;    /* all that can follow from here */
+    sd_rule_set entering;  /* from elsewhere: one of them must move before a component gets here */
+    sd_rule_set reachable; /* every rule that the component can reach from here */
     bool local; /* no rule from here synchronises, is visible, or touches a slot that another component uses */
 } sd_point_facts;
 

@@ -13,7 +13,7 @@ struct sd_reducer {
     const sd_reduction *reduction;
     sd_stepper *stepper;
     sd_memo *stubborn;
-    bool *sociable; /* by component: at some point that is not local */
+    bool *non_local; /* by component: whether it is at a point that is not local */
 };
 
 sd_status sd_reduction_new(sd_arena *arena, const sd_model *model, sd_por kind, const sd_atom *visible,
@@ -40,22 +40,22 @@ sd_status sd_reducer_new(sd_arena *arena, const sd_reduction *reduction, sd_step
     *out = reducer;
     if (reduction->kind == SD_POR_STUBBORN)
         return sd_memo_new(arena, &reduction->analysis, stepper, &reducer->stubborn);
-    return SD_NEW(arena, reducer->sociable, reduction->analysis.model->component_count);
+    return SD_NEW(arena, reducer->non_local, reduction->analysis.model->component_count);
 }
 
 static void choose_local(sd_reducer *reducer, sd_list points, sd_moves *moves) {
     const sd_analysis *a = &reducer->reduction->analysis;
     for (uint32_t p = 0; p < points.count; p++)
-        reducer->sociable[a->model->component[points.at[p]]] |= !a->points[points.at[p]].local;
+        reducer->non_local[a->model->component[points.at[p]]] |= !a->points[points.at[p]].local;
     sd_move *all = moves->moves.at;
     size_t kept = 0;
     for (size_t m = 0; m < moves->moves.count; m++)
-        if (kept ? all[m].component == all[0].component : !reducer->sociable[all[m].component])
+        if (kept ? all[m].component == all[0].component : !reducer->non_local[all[m].component])
             all[kept++] = all[m];
     if (kept)
         moves->moves.count = kept;
     for (uint32_t p = 0; p < points.count; p++)
-        reducer->sociable[a->model->component[points.at[p]]] = false;
+        reducer->non_local[a->model->component[points.at[p]]] = false;
 }
 
 static sd_status choose_stubborn(sd_reducer *reducer, sd_list points, sd_moves *moves) {

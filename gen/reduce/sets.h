@@ -5,6 +5,8 @@
 
 #include "base/arena.h"
 
+#include <assert.h>
+
 typedef struct {
     uint64_t bits;
     uint32_t word;
@@ -30,6 +32,7 @@ static inline void sd_set_bit(uint64_t *bits, uint32_t rule) {
 
 /* The lowest rule of word number `word`, which is not 0. */
 static inline uint32_t sd_lowest(uint32_t word, uint64_t bits) {
+    assert(bits);
     return word * 64 + (uint32_t)__builtin_ctzll(bits);
 }
 

@@ -23,21 +23,21 @@ static sd_status distance(sd_stepper *base, const sd_atom *atom, const int32_t *
 }
 
 /* Unlike csp_memo_of, it cannot fail. */
-static const csp_place *place_of(const csp_stepper *stepper, uint32_t component, int32_t value) {
+static const csp_local_state *local_state_of(const csp_stepper *stepper, uint32_t component, int32_t value) {
     const csp_memos *memos = &stepper->memos[component];
-    if ((size_t)value < memos->count && memos->at[value].place)
-        return memos->at[value].place;
+    if ((size_t)value < memos->count && memos->at[value].local_state)
+        return memos->at[value].local_state;
     csp_model *model = csp_lock(stepper->base.model);
-    const csp_place *place = model->components.at[component].places.at[value];
+    const csp_local_state *local_state = model->components.at[component].local_states.at[value];
     csp_unlock(model, SD_OK, NULL);
-    return place;
+    return local_state;
 }
 
 static bool is_abstract(sd_stepper *base, const int32_t *state) {
     const csp_stepper *stepper = (const csp_stepper *)base;
     const csp_model *model = stepper->model;
     for (uint32_t i = 0; model->can_abstract && i < model->components.count; i++)
-        if (place_of(stepper, i, state[model->first_component + i])->is_abstract)
+        if (local_state_of(stepper, i, state[model->first_component + i])->is_abstract)
             return true;
     return false;
 }
@@ -51,7 +51,7 @@ static sd_status compile_atom(csp_model *model, sd_arena *arena, const sd_source
     csp_node *event;
     SD_TRY(sd_csp_read_atom(model->spec, text, events, &expr, &event, &model->error));
     if (expr)
-        return sd_atom_compile(&(sd_expr_context){arena, model->spec->pool, &model->error}, expr, out);
+        return sd_atom_compile(&(sd_expr_factory){arena, model->spec->pool, &model->error}, expr, out);
     SD_SCRATCH(scratch);
     sd_ids labels = {0};
     SD_TRY(sd_csp_add_labels(&model->terms, &(csp_nodes){&event, 1, 1}, NULL, &scratch, &labels));
@@ -102,7 +102,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     csp_model *model;
     SD_TRY(new_model(arena, &model));
     model->options = *options;
-    model->place_keys.arena = &model->arena;
+    model->local_state_keys.arena = &model->arena;
     SD_TRY(sd_csp_read(&model->arena, source, options, &model->spec, err));
     model->base = (sd_model){.ops = &operations,
                              .name = source->name,

@@ -20,7 +20,7 @@ static sd_status read_effect(reader *r, void *context) {
     SD_TRY(read_place(r, &place));
     SD_TRY(sd_expect(r->tokens, "="));
     SD_TRY(sd_parse_expression(&r->scope.parser, &value));
-    SD_TRY(sd_expr_apply(&r->scope.parser.shop, SD_OP_ASSIGN, place, value, place->span, &effect));
+    SD_TRY(sd_expr_apply(&r->scope.parser.factory, SD_OP_ASSIGN, place, value, place->span, &effect));
     return SD_PUSH(r->arena, rule->effects, effect);
 }
 

@@ -33,7 +33,7 @@ static sd_status read_constant(reader *r, const char *what, int32_t low, int32_t
     sd_span span = r->tokens->next->span;
     const sd_expr *expr;
     SD_TRY(sd_parse_expression(&r->scope.parser, &expr));
-    SD_TRY(sd_expr_value(&r->scope.parser.shop, expr, NULL, SD_TYPE_INT, out));
+    SD_TRY(sd_expr_value(&r->scope.parser.factory, expr, NULL, SD_TYPE_INT, out));
     if (*out < low || *out > high)
         return refuse(r, span, "%s must be from %d to %d, not %d", what, low, high, *out);
     return SD_OK;

@@ -106,7 +106,7 @@ static sd_status compile_event(const sd_model *model, const sd_source *text, sd_
     return SD_BAD_INPUT;
 }
 
-/* No expression has `name.name.`, and every label but tau starts so. */
+/* Every label but tau starts with `name.name.`, and no expression does. */
 static bool is_label(const char *text) {
     static const char after_name[] = ". |&+-*/%^<>=!([";
     const char *dot = text + strcspn(text, after_name);
@@ -114,15 +114,15 @@ static bool is_label(const char *text) {
 }
 
 /* The goal of an assertion gets the model's own tree back, so that a run-time error points at the model. */
-static sd_status restore_assertion(const sd_expr_context *shop, const sd_dve_model *m, const char *text,
+static sd_status restore_assertion(const sd_expr_factory *factory, const sd_dve_model *m, const char *text,
                                    const sd_expr **goal) {
     for (size_t a = 0; a < m->system.assertions.count; a++) {
         const sd_dve_assertion *assertion = &m->system.assertions.at[a];
         const sd_expr *broken;
         if (strcmp(text, m->base.assertions[a].argument) != 0)
             continue;
-        SD_TRY(sd_expr_apply(shop, SD_OP_NOT, assertion->condition, NULL, assertion->span, &broken));
-        return sd_expr_apply(shop, SD_OP_AND, (*goal)->operands[0], broken, assertion->span, goal);
+        SD_TRY(sd_expr_apply(factory, SD_OP_NOT, assertion->condition, NULL, assertion->span, &broken));
+        return sd_expr_apply(factory, SD_OP_AND, (*goal)->operands[0], broken, assertion->span, goal);
     }
     return SD_OK;
 }
@@ -135,8 +135,8 @@ static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source
     scope.with_distances = true;
     const sd_expr *expr;
     SD_TRY(sd_parse_source(&scope.parser, text, &expr));
-    SD_TRY(restore_assertion(&scope.parser.shop, dve(model), text->text, &expr));
-    return sd_atom_compile(&scope.parser.shop, expr, out);
+    SD_TRY(restore_assertion(&scope.parser.factory, dve(model), text->text, &expr));
+    return sd_atom_compile(&scope.parser.factory, expr, out);
 }
 
 /* `assert s: e` says that `P.s && !e` never holds. */
@@ -156,23 +156,23 @@ static sd_status state_assertion(sd_arena *arena, const sd_dve_assertion *assert
     return sd_text_finish(&text, &out->text);
 }
 
-static sd_status claim_assertion(const sd_expr_context *shop, const sd_dve_system *system, sd_property *out) {
+static sd_status claim_assertion(const sd_expr_factory *factory, const sd_dve_system *system, sd_property *out) {
     const sd_dve_symbol *process = system->property;
     const sd_dve_rules *rules = &system->property_rules;
     sd_claim *claim;
     sd_claim_edge *edges;
     sd_atom *guards;
     bool *accepting;
-    SD_TRY(SD_NEW(shop->arena, claim, 1));
-    SD_TRY(SD_NEW(shop->arena, edges, rules->count));
-    SD_TRY(SD_NEW(shop->arena, guards, rules->count));
-    SD_TRY(SD_NEW(shop->arena, accepting, process->locations.count));
+    SD_TRY(SD_NEW(factory->arena, claim, 1));
+    SD_TRY(SD_NEW(factory->arena, edges, rules->count));
+    SD_TRY(SD_NEW(factory->arena, guards, rules->count));
+    SD_TRY(SD_NEW(factory->arena, accepting, process->locations.count));
     for (size_t l = 0; l < process->locations.count; l++)
         accepting[l] = process->locations.at[l]->accepting;
     for (size_t r = 0; r < rules->count; r++) {
         const sd_dve_rule *rule = &rules->at[r];
         if (rule->guard)
-            SD_TRY(sd_atom_compile(shop, rule->guard, &guards[r]));
+            SD_TRY(sd_atom_compile(factory, rule->guard, &guards[r]));
         edges[r] = (sd_claim_edge){rule->from->number, rule->to->number, rule->guard ? &guards[r] : NULL};
     }
     *claim = (sd_claim){.state_count = (uint32_t)process->locations.count,
@@ -181,18 +181,18 @@ static sd_status claim_assertion(const sd_expr_context *shop, const sd_dve_syste
                         .accepting = accepting,
                         .edges = edges};
     *out = (sd_property){.kind = SD_CLAIM, .claim = claim, .span = process->name->span};
-    return sd_format(shop->arena, &out->text, "property %s", process->name->text);
+    return sd_format(factory->arena, &out->text, "property %s", process->name->text);
 }
 
-static sd_status list_assertions(const sd_expr_context *shop, sd_dve_model *m) {
+static sd_status list_assertions(const sd_expr_factory *factory, sd_dve_model *m) {
     const sd_dve_system *system = &m->system;
     sd_property *properties;
     m->base.assertion_count = (uint32_t)system->assertions.count + (system->property != NULL);
-    SD_TRY(SD_NEW(shop->arena, properties, m->base.assertion_count));
+    SD_TRY(SD_NEW(factory->arena, properties, m->base.assertion_count));
     m->base.assertions = properties;
     for (size_t a = 0; a < system->assertions.count; a++)
-        SD_TRY(state_assertion(shop->arena, &system->assertions.at[a], properties++));
-    return system->property ? claim_assertion(shop, system, properties) : SD_OK;
+        SD_TRY(state_assertion(factory->arena, &system->assertions.at[a], properties++));
+    return system->property ? claim_assertion(factory, system, properties) : SD_OK;
 }
 
 /* ---- Loading ---- */
@@ -236,12 +236,12 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(initial_state(arena, &m->system, &m->base.initial));
     SD_TRY(sd_dve_syntax(arena, &m->system, &m->base.syntax));
     SD_TRY(sd_dve_compile_steps(arena, m, err));
-    SD_TRY(list_assertions(&(sd_expr_context){.arena = arena, .err = err}, m));
+    SD_TRY(list_assertions(&(sd_expr_factory){.arena = arena, .err = err}, m));
     *out = &m->base;
     return SD_OK;
 }
 
-/* Both languages may start with `channel`, but only this one ends so. */
+/* CSP# may start with `channel` too, but only DVE ends with `system async` or `system sync`. */
 static bool recognises(const sd_source *source) {
     bool after_system = false;
     for (const char *at = source->text; *(at = sd_after_blanks(at)) && !sd_starts_with(at, "/*");) {

@@ -22,26 +22,26 @@ static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper
     const sd_dve_component *process =
         &m->components[((const dve_groups *)groups)->committing.at[group - m->actions.count]];
     out->moves.count = out->writes.count = 0;
-    *active = process->menus[state[process->slot]].committed;
+    *active = process->locations[state[process->slot]].committed;
     return SD_OK;
 }
 
-static sd_status add_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *footprint) {
+static sd_status add_footprint(const sd_expr_factory *factory, const sd_dve_step *step, sd_footprint *footprint) {
     if (step->guard_tree)
-        SD_TRY(sd_expr_footprint(shop->arena, step->guard_tree, footprint));
-    SD_TRY(sd_dve_footprint(shop, step, footprint));
-    return sd_slots_add(shop->arena, &footprint->reads, step->slot, 1);
+        SD_TRY(sd_expr_footprint(factory->arena, step->guard_tree, footprint));
+    SD_TRY(sd_dve_footprint(factory, step, footprint));
+    return sd_slots_add(factory->arena, &footprint->reads, step->slot, 1);
 }
 
 static sd_status describe_action(sd_slab *slab, const sd_dve_model *m, const sd_dve_action *action, sd_group *out,
                                  sd_error *err) {
     SD_SCRATCH(scratch);
-    sd_expr_context shop = {.arena = &scratch, .err = err};
+    sd_expr_factory factory = {.arena = &scratch, .err = err};
     sd_footprint footprint = {0};
     const sd_dve_step *leader = &m->steps[action->rules[0]];
-    SD_TRY(add_footprint(&shop, leader, &footprint));
+    SD_TRY(add_footprint(&factory, leader, &footprint));
     if (action->rules[1] != SD_NONE)
-        SD_TRY(add_footprint(&shop, &m->steps[action->rules[1]], &footprint));
+        SD_TRY(add_footprint(&factory, &m->steps[action->rules[1]], &footprint));
     return sd_group_new(slab, &footprint.reads, &footprint.writes, leader->rule->from->committed ? COMMITTED : ORDINARY,
                         out);
 }

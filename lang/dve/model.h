@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t label;
     uint32_t rules[2];     /* the second receives; SD_NONE for a rule alone */
-    uint32_t partner_slot; /* the receiver's location, so that most pairs are turned down on sight */
+    uint32_t partner_slot; /* of the receiver's process, so that most pairs are rejected by one comparison */
     int32_t partner_from;
 } sd_dve_action;
 
@@ -17,13 +17,13 @@ typedef enum {
     SD_DVE_COMPUTED,
     SD_DVE_RENDEZVOUS,
     SD_DVE_BUFFERED,
-} sd_dve_manner;
+} sd_dve_step_kind;
 
-/* A compiled rule. What every state needs comes first. */
+/* A compiled rule. The fields that are read in every state come first, to share a cache line. */
 typedef struct {
     sd_guard guard;
-    sd_dve_manner manner;
-    uint32_t first_action, action_count; /* those that it leads */
+    sd_dve_step_kind kind;
+    uint32_t first_action, action_count; /* the actions in which it moves alone or sends */
     uint32_t slot;                       /* of its process */
     int32_t from, to;
     const sd_code *effect; /* NULL: none. A receiver's first stores the message, which is the machine's parameters */
@@ -33,15 +33,15 @@ typedef struct {
     const sd_expr *guard_tree, *effect_tree; /* folded; the effect is a block of assignments */
 } sd_dve_step;
 
-/* The steps that lead some action from one location. */
+/* A location, with the steps that leave it. A rendezvous is listed under its sender only. */
 typedef struct {
     SD_VEC(sd_dve_step) steps;
     bool committed;
-} sd_dve_menu;
+} sd_dve_location;
 
 typedef struct {
     uint32_t slot;
-    sd_dve_menu *menus; /* by location */
+    sd_dve_location *locations; /* by location */
 } sd_dve_component;
 
 typedef struct {
@@ -68,7 +68,7 @@ typedef struct {
 /* Fills in all from `steps` on. */
 sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *model, sd_error *err);
 /* Adds what a step reads and writes once it is taken, so without its guard. */
-sd_status sd_dve_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *out);
+sd_status sd_dve_footprint(const sd_expr_factory *factory, const sd_dve_step *step, sd_footprint *out);
 sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out);
 sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
 /* The move of one action, if it has one, whether or not another process is committed. */
@@ -82,9 +82,9 @@ sd_status sd_dve_groups(const sd_model *model, sd_arena *arena, const struct sd_
 
 sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const struct sd_rules **out, sd_error *err);
 
-/* ---- turns.c ---- */
+/* ---- changes.c ---- */
 
 /* False only if no move of this step can change the condition to this truth. */
-bool sd_dve_may_turn(const sd_dve_step *step, const sd_expr *condition, bool truth);
+bool sd_dve_may_change(const sd_dve_step *step, const sd_expr *condition, bool truth);
 
 #endif

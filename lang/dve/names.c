@@ -77,7 +77,7 @@ static sd_status suggest(const sd_dve_scope *scope, const sd_token *name, unsign
         if (kinds >> symbol->kind & 1 && (symbol->process == process || (globals && !symbol->process)))
             sd_suggest(&suggestion, symbol->name->text);
     }
-    sd_error_suggest(scope->parser.shop.err, &suggestion);
+    sd_error_suggest(scope->parser.factory.err, &suggestion);
     return SD_BAD_INPUT;
 }
 
@@ -85,8 +85,8 @@ enum { DATA = 1 << SD_DVE_CONSTANT | 1 << SD_DVE_VARIABLE };
 
 static sd_status no_member(const sd_dve_scope *scope, const sd_dve_symbol *process, const sd_token *name,
                            sd_dve_kind kind, unsigned near) {
-    sd_error_at(scope->parser.shop.err, name->span, "process %s has no %s '%s'", process->name->text, kind_names[kind],
-                name->text);
+    sd_error_at(scope->parser.factory.err, name->span, "process %s has no %s '%s'", process->name->text,
+                kind_names[kind], name->text);
     return suggest(scope, name, near, process, false);
 }
 
@@ -140,31 +140,31 @@ static sd_status location_operand(sd_dve_scope *scope, const sd_dve_symbol *loca
                      .name = location->name->text,
                      .span = span};
     if (scope->with_distances)
-        SD_TRY(distances_to(scope->parser.shop.arena, scope->system, location, &shape.distances));
-    return sd_expr_new(&scope->parser.shop, shape, out);
+        SD_TRY(distances_to(scope->parser.factory.arena, scope->system, location, &shape.distances));
+    return sd_expr_new(&scope->parser.factory, shape, out);
 }
 
 static sd_status data_operand(sd_parser *p, const sd_dve_symbol *symbol, sd_span span, const sd_expr **out) {
     const char *name = symbol->name->text;
     bool indexed = sd_accept(&p->tokens, "[");
     if (indexed && !symbol->variable.length)
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, span, "'%s' is not an array", name);
+        return sd_fail_at(p->factory.err, SD_BAD_INPUT, span, "'%s' is not an array", name);
     if (!symbol->variable.length && symbol->kind == SD_DVE_CONSTANT)
-        return sd_expr_constant(&p->shop, SD_TYPE_INT, symbol->values[0], span, out);
-    SD_TRY(sd_expr_variable(&p->shop, &symbol->variable, span, out));
+        return sd_expr_constant(&p->factory, SD_TYPE_INT, symbol->values[0], span, out);
+    SD_TRY(sd_expr_variable(&p->factory, &symbol->variable, span, out));
     if (!symbol->variable.length)
         return SD_OK;
     /* As in DiVinE, an array without an index is its first cell. BEEM's train-gate relies on that. */
     const sd_expr *index;
-    SD_TRY(indexed ? sd_parse_expression(p, &index) : sd_expr_constant(&p->shop, SD_TYPE_INT, 0, span, &index));
+    SD_TRY(indexed ? sd_parse_expression(p, &index) : sd_expr_constant(&p->factory, SD_TYPE_INT, 0, span, &index));
     SD_TRY(indexed ? sd_expect(&p->tokens, "]") : SD_OK);
     if (symbol->kind == SD_DVE_CONSTANT && !index->has_state) {
         const sd_expr *cell;
-        SD_TRY(sd_expr_fold(&p->shop, index, NULL, &cell));
+        SD_TRY(sd_expr_fold(&p->factory, index, NULL, &cell));
         if (cell->op == SD_OP_CONSTANT && (uint32_t)cell->value < symbol->variable.length)
-            return sd_expr_constant(&p->shop, SD_TYPE_INT, symbol->values[cell->value], span, out);
+            return sd_expr_constant(&p->factory, SD_TYPE_INT, symbol->values[cell->value], span, out);
     }
-    return sd_expr_apply(&p->shop, SD_OP_INDEX, *out, index, span, out);
+    return sd_expr_apply(&p->factory, SD_OP_INDEX, *out, index, span, out);
 }
 
 /* `P.busy` or `P->x`; also `P.x`, since that is how x is shown. */
@@ -189,7 +189,7 @@ static sd_status member_operand(sd_dve_scope *scope, const sd_expr **out) {
 }
 
 static sd_status undeclared(const sd_dve_scope *scope, const sd_token *name) {
-    sd_error *err = scope->parser.shop.err;
+    sd_error *err = scope->parser.factory.err;
     sd_error_at(err, name->span, "there is no variable or constant '%s'", name->text);
     for (size_t i = 0; i < scope->system->symbols.count; i++) {
         const sd_dve_symbol *s = scope->system->symbols.at[i];
@@ -213,16 +213,17 @@ static sd_status resolve(sd_parser *p, const sd_expr **out) {
     if (!symbol && !(symbol = find(scope->system, NULL, false, name)))
         return undeclared(scope, name);
     if (symbol->kind == SD_DVE_PROCESS)
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is a process; write %s.STATE or %s->VARIABLE",
+        return sd_fail_at(p->factory.err, SD_BAD_INPUT, name->span, "'%s' is a process; write %s.STATE or %s->VARIABLE",
                           name->text, name->text, name->text);
     if (symbol->kind == SD_DVE_CHANNEL)
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is a channel, which has no value", name->text);
+        return sd_fail_at(p->factory.err, SD_BAD_INPUT, name->span, "'%s' is a channel, which has no value",
+                          name->text);
     if (!symbol->values)
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, name->span, "'%s' is used in its own declaration", name->text);
+        return sd_fail_at(p->factory.err, SD_BAD_INPUT, name->span, "'%s' is used in its own declaration", name->text);
     p->tokens.next++;
     return data_operand(p, symbol, name->span, out);
 }
 
 sd_dve_scope sd_dve_scope_of(sd_arena *arena, const sd_dve_system *system, sd_error *err) {
-    return (sd_dve_scope){.parser = {.shop = {.arena = arena, .err = err}, .resolve = resolve}, .system = system};
+    return (sd_dve_scope){.parser = {.factory = {.arena = arena, .err = err}, .resolve = resolve}, .system = system};
 }

@@ -32,12 +32,12 @@ static sd_list parts(const sd_rules *rules, uint32_t action) {
     return (sd_list){both, both[1] == SD_NONE ? 1 : 2};
 }
 
-static bool may_turn(const sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth) {
-    return sd_dve_may_turn(&((const dve_rules *)rules)->model->steps[rule], sd_atom_tree(atom), truth);
+static bool may_change(const sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth) {
+    return sd_dve_may_change(&((const dve_rules *)rules)->model->steps[rule], sd_atom_tree(atom), truth);
 }
 
 typedef struct {
-    sd_expr_context shop;
+    sd_expr_factory factory;
     SD_VEC(sd_atom) guards;
     SD_VEC(sd_guard) tests;
     sd_interner guard_texts; /* like guards are one */
@@ -59,24 +59,24 @@ static sd_status add_guards(describer *d, const sd_expr *condition, sd_ids *out)
     if (id == d->guards.count) {
         sd_atom atom;
         sd_guard test;
-        SD_TRY(sd_compile_guard(&d->shop, condition, &test));
-        SD_TRY(SD_PUSH(d->shop.arena, d->tests, test));
-        SD_TRY(sd_atom_compile(&d->shop, condition, &atom));
-        SD_TRY(SD_PUSH(d->shop.arena, d->guards, atom));
+        SD_TRY(sd_compile_guard(&d->factory, condition, &test));
+        SD_TRY(SD_PUSH(d->factory.arena, d->tests, test));
+        SD_TRY(sd_atom_compile(&d->factory, condition, &atom));
+        SD_TRY(SD_PUSH(d->factory.arena, d->guards, atom));
     }
-    return SD_PUSH(d->shop.arena, *out, id);
+    return SD_PUSH(d->factory.arena, *out, id);
 }
 
 /* A channel has two sets of partners: its receivers, then its senders. */
 static sd_status describe_rule(describer *d, const dve_rules *all, uint32_t r, sd_ids *partners, sd_rule *out) {
     const sd_dve_step *step = &all->model->steps[r];
     const sd_dve_rule *rule = step->rule;
-    sd_arena *arena = d->shop.arena;
+    sd_arena *arena = d->factory.arena;
     uint32_t first_point = all->first_point[rule->process->number];
     sd_ids to = {0}, guards = {0}, needs = {0};
     sd_footprint footprint = {0};
     SD_TRY(SD_PUSH(arena, to, first_point + rule->to->number));
-    SD_TRY(sd_dve_footprint(&d->shop, step, &footprint));
+    SD_TRY(sd_dve_footprint(&d->factory, step, &footprint));
     if (step->guard_tree)
         SD_TRY(add_guards(d, step->guard_tree, &guards));
     if (rule->channel && !rule->channel->capacity) {
@@ -110,7 +110,7 @@ static sd_status number_points(sd_arena *arena, dve_rules *all) {
 sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd_rules **out, sd_error *err) {
     SD_SCRATCH(scratch);
     describer d = {
-        .shop = {.arena = arena, .err = err}, .guard_texts = {.arena = &scratch}, .text = {.arena = &scratch}};
+        .factory = {.arena = arena, .err = err}, .guard_texts = {.arena = &scratch}, .text = {.arena = &scratch}};
     const sd_dve_system *system = &((const sd_dve_model *)model)->system;
     dve_rules *all;
     sd_rule *rules;
@@ -129,7 +129,7 @@ sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd
                            .locate = locate,
                            .holds = holds,
                            .parts = parts,
-                           .may_turn = may_turn};
+                           .may_change = may_change};
     SD_TRY(number_points(arena, all));
     for (uint32_t r = 0; r < all->base.rule_count; r++)
         SD_TRY(describe_rule(&d, all, r, members, &rules[r]));

@@ -2,18 +2,19 @@
  * that a state costs only the rules that start where its processes are. */
 #include "lang/dve/model.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* ---- Compiling ---- */
 
-static sd_status compile_effect(const sd_expr_context *shop, const sd_dve_rule *rule, sd_dve_step *step) {
+static sd_status compile_effect(const sd_expr_factory *factory, const sd_dve_rule *rule, sd_dve_step *step) {
     SD_SCRATCH(scratch);
     sd_exprs statements = {0};
     for (size_t f = 0; !rule->sends && f < rule->message.count; f++) {
         const sd_expr *place = rule->message.at[f], *value, *store;
         sd_expr field = {.op = SD_OP_PARAMETER, .value = (int32_t)f, .name = "the message", .span = place->span};
-        SD_TRY(sd_expr_new(shop, field, &value));
-        SD_TRY(sd_expr_apply(shop, SD_OP_ASSIGN, place, value, place->span, &store));
+        SD_TRY(sd_expr_new(factory, field, &value));
+        SD_TRY(sd_expr_apply(factory, SD_OP_ASSIGN, place, value, place->span, &store));
         SD_TRY(SD_PUSH(&scratch, statements, store));
     }
     for (size_t e = 0; e < rule->effects.count; e++)
@@ -22,9 +23,9 @@ static sd_status compile_effect(const sd_expr_context *shop, const sd_dve_rule *
                      .operands = statements.at,
                      .count = (uint32_t)statements.count,
                      .span = rule->text.first->span};
-    SD_TRY(sd_expr_new(shop, block, &step->effect_tree));
-    SD_TRY(sd_expr_fold(shop, step->effect_tree, NULL, &step->effect_tree));
-    return statements.count ? sd_compile(shop, step->effect_tree, SD_TYPE_NONE, &step->effect) : SD_OK;
+    SD_TRY(sd_expr_new(factory, block, &step->effect_tree));
+    SD_TRY(sd_expr_fold(factory, step->effect_tree, NULL, &step->effect_tree));
+    return statements.count ? sd_compile(factory, step->effect_tree, SD_TYPE_NONE, &step->effect) : SD_OK;
 }
 
 /* Lists the writes of a step that moves alone, if it only assigns constants that fit to known slots. */
@@ -40,37 +41,37 @@ static sd_status fix_writes(sd_arena *arena, sd_dve_step *step) {
             return SD_OK;
         SD_TRY(SD_PUSH(arena, step->fixed, write));
     }
-    step->manner = SD_DVE_FIXED;
+    step->kind = SD_DVE_FIXED;
     return SD_OK;
 }
 
-static sd_status compile_step(const sd_expr_context *shop, const sd_dve_rule *rule, sd_dve_step *step) {
+static sd_status compile_step(const sd_expr_factory *factory, const sd_dve_rule *rule, sd_dve_step *step) {
     *step = (sd_dve_step){.rule = rule,
                           .slot = rule->process->variable.slot,
                           .from = (int32_t)rule->from->number,
                           .to = (int32_t)rule->to->number,
-                          .manner = SD_DVE_COMPUTED};
+                          .kind = SD_DVE_COMPUTED};
     if (rule->guard)
-        SD_TRY(sd_expr_fold(shop, rule->guard, NULL, &step->guard_tree));
-    SD_TRY(sd_compile_guard(shop, step->guard_tree, &step->guard));
+        SD_TRY(sd_expr_fold(factory, rule->guard, NULL, &step->guard_tree));
+    SD_TRY(sd_compile_guard(factory, step->guard_tree, &step->guard));
     if (rule->sends) {
-        SD_TRY(SD_NEW(shop->arena, step->message, rule->message.count));
+        SD_TRY(SD_NEW(factory->arena, step->message, rule->message.count));
         for (size_t f = 0; f < rule->message.count; f++)
-            SD_TRY(sd_compile(shop, rule->message.at[f], SD_TYPE_INT, &step->message[f]));
+            SD_TRY(sd_compile(factory, rule->message.at[f], SD_TYPE_INT, &step->message[f]));
     }
-    SD_TRY(compile_effect(shop, rule, step));
+    SD_TRY(compile_effect(factory, rule, step));
     if (!rule->channel)
-        return fix_writes(shop->arena, step);
-    step->manner = rule->channel->capacity ? SD_DVE_BUFFERED : SD_DVE_RENDEZVOUS;
+        return fix_writes(factory->arena, step);
+    step->kind = rule->channel->capacity ? SD_DVE_BUFFERED : SD_DVE_RENDEZVOUS;
     return SD_OK;
 }
 
-static sd_status add_action(const sd_expr_context *shop, sd_dve_model *m, uint32_t rule, uint32_t partner,
+static sd_status add_action(const sd_expr_factory *factory, sd_dve_model *m, uint32_t rule, uint32_t partner,
                             sd_text *label) {
     const sd_construct *constructs = m->base.syntax->constructs;
     const sd_construct *leader = &constructs[m->steps[rule].rule->construct];
     if (m->actions.count == SD_DVE_MAX_ACTIONS)
-        return sd_fail_at(shop->err, SD_BAD_INPUT, leader->span,
+        return sd_fail_at(factory->err, SD_BAD_INPUT, leader->span,
                           "there are more than %s rules and pairs of rules that can meet",
                           sd_grouped(SD_DVE_MAX_ACTIONS).text);
     sd_dve_action action = {.rules = {rule, partner}};
@@ -84,74 +85,76 @@ static sd_status add_action(const sd_expr_context *shop, sd_dve_model *m, uint32
     const char *text;
     SD_TRY(sd_text_finish(label, &text));
     SD_TRY(sd_intern_text(&m->labels, text, &action.label));
-    return SD_PUSH(shop->arena, m->actions, action);
+    return SD_PUSH(factory->arena, m->actions, action);
 }
 
-static sd_status list_actions(const sd_expr_context *shop, sd_dve_model *m) {
+static sd_status list_actions(const sd_expr_factory *factory, sd_dve_model *m) {
     SD_SCRATCH(scratch);
     const sd_dve_rules *rules = &m->system.rules;
     sd_text label = {.arena = &scratch};
     sd_ids *receivers;
     SD_TRY(SD_NEW(&scratch, receivers, m->system.channels.count));
     for (uint32_t r = 0; r < rules->count; r++)
-        if (m->steps[r].manner == SD_DVE_RENDEZVOUS && !rules->at[r].sends)
+        if (m->steps[r].kind == SD_DVE_RENDEZVOUS && !rules->at[r].sends)
             SD_TRY(SD_PUSH(&scratch, receivers[rules->at[r].channel->number], r));
 
     for (uint32_t r = 0; r < rules->count; r++) {
         const sd_dve_rule *rule = &rules->at[r];
         sd_dve_step *step = &m->steps[r];
         step->first_action = (uint32_t)m->actions.count;
-        if (step->manner != SD_DVE_RENDEZVOUS) {
-            SD_TRY(add_action(shop, m, r, SD_NONE, &label));
+        if (step->kind != SD_DVE_RENDEZVOUS) {
+            SD_TRY(add_action(factory, m, r, SD_NONE, &label));
         } else if (rule->sends) {
             const sd_ids *partners = &receivers[rule->channel->number];
             for (size_t p = 0; p < partners->count; p++)
                 if (rules->at[partners->at[p]].process != rule->process)
-                    SD_TRY(add_action(shop, m, r, partners->at[p], &label));
+                    SD_TRY(add_action(factory, m, r, partners->at[p], &label));
         }
         step->action_count = (uint32_t)m->actions.count - step->first_action;
         if (step->action_count)
-            SD_TRY(SD_PUSH(shop->arena, m->components[rule->process->number].menus[step->from].steps, *step));
+            SD_TRY(SD_PUSH(factory->arena, m->components[rule->process->number].locations[step->from].steps, *step));
     }
     return SD_OK;
 }
 
 sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *m, sd_error *err) {
     const sd_dve_system *system = &m->system;
-    sd_expr_context shop = {.arena = arena, .err = err};
+    sd_expr_factory factory = {.arena = arena, .err = err};
     uint32_t first;
     m->labels.arena = arena;
     SD_TRY(sd_intern_text(&m->labels, SD_TAU, &first));
+    assert(first == SD_LABEL_TAU);
     SD_TRY(sd_pool_new(arena, &m->buffers));
     SD_TRY(sd_pool_add(m->buffers, 0, NULL, 0, &first));
+    assert(first == 0);
 
     SD_TRY(SD_NEW(arena, m->components, system->processes.count));
     for (size_t p = 0; p < system->processes.count; p++) {
         const sd_dve_symbol *process = system->processes.at[p];
         m->components[p].slot = process->variable.slot;
-        SD_TRY(SD_NEW(arena, m->components[p].menus, process->locations.count));
+        SD_TRY(SD_NEW(arena, m->components[p].locations, process->locations.count));
         for (size_t l = 0; l < process->locations.count; l++)
-            m->has_commits |= m->components[p].menus[l].committed = process->locations.at[l]->committed;
+            m->has_commits |= m->components[p].locations[l].committed = process->locations.at[l]->committed;
     }
     SD_TRY(SD_NEW(arena, m->steps, system->rules.count));
     for (size_t r = 0; r < system->rules.count; r++)
-        SD_TRY(compile_step(&shop, &system->rules.at[r], &m->steps[r]));
-    return list_actions(&shop, m);
+        SD_TRY(compile_step(&factory, &system->rules.at[r], &m->steps[r]));
+    return list_actions(&factory, m);
 }
 
-sd_status sd_dve_footprint(const sd_expr_context *shop, const sd_dve_step *step, sd_footprint *out) {
+sd_status sd_dve_footprint(const sd_expr_factory *factory, const sd_dve_step *step, sd_footprint *out) {
     const sd_dve_rule *rule = step->rule;
-    SD_TRY(sd_expr_footprint(shop->arena, step->effect_tree, out));
+    SD_TRY(sd_expr_footprint(factory->arena, step->effect_tree, out));
     for (size_t f = 0; rule->sends && f < rule->message.count; f++) {
         const sd_expr *value;
-        SD_TRY(sd_expr_fold(shop, rule->message.at[f], NULL, &value));
-        SD_TRY(sd_expr_footprint(shop->arena, value, out));
+        SD_TRY(sd_expr_fold(factory, rule->message.at[f], NULL, &value));
+        SD_TRY(sd_expr_footprint(factory->arena, value, out));
     }
     if (rule->channel && rule->channel->capacity) {
-        SD_TRY(sd_slots_add(shop->arena, &out->reads, rule->channel->variable.slot, 1));
-        SD_TRY(sd_slots_add(shop->arena, &out->writes, rule->channel->variable.slot, 1));
+        SD_TRY(sd_slots_add(factory->arena, &out->reads, rule->channel->variable.slot, 1));
+        SD_TRY(sd_slots_add(factory->arena, &out->writes, rule->channel->variable.slot, 1));
     }
-    return step->from == step->to ? SD_OK : sd_slots_add(shop->arena, &out->writes, step->slot, 1);
+    return step->from == step->to ? SD_OK : sd_slots_add(factory->arena, &out->writes, step->slot, 1);
 }
 
 sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out) {
@@ -168,7 +171,7 @@ sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper 
 
 /* ---- Running ---- */
 
-static inline sd_status relocate(sd_machine *machine, const sd_dve_step *step) {
+static inline sd_status change_location(sd_machine *machine, const sd_dve_step *step) {
     return step->from == step->to ? SD_OK : sd_machine_write(machine, step->slot, step->to);
 }
 
@@ -197,8 +200,8 @@ static inline sd_status finish(sd_dve_stepper *s, const sd_dve_step *step, uint3
 static inline sd_status move_alone(sd_dve_stepper *s, const sd_dve_step *step, size_t component, sd_error *err) {
     sd_moves *out = s->machine.moves;
     size_t first_write = out->writes.count;
-    if (step->manner == SD_DVE_COMPUTED) {
-        SD_TRY(relocate(&s->machine, step));
+    if (step->kind == SD_DVE_COMPUTED) {
+        SD_TRY(change_location(&s->machine, step));
         return finish(s, step, step->first_action, component, first_write, err);
     }
     SD_TRY(SD_RESERVE(out->arena, out->writes, step->fixed.count));
@@ -208,7 +211,7 @@ static inline sd_status move_alone(sd_dve_stepper *s, const sd_dve_step *step, s
     return add_move(s, step->first_action, component, first_write);
 }
 
-static sd_status compose(sd_dve_stepper *s, const sd_dve_step *sender, int32_t *message, sd_error *err) {
+static sd_status evaluate_message(sd_dve_stepper *s, const sd_dve_step *sender, int32_t *message, sd_error *err) {
     const sd_dve_symbol *channel = sender->rule->channel;
     for (uint32_t f = 0; f < channel->field_count; f++) {
         SD_TRY(sd_machine_run(&s->machine, sender->message[f], &message[f], err));
@@ -227,24 +230,26 @@ static sd_status use_buffer(sd_dve_stepper *s, const sd_dve_step *step, size_t c
     sd_machine *machine = &s->machine;
     const sd_tuple *held = sd_pool_at(m->buffers, (uint32_t)machine->state[channel->variable.slot]);
     uint32_t width = channel->field_count, next;
+    assert(held->count <= channel->capacity * width);
     if (held->count == (step->rule->sends ? channel->capacity * width : 0))
         return SD_OK;
 
     if (step->rule->sends) {
         memcpy(s->buffer, held->items, held->count * sizeof *s->buffer);
-        SD_TRY(compose(s, step, s->buffer + held->count, err));
+        SD_TRY(evaluate_message(s, step, s->buffer + held->count, err));
         SD_TRY(sd_pool_add(m->buffers, 0, s->buffer, held->count + width, &next));
     } else {
         memcpy(s->message, held->items, width * sizeof *s->message);
         SD_TRY(sd_pool_add(m->buffers, 0, held->items + width, held->count - width, &next));
     }
     size_t first_write = machine->moves->writes.count;
-    SD_TRY(relocate(machine, step));
+    SD_TRY(change_location(machine, step));
     SD_TRY(sd_machine_write(machine, channel->variable.slot, (int32_t)next));
     return finish(s, step, step->first_action, component, first_write, err);
 }
 
-static sd_status meet(sd_dve_stepper *s, const sd_dve_step *sender, size_t component, bool committed, sd_error *err) {
+static sd_status synchronise(sd_dve_stepper *s, const sd_dve_step *sender, size_t component, bool committed,
+                             sd_error *err) {
     const sd_dve_model *m = (const sd_dve_model *)s->base.model;
     sd_machine *machine = &s->machine;
     for (uint32_t a = sender->first_action; a < sender->first_action + sender->action_count; a++) {
@@ -259,9 +264,9 @@ static sd_status meet(sd_dve_stepper *s, const sd_dve_step *sender, size_t compo
         if (!enabled)
             continue;
         size_t first_write = machine->moves->writes.count;
-        SD_TRY(compose(s, sender, s->message, err));
-        SD_TRY(relocate(machine, sender));
-        SD_TRY(relocate(machine, receiver));
+        SD_TRY(evaluate_message(s, sender, s->message, err));
+        SD_TRY(change_location(machine, sender));
+        SD_TRY(change_location(machine, receiver));
         if (receiver->effect)
             SD_TRY(sd_machine_run(machine, receiver->effect, NULL, err));
         SD_TRY(finish(s, sender, a, component, first_write, err));
@@ -271,7 +276,7 @@ static sd_status meet(sd_dve_stepper *s, const sd_dve_step *sender, size_t compo
 
 static bool is_committed(const sd_dve_model *m, const int32_t *state) {
     for (size_t p = 0; p < m->system.processes.count; p++)
-        if (m->components[p].menus[state[m->components[p].slot]].committed)
+        if (m->components[p].locations[state[m->components[p].slot]].committed)
             return true;
     return false;
 }
@@ -282,9 +287,9 @@ static inline sd_status try_step(sd_dve_stepper *s, const sd_dve_step *step, siz
     SD_TRY(sd_machine_test(&s->machine, &step->guard, &enabled, err));
     if (!enabled)
         return SD_OK;
-    return step->manner == SD_DVE_RENDEZVOUS ? meet(s, step, component, committed, err)
-           : step->manner == SD_DVE_BUFFERED ? use_buffer(s, step, component, err)
-                                             : move_alone(s, step, component, err);
+    return step->kind == SD_DVE_RENDEZVOUS ? synchronise(s, step, component, committed, err)
+           : step->kind == SD_DVE_BUFFERED ? use_buffer(s, step, component, err)
+                                           : move_alone(s, step, component, err);
 }
 
 __attribute__((flatten)) sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
@@ -295,11 +300,11 @@ __attribute__((flatten)) sd_status sd_dve_moves(sd_stepper *stepper, const int32
     out->moves.count = out->writes.count = 0;
     sd_machine_enter(&s->machine, state, out);
     for (size_t p = 0; p < m->system.processes.count; p++) {
-        const sd_dve_menu *menu = &m->components[p].menus[state[m->components[p].slot]];
-        if (committed && !menu->committed)
+        const sd_dve_location *location = &m->components[p].locations[state[m->components[p].slot]];
+        if (committed && !location->committed)
             continue;
-        for (size_t i = 0; i < menu->steps.count; i++)
-            SD_TRY(try_step(s, &menu->steps.at[i], p, committed, err));
+        for (size_t i = 0; i < location->steps.count; i++)
+            SD_TRY(try_step(s, &location->steps.at[i], p, committed, err));
     }
     return SD_OK;
 }

@@ -4,13 +4,13 @@ enum { MAX_INSTRUCTIONS = 4 * SD_MAX_EXPR_SIZE };
 
 void sd_asm_refuse(sd_asm *c, const sd_expr *site, const char *cause) {
     if (c->status == SD_OK)
-        c->status = sd_fail_at(c->shop->err, SD_BAD_INPUT, site->span, "%s", cause);
+        c->status = sd_fail_at(c->factory->err, SD_BAD_INPUT, site->span, "%s", cause);
 }
 
 void sd_asm_emit(sd_asm *c, const sd_expr *site, sd_instruction instruction) {
     if (c->code.count == MAX_INSTRUCTIONS)
         sd_asm_refuse(c, site, "this expression is too large to compile");
-    if (instruction.opcode >= SD_DO_BOX_INT && !c->shop->pool)
+    if (instruction.opcode >= SD_DO_BOX_INT && !c->factory->pool)
         sd_asm_refuse(c, site, "a number is needed here");
     if (c->status == SD_OK)
         c->status = SD_PUSH(c->scratch, c->sites, site);
@@ -52,9 +52,9 @@ sd_status sd_asm_finish(const sd_asm *c, const sd_code **out) {
     SD_TRY(c->status);
 
     size_t count = c->code.count;
-    sd_code *code = sd_alloc(c->shop->arena, 1, sizeof *code + count * sizeof *code->instructions);
+    sd_code *code = sd_alloc(c->factory->arena, 1, sizeof *code + count * sizeof *code->instructions);
     const sd_expr **sites;
-    SD_TRY(code ? SD_NEW(c->shop->arena, sites, count) : SD_NO_MEMORY);
+    SD_TRY(code ? SD_NEW(c->factory->arena, sites, count) : SD_NO_MEMORY);
     for (size_t i = count; i--;) {
         code->instructions[i] = shortened(c->code.at[i], i, code->instructions);
         sites[i] = c->sites.at[i];

@@ -6,7 +6,7 @@
 
 /* The first failure is kept in `status`, and nothing is emitted after it. */
 typedef struct {
-    const sd_expr_context *shop;
+    const sd_expr_factory *factory;
     sd_arena *scratch;
     SD_VEC(sd_instruction) code;
     sd_exprs sites;

@@ -25,15 +25,15 @@ typedef struct {
     goal goal;
 } compiled;
 
-static sd_status plan(const sd_expr_context *shop, const sd_expr *e, bool wanted, goal *out);
+static sd_status plan(const sd_expr_factory *factory, const sd_expr *e, bool wanted, goal *out);
 
-static sd_status plan_parts(const sd_expr_context *shop, const sd_expr *const *parts, uint32_t count, uint32_t needed,
-                            bool wanted, goal *out) {
+static sd_status plan_parts(const sd_expr_factory *factory, const sd_expr *const *parts, uint32_t count,
+                            uint32_t needed, bool wanted, goal *out) {
     goal *goals;
-    SD_TRY(SD_NEW(shop->arena, goals, count));
+    SD_TRY(SD_NEW(factory->arena, goals, count));
     *out = (goal){.parts = goals, .part_count = count, .needed = needed};
     for (uint32_t i = 0; i < count; i++)
-        SD_TRY(plan(shop, parts[i], wanted, &goals[i]));
+        SD_TRY(plan(factory, parts[i], wanted, &goals[i]));
     return SD_OK;
 }
 
@@ -47,47 +47,48 @@ static bool find_summands(const sd_expr *e, const sd_expr **summands, uint32_t *
     return true;
 }
 
-__attribute__((noinline)) static sd_status plan_comparison(const sd_expr_context *shop, const sd_expr *e, bool wanted,
-                                                           goal *out) {
+__attribute__((noinline)) static sd_status plan_comparison(const sd_expr_factory *factory, const sd_expr *e,
+                                                           bool wanted, goal *out) {
     const sd_expr *left = e->operands[0], *right = e->operands[1], *summands[MAX_COUNTED];
     int32_t orders = sd_orders_of(e->op) ^ (wanted ? 0 : SD_ANY_ORDER);
     uint32_t count = 0;
-    if (!shop->pool && !(orders & SD_BELOW) && right->op == SD_OP_CONSTANT && find_summands(left, summands, &count)) {
+    if (!factory->pool && !(orders & SD_BELOW) && right->op == SD_OP_CONSTANT &&
+        find_summands(left, summands, &count)) {
         int64_t needed = (int64_t)right->value + !(orders & SD_EQUAL);
         if (needed >= 1 && needed <= count)
-            return plan_parts(shop, summands, count, (uint32_t)needed, true, out);
+            return plan_parts(factory, summands, count, (uint32_t)needed, true, out);
     }
-    if (shop->pool && e->op >= SD_OP_EQUAL && left->type != SD_TYPE_INT && right->type != SD_TYPE_INT)
+    if (factory->pool && e->op >= SD_OP_EQUAL && left->type != SD_TYPE_INT && right->type != SD_TYPE_INT)
         return SD_OK;
     out->strict = !(orders & SD_EQUAL);
-    SD_TRY(sd_compile(shop, left, SD_TYPE_INT, &out->sides[0]));
-    return sd_compile(shop, right, SD_TYPE_INT, &out->sides[1]);
+    SD_TRY(sd_compile(factory, left, SD_TYPE_INT, &out->sides[0]));
+    return sd_compile(factory, right, SD_TYPE_INT, &out->sides[1]);
 }
 
-static sd_status plan(const sd_expr_context *shop, const sd_expr *e, bool wanted, goal *out) {
+static sd_status plan(const sd_expr_factory *factory, const sd_expr *e, bool wanted, goal *out) {
     if (e->op == SD_OP_NOT)
-        return plan(shop, e->operands[0], !wanted, out);
+        return plan(factory, e->operands[0], !wanted, out);
     if ((e->op == SD_OP_AND || e->op == SD_OP_OR) && e->count)
-        return plan_parts(shop, e->operands, e->count, (e->op == SD_OP_AND) == wanted ? e->count : 1, wanted, out);
+        return plan_parts(factory, e->operands, e->count, (e->op == SD_OP_AND) == wanted ? e->count : 1, wanted, out);
     *out = (goal){.wanted = wanted, .location = e->op == SD_OP_AT && wanted && e->distances ? e : NULL};
     if (sd_op_compares(e->op))
-        SD_TRY(plan_comparison(shop, e, wanted, out));
-    return out->parts ? SD_OK : sd_compile(shop, e, SD_TYPE_BOOL, &out->test);
+        SD_TRY(plan_comparison(factory, e, wanted, out));
+    return out->parts ? SD_OK : sd_compile(factory, e, SD_TYPE_BOOL, &out->test);
 }
 
-sd_status sd_atom_compile(const sd_expr_context *shop, const sd_expr *expr, sd_atom *out) {
+sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_atom *out) {
     sd_footprint footprint = {0};
     compiled *atom;
-    SD_TRY(sd_expr_fold(shop, expr, NULL, &expr));
-    SD_TRY(sd_expr_footprint(shop->arena, expr, &footprint));
+    SD_TRY(sd_expr_fold(factory, expr, NULL, &expr));
+    SD_TRY(sd_expr_footprint(factory->arena, expr, &footprint));
     if (footprint.writes.count)
-        return sd_fail_at(shop->err, SD_BAD_INPUT, expr->span, "a property cannot change a variable");
-    SD_TRY(SD_NEW(shop->arena, atom, 1));
+        return sd_fail_at(factory->err, SD_BAD_INPUT, expr->span, "a property cannot change a variable");
+    SD_TRY(SD_NEW(factory->arena, atom, 1));
     atom->tree = expr;
     atom->type = expr->type == SD_TYPE_NONE ? SD_TYPE_BOOL : expr->type;
-    SD_TRY(sd_compile(shop, expr, atom->type, &atom->value));
+    SD_TRY(sd_compile(factory, expr, atom->type, &atom->value));
     *out = (sd_atom){.code = atom, .reads = footprint.reads.at, .read_count = (uint32_t)footprint.reads.count};
-    return plan(shop, expr, true, &atom->goal);
+    return plan(factory, expr, true, &atom->goal);
 }
 
 const sd_expr *sd_atom_tree(const sd_atom *atom) {

@@ -5,7 +5,7 @@
 #include "lang/expr/machine.h"
 
 /* Refuses an expression that writes to the state. */
-sd_status sd_atom_compile(const sd_expr_context *shop, const sd_expr *expr, sd_atom *out);
+sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_atom *out);
 /* The folded tree of an atom made here. */
 const sd_expr *sd_atom_tree(const sd_atom *atom);
 

@@ -4,7 +4,7 @@
 static bool is_constant(sd_asm *c, const sd_expr *e, sd_type type, int32_t *word) {
     bool known = false;
     if (c->status == SD_OK)
-        c->status = sd_constant_word(c->shop->pool, e, type, &known, word);
+        c->status = sd_constant_word(c->factory->pool, e, type, &known, word);
     return known;
 }
 
@@ -35,7 +35,7 @@ static int32_t pair(sd_asm *c, const sd_expr *left, const sd_expr *right, sd_typ
 
 /* Without a pool a boolean is already an int; an int that is wanted as a condition never gets here. */
 static void convert(sd_asm *c, const sd_expr *site, sd_type from, sd_type to) {
-    if (to == SD_TYPE_NONE || from == to || (!c->shop->pool && from == SD_TYPE_BOOL))
+    if (to == SD_TYPE_NONE || from == to || (!c->factory->pool && from == SD_TYPE_BOOL))
         return;
     if (from != SD_TYPE_ANY)
         sd_asm_emit(c, site, (sd_instruction){.opcode = from == SD_TYPE_INT ? SD_DO_BOX_INT : SD_DO_BOX_BOOL});
@@ -123,14 +123,14 @@ static void branch(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
     uint32_t used = c->used;
     int32_t flip = when ? 0 : SD_ANY_ORDER, differ = SD_BELOW | SD_ABOVE;
     if (!makes_jumps(e))
-        compare_constant(c, e, c->shop->pool ? SD_TYPE_BOOL : SD_TYPE_INT, differ ^ flip, 0, to);
+        compare_constant(c, e, c->factory->pool ? SD_TYPE_BOOL : SD_TYPE_INT, differ ^ flip, 0, to);
     else if (e->op == SD_OP_AT)
         JUMP(c, e, to, JUMP_AT_IN, .at = (int32_t)e->variable->slot, .value = e->value + !when,
              .limit = when ? 0 : UINT32_MAX - 1);
     else if (e->op == SD_OP_NOT)
         branch(c, e->operands[0], !when, to);
     else if (sd_op_compares(e->op))
-        compare(c, e, sd_compared_type(c->shop->pool, e), sd_orders_of(e->op) ^ flip, to);
+        compare(c, e, sd_compared_type(c->factory->pool, e), sd_orders_of(e->op) ^ flip, to);
     else if (e->op == SD_OP_XOR)
         compare(c, e, SD_TYPE_BOOL, differ ^ flip, to);
     else if (e->op == SD_OP_ALL || e->op == SD_OP_SOME)
@@ -362,7 +362,7 @@ static void value(sd_asm *c, const sd_expr *e, sd_type type) {
         control(c, e, type);
     } else if (type != SD_TYPE_NONE && is_constant(c, e, type, &word)) {
         EMIT(c, e, CONSTANT, .value = word);
-    } else if (type == SD_TYPE_BOOL && e->type == SD_TYPE_INT && !c->shop->pool) {
+    } else if (type == SD_TYPE_BOOL && e->type == SD_TYPE_INT && !c->factory->pool) {
         truth(c, e);
     } else {
         own_value(c, e);
@@ -371,10 +371,10 @@ static void value(sd_asm *c, const sd_expr *e, sd_type type) {
     c->used = used;
 }
 
-sd_status sd_compile(const sd_expr_context *shop, const sd_expr *expr, sd_type result, const sd_code **out) {
+sd_status sd_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_type result, const sd_code **out) {
     SD_SCRATCH(scratch);
-    SD_TRY(sd_expr_fold(shop, expr, NULL, &expr));
-    sd_asm c = {.shop = shop, .scratch = &scratch, .used = expr->locals};
+    SD_TRY(sd_expr_fold(factory, expr, NULL, &expr));
+    sd_asm c = {.factory = factory, .scratch = &scratch, .used = expr->locals};
     if (expr->locals)
         EMIT(&c, expr, CONSTANT, .value = 0);
     for (uint32_t local = 0; local < expr->locals; local++)
@@ -388,11 +388,11 @@ static bool returns(const sd_instruction *i, int32_t word) {
     return i->opcode == SD_DO_RETURN_CONSTANT && i->value == word;
 }
 
-sd_status sd_compile_guard(const sd_expr_context *shop, const sd_expr *condition, sd_guard *out) {
+sd_status sd_compile_guard(const sd_expr_factory *factory, const sd_expr *condition, sd_guard *out) {
     *out = (sd_guard){.at = -1, .limit = UINT32_MAX};
     if (!condition)
         return SD_OK;
-    SD_TRY(sd_compile(shop, condition, SD_TYPE_BOOL, &out->code));
+    SD_TRY(sd_compile(factory, condition, SD_TYPE_BOOL, &out->code));
     const sd_instruction *first = out->code->instructions;
     if (first->opcode == SD_DO_JUMP_AT_IN && first->limit < UINT32_MAX && returns(first + first->target, false))
         *out = (sd_guard){first->at, (uint32_t)first->value + first->limit + 1, UINT32_MAX - first->limit - 1,

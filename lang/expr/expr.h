@@ -115,7 +115,7 @@ typedef struct {
     sd_arena *arena;
     sd_pool *pool;
     sd_error *err;
-} sd_expr_context;
+} sd_expr_factory;
 
 static inline bool sd_op_compares(sd_op op) {
     return op >= SD_OP_LESS && op <= SD_OP_NOT_EQUAL;
@@ -139,16 +139,19 @@ uint32_t sd_expr_slot(const sd_expr *expr);
 
 /* Copies `shape` and its list of operands, and works out the type (but for a constant's). Fails past the limits, and
  * where a place is needed and something else stands. Nothing is folded. */
-sd_status sd_expr_new(const sd_expr_context *shop, sd_expr shape, const sd_expr **out);
-sd_status sd_expr_constant(const sd_expr_context *shop, sd_type type, int32_t value, sd_span span, const sd_expr **out);
-sd_status sd_expr_variable(const sd_expr_context *shop, const sd_variable *variable, sd_span span, const sd_expr **out);
+sd_status sd_expr_new(const sd_expr_factory *factory, sd_expr shape, const sd_expr **out);
+sd_status sd_expr_constant(const sd_expr_factory *factory, sd_type type, int32_t value, sd_span span,
+                           const sd_expr **out);
+sd_status sd_expr_variable(const sd_expr_factory *factory, const sd_variable *variable, sd_span span,
+                           const sd_expr **out);
 /* An operator with one operand, if `right` is NULL, or two. `out` may be where an operand came from. */
-sd_status sd_expr_apply(const sd_expr_context *shop, sd_op op, const sd_expr *left, const sd_expr *right, sd_span span,
-                        const sd_expr **out);
+sd_status sd_expr_apply(const sd_expr_factory *factory, sd_op op, const sd_expr *left, const sd_expr *right,
+                        sd_span span, const sd_expr **out);
 
 /* A tree that does the same, with the parameters' values put in (unless NULL) and constant operations done. One that
  * would fail is left for the run, which may never reach it. */
-sd_status sd_expr_fold(const sd_expr_context *shop, const sd_expr *expr, const sd_any *parameters, const sd_expr **out);
+sd_status sd_expr_fold(const sd_expr_factory *factory, const sd_expr *expr, const sd_any *parameters,
+                       const sd_expr **out);
 
 /* Appends tokens with one blank between them, and the same brackets however the source had them. The variables of
  * process `owner` (which may be NULL) go without its name. */

@@ -43,54 +43,54 @@ typedef struct {
 } outcome;
 
 /* Whether all the operands are constants of this type, and which. */
-static sd_status constant_operands(const sd_expr_context *shop, const sd_expr *e, sd_type type, bool *known,
+static sd_status constant_operands(const sd_expr_factory *factory, const sd_expr *e, sd_type type, bool *known,
                                    int32_t *words) {
     *known = true;
     for (uint32_t i = 0; i < e->count && *known; i++)
-        SD_TRY(sd_constant_word(shop->pool, e->operands[i], type, known, &words[i]));
+        SD_TRY(sd_constant_word(factory->pool, e->operands[i], type, known, &words[i]));
     return SD_OK;
 }
 
-static sd_status fold_operator(const sd_expr_context *shop, const sd_expr *e, outcome *out) {
+static sd_status fold_operator(const sd_expr_factory *factory, const sd_expr *e, outcome *out) {
     int32_t words[2] = {0};
-    SD_TRY(constant_operands(shop, e, sd_op_compares(e->op) ? sd_compared_type(shop->pool, e) : e->type, &out->known,
-                             words));
-    out->known = out->known && sd_op_result(e->op, words[0], words[1], shop->pool != NULL, &out->word);
+    SD_TRY(constant_operands(factory, e, sd_op_compares(e->op) ? sd_compared_type(factory->pool, e) : e->type,
+                             &out->known, words));
+    out->known = out->known && sd_op_result(e->op, words[0], words[1], factory->pool != NULL, &out->word);
     return SD_OK;
 }
 
-static void fold_index(const sd_expr_context *shop, const sd_expr *array, const sd_expr *index, outcome *out) {
+static void fold_index(const sd_expr_factory *factory, const sd_expr *array, const sd_expr *index, outcome *out) {
     if (array->op != SD_OP_CONSTANT || array->type != SD_TYPE_ANY || index->op != SD_OP_CONSTANT)
         return;
-    const sd_tuple *tuple = sd_any_as_tuple(shop->pool, array->value);
+    const sd_tuple *tuple = sd_any_as_tuple(factory->pool, array->value);
     if (tuple && tuple->tag == SD_TAG_ARRAY && index->type == SD_TYPE_INT && (uint32_t)index->value < tuple->count)
         *out = (outcome){true, tuple->items[index->value]};
 }
 
 /* Kept out of line, so that its sd_error is not on the stack at every level of the recursion. */
-__attribute__((noinline)) static sd_status fold_list(const sd_expr_context *shop, const sd_expr *e, outcome *out) {
+__attribute__((noinline)) static sd_status fold_list(const sd_expr_factory *factory, const sd_expr *e, outcome *out) {
     SD_SCRATCH(scratch);
     sd_any *words;
     SD_TRY(SD_NEW(&scratch, words, e->count));
-    SD_TRY(constant_operands(shop, e, SD_TYPE_ANY, &out->known, words));
+    SD_TRY(constant_operands(factory, e, SD_TYPE_ANY, &out->known, words));
     if (!out->known)
         return SD_OK;
     if (e->op == SD_OP_ARRAY)
-        return sd_any_tuple(shop->pool, SD_TAG_ARRAY, words, e->count, &out->word);
+        return sd_any_tuple(factory->pool, SD_TAG_ARRAY, words, e->count, &out->word);
     sd_error ignored;
-    sd_call call = {shop->pool, &scratch, words, e->count, 0, &ignored};
+    sd_call call = {factory->pool, &scratch, words, e->count, 0, &ignored};
     sd_status status = e->native->run(&call);
     *out = (outcome){status == SD_OK, call.result};
     return status == SD_NO_MEMORY ? status : SD_OK;
 }
 
 /* Drops the operands that cannot matter. */
-static sd_status fold_junction(const sd_expr_context *shop, sd_expr *e, const sd_expr **operands, outcome *out) {
+static sd_status fold_junction(const sd_expr_factory *factory, sd_expr *e, const sd_expr **operands, outcome *out) {
     int32_t decisive = e->op == SD_OP_OR;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < e->count; i++) {
         outcome operand;
-        SD_TRY(sd_constant_word(shop->pool, operands[i], SD_TYPE_BOOL, &operand.known, &operand.word));
+        SD_TRY(sd_constant_word(factory->pool, operands[i], SD_TYPE_BOOL, &operand.known, &operand.word));
         if (operand.known && operand.word != decisive)
             continue;
         if (operand.known && !kept) {
@@ -107,22 +107,22 @@ static sd_status fold_junction(const sd_expr_context *shop, sd_expr *e, const sd
 }
 
 /* `e` has folded operands, which may be overwritten. */
-static sd_status settle(const sd_expr_context *shop, sd_expr *e, const sd_expr **operands, outcome *out) {
+static sd_status settle(const sd_expr_factory *factory, sd_expr *e, const sd_expr **operands, outcome *out) {
     if (e->op == SD_OP_AND || e->op == SD_OP_OR)
-        return fold_junction(shop, e, operands, out);
+        return fold_junction(factory, e, operands, out);
     if (e->op >= SD_OP_NEGATE && e->op <= SD_OP_IMPLY)
-        return fold_operator(shop, e, out);
-    if (shop->pool && (e->op == SD_OP_ARRAY || e->op == SD_OP_CALL))
-        return fold_list(shop, e, out);
+        return fold_operator(factory, e, out);
+    if (factory->pool && (e->op == SD_OP_ARRAY || e->op == SD_OP_CALL))
+        return fold_list(factory, e, out);
     if (e->op == SD_OP_INDEX)
-        fold_index(shop, operands[0], operands[1], out);
+        fold_index(factory, operands[0], operands[1], out);
     return SD_OK;
 }
 
-sd_status sd_expr_fold(const sd_expr_context *shop, const sd_expr *expr, const sd_any *parameters,
+sd_status sd_expr_fold(const sd_expr_factory *factory, const sd_expr *expr, const sd_any *parameters,
                        const sd_expr **out) {
     if (expr->op == SD_OP_PARAMETER && parameters)
-        return sd_expr_constant(shop, expr->type, parameters[expr->value], expr->span, out);
+        return sd_expr_constant(factory, expr->type, parameters[expr->value], expr->span, out);
     if (expr->op < SD_OP_INDEX) {
         *out = expr;
         return SD_OK;
@@ -134,7 +134,7 @@ sd_status sd_expr_fold(const sd_expr_context *shop, const sd_expr *expr, const s
         SD_TRY(SD_NEW(&scratch, operands, expr->count));
     bool changed = false;
     for (uint32_t i = 0; i < expr->count; i++) {
-        SD_TRY(sd_expr_fold(shop, expr->operands[i], parameters, &operands[i]));
+        SD_TRY(sd_expr_fold(factory, expr->operands[i], parameters, &operands[i]));
         changed |= operands[i] != expr->operands[i];
     }
     sd_expr shape = *expr;
@@ -142,17 +142,17 @@ sd_status sd_expr_fold(const sd_expr_context *shop, const sd_expr *expr, const s
 
     outcome result = {0};
     if (expr->op == SD_OP_IF && expr->count) {
-        SD_TRY(sd_constant_word(shop->pool, operands[0], SD_TYPE_BOOL, &result.known, &result.word));
+        SD_TRY(sd_constant_word(factory->pool, operands[0], SD_TYPE_BOOL, &result.known, &result.word));
         if (result.known && !result.word && expr->count < 3)
-            return sd_expr_new(shop, (sd_expr){.op = SD_OP_BLOCK, .span = expr->span}, out);
+            return sd_expr_new(factory, (sd_expr){.op = SD_OP_BLOCK, .span = expr->span}, out);
         if (result.known) {
             *out = operands[result.word ? 1 : 2];
             return SD_OK;
         }
     }
-    SD_TRY(settle(shop, &shape, operands, &result));
+    SD_TRY(settle(factory, &shape, operands, &result));
     if (result.known)
-        return sd_expr_constant(shop, expr->type, result.word, expr->span, out);
+        return sd_expr_constant(factory, expr->type, result.word, expr->span, out);
     *out = expr;
-    return changed || shape.count != expr->count ? sd_expr_new(shop, shape, out) : SD_OK;
+    return changed || shape.count != expr->count ? sd_expr_new(factory, shape, out) : SD_OK;
 }

@@ -227,26 +227,27 @@ static const sd_expr *first_variable(const sd_expr *e) {
     return e;
 }
 
-sd_status sd_expr_value(const sd_expr_context *shop, const sd_expr *expr, const sd_any *parameters, sd_type result,
+sd_status sd_expr_value(const sd_expr_factory *factory, const sd_expr *expr, const sd_any *parameters, sd_type result,
                         int32_t *out) {
     SD_SCRATCH(scratch);
-    sd_expr_context temporary = {&scratch, shop->pool, shop->err};
+    sd_expr_factory temporary = {&scratch, factory->pool, factory->err};
     bool known;
     SD_TRY(sd_expr_fold(&temporary, expr, parameters, &expr));
-    SD_TRY(sd_constant_word(shop->pool, expr, result, &known, out));
+    SD_TRY(sd_constant_word(factory->pool, expr, result, &known, out));
     if (known)
         return SD_OK;
     if (expr->has_state) {
         expr = first_variable(expr);
-        return sd_fail_at(shop->err, SD_BAD_INPUT, expr->span, "a constant is needed here, but '%s' is not one",
+        return sd_fail_at(factory->err, SD_BAD_INPUT, expr->span, "a constant is needed here, but '%s' is not one",
                           expr->variable->name);
     }
     if (expr->has_parameters)
-        return sd_fail_at(shop->err, SD_BAD_INPUT, expr->span, "a constant is needed here, but this has a parameter");
+        return sd_fail_at(factory->err, SD_BAD_INPUT, expr->span,
+                          "a constant is needed here, but this has a parameter");
     const sd_code *code;
     sd_machine machine;
     SD_TRY(sd_compile(&temporary, expr, result, &code));
-    SD_TRY(sd_machine_new(&scratch, shop->pool, 0, &machine));
-    sd_status status = sd_machine_run(&machine, code, out, shop->err);
+    SD_TRY(sd_machine_new(&scratch, factory->pool, 0, &machine));
+    sd_status status = sd_machine_run(&machine, code, out, factory->err);
     return status == SD_RUN_ERROR ? SD_BAD_INPUT : status;
 }

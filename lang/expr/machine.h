@@ -14,7 +14,7 @@ enum { SD_MAX_LOOP_ROUNDS = 10 * 1000 * 1000 };
 typedef struct sd_code sd_code;
 
 /* Folds and compiles. A run gives a word of type `result`: SD_TYPE_BOOL for a guard, SD_TYPE_NONE for an effect. */
-sd_status sd_compile(const sd_expr_context *shop, const sd_expr *expr, sd_type result, const sd_code **out);
+sd_status sd_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_type result, const sd_code **out);
 
 /* Most guards begin by comparing a slot with a constant, and many end there. That much is tested without a run. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 } sd_guard;
 
 /* A NULL condition always holds. */
-sd_status sd_compile_guard(const sd_expr_context *shop, const sd_expr *condition, sd_guard *out);
+sd_status sd_compile_guard(const sd_expr_factory *factory, const sd_expr *condition, sd_guard *out);
 
 typedef struct {
     int32_t *slots;           /* the entered state, with the writes not yet undone; working space lies before it */
@@ -62,7 +62,7 @@ static inline void sd_machine_undo(sd_machine *machine, size_t first_write) {
 
 /* The value of a tree without variables, as a word of type `result`. `parameters` may be NULL if it has none.
  * SD_BAD_INPUT if it mentions a variable or fails. Quick when folding settles it. */
-sd_status sd_expr_value(const sd_expr_context *shop, const sd_expr *expr, const sd_any *parameters, sd_type result,
+sd_status sd_expr_value(const sd_expr_factory *factory, const sd_expr *expr, const sd_any *parameters, sd_type result,
                         int32_t *out);
 
 #endif

@@ -57,20 +57,20 @@ static sd_status parse_operand(sd_parser *p, const sd_expr **out) {
     if (unary) {
         p->tokens.next++;
         SD_TRY(parse_level(p, UNARY, out));
-        return sd_expr_apply(&p->shop, unary->op, *out, NULL, first->span, out);
+        return sd_expr_apply(&p->factory, unary->op, *out, NULL, first->span, out);
     }
     if (sd_accept(&p->tokens, "(")) {
         SD_TRY(sd_parse_expression(p, out));
         return sd_expect(&p->tokens, ")");
     }
     if (sd_accept(&p->tokens, "true") || sd_accept(&p->tokens, "false"))
-        return sd_expr_constant(&p->shop, SD_TYPE_INT, sd_token_is(first, "true"), first->span, out);
+        return sd_expr_constant(&p->factory, SD_TYPE_INT, sd_token_is(first, "true"), first->span, out);
     if (first->kind != SD_TOKEN_NUMBER)
         return p->resolve(p, out);
     if (first->number > INT32_MAX)
-        return sd_fail_at(p->shop.err, SD_BAD_INPUT, first->span, "this number does not fit in 32 bits");
+        return sd_fail_at(p->factory.err, SD_BAD_INPUT, first->span, "this number does not fit in 32 bits");
     p->tokens.next++;
-    return sd_expr_constant(&p->shop, SD_TYPE_INT, (int32_t)first->number, first->span, out);
+    return sd_expr_constant(&p->factory, SD_TYPE_INT, (int32_t)first->number, first->span, out);
 }
 
 /* Takes in the next operator and its right side. A run of `&&`, or of `||`, becomes one node however long it is. */
@@ -88,7 +88,7 @@ static sd_status parse_infix(sd_parser *p, const notation *infix, const sd_expr 
         next = operator_at(p->tokens.next, false);
     } while ((infix->op == SD_OP_AND || infix->op == SD_OP_OR) && next && next->op == infix->op);
     sd_expr shape = {.op = infix->op, .operands = operands.at, .count = (uint32_t)operands.count, .span = span};
-    return sd_expr_new(&p->shop, shape, left);
+    return sd_expr_new(&p->factory, shape, left);
 }
 
 static sd_status parse_level(sd_parser *p, int level, const sd_expr **out) {
@@ -105,7 +105,7 @@ sd_status sd_parse_expression(sd_parser *parser, const sd_expr **out) {
 }
 
 sd_status sd_parse_source(sd_parser *parser, const sd_source *source, const sd_expr **out) {
-    SD_TRY(sd_lex(parser->shop.arena, source, sd_expr_symbols, &parser->tokens, parser->shop.err));
+    SD_TRY(sd_lex(parser->factory.arena, source, sd_expr_symbols, &parser->tokens, parser->factory.err));
     SD_TRY(sd_parse_expression(parser, out));
     return parser->tokens.next->kind == SD_TOKEN_END ? SD_OK : sd_unexpected(&parser->tokens, "an operator");
 }

@@ -10,7 +10,7 @@ extern const char *const sd_expr_symbols[];
 
 typedef struct sd_parser {
     sd_tokens tokens;
-    sd_expr_context shop;
+    sd_expr_factory factory;
     /* Called where an operand starts with anything but a number, `true`, `false`, a bracket or a unary operator. It
      * passes the operand's tokens (`x`, `P.busy`, `a[i]` by way of sd_parse_expression, a string) or fails. */
     sd_status (*resolve)(struct sd_parser *parser, const sd_expr **out);

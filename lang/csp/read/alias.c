@@ -6,7 +6,7 @@
 enum { MAX_NAMES = 64 }; /* further names keep values of their own */
 
 typedef struct {
-    const sd_expr_context *shop;
+    const sd_expr_factory *factory;
     const sd_expr *names[MAX_NAMES];
     uint32_t count, first_local;
 } sharing;
@@ -49,21 +49,21 @@ static bool changes_contents(const sharing *s, const sd_expr *expr) {
 /* Local i holds the storage of name i; the two after them hold the newest storage, and a statement's value. */
 static sd_status local(const sharing *s, uint32_t i, const sd_expr **out) {
     sd_expr shape = {.op = SD_OP_LOCAL, .value = (int32_t)(s->first_local + i), .name = "storage"};
-    return sd_expr_new(s->shop, shape, out);
+    return sd_expr_new(s->factory, shape, out);
 }
 
 static sd_status add_assignment(const sharing *s, uint32_t i, const sd_expr *value, sd_exprs *block) {
     const sd_expr *place;
     SD_TRY(local(s, i, &place));
-    SD_TRY(sd_expr_apply(s->shop, SD_OP_ASSIGN, place, value, value->span, &value));
-    return SD_PUSH(s->shop->arena, *block, value);
+    SD_TRY(sd_expr_apply(s->factory, SD_OP_ASSIGN, place, value, value->span, &value));
+    return SD_PUSH(s->factory->arena, *block, value);
 }
 
 static sd_status add_new_storage(const sharing *s, uint32_t i, sd_exprs *block) {
     const sd_expr *newest, *value;
     SD_TRY(local(s, s->count, &newest));
-    SD_TRY(sd_expr_constant(s->shop, SD_TYPE_INT, 1, newest->span, &value));
-    SD_TRY(sd_expr_apply(s->shop, SD_OP_ADD, newest, value, newest->span, &value));
+    SD_TRY(sd_expr_constant(s->factory, SD_TYPE_INT, 1, newest->span, &value));
+    SD_TRY(sd_expr_apply(s->factory, SD_OP_ADD, newest, value, newest->span, &value));
     SD_TRY(add_assignment(s, s->count, value, block));
     return add_assignment(s, i, newest, block);
 }
@@ -75,17 +75,17 @@ static sd_status add_copies(const sharing *s, uint32_t changed, sd_span span, sd
             continue;
         SD_TRY(local(s, i, &theirs));
         SD_TRY(local(s, changed, &ours));
-        SD_TRY(sd_expr_apply(s->shop, SD_OP_EQUAL, theirs, ours, span, &test));
-        SD_TRY(sd_expr_apply(s->shop, SD_OP_ASSIGN, s->names[i], s->names[changed], span, &copy));
-        SD_TRY(sd_expr_apply(s->shop, SD_OP_IF, test, copy, span, &copy));
-        SD_TRY(SD_PUSH(s->shop->arena, *block, copy));
+        SD_TRY(sd_expr_apply(s->factory, SD_OP_EQUAL, theirs, ours, span, &test));
+        SD_TRY(sd_expr_apply(s->factory, SD_OP_ASSIGN, s->names[i], s->names[changed], span, &copy));
+        SD_TRY(sd_expr_apply(s->factory, SD_OP_IF, test, copy, span, &copy));
+        SD_TRY(SD_PUSH(s->factory->arena, *block, copy));
     }
     return SD_OK;
 }
 
 static sd_status finish_block(const sharing *s, const sd_exprs *block, sd_span span, const sd_expr **out) {
     sd_expr shape = {.op = SD_OP_BLOCK, .operands = block->at, .count = (uint32_t)block->count, .span = span};
-    return sd_expr_new(s->shop, shape, out);
+    return sd_expr_new(s->factory, shape, out);
 }
 
 static sd_status rewrite(const sharing *s, const sd_expr *expr, const sd_expr **out) {
@@ -93,12 +93,12 @@ static sd_status rewrite(const sharing *s, const sd_expr *expr, const sd_expr **
     if (!expr->has_effect)
         return SD_OK;
     const sd_expr **operands, *value;
-    SD_TRY(SD_NEW(s->shop->arena, operands, expr->count));
+    SD_TRY(SD_NEW(s->factory->arena, operands, expr->count));
     for (uint32_t i = 0; i < expr->count; i++)
         SD_TRY(rewrite(s, expr->operands[i], &operands[i]));
     sd_expr shape = *expr;
     shape.operands = operands;
-    SD_TRY(sd_expr_new(s->shop, shape, out));
+    SD_TRY(sd_expr_new(s->factory, shape, out));
 
     uint32_t changed = find_name(s, changed_by(expr));
     uint32_t assigned = expr->op == SD_OP_ASSIGN ? find_name(s, expr->operands[0]) : SD_NONE;
@@ -115,12 +115,12 @@ static sd_status rewrite(const sharing *s, const sd_expr *expr, const sd_expr **
         SD_TRY(add_assignment(s, assigned, value, &block));
     }
     SD_TRY(local(s, s->count + 1, &value));
-    SD_TRY(SD_PUSH(s->shop->arena, block, value));
+    SD_TRY(SD_PUSH(s->factory->arena, block, value));
     return finish_block(s, &block, expr->span, out);
 }
 
-sd_status sd_csp_share_storage(const sd_expr_context *shop, const sd_expr *program, const sd_expr **out) {
-    sharing s = {.shop = shop, .first_local = program->locals};
+sd_status sd_csp_share_storage(const sd_expr_factory *factory, const sd_expr *program, const sd_expr **out) {
+    sharing s = {.factory = factory, .first_local = program->locals};
     *out = program;
     collect_names(&s, program);
     if (!changes_contents(&s, program))
@@ -129,6 +129,6 @@ sd_status sd_csp_share_storage(const sd_expr_context *shop, const sd_expr *progr
     for (uint32_t i = 0; i < s.count; i++)
         SD_TRY(add_new_storage(&s, i, &block));
     SD_TRY(rewrite(&s, program, out));
-    SD_TRY(SD_PUSH(shop->arena, block, *out));
+    SD_TRY(SD_PUSH(factory->arena, block, *out));
     return finish_block(&s, &block, program->span, out);
 }

@@ -24,14 +24,14 @@ static sd_status spell(sd_arena *arena, const sd_token *first, const sd_token *e
 static sd_status spell_reference(csp_parser *parser, const char **out) {
     csp_node *reference;
     SD_TRY(sd_csp_parse_reference(parser, &reference));
-    return spell(parser->shop.arena, reference->first, reference->end, out);
+    return spell(parser->factory.arena, reference->first, reference->end, out);
 }
 
 static sd_status spell_expression(csp_parser *parser, const char **out) {
     const sd_token *first = csp_next(parser);
     csp_node holder = {0};
     SD_TRY(sd_csp_parse_operand(parser, &holder));
-    return spell(parser->shop.arena, first, csp_next(parser), out);
+    return spell(parser->factory.arena, first, csp_next(parser), out);
 }
 
 /* reaches: expression ["with" ("min" | "max") "(" expression ")"] */
@@ -81,7 +81,7 @@ static sd_status parse_formula(csp_parser *parser, sd_property *property) {
     const sd_token *last = parser->end - 1;
     const char *start = start_of(first),
                *end = start_of(last) + strlen(last->text) + (last->kind == SD_TOKEN_STRING ? 2 : 0);
-    property->argument = sd_copy_text(parser->shop.arena, start, (size_t)(end - start));
+    property->argument = sd_copy_text(parser->factory.arena, start, (size_t)(end - start));
     return property->argument ? SD_OK : SD_NO_MEMORY;
 }
 
@@ -109,7 +109,7 @@ static sd_status parse_property(csp_parser *parser, sd_property *property) {
     sd_suggest(&suggestion, "reaches");
     sd_suggest(&suggestion, "refines");
     sd_error_unexpected(&parser->tokens, "a property, such as 'deadlockfree', 'reaches', 'refines' or '|='");
-    sd_error_suggest(parser->shop.err, &suggestion);
+    sd_error_suggest(parser->factory.err, &suggestion);
     return SD_BAD_INPUT;
 }
 
@@ -119,8 +119,8 @@ sd_status sd_csp_parse_assertion(csp_parser *parser) {
     SD_TRY(spell_reference(parser, &property.process));
     const sd_token *first = csp_next(parser);
     SD_TRY(parse_property(parser, &property));
-    SD_TRY(spell(parser->shop.arena, first, csp_next(parser), &property.text));
-    return SD_PUSH(parser->shop.arena, parser->spec->assertions, property);
+    SD_TRY(spell(parser->factory.arena, first, csp_next(parser), &property.text));
+    return SD_PUSH(parser->factory.arena, parser->spec->assertions, property);
 }
 
 static bool is_event(const csp_spec *spec, const char *name) {

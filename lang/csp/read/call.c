@@ -24,7 +24,7 @@ static sd_status call_native(csp_parser *parser, const csp_function *table, cons
                      .operands = arguments->at,
                      .count = (uint32_t)arguments->count,
                      .span = name->span};
-    return sd_expr_new(&parser->shop, shape, out);
+    return sd_expr_new(&parser->factory, shape, out);
 }
 
 /* query: "," CHANNEL ["[" expression "]"] ")" */
@@ -39,15 +39,15 @@ static sd_status parse_query(csp_parser *parser, const sd_token *query, const sd
     SD_TRY(sd_csp_need(parser, channel, name));
     if (!channel->capacity)
         return csp_refuse(parser, name, "the channel '%s' is synchronous, and has no buffer to ask about", name->text);
-    SD_TRY(sd_expr_variable(&parser->shop, &channel->variable, name->span, &operands[0]));
+    SD_TRY(sd_expr_variable(&parser->factory, &channel->variable, name->span, &operands[0]));
     if (channel->variable.length) {
         SD_TRY(sd_expect(&parser->tokens, "["));
         SD_TRY(sd_csp_parse_expression(parser, &index));
         SD_TRY(sd_expect(&parser->tokens, "]"));
-        SD_TRY(sd_expr_apply(&parser->shop, SD_OP_INDEX, operands[0], index, name->span, &operands[0]));
+        SD_TRY(sd_expr_apply(&parser->factory, SD_OP_INDEX, operands[0], index, name->span, &operands[0]));
     }
     SD_TRY(sd_expect(&parser->tokens, ")"));
-    SD_TRY(sd_expr_constant(&parser->shop, SD_TYPE_INT, (int32_t)channel->capacity, name->span, &operands[1]));
+    SD_TRY(sd_expr_constant(&parser->factory, SD_TYPE_INT, (int32_t)channel->capacity, name->span, &operands[1]));
     return call_native(parser, sd_csp_queries, query, &(sd_exprs){operands, 2, 2}, 1, out);
 }
 
@@ -58,8 +58,8 @@ static sd_status refuse_function(csp_parser *parser, const sd_token *name) {
     for (size_t i = 0; i < parser->spec->values.count; i++)
         if (parser->spec->values.at[i]->sort == CSP_CONSTANT)
             sd_suggest(&suggestion, parser->spec->values.at[i]->name->text);
-    sd_error_at(parser->shop.err, name->span, "there is no macro or built-in function '%s'", name->text);
-    sd_error_suggest(parser->shop.err, &suggestion);
+    sd_error_at(parser->factory.err, name->span, "there is no macro or built-in function '%s'", name->text);
+    sd_error_suggest(parser->factory.err, &suggestion);
     return SD_BAD_INPUT;
 }
 
@@ -87,12 +87,12 @@ sd_status sd_csp_parse_method(csp_parser *parser, const sd_expr *object, const s
     if (!find_function(sd_csp_methods, name)) {
         sd_suggestion suggestion = {.typed = name->text};
         suggest_from(&suggestion, sd_csp_methods);
-        sd_error_at(parser->shop.err, name->span, "no Queue, Stack, List or Set has a method '%s'", name->text);
-        sd_error_suggest(parser->shop.err, &suggestion);
+        sd_error_at(parser->factory.err, name->span, "no Queue, Stack, List or Set has a method '%s'", name->text);
+        sd_error_suggest(parser->factory.err, &suggestion);
         return SD_BAD_INPUT;
     }
     sd_exprs arguments = {0};
-    SD_TRY(SD_PUSH(parser->shop.arena, arguments, object));
+    SD_TRY(SD_PUSH(parser->factory.arena, arguments, object));
     SD_TRY(sd_expect(&parser->tokens, "("));
     SD_TRY(sd_csp_parse_list(parser, ")", &arguments));
     return call_native(parser, sd_csp_methods, name, &arguments, arguments.count - 1, out);
@@ -103,8 +103,8 @@ sd_status sd_csp_empty(const csp_parser *parser, const sd_token *type, const sd_
         sd_any empty;
         if (!sd_token_is(type, sd_csp_collections[i]))
             continue;
-        SD_TRY(sd_any_tuple(parser->shop.pool, CSP_TAG_QUEUE + i, NULL, 0, &empty));
-        return sd_expr_constant(&parser->shop, SD_TYPE_ANY, empty, type->span, out);
+        SD_TRY(sd_any_tuple(parser->factory.pool, CSP_TAG_QUEUE + i, NULL, 0, &empty));
+        return sd_expr_constant(&parser->factory, SD_TYPE_ANY, empty, type->span, out);
     }
     return csp_refuse(parser, type, "the type '%s' is not built in; Queue, Stack, List and Set are", type->text);
 }
@@ -120,7 +120,7 @@ sd_status sd_csp_parse_new(csp_parser *parser, const sd_expr **out) {
         SD_TRY(sd_csp_parse_expression(parser, &array));
         sd_expr shape = {
             .op = SD_OP_CALL, .native = &sd_csp_new_list, .operands = &array, .count = 1, .span = type->span};
-        SD_TRY(sd_expr_new(&parser->shop, shape, out));
+        SD_TRY(sd_expr_new(&parser->factory, shape, out));
     }
     return sd_expect(&parser->tokens, ")");
 }

@@ -46,7 +46,7 @@ static sd_status parse_parameters(csp_parser *parser, sd_names *out) {
                 return csp_refuse(parser, name, "there are two parameters called '%s'", name->text);
         if (out->count == CSP_MAX_FIELDS)
             return csp_refuse(parser, name, "there may be at most %d parameters", CSP_MAX_FIELDS);
-        SD_TRY(SD_PUSH(parser->shop.arena, *out, name->text));
+        SD_TRY(SD_PUSH(parser->factory.arena, *out, name->text));
         if (sd_accept(&parser->tokens, ":") && csp_sees(parser, "{"))
             parser->tokens.next = sd_csp_skip_brackets(csp_next(parser));
     } while (sd_accept(&parser->tokens, ","));
@@ -74,7 +74,7 @@ static sd_status read_macro(csp_parser *parser, csp_declaration *macro) {
     SD_TRY(parse_macro_body(parser, macro, &macro->value));
     if (macro->value->has_state || macro->parameters.count || macro->value->has_effect)
         return SD_OK;
-    return sd_expr_fold(&parser->shop, macro->value, NULL, &macro->value);
+    return sd_expr_fold(&parser->factory, macro->value, NULL, &macro->value);
 }
 
 sd_status sd_csp_expand(csp_parser *parser, csp_declaration *macro, const sd_exprs *arguments, const sd_token *use,
@@ -88,7 +88,7 @@ sd_status sd_csp_expand(csp_parser *parser, csp_declaration *macro, const sd_exp
     if (!count && !macro->value->locals)
         return SD_OK;
     /* It is read again, so that its locals are numbered after those of the program that uses it. */
-    csp_parser inner = sd_csp_parser(parser->spec, macro->first, macro->end, parser->shop.err);
+    csp_parser inner = sd_csp_parser(parser->spec, macro->first, macro->end, parser->factory.err);
     inner.tokens.nesting = parser->tokens.nesting;
     inner.local_count = parser->local_count;
     for (size_t i = 0; i < count; i++)
@@ -139,7 +139,7 @@ sd_status sd_csp_parse_dimensions(csp_parser *parser, sd_ids *out, uint32_t *cel
             return csp_refuse(parser, first, "an array may have at most %s elements, not %s",
                               sd_grouped(SD_MAX_ITEMS).text, sd_grouped(product).text);
         *cells = (uint32_t)product;
-        SD_TRY(SD_PUSH(parser->shop.arena, *out, (uint32_t)length));
+        SD_TRY(SD_PUSH(parser->factory.arena, *out, (uint32_t)length));
         SD_TRY(sd_expect(&parser->tokens, "]"));
     }
     return SD_OK;
@@ -157,8 +157,8 @@ static sd_status fill_array(sd_pool *pool, const sd_tuple *start, sd_any filler,
 
 sd_status sd_csp_zeros(const csp_parser *parser, uint32_t count, sd_span span, const sd_expr **out) {
     sd_any array;
-    SD_TRY(fill_array(parser->shop.pool, NULL, 0, count, &array));
-    return sd_expr_constant(&parser->shop, SD_TYPE_ANY, array, span, out);
+    SD_TRY(fill_array(parser->factory.pool, NULL, 0, count, &array));
+    return sd_expr_constant(&parser->factory, SD_TYPE_ANY, array, span, out);
 }
 
 /* range: "{" [NUMBER] ".." [NUMBER] "}" */
@@ -174,26 +174,26 @@ static sd_status parse_range(csp_parser *parser, csp_declaration *variable) {
 }
 
 /* Replaces each variable by the value that it starts with. */
-static sd_status at_start(const sd_expr_context *shop, const sd_expr *expr, const sd_expr **out) {
+static sd_status at_start(const sd_expr_factory *factory, const sd_expr *expr, const sd_expr **out) {
     *out = expr;
     if (expr->op == SD_OP_VARIABLE)
-        return sd_expr_constant(shop, SD_TYPE_ANY, csp_declaration_of(expr->variable)->initial, expr->span, out);
+        return sd_expr_constant(factory, SD_TYPE_ANY, csp_declaration_of(expr->variable)->initial, expr->span, out);
     if (!expr->has_state)
         return SD_OK;
     const sd_expr **operands;
-    SD_TRY(SD_NEW(shop->arena, operands, expr->count));
+    SD_TRY(SD_NEW(factory->arena, operands, expr->count));
     for (uint32_t i = 0; i < expr->count; i++)
-        SD_TRY(at_start(shop, expr->operands[i], &operands[i]));
+        SD_TRY(at_start(factory, expr->operands[i], &operands[i]));
     sd_expr shape = *expr;
     shape.operands = operands;
-    return sd_expr_new(shop, shape, out);
+    return sd_expr_new(factory, shape, out);
 }
 
 static sd_status check_range(csp_parser *parser, const csp_declaration *variable) {
-    const sd_tuple *array = sd_any_as_tuple(parser->shop.pool, variable->initial);
+    const sd_tuple *array = sd_any_as_tuple(parser->factory.pool, variable->initial);
     for (uint32_t i = 0; i < (array ? array->count : 1); i++) {
         int32_t number;
-        if (sd_any_as_int(parser->shop.pool, array ? array->items[i] : variable->initial, &number) &&
+        if (sd_any_as_int(parser->factory.pool, array ? array->items[i] : variable->initial, &number) &&
             (number < variable->low || number > variable->high))
             return csp_refuse(parser, variable->name, "'%s' starts at %d, outside its range", variable->name->text,
                               number);
@@ -212,15 +212,15 @@ static sd_status parse_initial(csp_parser *parser, csp_declaration *variable) {
         SD_TRY(sd_csp_empty(parser, variable->type, &expr));
     } else {
         int32_t nearest_zero = variable->low > 0 ? variable->low : SD_MIN(variable->high, 0);
-        return sd_any_int(parser->shop.pool, nearest_zero, &variable->initial);
+        return sd_any_int(parser->factory.pool, nearest_zero, &variable->initial);
     }
-    SD_TRY(at_start(&parser->shop, expr, &expr));
-    return sd_expr_value(&parser->shop, expr, NULL, SD_TYPE_ANY, &variable->initial);
+    SD_TRY(at_start(&parser->factory, expr, &expr));
+    return sd_expr_value(&parser->factory, expr, NULL, SD_TYPE_ANY, &variable->initial);
 }
 
 /* variable: dimensions [":" range] ["=" expression] */
 static sd_status read_variable(csp_parser *parser, csp_declaration *variable) {
-    sd_pool *pool = parser->shop.pool;
+    sd_pool *pool = parser->factory.pool;
     uint32_t cells;
     variable->low = INT32_MIN;
     variable->high = INT32_MAX;
@@ -261,9 +261,9 @@ static sd_status read_channel(csp_parser *parser, csp_declaration *channel) {
         return csp_refuse(parser, first, "a buffer holds from 0 to %s messages, not %d", sd_grouped(SD_MAX_ITEMS).text,
                           capacity);
     channel->capacity = (uint32_t)capacity;
-    SD_TRY(sd_any_tuple(parser->shop.pool, CSP_TAG_BUFFER, NULL, 0, &channel->initial));
+    SD_TRY(sd_any_tuple(parser->factory.pool, CSP_TAG_BUFFER, NULL, 0, &channel->initial));
     if (channel->variable.length)
-        SD_TRY(fill_array(parser->shop.pool, NULL, channel->initial, channel->variable.length, &channel->initial));
+        SD_TRY(fill_array(parser->factory.pool, NULL, channel->initial, channel->variable.length, &channel->initial));
     return expect_end(parser);
 }
 
@@ -272,7 +272,7 @@ sd_status sd_csp_need(const csp_parser *parser, csp_declaration *declaration, co
         return SD_OK;
     if (declaration->progress == CSP_READING)
         return csp_refuse(parser, use, "'%s' is defined in terms of itself", declaration->name->text);
-    csp_parser inner = sd_csp_parser(parser->spec, declaration->first, declaration->end, parser->shop.err);
+    csp_parser inner = sd_csp_parser(parser->spec, declaration->first, declaration->end, parser->factory.err);
     inner.tokens.nesting = parser->tokens.nesting;
     SD_TRY(sd_nest(&inner.tokens));
     declaration->progress = CSP_READING;

@@ -41,7 +41,7 @@ static const binary *operator_at(const sd_token *token) {
 sd_status sd_csp_new_expr(const csp_parser *parser, sd_op op, const sd_exprs *operands, sd_span span,
                           const sd_expr **out) {
     sd_expr shape = {.op = op, .operands = operands->at, .count = (uint32_t)operands->count, .span = span};
-    return sd_expr_new(&parser->shop, shape, out);
+    return sd_expr_new(&parser->factory, shape, out);
 }
 
 sd_status sd_csp_parse_list(csp_parser *parser, const char *close, sd_exprs *out) {
@@ -50,7 +50,7 @@ sd_status sd_csp_parse_list(csp_parser *parser, const char *close, sd_exprs *out
     do {
         const sd_expr *item;
         SD_TRY(sd_csp_parse_expression(parser, &item));
-        SD_TRY(SD_PUSH(parser->shop.arena, *out, item));
+        SD_TRY(SD_PUSH(parser->factory.arena, *out, item));
     } while (sd_accept(&parser->tokens, ","));
     return sd_expect(&parser->tokens, close);
 }
@@ -59,7 +59,7 @@ static sd_status number_of(const csp_parser *parser, const sd_token *first, cons
     if (expr->has_state || expr->has_parameters)
         return csp_refuse(parser, first, "a constant is needed here, but this depends on a %s",
                           expr->has_state ? "variable" : "parameter");
-    return sd_expr_value(&parser->shop, expr, NULL, SD_TYPE_INT, out);
+    return sd_expr_value(&parser->factory, expr, NULL, SD_TYPE_INT, out);
 }
 
 sd_status sd_csp_parse_number(csp_parser *parser, int32_t *out) {
@@ -86,10 +86,10 @@ static sd_status parse_items(csp_parser *parser, sd_arena *arena, sd_exprs *item
     int64_t step = to < from ? -1 : 1, count = is_range ? ((int64_t)to - from) * step + 1 : times;
     if (count < 0 || count + (int64_t)items->count > SD_MAX_ITEMS)
         return csp_refuse(parser, first, "an array has from 0 to %s elements", sd_grouped(SD_MAX_ITEMS).text);
-    sd_expr_context shop = {arena, parser->shop.pool, parser->shop.err};
+    sd_expr_factory factory = {arena, parser->factory.pool, parser->factory.err};
     for (int64_t i = 0; i < count; i++) {
         if (is_range)
-            SD_TRY(sd_expr_constant(&shop, SD_TYPE_INT, (int32_t)(from + i * step), first->span, &item));
+            SD_TRY(sd_expr_constant(&factory, SD_TYPE_INT, (int32_t)(from + i * step), first->span, &item));
         SD_TRY(SD_PUSH(arena, *items, item));
     }
     return SD_OK;
@@ -104,16 +104,16 @@ static sd_status parse_array(csp_parser *parser, const sd_expr **out) {
         SD_TRY(parse_items(parser, &scratch, &items));
     while (sd_accept(&parser->tokens, ","));
     SD_TRY(sd_expect(&parser->tokens, "]"));
-    sd_expr_context shop = {&scratch, parser->shop.pool, parser->shop.err};
+    sd_expr_factory factory = {&scratch, parser->factory.pool, parser->factory.err};
     sd_expr shape = {.op = SD_OP_ARRAY, .operands = items.at, .count = (uint32_t)items.count, .span = span};
-    SD_TRY(sd_expr_new(&shop, shape, out));
+    SD_TRY(sd_expr_new(&factory, shape, out));
     if ((*out)->has_state || (*out)->has_parameters || (*out)->locals) {
-        sd_arena_adopt(parser->shop.arena, &scratch);
+        sd_arena_adopt(parser->factory.arena, &scratch);
         return SD_OK;
     }
     sd_any value;
-    SD_TRY(sd_expr_value(&shop, *out, NULL, SD_TYPE_ANY, &value));
-    return sd_expr_constant(&parser->shop, SD_TYPE_ANY, value, span, out);
+    SD_TRY(sd_expr_value(&factory, *out, NULL, SD_TYPE_ANY, &value));
+    return sd_expr_constant(&parser->factory, SD_TYPE_ANY, value, span, out);
 }
 
 static sd_status parse_quantified(csp_parser *parser, bool all, const sd_expr **out);
@@ -158,7 +158,7 @@ static sd_status parse_quantified(csp_parser *parser, bool all, const sd_expr **
         SD_TRY(sd_csp_new_expr(parser, all ? SD_OP_ALL : SD_OP_SOME, &(sd_exprs){operands, 4, 4}, name->span, out));
     } else {
         sd_exprs values = {0};
-        SD_TRY(SD_PUSH(parser->shop.arena, values, operands[1]));
+        SD_TRY(SD_PUSH(parser->factory.arena, values, operands[1]));
         SD_TRY(sd_accept(&parser->tokens, ",") ? sd_csp_parse_list(parser, "}", &values)
                                                : sd_expect(&parser->tokens, "}"));
         SD_TRY(parse_unrolled(parser, all, name, &values, out));
@@ -180,21 +180,21 @@ static sd_status parse_name(csp_parser *parser, const sd_expr **out) {
         return csp_refuse(parser, name, "'%s' is a channel, and has no value", name->text);
     SD_TRY(sd_csp_need(parser, declaration, name));
     if (declaration->sort == CSP_VARIABLE)
-        return sd_expr_variable(&parser->shop, &declaration->variable, name->span, out);
+        return sd_expr_variable(&parser->factory, &declaration->variable, name->span, out);
     sd_exprs arguments = {0};
     if (declaration->parameters.count && sd_accept(&parser->tokens, "("))
         SD_TRY(sd_csp_parse_list(parser, ")", &arguments));
     SD_TRY(sd_csp_expand(parser, declaration, &arguments, name, out));
     if ((*out)->op != SD_OP_CONSTANT)
         return SD_OK;
-    return sd_expr_constant(&parser->shop, (*out)->type, (*out)->value, name->span, out);
+    return sd_expr_constant(&parser->factory, (*out)->type, (*out)->value, name->span, out);
 }
 
 static sd_status parse_literal(csp_parser *parser, int64_t sign, const sd_expr **out) {
     const sd_token *token = parser->tokens.next++;
     if (sign * token->number > INT32_MAX)
         return csp_refuse(parser, token, "this number does not fit in 32 bits");
-    return sd_expr_constant(&parser->shop, SD_TYPE_INT, (int32_t)(sign * token->number), token->span, out);
+    return sd_expr_constant(&parser->factory, SD_TYPE_INT, (int32_t)(sign * token->number), token->span, out);
 }
 
 static sd_status parse_primary(csp_parser *parser, const sd_expr **out) {
@@ -202,7 +202,7 @@ static sd_status parse_primary(csp_parser *parser, const sd_expr **out) {
     if (token->kind == SD_TOKEN_NUMBER)
         return parse_literal(parser, 1, out);
     if (sd_accept(&parser->tokens, "true") || sd_accept(&parser->tokens, "false"))
-        return sd_expr_constant(&parser->shop, SD_TYPE_BOOL, sd_token_is(token, "true"), token->span, out);
+        return sd_expr_constant(&parser->factory, SD_TYPE_BOOL, sd_token_is(token, "true"), token->span, out);
     if (sd_accept(&parser->tokens, "(")) {
         SD_TRY(sd_csp_parse_expression(parser, out));
         return sd_expect(&parser->tokens, ")");
@@ -224,7 +224,7 @@ static sd_status parse_primary(csp_parser *parser, const sd_expr **out) {
 static sd_status parse_index(csp_parser *parser, const sd_expr **array) {
     const sd_ids *dimensions =
         (*array)->op == SD_OP_VARIABLE ? &csp_declaration_of((*array)->variable)->dimensions : &(sd_ids){0};
-    const sd_expr_context *shop = &parser->shop;
+    const sd_expr_factory *factory = &parser->factory;
     sd_span span = parser->tokens.next++->span;
     const sd_expr *index, *next, *length;
     SD_TRY(sd_csp_parse_expression(parser, &index));
@@ -232,25 +232,25 @@ static sd_status parse_index(csp_parser *parser, const sd_expr **array) {
     for (size_t d = 1; d < dimensions->count && sd_accept(&parser->tokens, "["); d++) {
         SD_TRY(sd_csp_parse_expression(parser, &next));
         SD_TRY(sd_expect(&parser->tokens, "]"));
-        SD_TRY(sd_expr_constant(shop, SD_TYPE_INT, (int32_t)dimensions->at[d], span, &length));
-        SD_TRY(sd_expr_apply(shop, SD_OP_MULTIPLY, index, length, span, &index));
-        SD_TRY(sd_expr_apply(shop, SD_OP_ADD, index, next, span, &index));
+        SD_TRY(sd_expr_constant(factory, SD_TYPE_INT, (int32_t)dimensions->at[d], span, &length));
+        SD_TRY(sd_expr_apply(factory, SD_OP_MULTIPLY, index, length, span, &index));
+        SD_TRY(sd_expr_apply(factory, SD_OP_ADD, index, next, span, &index));
     }
-    return sd_expr_apply(shop, SD_OP_INDEX, *array, index, span, array);
+    return sd_expr_apply(factory, SD_OP_INDEX, *array, index, span, array);
 }
 
 static sd_status assign(csp_parser *parser, const sd_token *symbol, const sd_expr *place, const sd_expr *value,
                         const sd_expr **out) {
     if (place->op == SD_OP_PARAMETER)
         return csp_refuse(parser, symbol, "'%s' is a parameter, and cannot be assigned", place->name);
-    return sd_expr_apply(&parser->shop, SD_OP_ASSIGN, place, value, symbol->span, out);
+    return sd_expr_apply(&parser->factory, SD_OP_ASSIGN, place, value, symbol->span, out);
 }
 
 static sd_status parse_increment(csp_parser *parser, const sd_expr **place) {
     const sd_token *symbol = parser->tokens.next++;
     const sd_expr *value;
-    SD_TRY(sd_expr_constant(&parser->shop, SD_TYPE_INT, 1, symbol->span, &value));
-    SD_TRY(sd_expr_apply(&parser->shop, sd_token_is(symbol, "++") ? SD_OP_ADD : SD_OP_SUBTRACT, *place, value,
+    SD_TRY(sd_expr_constant(&parser->factory, SD_TYPE_INT, 1, symbol->span, &value));
+    SD_TRY(sd_expr_apply(&parser->factory, sd_token_is(symbol, "++") ? SD_OP_ADD : SD_OP_SUBTRACT, *place, value,
                          symbol->span, &value));
     return assign(parser, symbol, *place, value, place);
 }
@@ -284,8 +284,8 @@ static sd_status parse_unary(csp_parser *parser, const sd_expr **out) {
     parser->tokens.nesting--;
     if (sd_token_is(symbol, "+"))
         return SD_OK;
-    return sd_expr_apply(&parser->shop, sd_token_is(symbol, "-") ? SD_OP_NEGATE : SD_OP_NOT, *out, NULL, symbol->span,
-                         out);
+    return sd_expr_apply(&parser->factory, sd_token_is(symbol, "-") ? SD_OP_NEGATE : SD_OP_NOT, *out, NULL,
+                         symbol->span, out);
 }
 
 /* The operators of this level and tighter ones. A run of `&&` or of `||` is one node, so it may be of any length. */

@@ -9,19 +9,19 @@ enum { MAX_BOUND = 1000 };
 
 csp_parser sd_csp_parser(csp_spec *spec, const sd_token *first, const sd_token *end, sd_error *err) {
     return (csp_parser){
-        .spec = spec, .shop = {spec->arena, spec->pool, err}, .tokens = {.next = first, .err = err}, .end = end};
+        .spec = spec, .factory = {spec->arena, spec->pool, err}, .tokens = {.next = first, .err = err}, .end = end};
 }
 
 sd_status sd_csp_bind(csp_parser *parser, const char *name, const sd_expr *meaning) {
     if (parser->scope.count == MAX_BOUND)
         return csp_refuse(parser, csp_next(parser), "more than %s parameters and locals are in scope",
                           sd_grouped(MAX_BOUND).text);
-    return SD_PUSH(parser->shop.arena, parser->scope, (csp_binding){name, meaning});
+    return SD_PUSH(parser->factory.arena, parser->scope, (csp_binding){name, meaning});
 }
 
 static sd_status bind_new(csp_parser *parser, sd_op op, uint32_t number, const char *name, const sd_expr **out) {
     sd_expr shape = {.op = op, .value = (int32_t)number, .name = name, .span = csp_next(parser)->span};
-    SD_TRY(sd_expr_new(&parser->shop, shape, out));
+    SD_TRY(sd_expr_new(&parser->factory, shape, out));
     SD_TRY(sd_csp_bind(parser, name, *out));
     if (!parser->owner)
         return SD_OK;
@@ -29,7 +29,7 @@ static sd_status bind_new(csp_parser *parser, sd_op op, uint32_t number, const c
     for (size_t i = 0; i < bound->count; i++)
         if (strcmp(bound->at[i], name) == 0)
             return SD_OK;
-    return SD_PUSH(parser->shop.arena, *bound, name);
+    return SD_PUSH(parser->factory.arena, *bound, name);
 }
 
 sd_status sd_csp_bind_parameter(csp_parser *parser, const char *name, const sd_expr **out) {
@@ -71,7 +71,7 @@ static bool is_timed(const sd_token *name) {
 void sd_csp_error_unknown(const csp_parser *parser, const sd_token *name, csp_sort sort) {
     static const char *const sorts[] = {"constant", "variable or constant", "channel", "process"};
     const csp_spec *spec = parser->spec;
-    sd_error *err = parser->shop.err;
+    sd_error *err = parser->factory.err;
     sd_error_at(err, name->span, "there is no %s '%s'", sorts[sort], name->text);
     sd_suggestion suggestion = {.typed = name->text};
     for (size_t i = 0; sort == CSP_VARIABLE && i < parser->scope.count; i++)

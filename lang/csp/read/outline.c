@@ -150,7 +150,7 @@ static sd_status outline_variable(outliner *o, sd_tokens *tokens) {
 
 /* enum: "enum" "{" NAME {"," NAME} "}" */
 static sd_status outline_enum(outliner *o, sd_tokens *tokens) {
-    sd_expr_context shop = {o->spec->arena, o->spec->pool, o->err};
+    sd_expr_factory factory = {o->spec->arena, o->spec->pool, o->err};
     int32_t value = 0;
     SD_TRY(sd_expect(tokens, "{"));
     do {
@@ -158,7 +158,7 @@ static sd_status outline_enum(outliner *o, sd_tokens *tokens) {
         csp_declaration *member;
         SD_TRY(sd_expect_name(tokens, "a constant's name", &name));
         SD_TRY(declare(o, CSP_CONSTANT, name, &member));
-        SD_TRY(sd_expr_constant(&shop, SD_TYPE_INT, value++, name->span, &member->value));
+        SD_TRY(sd_expr_constant(&factory, SD_TYPE_INT, value++, name->span, &member->value));
         member->progress = CSP_READ;
     } while (sd_accept(tokens, ","));
     return sd_expect(tokens, "}");

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     csp_spec *spec;
-    sd_expr_context shop;
+    sd_expr_factory factory;
     sd_tokens tokens;
     const sd_token *end;    /* of the declaration: a `;` here sequences nothing */
     csp_declaration *owner; /* the process being read */
@@ -124,7 +124,7 @@ static inline bool csp_sees_name_and(const csp_parser *parser, const char *text)
     return csp_next(parser)->kind == SD_TOKEN_NAME && sd_token_is(csp_next(parser) + 1, text);
 }
 
-#define csp_refuse(parser, token, ...) sd_fail_at((parser)->shop.err, SD_BAD_INPUT, (token)->span, __VA_ARGS__)
+#define csp_refuse(parser, token, ...) sd_fail_at((parser)->factory.err, SD_BAD_INPUT, (token)->span, __VA_ARGS__)
 
 /* A place in the scope, to return to when what was bound since goes out of it. */
 typedef struct {

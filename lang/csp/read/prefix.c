@@ -8,9 +8,9 @@ static sd_status check_pure(const csp_parser *parser, const sd_token *first, con
         SD_TRY(sd_expr_footprint(&scratch, expr, &footprint));
     if (!footprint.writes.count)
         return SD_OK;
-    sd_error_at(parser->shop.err, first->span, "only a program in braces may change a variable");
+    sd_error_at(parser->factory.err, first->span, "only a program in braces may change a variable");
     if (expr->op == SD_OP_ASSIGN)
-        sd_error_note(parser->shop.err, "to compare, write '=='");
+        sd_error_note(parser->factory.err, "to compare, write '=='");
     return SD_BAD_INPUT;
 }
 
@@ -25,13 +25,13 @@ static sd_status parse_pure(csp_parser *parser, sd_status (*parse)(csp_parser *,
 sd_status sd_csp_parse_operand(csp_parser *parser, csp_node *node) {
     const sd_expr *expr;
     SD_TRY(parse_pure(parser, sd_csp_parse_expression, &expr));
-    return SD_PUSH(parser->shop.arena, node->exprs, expr);
+    return SD_PUSH(parser->factory.arena, node->exprs, expr);
 }
 
 static sd_status add_field(csp_parser *parser, csp_node *node, const sd_expr *field) {
     if (node->exprs.count == CSP_FIELDS + CSP_MAX_FIELDS)
         return csp_refuse(parser, csp_next(parser) - 1, "an event may have at most %d fields", CSP_MAX_FIELDS);
-    return SD_PUSH(parser->shop.arena, node->exprs, field);
+    return SD_PUSH(parser->factory.arena, node->exprs, field);
 }
 
 static sd_status parse_field(csp_parser *parser, csp_node *node) {
@@ -56,8 +56,8 @@ static sd_status parse_pattern(csp_parser *parser, csp_node *node) {
     SD_TRY(parse_field(parser, node));
     if (!node->exprs.at[node->exprs.count - 1]->has_state)
         return SD_OK;
-    sd_error_at(parser->shop.err, first->span, "a variable cannot stand in an input's pattern");
-    sd_error_note(parser->shop.err, "bind a new name: 'c?v{x = v}' stores the value, and 'c?[v == x]v' compares it");
+    sd_error_at(parser->factory.err, first->span, "a variable cannot stand in an input's pattern");
+    sd_error_note(parser->factory.err, "bind a new name: 'c?v{x = v}' stores the value, and 'c?[v == x]v' compares it");
     return SD_BAD_INPUT;
 }
 
@@ -128,7 +128,7 @@ static bool sees_channel(const csp_parser *parser) {
 static sd_status new_prefix(csp_parser *parser, csp_node **out) {
     SD_TRY(sd_csp_new_node(parser, CSP_EVENT, out));
     for (int i = 0; i < CSP_FIELDS; i++)
-        SD_TRY(SD_PUSH(parser->shop.arena, (*out)->exprs, NULL));
+        SD_TRY(SD_PUSH(parser->factory.arena, (*out)->exprs, NULL));
     return SD_OK;
 }
 
@@ -208,7 +208,7 @@ sd_status sd_csp_parse_events(csp_parser *parser, csp_nodes *out) {
         if (event->kind == CSP_OUTPUT || event->kind == CSP_INPUT)
             warn_of_channel_operation(parser, event);
         else
-            SD_TRY(SD_PUSH(parser->shop.arena, *out, event));
+            SD_TRY(SD_PUSH(parser->factory.arena, *out, event));
         csp_scope_return(parser, mark);
     } while (sd_accept(&parser->tokens, ","));
     return sd_expect(&parser->tokens, "}");

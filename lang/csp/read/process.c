@@ -47,7 +47,7 @@ static int level_at(const csp_parser *parser) {
 }
 
 sd_status sd_csp_new_node(csp_parser *parser, csp_kind kind, csp_node **out) {
-    SD_TRY(SD_NEW(parser->shop.arena, *out, 1));
+    SD_TRY(SD_NEW(parser->factory.arena, *out, 1));
     **out = (csp_node){.kind = kind,
                        .scope = parser->parameter_count,
                        .owner = parser->owner,
@@ -95,7 +95,7 @@ static sd_status finish(csp_parser *parser, csp_node *node) {
     if (node->height > CSP_MAX_HEIGHT)
         return csp_refuse(parser, node->first, "a process may be at most %s prefixes and operators deep",
                           sd_grouped(CSP_MAX_HEIGHT).text);
-    return SD_PUSH(parser->shop.arena, parser->spec->nodes, node);
+    return SD_PUSH(parser->factory.arena, parser->spec->nodes, node);
 }
 
 static sd_status parse_level(csp_parser *parser, int level, csp_node **out);
@@ -104,7 +104,7 @@ static sd_status parse_unit(csp_parser *parser, csp_node **out);
 static sd_status parse_child(csp_parser *parser, int level, csp_node *parent) {
     csp_node *child;
     SD_TRY(parse_level(parser, level, &child));
-    return SD_PUSH(parser->shop.arena, parent->children, child);
+    return SD_PUSH(parser->factory.arena, parent->children, child);
 }
 
 static sd_status parse_braced_child(csp_parser *parser, csp_node *parent) {
@@ -119,7 +119,7 @@ static sd_status add_skip(csp_parser *parser, csp_node *parent) {
     SD_TRY(sd_csp_new_node(parser, CSP_SKIP, &skip));
     skip->first = skip->end = parent->first;
     SD_TRY(finish(parser, skip));
-    return SD_PUSH(parser->shop.arena, parent->children, skip);
+    return SD_PUSH(parser->factory.arena, parent->children, skip);
 }
 
 static sd_status parse_condition(csp_parser *parser, csp_node *node) {
@@ -153,7 +153,7 @@ static sd_status parse_case(csp_parser *parser, csp_node *node) {
         if (!has_default)
             SD_TRY(sd_csp_parse_operand(parser, node));
         SD_TRY(sd_expect(&parser->tokens, ":"));
-        SD_TRY(SD_PUSH(parser->shop.arena, node->arms, (csp_stretch){first, csp_next(parser)}));
+        SD_TRY(SD_PUSH(parser->factory.arena, node->arms, (csp_stretch){first, csp_next(parser)}));
         SD_TRY(parse_child(parser, 0, node));
     } while (!has_default && !csp_sees(parser, "}"));
     SD_TRY(sd_expect(&parser->tokens, "}"));
@@ -168,7 +168,7 @@ static sd_status parse_bound(csp_parser *parser, sd_exprs *values) {
     SD_TRY(sd_csp_parse_expression(parser, &bound));
     if (bound->has_state)
         return csp_refuse(parser, first, "an index may depend on constants and parameters, but not on a variable");
-    return SD_PUSH(parser->shop.arena, *values, bound);
+    return SD_PUSH(parser->factory.arena, *values, bound);
 }
 
 /* indices: NAME ":" "{" (bound ".." bound | bound {"," bound}) "}" {";" NAME ...} "@" */
@@ -185,7 +185,7 @@ sd_status sd_csp_parse_indices(csp_parser *parser, csp_node *node) {
         while (!index.is_range && sd_accept(&parser->tokens, ","))
             SD_TRY(parse_bound(parser, &index.values));
         SD_TRY(sd_expect(&parser->tokens, "}"));
-        SD_TRY(SD_PUSH(parser->shop.arena, node->indices, index));
+        SD_TRY(SD_PUSH(parser->factory.arena, node->indices, index));
     } while (sd_accept(&parser->tokens, ";"));
     for (size_t i = 0; i < node->indices.count; i++) {
         const sd_expr *parameter;
@@ -201,7 +201,7 @@ static sd_status parse_indexed(csp_parser *parser, csp_node *node) {
     if (node->kind == CSP_INTERLEAVE && sd_accept(&parser->tokens, "{")) {
         node->kind = CSP_COUNTED;
         if (sd_accept(&parser->tokens, ".."))
-            SD_TRY(SD_PUSH(parser->shop.arena, node->exprs, NULL));
+            SD_TRY(SD_PUSH(parser->factory.arena, node->exprs, NULL));
         else
             SD_TRY(parse_bound(parser, &node->exprs));
         SD_TRY(sd_expect(&parser->tokens, "}"));
@@ -266,7 +266,7 @@ static sd_status parse_chain(csp_parser *parser, csp_node **out) {
     SD_TRY(parse_unit(parser, out));
     while (prefixes.count) {
         csp_node *prefix = prefixes.at[--prefixes.count];
-        SD_TRY(SD_PUSH(parser->shop.arena, prefix->children, *out));
+        SD_TRY(SD_PUSH(parser->factory.arena, prefix->children, *out));
         SD_TRY(finish(parser, *out = prefix));
     }
     csp_scope_return(parser, mark);
@@ -338,7 +338,7 @@ static sd_status parse_level(csp_parser *parser, int level, csp_node **out) {
     for (int found; !pass_idle_semicolon(parser) && (found = level_at(parser)) >= level;) {
         csp_node *node;
         SD_TRY(pass_node(parser, operators[found], &node));
-        SD_TRY(SD_PUSH(parser->shop.arena, node->children, *out));
+        SD_TRY(SD_PUSH(parser->factory.arena, node->children, *out));
         if (node->kind == CSP_HIDE) {
             SD_TRY(sd_csp_parse_events(parser, &node->events));
             node->end = csp_next(parser);

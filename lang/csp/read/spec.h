@@ -187,6 +187,6 @@ sd_span sd_csp_span(const csp_node *node);
 const char *sd_csp_kind_name(csp_kind kind);
 
 /* A program that does the same as PAT's, where `b = a` makes two arrays one until the program ends. */
-sd_status sd_csp_share_storage(const sd_expr_context *shop, const sd_expr *program, const sd_expr **out);
+sd_status sd_csp_share_storage(const sd_expr_factory *factory, const sd_expr *program, const sd_expr **out);
 
 #endif

@@ -19,10 +19,10 @@ static sd_status parse_locals(csp_parser *parser, sd_exprs *statements) {
         SD_TRY(sd_accept(&parser->tokens, "=") ? sd_csp_parse_expression(parser, &value)
                : cells                         ? sd_csp_zeros(parser, cells, name->span, &value)
                : type                          ? sd_csp_empty(parser, type, &value)
-                                               : sd_expr_constant(&parser->shop, SD_TYPE_INT, 0, name->span, &value));
+                      : sd_expr_constant(&parser->factory, SD_TYPE_INT, 0, name->span, &value));
         SD_TRY(sd_csp_bind_local(parser, name->text, &local));
-        SD_TRY(sd_expr_apply(&parser->shop, SD_OP_ASSIGN, local, value, name->span, &value));
-        SD_TRY(SD_PUSH(parser->shop.arena, *statements, value));
+        SD_TRY(sd_expr_apply(&parser->factory, SD_OP_ASSIGN, local, value, name->span, &value));
+        SD_TRY(SD_PUSH(parser->factory.arena, *statements, value));
     } while (sd_accept(&parser->tokens, ","));
     return SD_OK;
 }
@@ -45,7 +45,7 @@ sd_status sd_csp_parse_block(csp_parser *parser, const sd_expr **out) {
             SD_TRY(parse_locals(parser, &statements));
         } else {
             SD_TRY(sd_csp_parse_command(parser, out));
-            SD_TRY(SD_PUSH(parser->shop.arena, statements, *out));
+            SD_TRY(SD_PUSH(parser->factory.arena, statements, *out));
         }
         SD_TRY(end_statement(parser));
     }

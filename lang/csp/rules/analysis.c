@@ -1,13 +1,15 @@
 #include "lang/csp/rules/analysis.h"
 
+#include <assert.h>
+
 sd_status sd_csp_formula_footprint(csp_terms *terms, const csp_formula *formula, sd_arena *arena, sd_footprint *out) {
     if (!formula || !formula->expr->has_state)
         return SD_OK;
     SD_SCRATCH(scratch);
-    sd_expr_context shop = {&scratch, terms->shop.pool, terms->shop.err};
+    sd_expr_factory factory = {&scratch, terms->factory.pool, terms->factory.err};
     const sd_expr *expr;
-    SD_TRY(sd_csp_share_storage(&shop, formula->expr, &expr));
-    SD_TRY(sd_expr_fold(&shop, expr, NULL, &expr));
+    SD_TRY(sd_csp_share_storage(&factory, formula->expr, &expr));
+    SD_TRY(sd_expr_fold(&factory, expr, NULL, &expr));
     return sd_expr_footprint(arena, expr, out);
 }
 
@@ -16,7 +18,7 @@ csp_slots sd_csp_buffer_slots(const csp_terms *terms, const csp_term *prefix) {
     const csp_formula *cell = prefix->is.formulas[CSP_CELL];
     uint32_t count = SD_MAX(buffers->length, 1);
     int32_t index;
-    if (!cell || cell->value == CSP_UNKNOWN || !sd_any_as_int(terms->shop.pool, cell->value, &index))
+    if (!cell || cell->value == CSP_UNKNOWN || !sd_any_as_int(terms->factory.pool, cell->value, &index))
         return (csp_slots){buffers->slot, buffers->slot + count};
     uint32_t slot = buffers->slot + (uint32_t)index;
     return (uint32_t)index < count ? (csp_slots){slot, slot + 1} : (csp_slots){0};
@@ -50,6 +52,7 @@ sd_status sd_csp_may_share_terms(const csp_model *model, const sd_ids *operands,
         for (size_t j = 0; !*out && j < i; j++) {
             const csp_survey *one = model->components.at[operands->at[i]].survey;
             const csp_survey *other = model->components.at[operands->at[j]].survey;
+            assert(one && other);
             SD_TRY(csp_spend(spent, one->sites.count * other->sites.count / 16));
             *out = surveys_may_share(model->spec, one, other);
         }

@@ -94,9 +94,9 @@ static sd_status add_guard(builder *b, const sd_expr *expr, bool truth) {
     if (id == b->out->guards.count) {
         sd_atom atom;
         if (!truth)
-            SD_TRY(sd_expr_apply(&b->terms->shop, SD_OP_NOT, expr, NULL, expr->span, &expr));
-        SD_TRY(sd_atom_compile(&b->terms->shop, expr, &atom));
-        SD_TRY(SD_PUSH(b->terms->shop.arena, b->out->guards, atom));
+            SD_TRY(sd_expr_apply(&b->terms->factory, SD_OP_NOT, expr, NULL, expr->span, &expr));
+        SD_TRY(sd_atom_compile(&b->terms->factory, expr, &atom));
+        SD_TRY(SD_PUSH(b->terms->factory.arena, b->out->guards, atom));
     }
     return append(b, &b->guards, &id, 1);
 }
@@ -195,7 +195,7 @@ static sd_status add_branches(builder *b, const csp_term *term, bool atomic) {
     return SD_OK;
 }
 
-/* Recursion through guards alone is followed round once, which meets all that it reads. */
+/* Recursion through guards alone is followed once round, which is enough to meet all that it reads. */
 static sd_status descend_call(builder *b, csp_term *call, bool atomic) {
     uint32_t times = 0, id = sd_interner_find(&b->survey->calls, &call->id, sizeof call->id);
     for (size_t i = 0; i < b->calls.count; i++)

@@ -22,8 +22,8 @@ typedef struct {
 
 typedef struct {
     uint32_t first_point, first_rule; /* those of the next component end them */
-    /* Operands of `|||` that can finish, and can become equal terms, take each other's slots. For those, a rule that
-     * is part of all their moves, so that no two commute; else SD_NONE. */
+    /* An operand of `|||` is mobile if it may change slots with another (run/normalise.c). Mobile operands share one
+     * rule, which counts as part of all their moves so that no two commute. Otherwise it is SD_NONE. */
     uint32_t shared_rule;
     bool is_mobile;
 } csp_range;

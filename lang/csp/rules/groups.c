@@ -72,7 +72,7 @@ static sd_status find_usage(sd_arena *arena, csp_model *model, uint32_t c, const
 }
 
 /* Operands change slots only to put Stop before Skip, or when one takes the slot of a finished one that can hold its
- * term (run/settle.c). Any that can finish can hold a term whose heads have all finished. */
+ * term (run/normalise.c). Any that can finish can hold a term whose heads have all finished. */
 static sd_status may_reorder(const csp_model *model, const sd_ids *operands, size_t *spent, bool *out) {
     bool skips = false, stops = false, wraps = false;
     for (size_t i = 0; i < operands->count; i++) {

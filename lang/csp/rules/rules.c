@@ -40,15 +40,15 @@ static sd_status locate_head(void *context, csp_term *head, bool atomic) {
 }
 
 static sd_status find_points(const csp_automata *a, uint32_t component, csp_memo *memo) {
-    if (!memo->place->points) {
+    if (!memo->local_state->points) {
         sd_ids *points;
         SD_TRY(SD_TAKE(&a->model->terms.slab, points, 1));
         SD_TRY(sd_csp_each_head(&(csp_head_walk){locate_head, &(locator){a, component, points}, false},
-                                memo->place->term, false));
+                                memo->local_state->term, false));
         sd_ids_sort_distinct(points);
-        memo->place->points = points;
+        memo->local_state->points = points;
     }
-    memo->points = memo->place->points;
+    memo->points = memo->local_state->points;
     return SD_OK;
 }
 

@@ -3,6 +3,8 @@
  * This is where counter abstraction happens: a count above the cutoff is ω, and ω less one is ω or the cutoff. */
 #include "lang/csp/run/interpreter.h"
 
+#include <assert.h>
+
 typedef struct {
     sd_arena *arena;
     csp_term_list children;
@@ -46,6 +48,7 @@ static sd_status recount(csp_terms *terms, const csp_term *term, const csp_compo
 static sd_status advance_counted(csp_terms *terms, const csp_term *term, const csp_composer *composer,
                                  const csp_step *step, csp_term *out[CSP_MAX_OUTCOMES], uint32_t *count) {
     unsigned omegas = 0;
+    assert(1U << (step->other_count + 1) <= CSP_MAX_OUTCOMES);
     for (uint32_t i = 0; i <= step->other_count; i++)
         omegas |= (unsigned)(term->is.counts[csp_part(composer, step, i)->leaf] == CSP_OMEGA) << i;
     *count = 0;

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "lang/csp/run/survey.h"
 
-enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64, PAIRINGS = 1 << 11 };
+enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64, JOINT_ORIGINS = 1 << 11 };
 
 typedef struct csp_branch {
     bool asks;
@@ -16,7 +16,7 @@ typedef struct csp_branch {
     };
 } branch;
 
-/* From a branch by an answer, or from a place by the label of a message that is sent to it. */
+/* From a branch by an answer, or from a local state by the label of a message that is sent to it. */
 typedef struct {
     const void *from;
     int32_t by;
@@ -26,14 +26,14 @@ typedef struct {
 /* The origin of a step with one or two parts. No step has all zeros. */
 typedef struct {
     uint32_t first, second, hidden, joint;
-} pairing;
+} joint_origin;
 
 typedef struct csp_cache {
     sd_arena arena;
     sd_slab slab;
     edge *table;
     size_t mask, count;
-    pairing *pairings;
+    joint_origin *joint_origins;
 } cache;
 
 static void release(void *resource) {
@@ -43,7 +43,7 @@ static void release(void *resource) {
 sd_status sd_csp_cache_new(csp_stepper *stepper) {
     SD_TRY(SD_NEW(stepper->arena, stepper->memos, stepper->model->components.count));
     SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
-    SD_TRY(SD_NEW(stepper->arena, stepper->cache->pairings, PAIRINGS));
+    SD_TRY(SD_NEW(stepper->arena, stepper->cache->joint_origins, JOINT_ORIGINS));
     SD_TRY(SD_NEW(stepper->arena, stepper->leaves, stepper->model->components.count));
     stepper->cache->slab.arena = &stepper->cache->arena;
     return sd_defer(stepper->arena, release, &stepper->cache->arena);
@@ -54,12 +54,12 @@ void sd_csp_cache_trim(csp_stepper *stepper) {
     if (c->slab.total < MAX_BYTES)
         return;
     sd_arena_free(&c->arena);
-    *c = (cache){.slab = {.arena = &c->arena}, .pairings = c->pairings};
+    *c = (cache){.slab = {.arena = &c->arena}, .joint_origins = c->joint_origins};
     for (size_t i = 0; i < stepper->model->components.count; i++)
         stepper->memos[i].count = 0;
 }
 
-sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value) {
+sd_status sd_csp_start_memo(csp_stepper *stepper, uint32_t component, int32_t value) {
     csp_memos *memos = &stepper->memos[component];
     if ((size_t)value >= memos->count) {
         size_t more = (size_t)value + 1 - memos->count;
@@ -68,8 +68,8 @@ sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t v
         memos->count += more;
     }
     csp_model *model = csp_lock(stepper->base.model);
-    csp_place *place = model->components.at[component].places.at[value];
-    memos->at[value] = (csp_memo){.place = place, .is_finished = csp_is_finished(place->term)};
+    csp_local_state *local_state = model->components.at[component].local_states.at[value];
+    memos->at[value] = (csp_memo){.local_state = local_state, .is_finished = csp_is_finished(local_state->term)};
     return csp_unlock(model, SD_OK, NULL);
 }
 
@@ -82,14 +82,14 @@ static sd_status compile_in_place(csp_model *model, uint32_t component, const cs
     SD_TRY(sd_csp_find_site(model, component, question->term, &site));
     if (!site)
         return SD_OK;
-    sd_expr_context shop = {arena, model->spec->pool, &model->error};
+    sd_expr_factory factory = {arena, model->spec->pool, &model->error};
     const sd_expr *expr;
     sd_any *values;
     SD_TRY(sd_csp_site_values(&model->terms, site, question->term, arena, &values));
-    SD_TRY(sd_csp_substitute(&shop, site->node->exprs.at[question->index], values, &expr));
+    SD_TRY(sd_csp_substitute(&factory, site->node->exprs.at[question->index], values, &expr));
     if (expr->has_parameters)
         return SD_OK;
-    return sd_csp_compile(&shop, expr, question->term->is.formulas[question->index]->type, code);
+    return sd_csp_compile(&factory, expr, question->term->is.formulas[question->index]->type, code);
 }
 
 static sd_status run_in_place(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
@@ -160,13 +160,14 @@ static sd_status interpret(csp_stepper *stepper, uint32_t component, csp_term *t
     SD_TRY(sd_csp_interpret(stepper, component, term, send, listens));
     for (csp_offer *offer = stepper->offers.at; offer < stepper->offers.at + stepper->offers.count; offer++) {
         offer->finishes = csp_is_finished(offer->target);
-        if (offer->manner != CSP_ENDS)
-            SD_TRY(sd_csp_place(stepper->model, component, offer->target, &offer->place));
+        if (offer->kind != CSP_ENDS)
+            SD_TRY(sd_csp_slot_value(stepper->model, component, offer->target, &offer->target_value));
     }
     return SD_OK;
 }
 
-/* Interprets the term, and hangs what it asked after its first `known` questions, and its offers, at `link`. */
+/* Interprets the term, and adds a path to the tree at `link`: the questions after the first `known`, then the offers.
+ */
 static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send, size_t known,
                         branch **link, csp_offers *out) {
     cache *c = stepper->cache;
@@ -192,7 +193,7 @@ static inline sd_status look_up(csp_stepper *stepper, uint32_t component, const 
         SD_TRY(follow_answer(stepper->cache, *link, answer, &link));
     }
     if (!*link)
-        return extend(stepper, component, memo->place->term, send, known, link, out);
+        return extend(stepper, component, memo->local_state->term, send, known, link, out);
     *out = (*link)->offers;
     return SD_OK;
 }
@@ -226,7 +227,7 @@ sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer 
     csp_stepper *stepper = context;
     const csp_memo *memo = &stepper->memos[component].at[stepper->state[stepper->model->first_component + component]];
     branch **link;
-    SD_TRY(follow(stepper->cache, memo->place, (int32_t)send->label, &link));
+    SD_TRY(follow(stepper->cache, memo->local_state, (int32_t)send->label, &link));
     return look_up(stepper, component, memo, link, send, out);
 }
 
@@ -242,16 +243,17 @@ static sd_status join_origins(csp_stepper *stepper, const csp_step *step, uint32
                        step->other_count + 2, out);
 }
 
-/* Most joint steps have two parts, and those lately seen are kept at hand. */
+/* Most joint steps have two parts, so the origins of those are cached. */
 sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
     *out = step->offer->origin;
     if (!step->other_count && !step->hidden)
         return SD_OK;
     if (step->other_count > 1)
         return join_origins(stepper, step, out);
-    pairing wanted = {*out, step->other_count ? csp_part(&stepper->composer, step, 1)->origin : SD_NONE,
-                      step->hidden ? step->label : SD_NONE, 0};
-    pairing *known = &stepper->cache->pairings[(wanted.first * 37 + wanted.second + wanted.hidden) % PAIRINGS];
+    joint_origin wanted = {*out, step->other_count ? csp_part(&stepper->composer, step, 1)->origin : SD_NONE,
+                           step->hidden ? step->label : SD_NONE, 0};
+    joint_origin *known =
+        &stepper->cache->joint_origins[(wanted.first * 37 + wanted.second + wanted.hidden) % JOINT_ORIGINS];
     if (known->first != wanted.first || known->second != wanted.second || known->hidden != wanted.hidden) {
         SD_TRY(join_origins(stepper, step, &wanted.joint));
         *known = wanted;

@@ -1,5 +1,5 @@
-/* An operator lets those operands that are no leaves push their steps, pushes its own above them, and moves those down.
- */
+/* Steps are made on a stack. For each operator, the inner operators push their steps first. Its own are then pushed
+ * above those, and moved down to replace them. */
 #include "lang/csp/run/compose.h"
 
 typedef struct csp_operand {
@@ -15,7 +15,7 @@ sd_status sd_csp_keep_offers(sd_slab *slab, const csp_offer *offers, size_t coun
     SD_TRY(SD_KEEP(slab, kept, offers, count));
     for (size_t i = 0; i < count; i++) {
         kept[i].leaf = leaf;
-        steps[i] = (csp_step){&kept[i], .label = kept[i].label, .manner = kept[i].manner, .atomic = kept[i].atomic};
+        steps[i] = (csp_step){&kept[i], .label = kept[i].label, .kind = kept[i].kind, .atomic = kept[i].atomic};
     }
     out->at = steps;
     out->count = (uint32_t)count;
@@ -40,8 +40,8 @@ static inline sd_status join(csp_composer *stacks, csp_step *step, const csp_ste
     return SD_OK;
 }
 
-static inline csp_step new_step(const csp_composer *stacks, csp_manner manner, uint32_t label) {
-    return (csp_step){.manner = (uint8_t)manner, .label = label, .first_other = (uint32_t)stacks->parts.count};
+static inline csp_step new_step(const csp_composer *stacks, csp_step_kind kind, uint32_t label) {
+    return (csp_step){.kind = (uint8_t)kind, .label = label, .first_other = (uint32_t)stacks->parts.count};
 }
 
 static inline sd_status push_joined(csp_composer *stacks, csp_step step) {
@@ -49,10 +49,10 @@ static inline sd_status push_joined(csp_composer *stacks, csp_step step) {
     return stacks->overflowed ? SD_RUN_ERROR : SD_PUSH(stacks->arena, stacks->steps, step);
 }
 
-/* Chooses an operand's first step of this manner and label from `from` on, if it has one. */
-static inline bool choose(const csp_composer *stacks, operand *o, uint32_t from, csp_manner manner, uint32_t label) {
+/* Chooses an operand's first step of this kind and label from `from` on, if it has one. */
+static inline bool choose(const csp_composer *stacks, operand *o, uint32_t from, csp_step_kind kind, uint32_t label) {
     const csp_step *steps = steps_of(stacks, o);
-    while (from < o->count && (steps[from].label != label || steps[from].manner != manner))
+    while (from < o->count && (steps[from].label != label || steps[from].kind != kind))
         from++;
     o->chosen = from;
     return from < o->count;
@@ -64,18 +64,18 @@ static inline sd_status synchronise(csp_composer *stacks, operand *operands, con
         if (!choose(stacks, &operands[party->operands[i]], 0, CSP_JOINT, party->label))
             return SD_OK;
     operands[party->operands[0]].chosen = first;
-    for (uint32_t turning = 1; turning;) {
+    for (uint32_t advanced = 1; advanced;) {
         csp_step step = new_step(stacks, CSP_JOINT, party->label);
         for (uint32_t i = 0; i < party->count; i++) {
             const operand *o = &operands[party->operands[i]];
             SD_TRY(join(stacks, &step, &steps_of(stacks, o)[o->chosen]));
         }
         SD_TRY(push_joined(stacks, step));
-        for (turning = party->count - 1; turning; turning--) {
-            operand *o = &operands[party->operands[turning]];
+        for (advanced = party->count - 1; advanced; advanced--) {
+            operand *o = &operands[party->operands[advanced]];
             if (choose(stacks, o, o->chosen + 1, CSP_JOINT, party->label))
                 break;
-            if (turning > 1)
+            if (advanced > 1)
                 choose(stacks, o, 0, CSP_JOINT, party->label);
         }
     }
@@ -83,7 +83,8 @@ static inline sd_status synchronise(csp_composer *stacks, operand *operands, con
 }
 
 /* A send of one operand, with each answer of the leaves outside it. */
-static sd_status meet(const csp_composition *c, const csp_frame *frame, const csp_frame *sender, csp_step sending) {
+static sd_status add_rendezvous(const csp_composition *c, const csp_frame *frame, const csp_frame *sender,
+                                csp_step sending) {
     uint64_t channel = csp_channel_bit(sending.offer->channel, sending.offer->cell);
     for (uint32_t leaf = frame->leaf; leaf < frame->leaf_end; leaf++) {
         if (!(c->leaves[leaf].listens & channel) ||
@@ -118,13 +119,13 @@ static sd_status combine(const csp_composition *c, const csp_frame *frame, size_
         for (uint32_t s = 0, count = stacks->operands.at[base + i].count; s < count; s++) {
             csp_step step = steps_of(stacks, &stacks->operands.at[base + i])[s];
             const csp_party *party =
-                frame->sync && step.manner == CSP_JOINT ? csp_party_of(frame->sync, step.label) : NULL;
+                frame->sync && step.kind == CSP_JOINT ? csp_party_of(frame->sync, step.label) : NULL;
             if (party && party->count > 1 && party->operands[0] == i) {
                 SD_TRY(synchronise(stacks, stacks->operands.at + base, party, s));
-            } else if (step.manner == CSP_SENDS) {
+            } else if (step.kind == CSP_SENDS) {
                 SD_TRY(SD_PUSH(stacks->arena, stacks->steps, step));
-                SD_TRY(meet(c, frame, &frame->operands[i], step));
-            } else if (step.manner != CSP_ENDS && !(party && party->count > 1 && csp_takes_part(party, i))) {
+                SD_TRY(add_rendezvous(c, frame, &frame->operands[i], step));
+            } else if (step.kind != CSP_ENDS && !(party && party->count > 1 && csp_takes_part(party, i))) {
                 SD_TRY(SD_PUSH(stacks->arena, stacks->steps, step));
             }
         }
@@ -163,9 +164,9 @@ static sd_status compose_hiding(const csp_composition *c, const csp_frame *frame
     SD_TRY(sd_csp_compose(c, frame->operands));
     for (size_t i = first; i < c->composer->steps.count; i++) {
         csp_step *step = &c->composer->steps.at[i];
-        if (step->manner > CSP_JOINT || step->label == SD_LABEL_TAU || !sd_csp_contains(frame->hidden, step->label))
+        if (step->kind > CSP_JOINT || step->label == SD_LABEL_TAU || !sd_csp_contains(frame->hidden, step->label))
             continue;
-        step->manner = CSP_ALONE;
+        step->kind = CSP_ALONE;
         step->hidden = true;
     }
     return SD_OK;

@@ -13,7 +13,7 @@ typedef enum {
     CSP_ENDS,    /* successful termination */
     CSP_SENDS,   /* half a rendezvous */
     CSP_ANSWERS, /* the other half, which is offered only when a send asks for it */
-} csp_manner;
+} csp_step_kind;
 
 /* What a prefix does to the variables: first to a buffer, and then by its program. */
 typedef struct {
@@ -25,11 +25,11 @@ typedef struct {
 
 /* A step that a term offers. */
 typedef struct {
-    uint8_t manner, effect_count;
+    uint8_t kind, effect_count;
     bool atomic;
-    bool finishes; /* of a component's offer: the target is Skip or Stop */
-    int32_t place; /* of a component's offer: the slot's value for the target */
-    uint32_t leaf; /* who makes it */
+    bool finishes;        /* of a component's offer: the target is Skip or Stop */
+    int32_t target_value; /* of a component's offer: the slot's value for the target */
+    uint32_t leaf;        /* who makes it */
     uint32_t label, origin;
     csp_term *target;
     csp_effect effects[2];
@@ -43,7 +43,7 @@ typedef struct {
     const csp_offer *offer; /* the first; the others are among the composer's parts */
     uint32_t first_other, other_count;
     uint32_t label; /* also if it is hidden */
-    uint8_t manner;
+    uint8_t kind;
     bool atomic, hidden;
 } csp_step;
 
@@ -72,7 +72,7 @@ typedef struct csp_frame {
     bool several;            /* a leaf that stands for like processes, which may meet each other */
 } csp_frame;
 
-/* Stacks, so that an answerer may compose in its turn. Start from {.arena = a}. */
+/* These are stacks, since answering a send may need a composition of its own. Start from {.arena = a}. */
 typedef struct {
     sd_arena *arena;
     SD_VEC(csp_step) steps;

@@ -91,7 +91,7 @@ typedef struct {
     sd_ids constructs;
     sd_text arguments;
     uint32_t parts;
-    bool is_vague; /* the arguments do not tell it from every other term there */
+    bool is_ambiguous; /* the arguments do not tell it from every other term there */
 } locator;
 
 static void add_argument(locator *l, sd_any value) {
@@ -116,14 +116,14 @@ static sd_status locate_head(locator *l, const csp_term *head) {
     const csp_site *site;
     sd_any *values;
     SD_TRY(sd_csp_find_site(model, l->d->component, head, &site));
-    l->is_vague |= !site;
+    l->is_ambiguous |= !site;
     if (!site)
         return SD_OK;
     SD_TRY(sd_csp_site_values(&model->terms, site, head, &scratch, &values));
     for (uint32_t i = 0; i < site->node->scope; i++) {
         if (!(site->node->mentions & csp_parameter_bit(i)))
             continue;
-        l->is_vague |= values[i] == CSP_UNKNOWN;
+        l->is_ambiguous |= values[i] == CSP_UNKNOWN;
         if (values[i] != CSP_UNKNOWN)
             add_argument(l, values[i]);
     }
@@ -132,7 +132,7 @@ static sd_status locate_head(locator *l, const csp_term *head) {
 
 static sd_status locate(locator *l, const csp_term *term) {
     const csp_shape *is = &term->is;
-    l->is_vague |= ++l->parts > MOST_PARTS;
+    l->is_ambiguous |= ++l->parts > MOST_PARTS;
     if (l->parts > MOST_PARTS)
         return SD_OK;
     if (!csp_running_children(is) && is->kind != CSP_THEN)
@@ -149,7 +149,7 @@ static sd_status locate(locator *l, const csp_term *term) {
 static sd_status control_of(const describer *d, const csp_term *term, sd_control *out) {
     locator l = {.d = d, .arguments = {.arena = d->arena}};
     SD_TRY(locate(&l, term));
-    if (l.is_vague)
+    if (l.is_ambiguous)
         sd_text_printf(&l.arguments, " ~%016llx", (unsigned long long)term->hash);
     *out = (sd_control){.constructs = l.constructs.at, .count = (uint32_t)l.constructs.count};
     return sd_text_finish(&l.arguments, &out->arguments);
@@ -205,7 +205,7 @@ static sd_status add_counters(const describer *d, size_t first, const csp_term *
 }
 
 static sd_status describe_component(const describer *d, int32_t value) {
-    const csp_term *term = d->model->components.at[d->component].places.at[value]->term;
+    const csp_term *term = d->model->components.at[d->component].local_states.at[value]->term;
     bool is_prelude = d->model->entry && d->component == d->model->prelude.leaf;
     sd_reading reading = {.name = "@start", .kind = SD_CONTROL, .value = {.text = "begun"}};
     if (is_prelude && term == d->model->entry)

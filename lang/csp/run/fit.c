@@ -105,7 +105,7 @@ static sd_status bind_in_term(const binder *b, const csp_node *node, const csp_t
 sd_status sd_csp_site_values(csp_terms *terms, const csp_site *site, const csp_term *term, sd_arena *arena,
                              sd_any **out) {
     const csp_node *node = site->node;
-    binder b = {.pool = terms->shop.pool, .count = node->owner->scope};
+    binder b = {.pool = terms->factory.pool, .count = node->owner->scope};
     SD_TRY(SD_NEW(arena, b.values, b.count));
     for (uint32_t i = 0; i < b.count; i++)
         b.values[i] = i < node->scope ? site->values[i] : CSP_UNKNOWN;

@@ -7,12 +7,12 @@ enum { LONGEST_PATH = 32 };
 
 static sd_status ask(csp_interpreter *in, csp_question question, int32_t *out) {
     csp_stepper *stepper = in->stepper;
-    SD_TRY(csp_answer_question(stepper, in->component, &question, out, in->terms->shop.err));
+    SD_TRY(csp_answer_question(stepper, in->component, &question, out, in->terms->factory.err));
     return SD_PUSH(stepper->arena, stepper->answers, (csp_answer){question, *out});
 }
 
 static sd_status compile(csp_interpreter *in, csp_formula *formula) {
-    return formula->code ? SD_OK : sd_csp_compile(&in->terms->shop, formula->expr, formula->type, &formula->code);
+    return formula->code ? SD_OK : sd_csp_compile(&in->terms->factory, formula->expr, formula->type, &formula->code);
 }
 
 static sd_status evaluate(csp_interpreter *in, const csp_term *term, uint32_t i, int32_t *out) {
@@ -67,7 +67,7 @@ static sd_status push_prefix(csp_interpreter *in, const csp_term *term, const cs
 
 static sd_status push_event(csp_interpreter *in, const csp_term *term, const csp_path *passed) {
     sd_any fields[CSP_MAX_FIELDS];
-    csp_offer offer = {.manner = csp_is_plain_event(&term->is) ? CSP_JOINT : CSP_ALONE};
+    csp_offer offer = {.kind = csp_is_plain_event(&term->is) ? CSP_JOINT : CSP_ALONE};
     SD_TRY(sd_csp_evaluate_from(in, term, CSP_FIELDS, fields));
     SD_TRY(sd_csp_label(in->terms, CSP_EVENT, term->is.name, CSP_UNKNOWN, fields, term->is.formula_count - CSP_FIELDS,
                         &offer.label));
@@ -82,7 +82,7 @@ static sd_status find_channel(csp_interpreter *in, const csp_term *term, csp_off
     offer->cell = CSP_UNKNOWN;
     if (term->is.formulas[CSP_CELL]) {
         SD_TRY(evaluate(in, term, CSP_CELL, &offer->cell));
-        if (!sd_any_as_int(in->terms->shop.pool, offer->cell, &index))
+        if (!sd_any_as_int(in->terms->factory.pool, offer->cell, &index))
             CSP_FAIL(in, term, "the index of '%s' is not a number", channel->name->text);
         if ((uint32_t)index >= channel->variable.length)
             CSP_FAIL(in, term, "index %d is outside '%s', which has %u channel%s", index, channel->name->text,
@@ -102,9 +102,9 @@ static sd_status push_output(csp_interpreter *in, const csp_term *term, const cs
         SD_TRY(ask(in, (csp_question){.about = CSP_ASK_FULL, .index = buffer}, &is_full));
     if (is_full)
         return SD_OK;
-    offer.manner = buffer == SD_NONE ? CSP_SENDS : CSP_ALONE;
+    offer.kind = buffer == SD_NONE ? CSP_SENDS : CSP_ALONE;
     SD_TRY(sd_csp_evaluate_from(in, term, CSP_FIELDS, fields));
-    SD_TRY(sd_any_tuple(in->terms->shop.pool, SD_TAG_ARRAY, fields, count, &offer.message));
+    SD_TRY(sd_any_tuple(in->terms->factory.pool, SD_TAG_ARRAY, fields, count, &offer.message));
     SD_TRY(sd_csp_label(in->terms, buffer == SD_NONE ? CSP_RENDEZVOUS : CSP_OUTPUT, offer.channel, offer.cell, fields,
                         count, &offer.label));
     return push_prefix(in, term, passed, offer, buffer);
@@ -149,11 +149,11 @@ static sd_status push_input(csp_interpreter *in, csp_term *term, csp_request r) 
         offer.message = r.send->message;
     if (offer.message == CSP_UNKNOWN)
         return SD_OK;
-    const sd_tuple *message = sd_any_as_tuple(in->terms->shop.pool, offer.message);
+    const sd_tuple *message = sd_any_as_tuple(in->terms->factory.pool, offer.message);
     SD_TRY(accept_message(in, term, message, &term));
     if (!term)
         return SD_OK;
-    offer.manner = r.send ? CSP_ANSWERS : CSP_ALONE;
+    offer.kind = r.send ? CSP_ANSWERS : CSP_ALONE;
     offer.label = r.send ? r.send->label : SD_NONE;
     if (!r.send)
         SD_TRY(sd_csp_label(in->terms, CSP_INPUT, offer.channel, offer.cell, message->items, message->count,
@@ -168,18 +168,18 @@ static sd_status fail_assertion(sd_call *call) {
 /* It fails in the machine, which tells the values involved. */
 static sd_status report_assertion(csp_interpreter *in, const csp_term *term) {
     static const sd_native failure = {"assert", fail_assertion, false};
-    sd_expr_context shop = {in->slab.arena, in->terms->shop.pool, in->terms->shop.err};
+    sd_expr_factory factory = {in->slab.arena, in->terms->factory.pool, in->terms->factory.err};
     sd_expr call = {.op = SD_OP_CALL, .native = &failure, .operands = &term->is.formulas[0]->expr, .count = 1};
     const sd_expr *expr;
     const sd_code *code;
     SD_TRY(sd_csp_find_span(in->stepper->model, in->component, term, &call.span));
-    SD_TRY(sd_expr_new(&shop, call, &expr));
-    SD_TRY(sd_compile(&shop, expr, SD_TYPE_NONE, &code));
-    return sd_machine_run(&in->stepper->machine, code, NULL, shop.err);
+    SD_TRY(sd_expr_new(&factory, call, &expr));
+    SD_TRY(sd_compile(&factory, expr, SD_TYPE_NONE, &code));
+    return sd_machine_run(&in->stepper->machine, code, NULL, factory.err);
 }
 
 static sd_status push_action(csp_interpreter *in, csp_term *term, const csp_path *passed) {
-    csp_offer ending = {.manner = CSP_ENDS, .label = CSP_LABEL_TERMINATE, .target = in->terms->stop};
+    csp_offer ending = {.kind = CSP_ENDS, .label = CSP_LABEL_TERMINATE, .target = in->terms->stop};
     csp_term *branch;
     int32_t holds;
     switch (term->is.kind) {

@@ -30,7 +30,7 @@ typedef struct {
     do {                                                                              \
         sd_span span;                                                                 \
         SD_TRY(sd_csp_find_span((in)->stepper->model, (in)->component, term, &span)); \
-        return sd_fail_at((in)->terms->shop.err, SD_RUN_ERROR, span, __VA_ARGS__);    \
+        return sd_fail_at((in)->terms->factory.err, SD_RUN_ERROR, span, __VA_ARGS__); \
     } while (0)
 
 /* The values of a term's formulas from `first` on. */

@@ -13,7 +13,7 @@ typedef SD_VEC(operand) operands;
 
 typedef struct {
     csp_model *model;
-    size_t promised; /* components, if every operand met so far is one */
+    size_t planned_components; /* components, if every operand met so far is one */
 } planner;
 
 static bool is_recursive(const csp_model *model, const csp_term *call, uint32_t fold) {
@@ -28,7 +28,7 @@ static sd_status find_composition(const planner *p, operand o, const csp_term **
     for (csp_term *term = o.term; o.depth < MAX_DEPTH; o.depth++) {
         csp_kind kind = term->is.kind;
         if (kind == CSP_PARALLEL || kind == CSP_INTERLEAVE || kind == CSP_COUNTED)
-            *out = kind == CSP_COUNTED || p->promised + term->is.child_count <= MAX_COMPONENTS ? term : NULL;
+            *out = kind == CSP_COUNTED || p->planned_components + term->is.child_count <= MAX_COMPONENTS ? term : NULL;
         if (kind == CSP_HIDE)
             term = term->is.children[0];
         else if (kind == CSP_CALL && csp_has_constant_arguments(term) && !is_recursive(p->model, term, o.fold))
@@ -63,7 +63,7 @@ static bool is_beneath_references(const csp_term *composition, const csp_term *t
 static sd_status gather(planner *p, operand whole, sd_arena *arena, operands *out) {
     const csp_shape *is = &whole.term->is;
     bool merges = is->kind == CSP_INTERLEAVE || !p->model->spec->declares_alphabets;
-    p->promised += is->child_count - 1;
+    p->planned_components += is->child_count - 1;
     for (uint32_t i = 0; i < is->child_count; i++) {
         operand o = {is->children[i], whole.fold, whole.depth + 1};
         const csp_term *inner;
@@ -250,10 +250,10 @@ static sd_status give_slots(csp_model *model) {
         if (csp_has_slots(model->spec->values.at[i]))
             SD_TRY(start_variable(model, model->spec->values.at[i], initial));
     for (uint32_t i = 0; i < model->components.count; i++)
-        SD_TRY(sd_csp_place(model, i, model->components.at[i].start, &initial[model->first_component + i]));
+        SD_TRY(sd_csp_slot_value(model, i, model->components.at[i].start, &initial[model->first_component + i]));
     for (size_t i = 0; i < model->folds.count; i++)
         initial[model->folds.at[i].slot] = 1;
-    return model->entry ? sd_csp_place(model, model->prelude.leaf, model->entry, &model->entry_value) : SD_OK;
+    return model->entry ? sd_csp_slot_value(model, model->prelude.leaf, model->entry, &model->entry_value) : SD_OK;
 }
 
 sd_status sd_csp_lay_out(csp_model *model) {

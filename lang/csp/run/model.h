@@ -1,9 +1,9 @@
 /* A loaded CSP# model, and what its parts share.
  *
- * The tree of `||`, `|||` and `\` at the root is fixed, and each of its leaves, a component, has a slot that names a
- * term. offers.c says what a term can do, asking questions about the variables as it goes. Each stepper remembers those
- * questions and where their answers led (cache.c), so that most states are expanded without looking at a term, and
- * without the lock that guards them. */
+ * The tree of `||`, `|||` and `\` at the root is fixed. Each of its leaves, a component, has a slot that names its
+ * current term. offers.c works out which steps a term offers, and on the way asks questions about the variables, such
+ * as whether a guard holds. Each stepper keeps those questions and the offers that the answers led to as a decision
+ * tree (cache.c). So most states are expanded without looking at a term, and without the lock that guards the terms. */
 #ifndef SD_LANG_CSP_RUN_MODEL_H
 #define SD_LANG_CSP_RUN_MODEL_H
 
@@ -17,19 +17,21 @@
 typedef struct {
     csp_term *term;
     bool is_abstract;
-    const int32_t *homes; /* once known: its value in each slot of its interleaving that can hold it, else -1 */
+    const int32_t
+        *value_in; /* once known, by operand of its `|||`: its value in that slot, or -1 if the slot cannot hold it */
     const sd_ids *points; /* once known: see rules/automaton.h */
-} csp_place;
+} csp_local_state;
 
 typedef struct {
     uint32_t fold;               /* the innermost reference around it, or SD_NONE */
     uint32_t interleaving, rank; /* the `|||` whose operand it is, or SD_NONE; and which of its components it is */
     csp_term *start;             /* before it has begun */
-    SD_VEC(csp_place *) places;  /* by the slot's value */
-    struct csp_survey *survey;   /* once made */
+    SD_VEC(csp_local_state *) local_states; /* by the slot's value */
+    struct csp_survey *survey;              /* once made */
 } csp_component;
 
-/* A reference to a composition is a state of its own until its first step. Its slot is 1 until then. */
+/* As in PAT, a reference to a composition is a state of its own until its first step unfolds it. Its slot is 1
+ * until then. */
 typedef struct {
     uint32_t slot, outer;
     const csp_term *call;
@@ -42,8 +44,8 @@ typedef struct {
     csp_spec *spec;
 
     csp_frame frame;
-    /* In `Init(); (P || Q)` the frame runs only when one more component, the prelude, has come to the term `entry`.
-     * Without a prelude that is NULL. */
+    /* In `Init(); (P || Q)`, one more component, the prelude, runs `Init()`. The frame runs only once the prelude has
+     * come to the term `entry`, which is NULL if there is no prelude. */
     csp_frame prelude;
     csp_term *entry;
     int32_t entry_value;
@@ -52,16 +54,17 @@ typedef struct {
     SD_VEC(csp_fold) folds;
     SD_VEC(sd_ids) interleavings;      /* the components that are operands of each `|||` */
     const csp_declaration **declared;  /* of each slot; NULL for a component's or a fold's */
-    csp_term *alias, *aliased, *final; /* the explored process is its body; all become `final` when they terminate */
+    csp_term *alias, *aliased, *final; /* `aliased` is stored as `alias`: the explored process and its body are one
+ state. Every component becomes `final` when all terminate */
     atomic_bool *warned;               /* of each declaration, that it left its range; NULL if none has one */
     bool can_abstract;
     sd_pool *origins;
 
-    /* The lock is recursive, and guards all below and the components' places and surveys. */
+    /* The lock is recursive, and guards all below and the components' local states and surveys. */
     pthread_mutex_t lock;
     csp_terms terms;
-    sd_interner place_keys;
-    sd_ids place_values;
+    sd_interner local_state_keys;
+    sd_ids slot_values;
     const struct sd_rules *rules; /* once made */
     sd_error error;
 } csp_model;
@@ -103,11 +106,11 @@ typedef struct {
     int32_t answer;
 } csp_answer;
 
-/* What a stepper knows of a place. */
+/* What a stepper knows of a local state. */
 typedef struct {
     struct csp_branch *offers;
-    csp_place *place;
-    const int32_t *homes;
+    csp_local_state *local_state;
+    const int32_t *value_in;
     const sd_ids *points;
     bool is_finished;
 } csp_memo;
@@ -118,7 +121,7 @@ typedef SD_VEC(csp_memo) csp_memos;
 typedef struct {
     sd_list components;
     bool atomic;
-    const bool *reorders; /* by interleaving: whether its operands may ever change slots (settle.c) */
+    const bool *reorders; /* by interleaving: whether its operands may ever change slots (normalise.c) */
 } csp_selection;
 
 typedef struct {
@@ -130,9 +133,10 @@ typedef struct {
     const int32_t *state;
     const csp_selection *selection; /* NULL: all steps */
     csp_composer composer;
-    bool locating;      /* a run failed, and is repeated with code that knows exactly where it stands in the source */
-    bool sees_finished; /* a component of this state is Skip or Stop */
-    sd_ids words;       /* for whoever needs a short-lived list */
+    bool
+        finding_position; /* a run failed, and is repeated with code that knows exactly where it stands in the source */
+    bool sees_finished;   /* a component of this state is Skip or Stop */
+    sd_ids words;         /* scratch space */
     sd_ids points;
 
     csp_offers *leaves; /* of each component, in this state */
@@ -147,10 +151,11 @@ typedef struct {
 /* Finds the components, gives out the slots and sets the initial state. */
 sd_status sd_csp_lay_out(csp_model *model);
 
-/* ---- place.c: all need the lock ---- */
+/* ---- local_states.c: all need the lock ---- */
 
-sd_status sd_csp_place(csp_model *model, uint32_t component, csp_term *term, int32_t *value);
-sd_status sd_csp_find_homes(csp_model *model, uint32_t component, csp_place *place);
+/* The value that stands for a term in the component's slot. */
+sd_status sd_csp_slot_value(csp_model *model, uint32_t component, csp_term *term, int32_t *value);
+sd_status sd_csp_find_values_in_slots(csp_model *model, uint32_t component, csp_local_state *local_state);
 
 /* ---- offers.c ---- */
 
@@ -163,7 +168,7 @@ sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *t
 sd_status sd_csp_cache_new(csp_stepper *stepper);
 /* Forgets everything if it takes much memory. Call it between states. */
 void sd_csp_cache_trim(csp_stepper *stepper);
-sd_status sd_csp_learn_place(csp_stepper *stepper, uint32_t component, int32_t value);
+sd_status sd_csp_start_memo(csp_stepper *stepper, uint32_t component, int32_t value);
 /* Sets stepper->leaves for a frame's components, in stepper->state. */
 sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
 /* The same for the selected components, as if the others offered nothing. */
@@ -174,10 +179,10 @@ sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_
 sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
                                sd_error *err);
 
-/* Also runs a program, given a NULL `out`. */
+/* With a NULL `out`, it runs a program. */
 static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t component, const csp_question *question,
                                             int32_t *out, sd_error *err) {
-    if (question->about == CSP_ASK_FORMULA && !stepper->locating)
+    if (question->about == CSP_ASK_FORMULA && !stepper->finding_position)
         return sd_machine_run(&stepper->machine, question->code, out, err);
     return sd_csp_answer_slowly(stepper, component, question, out, err);
 }
@@ -185,16 +190,16 @@ static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t compo
 /* The memo may move when another of its component is asked for. */
 static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {
     const csp_memos *memos = &stepper->memos[component];
-    if ((size_t)value >= memos->count || !memos->at[value].place)
-        SD_TRY(sd_csp_learn_place(stepper, component, value));
+    if ((size_t)value >= memos->count || !memos->at[value].local_state)
+        SD_TRY(sd_csp_start_memo(stepper, component, value));
     *out = &memos->at[value];
     return SD_OK;
 }
 
-/* ---- settle.c ---- */
+/* ---- normalise.c ---- */
 
 /* Adds to a move's writes, which start at `first_write`, those that put the operands of each `|||` in normal form. */
-sd_status sd_csp_settle(csp_stepper *stepper, const csp_step *step, size_t first_write, sd_moves *out);
+sd_status sd_csp_normalise(csp_stepper *stepper, const csp_step *step, size_t first_write, sd_moves *out);
 
 static inline sd_status csp_write(sd_moves *out, uint32_t slot, int32_t value) {
     return SD_PUSH(out->arena, out->writes, (sd_write){slot, value});

@@ -1,12 +1,15 @@
 /* From the steps of the composition at the root to moves: priorities, effects, and what the slots become. */
 #include "lang/csp/run/model.h"
 
+#include <assert.h>
+
 /* ---- Variables ---- */
 
 static sd_status change_buffer(csp_stepper *stepper, const csp_effect *effect) {
     sd_machine *machine = &stepper->machine;
     const sd_tuple *buffer = sd_any_as_tuple(machine->pool, machine->slots[effect->buffer]);
     sd_any changed;
+    assert(effect->prefix->is.kind != CSP_INPUT || buffer->count > 0);
     if (effect->prefix->is.kind == CSP_INPUT) {
         SD_TRY(sd_any_tuple(machine->pool, CSP_TAG_BUFFER, buffer->items + 1, buffer->count - 1, &changed));
     } else {
@@ -61,7 +64,7 @@ static sd_status unfold(const csp_stepper *stepper, uint32_t component, sd_moves
 static sd_status write_final(csp_model *model, sd_moves *out) {
     for (uint32_t i = 0; i < model->frame.leaf_end; i++) {
         int32_t value;
-        SD_TRY(sd_csp_place(model, i, model->final, &value));
+        SD_TRY(sd_csp_slot_value(model, i, model->final, &value));
         SD_TRY(csp_write(out, model->first_component + i, value));
     }
     return SD_OK;
@@ -85,18 +88,18 @@ static inline sd_status write_variables(csp_stepper *stepper, const csp_step *st
 static inline sd_status write_components(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
     const csp_model *model = stepper->model;
     size_t first_write = out->writes.count;
-    bool settles = stepper->sees_finished;
+    bool normalises = stepper->sees_finished;
     for (uint32_t i = 0; i <= step->other_count; i++) {
         const csp_offer *offer = csp_part(&stepper->composer, step, i);
-        if (step->manner != CSP_ENDS)
-            SD_TRY(csp_write(out, model->first_component + offer->leaf, offer->place));
+        if (step->kind != CSP_ENDS)
+            SD_TRY(csp_write(out, model->first_component + offer->leaf, offer->target_value));
         if (model->folds.count)
             SD_TRY(unfold(stepper, offer->leaf, out));
-        settles |= offer->finishes;
+        normalises |= offer->finishes;
     }
-    if (step->manner == CSP_ENDS)
+    if (step->kind == CSP_ENDS)
         return csp_unlock(stepper->model, write_final(csp_lock(stepper->base.model), out), stepper->err);
-    return settles ? sd_csp_settle(stepper, step, first_write, out) : SD_OK;
+    return normalises ? sd_csp_normalise(stepper, step, first_write, out) : SD_OK;
 }
 
 static inline sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
@@ -113,7 +116,7 @@ static inline sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_
                              .first_write = (uint32_t)first_write,
                              .write_count = (uint32_t)(out->writes.count - first_write),
                              .component = (uint16_t)step->offer->leaf,
-                             .terminates = step->manner == CSP_ENDS});
+                             .terminates = step->kind == CSP_ENDS});
 }
 
 /* A send that nobody has answered is no step. While any step is atomic, the others are dropped. */
@@ -132,9 +135,9 @@ static sd_status generate(csp_stepper *stepper, sd_moves *out) {
     size_t count = composer->steps.count;
     bool atomic = selection && selection->atomic;
     for (size_t i = 0; !selection && csp_uses(model->spec, CSP_ATOMIC) && i < count; i++)
-        atomic |= steps[i].atomic && steps[i].manner != CSP_SENDS;
+        atomic |= steps[i].atomic && steps[i].kind != CSP_SENDS;
     for (size_t i = 0; i < count; i++)
-        if (steps[i].manner != CSP_SENDS && steps[i].atomic == atomic &&
+        if (steps[i].kind != CSP_SENDS && steps[i].atomic == atomic &&
             (!selection || steps[i].other_count + 1 == selection->components.count))
             SD_TRY(add_move(stepper, &steps[i], out));
     return SD_OK;
@@ -152,9 +155,9 @@ sd_status sd_csp_selected_moves(csp_stepper *stepper, const csp_selection *selec
     if (stepper->composer.overflowed)
         return sd_fail(err, status, stepper->base.model->name, "a state has more than %s steps",
                        sd_grouped(CSP_MAX_STEPS).text);
-    stepper->locating = true;
+    stepper->finding_position = true;
     status = generate(stepper, out);
-    stepper->locating = false;
+    stepper->finding_position = false;
     return status;
 }
 

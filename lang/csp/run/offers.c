@@ -4,6 +4,8 @@
  * and no operator needs to know of inputs. */
 #include "lang/csp/run/interpreter.h"
 
+#include <assert.h>
+
 enum { MAX_DEPTH = 2000, MAX_VISITS = 1 << 23 };
 /* A step of a term that keeps growing costs ever more, so it would take hours to fill the memory. */
 enum { MAX_NESTING = 128, MAX_SPAWNED = 256 };
@@ -38,14 +40,14 @@ __attribute__((noinline)) static sd_status pass_up(csp_interpreter *in, const cs
                                                    csp_offer *offer) {
     csp_kind kind = term->is.kind;
     offer->atomic |= kind == CSP_ATOMIC;
-    if (kind == CSP_SEQUENCE && offer->manner == CSP_ENDS) {
-        offer->manner = CSP_ALONE;
+    if (kind == CSP_SEQUENCE && offer->kind == CSP_ENDS) {
+        offer->kind = CSP_ALONE;
         offer->label = SD_LABEL_TAU;
         offer->target = in->terms->skip;
         return wrap(in, term, i, offer);
     }
     bool is_visible = offer->label != SD_LABEL_TAU;
-    bool decides = kind == CSP_CHOICE || offer->manner == CSP_ENDS ||
+    bool decides = kind == CSP_CHOICE || offer->kind == CSP_ENDS ||
                    (is_visible && (kind == CSP_EXTERNAL || (kind == CSP_INTERRUPT && i == 1)));
     return decides ? SD_OK : wrap(in, term, i, offer);
 }
@@ -83,16 +85,18 @@ static sd_status operand_offers(void *context, uint32_t operand, const csp_offer
 __attribute__((noinline)) static sd_status push_step(csp_interpreter *in, const csp_term *term, const csp_step *step) {
     csp_stepper *stepper = in->stepper;
     csp_offer offer = *step->offer;
-    offer.manner = step->manner;
+    offer.kind = step->kind;
     offer.atomic = step->atomic;
     offer.label = step->hidden ? SD_LABEL_TAU : step->label;
     SD_TRY(sd_csp_step_origin(stepper, step, &offer.origin));
     const csp_offer *last = csp_part(&stepper->composer, step, step->other_count);
-    if (step->other_count && last->effect_count)
+    if (step->other_count && last->effect_count) {
+        assert(offer.effect_count < SD_LENGTH(offer.effects)); /* only a sender and its receiver have effects */
         offer.effects[offer.effect_count++] = last->effects[0];
+    }
     csp_term *targets[CSP_MAX_OUTCOMES] = {in->terms->stop};
     uint32_t count = 1;
-    if (step->manner != CSP_ENDS)
+    if (step->kind != CSP_ENDS)
         SD_TRY(sd_csp_advance(in->terms, term, &stepper->composer, step, targets, &count));
     if (term->is.child_count >= MAX_SPAWNED && targets[0]->is.child_count > term->is.child_count && !term->is.counts)
         CSP_FAIL(

@@ -1,7 +1,7 @@
 /* From the terms that took part in a step to the constructs that they stand for. */
 #include "lang/csp/run/survey.h"
 
-enum { MOST_TWINS = 16, MOST_NAMED = 3, MOST_PARTS = 64 };
+enum { MOST_SITES = 16, MOST_NAMED = 3, MOST_PARTS = 64 };
 
 typedef struct {
     csp_model *model;
@@ -16,11 +16,11 @@ static sd_status find_sites(tracer *t, uint32_t component, const csp_term *term,
                             const csp_sites *outer_sites, sd_arena *arena, csp_sites *out) {
     csp_model *model = t->model;
     if (outer && outer->is.kind == CSP_CALL)
-        SD_TRY(sd_csp_find_sites(model, component, term, model->spec->declarations.at[outer->is.name]->body, MOST_TWINS,
+        SD_TRY(sd_csp_find_sites(model, component, term, model->spec->declarations.at[outer->is.name]->body, MOST_SITES,
                                  arena, out));
     for (size_t i = 0; outer && outer->is.kind != CSP_CALL && i < outer_sites->count; i++)
-        SD_TRY(sd_csp_find_sites(model, component, term, outer_sites->at[i]->node, MOST_TWINS, arena, out));
-    return out->count ? SD_OK : sd_csp_find_sites(model, component, term, NULL, MOST_TWINS, arena, out);
+        SD_TRY(sd_csp_find_sites(model, component, term, outer_sites->at[i]->node, MOST_SITES, arena, out));
+    return out->count ? SD_OK : sd_csp_find_sites(model, component, term, NULL, MOST_SITES, arena, out);
 }
 
 /* "Push: if", "Pop: hidden pop.0.1", "Server: c! | Client: c?". */

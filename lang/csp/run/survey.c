@@ -201,10 +201,10 @@ typedef struct {
     csp_model *model;
     uint32_t component;
     bool *holds;
-} holding;
+} hold_check;
 
 static sd_status check_head(void *context, csp_term *head, bool atomic) {
-    const holding *h = context;
+    const hold_check *h = context;
     const csp_site *site = NULL;
     (void)atomic;
     if (*h->holds)
@@ -215,5 +215,5 @@ static sd_status check_head(void *context, csp_term *head, bool atomic) {
 
 sd_status sd_csp_can_hold(csp_model *model, uint32_t component, csp_term *term, bool *out) {
     *out = true;
-    return sd_csp_each_head(&(csp_head_walk){check_head, &(holding){model, component, out}, true}, term, false);
+    return sd_csp_each_head(&(csp_head_walk){check_head, &(hold_check){model, component, out}, true}, term, false);
 }

@@ -1,8 +1,9 @@
 /* Where in the source a component's terms stand.
  *
- * Equal terms are one, though they may come from several nodes, and which of those made it first depends on the
- * threads. So a term's nodes are found afterwards, from a survey of all that its component can become when the
- * variables are ignored. All of this needs the model's lock. */
+ * Equal terms are one object, though they may come from several nodes, and which node made it first depends on the
+ * threads. So a term's nodes are found afterwards, by a static analysis. The *survey* of a component lists every head
+ * that it can reach when the variables are ignored, each with its node, as a *site*. All of this needs the model's
+ * lock. */
 #ifndef SD_LANG_CSP_RUN_SURVEY_H
 #define SD_LANG_CSP_RUN_SURVEY_H
 

@@ -36,7 +36,7 @@ static sd_status refuse_event(collector *c, const csp_term *event, const csp_nod
     if (node)
         SD_TRY(sd_csp_instantiate(c->terms, node, values, &(csp_witness){find_node, &wanted}, &whole));
     node = wanted.node ? wanted.node : event->node;
-    sd_error *err = c->terms->shop.err;
+    sd_error *err = c->terms->factory.err;
     sd_error_at(err, sd_csp_span(node), "an alphabet for '||' cannot be computed from this event");
     sd_error_note(err, "it depends on a variable, an input, or a parameter that recursion keeps changing");
     sd_error_note(
@@ -154,7 +154,7 @@ sd_status sd_csp_sync(csp_terms *terms, csp_term *const *operands, uint32_t coun
     csp_sync *sync;
     SD_TRY(SD_TAKE(&terms->slab, sync, 1));
     SD_TRY(fill_sync(terms, alphabets, count, sync));
-    SD_TRY(SD_RESERVE(terms->shop.arena, terms->syncs, 1));
+    SD_TRY(SD_RESERVE(terms->factory.arena, terms->syncs, 1));
     SD_TRY(sd_intern(&terms->sync_keys, alphabets, count * sizeof *alphabets, out));
     terms->syncs.at[terms->syncs.count++] = sync;
     return SD_OK;

@@ -8,10 +8,10 @@ sd_type sd_csp_type_at(csp_kind kind, uint32_t i) {
     return kind >= CSP_GUARD && kind <= CSP_ASSERT ? SD_TYPE_BOOL : SD_TYPE_ANY;
 }
 
-sd_status sd_csp_compile(const sd_expr_context *shop, const sd_expr *expr, sd_type type, const sd_code **out) {
+sd_status sd_csp_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_type type, const sd_code **out) {
     if (type == SD_TYPE_NONE)
-        SD_TRY(sd_csp_share_storage(shop, expr, &expr));
-    return sd_compile(shop, expr, type, out);
+        SD_TRY(sd_csp_share_storage(factory, expr, &expr));
+    return sd_compile(factory, expr, type, out);
 }
 
 sd_status sd_csp_leaf_value(sd_pool *pool, const sd_expr *expr, const sd_any *values, sd_any *out) {
@@ -34,13 +34,13 @@ static bool is_closed(const sd_expr *expr, const sd_any *values) {
 }
 
 static sd_status add_word(csp_terms *terms, sd_op op, uint32_t high, uint32_t low) {
-    return SD_PUSH(terms->shop.arena, terms->key, (uint64_t)op << 56 | (uint64_t)high << 32 | low);
+    return SD_PUSH(terms->factory.arena, terms->key, (uint64_t)op << 56 | (uint64_t)high << 32 | low);
 }
 
 static sd_status add_tree(csp_terms *terms, const sd_expr *expr, const sd_any *values) {
     sd_any value;
     uint32_t name = 0;
-    SD_TRY(sd_csp_leaf_value(terms->shop.pool, expr, values, &value));
+    SD_TRY(sd_csp_leaf_value(terms->factory.pool, expr, values, &value));
     if (value != CSP_UNKNOWN)
         return add_word(terms, SD_OP_CONSTANT, 0, (uint32_t)value);
     if (expr->op == SD_OP_VARIABLE)
@@ -53,21 +53,21 @@ static sd_status add_tree(csp_terms *terms, const sd_expr *expr, const sd_any *v
     return SD_OK;
 }
 
-sd_status sd_csp_substitute(const sd_expr_context *shop, const sd_expr *expr, const sd_any *values,
+sd_status sd_csp_substitute(const sd_expr_factory *factory, const sd_expr *expr, const sd_any *values,
                             const sd_expr **out) {
     *out = expr;
     if (expr->op == SD_OP_PARAMETER && values[expr->value] != CSP_UNKNOWN)
-        return sd_expr_constant(shop, SD_TYPE_ANY, values[expr->value], expr->span, out);
+        return sd_expr_constant(factory, SD_TYPE_ANY, values[expr->value], expr->span, out);
     if (!expr->has_parameters || !expr->count)
         return SD_OK;
     SD_SCRATCH(scratch);
     const sd_expr **operands;
     SD_TRY(SD_NEW(&scratch, operands, expr->count));
     for (uint32_t i = 0; i < expr->count; i++)
-        SD_TRY(sd_csp_substitute(shop, expr->operands[i], values, &operands[i]));
+        SD_TRY(sd_csp_substitute(factory, expr->operands[i], values, &operands[i]));
     sd_expr shape = *expr;
     shape.operands = operands;
-    return sd_expr_new(shop, shape, out);
+    return sd_expr_new(factory, shape, out);
 }
 
 /* CSP_UNKNOWN if it takes a state to say, or if it fails: that is an error only when a run gets there. */
@@ -77,8 +77,8 @@ static sd_status constant_value(csp_terms *terms, const sd_expr *expr, const sd_
     if (type == SD_TYPE_NONE || expr->has_state || !is_closed(expr, values))
         return SD_OK;
     if (type == SD_TYPE_ANY && !expr->count)
-        return sd_csp_leaf_value(terms->shop.pool, expr, values, out);
-    sd_status status = sd_expr_value(&terms->shop, expr, values, type, out);
+        return sd_csp_leaf_value(terms->factory.pool, expr, values, out);
+    sd_status status = sd_expr_value(&terms->factory, expr, values, type, out);
     if (status == SD_BAD_INPUT)
         *out = CSP_UNKNOWN;
     return status == SD_BAD_INPUT ? SD_OK : status;
@@ -86,16 +86,16 @@ static sd_status constant_value(csp_terms *terms, const sd_expr *expr, const sd_
 
 static sd_status new_formula(csp_terms *terms, const sd_expr *expr, const sd_any *values, csp_formula *formula) {
     if (formula->value != CSP_UNKNOWN) {
-        SD_TRY(sd_expr_constant(&terms->shop, SD_TYPE_ANY, formula->value, expr->span, &formula->expr));
+        SD_TRY(sd_expr_constant(&terms->factory, SD_TYPE_ANY, formula->value, expr->span, &formula->expr));
     } else {
-        SD_TRY(sd_csp_substitute(&terms->shop, expr, values, &formula->expr));
+        SD_TRY(sd_csp_substitute(&terms->factory, expr, values, &formula->expr));
         if (formula->type == SD_TYPE_BOOL)
             SD_TRY(constant_value(terms, expr, values, SD_TYPE_BOOL, &formula->value));
     }
     SD_SCRATCH(scratch);
     sd_text text = {.arena = &scratch};
     const char *printed;
-    sd_expr_print(terms->shop.pool, formula->expr, NULL, &text);
+    sd_expr_print(terms->factory.pool, formula->expr, NULL, &text);
     SD_TRY(sd_text_finish(&text, &printed));
     formula->hash = sd_hash_bytes(printed, text.length);
     return SD_OK;
@@ -109,7 +109,7 @@ sd_status sd_csp_formula(csp_terms *terms, const sd_expr *expr, const sd_any *va
     if (type == SD_TYPE_ANY)
         SD_TRY(constant_value(terms, expr, values, type, &formula.value));
     terms->key.count = 0;
-    SD_TRY(SD_PUSH(terms->shop.arena, terms->key, type));
+    SD_TRY(SD_PUSH(terms->factory.arena, terms->key, type));
     SD_TRY(formula.value == CSP_UNKNOWN ? add_tree(terms, expr, values)
                                         : add_word(terms, SD_OP_CONSTANT, 0, (uint32_t)formula.value));
     size_t size = terms->key.count * sizeof *terms->key.at;
@@ -117,7 +117,7 @@ sd_status sd_csp_formula(csp_terms *terms, const sd_expr *expr, const sd_any *va
     if (id == SD_NONE) {
         SD_TRY(new_formula(terms, expr, values, &formula));
         SD_TRY(SD_KEEP(&terms->slab, *out, &formula, 1));
-        SD_TRY(SD_RESERVE(terms->shop.arena, terms->formulas, 1));
+        SD_TRY(SD_RESERVE(terms->factory.arena, terms->formulas, 1));
         SD_TRY(sd_intern(&terms->formula_keys, terms->key.at, size, &id));
         terms->formulas.at[terms->formulas.count++] = *out;
     }
@@ -127,7 +127,7 @@ sd_status sd_csp_formula(csp_terms *terms, const sd_expr *expr, const sd_any *va
 
 sd_status sd_csp_constant(csp_terms *terms, const sd_expr *expr, const sd_any *values, sd_type type, int32_t *out) {
     if (is_closed(expr, values))
-        return sd_expr_value(&terms->shop, expr, values, type, out);
-    return sd_fail_at(terms->shop.err, SD_BAD_INPUT, expr->span,
+        return sd_expr_value(&terms->factory, expr, values, type, out);
+    return sd_fail_at(terms->factory.err, SD_BAD_INPUT, expr->span,
                       "this depends on a variable, an input, or a parameter that recursion keeps changing");
 }

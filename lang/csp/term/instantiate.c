@@ -29,7 +29,7 @@ static sd_status measure_index(csp_terms *terms, const csp_index *index, const s
     SD_TRY(sd_csp_constant(terms, index->values.at[0], values, SD_TYPE_INT, &out->low));
     SD_TRY(sd_csp_constant(terms, index->values.at[1], values, SD_TYPE_INT, &high));
     if (out->low > high)
-        return sd_fail_at(terms->shop.err, SD_BAD_INPUT, index->name->span, "the range of '%s' is empty: %d..%d",
+        return sd_fail_at(terms->factory.err, SD_BAD_INPUT, index->name->span, "the range of '%s' is empty: %d..%d",
                           index->name->text, out->low, high);
     out->count = (uint32_t)SD_MIN((int64_t)high - out->low + 1, INT32_MAX);
     return SD_OK;
@@ -37,7 +37,7 @@ static sd_status measure_index(csp_terms *terms, const csp_index *index, const s
 
 static sd_status set_index(csp_terms *terms, const csp_index *index, span_of_index span, sd_any *values) {
     if (index->is_range)
-        return sd_any_int(terms->shop.pool, (int32_t)(span.low + (int64_t)span.at), &values[index->parameter]);
+        return sd_any_int(terms->factory.pool, (int32_t)(span.low + (int64_t)span.at), &values[index->parameter]);
     return sd_csp_constant(terms, index->values.at[span.at], values, SD_TYPE_ANY, &values[index->parameter]);
 }
 
@@ -51,7 +51,7 @@ sd_status sd_csp_each_index(csp_terms *terms, const csp_node *node, sd_any *valu
     for (size_t i = 0; i < count; i++) {
         SD_TRY(measure_index(terms, &node->indices.at[i], values, &spans[i]));
         if ((total *= spans[i].count) > most)
-            return sd_fail_at(terms->shop.err, SD_BAD_INPUT, node->indices.at[i].name->span,
+            return sd_fail_at(terms->factory.err, SD_BAD_INPUT, node->indices.at[i].name->span,
                               "indices may take at most %s values together", sd_grouped(most).text);
     }
     while (total--) {
@@ -132,7 +132,7 @@ sd_status sd_csp_interleave(csp_terms *terms, csp_shape shape, csp_term **out) {
 
 static sd_status count_copies(csp_terms *terms, const csp_node *node, const sd_any *values, uint32_t *out) {
     const sd_gen_options *options = terms->options;
-    sd_error *err = terms->shop.err;
+    sd_error *err = terms->factory.err;
     int32_t count = (int32_t)SD_MIN(options->unbounded, INT32_MAX);
     if (node->exprs.at[0])
         SD_TRY(sd_csp_constant(terms, node->exprs.at[0], values, SD_TYPE_INT, &count));
@@ -204,7 +204,7 @@ __attribute__((noinline)) static sd_status defer(maker *m, const csp_node *node,
         const sd_expr *kept;
         if (!(node->mentions & csp_parameter_bit(i)))
             continue;
-        SD_TRY(sd_expr_new(&m->terms->shop, parameter, &kept));
+        SD_TRY(sd_expr_new(&m->terms->factory, parameter, &kept));
         SD_TRY(push_formula(m, kept, SD_TYPE_ANY));
     }
     return sd_csp_make(m->terms, stacked_shape(m, CSP_DEFERRED, node->number, formulas, children), out);
@@ -215,7 +215,7 @@ static sd_status push_term(maker *m, const csp_node *node) {
     size_t formulas = m->formulas.count, children = m->children.count;
     csp_term *term;
     if (++m->instances > MAX_INSTANCES)
-        return sd_fail_at(m->terms->shop.err, SD_RUN_ERROR, node->owner->name->span,
+        return sd_fail_at(m->terms->factory.err, SD_RUN_ERROR, node->owner->name->span,
                           "'%s' expands to more than %s operators", node->owner->name->text,
                           sd_grouped(MAX_INSTANCES).text);
     sd_status status = push_parts(m, node);

@@ -49,7 +49,7 @@ sd_status sd_csp_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any ce
     uint32_t id = sd_interner_find(&terms->label_keys, key, (HEAD + count) * sizeof *key);
     if (id == SD_NONE) {
         SD_TRY(spell_label(terms, kind, name, cell, fields, count, out));
-        SD_TRY(SD_RESERVE(terms->shop.arena, terms->keyed_labels, 1));
+        SD_TRY(SD_RESERVE(terms->factory.arena, terms->keyed_labels, 1));
         SD_TRY(sd_intern(&terms->label_keys, key, (HEAD + count) * sizeof *key, &id));
         terms->keyed_labels.at[terms->keyed_labels.count++] = *out;
     }

@@ -46,7 +46,7 @@ static void put_formula(printer *p, const char *before, const csp_formula *formu
         return;
     SD_SCRATCH(scratch);
     sd_text text = {.arena = &scratch};
-    sd_expr_print(p->terms->shop.pool, formula->expr, NULL, &text);
+    sd_expr_print(p->terms->factory.pool, formula->expr, NULL, &text);
     p->out->failed |= text.failed;
     put(p, before);
     if (text.length > LONGEST_FORMULA + LONGEST_FORMULA / 2 || !text.at)

@@ -43,7 +43,7 @@ static sd_status intern(csp_terms *terms, const csp_shape *shape, csp_term **out
     size_t counts = shape->counts ? shape->child_count * sizeof *shape->counts : 0;
     size_t size = HEAD * sizeof *terms->key.at + formulas + children + counts;
     terms->key.count = 0;
-    SD_TRY(SD_RESERVE(terms->shop.arena, terms->key, size / sizeof *terms->key.at + 1));
+    SD_TRY(SD_RESERVE(terms->factory.arena, terms->key, size / sizeof *terms->key.at + 1));
     terms->key.at[0] = (uint64_t)shape->kind << 32 | shape->name;
     terms->key.at[1] = (uint64_t)shape->formula_count << 32 | shape->child_count;
     terms->key.at[2] = shape->detail;
@@ -56,7 +56,7 @@ static sd_status intern(csp_terms *terms, const csp_shape *shape, csp_term **out
         memcpy(arrays + formulas + children, shape->counts, counts);
 
     uint32_t id;
-    SD_TRY(SD_RESERVE(terms->shop.arena, terms->terms, 1));
+    SD_TRY(SD_RESERVE(terms->factory.arena, terms->terms, 1));
     if (!terms->spare)
         SD_TRY(SD_TAKE(&terms->slab, terms->spare, 1));
     SD_TRY(sd_intern(&terms->term_keys, terms->key.at, size, &id));
@@ -76,7 +76,8 @@ static sd_status intern(csp_terms *terms, const csp_shape *shape, csp_term **out
 
 sd_status sd_csp_terms_start(csp_terms *terms, const csp_spec *spec, const sd_gen_options *options, sd_error *err) {
     sd_arena *arena = spec->arena;
-    *terms = (csp_terms){.spec = spec, .options = options, .shop = {arena, spec->pool, err}, .slab = {.arena = arena}};
+    *terms =
+        (csp_terms){.spec = spec, .options = options, .factory = {arena, spec->pool, err}, .slab = {.arena = arena}};
     terms->formula_keys.arena = terms->term_keys.arena = terms->sync_keys.arena = arena;
     terms->label_keys.arena = terms->names.arena = arena;
     uint32_t id;
@@ -122,7 +123,7 @@ sd_status sd_csp_sequence(csp_terms *terms, csp_term *first, csp_term *rest, csp
 static sd_status check_width(const csp_terms *terms, size_t count) {
     if (count <= CSP_MAX_OPERANDS)
         return SD_OK;
-    return sd_fail(terms->shop.err, SD_RUN_ERROR, terms->spec->sources.at[0]->name,
+    return sd_fail(terms->factory.err, SD_RUN_ERROR, terms->spec->sources.at[0]->name,
                    "a state is too large to store: more than %s different processes run side by side",
                    sd_grouped(CSP_MAX_OPERANDS).text);
 }
@@ -201,7 +202,7 @@ static sd_status make_counted(csp_terms *terms, csp_shape shape, csp_term **out)
             children[kept++] = tallies[i].term;
         uint64_t sum = (uint64_t)counts[kept - 1] + tallies[i].count;
         if (sum > INT32_MAX && !shape.detail)
-            return sd_fail(terms->shop.err, SD_RUN_ERROR, terms->spec->sources.at[0]->name,
+            return sd_fail(terms->factory.err, SD_RUN_ERROR, terms->spec->sources.at[0]->name,
                            "a state is too large to store: a count of like processes does not fit in 32 bits");
         counts[kept - 1] = shape.detail && sum > shape.detail ? CSP_OMEGA : (uint32_t)sum;
     }

@@ -90,7 +90,7 @@ enum { CSP_LABEL_TERMINATE = SD_LABEL_TAU + 1, CSP_NO_LABELS = 0 /* the empty se
 typedef struct {
     const csp_spec *spec;
     const sd_gen_options *options;
-    sd_expr_context shop; /* its error is where all failures are told */
+    sd_expr_factory factory; /* its error is where all failures are told */
     sd_slab slab;
     sd_interner formula_keys, term_keys, sync_keys, label_keys, names;
     sd_ids keyed_labels;
@@ -108,13 +108,13 @@ typedef struct {
 /* `expr` may be NULL, and then so is the formula. */
 sd_status sd_csp_formula(csp_terms *terms, const sd_expr *expr, const sd_any *values, sd_type type, csp_formula **out);
 /* Puts in the values that are known. */
-sd_status sd_csp_substitute(const sd_expr_context *shop, const sd_expr *expr, const sd_any *values,
+sd_status sd_csp_substitute(const sd_expr_factory *factory, const sd_expr *expr, const sd_any *values,
                             const sd_expr **out);
 /* The value of a constant or of a parameter; else CSP_UNKNOWN. */
 sd_status sd_csp_leaf_value(sd_pool *pool, const sd_expr *expr, const sd_any *values, sd_any *out);
 /* The value of an expression without variables. SD_BAD_INPUT if it fails, or needs a value that is unknown. */
 sd_status sd_csp_constant(csp_terms *terms, const sd_expr *expr, const sd_any *values, sd_type type, int32_t *out);
-sd_status sd_csp_compile(const sd_expr_context *shop, const sd_expr *expr, sd_type type, const sd_code **out);
+sd_status sd_csp_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_type type, const sd_code **out);
 /* The type of a node's or a term's i-th expression. */
 sd_type sd_csp_type_at(csp_kind kind, uint32_t i);
 

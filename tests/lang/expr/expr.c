@@ -16,19 +16,19 @@ static sd_status resolve(sd_parser *p, const sd_expr **out) {
     sd_span span = p->tokens.next->span;
     const sd_expr *index;
     if (sd_accept(&p->tokens, "x"))
-        return sd_expr_variable(&p->shop, &x, span, out);
+        return sd_expr_variable(&p->factory, &x, span, out);
     SD_TRY(sd_expect(&p->tokens, "a"));
     SD_TRY(sd_expect(&p->tokens, "["));
     SD_TRY(sd_parse_expression(p, &index));
     SD_TRY(sd_expect(&p->tokens, "]"));
-    SD_TRY(sd_expr_variable(&p->shop, &a, span, out));
-    return sd_expr_apply(&p->shop, SD_OP_INDEX, *out, index, span, out);
+    SD_TRY(sd_expr_variable(&p->factory, &a, span, out));
+    return sd_expr_apply(&p->factory, SD_OP_INDEX, *out, index, span, out);
 }
 
-#define PLAIN (&(sd_expr_context){arena, NULL, err})
+#define PLAIN (&(sd_expr_factory){arena, NULL, err})
 
 static sd_status parse(const char *text, const sd_expr **out) {
-    return sd_parse_source(&(sd_parser){.shop = *PLAIN, .resolve = resolve}, source_of(text), out);
+    return sd_parse_source(&(sd_parser){.factory = *PLAIN, .resolve = resolve}, source_of(text), out);
 }
 
 static const sd_expr *tree_of(const char *text) {
@@ -187,19 +187,19 @@ static sd_status exchange(sd_call *call) {
 TEST(a_native_can_update_a_place_or_fail) {
     static const sd_native native = {"exchange", exchange, true};
     static const sd_variable cells = {"cells", NULL, 0, 2, SD_TYPE_ANY, 0, 0};
-    sd_expr_context shop = {arena, NULL, err};
+    sd_expr_factory factory = {arena, NULL, err};
     const sd_expr *operands[2], *call;
     const sd_code *code;
     sd_machine machine;
     sd_any result;
-    assert_ok(sd_pool_new(arena, &shop.pool));
-    assert_ok(sd_expr_variable(&shop, &cells, (sd_span){0}, &operands[0]));
-    assert_ok(sd_expr_apply(&shop, SD_OP_INDEX, operands[0], tree_of("1"), (sd_span){0}, &operands[0]));
-    assert_ok(sd_expr_constant(&shop, SD_TYPE_BOOL, true, (sd_span){0}, &operands[1]));
+    assert_ok(sd_pool_new(arena, &factory.pool));
+    assert_ok(sd_expr_variable(&factory, &cells, (sd_span){0}, &operands[0]));
+    assert_ok(sd_expr_apply(&factory, SD_OP_INDEX, operands[0], tree_of("1"), (sd_span){0}, &operands[0]));
+    assert_ok(sd_expr_constant(&factory, SD_TYPE_BOOL, true, (sd_span){0}, &operands[1]));
     sd_expr shape = {.op = SD_OP_CALL, .native = &native, .operands = operands, .count = 2, .span = tree_of("1")->span};
-    assert_ok(sd_expr_new(&shop, shape, &call));
-    assert_ok(sd_compile(&shop, call, SD_TYPE_ANY, &code));
-    assert_ok(sd_machine_new(arena, shop.pool, 2, &machine));
+    assert_ok(sd_expr_new(&factory, shape, &call));
+    assert_ok(sd_compile(&factory, call, SD_TYPE_ANY, &code));
+    assert_ok(sd_machine_new(arena, factory.pool, 2, &machine));
     sd_machine_enter(&machine, (sd_any[]){0, SD_FALSE}, NULL);
     assert_ok(sd_machine_run(&machine, code, &result, err));
     ck_assert_int_eq(result, SD_FALSE);

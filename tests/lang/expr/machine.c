@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     sd_random random;
-    sd_expr_context shop;
+    sd_expr_factory factory;
     sd_variable variables[4];
     bool typed;
     datum slots[SLOTS], locals[LOCALS], parameters[PARAMETERS];
@@ -31,7 +31,7 @@ static uint32_t below(world *w, uint32_t limit) {
 
 static const sd_expr *node(world *w, sd_expr shape) {
     const sd_expr *e;
-    assert_ok(sd_expr_new(&w->shop, shape, &e));
+    assert_ok(sd_expr_new(&w->factory, shape, &e));
     return e;
 }
 
@@ -326,9 +326,9 @@ static int32_t word_of(const world *w, datum d) {
     if (d.sort == TRUTH)
         return sd_any_bool(d.at[0]);
     for (int c = 0; c < CELLS; c++)
-        assert_ok(sd_any_int(w->shop.pool, (int32_t)d.at[c], &words[c]));
+        assert_ok(sd_any_int(w->factory.pool, (int32_t)d.at[c], &words[c]));
     if (d.sort == ARRAY)
-        assert_ok(sd_any_tuple(w->shop.pool, SD_TAG_ARRAY, words, CELLS, words));
+        assert_ok(sd_any_tuple(w->factory.pool, SD_TAG_ARRAY, words, CELLS, words));
     return words[0];
 }
 
@@ -354,19 +354,19 @@ static bool compare_one(world *w, sd_machine *machine) {
 
     sd_guard guard;
     sd_footprint footprint = {0};
-    sd_moves moves = {.arena = w->shop.arena};
+    sd_moves moves = {.arena = w->factory.arena};
     if (below(w, 2))
-        assert_ok(sd_expr_fold(&w->shop, program, parameters, &program));
-    assert_ok(sd_expr_footprint(w->shop.arena, program, &footprint));
-    assert_ok(is_guard ? sd_compile_guard(&w->shop, program, &guard)
-                       : sd_compile(&w->shop, program, w->typed ? SD_TYPE_ANY : SD_TYPE_INT, &guard.code));
+        assert_ok(sd_expr_fold(&w->factory, program, parameters, &program));
+    assert_ok(sd_expr_footprint(w->factory.arena, program, &footprint));
+    assert_ok(is_guard ? sd_compile_guard(&w->factory, program, &guard)
+                       : sd_compile(&w->factory, program, w->typed ? SD_TYPE_ANY : SD_TYPE_INT, &guard.code));
     machine->parameters = parameters;
     sd_machine_enter(machine, state, &moves);
     sd_status status =
         is_guard ? sd_machine_test(machine, &guard, &holds, err) : sd_machine_run(machine, guard.code, &result, err);
 
-    sd_text text = {.arena = w->shop.arena};
-    sd_expr_print(w->shop.pool, program, NULL, &text);
+    sd_text text = {.arena = w->factory.arena};
+    sd_expr_print(w->factory.pool, program, NULL, &text);
     ck_assert_msg(status == (w->failed ? SD_RUN_ERROR : SD_OK), "status %d of %s", status, text.at);
     if (w->failed)
         return false;
@@ -393,7 +393,7 @@ TEST_LOOP(code_does_what_its_tree_says, 4) {
     int ended = 0;
     for (int n = 0; n < PROGRAMS; n++) {
         SD_SCRATCH(scratch);
-        world w = {.random = {(uint64_t)(_i * PROGRAMS + n)}, .shop = {&scratch, pool, err}, .typed = typed};
+        world w = {.random = {(uint64_t)(_i * PROGRAMS + n)}, .factory = {&scratch, pool, err}, .typed = typed};
         for (uint32_t v = X; v <= CELL; v++)
             w.variables[v] = (sd_variable){(const char *[]){"x", "y", "list", "cell"}[v],
                                            NULL,

@@ -1,4 +1,4 @@
-/* Whether a step can turn a condition true, or false: `flag = 1` cannot falsify `flag == 1`, and a step that neither
+/* Whether a step can make a condition true, or false: `flag = 1` cannot falsify `flag == 1`, and a step that neither
  * enters nor leaves `busy` does nothing to `P.busy`.
  *
  * The condition is evaluated as far as the step's own text allows, before it and after it. */
@@ -47,9 +47,9 @@ static partial value_of_place(const sd_dve_step *step, const sd_expr *place, boo
     if (!after)
         return step->guard_tree ? required_by(step->guard_tree, slot) : (partial){0};
     const sd_expr *write = last_write(step, place);
-    bool has_last_word = step->manner != SD_DVE_RENDEZVOUS || step->rule->sends; /* the sender's effects run last */
-    return has_last_word && write && sd_expr_slot(write->operands[0]) == slot ? constant_of(write->operands[1])
-                                                                              : (partial){0};
+    bool writes_last = step->kind != SD_DVE_RENDEZVOUS || step->rule->sends; /* the sender's effects run last */
+    return writes_last && write && sd_expr_slot(write->operands[0]) == slot ? constant_of(write->operands[1])
+                                                                            : (partial){0};
 }
 
 static partial evaluate(const sd_dve_step *step, const sd_expr *e, bool after);
@@ -94,21 +94,21 @@ static bool affects(const sd_dve_step *step, const sd_expr *e) {
     return false;
 }
 
-/* The truth of a junction moves only where that of some operand does, and the same way. */
-static bool some_part_turns(const sd_dve_step *step, const sd_expr *e, bool truth) {
+/* A conjunction or disjunction changes to a truth only if some operand changes to it. */
+static bool some_part_changes(const sd_dve_step *step, const sd_expr *e, bool truth) {
     if (e->op == SD_OP_NOT)
-        return sd_dve_may_turn(step, e->operands[0], !truth);
+        return sd_dve_may_change(step, e->operands[0], !truth);
     if (e->op != SD_OP_AND && e->op != SD_OP_OR)
         return affects(step, e);
     for (uint32_t i = 0; i < e->count; i++)
-        if (sd_dve_may_turn(step, e->operands[i], truth))
+        if (sd_dve_may_change(step, e->operands[i], truth))
             return true;
     return false;
 }
 
-bool sd_dve_may_turn(const sd_dve_step *step, const sd_expr *condition, bool truth) {
+bool sd_dve_may_change(const sd_dve_step *step, const sd_expr *condition, bool truth) {
     partial before = evaluate(step, condition, false), after = evaluate(step, condition, true);
     if ((before.known && (before.value != 0) == truth) || (after.known && (after.value != 0) != truth))
         return false;
-    return some_part_turns(step, condition, truth);
+    return some_part_changes(step, condition, truth);
 }

@@ -1,0 +1,69 @@
+/* Numbering the terms of each component. Each has its own numbers, so that its slot stays narrow. */
+#include "lang/csp/run/survey.h"
+
+#include <assert.h>
+
+enum { MAX_UNFOLDINGS = 1000 };
+
+/* Whether a term's next step may start from a count of ω. When that takes too long to tell, it may. */
+static sd_status may_use_omega(csp_terms *terms, csp_term *term, uint32_t *unfoldings, bool *out) {
+    const csp_shape *is = &term->is;
+    csp_kind kind = csp_true_kind(terms->spec, term);
+    for (uint32_t i = 0; is->counts && i < is->child_count; i++)
+        *out |= is->counts[i] == CSP_OMEGA;
+    *out |= kind != is->kind && csp_has_unknowns(is) && (kind == CSP_COUNTED || kind == CSP_INTERLEAVE);
+    if (kind == CSP_CALL && !*out) {
+        sd_status status = sd_csp_unfold(terms, term, &term);
+        *out = ++*unfoldings > MAX_UNFOLDINGS;
+        return status == SD_OK ? may_use_omega(terms, term, unfoldings, out) : status == SD_RUN_ERROR ? SD_OK : status;
+    }
+    bool steps_through = kind == CSP_GUARD || kind == CSP_IFA || kind == CSP_CHOICE || kind != is->kind;
+    for (uint32_t i = 0; !*out && i < (steps_through ? is->child_count : csp_running_children(is)); i++)
+        SD_TRY(may_use_omega(terms, is->children[i], unfoldings, out));
+    return SD_OK;
+}
+
+sd_status sd_csp_slot_value(csp_model *model, uint32_t component, csp_term *term, int32_t *value) {
+    csp_component *c = &model->components.at[component];
+    SD_TRY(sd_csp_begin(&model->terms, term, &term));
+    if (term == model->aliased)
+        term = model->alias;
+    uint32_t key[] = {component, term->id}, id = sd_interner_find(&model->local_state_keys, key, sizeof key);
+    if (id == SD_NONE) {
+        csp_local_state *local_state;
+        SD_TRY(SD_TAKE(&model->terms.slab, local_state, 1));
+        local_state->term = term;
+        if (model->can_abstract)
+            SD_TRY(may_use_omega(&model->terms, term, &(uint32_t){0}, &local_state->is_abstract));
+        SD_TRY(SD_RESERVE(&model->arena, c->local_states, 1));
+        SD_TRY(SD_RESERVE(&model->arena, model->slot_values, 1));
+        SD_TRY(sd_intern(&model->local_state_keys, key, sizeof key, &id));
+        model->slot_values.at[model->slot_values.count++] = (uint32_t)c->local_states.count;
+        c->local_states.at[c->local_states.count++] = local_state;
+    }
+    *value = (int32_t)model->slot_values.at[id];
+    return SD_OK;
+}
+
+/* A running term only ever moves to an earlier slot, so later ones are not asked about. */
+sd_status sd_csp_find_values_in_slots(csp_model *model, uint32_t component, csp_local_state *local_state) {
+    const csp_component *c = &model->components.at[component];
+    assert(c->interleaving != SD_NONE);
+    const sd_ids *interleaving = &model->interleavings.at[c->interleaving];
+    bool is_finished = csp_is_finished(local_state->term);
+    size_t count = is_finished ? interleaving->count : c->rank + 1;
+    int32_t *value_in;
+    if (local_state->value_in)
+        return SD_OK;
+    SD_TRY(SD_TAKE(&model->terms.slab, value_in, count));
+    for (size_t i = 0; i < count; i++) {
+        bool holds = is_finished || i == c->rank;
+        if (!holds)
+            SD_TRY(sd_csp_can_hold(model, interleaving->at[i], local_state->term, &holds));
+        value_in[i] = -1;
+        if (holds)
+            SD_TRY(sd_csp_slot_value(model, interleaving->at[i], local_state->term, &value_in[i]));
+    }
+    local_state->value_in = value_in;
+    return SD_OK;
+}
