@@ -54,11 +54,9 @@ specdiff_status sd_call_end(sd_api_call *call, sd_status status) {
 sd_status sd_require_text(const char *what, const char *text, sd_error *err) {
     if (!text)
         return sd_fail(err, SD_BAD_INPUT, NULL, "%s is NULL", what);
-    for (size_t left = strlen(text), size; left; left -= size, text += size) {
-        size = sd_utf8_size(text, left);
-        if (!size)
-            return sd_fail(err, SD_BAD_INPUT, NULL, "%s is not UTF-8", what);
-    }
+    size_t length = strlen(text);
+    if (sd_utf8_prefix(text, length) < length)
+        return sd_fail(err, SD_BAD_INPUT, NULL, "%s is not UTF-8", what);
     return SD_OK;
 }
 

@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -14,7 +16,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { CHUNK = 1 << 16, SMALL_FILE = 16 << 20, END_OF_DOS_FILE = 0x1a, REPLACEMENT_CHARACTER = 0xfffd };
+enum { CHUNK = 1 << 16, SMALL_FILE = 16 << 20, END_OF_DOS_FILE = 0x1a };
 
 typedef SD_VEC(char) bytes;
 
@@ -24,7 +26,7 @@ typedef struct {
     const char *name;
     bytes content;
     sd_error *err;
-    bool mapped; /* the content is the file's own pages, and no block of the arena */
+    bool mapped; /* the content is a mapping of the file, not a block of the arena */
 } decoder;
 
 static void replace_content(decoder *d, bytes by) {
@@ -42,14 +44,15 @@ static bool is_gzip(const bytes *content) {
     return starts_with(content, "\x1f\x8b");
 }
 
-/* Which byte of a UTF-16 unit is the high one, or -1 for other text. Without a mark, two ASCII characters tell. */
-static int utf16_high_byte(const bytes *content) {
+/* iconv's name for the content's kind of UTF-16, or NULL for other text. Without a byte-order mark, UTF-16 is
+ * recognised by two ASCII characters at the start. */
+static const char *utf16_encoding(const bytes *content) {
     const char *at = content->at;
     if (starts_with(content, "\xff\xfe") || (content->count >= 4 && at[0] && !at[1] && at[2] && !at[3]))
-        return 1;
+        return "UTF-16LE";
     if (starts_with(content, "\xfe\xff") || (content->count >= 4 && !at[0] && at[1] && !at[2] && at[3]))
-        return 0;
-    return -1;
+        return "UTF-16BE";
+    return NULL;
 }
 
 static sd_status refuse_binary(decoder *d) {
@@ -77,7 +80,7 @@ static sd_status check_size(decoder *d, size_t size) {
     return SD_OK;
 }
 
-/* Makes room in what may be an endless stream, or a small archive of a vast one. */
+/* Checks the size as the text grows, since a stream may be endless and a small archive may unpack to any size. */
 static sd_status make_room(decoder *d, bytes *content, size_t more) {
     if (content->capacity - content->count < more)
         SD_TRY(check_size(d, content->count + more));
@@ -123,65 +126,76 @@ static sd_status unpack_gzip(decoder *d) {
 
 /* ---- Encodings ---- */
 
-static void put_character(bytes *text, uint32_t code) {
-    text->count += sd_utf8_put(text->at + text->count, code);
+static void close_converter(void *converter) {
+    iconv_close(converter);
 }
 
-static uint32_t utf16_unit(const bytes *content, size_t unit, int high) {
-    const uint8_t *at = (const uint8_t *)content->at + 2 * unit;
-    return (uint32_t)at[high] << 8 | at[!high];
+/* Opens a converter from `encoding` to UTF-8, which `arena` closes. */
+static sd_status open_converter(sd_arena *arena, decoder *d, const char *encoding, iconv_t *out) {
+    *out = iconv_open("UTF-8", encoding);
+    if ((intptr_t)*out != -1)
+        return sd_defer(arena, close_converter, *out);
+    if (errno == ENOMEM)
+        return SD_NO_MEMORY;
+    return sd_fail(d->err, SD_IO_ERROR, d->name, "cannot convert it from %s: %s", encoding, strerror(errno));
 }
 
-static sd_status convert_utf16(decoder *d, int high) {
-    size_t units = d->content.count / 2;
-    bytes text = {0};
-    SD_TRY(make_room(d, &text, 3 * units + 1));
-    for (size_t i = 0; i < units; i++) {
-        uint32_t code = utf16_unit(&d->content, i, high);
-        uint32_t next = i + 1 < units ? utf16_unit(&d->content, i + 1, high) : 0;
-        if (code >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            i++;
-        }
-        put_character(&text, code >> 11 == 0xd800 >> 11 ? REPLACEMENT_CHARACTER : code);
-    }
-    replace_content(d, text);
-    return SD_OK;
-}
-
-/* The length of the longest start of `text` that is well-formed UTF-8. ASCII passes a word at a time. */
-static size_t utf8_prefix(const char *text, size_t length) {
-    size_t at = 0;
-    for (size_t size = 1; size && at < length; at += size) {
-        uint64_t words[4] = {0x80};
-        if (length - at >= sizeof words)
-            memcpy(words, text + at, sizeof words);
-        bool ascii = !((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U);
-        size = ascii ? sizeof words : sd_utf8_size(text + at, length - at);
-    }
+/* Appends the bytes from `at` to `end` as UTF-8. Returns `end`, or the first character that is ill-formed or cut off.
+ * `text` must have room for the result. */
+static char *append_converted(bytes *text, iconv_t converter, char *at, const char *end) {
+    char *to = text->at + text->count;
+    size_t left = (size_t)(end - at), room = text->capacity - text->count;
+    iconv(converter, &at, &left, &to, &room);
+    assert(!left || errno != E2BIG);
+    text->count = (size_t)(to - text->at);
     return at;
 }
 
-/* Takes each byte that is no part of a UTF-8 character as Latin-1, so a file that mixes the two reads right. */
-static sd_status convert_latin1(decoder *d) {
-    const char *at = d->content.at, *end = at + d->content.count;
-    if (utf8_prefix(at, d->content.count) == d->content.count)
-        return SD_OK;
+/* A surrogate without its partner becomes U+FFFD, and an odd byte at the end is dropped. */
+static sd_status convert_utf16(decoder *d, const char *encoding) {
+    SD_SCRATCH(scratch);
+    static const char replacement[] = {'\xef', '\xbf', '\xbd'};
+    size_t units = d->content.count / 2;
+    char *at = d->content.at, *end = at + 2 * units;
     bytes text = {0};
-    while (at < end) {
-        size_t good = utf8_prefix(at, (size_t)(end - at));
-        SD_TRY(make_room(d, &text, good + 3));
-        memcpy(text.at + text.count, at, good);
-        text.count += good;
-        at += good;
-        if (at < end)
-            put_character(&text, (uint8_t)*at++);
+    iconv_t converter;
+    SD_TRY(make_room(d, &text, 3 * units + 1));
+    SD_TRY(open_converter(&scratch, d, encoding, &converter));
+    for (; (at = append_converted(&text, converter, at, end)) < end; at += 2) {
+        memcpy(text.at + text.count, replacement, sizeof replacement);
+        text.count += sizeof replacement;
     }
     replace_content(d, text);
     return SD_OK;
 }
 
-/* Drops the marks at either end, and makes \n of \r\n, of \r\r\n (converted twice) and of a lone \r. */
+/* Reads each byte that is not part of a UTF-8 character as Latin-1, so a file may mix the two. Latin-1 gives every
+ * byte a character, which Windows-1252 does not. */
+static sd_status convert_latin1(decoder *d) {
+    char *at = d->content.at, *end = at + d->content.count;
+    if (sd_utf8_prefix(at, d->content.count) == d->content.count)
+        return SD_OK;
+    SD_SCRATCH(scratch);
+    bytes text = {0};
+    iconv_t converter;
+    SD_TRY(open_converter(&scratch, d, "ISO-8859-1", &converter));
+    while (at < end) {
+        size_t utf8 = sd_utf8_prefix(at, (size_t)(end - at));
+        char *latin1 = at + utf8, *next = latin1;
+        while (next < end && !sd_utf8_size(next, (size_t)(end - next)))
+            next++;
+        SD_TRY(make_room(d, &text, utf8 + 2 * (size_t)(next - latin1) + 1));
+        memcpy(text.at + text.count, at, utf8);
+        text.count += utf8;
+        at = append_converted(&text, converter, latin1, next);
+        assert(at == next);
+    }
+    replace_content(d, text);
+    return SD_OK;
+}
+
+/* Drops byte-order marks at the start and DOS's Ctrl-Z at the end. Each \r\n, \r\r\n (from converting a file twice)
+ * and lone \r becomes \n. */
 static void normalise_lines(bytes *text) {
     const char *from = text->at, *end = from + text->count;
     while (end - from >= 3 && memcmp(from, "\xef\xbb\xbf", 3) == 0)
@@ -205,9 +219,9 @@ static void normalise_lines(bytes *text) {
 static sd_status decode(decoder *d, const sd_source **out) {
     if (is_gzip(&d->content))
         SD_TRY(unpack_gzip(d));
-    int high = utf16_high_byte(&d->content);
-    if (high >= 0)
-        SD_TRY(convert_utf16(d, high));
+    const char *utf16 = utf16_encoding(&d->content);
+    if (utf16)
+        SD_TRY(convert_utf16(d, utf16));
     if (memchr(d->content.at, '\0', d->content.count))
         return refuse_binary(d);
     SD_TRY(convert_latin1(d));
@@ -235,7 +249,7 @@ static void unmap(void *mapping) {
     munmap(((bytes *)mapping)->at, ((bytes *)mapping)->capacity);
 }
 
-/* A large file is mapped, which saves clearing and filling as much memory. Whatever cannot be is left to be read. */
+/* Maps a large regular file, which saves clearing and filling as much memory. Any other file is left to be read. */
 static sd_status map_all(decoder *d, int file) {
     struct stat about;
     if (fstat(file, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size <= SMALL_FILE ||
@@ -265,8 +279,8 @@ static sd_status read_all(decoder *d, int file) {
         if (got < 0 && errno != EINTR)
             return fail_to_read(d->name, d->err);
         content->count += (size_t)SD_MAX(got, 0);
-        /* A device may pour out binary data without end. */
-        if (content->count >= CHUNK && !is_gzip(content) && utf16_high_byte(content) < 0 &&
+        /* Binary data is refused early, since a device such as /dev/zero never ends. */
+        if (content->count >= CHUNK && !is_gzip(content) && !utf16_encoding(content) &&
             memchr(content->at, '\0', CHUNK))
             return refuse_binary(d);
     }

@@ -102,13 +102,17 @@ size_t sd_utf8_size(const char *text, size_t length) {
     return code < least[size] || code > 0x10ffff || surrogate ? 0 : size;
 }
 
-size_t sd_utf8_put(char *out, uint32_t code) {
-    static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    out[0] = (char)(lead[tail] | code >> 6 * tail);
-    for (size_t i = 1; i <= tail; i++)
-        out[i] = (char)(0x80 | (code >> 6 * (tail - i) & 0x3f));
-    return tail + 1;
+/* ASCII is checked 32 bytes at a time. */
+size_t sd_utf8_prefix(const char *text, size_t length) {
+    size_t at = 0;
+    for (size_t size = 1; size && at < length; at += size) {
+        uint64_t words[4] = {0x80};
+        if (length - at >= sizeof words)
+            memcpy(words, text + at, sizeof words);
+        bool ascii = !((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U);
+        size = ascii ? sizeof words : sd_utf8_size(text + at, length - at);
+    }
+    return at;
 }
 
 size_t sd_utf8_count(const char *text, size_t length) {

@@ -32,8 +32,8 @@ sd_status sd_names_printf(sd_arena *arena, sd_names *names, const char *format, 
 
 /* The bytes of the well-formed character that starts `text`, or 0 if there is none within `length`. */
 size_t sd_utf8_size(const char *text, size_t length);
-/* Writes a character as up to four bytes, and returns how many. */
-size_t sd_utf8_put(char *out, uint32_t code);
+/* The length of the longest prefix of `text` that is well-formed UTF-8. */
+size_t sd_utf8_prefix(const char *text, size_t length);
 /* The number of characters. */
 size_t sd_utf8_count(const char *text, size_t length);
 

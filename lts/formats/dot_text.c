@@ -35,13 +35,23 @@ static uint32_t entity_code(const char *text, size_t length) {
     return !valid ? 0 : code == '\n' || code == '\r' ? ' ' : (uint32_t)code;
 }
 
+/* Writes the character of a numeric entity as up to four bytes of UTF-8, and returns how many. */
+static size_t put_character(char *out, uint32_t code) {
+    static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
+    size_t tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    out[0] = (char)(lead[tail] | code >> 6 * tail);
+    for (size_t i = 1; i <= tail; i++)
+        out[i] = (char)(0x80 | (code >> 6 * (tail - i) & 0x3f));
+    return tail + 1;
+}
+
 /* Adds the byte or the entity at `text`, and returns the rest. */
 static const char *add_decoded(sd_text *out, const char *text) {
     size_t length = entity_length(text);
     uint32_t code = length ? entity_code(text, length) : 0;
     char bytes[4];
     if (code)
-        sd_text_append(out, bytes, sd_utf8_put(bytes, code));
+        sd_text_append(out, bytes, put_character(bytes, code));
     else
         sd_text_append(out, *text == '\n' ? " " : text, 1);
     return text + (code ? length : 1);

@@ -18,6 +18,15 @@ static const struct {
     {BYTES("\xff\xfez\0\xe4\0\r\0\n\0\x3d\xd8\x00\xde"), "zä\n😀"},
     {BYTES("\xfe\xff\0z\xd8\x3d\0h"), "z\xef\xbf\xbdh"},
     {BYTES("d\0e\0s\0"), "des"},
+    /* An odd byte at the end; a high surrogate at the end; a low one alone; a high one before a pair. */
+    {BYTES("\xff\xfez\0h"), "z"},
+    {BYTES("\xff\xfez\0\x3d\xd8\x00"), "z\xef\xbf\xbd"},
+    {BYTES("\xff\xfe\x00\xdez\0"), "\xef\xbf\xbdz"},
+    {BYTES("\xff\xfe\x3d\xd8\x3d\xd8\x00\xde"), "\xef\xbf\xbd😀"},
+    /* Latin-1, not Windows-1252, which reads the first byte as € and lacks the second. */
+    {BYTES("\x80\x81"), "\xc2\x80\xc2\x81"},
+    /* Not UTF-8: a surrogate, a number past U+10FFFF, and a character that is cut off. */
+    {BYTES("\xed\xa1\xb0 \xf4\xa1\xb0\xb0 \xe2\xa1"), "í¡° ô¡°° â¡"},
 };
 
 TEST_LOOP(text_reads_the_same_however_it_was_saved, SD_LENGTH(saved)) {

@@ -124,6 +124,7 @@ static const scenario SCENARIOS[] = {
     {{"check", "old.dve", "--never", "x == 2", "--search", "bitstate"}, 3, NULL},
     {{"hardness", "old.dve", "--deadlock", "--trials", "2", "--json"}, 0, NULL},
     {{"stats", "old.dve", "old.aut", "--json"}, 0, NULL},
+    {{"diff", "utf16.aut", "latin1.aut"}, 0, NULL},
     {{"query", "run.db", "frontier", "--json"}, 0, NULL},
     {{"gen", "old.dve", "-o", "out.fsm"}, 0, "out.fsm"},
     {{"diff", "old.dve", "new.dve", "-o", "run.db"}, 1, "run.db"},
@@ -131,7 +132,7 @@ static const scenario SCENARIOS[] = {
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 11 };
+enum { FIRST_THAT_WRITES = 12 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");
@@ -145,6 +146,8 @@ static void write_inputs(void) {
                           "#assert R reaches g with max(x);");
     write_file("old.aut", "des (0,3,3)\n(0,a,1)\n(1,b,2)\n(1,tau,0)\n");
     write_file("new.dot", "digraph { 0 -> 1 [label=a]; 1 -> 2 [label=c]; 1 -> 0 [label=tau] }");
+    write_file("latin1.aut", "des (0,1,2)\n(0,z\xe4h,1)\n");
+    ck_assert_int_eq(shell("iconv -f ISO-8859-1 -t UTF-16 latin1.aut > utf16.aut").code, 0);
     ck_assert_int_eq(shell("specdiff diff old.dve new.dve -o run.db").code, 1);
 }
 
