@@ -25,7 +25,7 @@ typedef struct {
 
 specdiff_status sd_call_end(sd_api_call *call, sd_status status);
 
-/* Refuses a text that is NULL or no UTF-8; `what` names it in the message. The second copies it too. */
+/* Both refuse a text that is NULL or not UTF-8; `what` names it in the message. The second also copies it. */
 sd_status sd_require_text(const char *what, const char *text, sd_error *err);
 sd_status sd_call_text(sd_api_call *call, const char *what, const char *text, const char **out);
 

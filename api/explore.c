@@ -4,6 +4,8 @@
 #include "base/intern.h"
 #include "base/text.h"
 
+#include <assert.h>
+
 typedef struct {
     sd_model model;
     const char **variables;
@@ -77,11 +79,12 @@ static sd_status name_variables(sd_api_call *call, const char *const *variables,
 }
 
 static sd_status explore(sd_api_call *call, callback_model *model, const char *const *variables, sd_lts **out) {
-    uint32_t tau; /* the first, as SD_LABEL_TAU needs */
+    uint32_t tau;
     sd_size size;
     SD_TRY(sd_call_text(call, "the name", model->model.name, &model->model.name));
     SD_TRY(name_variables(call, variables, model));
     SD_TRY(sd_intern_text(model->labels, SD_TAU, &tau));
+    assert(tau == SD_LABEL_TAU);
     sd_gen_options options = {.max_states = call->context->max_states, .threads = 1};
     return sd_explore(&call->arena, &model->model, &options, &size, out, &call->err);
 }

@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <assert.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,8 @@ static block *block_of(const void *content) {
     return (block *)((const char *)content - offsetof(block, content));
 }
 
-/* Linux aligns a mapping of whole huge pages to them, also when realloc moves it; any other would have them split. */
+/* Rounds a large block up to whole huge pages. Linux aligns such a mapping to huge pages, also when realloc moves it,
+ * and would split the huge pages of any other. */
 static bool block_size(size_t count, size_t size, size_t *bytes) {
     if (__builtin_mul_overflow(count, size, bytes) || *bytes > PTRDIFF_MAX / 2)
         return false;
@@ -87,6 +89,7 @@ void sd_release(sd_arena *arena, const void *content) {
     if (!content)
         return;
     block *b = block_of(content);
+    assert(b->newer || arena->newest == b); /* the newest block of another arena would corrupt both */
     *(b->newer ? &b->newer->older : &arena->newest) = b->older;
     if (b->older)
         b->older->newer = b->newer;
@@ -115,6 +118,7 @@ void sd_arena_free(sd_arena *arena) {
 }
 
 void sd_arena_adopt(sd_arena *to, sd_arena *from) {
+    assert(to != from);
     block *oldest = from->newest;
     if (!oldest)
         return;

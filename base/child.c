@@ -23,7 +23,7 @@ static void close_file(void *file) {
     fclose(file);
 }
 
-sd_status sd_nameless_file(sd_arena *arena, FILE **out, sd_error *err) {
+sd_status sd_anonymous_file(sd_arena *arena, FILE **out, sd_error *err) {
     int descriptor = memfd_create("specdiff", MFD_CLOEXEC);
     if (descriptor < 0)
         return fail_with(errno, "make", "a temporary file", err);
@@ -85,30 +85,30 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) 
     const char *program = child->words[0];
     FILE *input = child->input, *messages;
     if (!input)
-        SD_TRY(sd_nameless_file(&scratch, &input, err));
-    SD_TRY(sd_nameless_file(&scratch, &messages, err));
+        SD_TRY(sd_anonymous_file(&scratch, &input, err));
+    SD_TRY(sd_anonymous_file(&scratch, &messages, err));
     int ends[2];
     if (fflush(input) || ferror(input) || lseek(fileno(input), 0, SEEK_SET) < 0 || pipe2(ends, O_CLOEXEC))
         return fail_with(errno, "write the input for", program, err);
 
     pid_t process;
-    int unstarted = start(child->words, (int[]){fileno(input), ends[1], fileno(messages)}, &process);
+    int start_error = start(child->words, (int[]){fileno(input), ends[1], fileno(messages)}, &process);
     close(ends[1]);
-    int undrained = unstarted ? 0 : drain(ends[0], child->milliseconds, child->output);
+    int read_error = start_error ? 0 : drain(ends[0], child->milliseconds, child->output);
     close(ends[0]);
-    if (unstarted) {
+    if (start_error) {
         *end = SD_CHILD_MISSING;
-        sd_status status = fail_with(unstarted, "run", program, err);
-        return unstarted == ENOENT ? SD_OK : status;
+        sd_status status = fail_with(start_error, "run", program, err);
+        return start_error == ENOENT ? SD_OK : status;
     }
-    if (undrained)
+    if (read_error)
         kill(process, SIGKILL);
     *end = succeeded(process) ? SD_CHILD_DONE : SD_CHILD_FAILED;
-    if (undrained == ETIMEDOUT) {
-        *end = SD_CHILD_LATE;
+    if (read_error == ETIMEDOUT) {
+        *end = SD_CHILD_TIMED_OUT;
         sd_error_set(err, NULL, "%s was stopped after %g seconds", program, child->milliseconds / 1000.0);
-    } else if (undrained) {
-        return fail_with(undrained, "write the output of", program, err);
+    } else if (read_error) {
+        return fail_with(read_error, "write the output of", program, err);
     } else if (*end == SD_CHILD_FAILED) {
         sd_error_set(err, NULL, "%s failed", program);
         note_messages(messages, err);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* A file without a name, for reading and writing, which the arena closes. */
-sd_status sd_nameless_file(sd_arena *arena, FILE **out, sd_error *err);
+sd_status sd_anonymous_file(sd_arena *arena, FILE **out, sd_error *err);
 
 typedef struct {
     const char *const *words; /* the program, found on the PATH, and its arguments; then NULL */
@@ -16,10 +16,10 @@ typedef struct {
     int milliseconds; /* after which it is killed; 0 for no limit */
 } sd_child;
 
-typedef enum { SD_CHILD_DONE, SD_CHILD_MISSING, SD_CHILD_FAILED, SD_CHILD_LATE } sd_child_end;
+typedef enum { SD_CHILD_DONE, SD_CHILD_MISSING, SD_CHILD_FAILED, SD_CHILD_TIMED_OUT } sd_child_end;
 
-/* An end other than SD_CHILD_DONE is no failure of this function, but *err then describes it, with the first lines
- * of the child's standard error as notes. */
+/* Returns SD_OK also if *end is not SD_CHILD_DONE. In that case *err describes what happened, with the first lines of
+ * the child's standard error as notes. */
 sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err);
 
 #endif

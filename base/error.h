@@ -1,4 +1,4 @@
-/* How failure travels: a function returns a status and, unless memory ran out, says why in an sd_error.
+/* Errors. A function returns a status and, unless memory ran out, says why in an sd_error.
  * Arenas own every resource (arena.h), so returning early never needs clean-up. */
 #ifndef SD_BASE_ERROR_H
 #define SD_BASE_ERROR_H

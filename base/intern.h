@@ -4,6 +4,8 @@
 
 #include "base/slab.h"
 
+#include <assert.h>
+
 /* Start from {.arena = a}. */
 typedef struct {
     sd_arena *arena;
@@ -26,6 +28,7 @@ static inline uint32_t sd_interner_count(const sd_interner *interner) {
 }
 
 static inline const void *sd_interned(const sd_interner *interner, uint32_t id) {
+    assert(id < interner->keys.count);
     return interner->keys.at[id];
 }
 

@@ -25,7 +25,7 @@ static sd_status read_object(sd_arena *arena, const char *name, const char *obje
                              const sd_source **out, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_child git = {.words = (const char *[]){"git", "cat-file", "blob", object, NULL}};
-    SD_TRY(sd_nameless_file(&scratch, &git.output, err));
+    SD_TRY(sd_anonymous_file(&scratch, &git.output, err));
     SD_TRY(sd_child_run(&git, end, err));
     if (*end != SD_CHILD_DONE)
         return SD_OK;
@@ -58,7 +58,7 @@ sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_source **o
     return SD_IO_ERROR;
 }
 
-/* Whether the folder that ends `text` can be left by dropping it, which a symbolic link cannot. */
+/* Whether a `..` after `text` can be resolved by dropping its last folder. That is wrong if it is a symbolic link. */
 static bool can_go_up(const sd_text *text, size_t start, size_t folder) {
     if (folder == text->length || strcmp(text->at + folder, "../") == 0 || strcmp(text->at + folder, "./") == 0)
         return false;

@@ -14,7 +14,7 @@
 enum { PAGE_OF_TEXT = 4096 };
 
 /* What follows `key` in one of the kernel's small files, or NULL. It allocates nothing. */
-static char *after(const char *path, const char *key, char text[PAGE_OF_TEXT]) {
+static char *text_after(const char *path, const char *key, char text[PAGE_OF_TEXT]) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return NULL;
@@ -27,7 +27,7 @@ static char *after(const char *path, const char *key, char text[PAGE_OF_TEXT]) {
 
 static uint64_t number_after(const char *path, const char *key, uint64_t unit, uint64_t otherwise) {
     char text[PAGE_OF_TEXT], *end;
-    const char *start = after(path, key, text);
+    const char *start = text_after(path, key, text);
     if (!start)
         return otherwise;
     uint64_t number = strtoull(start, &end, 10);
@@ -37,7 +37,7 @@ static uint64_t number_after(const char *path, const char *key, uint64_t unit, u
 /* The tightest limit from the process's own control group up to the root of its hierarchy. */
 static uint64_t group_limit(const char *controller, const char *mount, const char *file) {
     char text[PAGE_OF_TEXT], path[PAGE_OF_TEXT + NAME_MAX];
-    char *group = after("/proc/self/cgroup", controller, text);
+    char *group = text_after("/proc/self/cgroup", controller, text);
     uint64_t limit = UINT64_MAX;
     for (char *end = group ? group + strcspn(group, "\n") : NULL; end; end = strrchr(group, '/')) {
         *end = '\0';

@@ -1,4 +1,4 @@
-/* How work that never prints reaches its user. */
+/* Callbacks for warnings and progress, so that only cli/ has to print. */
 #ifndef SD_BASE_OBSERVER_H
 #define SD_BASE_OBSERVER_H
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ static sd_status cannot_write(const sd_output *output, sd_error *err) {
     return sd_fail(err, SD_IO_ERROR, output->path, "cannot write: %s", strerror(errno ? errno : EIO));
 }
 
-static void abandon(void *resource) {
+static void discard(void *resource) {
     sd_output *output = resource;
     if (output->file)
         fclose(output->file);
@@ -22,7 +23,7 @@ static void abandon(void *resource) {
         unlink(output->temporary);
 }
 
-/* Beside the target, since a rename cannot cross file systems. */
+/* The temporary file is in the folder of the target, since a rename cannot cross file systems. */
 static sd_status open_temporary(sd_arena *arena, sd_output *output, sd_error *err) {
     const char *slash = strrchr(output->target, '/'), *name = NULL;
     int folder = slash ? (int)(slash + 1 - output->target) : 0;
@@ -40,7 +41,7 @@ sd_status sd_output_open(sd_arena *arena, const char *path, sd_output **out, sd_
     SD_TRY(SD_NEW(arena, *out, 1));
     sd_output *output = *out;
     *output = (sd_output){.path = path, .target = path};
-    SD_TRY(sd_defer(arena, abandon, output));
+    SD_TRY(sd_defer(arena, discard, output));
     struct stat existing;
     if (stat(path, &existing) != 0)
         return errno == ENOENT ? open_temporary(arena, output, err) : cannot_write(output, err);
@@ -67,6 +68,7 @@ sd_status sd_output_close(sd_output *output, sd_error *err) {
 }
 
 sd_status sd_output_commit(sd_output *output, sd_error *err) {
+    assert(!output->file); /* it is closed */
     if (output->temporary && rename(output->temporary, output->target) != 0)
         return cannot_write(output, err);
     output->temporary = NULL;

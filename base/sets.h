@@ -5,6 +5,8 @@
 
 #include "base/arena.h"
 
+#include <assert.h>
+
 /* Each number by itself. */
 static inline sd_status sd_sets_new(sd_arena *arena, uint32_t count, uint32_t **parent) {
     SD_TRY(SD_NEW(arena, *parent, count));
@@ -15,6 +17,7 @@ static inline sd_status sd_sets_new(sd_arena *arena, uint32_t count, uint32_t **
 
 static inline uint32_t sd_sets_root(uint32_t *parent, uint32_t member) {
     while (parent[member] != member) {
+        assert(parent[member] < member);
         parent[member] = parent[parent[member]];
         member = parent[member];
     }

@@ -1,4 +1,4 @@
-/* Many small objects from few of an arena's blocks. */
+/* A bump allocator, which cuts many small objects out of a few large blocks of an arena. */
 #ifndef SD_BASE_SLAB_H
 #define SD_BASE_SLAB_H
 

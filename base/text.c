@@ -155,6 +155,11 @@ bool sd_glob_matches(const char *glob, const char *text) {
     return glob[strspn(glob, "*")] == '\0';
 }
 
+const char *sd_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 bool sd_has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), tail = strlen(extension);
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;

@@ -79,7 +79,8 @@ static void show_findings(sd_screen *screen) {
                                      : "cycles and temporal properties. --preserve says what is required");
 }
 
-static void show_fault(sd_screen *screen, const char *title, uint32_t side, const sd_trace *trace, const char *remark) {
+static void show_violation(sd_screen *screen, const char *title, uint32_t side, const sd_trace *trace,
+                           const char *remark) {
     const sd_witness *witness = screen->c->only[side].witness;
     if (!trace)
         return;
@@ -94,23 +95,23 @@ static void show_fault(sd_screen *screen, const char *title, uint32_t side, cons
                       (sd_trace_view){.marked = remark ? trace->count : 0, .side = side, .remark = {remark, remark}});
 }
 
-static void show_faults(sd_screen *screen) {
+static void show_violations(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const sd_audit *audit = c->audit;
     const sd_witness *lost = c->only[SD_OLD].witness;
     bool unsound[SD_KEEP_COUNT];
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
         unsound[what] = audit->asked[what] && audit->kept[what] == SD_NO;
-    show_fault(screen, "Does not embed:", SD_NEW, audit->invented,
-               c->only[SD_NEW].witness ? "the full LTS has no such trace"
-                                       : "not in the full LTS, under the best matching found");
+    show_violation(screen, "Does not embed:", SD_NEW, audit->invented,
+                   c->only[SD_NEW].witness ? "the full LTS has no such trace"
+                                           : "not in the full LTS, under the best matching found");
     if (unsound[SD_KEEP_DEADLOCKS]) {
-        show_fault(screen, "A lost deadlock:", SD_OLD, c->only[SD_OLD].deadlock_trace, NULL);
-        show_fault(screen, "An invented deadlock:", SD_NEW, c->only[SD_NEW].deadlock_trace, NULL);
+        show_violation(screen, "A lost deadlock:", SD_OLD, c->only[SD_OLD].deadlock_trace, NULL);
+        show_violation(screen, "An invented deadlock:", SD_NEW, c->only[SD_NEW].deadlock_trace, NULL);
     }
-    show_fault(screen, "A label that never fires:", SD_OLD, audit->label_trace, "ignored for ever");
-    show_fault(screen, "A lost state:", SD_OLD, unsound[SD_KEEP_STATES] ? audit->state_trace : NULL, NULL);
-    show_fault(screen, "A lost trace:", SD_OLD, unsound[SD_KEEP_TRACES] ? &lost->path[SD_OLD] : NULL, "left out");
+    show_violation(screen, "A label that never fires:", SD_OLD, audit->label_trace, "ignored for ever");
+    show_violation(screen, "A lost state:", SD_OLD, unsound[SD_KEEP_STATES] ? audit->state_trace : NULL, NULL);
+    show_violation(screen, "A lost trace:", SD_OLD, unsound[SD_KEEP_TRACES] ? &lost->path[SD_OLD] : NULL, "left out");
 }
 
 static void show_deferrals(sd_screen *screen) {
@@ -165,7 +166,7 @@ static void show(sd_screen *screen) {
     screen->side[SD_NEW] = abstraction ? "ABSTRACT" : "REDUCED";
     sd_show_headline(screen, subject(screen));
     show_findings(screen);
-    show_faults(screen);
+    show_violations(screen);
     show_deferrals(screen);
     if (abstraction)
         show_spurious(screen);

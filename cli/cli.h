@@ -33,20 +33,23 @@ sd_status sd_run_gen(sd_cli *cli, sd_error *err);
 sd_status sd_run_check(sd_cli *cli, sd_error *err);
 sd_status sd_run_stats(sd_cli *cli, sd_error *err);
 sd_status sd_run_hardness(sd_cli *cli, sd_error *err);
-sd_status sd_run_help(sd_cli *cli, sd_error *err);
 
 static inline int sd_exit_code(sd_answer passes) {
     return passes == SD_YES ? SD_EXIT_YES : passes == SD_NO ? SD_EXIT_NO : SD_EXIT_OPEN;
 }
 
+/* sd_side_name in capitals, as the usage and the screens write it. */
+static inline const char *sd_side_title(uint32_t side) {
+    return side == SD_OLD ? "OLD" : "NEW";
+}
+
 /* Opens every argument as an input. */
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err);
 
-/* Stores a comparison, if any output needs it. `step` is NULL outside a sweep; in one, give its parameter and values.
- */
+/* Stores a comparison, if any output needs it. In a sweep `step` has the parameter and its values; else it is NULL. */
 sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_provenance *step, sd_error *err);
-/* After the last is stored, or has no need to be: draws the pictures and reports, and commits every output. A command
- * calls it before it prints its result, so that a run which fails prints none. */
+/* Draws the pictures and reports, and commits every output. A command calls this after it has stored its last
+ * comparison and before it prints its result, so that a run which fails prints no result. */
 sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err);
 
 /* One JSON value and a newline on standard output. */

@@ -4,10 +4,10 @@
 
 /* "OLD", "NEW", "each side", or NULL. */
 static const char *sides_with(bool old_has, bool new_has) {
-    return old_has && new_has ? "each side" : old_has ? "OLD" : new_has ? "NEW" : NULL;
+    return old_has && new_has ? "each side" : old_has || new_has ? sd_side_title(old_has ? SD_OLD : SD_NEW) : NULL;
 }
 
-/* Where the headline says less than it seems to. */
+/* Says how the options limit what the headline's verdict means. */
 static void show_caveats(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const sd_gen_options *gen = c->options.gen;

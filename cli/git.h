@@ -1,4 +1,4 @@
-/* specdiff as git's external diff driver, which is called with seven or nine words of git's own after any of ours. */
+/* specdiff as git's external diff driver, to whose arguments git appends seven or nine of its own. */
 #ifndef SD_CLI_GIT_H
 #define SD_CLI_GIT_H
 

@@ -1,18 +1,10 @@
 #include "cli/help.h"
 
+#include "cli/manual.h"
+
 #include <string.h>
 
 enum { WIDTH = 80, HELP_COLUMN = 28 };
-
-sd_status sd_option_synopsis(sd_arena *arena, const sd_option *option, const char **out) {
-    sd_text text = {.arena = arena};
-    if (option->letter)
-        sd_text_printf(&text, "-%c, ", option->letter);
-    sd_text_printf(&text, "--%s", option->name);
-    if (option->value)
-        sd_text_printf(&text, option->bare ? "[=%s]" : " %s", option->value);
-    return sd_text_finish(&text, out);
-}
 
 static void print_paragraph(sd_terminal *out, size_t indent, const char *text) {
     sd_print_wrapped(out, SD_PLAIN, indent, WIDTH, text);

@@ -13,15 +13,15 @@ typedef struct {
     sd_arena arenas[SD_SIDES];
     sd_error errors[SD_SIDES];
     sd_status statuses[SD_SIDES];
-} opening;
+} open_job;
 
 /* What git passes for the missing side of an added or deleted file. */
-static bool is_nothing(const char *path) {
+static bool is_dev_null(const char *path) {
     return strcmp(path, "/dev/null") == 0;
 }
 
-/* A system that has ended before it began. */
-static sd_status open_nothing(sd_arena *arena, const char *path, sd_input *out) {
+/* An LTS of one state, which has terminated and so is no deadlock. */
+static sd_status open_empty(sd_arena *arena, const char *path, sd_input *out) {
     static const uint8_t flags[] = {SD_STATE_TERMINATED};
     sd_builder builder = sd_builder_start(arena);
     sd_lts *lts;
@@ -34,8 +34,8 @@ static sd_status open_nothing(sd_arena *arena, const char *path, sd_input *out) 
 
 static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_input *out, sd_error *err) {
     const char *path = cli->request.arguments.at[i];
-    if (is_nothing(path) && cli->request.arguments.count == SD_SIDES)
-        return open_nothing(arena, path, out);
+    if (is_dev_null(path) && cli->request.arguments.count == SD_SIDES)
+        return open_empty(arena, path, out);
     if (!cli->git_paths[i])
         return sd_input_open(arena, path, cli->observer, out, err);
     const sd_source *temporary;
@@ -49,11 +49,12 @@ static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_i
 
 static sd_status open_one(void *context, uint32_t i, uint32_t thread) {
     (void)thread;
-    opening *job = context;
+    open_job *job = context;
     return job->statuses[i] = open_input(&job->arenas[i], job->cli, i, &job->inputs[i], &job->errors[i]);
 }
 
-/* Of a model and a file, an option that was given for both is meant for the one that it can apply to. */
+/* When a model is compared with an LTS file, an option for models that was given for both sides is meant for the model
+ * alone. This clears it from the file's options. */
 static void leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
     if (file->defines.count <= model->defines.count)
         file->defines.count = 0;
@@ -68,7 +69,7 @@ static void leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
     const sd_names *paths = &cli->request.arguments;
     bool twice = paths->count == SD_SIDES && strcmp(paths->at[SD_OLD], paths->at[SD_NEW]) == 0;
-    opening job = {.cli = cli, .inputs = inputs};
+    open_job job = {.cli = cli, .inputs = inputs};
     sd_status status =
         sd_parallel(cli->request.compare.diff.threads, twice ? 1 : (uint32_t)paths->count, open_one, &job);
     for (uint32_t i = SD_SIDES; i-- > 0;) {
@@ -80,7 +81,7 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
         inputs[SD_NEW] = inputs[SD_OLD];
     for (uint32_t i = 0; i < SD_SIDES && paths->count == SD_SIDES && status == SD_OK; i++) {
         sd_gen_options *options = cli->request.compare.gen;
-        if (is_nothing(paths->at[i]))
+        if (is_dev_null(paths->at[i]))
             options[i] = (sd_gen_options){0};
         else if (inputs[i].lts && inputs[!i].language)
             leave_to_model(&options[i], &options[!i]);

@@ -1,5 +1,6 @@
-/* The man page and the completion scripts. */
-#include "cli/help.h"
+#include "cli/manual.h"
+
+#include "cli/options.h"
 #include "query/query.h"
 
 #include <string.h>
@@ -75,7 +76,7 @@ sd_status sd_print_man_page(FILE *file) {
 static const char *const PREFIXES[] = {"--", "--old-", "--new-"};
 
 /* Whether the command takes the option after this one of PREFIXES. */
-static bool is_spelt(const sd_command *command, const sd_option *option, size_t prefix) {
+static bool takes_with_prefix(const sd_command *command, const sd_option *option, size_t prefix) {
     return sd_takes(command, option) && (!prefix || (command->groups & SD_FOR_SIDES && option->groups & SD_FOR_MODELS));
 }
 
@@ -106,7 +107,7 @@ sd_status sd_print_bash_completion(FILE *file) {
     for (EACH_COMMAND(command)) {
         fprintf(file, "    *' %s '*' -'*) words='", command->name);
         for (EACH_OPTION(option))
-            for (size_t i = 0; i < SD_LENGTH(PREFIXES) && is_spelt(command, option, i); i++)
+            for (size_t i = 0; i < SD_LENGTH(PREFIXES) && takes_with_prefix(command, option, i); i++)
                 fprintf(file, "%s%s ", PREFIXES[i], option->name);
         fputs("' ;;\n", file);
         for (EACH_OPTION(option)) {
@@ -151,7 +152,7 @@ sd_status sd_print_zsh_completion(FILE *file) {
     for (EACH_COMMAND(command)) {
         fprintf(file, "%s)\n    _arguments -S \\\n", command->name);
         for (EACH_OPTION(option)) {
-            for (size_t i = 0; i < SD_LENGTH(PREFIXES) && is_spelt(command, option, i); i++)
+            for (size_t i = 0; i < SD_LENGTH(PREFIXES) && takes_with_prefix(command, option, i); i++)
                 print_zsh_option(file, option, PREFIXES[i], option->name);
             if (option->letter && sd_takes(command, option))
                 print_zsh_option(file, option, "-", (char[]){option->letter, '\0'});

@@ -44,7 +44,7 @@ const sd_command sd_commands[] = {
      MODELS | SD_FOR_PROPERTIES | SD_FOR_HARDNESS, NULL, sd_run_hardness,
      {"hardness model.csp --deadlock --trials 1000"}},
     {"help", "[COMMAND | models | man | bash | zsh]", "explain a command; print the man page or a completion script",
-     0, 1, 0, NULL, sd_run_help,
+     0, 1, 0, NULL, NULL,
      {"help diff", "help models"}},
     {0},
 };
@@ -119,3 +119,26 @@ const sd_option sd_options[] = {
     {0},
 };
 // clang-format on
+
+sd_status sd_find_command(const char *name, const sd_command **out, sd_error *err) {
+    sd_suggestion suggestion = {.typed = name};
+    for (*out = sd_commands; (*out)->name; ++*out) {
+        if (strcmp((*out)->name, name) == 0)
+            return SD_OK;
+        sd_suggest(&suggestion, (*out)->name);
+    }
+    sd_error_set(err, NULL, "there is no command '%s'", name);
+    sd_error_suggest(err, &suggestion);
+    sd_error_note(err, "`specdiff --help` lists them");
+    return SD_BAD_INPUT;
+}
+
+sd_status sd_option_synopsis(sd_arena *arena, const sd_option *option, const char **out) {
+    sd_text text = {.arena = arena};
+    if (option->letter)
+        sd_text_printf(&text, "-%c, ", option->letter);
+    sd_text_printf(&text, "--%s", option->name);
+    if (option->value)
+        sd_text_printf(&text, option->bare ? "[=%s]" : " %s", option->value);
+    return sd_text_finish(&text, out);
+}

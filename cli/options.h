@@ -4,6 +4,13 @@
 
 #include "cli/cli.h"
 
+/* Sentences that both the help and the man page have. */
+#define SD_PURPOSE "diff for the behaviour of concurrent systems"
+#define SD_ABOUT_INPUTS \
+    "An input is a model (.csp, .dve), an LTS file (.aut, .fsm, .dot), - for standard input, or REVISION:PATH in git."
+#define SD_ABOUT_MODELS "In a GLOB only * is special. --old-NAME and --new-NAME apply to one side."
+#define SD_ABOUT_EXITS "Exit: 0 no difference, valid or sound; 1 the opposite; 2 trouble; 3 left open."
+
 /* A command takes the options of the groups that it names. */
 enum {
     SD_FOR_ALL = 1 << 0,
@@ -27,8 +34,8 @@ typedef struct sd_command {
     const char *name, *usage, *purpose;
     uint32_t least, most; /* arguments */
     unsigned groups;
-    const char *extensions; /* that -o may have, with blanks between */
-    sd_status (*run)(sd_cli *cli, sd_error *err);
+    const char *extensions;                       /* that -o may have, with blanks between */
+    sd_status (*run)(sd_cli *cli, sd_error *err); /* NULL for `help`, which reads these tables and so lies above them */
     const char *examples[4];
 } sd_command;
 
@@ -63,7 +70,7 @@ static inline bool sd_takes(const sd_command *command, const sd_option *option) 
 }
 
 sd_status sd_find_command(const char *name, const sd_command **out, sd_error *err);
-/* `words` are those after the program's name, and end with NULL. */
-sd_status sd_parse_request(sd_arena *arena, const char *const *words, sd_request *out, sd_error *err);
+/* "-o, --output FILE", "--por[=local|stubborn|sleep]". */
+sd_status sd_option_synopsis(sd_arena *arena, const sd_option *option, const char **out);
 
 #endif

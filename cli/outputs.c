@@ -17,7 +17,7 @@ static bool same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino && S_ISREG(first.st_mode);
 }
 
-static sd_status spare_input(const sd_cli *cli, const char *input, sd_error *err) {
+static sd_status refuse_input_as_output(const sd_cli *cli, const char *input, sd_error *err) {
     for (size_t i = 0; i < cli->request.outputs.count; i++)
         if (same_file(input, cli->request.outputs.at[i]))
             return sd_fail(err, SD_BAD_INPUT, cli->request.outputs.at[i], "an output cannot be an input too");
@@ -40,7 +40,7 @@ static sd_status check_extension(const sd_command *command, const char *path, sd
 sd_status sd_cli_open_outputs(sd_cli *cli, sd_error *err) {
     const sd_request *request = &cli->request;
     for (size_t i = 0; i < request->arguments.count; i++)
-        SD_TRY(spare_input(cli, request->arguments.at[i], err));
+        SD_TRY(refuse_input_as_output(cli, request->arguments.at[i], err));
     for (size_t i = 0; i < request->outputs.count; i++) {
         const char *path = request->outputs.at[i];
         SD_TRY(check_extension(request->command, path, err));

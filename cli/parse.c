@@ -1,4 +1,5 @@
-/* Words into an sd_request. Long options are never abbreviated, so that a new one cannot break a script. */
+#include "cli/parse.h"
+
 #include "base/parallel.h"
 #include "cli/options.h"
 
@@ -17,19 +18,6 @@ typedef struct {
 typedef SD_VEC(setting) settings;
 
 #define REFUSE(err, ...) sd_fail(err, SD_BAD_INPUT, NULL, __VA_ARGS__)
-
-sd_status sd_find_command(const char *name, const sd_command **out, sd_error *err) {
-    sd_suggestion suggestion = {.typed = name};
-    for (*out = sd_commands; (*out)->name; ++*out) {
-        if (strcmp((*out)->name, name) == 0)
-            return SD_OK;
-        sd_suggest(&suggestion, (*out)->name);
-    }
-    sd_error_set(err, NULL, "there is no command '%s'", name);
-    sd_error_suggest(err, &suggestion);
-    sd_error_note(err, "`specdiff --help` lists them");
-    return SD_BAD_INPUT;
-}
 
 static sd_status parse_number(const sd_option *option, const char *text, uint64_t *out, sd_error *err) {
     static const char units[] = "KMGT";
@@ -105,9 +93,13 @@ static sd_status find_option(sd_arena *arena, const sd_command *command, const c
     bool is_long = word[1] == '-';
     const char *name = word + 1 + is_long;
     *out = (setting){.side = SD_SIDES};
-    if (is_long && command->groups & SD_FOR_SIDES && (!strncmp(name, "old-", 4) || !strncmp(name, "new-", 4))) {
-        out->side = name[0] == 'o' ? SD_OLD : SD_NEW;
-        name += 4;
+    for (uint32_t side = 0; side < SD_SIDES && is_long && command->groups & SD_FOR_SIDES; side++) {
+        size_t length = strlen(sd_side_name(side));
+        if (sd_starts_with(name, sd_side_name(side)) && name[length] == '-') {
+            out->side = side;
+            name += length + 1;
+            break;
+        }
     }
     const char *end = is_long ? name + strcspn(name, "=") : name + 1;
     out->value = *end ? end + is_long : NULL;
@@ -148,7 +140,7 @@ static sd_status read_words(sd_arena *arena, const char *const *words, sd_reques
     return SD_OK;
 }
 
-/* An option for one side outranks one for both, wherever it stands. */
+/* Options for one side are applied last, so they override those for both wherever they stand. */
 static sd_status apply(sd_arena *arena, const settings *given, sd_request *request, sd_error *err) {
     for (int sided = 0; sided < 2; sided++) {
         for (const setting *s = given->at; s != given->at + given->count; s++) {
@@ -164,8 +156,8 @@ static sd_status apply(sd_arena *arena, const settings *given, sd_request *reque
     return SD_OK;
 }
 
-/* What follows from several options together. */
-static sd_status settle(sd_request *request, sd_error *err) {
+/* Checks the request as a whole, and fills in the fields that depend on several options. */
+static sd_status complete_request(sd_request *request, sd_error *err) {
     sd_compare_options *compare = &request->compare;
     const sd_check_options *property = &compare->checking;
     int properties =
@@ -218,5 +210,5 @@ sd_status sd_parse_request(sd_arena *arena, const char *const *words, sd_request
     SD_TRY(read_words(arena, words + 1, out, &given, err));
     if (given.count)
         SD_TRY(apply(arena, &given, out, err));
-    return settle(out, err);
+    return complete_request(out, err);
 }

@@ -5,12 +5,13 @@
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/outputs.h"
+#include "cli/parse.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 
-/* A signal handler has no other way to it. */
+/* The run whose unfinished outputs a signal removes. It is global because a handler takes no context. */
 static const sd_cli *volatile interruptible;
 
 static void interrupted(int number) {
@@ -19,7 +20,7 @@ static void interrupted(int number) {
     raise(number);
 }
 
-static sd_status open_outputs_for_signals(sd_cli *cli, sd_error *err) {
+static sd_status open_outputs_with_signals_blocked(sd_cli *cli, sd_error *err) {
     static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
     struct sigaction action = {.sa_handler = interrupted, .sa_flags = (int)SA_RESETHAND}, before;
     sigemptyset(&action.sa_mask);
@@ -55,8 +56,8 @@ static sd_status dispatch(sd_cli *cli, const char *const *words, sd_messages *me
         cli->observer = NULL;
     request->compare.gen[SD_OLD].observer = request->compare.gen[SD_NEW].observer = cli->observer;
     request->compare.diff.observer = request->viz.observer = cli->observer;
-    SD_TRY(open_outputs_for_signals(cli, err));
-    return request->command->run(cli, err);
+    SD_TRY(open_outputs_with_signals_blocked(cli, err));
+    return request->command->run ? request->command->run(cli, err) : sd_run_help(cli, err);
 }
 
 int sd_cli_run(const char *const *words) {

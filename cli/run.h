@@ -1,4 +1,4 @@
-/* The whole program, apart from what belongs to the process. */
+/* The whole program except the process-wide settings of main.c, so that tests can call it. */
 #ifndef SD_CLI_RUN_H
 #define SD_CLI_RUN_H
 

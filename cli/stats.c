@@ -138,9 +138,9 @@ sd_status sd_run_stats(sd_cli *cli, sd_error *err) {
     sd_input inputs[SD_SIDES];
     screen s = {.out = &cli->out, .count = cli->request.arguments.count};
     SD_TRY(sd_cli_inputs(cli, inputs, err));
-    bool namesakes = s.count > 1 && strcmp(inputs[SD_OLD].name, inputs[SD_NEW].name) == 0;
+    bool same_name = s.count > 1 && strcmp(inputs[SD_OLD].name, inputs[SD_NEW].name) == 0;
     for (size_t side = 0; side < s.count; side++) {
-        s.names[side] = !namesakes ? inputs[side].name : side == SD_OLD ? "OLD" : "NEW";
+        s.names[side] = same_name ? sd_side_title((uint32_t)side) : inputs[side].name;
         SD_TRY(measure(cli->arena, &inputs[side], &cli->request.compare.gen[side], &s.stats[side], err));
         if (!s.stats[side].size.complete)
             cli->exit_code = SD_EXIT_OPEN;
@@ -151,7 +151,7 @@ sd_status sd_run_stats(sd_cli *cli, sd_error *err) {
     }
     json_t *json = sd_json_stats(&s.stats[SD_OLD]);
     if (s.count > 1)
-        json = SD_OBJECT({"old", json}, {"new", sd_json_stats(&s.stats[SD_NEW])});
+        json = SD_OBJECT({sd_side_name(SD_OLD), json}, {sd_side_name(SD_NEW), sd_json_stats(&s.stats[SD_NEW])});
     SD_TRY(sd_json_keep(cli->arena, json, &json));
     return sd_cli_print_json(cli, json);
 }

@@ -15,3 +15,9 @@ sd_value sd_value_of_text(const char *text) {
         value.number = value.number * 10 + (*text == '-' ? '0' - *digits : *digits - '0');
     return value;
 }
+
+const char *sd_attribute_kind_name(sd_attribute_kind kind) {
+    static const char *const names[] = {
+        [SD_DATA] = "data", [SD_CONTROL] = "control", [SD_COUNTER] = "counter", [SD_OBSERVABLE] = "observable"};
+    return names[kind];
+}

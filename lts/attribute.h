@@ -19,7 +19,7 @@ typedef struct {
     sd_control control;
 } sd_value;
 
-/* It is a number if it reads just as that number is written. The value points at `text`. */
+/* The value is a number if `text` is exactly how that number prints in decimal. The value points at `text`. */
 sd_value sd_value_of_text(const char *text);
 
 typedef enum {
@@ -28,6 +28,9 @@ typedef enum {
     SD_COUNTER,    /* how many like processes are at one term; -1 is ω, and a side that lacks the attribute has 0 */
     SD_OBSERVABLE, /* a Moore output or acceptance: part of the behaviour */
 } sd_attribute_kind;
+
+/* Its name in LTS files and databases: "data", "control", "counter" or "observable". */
+const char *sd_attribute_kind_name(sd_attribute_kind kind);
 
 typedef struct {
     const char *name; /* "HL[0]", "P_0.j", "P_0", "@0", "#Reader()" */

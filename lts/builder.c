@@ -1,5 +1,6 @@
 #include "lts/builder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { LONGEST_INSERTION_SORT = 64, LOOK_AHEAD = 16 };
@@ -54,21 +55,24 @@ sd_status sd_sort_edges(sd_edge *edges, const uint32_t *first_edge, uint32_t sta
 }
 
 /* A counting sort. `first_edge` starts as zeros, with a spare element at the end. */
-static void group_by_source(const sd_loose_edge *loose, uint32_t count, uint32_t state_count, uint32_t *first_edge,
+static void group_by_source(const sd_builder_edge *unsorted, uint32_t count, uint32_t state_count, uint32_t *first_edge,
                             sd_edge *edges) {
-    for (uint32_t i = 0; i < count; i++)
-        first_edge[loose[i].source + 2]++;
+    for (uint32_t i = 0; i < count; i++) {
+        assert(unsorted[i].source < state_count && unsorted[i].edge.target < state_count);
+        first_edge[unsorted[i].source + 2]++;
+    }
     for (uint32_t s = 0; s < state_count; s++)
         first_edge[s + 2] += first_edge[s + 1];
     uint32_t *next = first_edge + 1;
     for (uint32_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count)
-            __builtin_prefetch(&edges[next[loose[i + LOOK_AHEAD].source]], 1);
-        edges[next[loose[i].source]++] = loose[i].edge;
+            __builtin_prefetch(&edges[next[unsorted[i + LOOK_AHEAD].source]], 1);
+        edges[next[unsorted[i].source]++] = unsorted[i].edge;
     }
 }
 
 sd_status sd_builder_finish(sd_builder *builder, uint32_t state_count, uint32_t initial, sd_lts **out) {
+    assert(initial < state_count);
     uint32_t count = (uint32_t)builder->edges.count, *first_edge;
     sd_edge *edges;
     uint8_t *flags;

@@ -8,12 +8,12 @@
 typedef struct {
     uint32_t source;
     sd_edge edge;
-} sd_loose_edge;
+} sd_builder_edge;
 
 typedef struct {
     sd_arena *arena;
     sd_interner labels;
-    SD_VEC(sd_loose_edge) edges;
+    SD_VEC(sd_builder_edge) edges;
 } sd_builder;
 
 static inline sd_builder sd_builder_start(sd_arena *arena) {
@@ -22,7 +22,7 @@ static inline sd_builder sd_builder_start(sd_arena *arena) {
 
 /* `label` is an id in builder->labels. */
 static inline sd_status sd_builder_add_edge(sd_builder *builder, uint32_t source, uint32_t label, uint32_t target) {
-    return SD_PUSH(builder->arena, builder->edges, (sd_loose_edge){source, {label, target, SD_NONE}});
+    return SD_PUSH(builder->arena, builder->edges, (sd_builder_edge){source, {label, target, SD_NONE}});
 }
 
 sd_status sd_builder_add(sd_builder *builder, uint32_t source, const char *label, uint32_t target);

@@ -10,7 +10,7 @@
 #include <strings.h>
 
 /* `{a b} -> {c d}` makes many edges of little text; SPARE_EDGES more than there are bytes are allowed. */
-enum { SPARE_EDGES = 100000, MOST_NESTING = 100, LONGEST_WORD = 4 << 20, BYTES_BETWEEN_LOOKS = 1 << 16 };
+enum { SPARE_EDGES = 100000, MOST_NESTING = 100, LONGEST_WORD = 4 << 20, BYTES_BETWEEN_MEMORY_CHECKS = 1 << 16 };
 
 static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
 
@@ -94,8 +94,9 @@ const char *sd_dot_keyword(const sd_source *source) {
     return is_word(at, "digraph") || is_word(at, "graph") ? at : NULL;
 }
 
-/* Refuses what cgraph would take very long over, and what would leave its scanner astray for the next text. */
-static sd_status screen(const sd_source *source, sd_error *err) {
+/* Refuses a text that cgraph would take very long to parse, or that would leave its global scanner in a wrong state
+ * for the next text. */
+static sd_status check_tokens(const sd_source *source, sd_error *err) {
     int depth = 0;
     for (const char *at = source->text, *next; *at; at = next) {
         bool comment = starts_comment(at);
@@ -124,79 +125,81 @@ typedef struct {
     const sd_observer *observer;
     Agraph_t *graph;
     uint64_t nodes;
-    const char *at, *end, *line, *next_look;
+    const char *at, *end, *line, *next_memory_check;
     size_t edges_left;
     IDTYPE next_anonymous;
-    const char *trouble;
-} feed;
+    const char *refusal;
+} parser;
 
-/* A line at a time, so that the last one given is the one with the error. */
-static int give_text(void *context, char *buffer, int size) {
-    feed *f = context;
-    if (f->at >= f->next_look) { /* cgraph would crash if its memory ran out */
-        f->next_look = f->at + SD_MIN(f->end - f->at, BYTES_BETWEEN_LOOKS);
-        sd_progress(f->observer, "reading", f->nodes);
+/* Gives cgraph one line at a time, so that an error lies in the last line given. */
+static int read_line(void *context, char *buffer, int size) {
+    parser *p = context;
+    if (p->at >= p->next_memory_check) { /* cgraph would crash if its memory ran out */
+        p->next_memory_check = p->at + SD_MIN(p->end - p->at, BYTES_BETWEEN_MEMORY_CHECKS);
+        sd_progress(p->observer, "reading", p->nodes);
         if (sd_memory_used() > sd_memory_limit() / 4 * 3)
-            f->trouble = "the graph is too large for the memory available";
+            p->refusal = "the graph is too large for the memory available";
     }
-    size_t most = f->trouble ? 0 : SD_MIN((size_t)(f->end - f->at), (size_t)size);
-    const char *newline = memchr(f->at, '\n', most);
-    size_t length = newline ? (size_t)(newline + 1 - f->at) : most;
-    memcpy(buffer, f->at, length);
+    size_t most = p->refusal ? 0 : SD_MIN((size_t)(p->end - p->at), (size_t)size);
+    const char *newline = memchr(p->at, '\n', most);
+    size_t length = newline ? (size_t)(newline + 1 - p->at) : most;
+    memcpy(buffer, p->at, length);
     if (length)
-        f->line = f->at;
-    f->at += length;
+        p->line = p->at;
+    p->at += length;
     return (int)length;
 }
 
-/* Ids as cgraph's own discipline gives them, a name's address or an odd number, but none for an edge too many. */
+/* An id discipline that counts nodes and refuses edges past the limit. The ids are those of cgraph's own discipline:
+ * the address of a name, or an odd number. */
 static void *open_ids(Agraph_t *graph, Agdisc_t *discipline) {
-    ((feed *)discipline)->graph = graph;
+    ((parser *)discipline)->graph = graph;
     return discipline;
 }
 
 static long map_id(void *context, int kind, char *name, IDTYPE *id, int create) {
-    feed *f = context;
-    if (kind == AGEDGE && create && !f->edges_left) {
-        f->trouble = "edges between subgraphs multiply into too many";
+    parser *p = context;
+    if (kind == AGEDGE && create && !p->edges_left) {
+        p->refusal = "edges between subgraphs multiply into too many";
         return false;
     }
-    f->edges_left -= kind == AGEDGE && create;
-    f->nodes += kind == AGNODE && create;
+    p->edges_left -= kind == AGEDGE && create;
+    p->nodes += kind == AGNODE && create;
     if (name)
-        return AgIdDisc.map(f->graph, kind, name, id, create);
-    *id = f->next_anonymous += 2;
+        return AgIdDisc.map(p->graph, kind, name, id, create);
+    *id = p->next_anonymous += 2;
     return true;
 }
 
 static void free_id(void *context, int kind, IDTYPE id) {
-    AgIdDisc.free(((feed *)context)->graph, kind, id);
+    AgIdDisc.free(((parser *)context)->graph, kind, id);
 }
 
-/* What cgraph complained of since the last call: the word that it quotes, and the line that it names. */
-static bool take_complaint(sd_clipping *word, uint32_t *line) {
+/* Whether cgraph has had a message since the last call. Gives the word that the message quotes, and the first number
+ * after that word, which in a warning is the line. */
+static bool take_message(sd_clipping *word, uint32_t *line) {
     char *message = aglasterr();
-    bool complained = message && *message;
-    char *start = complained ? strchr(message, '\'') : NULL, *end = start ? strrchr(start + 1, '\'') : NULL;
-    const char *number = complained ? strstr(message, "in line ") : NULL;
-    *line = number ? (uint32_t)strtoul(number + strlen("in line "), NULL, 10) : 1;
+    bool has_message = message && *message;
+    char *start = has_message ? strchr(message, '\'') : NULL, *end = start ? strrchr(start + 1, '\'') : NULL;
+    const char *number = end ? strpbrk(end, "0123456789") : NULL;
+    *line = number ? (uint32_t)strtoul(number, NULL, 10) : 1;
     if (end)
         *end = '\0';
     *word = sd_clip(end ? start + 1 : "", 40);
     free(message);
     agerr(AGWARN, "%s", "");
-    return complained;
+    return has_message;
 }
 
-static sd_status refuse_syntax(const sd_source *source, const feed *f, const char *word, sd_error *err) {
-    sd_span line = sd_source_span(source, (size_t)(f->line - source->text));
+static sd_status refuse_syntax(const sd_source *source, const parser *p, const char *word, sd_error *err) {
+    sd_span line = sd_source_span(source, (size_t)(p->line - source->text));
     line.column = 0;
-    if (f->trouble)
-        return sd_fail_at(err, SD_BAD_INPUT, line, "%s", f->trouble);
-    if (!*word && f->at == f->end)
+    if (p->refusal)
+        return sd_fail_at(err, SD_BAD_INPUT, line, "%s", p->refusal);
+    if (!*word && p->at == p->end)
         return sd_fail_at(err, SD_BAD_INPUT, line, "the graph does not end here, but the file does: is it cut off?");
-    const char *found = memmem(f->line, (size_t)(f->at - f->line), word, strlen(word));
-    if (*word && found && !memmem(found + 1, (size_t)(f->at - found - 1), word, strlen(word))) /* only one fits */
+    const char *found = memmem(p->line, (size_t)(p->at - p->line), word, strlen(word));
+    if (*word && found && !memmem(found + 1, (size_t)(p->at - found - 1), word, strlen(word))) /* only one fits */
         line = sd_source_span(source, (size_t)(found - source->text));
     sd_error_at(err, line, "syntax error near '%s'", word);
     if (!strchr("{}[];,=\"-", *word))
@@ -204,28 +207,28 @@ static sd_status refuse_syntax(const sd_source *source, const feed *f, const cha
     return SD_BAD_INPUT;
 }
 
-static sd_status parse(sd_arena *arena, const sd_source *source, feed *f, Agraph_t **out, sd_error *err) {
+static sd_status parse(sd_arena *arena, const sd_source *source, parser *p, Agraph_t **out, sd_error *err) {
     sd_clipping word;
     uint32_t line;
-    take_complaint(&word, &line);
+    take_message(&word, &line);
     agreseterrors();
-    agreadline((int)sd_source_span(source, (size_t)(f->at - source->text)).line);
-    *out = agread(f, &f->discipline);
+    agreadline((int)sd_source_span(source, (size_t)(p->at - source->text)).line);
+    *out = agread(p, &p->discipline);
     sd_status kept = *out ? sd_defer(arena, close_graph, *out) : SD_OK;
     /* Reading on to the end also empties the scanner. */
     const char *second = NULL;
-    Agdisc_t plain = {&AgMemDisc, &AgIdDisc, &f->io};
-    for (Agraph_t *more; *out && (more = agread(f, &plain)); agclose(more)) {
-        second = second ? second : f->line;
-        f->end = f->at;
+    Agdisc_t plain = {&AgMemDisc, &AgIdDisc, &p->io};
+    for (Agraph_t *more; *out && (more = agread(p, &plain)); agclose(more)) {
+        second = second ? second : p->line;
+        p->end = p->at;
     }
     SD_TRY(kept);
-    bool complained = take_complaint(&word, &line);
+    bool has_message = take_message(&word, &line);
     if (second)
         return fail_at(source, second, err, "a second graph ends here, but a file may hold only one");
-    if (!*out || agerrors() || f->trouble)
-        return refuse_syntax(source, f, word.text, err);
-    if (complained)
+    if (!*out || agerrors() || p->refusal)
+        return refuse_syntax(source, p, word.text, err);
+    if (has_message)
         return sd_fail_at(err, SD_BAD_INPUT, ((sd_span){source, line, 0, line}),
                           "'%s' starts as a number but is none: put it in quotes", word.text);
     return SD_OK;
@@ -238,26 +241,26 @@ sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, const sd_obs
         return fail_at(source, source->text + strspn(source->text, " \t\n"), err, "expected 'digraph'");
     if (is_word(keyword, "graph"))
         return fail_at(source, keyword, err, "this graph is undirected, and an LTS needs a 'digraph'");
-    SD_TRY(screen(source, err));
-    feed *f;
-    SD_TRY(SD_NEW(arena, f, 1));
-    *f = (feed){.discipline = {&AgMemDisc, &f->ids, &f->io},
-                .io = AgIoDisc,
-                .ids = AgIdDisc,
-                .observer = observer,
-                .at = keyword,
-                .line = keyword,
-                .next_look = keyword,
-                .end = source->text + source->length,
-                .edges_left = source->length + SPARE_EDGES,
-                .next_anonymous = 1};
-    f->io.afread = give_text;
-    f->ids.open = open_ids;
-    f->ids.map = map_id;
-    f->ids.free = free_id;
+    SD_TRY(check_tokens(source, err));
+    parser *p;
+    SD_TRY(SD_NEW(arena, p, 1));
+    *p = (parser){.discipline = {&AgMemDisc, &p->ids, &p->io},
+                  .io = AgIoDisc,
+                  .ids = AgIdDisc,
+                  .observer = observer,
+                  .at = keyword,
+                  .line = keyword,
+                  .next_memory_check = keyword,
+                  .end = source->text + source->length,
+                  .edges_left = source->length + SPARE_EDGES,
+                  .next_anonymous = 1};
+    p->io.afread = read_line;
+    p->ids.open = open_ids;
+    p->ids.map = map_id;
+    p->ids.free = free_id;
     SD_TRY(lock(arena));
     agerrlevel_t printed = agseterr(AGMAX);
-    sd_status status = parse(arena, source, f, out, err);
+    sd_status status = parse(arena, source, p, out, err);
     agseterr(printed);
     return status;
 }

@@ -7,7 +7,7 @@
 
 #include <cgraph.h>
 
-/* Each gives a graph, and the sole use of cgraph, until the arena is freed; this thread must free it. */
+/* Each of these gives a graph and holds the lock on cgraph until the arena is freed. The same thread must free it. */
 
 /* An empty directed graph. */
 sd_status sd_cgraph_new(sd_arena *arena, const char *name, Agraph_t **out);

@@ -1,7 +1,6 @@
 #include "lts/format.h"
 
 #include "base/text.h"
-#include "lts/formats/formats.h"
 #include "lts/label.h"
 
 #include <string.h>
@@ -24,7 +23,7 @@ const sd_file_format *sd_file_format_by_content(const sd_source *source) {
     return NULL;
 }
 
-/* So that a model's LTS has the same deadlocks once it is saved. */
+/* Flags the stuck states that only `terminate` leads to, so that a model's LTS has the same deadlocks once saved. */
 static void flag_terminated(sd_lts *lts) {
     uint32_t terminate = 0;
     while (terminate < lts->label_count && strcmp(lts->labels[terminate], SD_TERMINATE) != 0)

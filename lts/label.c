@@ -37,7 +37,7 @@ static bool starts_word(const char *text, const char *word) {
     return strncmp(text, word, length) == 0 && (!text[length] || text[length] == '.');
 }
 
-/* A dot parts names too, as in DVE's labels; only a value after it is an argument. */
+/* A dot also separates names, as in "P.from.to", so it starts the arguments only if a value follows it. */
 static bool starts_value(const char *text) {
     return isdigit((unsigned char)*text) || *text == '-' || *text == '[' || starts_word(text, "true") ||
            starts_word(text, "false");

@@ -1,8 +1,10 @@
 #include "lts/lts.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 uint32_t sd_lts_source(const sd_lts *lts, uint32_t edge) {
+    assert(edge < lts->edge_count);
     uint32_t low = 0, high = lts->state_count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
@@ -19,6 +21,7 @@ sd_span sd_lts_span(const sd_lts *lts, uint32_t edge) {
 }
 
 const char *sd_lts_state_name(const sd_lts *lts, uint32_t state, char buffer[SD_STATE_NAME_SIZE]) {
+    assert(state < lts->state_count);
     if (lts->state_names)
         return lts->state_names[state];
     snprintf(buffer, SD_STATE_NAME_SIZE, "%u", state + lts->first_number);

@@ -5,7 +5,7 @@
 /* Counting diamonds may take this many steps, and so many more for each transition. */
 enum { DIAMOND_STEPS = 100000000, DIAMOND_STEPS_PER_EDGE = 256 };
 
-static sd_status tally(sd_arena *arena, sd_ids *counts, uint32_t value) {
+static sd_status count_in_histogram(sd_arena *arena, sd_ids *counts, uint32_t value) {
     while (counts->count <= value)
         SD_TRY(SD_PUSH(arena, *counts, 0));
     counts->at[value]++;
@@ -23,7 +23,7 @@ static sd_status count_degrees(sd_arena *arena, const sd_lts *lts, sd_stats *out
         if (lts->flags[s] & SD_STATE_OPEN)
             continue;
         expanded++;
-        SD_TRY(tally(arena, &out->degrees, sd_lts_degree(lts, s)));
+        SD_TRY(count_in_histogram(arena, &out->degrees, sd_lts_degree(lts, s)));
     }
     out->mean_degree = expanded ? (double)lts->edge_count / expanded : 0;
     return SD_OK;
@@ -39,7 +39,7 @@ static sd_status count_levels(sd_arena *arena, const sd_lts *lts, sd_stats *out)
             out->unreachable++;
             continue;
         }
-        SD_TRY(tally(arena, &out->levels, from));
+        SD_TRY(count_in_histogram(arena, &out->levels, from));
         out->widest_level = SD_MAX(out->widest_level, out->levels.at[from]);
         for (SD_EACH_EDGE(e, lts, s)) {
             uint32_t to = tree.depth[lts->edges[e].target];

@@ -7,7 +7,7 @@
 
 extern const sd_asset sd_store_assets[];
 
-enum { APPLICATION_ID = 0x53446966 /* "SDif" */, PATIENCE_MS = 10 * 60 * 1000 };
+enum { APPLICATION_ID = 0x53446966 /* "SDif" */, BUSY_TIMEOUT_MS = 10 * 60 * 1000 };
 
 sd_status sd_sql_status(sqlite3 *db, int code, sd_error *err) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
@@ -75,12 +75,12 @@ static sd_status connect_to(sd_arena *arena, const char *path, int flags, sqlite
     if (code == SQLITE_CANTOPEN)
         return sd_fail(err, SD_IO_ERROR, path, "cannot open the database: %s", strerror(sqlite3_system_errno(*out)));
     SD_TRY(sd_sql_status(*out, code, err));
-    sqlite3_busy_timeout(*out, PATIENCE_MS);
+    sqlite3_busy_timeout(*out, BUSY_TIMEOUT_MS);
     sqlite3_db_config(*out, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     return SD_OK;
 }
 
-/* One statement, so that it sees one moment of a file that another process may be creating. */
+/* Uses one statement, so that it sees a consistent snapshot of a file that another process may be creating. */
 static sd_status check_format(sqlite3 *db, bool *empty, sd_error *err) {
     SD_SCRATCH(scratch);
     sqlite3_stmt *header;
@@ -113,7 +113,8 @@ sd_status sd_database_read(sd_arena *arena, const char *path, sqlite3 **out, sd_
     return sd_sql_run(*out, "PRAGMA query_only = ON; PRAGMA cache_size = -65536", err);
 }
 
-/* The cache's size is also that of the runs which a second thread sorts while an index is made. */
+/* Settings for bulk insertion. The cache size also sets the size of the runs that a second thread sorts for an index.
+ */
 #define BULK "PRAGMA page_size = 16384; PRAGMA cache_size = -8192; PRAGMA threads = 2;"
 
 sd_status sd_database_create(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err) {
@@ -128,7 +129,7 @@ sd_status sd_database_append(sd_arena *arena, const char *path, sqlite3 **out, s
     return check_format(*out, &empty, err);
 }
 
-/* A statement that reads makes SQLite play back the journal that a failed write leaves. */
+/* Rolls back. The read after that makes SQLite play back any journal that a failed write has left. */
 static void undo(void *db) {
     if (!sqlite3_get_autocommit(db))
         sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);

@@ -37,8 +37,8 @@ static json_t *renames_json(const sd_diff *diff) {
     json_t *array = json_array();
     for (size_t i = 0; i < diff->renames.count; i++) {
         const sd_rename *rename = &diff->renames.at[i];
-        array = sd_json_push(array, SD_OBJECT({"old", sd_json_text(rename->name[SD_OLD])},
-                                              {"new", sd_json_text(rename->name[SD_NEW])},
+        array = sd_json_push(array, SD_OBJECT({sd_side_name(SD_OLD), sd_json_text(rename->name[SD_OLD])},
+                                              {sd_side_name(SD_NEW), sd_json_text(rename->name[SD_NEW])},
                                               {"kind", sd_json_text(rename->kind)}));
     }
     return array;
@@ -105,7 +105,8 @@ static json_t *matching_json(const sd_comparison *c) {
 
 /* ---- Behaviour ---- */
 
-/* A step takes a kilobyte until it is printed, so only a witness's own steps are given at any length. */
+/* null for a trace of more than MOST_STEPS, since a step takes a kilobyte of memory as JSON. Only a witness's own steps
+ * have no such limit. */
 static json_t *steps_json(const sd_comparison *c, uint32_t side, const sd_trace *trace) {
     return sd_json_steps(trace && trace->count <= MOST_STEPS ? trace : NULL, c->diff->lts[side]);
 }
@@ -140,8 +141,8 @@ static json_t *disagreements_json(const sd_comparison *c) {
     for (size_t i = 0; i < c->kinds.count; i++) {
         const sd_witness *witness = &c->kinds.at[i];
         array = sd_json_push(array, SD_OBJECT({"side", side_json(witness->side)},
-                                              {"old", sd_json_labels(&witness->path[SD_OLD], false)},
-                                              {"new", sd_json_labels(&witness->path[SD_NEW], false)}));
+                                              {sd_side_name(SD_OLD), sd_json_labels(&witness->path[SD_OLD], false)},
+                                              {sd_side_name(SD_NEW), sd_json_labels(&witness->path[SD_NEW], false)}));
     }
     return array;
 }
@@ -159,8 +160,8 @@ static json_t *behaviour_json(const sd_comparison *c) {
                    {"old_has_own", sd_json_answer(old->has_trace)}, {"new_has_own", sd_json_answer(new->has_trace)})},
         {"witnesses", witnesses_json(c)}, {"disagreements", disagreements_json(c)},
         {"disagreements_complete", json_boolean(c->all_kinds)},
-        {"departures",
-         SD_OBJECT({"old", steps_json(c, SD_OLD, old->departure)}, {"new", steps_json(c, SD_NEW, new->departure)})},
+        {"departures", SD_OBJECT({sd_side_name(SD_OLD), steps_json(c, SD_OLD, old->departure)},
+                                 {sd_side_name(SD_NEW), steps_json(c, SD_NEW, new->departure)})},
         {"deadlocks",
          SD_OBJECT({"gained", sd_json_count(new->deadlocks)}, {"lost", sd_json_count(old->deadlocks)},
                    {"gained_depth", length_json(new->deadlock_trace)}, {"lost_depth", length_json(old->deadlock_trace)},
@@ -181,7 +182,7 @@ static json_t *deferrals_json(const sd_audit *audit) {
     return array;
 }
 
-/* Which state is which is known only of a subgraph. */
+/* null unless the reduced LTS is a subgraph, since only then is it known which states correspond. */
 static json_t *embedded_count(const sd_audit *audit, uint64_t count) {
     return audit->subgraph == SD_YES ? sd_json_count(count) : json_null();
 }
@@ -218,10 +219,10 @@ static json_t *checks_json(const sd_comparison *c) {
         array = sd_json_push(
             array, SD_OBJECT({"property", sd_json_text(pair->result[pair->side]->property.text)},
                              {"change", json_string(changes[pair->change])},
-                             {"old", before ? sd_json_result(before) : json_null()},
-                             {"new", after ? sd_json_result(after) : json_null()}, {"side", side_json(pair->side)},
-                             {"steps", steps_json(c, pair->side, pair->path)}, {"leaves", step_json(pair->leaves)},
-                             {"departs", step_json(pair->departs)}));
+                             {sd_side_name(SD_OLD), before ? sd_json_result(before) : json_null()},
+                             {sd_side_name(SD_NEW), after ? sd_json_result(after) : json_null()},
+                             {"side", side_json(pair->side)}, {"steps", steps_json(c, pair->side, pair->path)},
+                             {"leaves", step_json(pair->leaves)}, {"departs", step_json(pair->departs)}));
     }
     return array;
 }
@@ -246,9 +247,9 @@ sd_status sd_summary_json(sd_arena *arena, const sd_comparison *c, json_t **out)
     const char *headline;
     SD_TRY(sd_headline(arena, c, &headline));
     json_t *summary =
-        SD_OBJECT({"headline", sd_json_text(headline)}, {"old", input_json(c, SD_OLD)}, {"new", input_json(c, SD_NEW)},
-                  {"passes", sd_json_answer(c->passes)}, {"different", sd_json_answer(c->different)},
-                  {"mealy", json_boolean(sd_both_mealy(c->diff))});
+        SD_OBJECT({"headline", sd_json_text(headline)}, {sd_side_name(SD_OLD), input_json(c, SD_OLD)},
+                  {sd_side_name(SD_NEW), input_json(c, SD_NEW)}, {"passes", sd_json_answer(c->passes)},
+                  {"different", sd_json_answer(c->different)}, {"mealy", json_boolean(sd_both_mealy(c->diff))});
     summary = sd_json_merge(summary, matching_json(c));
     summary = sd_json_merge(summary, behaviour_json(c));
     return sd_json_keep(arena, sd_json_merge(summary, questions_json(c)), out);

@@ -1,8 +1,8 @@
 #include "viz/choose.h"
 
-enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_PARTING = 3 };
+enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_DIFFERENCE = 3 };
 
-/* Of the summary's counts by status, from `first` on. */
+/* The sum of the summary's counts of `what`, over the statuses from `first` on. */
 static uint64_t total(const sd_excerpt *excerpt, const char *what, sd_change first) {
     uint64_t sum = 0;
     for (sd_change change = first; change < SD_CHANGE_COUNT; change++)
@@ -10,13 +10,13 @@ static uint64_t total(const sd_excerpt *excerpt, const char *what, sd_change fir
     return sum;
 }
 
-sd_room sd_room_for(uint64_t states, sd_room otherwise) {
+sd_scene_size sd_limit_for(uint64_t states, sd_scene_size otherwise) {
     states = SD_MIN(states, SD_MAX_STATES);
-    return states ? (sd_room){states, 32 * states} : otherwise;
+    return states ? (sd_scene_size){states, 32 * states} : otherwise;
 }
 
-sd_room sd_excerpt_size(const sd_excerpt *excerpt) {
-    return (sd_room){total(excerpt, "states", SD_SAME), total(excerpt, "transitions", SD_SAME)};
+sd_scene_size sd_excerpt_size(const sd_excerpt *excerpt) {
+    return (sd_scene_size){total(excerpt, "states", SD_SAME), total(excerpt, "transitions", SD_SAME)};
 }
 
 static bool has_differences(const sd_excerpt *excerpt) {
@@ -62,15 +62,16 @@ sd_status sd_blame_example(sd_excerpt *excerpt, const json_t *blame, const sd_tr
                             : SD_OK;
 }
 
-sd_status sd_choose_parting(sd_scene *scene, const sd_transition_row *transition) {
+sd_status sd_choose_difference(sd_scene *scene, const sd_transition_row *transition) {
     if (sd_scene_find_state(scene, transition->source) == SD_NONE)
-        SD_TRY(sd_scene_add_way(scene, transition->source, transition->on[SD_OLD].label ? SD_OLD : SD_NEW));
+        SD_TRY(sd_scene_add_path_to(scene, transition->source, transition->on[SD_OLD].label ? SD_OLD : SD_NEW));
     if (sd_scene_find_state(scene, transition->source) == SD_NONE)
         return SD_OK;
     SD_TRY(sd_scene_add(scene, transition));
     sd_transition_rows outgoing;
     SD_TRY(sd_excerpt_outgoing(scene->excerpt, transition->source, &outgoing));
-    /* What a reduction kept says why it left the others out. */
+    /* In an audit, a transition that the reduction kept shows why it left the others out. Those that are kept come
+     * last. */
     if (json_object_get(scene->excerpt->summary, "audit") && outgoing.count)
         SD_TRY(sd_scene_add(scene, outgoing.at[outgoing.count - 1]));
     for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES) && outgoing.at[i]->change != SD_SAME; i++)
@@ -78,43 +79,43 @@ sd_status sd_choose_parting(sd_scene *scene, const sd_transition_row *transition
     return SD_OK;
 }
 
-static sd_status choose_partings(sd_scene *scene) {
+static sd_status choose_first_differences(sd_scene *scene) {
     sd_transition_rows frontier;
-    SD_TRY(sd_excerpt_frontier(scene->excerpt, (int64_t)SD_MAX(FRONTIER_SAMPLE, scene->room.states), &frontier));
+    SD_TRY(sd_excerpt_frontier(scene->excerpt, (int64_t)SD_MAX(FRONTIER_SAMPLE, scene->limit.states), &frontier));
     if (frontier.count)
-        SD_TRY(sd_choose_parting(scene, frontier.at[0]));
+        SD_TRY(sd_choose_difference(scene, frontier.at[0]));
     const json_t *blame = json_object_get(scene->excerpt->summary, "blame");
     for (size_t i = 0; i < SD_MIN(json_array_size(blame), MOST_BLAMED); i++) {
         const sd_transition_row *example;
         SD_TRY(sd_blame_example(scene->excerpt, json_array_get(blame, i), &example));
         if (example)
-            SD_TRY(sd_choose_parting(scene, example));
+            SD_TRY(sd_choose_difference(scene, example));
     }
     for (size_t i = 0; i < frontier.count; i++)
-        SD_TRY(sd_choose_parting(scene, frontier.at[i]));
+        SD_TRY(sd_choose_difference(scene, frontier.at[i]));
     return SD_OK;
 }
 
 /* For differences that no frontier leads to, such as states that cannot be reached. */
-static sd_status choose_strays(sd_scene *scene) {
+static sd_status choose_other_differences(sd_scene *scene) {
     json_t *rows;
     SD_TRY(sd_excerpt_rows(scene->excerpt,
                            "SELECT id FROM diffs JOIN states ON id BETWEEN first_state AND last_state "
                            "WHERE diffs.diff_id = ?1 AND status != 'same' LIMIT ?2",
-                           (int64_t)scene->room.states, &rows));
+                           (int64_t)scene->limit.states, &rows));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const sd_state_row *state;
         SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(json_array_get(rows, i), "id"), &state));
-        SD_TRY(sd_scene_add_way(scene, state, sd_nearer_side(state)));
+        SD_TRY(sd_scene_add_path_to(scene, state, sd_nearer_side(state)));
     }
     return SD_OK;
 }
 
 sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
-    sd_room room = scene->room, size = sd_excerpt_size(scene->excerpt);
-    sd_room most = may_stretch ? (sd_room){room.states * 3 / 2, room.transitions * 2} : room;
+    sd_scene_size limit = scene->limit, size = sd_excerpt_size(scene->excerpt);
+    sd_scene_size most = may_stretch ? (sd_scene_size){limit.states * 3 / 2, limit.transitions * 2} : limit;
     if (size.states <= most.states && size.transitions <= most.transitions) {
-        scene->room = most;
+        scene->limit = most;
         return sd_choose_everything(scene);
     }
     if (!has_differences(scene->excerpt)) {
@@ -123,18 +124,18 @@ sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
         return sd_scene_grow(scene, (sd_growth){0});
     }
     /* A quarter of the room is kept for where the differences lead. */
-    scene->room = (sd_room){room.states - room.states / 4, room.transitions - room.transitions / 4};
-    SD_TRY(choose_partings(scene));
+    scene->limit = (sd_scene_size){limit.states - limit.states / 4, limit.transitions - limit.transitions / 4};
+    SD_TRY(choose_first_differences(scene));
     if (!scene->states.count)
-        SD_TRY(choose_strays(scene));
+        SD_TRY(choose_other_differences(scene));
     if (!scene->states.count)
         SD_TRY(sd_scene_add_state(scene, scene->excerpt->initial));
-    scene->room = room;
+    scene->limit = limit;
     return sd_scene_grow(scene, (sd_growth){.consequences = true});
 }
 
 const char *sd_overview_title(const sd_scene *scene) {
-    sd_room size = sd_excerpt_size(scene->excerpt);
+    sd_scene_size size = sd_excerpt_size(scene->excerpt);
     if (scene->states.count == size.states && scene->transitions.count == size.transitions)
         return NULL;
     if (!has_differences(scene->excerpt))
@@ -161,7 +162,7 @@ sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment) {
     const sd_state_row *state;
     SD_TRY(sd_excerpt_state(scene->excerpt, sd_field_number(fragment, "state"), &state));
     SD_TRY(sd_scene_add_state(scene, state));
-    /* If it does not all fit, how it is entered and goes on says more than what leads back to its start. */
+    /* In case not all fits, a transition into the fragment comes first, then what follows, and last what leads back. */
     int64_t id = sd_field_number(fragment, "id");
     sd_transition_rows incoming;
     SD_TRY(sd_excerpt_incoming(scene->excerpt, state, &incoming));
@@ -172,15 +173,16 @@ sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment) {
     return sd_scene_grow(scene, (sd_growth){.backwards = true, .fragment = id});
 }
 
-sd_status sd_choose_walk(sd_scene *scene, const sd_row_path *walk) {
-    const sd_transition_row *const *steps = walk->steps.at;
-    size_t count = walk->steps.count, parting = sd_first_difference(walk);
+sd_status sd_choose_path(sd_scene *scene, const sd_row_path *path) {
+    const sd_transition_row *const *steps = path->steps.at;
+    size_t count = path->steps.count, difference = sd_first_difference(path);
     /* Two runs of steps, with a state each to start from, and the initial state. */
-    size_t run = scene->room.states > 3 ? (scene->room.states - 3) / 2 : 0;
-    size_t last_run = count < scene->room.states - !!walk->skipped ? 0 : count - SD_MIN(count, run);
-    size_t first_run = SD_MIN(parting - SD_MIN(parting, STEPS_BEFORE_PARTING), last_run - SD_MIN(last_run, run));
+    size_t run = scene->limit.states > 3 ? (scene->limit.states - 3) / 2 : 0;
+    size_t last_run = count < scene->limit.states - !!path->skipped ? 0 : count - SD_MIN(count, run);
+    size_t first_run =
+        SD_MIN(difference - SD_MIN(difference, STEPS_BEFORE_DIFFERENCE), last_run - SD_MIN(last_run, run));
 
-    sd_elision gap = {.from = scene->excerpt->initial, .to = walk->start, .steps = walk->skipped};
+    sd_scene_gap gap = {.from = scene->excerpt->initial, .to = path->start, .steps = path->skipped};
     SD_TRY(sd_scene_add_state(scene, gap.from));
     for (size_t i = 0; i < count; i++) {
         if (i < last_run && (i < first_run || i >= first_run + run)) {
@@ -191,7 +193,7 @@ sd_status sd_choose_walk(sd_scene *scene, const sd_row_path *walk) {
         if (gap.steps)
             SD_TRY(sd_scene_add_gap(scene, gap));
         SD_TRY(sd_scene_add(scene, steps[i]));
-        gap = (sd_elision){.from = steps[i]->target};
+        gap = (sd_scene_gap){.from = steps[i]->target};
     }
     return gap.steps ? sd_scene_add_gap(scene, gap) : SD_OK;
 }

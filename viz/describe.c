@@ -14,7 +14,8 @@ static void start_line(sd_text *text) {
     sd_text_add(text, text->length ? "\n" : "");
 }
 
-/* TLC names states by their hashes, which say nothing: such a name is cut short, and values are shown instead. */
+/* TLC names states by their hashes, which tell a reader nothing. Such a name is cut short, and values are shown
+ * instead. */
 static bool is_fingerprint(const char *name) {
     return name && strlen(name) > FINGERPRINT_DIGITS && !name[strspn(name, "-0123456789")];
 }
@@ -87,7 +88,7 @@ static void add_change(sd_text *text, const sd_variable_row *variable) {
                    old + shared.start, after, before, (int)(strlen(new) - cut), new + shared.start, after);
 }
 
-void sd_describe_telling_values(sd_text *text, const sd_state_row *state, const sd_variable_rows *variables) {
+void sd_describe_key_values(sd_text *text, const sd_state_row *state, const sd_variable_rows *variables) {
     bool nameless = is_fingerprint(state->on[sd_nearer_side(state)].name);
     uint64_t count = 0;
     for (size_t i = 0; i < variables->count; i++)

@@ -10,7 +10,7 @@ void sd_describe_name(sd_text *text, const sd_state_row *state);
 /* "deadlock", "not expanded in new", or nothing. */
 void sd_describe_remarks(sd_text *text, const sd_excerpt *excerpt, const sd_state_row *state);
 /* The few values that stand on a state: those that differ, and its outputs. */
-void sd_describe_telling_values(sd_text *text, const sd_state_row *state, const sd_variable_rows *variables);
+void sd_describe_key_values(sd_text *text, const sd_state_row *state, const sd_variable_rows *variables);
 void sd_describe_all_values(sd_text *text, const sd_variable_rows *variables);
 /* Its label on a side that has it; for tau, which says nothing, also the rule. */
 void sd_describe_label(sd_text *text, const sd_transition_row *transition, uint32_t side);

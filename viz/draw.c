@@ -66,8 +66,8 @@ static sd_status add_node(drawing *d, size_t index) {
     set(object, "style", lines);
     if (node->marks & SD_MARK_DEADLOCK)
         set(object, "shape", "octagon");
-    set(object, "color", copy ? SD_PALE : style->ink);
-    set(object, "fontcolor", copy ? SD_GREY : style->ink);
+    set(object, "color", copy ? SD_PALE : style->colour);
+    set(object, "fontcolor", copy ? SD_GREY : style->colour);
     set(object, "fillcolor", node->marks & SD_MARK_HIGHLIGHT ? SD_HIGHLIGHT : style->fill);
     set(object, "penwidth", style->width);
     if (node->marks & SD_MARK_INITIAL)
@@ -78,7 +78,7 @@ static sd_status add_node(drawing *d, size_t index) {
     return set_text(d, object, "tooltip", false);
 }
 
-static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_figure_edge *arrow) {
+static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_figure_arrow *arrow) {
     SD_SCRATCH(scratch);
     sd_text lines = {.arena = &scratch};
     for (size_t i = 0; i < arrow->captions.count; i++) {
@@ -93,21 +93,21 @@ static sd_status set_arrow_tooltip(drawing *d, Agedge_t *edge, const sd_figure_e
     return SD_OK;
 }
 
-static sd_status add_arrow(drawing *d, const sd_figure_edge *arrow) {
-    sd_course course = arrow->course;
-    const sd_change_style *style = &sd_styles[course.marks & SD_MARK_GAP ? SD_UNDECIDED : course.change];
+static sd_status add_arrow(drawing *d, const sd_figure_arrow *arrow) {
+    sd_arrow_key key = arrow->key;
+    const sd_change_style *style = &sd_styles[key.marks & SD_MARK_GAP ? SD_UNDECIDED : key.change];
     /* Left to break cycles itself, dot strings the states out in one long line. */
-    bool back = d->figure->nodes.at[course.to].level < d->figure->nodes.at[course.from].level;
-    Agnode_t *from = d->nodes[course.from], *to = d->nodes[course.to];
+    bool back = d->figure->nodes.at[key.to].level < d->figure->nodes.at[key.from].level;
+    Agnode_t *from = d->nodes[key.from], *to = d->nodes[key.to];
     Agedge_t *edge = agedge(d->graph, back ? to : from, back ? from : to, NULL, true);
     if (back)
         set(edge, "dir", "back");
-    if (course.marks & SD_MARK_HIGHLIGHT)
+    if (key.marks & SD_MARK_HIGHLIGHT)
         set(edge, "weight", "20");
     /* When it packs, Graphviz 2.42 forgets to leave a rank for the label, and drops it. */
     if (d->figure->panels.count)
         set(edge, "minlen", "2");
-    set(edge, "color", style->ink);
+    set(edge, "color", style->colour);
     set(edge, "style", style->line);
     set(edge, "penwidth", style->width);
     sd_label_arrow(&d->text, arrow);
@@ -133,7 +133,7 @@ static bool loops_are_crowded(const sd_figure *figure) {
     if (figure->arrows.count <= 2 * figure->panels.count + 1 || figure->arrows.count > MOST_LAYERED)
         return false;
     for (size_t i = 0; i < figure->arrows.count; i++) {
-        const sd_figure_edge *arrow = &figure->arrows.at[i];
+        const sd_figure_arrow *arrow = &figure->arrows.at[i];
         if (sd_is_loop(arrow) && (arrow->captions.count > 2 || strlen(arrow->captions.at[0].text) > SHORT_LABEL))
             return true;
     }
@@ -195,7 +195,7 @@ static sd_status run_dot(FILE *graph, const char *format, const char *path, FILE
     SD_TRY(status);
     if (end == SD_CHILD_MISSING)
         sd_error_note(err, "Install Graphviz, or write a .dot or .html file, which can do without it.");
-    if (end == SD_CHILD_LATE)
+    if (end == SD_CHILD_TIMED_OUT)
         sd_error_note(err, "Draw less with --max-nodes, or write a .dot file and lay it out yourself.");
     return SD_IO_ERROR;
 }
@@ -207,7 +207,7 @@ sd_status sd_viz_draw(const sd_figure *figure, const char *format, const char *p
     bool as_text = !strcmp(format, "dot");
     FILE *text = file;
     if (!as_text)
-        SD_TRY(sd_nameless_file(&scratch, &text, err));
+        SD_TRY(sd_anonymous_file(&scratch, &text, err));
     if (agwrite(d.graph, text) == EOF || ferror(text))
         return sd_fail(err, SD_IO_ERROR, path, "cannot write: %s", strerror(errno));
     return as_text ? SD_OK : run_dot(text, format, path, file, err);

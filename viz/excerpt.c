@@ -268,14 +268,9 @@ sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt
 
     const json_t *audit = json_object_get(out->summary, "audit");
     bool abstraction = sd_field_is(audit, "reduction", "cutoff");
-    out->sides[SD_OLD] = !audit ? "old" : abstraction ? "concrete" : "full";
-    out->sides[SD_NEW] = !audit ? "new" : abstraction ? "abstract" : "reduced";
+    out->sides[SD_OLD] = !audit ? sd_side_name(SD_OLD) : abstraction ? "concrete" : "full";
+    out->sides[SD_NEW] = !audit ? sd_side_name(SD_NEW) : abstraction ? "abstract" : "reduced";
     return sd_excerpt_state(out, sd_field_number(out->row, "initial"), &out->initial);
-}
-
-static const char *without_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 sd_status sd_excerpt_title(const sd_excerpt *excerpt, const char **out) {
@@ -284,12 +279,11 @@ sd_status sd_excerpt_title(const sd_excerpt *excerpt, const char **out) {
     if (!old || !new)
         return sd_format(excerpt->arena, out, "diff %" PRId64, excerpt->diff);
     if (parameter)
-        return sd_format(excerpt->arena, out, "%s: %s = %" PRId64 " → %" PRId64, without_folder(old), parameter,
+        return sd_format(excerpt->arena, out, "%s: %s = %" PRId64 " → %" PRId64, sd_base_name(old), parameter,
                          sd_field_number(excerpt->row, "old_value"), sd_field_number(excerpt->row, "new_value"));
     if (!strcmp(old, new))
-        return sd_format(excerpt->arena, out, "%s: %s → %s", without_folder(old), excerpt->sides[SD_OLD],
+        return sd_format(excerpt->arena, out, "%s: %s → %s", sd_base_name(old), excerpt->sides[SD_OLD],
                          excerpt->sides[SD_NEW]);
-    bool alike = !strcmp(without_folder(old), without_folder(new));
-    return sd_format(excerpt->arena, out, "%s → %s", alike ? old : without_folder(old),
-                     alike ? new : without_folder(new));
+    bool alike = !strcmp(sd_base_name(old), sd_base_name(new));
+    return sd_format(excerpt->arena, out, "%s → %s", alike ? old : sd_base_name(old), alike ? new : sd_base_name(new));
 }

@@ -1,4 +1,4 @@
-/* The rows of one stored diff that have been asked for so far. Each is read once, by an index, so the cost follows
+/* A cache of the rows of one stored diff. Each is read once, by an index, so the cost follows
  * what is shown and not the size of the diff. All that it returns lives in its arena. */
 #ifndef SD_VIZ_EXCERPT_H
 #define SD_VIZ_EXCERPT_H
@@ -75,13 +75,13 @@ sd_status sd_excerpt_rows(sd_excerpt *excerpt, const char *sql, int64_t number, 
 sd_status sd_excerpt_state(sd_excerpt *excerpt, int64_t id, const sd_state_row **out);
 /* By its number or name on one side, as the summary has it; NULL if there is none. */
 sd_status sd_excerpt_state_named(sd_excerpt *excerpt, uint32_t side, const json_t *name, const sd_state_row **out);
-/* These alone are not kept: the result lives in `arena`. */
+/* Unlike the other rows, a state's variables are not cached: the result lives in `arena`. */
 sd_status sd_excerpt_variables(sd_arena *arena, sd_excerpt *excerpt, const sd_state_row *state, sd_variable_rows *out);
 
 /* Those that differ come first. */
 sd_status sd_excerpt_outgoing(sd_excerpt *excerpt, const sd_state_row *state, sd_transition_rows *out);
 sd_status sd_excerpt_incoming(sd_excerpt *excerpt, const sd_state_row *state, sd_transition_rows *out);
-/* The nearest to the initial state. */
+/* The `most` transitions of the frontier that are nearest to the initial state. */
 sd_status sd_excerpt_frontier(sd_excerpt *excerpt, int64_t most, sd_transition_rows *out);
 /* A transition of that side between two states, with that label if one has it (it may be NULL); or NULL. */
 sd_status sd_excerpt_between(sd_excerpt *excerpt, uint32_t side, const sd_state_row *source, const sd_state_row *target,
@@ -105,7 +105,7 @@ static inline bool sd_field_is(const json_t *object, const char *key, const char
 }
 
 static inline uint32_t sd_field_side(const json_t *object) {
-    return sd_field_is(object, "side", "new") ? SD_NEW : SD_OLD;
+    return sd_field_is(object, "side", sd_side_name(SD_NEW)) ? SD_NEW : SD_OLD;
 }
 
 static inline int64_t sd_field_number(const json_t *object, const char *key) {

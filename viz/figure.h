@@ -34,17 +34,18 @@ typedef struct {
     uint64_t step;        /* its number on a path, or 0 */
 } sd_caption;
 
+/* Transitions that agree in all of these share an arrow. */
 typedef struct {
     uint32_t from, to;
     sd_change change;
     uint32_t marks;
-} sd_course;
+} sd_arrow_key;
 
 /* Parallel transitions of one kind. */
 typedef struct {
-    sd_course course;
+    sd_arrow_key key;
     SD_VEC(sd_caption) captions;
-} sd_figure_edge;
+} sd_figure_arrow;
 
 typedef struct {
     sd_arena *arena;
@@ -54,20 +55,20 @@ typedef struct {
     const char *highlight;       /* what SD_MARK_HIGHLIGHT means here */
     sd_names panels;             /* the headings of framed groups of nodes */
     SD_VEC(sd_figure_node) nodes;
-    SD_VEC(sd_figure_edge) arrows;
-    sd_interner courses;
+    SD_VEC(sd_figure_arrow) arrows;
+    sd_interner arrow_keys;
 } sd_figure;
 
-static inline bool sd_is_loop(const sd_figure_edge *arrow) {
-    return arrow->course.from == arrow->course.to;
+static inline bool sd_is_loop(const sd_figure_arrow *arrow) {
+    return arrow->key.from == arrow->key.to;
 }
 
 static inline sd_figure sd_figure_new(sd_arena *arena) {
-    return (sd_figure){.arena = arena, .courses = {.arena = arena}};
+    return (sd_figure){.arena = arena, .arrow_keys = {.arena = arena}};
 }
 
-/* Adds a transition, to the arrow that takes the same course if there is one. */
-sd_status sd_figure_connect(sd_figure *figure, sd_course course, sd_caption caption);
+/* Adds a transition. It joins the arrow with the same key, if there is one. */
+sd_status sd_figure_connect(sd_figure *figure, sd_arrow_key key, sd_caption caption);
 /* Adds an arrow for steps that are left out. */
 sd_status sd_figure_skip(sd_figure *figure, uint32_t from, uint32_t to, uint64_t steps);
 #define sd_figure_note(figure, ...) sd_names_printf((figure)->arena, &(figure)->notes, __VA_ARGS__)

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "viz/choose.h"
-#include "viz/depict.h"
+#include "viz/scene_figure.h"
 
 #include <inttypes.h>
 
@@ -18,9 +18,9 @@ static void add_size(sd_text *text, const json_t *fragment) {
 }
 
 /* The field `alike`, if the fragment has it, counts the fragments that it stands for. */
-static sd_status add_panel(sd_excerpt *excerpt, const json_t *fragment, sd_room room, bool hide_matched,
+static sd_status add_panel(sd_excerpt *excerpt, const json_t *fragment, sd_scene_size limit, bool hide_matched,
                            sd_figure *figure) {
-    sd_scene scene = sd_scene_new(excerpt, room, hide_matched);
+    sd_scene scene = sd_scene_new(excerpt, limit, hide_matched);
     SD_TRY(sd_choose_fragment(&scene, fragment));
 
     sd_text text = {.arena = figure->arena};
@@ -35,7 +35,7 @@ static sd_status add_panel(sd_excerpt *excerpt, const json_t *fragment, sd_room 
     sd_text_printf(&text, "\n%s", description ? description : "matched");
     SD_TRY(sd_text_finish(&text, &heading));
     SD_TRY(SD_PUSH(figure->arena, figure->panels, heading));
-    return sd_depict(&scene, (sd_emphasis){.fragment = id}, figure);
+    return sd_figure_add_scene(&scene, (sd_emphasis){.fragment = id}, figure);
 }
 
 sd_status sd_view_fragment(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
@@ -46,10 +46,11 @@ sd_status sd_view_fragment(sd_excerpt *excerpt, const sd_viz_options *options, s
         return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "diff %" PRId64 " has no fragment with the id %" PRIu64,
                        excerpt->diff, options->fragment);
     const json_t *fragment = json_array_get(rows, 0);
-    sd_room room = sd_room_for(options->max_nodes, (sd_room){ONE_FRAGMENT_STATES, 3 * ONE_FRAGMENT_STATES / 2});
-    SD_TRY(add_panel(excerpt, fragment, room, options->hide_matched, figure));
+    sd_scene_size limit =
+        sd_limit_for(options->max_nodes, (sd_scene_size){ONE_FRAGMENT_STATES, 3 * ONE_FRAGMENT_STATES / 2});
+    SD_TRY(add_panel(excerpt, fragment, limit, options->hide_matched, figure));
     return sd_figure_note(figure, "One fragment, with at most %s states; --max-nodes sets that.",
-                          sd_grouped(room.states).text);
+                          sd_grouped(limit.states).text);
 }
 
 static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
@@ -76,7 +77,7 @@ static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
 }
 
 sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    uint64_t states = sd_room_for(options->max_nodes, (sd_room){.states = ALL_STATES}).states;
+    uint64_t states = sd_limit_for(options->max_nodes, (sd_scene_size){.states = ALL_STATES}).states;
     int64_t most_panels = (int64_t)SD_MAX(1, states / LEAST_PANEL_STATES);
     json_t *totals, *rows;
     SD_TRY(sd_excerpt_rows(excerpt,
@@ -110,9 +111,10 @@ sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, 
     for (size_t i = 0; i < count; i++) {
         uint64_t share = states / count, inner = (uint64_t)sd_field_number(json_array_get(rows, i), "states");
         /* A sample of a big fragment says as much with a few states as with many. */
-        uint64_t modest = SD_MIN(share, inner <= SD_GLANCE.states / 2 ? SD_GLANCE.states : LEAST_PANEL_STATES + 2);
-        sd_room room = sd_room_for(options->max_nodes ? share : 0, (sd_room){modest, 3 * modest / 2});
-        SD_TRY(add_panel(excerpt, json_array_get(rows, i), room, false, figure));
+        uint64_t sample =
+            SD_MIN(share, inner <= SD_OVERVIEW_LIMIT.states / 2 ? SD_OVERVIEW_LIMIT.states : LEAST_PANEL_STATES + 2);
+        sd_scene_size limit = sd_limit_for(options->max_nodes ? share : 0, (sd_scene_size){sample, 3 * sample / 2});
+        SD_TRY(add_panel(excerpt, json_array_get(rows, i), limit, false, figure));
     }
     return SD_OK;
 }

@@ -46,17 +46,17 @@ static bool read_alike(const sd_caption *a, const sd_caption *b) {
 }
 
 /* A cell of a table; `prefix` goes before each caption. */
-static void add_captions(sd_text *out, const sd_figure_edge *arrow, const char *prefix) {
+static void add_captions(sd_text *out, const sd_figure_arrow *arrow, const char *prefix) {
     const sd_caption *caption = arrow->captions.at, *end = caption + arrow->captions.count;
     sd_text_printf(out, "<td align=\"left\" balign=\"left\"%s><font point-size=\"10\" color=\"%s\">",
-                   arrow->course.marks & SD_MARK_HIGHLIGHT ? " bgcolor=\"" SD_HIGHLIGHT "\"" : "",
-                   arrow->course.marks & SD_MARK_GAP ? SD_GREY : sd_styles[arrow->course.change].ink);
+                   arrow->key.marks & SD_MARK_HIGHLIGHT ? " bgcolor=\"" SD_HIGHLIGHT "\"" : "",
+                   arrow->key.marks & SD_MARK_GAP ? SD_GREY : sd_styles[arrow->key.change].colour);
     for (int shown = 0; caption < end && shown < MOST_CAPTIONS; shown++) {
         size_t repeats = 1;
         while (caption + repeats < end && read_alike(caption, caption + repeats))
             repeats++;
         sd_text_add(out, shown ? "<br/>" : "");
-        add_caption(out, caption, arrow->course.change, prefix);
+        add_caption(out, caption, arrow->key.change, prefix);
         if (repeats > 1)
             sd_text_printf(out, " ×%s", sd_grouped(repeats).text);
         if (caption->effect && *caption->effect) {
@@ -71,7 +71,7 @@ static void add_captions(sd_text *out, const sd_figure_edge *arrow, const char *
     sd_text_add(out, "</font></td>");
 }
 
-void sd_label_arrow(sd_text *out, const sd_figure_edge *arrow) {
+void sd_label_arrow(sd_text *out, const sd_figure_arrow *arrow) {
     sd_text_add(out, "<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\"><tr><td></td>");
     add_captions(out, arrow, "");
     sd_text_add(out, "</tr></table>");
@@ -88,7 +88,7 @@ void sd_label_node(sd_text *out, const sd_figure *figure, size_t index, bool inn
     }
     sd_text_add(out, "</td></tr>");
     for (size_t i = 0; inner_loops && i < figure->arrows.count; i++) {
-        if (figure->arrows.at[i].course.from != index || !sd_is_loop(&figure->arrows.at[i]))
+        if (figure->arrows.at[i].key.from != index || !sd_is_loop(&figure->arrows.at[i]))
             continue;
         sd_text_add(out, "<tr>");
         add_captions(out, &figure->arrows.at[i], "↻ ");
@@ -113,7 +113,7 @@ static void add_change(sd_text *out, const sd_figure *figure, sd_change change) 
     const sd_change_style *style = &sd_styles[change];
     char attributes[120];
     snprintf(attributes, sizeof attributes, "border=\"%d\" color=\"%s\" bgcolor=\"%s\" style=\"%s\"",
-             change == SD_CHANGED || change == SD_ADDED ? 2 : 1, style->ink, style->fill, style->line);
+             change == SD_CHANGED || change == SD_ADDED ? 2 : 1, style->colour, style->fill, style->line);
     bool one_side = change == SD_REMOVED || change == SD_ADDED;
     add_entry(out, attributes, *style->sign ? style->sign : " ", meanings[change],
               one_side ? figure->sides[change == SD_ADDED] : "");
@@ -128,7 +128,7 @@ static void add_legend(sd_text *out, const sd_figure *figure, bool inner_loops) 
         more |= figure->nodes.at[i].more > 0;
     }
     for (size_t i = 0; i < figure->arrows.count; i++)
-        changes |= 1U << figure->arrows.at[i].course.change;
+        changes |= 1U << figure->arrows.at[i].key.change;
 
     sd_text_add(out, "<tr><td cellpadding=\"0\"><table border=\"0\" cellspacing=\"0\" cellpadding=\"4\"><tr>");
     for (sd_change change = 0; change < SD_CHANGE_COUNT && figure->sides[SD_OLD]; change++)

@@ -1,11 +1,13 @@
 #include "viz/markup.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { TOOLTIP_BYTES = 6000 };
 
 /* The bytes to step over at `text`, which is not at its end. */
 static size_t character_size(const char *text) {
+    assert(*text);
     size_t size = sd_utf8_size(text, strnlen(text, 4));
     return size ? size : 1;
 }

@@ -1,15 +1,15 @@
 #include "viz/report.h"
 
 #include "base/asset.h"
-#include "viz/digest.h"
 #include "viz/markup.h"
+#include "viz/report_data.h"
 
 #include <errno.h>
 
 extern const sd_asset sd_viz_assets[];
 
-/* The plot of a sweep has up to MOST_PLOTTED steps, and MOST_DIGESTS of them, its first and last, can be explored. */
-enum { DIGEST_BYTES = 7000000, HELD_STATES = 4000, MOST_STATES = 20000, MOST_PLOTTED = 2000, MOST_DIGESTS = 40 };
+/* The plot of a sweep has up to MOST_PLOTTED steps, and MOST_DIFFS of them, its first and last, can be explored. */
+enum { DATA_BYTES = 7000000, HELD_STATES = 4000, MOST_STATES = 20000, MOST_PLOTTED = 2000, MOST_DIFFS = 40 };
 
 /* Inside a script element, only a `<` could end the data early. */
 static int add_escaped(const char *json, size_t size, void *text) {
@@ -27,16 +27,16 @@ static sd_status add_json(sd_text *text, const json_t *json) {
     return json_dump_callback(json, add_escaped, text, JSON_COMPACT) || text->failed ? SD_NO_MEMORY : SD_OK;
 }
 
-/* Halves the digest until it takes no more than `bytes`. */
-static sd_status add_digest(sd_text *text, sqlite3 *db, int64_t diff, uint64_t states, size_t bytes, sd_error *err) {
+/* Adds the data of one diff, halving the number of states until it takes no more than `bytes`. */
+static sd_status add_diff(sd_text *text, sqlite3 *db, int64_t diff, uint64_t states, size_t bytes, sd_error *err) {
     for (size_t start = text->length;; states /= 2) {
         SD_SCRATCH(scratch);
         sd_excerpt excerpt;
-        json_t *digest;
+        json_t *data;
         SD_TRY(sd_excerpt_open(&scratch, db, diff, &excerpt, err));
-        SD_TRY(sd_digest(&excerpt, states, &digest));
+        SD_TRY(sd_report_data(&excerpt, states, &data));
         sd_text_cut(text, start);
-        SD_TRY(add_json(text, digest));
+        SD_TRY(add_json(text, data));
         if (text->length - start <= bytes || states <= 1)
             return SD_OK;
     }
@@ -57,14 +57,14 @@ static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_option
     sd_text_add(text, "{\"sweep\":");
     SD_TRY(add_json(text, steps));
 
-    size_t count = SD_MAX(json_array_size(steps), 1), digests = SD_MIN(count, MOST_DIGESTS);
-    uint64_t states = options->max_nodes ? options->max_nodes : HELD_STATES / SD_MIN(digests, 8);
+    size_t count = SD_MAX(json_array_size(steps), 1), diffs = SD_MIN(count, MOST_DIFFS);
+    uint64_t states = options->max_nodes ? options->max_nodes : HELD_STATES / SD_MIN(diffs, 8);
     sd_text_add(text, ",\"diffs\":[");
-    for (size_t i = 0; i < digests; i++) {
-        const json_t *step = json_array_get(steps, i < digests / 2 ? i : count - digests + i);
+    for (size_t i = 0; i < diffs; i++) {
+        const json_t *step = json_array_get(steps, i < diffs / 2 ? i : count - diffs + i);
         sd_text_add(text, i ? "," : "");
-        SD_TRY(add_digest(text, latest->db, step ? sd_field_number(step, "id") : latest->diff,
-                          SD_MIN(states, MOST_STATES), DIGEST_BYTES / digests, latest->err));
+        SD_TRY(add_diff(text, latest->db, step ? sd_field_number(step, "id") : latest->diff,
+                        SD_MIN(states, MOST_STATES), DATA_BYTES / diffs, latest->err));
     }
     sd_text_add(text, "]}");
     return SD_OK;

@@ -1,10 +1,10 @@
 #include "viz/scene.h"
 
-enum { LONGEST_WAY = 10, STEPS_AFTER_GAP = 2 };
+enum { LONGEST_PATH = 10, STEPS_AFTER_GAP = 2 };
 
-sd_scene sd_scene_new(sd_excerpt *excerpt, sd_room room, bool hide_matched) {
+sd_scene sd_scene_new(sd_excerpt *excerpt, sd_scene_size limit, bool hide_matched) {
     return (sd_scene){.excerpt = excerpt,
-                      .room = room,
+                      .limit = limit,
                       .hide_matched = hide_matched,
                       .state_ids = {.arena = excerpt->arena},
                       .transition_ids = {.arena = excerpt->arena}};
@@ -23,8 +23,8 @@ static bool lacks(const sd_scene *scene, const sd_state_row *state) {
 }
 
 static bool fits(const sd_scene *scene, uint64_t states, uint64_t transitions) {
-    return scene->states.count + states <= scene->room.states &&
-           scene->transitions.count + transitions <= scene->room.transitions;
+    return scene->states.count + states <= scene->limit.states &&
+           scene->transitions.count + transitions <= scene->limit.transitions;
 }
 
 static sd_status overflow(sd_scene *scene) {
@@ -54,7 +54,7 @@ sd_status sd_scene_add(sd_scene *scene, const sd_transition_row *transition) {
     return SD_PUSH(scene->excerpt->arena, scene->transitions, transition);
 }
 
-sd_status sd_scene_add_gap(sd_scene *scene, sd_elision gap) {
+sd_status sd_scene_add_gap(sd_scene *scene, sd_scene_gap gap) {
     SD_TRY(sd_scene_add_state(scene, gap.from));
     SD_TRY(sd_scene_add_state(scene, gap.to));
     return lacks(scene, gap.from) || lacks(scene, gap.to) ? SD_OK : SD_PUSH(scene->excerpt->arena, scene->gaps, gap);
@@ -70,34 +70,36 @@ static sd_status arrival(sd_excerpt *excerpt, uint32_t side, const sd_state_row 
     return sd_excerpt_between(excerpt, side, parent, state, NULL, out);
 }
 
-sd_status sd_scene_add_way(sd_scene *scene, const sd_state_row *state, uint32_t side) {
+sd_status sd_scene_add_path_to(sd_scene *scene, const sd_state_row *state, uint32_t side) {
     if (state->on[side].depth < 0)
         side = !side;
-    const sd_transition_row *way[LONGEST_WAY]; /* the last step first */
+    const sd_transition_row *path[LONGEST_PATH]; /* the last step first */
     const sd_state_row *start = state;
     size_t length = 0;
-    while (!scene->hide_matched && length < LONGEST_WAY && lacks(scene, start)) {
-        SD_TRY(arrival(scene->excerpt, side, start, &way[length]));
-        if (!way[length])
+    while (!scene->hide_matched && length < LONGEST_PATH && lacks(scene, start)) {
+        SD_TRY(arrival(scene->excerpt, side, start, &path[length]));
+        if (!path[length])
             break;
-        start = way[length++]->source;
+        start = path[length++]->source;
     }
     bool cut = length > STEPS_AFTER_GAP + 1 && ((lacks(scene, start) && start->on[side].parent) ||
                                                 (scene->states.count <= 1 && !fits(scene, length + 2, length + 1)));
     if (cut) {
         length = STEPS_AFTER_GAP;
-        start = way[length - 1]->source;
+        start = path[length - 1]->source;
     }
     if (!fits(scene, length + lacks(scene, start) + (cut && lacks(scene, scene->excerpt->initial)) + 1, length + 1))
         return overflow(scene);
     if (cut)
-        SD_TRY(sd_scene_add_gap(scene, (sd_elision){scene->excerpt->initial, start, (uint64_t)start->on[side].depth}));
+        SD_TRY(
+            sd_scene_add_gap(scene, (sd_scene_gap){scene->excerpt->initial, start, (uint64_t)start->on[side].depth}));
     while (length)
-        SD_TRY(sd_scene_add(scene, way[--length]));
+        SD_TRY(sd_scene_add(scene, path[--length]));
     return sd_scene_add_state(scene, state);
 }
 
-/* An unmatched transition between matched states is a fragment of its own, but also holds theirs together. */
+/* An unmatched transition between matched states is a fragment of its own. It counts as part of their fragment too,
+ * which may not be connected without it. */
 static bool lies_in(const sd_transition_row *transition, int64_t fragment) {
     return transition->fragment == fragment ||
            (transition->source->fragment == fragment && transition->target->fragment == fragment);

@@ -28,7 +28,7 @@ typedef struct {
     uint32_t count;
     SD_VEC(link) links; /* by source */
     sd_ids order;       /* the constructs, breadth first */
-    uint64_t room, chosen;
+    uint64_t limit, chosen;
 } syntax_graph;
 
 static sd_status read_graph(sd_excerpt *excerpt, syntax_graph *graph) {
@@ -85,7 +85,7 @@ static sd_status find_order(sd_arena *arena, syntax_graph *graph) {
 
 static void choose(syntax_graph *graph, uint32_t index) {
     construct *c = &graph->constructs[index];
-    if (!c->chosen && graph->chosen < graph->room) {
+    if (!c->chosen && graph->chosen < graph->limit) {
         c->chosen = true;
         graph->chosen++;
     }
@@ -180,14 +180,14 @@ static sd_status add_node(const sd_excerpt *excerpt, construct *c, sd_figure *fi
 }
 
 sd_status sd_view_syntax(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    syntax_graph graph = {.room = options->max_nodes ? options->max_nodes : MOST_CONSTRUCTS};
+    syntax_graph graph = {.limit = options->max_nodes ? options->max_nodes : MOST_CONSTRUCTS};
     SD_TRY(read_graph(excerpt, &graph));
     if (!graph.count)
         return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "the syntax view needs a diff of two models in one language");
     SD_TRY(find_order(excerpt->arena, &graph));
     choose_differences(&graph, !options->hide_matched);
-    bool differs = graph.chosen > 0, cut = graph.chosen == graph.room;
-    for (size_t i = 0; i < graph.count && !options->hide_matched && (!differs || graph.count <= graph.room); i++)
+    bool differs = graph.chosen > 0, cut = graph.chosen == graph.limit;
+    for (size_t i = 0; i < graph.count && !options->hide_matched && (!differs || graph.count <= graph.limit); i++)
         choose(&graph, graph.order.at[i]);
 
     for (size_t i = 0; i < graph.count; i++)
@@ -195,9 +195,9 @@ sd_status sd_view_syntax(sd_excerpt *excerpt, const sd_viz_options *options, sd_
             SD_TRY(add_node(excerpt, &graph.constructs[graph.order.at[i]], figure));
     for (size_t i = 0; i < graph.links.count; i++) {
         const link *l = &graph.links.at[i];
-        sd_course course = {graph.constructs[l->source].node, graph.constructs[l->target].node, l->change, 0};
-        if (course.from != SD_NONE && course.to != SD_NONE)
-            SD_TRY(sd_figure_connect(figure, course, (sd_caption){.text = l->label}));
+        sd_arrow_key key = {graph.constructs[l->source].node, graph.constructs[l->target].node, l->change, 0};
+        if (key.from != SD_NONE && key.to != SD_NONE)
+            SD_TRY(sd_figure_connect(figure, key, (sd_caption){.text = l->label}));
     }
     if (graph.chosen == graph.count)
         return sd_figure_note(figure, "The configuration graphs%s.", differs ? "" : ", in which nothing differs");

@@ -26,14 +26,14 @@ static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *fig
     return SD_PUSH(figure->arena, figure->nodes, node);
 }
 
-static sd_status add_step(const sd_trace *trace, uint32_t index, sd_course course, sd_figure *figure) {
+static sd_status add_step(const sd_trace *trace, uint32_t index, sd_arrow_key key, sd_figure *figure) {
     const sd_step *step = &trace->steps[index];
     sd_caption caption = {.text = step->label, .step = index + 1};
     if (step->span.source)
         SD_TRY(sd_format(figure->arena, &caption.tooltip, "%s, at %s:%u", step->label, step->span.source->name,
                          step->span.line));
-    course.marks = index >= trace->loop ? SD_MARK_HIGHLIGHT : 0;
-    return sd_figure_connect(figure, course, caption);
+    key.marks = index >= trace->loop ? SD_MARK_HIGHLIGHT : 0;
+    return sd_figure_connect(figure, key, caption);
 }
 
 sd_status sd_view_trace(const sd_trace *trace, sd_figure *figure) {
@@ -41,19 +41,19 @@ sd_status sd_view_trace(const sd_trace *trace, sd_figure *figure) {
     SD_TRY(add_state(trace, 0, figure));
     for (uint32_t step = 0; step < trace->count;) {
         uint32_t last = (uint32_t)figure->nodes.count - 1, first = step;
-        sd_course course = {.from = last, .to = last + 1};
+        sd_arrow_key key = {.from = last, .to = last + 1};
         if (step == trace->loop)
             loop_node = last;
         while (!is_drawn(trace, step))
             step++;
         if (step > first) {
-            SD_TRY(sd_figure_skip(figure, course.from, course.to, step - first));
+            SD_TRY(sd_figure_skip(figure, key.from, key.to, step - first));
         } else {
             if (step + 1 == trace->count && loop_node != SD_NONE)
-                course.to = loop_node;
-            SD_TRY(add_step(trace, step++, course, figure));
+                key.to = loop_node;
+            SD_TRY(add_step(trace, step++, key, figure));
         }
-        if (course.to > last)
+        if (key.to > last)
             SD_TRY(add_state(trace, step, figure));
     }
     figure->highlight = "the loop, which repeats for ever";

@@ -80,7 +80,7 @@ static sd_status state_after(sd_excerpt *excerpt, uint32_t side, const json_t *s
     return *out ? SD_OK : fail_to_follow(excerpt);
 }
 
-sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out) {
+sd_status sd_trail_path(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out) {
     size_t count = json_array_size(steps);
     *out = (sd_row_path){.listed = steps, .start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
     if (out->skipped)
@@ -98,9 +98,9 @@ sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps,
     return SD_OK;
 }
 
-size_t sd_first_difference(const sd_row_path *walk) {
+size_t sd_first_difference(const sd_row_path *path) {
     size_t step = 0;
-    while (step < walk->steps.count && walk->steps.at[step]->change == SD_SAME)
+    while (step < path->steps.count && path->steps.at[step]->change == SD_SAME)
         step++;
     return step;
 }

@@ -1,5 +1,5 @@
-/* The traces that a summary holds, as transitions of the unified graph: its witnesses first, then counterexamples,
- * the ways to deadlocks and to what a reduction lost, and the like. */
+/* A trail, as in SPIN, is a stored trace. A summary holds witnesses, counterexamples, and paths to deadlocks and to
+ * what a reduction lost. This lists them in that order, and finds their steps in the unified graph. */
 #ifndef SD_VIZ_TRAILS_H
 #define SD_VIZ_TRAILS_H
 
@@ -23,8 +23,8 @@ typedef SD_VEC(sd_trail) sd_trails;
 
 sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out);
 /* Finds one side's steps in the graph, or the last `most` of them. */
-sd_status sd_trail_walk(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out);
+sd_status sd_trail_path(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out);
 /* The index of the first step that is not the same on both sides, or the number of steps. */
-size_t sd_first_difference(const sd_row_path *walk);
+size_t sd_first_difference(const sd_row_path *path);
 
 #endif

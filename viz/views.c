@@ -2,18 +2,18 @@
 
 #include "base/text.h"
 #include "viz/choose.h"
-#include "viz/depict.h"
+#include "viz/scene_figure.h"
 
 #include <inttypes.h>
 
 enum { DEFAULT_RADIUS = 2, NEIGHBOURHOOD_STATES = 30, WITNESS_STATES = 40, MOST_STEPS = 100000, MOST_ALTERNATIVES = 4 };
 
 sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    sd_scene scene = sd_scene_new(excerpt, sd_room_for(options->max_nodes, SD_GLANCE), options->hide_matched);
+    sd_scene scene = sd_scene_new(excerpt, sd_limit_for(options->max_nodes, SD_OVERVIEW_LIMIT), options->hide_matched);
     SD_TRY(sd_choose_overview(&scene, !options->max_nodes));
-    SD_TRY(sd_depict(&scene, (sd_emphasis){0}, figure));
+    SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){0}, figure));
 
-    sd_room size = sd_excerpt_size(excerpt);
+    sd_scene_size size = sd_excerpt_size(excerpt);
     const char *what = sd_overview_title(&scene);
     if (!what)
         return SD_OK;
@@ -24,13 +24,14 @@ sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, s
 }
 
 sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    sd_room room = sd_room_for(options->max_nodes, (sd_room){NEIGHBOURHOOD_STATES, 3 * NEIGHBOURHOOD_STATES / 2});
-    sd_scene scene = sd_scene_new(excerpt, room, options->hide_matched);
+    sd_scene_size limit =
+        sd_limit_for(options->max_nodes, (sd_scene_size){NEIGHBOURHOOD_STATES, 3 * NEIGHBOURHOOD_STATES / 2});
+    sd_scene scene = sd_scene_new(excerpt, limit, options->hide_matched);
     uint64_t radius = options->radius ? options->radius : DEFAULT_RADIUS;
     const sd_state_row *state;
     SD_TRY(sd_excerpt_state(excerpt, (int64_t)options->around, &state));
     SD_TRY(sd_choose_neighbourhood(&scene, state, radius));
-    SD_TRY(sd_depict(&scene, (sd_emphasis){.focus = state}, figure));
+    SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){.focus = state}, figure));
     figure->highlight = "the centre";
     return sd_figure_note(figure, "What lies within %s step%s of the state with the id %" PRId64 ", either way%s.%s",
                           sd_grouped(radius).text, sd_plural(radius), state->id,
@@ -39,22 +40,22 @@ sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *optio
 }
 
 /* The other side's way, and what that side does instead where the trail first differs. */
-static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_row_path *walk) {
+static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_row_path *path) {
     sd_row_path other;
-    SD_TRY(sd_trail_walk(scene->excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
+    SD_TRY(sd_trail_path(scene->excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
     size_t shared = 0;
-    while (shared < SD_MIN(other.steps.count, walk->steps.count) && other.steps.at[shared] == walk->steps.at[shared])
+    while (shared < SD_MIN(other.steps.count, path->steps.count) && other.steps.at[shared] == path->steps.at[shared])
         shared++;
     for (size_t i = shared; i < other.steps.count; i++)
         if (sd_scene_find_state(scene, other.steps.at[i]->source) != SD_NONE)
             SD_TRY(sd_scene_add(scene, other.steps.at[i]));
 
-    size_t parting = sd_first_difference(walk);
-    if (trail->other_steps || parting == walk->steps.count ||
-        sd_scene_find_transition(scene, walk->steps.at[parting]) == SD_NONE)
+    size_t difference = sd_first_difference(path);
+    if (trail->other_steps || difference == path->steps.count ||
+        sd_scene_find_transition(scene, path->steps.at[difference]) == SD_NONE)
         return SD_OK;
     sd_transition_rows outgoing;
-    SD_TRY(sd_excerpt_outgoing(scene->excerpt, walk->steps.at[parting]->source, &outgoing));
+    SD_TRY(sd_excerpt_outgoing(scene->excerpt, path->steps.at[difference]->source, &outgoing));
     for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES); i++)
         SD_TRY(sd_scene_add(scene, outgoing.at[i]));
     return SD_OK;
@@ -77,16 +78,16 @@ sd_status sd_view_witness(sd_excerpt *excerpt, const sd_viz_options *options, sd
         return fail_to_find(&trails, number, excerpt->err);
     const sd_trail *trail = &trails.at[number - 1];
 
-    sd_row_path walk;
-    sd_room room = sd_room_for(options->max_nodes, (sd_room){WITNESS_STATES, 2 * WITNESS_STATES});
-    sd_scene scene = sd_scene_new(excerpt, room, false);
-    SD_TRY(sd_trail_walk(excerpt, trail->side, trail->steps, MOST_STEPS, &walk));
-    SD_TRY(sd_choose_walk(&scene, &walk));
-    SD_TRY(add_alternatives(&scene, trail, &walk));
-    SD_TRY(sd_depict(&scene, (sd_emphasis){.focus = excerpt->initial, .walk = &walk}, figure));
+    sd_row_path path;
+    sd_scene_size limit = sd_limit_for(options->max_nodes, (sd_scene_size){WITNESS_STATES, 2 * WITNESS_STATES});
+    sd_scene scene = sd_scene_new(excerpt, limit, false);
+    SD_TRY(sd_trail_path(excerpt, trail->side, trail->steps, MOST_STEPS, &path));
+    SD_TRY(sd_choose_path(&scene, &path));
+    SD_TRY(add_alternatives(&scene, trail, &path));
+    SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){.focus = excerpt->initial, .path = &path}, figure));
 
     figure->highlight = "the witness";
-    uint64_t length = walk.skipped + walk.steps.count;
+    uint64_t length = path.skipped + path.steps.count;
     SD_TRY(sd_figure_note(figure, "%s, in %s step%s%s%s.", trail->title, sd_grouped(length).text, sd_plural(length),
                           trail->ending ? "; " : "", trail->ending ? trail->ending : ""));
     return trails.count == 1

@@ -2,9 +2,10 @@
 #ifndef SD_VIZ_VIEWS_H
 #define SD_VIZ_VIEWS_H
 
+#include "lts/trace.h"
 #include "viz/excerpt.h"
 #include "viz/figure.h"
-#include "viz/viz.h"
+#include "viz/options.h"
 
 /* Each adds to a figure in the excerpt's arena, and notes what it left out. */
 typedef sd_status sd_view_maker(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure);

@@ -1,5 +1,5 @@
-/* What one side has words for and the other has not: inputs, labels, outputs, variables. It comes first, since the rest
- * of the screen may show no more than that. */
+/* The inputs, labels, outputs and variables that only one side has. This section comes early, since the differences
+ * below it may be nothing but consequences of these. */
 #include "cli/screen/screen.h"
 #include "compare/behaviour/behaviour.h"
 #include "lts/label.h"
@@ -8,18 +8,19 @@
 
 enum { DROP_BYTES = 52 };
 
-/* Of one side. */
+/* The events and the Mealy outputs of one side. */
 typedef struct {
     sd_interner events, outputs;
 } alphabet;
 
+/* What one side has and the other lacks. */
 typedef struct {
     sd_names labels; /* an event stands for all of its labels, if the other side has none of them */
     sd_names globs;  /* by label */
     sd_names outputs;
-} surplus;
+} own_labels;
 
-static sd_status gather(sd_arena *arena, const sd_diff *diff, uint32_t side, alphabet *out) {
+static sd_status collect_alphabet(sd_arena *arena, const sd_diff *diff, uint32_t side, alphabet *out) {
     sd_lts lts = sd_renamed_side(diff, side);
     *out = (alphabet){{.arena = arena}, {.arena = arena}};
     for (uint32_t l = 0, id; l < lts.label_count; l++) {
@@ -37,12 +38,12 @@ static sd_status event_glob(sd_arena *arena, const char *label, size_t length, c
     return sd_format(arena, out, "%.*s%s", (int)length, label, label[length] ? "*" : "");
 }
 
-static sd_status find_surplus(sd_arena *arena, const sd_diff *diff, uint32_t side, surplus *out) {
+static sd_status find_own_labels(sd_arena *arena, const sd_diff *diff, uint32_t side, own_labels *out) {
     sd_lts own = {.labels = diff->only_labels[side].at, .mealy = diff->lts[side]->mealy};
     alphabet other;
-    if (!diff->only_labels[side].count || !diff->lts[!side]->complete) /* then it may have them further on */
+    if (!diff->only_labels[side].count || !diff->lts[!side]->complete) /* the unexplored part may have them */
         return SD_OK;
-    SD_TRY(gather(arena, diff, !side, &other));
+    SD_TRY(collect_alphabet(arena, diff, !side, &other));
     uint32_t shared_events = sd_interner_count(&other.events);
     for (uint32_t l = 0, event, output; l < diff->only_labels[side].count; l++) {
         sd_label_parts parts = sd_label_split(&own, l);
@@ -63,7 +64,7 @@ static sd_status find_surplus(sd_arena *arena, const sd_diff *diff, uint32_t sid
 }
 
 /* "only OLD has a and b; only NEW has c", or "". */
-static const char *only(sd_screen *screen, const sd_names *old_names, const sd_names *new_names) {
+static const char *only_in_each(sd_screen *screen, const sd_names *old_names, const sd_names *new_names) {
     const sd_names *names[SD_SIDES] = {old_names, new_names};
     sd_text text = {.arena = screen->page.arena};
     for (uint32_t side = 0; side < SD_SIDES; side++)
@@ -73,8 +74,8 @@ static const char *only(sd_screen *screen, const sd_names *old_names, const sd_n
     return sd_page_text(&screen->page, &text);
 }
 
-/* The options themselves, quoted for a shell, if they are short enough to copy. */
-static const char *drops(sd_page *page, const surplus own[SD_SIDES]) {
+/* The --drop options that remove these labels, quoted for a shell; a placeholder if they are too long to copy. */
+static const char *drop_options(sd_page *page, const own_labels own[SD_SIDES]) {
     sd_text text = {.arena = page->arena};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         for (size_t i = 0; i < own[side].globs.count && text.length <= DROP_BYTES; i++) {
@@ -90,17 +91,17 @@ static const char *drops(sd_page *page, const surplus own[SD_SIDES]) {
 static sd_status show_labels(sd_screen *screen) {
     sd_page *page = &screen->page;
     const sd_diff *diff = screen->c->diff;
-    surplus own[SD_SIDES] = {0};
+    own_labels own[SD_SIDES] = {0};
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(find_surplus(page->arena, diff, side, &own[side]));
-    const char *labels = only(screen, &own[SD_OLD].labels, &own[SD_NEW].labels);
-    const char *outputs = only(screen, &own[SD_OLD].outputs, &own[SD_NEW].outputs);
+        SD_TRY(find_own_labels(page->arena, diff, side, &own[side]));
+    const char *labels = only_in_each(screen, &own[SD_OLD].labels, &own[SD_NEW].labels);
+    const char *outputs = only_in_each(screen, &own[SD_OLD].outputs, &own[SD_NEW].outputs);
     if (*labels) {
         sd_page_section(page, SD_YELLOW, sd_both_mealy(diff) ? "Other inputs:" : "Other labels:", "%s", labels);
-        sd_page_prose(page, SD_DIM, "A witness may show only that. To see past it:%s", drops(page, own));
+        sd_page_prose(page, SD_DIM, "A witness may show only that. To see past it:%s", drop_options(page, own));
     } else if (sd_both_mealy(diff)) {
         alphabet shared;
-        SD_TRY(gather(page->arena, diff, SD_OLD, &shared));
+        SD_TRY(collect_alphabet(page->arena, diff, SD_OLD, &shared));
         sd_page_prose(page, SD_PLAIN, "Mealy machines with the same %s.",
                       sd_page_count(page, sd_interner_count(&shared.events), "input"));
     }
@@ -110,8 +111,9 @@ static sd_status show_labels(sd_screen *screen) {
 }
 
 void sd_show_alphabets(sd_screen *screen) {
-    const char *variables = only(screen, &screen->c->only[SD_OLD].variables, &screen->c->only[SD_NEW].variables);
-    if (screen->c->size[SD_OLD].transitions && screen->c->size[SD_NEW].transitions) /* else nothing lies past them */
+    const char *variables =
+        only_in_each(screen, &screen->c->only[SD_OLD].variables, &screen->c->only[SD_NEW].variables);
+    if (screen->c->size[SD_OLD].transitions && screen->c->size[SD_NEW].transitions) /* else all labels differ */
         screen->page.out->failed |= show_labels(screen) != SD_OK;
     if (*variables)
         sd_page_entry(&screen->page, SD_YELLOW, "Variables not compared:", "%s", variables);

@@ -35,7 +35,7 @@ static const char *property_name(sd_page *page, const sd_verdict_pair *pair) {
     return property->process ? sd_page_format(page, "%s %s", property->process, property->text) : property->text;
 }
 
-static const char *history(sd_page *page, const sd_verdict_pair *pair) {
+static const char *describe_verdict_change(sd_page *page, const sd_verdict_pair *pair) {
     const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
     bool goal = after->property.kind == SD_REACHES;
     if (pair->change == SD_BROKEN)
@@ -47,7 +47,7 @@ static const char *history(sd_page *page, const sd_verdict_pair *pair) {
 }
 
 /* "Unchanged: 3 valid, 1 invalid", and the names of those that matter. */
-static void show_tally(sd_screen *screen, sd_verdict_change change, const char *title, sd_verdict named) {
+static void show_verdict_counts(sd_screen *screen, sd_verdict_change change, const char *title, sd_verdict named) {
     sd_page *page = &screen->page;
     sd_text text = {.arena = page->arena};
     for (sd_verdict verdict = SD_INVALID + 1; verdict-- > 0;) {
@@ -75,8 +75,9 @@ void sd_show_checks(sd_screen *screen) {
     for (size_t i = 0; i < c->checks.count && c->checks.at[i].change <= SD_MENDED; i++) {
         const sd_verdict_pair *pair = &c->checks.at[i];
         const sd_result *result = pair->result[pair->side];
-        (i <= MOST_CHECK_TRACES ? sd_page_section : sd_page_entry)(
-            page, styles[pair->change], titles[pair->change], "%s: %s", property_name(page, pair), history(page, pair));
+        (i <= MOST_CHECK_TRACES ? sd_page_section : sd_page_entry)(page, styles[pair->change], titles[pair->change],
+                                                                   "%s: %s", property_name(page, pair),
+                                                                   describe_verdict_change(page, pair));
         if (i >= MOST_CHECK_TRACES)
             continue;
         if (result->trace)
@@ -86,15 +87,15 @@ void sd_show_checks(sd_screen *screen) {
         for (size_t n = 0; n < result->notes.count; n++)
             sd_page_prose(page, SD_DIM, "(%s)", result->notes.at[n]);
     }
-    show_tally(screen, SD_NO_LONGER_ASSERTED, "No longer asserted:", SD_VALID);
-    show_tally(screen, SD_NEWLY_ASSERTED, "Newly asserted:", SD_INVALID);
-    show_tally(screen, SD_NOT_BROKEN, "Unchanged:", SD_INVALID);
+    show_verdict_counts(screen, SD_NO_LONGER_ASSERTED, "No longer asserted:", SD_VALID);
+    show_verdict_counts(screen, SD_NEWLY_ASSERTED, "Newly asserted:", SD_INVALID);
+    show_verdict_counts(screen, SD_NOT_BROKEN, "Unchanged:", SD_INVALID);
 }
 
 /* ---- Witnesses ---- */
 
 /* Whether the two machines are in states that the matching does not pair when they disagree. */
-static bool has_drifted(const sd_screen *screen, const sd_witness *witness) {
+static bool in_unmatched_states(const sd_screen *screen, const sd_witness *witness) {
     const sd_trace *path = witness->path;
     return witness->ending == SD_ENDS_ANSWERED &&
            screen->c->diff->states[SD_OLD]
@@ -102,7 +103,7 @@ static bool has_drifted(const sd_screen *screen, const sd_witness *witness) {
                sd_screen_state(screen, SD_NEW, &path[SD_NEW], path[SD_NEW].count - 1);
 }
 
-static void show_titled(sd_screen *screen, const sd_witness *witness, size_t number) {
+static void show_witness_section(sd_screen *screen, const sd_witness *witness, size_t number) {
     sd_page *page = &screen->page;
     const char *title = witness->ending == SD_ENDS_ANSWERED ? "Another output"
                         : witness->ending == SD_ENDS_OBSERVED
@@ -110,7 +111,8 @@ static void show_titled(sd_screen *screen, const sd_witness *witness, size_t num
                             : sd_page_format(page, "Only %s", screen->side[witness->side]);
     sd_page_section(page, witness->ending == SD_ENDS_REFUSED ? sd_side_style(witness->side) : SD_BOLD,
                     number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title),
-                    "%s%s, %s", has_drifted(screen, witness) ? "the states drift apart, and it shows later; " : "",
+                    "%s%s, %s",
+                    in_unmatched_states(screen, witness) ? "the states drift apart, and it shows later; " : "",
                     !witness->shortest ? "the shortest within the bounds"
                     : number           ? "at the shortest"
                                        : "a shortest trace",
@@ -118,16 +120,17 @@ static void show_titled(sd_screen *screen, const sd_witness *witness, size_t num
     sd_show_witness(screen, witness);
 }
 
-/* The shortest, and the shortest that has another cause. */
+/* Shows the shortest disagreement, and the shortest that has another cause. */
 static void show_mealy_kinds(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     size_t second = 1;
-    while (second < c->kinds.count && has_drifted(screen, &c->kinds.at[second]) == has_drifted(screen, c->kinds.at) &&
+    while (second < c->kinds.count &&
+           in_unmatched_states(screen, &c->kinds.at[second]) == in_unmatched_states(screen, c->kinds.at) &&
            c->kinds.at[second].ending == c->kinds.at[0].ending)
         second++;
-    show_titled(screen, &c->kinds.at[0], c->kinds.count > 1);
+    show_witness_section(screen, &c->kinds.at[0], c->kinds.count > 1);
     if (c->kinds.count > 1)
-        show_titled(screen, &c->kinds.at[second < c->kinds.count ? second : 1], 2);
+        show_witness_section(screen, &c->kinds.at[second < c->kinds.count ? second : 1], 2);
     if (c->kinds.count > MEALY_KINDS_SHOWN)
         sd_page_section(&screen->page, SD_BOLD,
                         "Disagreements:", "%s%zu kinds, by input and outputs; --witnesses %zu shows each",
@@ -138,7 +141,7 @@ static void show_kinds(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     size_t count = SD_MIN(c->kinds.count, c->options.witnesses);
     for (size_t i = 0; i < count; i++)
-        show_titled(screen, &c->kinds.at[i], i + 1);
+        show_witness_section(screen, &c->kinds.at[i], i + 1);
     if (count < c->options.witnesses)
         sd_page_section(&screen->page, SD_PLAIN, "",
                         c->all_kinds ? "There is no other kind of disagreement."
@@ -203,9 +206,9 @@ void sd_show_witnesses(sd_screen *screen) {
         show_mealy_kinds(screen);
     } else {
         if (new_only)
-            show_titled(screen, new_only, 0);
+            show_witness_section(screen, new_only, 0);
         if (old_only && !(new_only && new_only->ending == SD_ENDS_OBSERVED && old_only->ending == SD_ENDS_OBSERVED))
-            show_titled(screen, old_only, 0);
+            show_witness_section(screen, old_only, 0);
     }
     show_no_witness(screen);
 }
@@ -253,7 +256,7 @@ void sd_show_deadlocks(sd_screen *screen) {
     for (size_t i = 0; i < SD_MIN(c->checks.count, MOST_CHECK_TRACES); i++)
         if (c->checks.at[i].path && c->checks.at[i].side == side && c->checks.at[i].change <= SD_MENDED &&
             c->checks.at[i].result[SD_OLD]->property.kind == SD_DEADLOCK_FREE)
-            trace = NULL; /* it stands above */
+            trace = NULL; /* it was shown with the checks */
     if (trace)
         sd_text_printf(&text, "; the nearest %s one, %s", side == SD_NEW ? "gained" : "lost",
                        sd_screen_length(screen, trace));

@@ -64,10 +64,6 @@ static void show_edit_lines(sd_screen *screen, const sd_edit *edit) {
     }
 }
 
-static const char *base_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 static uint32_t edit_side(const sd_edit *edit) {
     return edit->span[SD_NEW].source ? SD_NEW : SD_OLD;
 }
@@ -91,7 +87,7 @@ static void show_group(sd_screen *screen, const sd_edit *first, const sd_edit *e
                 SD_PUSH(page->arena, lines, sd_page_format(page, "%u", edit->span[edit_side(edit)].line)) != SD_OK;
     sd_text_add(&text, first->what);
     if (source && source != screen->c->diff->lts[edit_side(first)]->syntax->sources[0])
-        sd_text_printf(&text, " (%s)", base_name(source->name));
+        sd_text_printf(&text, " (%s)", sd_base_name(source->name));
     if (lines.count)
         sd_text_printf(&text, "; likewise at line%s %s", sd_plural(lines.count), sd_page_list(page, &lines));
     if (first->group)
@@ -169,7 +165,7 @@ void sd_show_blame(sd_screen *screen) {
         sd_print_cut(out, sd_side_style(blame->side), end, *blame->rule ? blame->rule : "(no label)");
         if (blame->span.source) {
             sd_print_pad(out, end + 2);
-            sd_print(out, SD_PLAIN, "%s:%u", base_name(blame->span.source->name), blame->span.line);
+            sd_print(out, SD_PLAIN, "%s:%u", sd_base_name(blame->span.source->name), blame->span.line);
             sd_print(out, SD_YELLOW, "%s", blame->edited ? "  edited" : "");
         }
         sd_print(out, SD_PLAIN, "\n");

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    ROWS_FOR_OTHERS = 2, /* patterns are the first list to go */
+    ROWS_FOR_OTHERS = 2, /* patterns get this many rows fewer than other lists, so they are the first to be dropped */
     MOST_COLUMNS = SD_SIDES + SD_CHANGE_COUNT,
 };
 

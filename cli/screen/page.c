@@ -72,11 +72,11 @@ void sd_page_end(sd_page *page) {
     page->in_block = false;
 }
 
-static void add_prose(sd_page *page, bool parted, sd_style title_style, const char *title, sd_style style,
+static void add_prose(sd_page *page, bool after_blank_line, sd_style title_style, const char *title, sd_style style,
                       const char *text) {
     const char *gap = *title && *text ? " " : "";
     sd_page_end(page);
-    if (page->begun && (parted || page->markdown))
+    if (page->begun && (after_blank_line || page->markdown))
         sd_print(page->out, SD_PLAIN, "\n");
     page->begun = true;
     if (page->markdown) {

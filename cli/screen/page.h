@@ -6,7 +6,7 @@
 #include "cli/terminal.h"
 
 typedef struct {
-    sd_arena *arena; /* for passing texts */
+    sd_arena *arena; /* for temporary texts */
     sd_terminal *out;
     bool markdown;
     bool begun, in_block;
@@ -16,7 +16,7 @@ typedef struct {
 void sd_page_title(sd_page *page, const char *subject, const char *answer);
 /* Starts a section, after a blank line. `title` stands out, and may be empty. */
 void sd_page_section(sd_page *page, sd_style style, const char *title, const char *format, ...) SD_PRINTF(4);
-/* The same, but prose before it is not set off. */
+/* The same, but with no blank line if prose comes before it. */
 void sd_page_entry(sd_page *page, sd_style style, const char *title, const char *format, ...) SD_PRINTF(4);
 /* More prose in the same section. */
 void sd_page_prose(sd_page *page, sd_style style, const char *format, ...) SD_PRINTF(3);

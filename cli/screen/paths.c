@@ -2,6 +2,7 @@
 #include "cli/screen/screen.h"
 #include "compare/behaviour/behaviour.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@ const char *sd_screen_length(sd_screen *screen, const sd_trace *trace) {
 }
 
 uint32_t sd_screen_state(const sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t steps) {
+    assert(steps <= trace->count);
     return steps ? trace->steps[steps - 1].state : screen->c->diff->lts[side]->initial;
 }
 
@@ -78,9 +80,10 @@ static bool mentions(const char *line, size_t length, const char *name) {
     return false;
 }
 
-/* Those that the step's line mentions come first, since they may be all that fits. */
+/* The variables that the step's line mentions come first, since they may be all that fits. */
 void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t index) {
     const sd_lts *lts = screen->c->diff->lts[side];
+    assert(index < trace->count);
     const sd_step *step = &trace->steps[index];
     sd_text text = {.arena = screen->page.arena};
     if (!step->span.source)

@@ -38,7 +38,7 @@ static sd_status choose_detail(sd_screen *screen, void (*show)(sd_screen *)) {
     for (size_t i = 0; i < SD_LENGTH(details) && lines > most; i++) {
         screen->trace_rows = details[i].trace_rows;
         screen->list_rows = details[i].list_rows;
-        if (screen->request->compare.witnesses) /* whoever asks for more wants more than a screen */
+        if (screen->request->compare.witnesses) /* with --witnesses the output need not fit a screen */
             break;
         SD_TRY(count_lines(*screen, show, &lines));
     }
@@ -54,7 +54,10 @@ sd_status sd_cli_report(sd_cli *cli, const sd_comparison *comparison, void (*sho
         SD_TRY(sd_summary_json(cli->arena, comparison, &json));
         return sd_cli_print_json(cli, json);
     }
-    sd_screen screen = {.page = sd_cli_page(cli), .request = &cli->request, .c = comparison, .side = {"OLD", "NEW"}};
+    sd_screen screen = {.page = sd_cli_page(cli),
+                        .request = &cli->request,
+                        .c = comparison,
+                        .side = {sd_side_title(SD_OLD), sd_side_title(SD_NEW)}};
     SD_TRY(choose_detail(&screen, show));
     show(&screen);
     sd_page_end(&screen.page);

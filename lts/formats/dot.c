@@ -1,9 +1,8 @@
-/* Finds the states, the initial state and the transitions in a graph. */
-#include "lts/formats/dot.h"
-
+/* Reading DOT: finds the states, the initial state and the transitions in a graph. */
 #include "base/text.h"
 #include "lts/builder.h"
-#include "lts/formats/dot_text.h"
+#include "lts/formats/dot_contents.h"
+#include "lts/formats/dot_write.h"
 #include "lts/formats/formats.h"
 #include "lts/label.h"
 
@@ -16,7 +15,7 @@ typedef struct {
     sd_text text;
     uint32_t *state_of; /* by a node's sequence number; SD_NONE if it is no state */
     uint32_t first_number;
-    bool numbered, pointed_at;
+    bool numbered, has_start_marker;
     sd_ids initials;
     sd_builder builder;
 } reader;
@@ -26,37 +25,37 @@ static bool recognises(const sd_source *source) {
     return keyword && keyword[strcspn(keyword, "{(=;")] == '{';
 }
 
-static bool is_unseen(Agnode_t *node) {
+static bool is_invisible(Agnode_t *node) {
     const char *shape = sd_dot_get(node, "shape");
     return strcmp(shape, "none") == 0 || strcmp(shape, "point") == 0 || sd_starts_with(shape, "plain") ||
            strstr(sd_dot_get(node, "style"), "invis");
 }
 
 /* Whether a node is only there to point at the initial state. */
-static bool is_pointer(Agraph_t *graph, Agnode_t *node) {
+static bool is_start_marker(Agraph_t *graph, Agnode_t *node) {
     if (agfstin(graph, node))
         return false;
     Agedge_t *edge = agfstout(graph, node);
     return sd_starts_with(agnameof(node), "__start") || sd_starts_with(agnameof(node), "__init") ||
-           (edge && is_unseen(node) && !is_unseen(aghead(edge)) && !*sd_dot_get(edge, "label"));
+           (edge && is_invisible(node) && !is_invisible(aghead(edge)) && !*sd_dot_get(edge, "label"));
 }
 
 static sd_status find_states(reader *r) {
     Agraph_t *graph = r->file.graph, *legend = agsubg(graph, "cluster_legend", false);
-    bool tlc = strcmp(agnameof(graph), "DiskGraph") == 0, ringed = false;
+    bool tlc = strcmp(agnameof(graph), "DiskGraph") == 0, double_border = false;
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
-        if (is_pointer(graph, node)) {
-            r->pointed_at = true;
+        if (is_start_marker(graph, node)) {
+            r->has_start_marker = true;
         } else if (!legend || !agsubnode(legend, node, false)) {
             SD_TRY(SD_PUSH(r->scratch, r->file.states, node));
             tlc |= sd_starts_with(sd_dot_get(node, "label"), "/\\");
-            ringed |= strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
+            double_border |= strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
         }
     }
-    r->file.dialect = *sd_dot_get(graph, SD_DOT_MARK) ? SD_DOT_OURS
-                      : tlc                           ? SD_DOT_TLC
-                      : ringed && !r->pointed_at      ? SD_DOT_MCRL2
-                                                      : SD_DOT_AUTOMATON;
+    r->file.dialect = *sd_dot_get(graph, SD_DOT_MARK)         ? SD_DOT_OURS
+                      : tlc                                   ? SD_DOT_TLC
+                      : double_border && !r->has_start_marker ? SD_DOT_MCRL2
+                                                              : SD_DOT_AUTOMATON;
     return SD_OK;
 }
 
@@ -81,7 +80,7 @@ static sd_status order_by_number(reader *r) {
 
 static bool is_marked_initial(const reader *r, Agnode_t *node) {
     Agraph_t *graph = r->file.graph;
-    for (Agedge_t *edge = r->pointed_at ? agfstin(graph, node) : NULL; edge; edge = agnxtin(graph, edge))
+    for (Agedge_t *edge = r->has_start_marker ? agfstin(graph, node) : NULL; edge; edge = agnxtin(graph, edge))
         if (r->state_of[AGSEQ(agtail(edge))] == SD_NONE)
             return true;
     if (r->file.dialect == SD_DOT_TLC)
@@ -137,7 +136,7 @@ static sd_status name_states(reader *r, sd_lts *lts) {
     sd_interner names = {.arena = r->arena};
     for (uint32_t s = 0; s < lts->state_count; s++) {
         sd_dot_unescape(&r->text, s < r->file.states.count ? agnameof(r->file.states.at[s]) : SD_INIT);
-        for (uint32_t id = SD_NONE; id != s; sd_text_add(&r->text, "'")) { /* until it is a name of its own */
+        for (uint32_t id = SD_NONE; id != s; sd_text_add(&r->text, "'")) { /* until the name is unique */
             const char *name;
             SD_TRY(sd_text_finish(&r->text, &name));
             SD_TRY(sd_intern_text(&names, name, &id));
@@ -186,12 +185,6 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
         SD_TRY(name_states(&r, *out));
     warn_if_unlabelled(&r, *out);
     return sd_dot_read_contents(arena, &r.file, *out, err);
-}
-
-sd_status sd_dot_label(sd_text *buffer, void *object, const char **out) {
-    const char *label = sd_dot_get(object, "label");
-    (*label && aghtmlstr((char *)label) ? sd_dot_strip_html : sd_dot_unescape)(buffer, label);
-    return sd_text_finish(buffer, out);
 }
 
 const sd_file_format sd_dot = {"DOT", {".dot", ".gv"}, recognises, read_dot, sd_dot_write};

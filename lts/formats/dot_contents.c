@@ -1,12 +1,13 @@
-/* What the nodes of a graph say about their states: TLC's valuations, Moore outputs, acceptance, and our own. */
-#include "lts/formats/dot.h"
-#include "lts/formats/dot_text.h"
+#include "lts/formats/dot_contents.h"
+
+#include "lts/formats/table.h"
 #include "lts/label.h"
 
 #include <ctype.h>
 #include <string.h>
 
-/* Every state has a cell for every attribute, so states that each name their own would cost the square of the text. */
+/* Every state has a cell for every attribute. If each state named attributes of its own, the memory would be quadratic
+ * in the size of the text, so the number of cells is limited. */
 enum { SPARE_CELLS = 1 << 20, CELLS_PER_BYTE = 16 };
 
 typedef struct {
@@ -108,7 +109,7 @@ static sd_status read_acceptance(reader *r, bool is_acceptor) {
 
 static sd_status read_own_attribute(reader *r, Agsym_t *symbol) {
     sd_attribute_kind kind;
-    const char *colon = sd_after_kind_word(symbol->name, &kind), *name;
+    const char *colon = sd_after_kind_name(symbol->name, &kind), *name;
     if (!colon || *colon != ':')
         return SD_OK;
     uint32_t column;

@@ -9,7 +9,7 @@
 void sd_dot_escape(sd_text *out, const char *text);
 /* Undoes \\ and entities, and makes a blank of a raw newline. Other backslashes stay. */
 void sd_dot_unescape(sd_text *out, const char *string);
-/* The words of an HTML label. Its first line break reads " / ", since that parts a Mealy input from its output. */
+/* The words of an HTML label. Its first line break reads " / ", since that separates a Mealy input from its output. */
 void sd_dot_strip_html(sd_text *out, const char *html);
 /* Undoes TLC's \\ and \n. */
 void sd_dot_unescape_tlc(sd_text *out, const char *string);

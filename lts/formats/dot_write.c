@@ -1,11 +1,11 @@
-/* Writes DOT as LearnLib does, which most tools read, with the states' attributes as those of the nodes. */
+#include "lts/formats/dot_write.h"
+
 #include "base/memory.h"
-#include "lts/formats/dot.h"
-#include "lts/formats/dot_text.h"
+#include "lts/formats/dot_file.h"
 
 #include <string.h>
 
-/* About what cgraph needs. It would crash if its memory ran out. */
+/* Estimates of cgraph's memory, which is checked in advance because cgraph crashes when an allocation fails. */
 enum { NODE_BYTES = 400, EDGE_BYTES = 300, CELL_BYTES = 8 };
 
 typedef struct {
@@ -34,7 +34,7 @@ static sd_status declare_attributes(writer *w, sd_arena *scratch, Agsym_t **symb
         char *name;
         const char *key;
         SD_TRY(escaped(w, w->lts->attributes[a].name, &name));
-        SD_TRY(sd_format(scratch, &key, "%s:%s", sd_kind_word(w->lts->attributes[a].kind), name));
+        SD_TRY(sd_format(scratch, &key, "%s:%s", sd_attribute_kind_name(w->lts->attributes[a].kind), name));
         symbols[a] = agattr(w->graph, AGNODE, (char *)key, "");
     }
     return SD_OK;

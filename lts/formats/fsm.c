@@ -51,7 +51,8 @@ static bool recognises(const sd_source *source) {
     return sd_cursor_at_line_end(&cursor);
 }
 
-/* A value may hold quotes: it ends at one that the line's end follows, or blanks and the next value. Or NULL. */
+/* The quote that ends a value, or NULL. A value may hold quotes, so the closing one is the first that is followed by
+ * the end of the line, or by blanks and another quote. */
 static const char *closing_quote(const char *value) {
     for (const char *at = value; *(at += strcspn(at, "\"\n")) == '"'; at++) {
         const char *next = at + 1 + strspn(at + 1, " \t");
@@ -74,7 +75,7 @@ static sd_status add_column(reader *r, const char *name, const char *name_end, c
         name_end--;
     size_t length = (size_t)(name_end - name), known = r->table.columns.count;
     sd_attribute_kind kind = SD_DATA;
-    bool ours = sd_starts_with(sort, SORT_PREFIX) && sd_after_kind_word(sort + strlen(SORT_PREFIX), &kind);
+    bool ours = sd_starts_with(sort, SORT_PREFIX) && sd_after_kind_name(sort + strlen(SORT_PREFIX), &kind);
     *column = SD_NONE;
     if (!ours && is_statistic(name, length))
         return SD_OK;
@@ -221,7 +222,7 @@ static sd_status read_fsm(sd_arena *arena, const sd_source *source, const sd_obs
 
 /* ---- Writing ---- */
 
-/* The format has no escapes. */
+/* The format has no escapes, so a name or a value that would not be read back as it is must be refused. */
 static sd_status check_writable(const sd_lts *lts, const sd_attribute *attribute, sd_error *err) {
     SD_SCRATCH(scratch);
     const char *name = attribute->name;
@@ -241,7 +242,8 @@ static sd_status check_writable(const sd_lts *lts, const sd_attribute *attribute
 }
 
 static void write_parameter(const sd_attribute *attribute, FILE *file) {
-    fprintf(file, "%s(%u) " SORT_PREFIX "%s", attribute->name, attribute->value_count, sd_kind_word(attribute->kind));
+    fprintf(file, "%s(%u) " SORT_PREFIX "%s", attribute->name, attribute->value_count,
+            sd_attribute_kind_name(attribute->kind));
     for (uint32_t v = 0; v < attribute->value_count; v++)
         fprintf(file, " \"%s\"", attribute->values[v].text ? attribute->values[v].text : "");
     fputc('\n', file);

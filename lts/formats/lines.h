@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "lts/builder.h"
-#include "lts/format.h"
+#include "lts/formats/formats.h"
 
 #include <string.h>
 
@@ -70,7 +70,7 @@ static inline bool sd_cursor_number(sd_cursor *cursor, uint32_t *out) {
 sd_status sd_cursor_label(const sd_cursor *cursor, const char *start, const char *end, sd_builder *builder,
                           uint32_t *label);
 
-/* Refuses, at `where`, more states than there can be, or than so few edges make credible. */
+/* Fails at `where` if there are more states than the limit, or far more than the edges can mention. */
 sd_status sd_cursor_check_states(const sd_cursor *cursor, const char *where, uint32_t states, size_t edges);
 
 /* ---- Writing ---- */

@@ -1,5 +1,6 @@
 #include "lts/formats/table.h"
 
+#include <assert.h>
 #include <string.h>
 
 sd_status sd_table_column_named(sd_table *table, const char *name, size_t length, sd_attribute_kind kind,
@@ -20,7 +21,9 @@ static sd_status fill_up_to(sd_table *table, sd_table_column *column, size_t cou
 }
 
 sd_status sd_table_set(sd_table *table, uint32_t column, uint32_t state, uint32_t value) {
+    assert(column < table->columns.count);
     sd_table_column *to = &table->columns.at[column];
+    assert(value < sd_interner_count(&to->texts));
     SD_TRY(fill_up_to(table, to, state));
     if (state == to->cells.count)
         return SD_PUSH(table->arena, to->cells, value);
@@ -71,16 +74,10 @@ sd_status sd_table_finish(sd_table *table, sd_lts *lts) {
     return SD_OK;
 }
 
-const char *sd_kind_word(sd_attribute_kind kind) {
-    static const char *const words[] = {
-        [SD_DATA] = "data", [SD_CONTROL] = "control", [SD_COUNTER] = "counter", [SD_OBSERVABLE] = "observable"};
-    return words[kind];
-}
-
-const char *sd_after_kind_word(const char *text, sd_attribute_kind *kind) {
+const char *sd_after_kind_name(const char *text, sd_attribute_kind *kind) {
     for (sd_attribute_kind k = SD_DATA; k <= SD_OBSERVABLE; k++) {
-        size_t length = strlen(sd_kind_word(k));
-        if (strncmp(text, sd_kind_word(k), length) == 0) {
+        size_t length = strlen(sd_attribute_kind_name(k));
+        if (strncmp(text, sd_attribute_kind_name(k), length) == 0) {
             *kind = k;
             return text + length;
         }

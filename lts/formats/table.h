@@ -30,9 +30,7 @@ sd_status sd_table_set_text(sd_table *table, uint32_t column, uint32_t state, co
 /* Gives the LTS each column in which some state has a value. */
 sd_status sd_table_finish(sd_table *table, sd_lts *lts);
 
-/* How the files that we write name a kind of attribute: "data", "control", "counter" or "observable". */
-const char *sd_kind_word(sd_attribute_kind kind);
-/* What follows such a word at the start of `text`, or NULL. */
-const char *sd_after_kind_word(const char *text, sd_attribute_kind *kind);
+/* If `text` starts with an sd_attribute_kind_name, gives that kind and returns the rest. Otherwise NULL. */
+const char *sd_after_kind_name(const char *text, sd_attribute_kind *kind);
 
 #endif

@@ -39,8 +39,6 @@ static sd_status write_values(tables *t, const sd_shared_attribute *pair, uint32
 
 /* One side of `pair` may be missing. */
 static sd_status write_attribute(tables *t, const sd_shared_attribute *pair, sd_error *err) {
-    static const char *const kinds[] = {
-        [SD_DATA] = "data", [SD_CONTROL] = "control", [SD_COUNTER] = "counter", [SD_OBSERVABLE] = "observable"};
     sd_datum kind = {0}, name[SD_SIDES] = {0}, at[SD_SIDES] = {0}, width[SD_SIDES] = {0};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         const sd_attribute *attribute = pair->attribute[side];
@@ -48,7 +46,7 @@ static sd_status write_attribute(tables *t, const sd_shared_attribute *pair, sd_
             continue;
         ptrdiff_t index = attribute - t->writer->diff->lts[side]->attributes;
         t->written[side][index] = true;
-        kind = sd_string(kinds[attribute->kind]);
+        kind = sd_string(sd_attribute_kind_name(attribute->kind));
         name[side] = sd_string(attribute->name);
         at[side] = sd_integer(t->offset[side][index] + 1);
         width[side] = sd_integer(attribute->width);

@@ -1,4 +1,5 @@
-/* The unified graph: a row for each matched pair and for each thing that only one side has, in key order. */
+/* The unified graph: a row for each matched pair and for each state or transition that only one side has, in key order.
+ */
 
 #include "store/write/writer.h"
 
@@ -35,7 +36,7 @@ static void offer_entry(graph *g, uint32_t fragment, uint32_t number, uint32_t d
 static sd_status write_state(graph *g, uint32_t number, sd_error *err) {
     const sd_writer *writer = g->writer;
     const sd_diff *diff = writer->diff;
-    uint32_t state[SD_SIDES], first = sd_union_things(&writer->states, number, state), flags = 0;
+    uint32_t state[SD_SIDES], first = sd_union_members(&writer->states, number, state), flags = 0;
     sd_datum id[SD_SIDES] = {0}, depth[SD_SIDES] = {0}, parent[SD_SIDES] = {0}, cells[SD_SIDES] = {0};
     for (uint32_t side = first; side < SD_SIDES && state[side] != SD_NONE; side++) {
         const sd_lts *lts = diff->lts[side];
@@ -80,7 +81,7 @@ static sd_status write_transition(graph *g, uint32_t number, uint32_t first, uin
 
 static sd_status write_transitions(graph *g, uint32_t number, sd_error *err) {
     const sd_diff *diff = g->writer->diff;
-    uint32_t state[SD_SIDES], first = sd_union_things(&g->writer->states, number, state);
+    uint32_t state[SD_SIDES], first = sd_union_members(&g->writer->states, number, state);
     for (uint32_t side = first; side < SD_SIDES && state[side] != SD_NONE; side++)
         for (SD_EACH_EDGE(e, diff->lts[side], state[side]))
             if (side == SD_OLD || diff->edges[side].partner[e] == SD_NONE)

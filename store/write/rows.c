@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 enum { BATCH = 48 };
 
 static sd_status prepare_insert(sd_rows *rows, sqlite3_stmt **out, sd_error *err) {
@@ -45,6 +47,7 @@ static sd_status insert_waiting(sd_rows *rows, sqlite3_stmt *insert, sd_error *e
 }
 
 sd_status sd_rows_add(sd_rows *rows, const sd_datum *row, size_t columns, sd_error *err) {
+    assert(!rows->columns || rows->columns == columns);
     rows->columns = columns;
     SD_TRY(SD_RESERVE(rows->arena, rows->waiting, columns));
     for (const sd_datum *datum = row; datum < row + columns; datum++) {

@@ -43,7 +43,7 @@ typedef struct {
     SD_VEC(sd_datum) waiting;
     SD_VEC(char) bytes; /* the texts and blobs of what is waiting, one after the other */
     sqlite3_stmt *full_batch;
-    sd_datum *bound; /* to full_batch, which keeps them: many are the same from one batch to the next */
+    sd_datum *bound; /* the values last bound to full_batch; those that stay the same need not be bound again */
 } sd_rows;
 
 /* Adds a row with a datum for every column, and copies them. */

@@ -21,7 +21,7 @@ static sd_status write_constructs(const sd_writer *writer, const sd_union *both,
     SD_SCRATCH(scratch);
     sd_rows rows = {.arena = &scratch, .db = writer->db, .table = "construct"};
     for (uint32_t number = 0; number < both->count; number++) {
-        uint32_t index[SD_SIDES], first = sd_union_things(both, number, index);
+        uint32_t index[SD_SIDES], first = sd_union_members(both, number, index);
         sd_construct c[SD_SIDES] = {0};
         for (uint32_t side = first; side < SD_SIDES && index[side] != SD_NONE; side++)
             c[side] = writer->diff->lts[side]->syntax->constructs[index[side]];

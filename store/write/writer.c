@@ -8,18 +8,18 @@ sd_status sd_next_id(const sd_writer *writer, const char *table, int64_t *out, s
     return sd_sql_number(writer->db, sql, out, err);
 }
 
-sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_statuses *fates, uint32_t old_count,
+sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_statuses *statuses, uint32_t old_count,
                        uint32_t new_count, sd_union *out, sd_error *err) {
-    *out = (sd_union){.count = old_count, .old_count = old_count, .old_partner = fates[SD_OLD].partner};
+    *out = (sd_union){.count = old_count, .old_count = old_count, .old_partner = statuses[SD_OLD].partner};
     SD_TRY(SD_NEW(writer->arena, out->number_of_new, new_count));
-    SD_TRY(SD_NEW(writer->arena, out->new_of_rest, new_count));
-    for (uint32_t thing = 0; thing < new_count; thing++) {
-        uint32_t number = fates[SD_NEW].partner[thing];
+    SD_TRY(SD_NEW(writer->arena, out->unmatched_new, new_count));
+    for (uint32_t member = 0; member < new_count; member++) {
+        uint32_t number = statuses[SD_NEW].partner[member];
         if (number == SD_NONE) {
             number = out->count++;
-            out->new_of_rest[number - old_count] = thing;
+            out->unmatched_new[number - old_count] = member;
         }
-        out->number_of_new[thing] = number;
+        out->number_of_new[member] = number;
     }
     return sd_next_id(writer, table, &out->first, err);
 }

@@ -5,12 +5,15 @@
 #include "diff/fragments.h"
 #include "store/write/rows.h"
 
-/* One numbering for the things of both sides: the old ones as they are, and then those that only the new side has. */
+#include <assert.h>
+
+/* One numbering for the states, or the constructs, of both sides. The old ones keep their numbers, a matched new one
+ * has the number of its partner, and the unmatched new ones follow. */
 typedef struct {
     int64_t first; /* the id of number 0 */
     uint32_t count, old_count;
     const uint32_t *old_partner;
-    uint32_t *number_of_new, *new_of_rest;
+    uint32_t *number_of_new, *unmatched_new;
 } sd_union;
 
 typedef struct {
@@ -29,22 +32,23 @@ typedef struct {
 
 /* The id of the next row of a table. */
 sd_status sd_next_id(const sd_writer *writer, const char *table, int64_t *out, sd_error *err);
-sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_statuses *fates, uint32_t old_count,
+sd_status sd_union_new(const sd_writer *writer, const char *table, const sd_statuses *statuses, uint32_t old_count,
                        uint32_t new_count, sd_union *out, sd_error *err);
 
-static inline uint32_t sd_union_number(const sd_union *both, uint32_t side, uint32_t thing) {
-    return side == SD_OLD || thing == SD_NONE ? thing : both->number_of_new[thing];
+static inline uint32_t sd_union_number(const sd_union *both, uint32_t side, uint32_t member) {
+    return side == SD_OLD || member == SD_NONE ? member : both->number_of_new[member];
 }
 
-static inline sd_datum sd_union_id(const sd_union *both, uint32_t side, uint32_t thing) {
-    return sd_reference(both->first, sd_union_number(both, side, thing));
+static inline sd_datum sd_union_id(const sd_union *both, uint32_t side, uint32_t member) {
+    return sd_reference(both->first, sd_union_number(both, side, member));
 }
 
 /* What a number stands for on each side, or SD_NONE. Returns the first side that has it. */
-static inline uint32_t sd_union_things(const sd_union *both, uint32_t number, uint32_t things[SD_SIDES]) {
+static inline uint32_t sd_union_members(const sd_union *both, uint32_t number, uint32_t members[SD_SIDES]) {
+    assert(number < both->count);
     bool old = number < both->old_count;
-    things[SD_OLD] = old ? number : SD_NONE;
-    things[SD_NEW] = old ? both->old_partner[number] : both->new_of_rest[number - both->old_count];
+    members[SD_OLD] = old ? number : SD_NONE;
+    members[SD_NEW] = old ? both->old_partner[number] : both->unmatched_new[number - both->old_count];
     return old ? SD_OLD : SD_NEW;
 }
 

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "cli/parse.h"
 #include "tests/support/test.h"
 
 static sd_request parsed(const char *const *words) {

@@ -34,11 +34,11 @@ sqlite3 *stored_random_diff(uint64_t seed, uint32_t states) {
     sd_random random = {seed};
     bool failed = false;
     for (uint32_t i = 0; i < 2 * states; i++) {
-        uint32_t source = i / 2, target = sd_random_below(&random, states), fate = sd_random_below(&random, 20);
+        uint32_t source = i / 2, target = sd_random_below(&random, states), edit = sd_random_below(&random, 20);
         const char *label = labels[sd_random_below(&random, SD_LENGTH(labels))];
         for (uint32_t side = 0; side < SD_SIDES; side++)
             failed |=
-                fate != side && sd_builder_add(&builders[side], source, fate == 2 && side ? "b(3)" : label, target);
+                edit != side && sd_builder_add(&builders[side], source, edit == 2 && side ? "b(3)" : label, target);
     }
     ck_assert(!failed);
     return store_built(builders, states, SD_MATCH_AUTO);

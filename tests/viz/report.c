@@ -11,7 +11,7 @@ static json_t *data_of(const char *page) {
     return data;
 }
 
-static json_t *digest_of(const char *page) {
+static json_t *first_diff_of(const char *page) {
     return json_array_get(json_object_get(data_of(page), "diffs"), 0);
 }
 
@@ -21,18 +21,18 @@ static size_t length_of(const json_t *object, const char *key) {
 
 TEST_LOOP(a_small_diff_is_held_whole, 4) {
     sqlite3 *db = stored_random_diff((uint64_t)_i, 200);
-    const json_t *digest = digest_of(written(db, (sd_viz_options){0}, "out.html"));
-    ck_assert_int_eq(length_of(digest, "states"), number_from(db, "SELECT count(*) FROM states"));
-    ck_assert_int_eq(length_of(digest, "transitions"), number_from(db, "SELECT count(*) FROM transitions"));
+    const json_t *data = first_diff_of(written(db, (sd_viz_options){0}, "out.html"));
+    ck_assert_int_eq(length_of(data, "states"), number_from(db, "SELECT count(*) FROM states"));
+    ck_assert_int_eq(length_of(data, "transitions"), number_from(db, "SELECT count(*) FROM transitions"));
 }
 
 TEST(of_a_long_witness_the_end_is_held) {
-    const json_t *digest =
-        digest_of(written(stored_chains(3000, 2500), (sd_viz_options){.max_nodes = 400}, "out.html"));
-    const json_t *walk = json_object_get(json_array_get(json_object_get(digest, "trails"), 0), "own");
-    ck_assert_uint_le(length_of(digest, "states"), 400);
-    ck_assert_uint_gt(length_of(walk, "steps"), 10);
-    ck_assert_int_eq(sd_field_number(walk, "skipped") + (int64_t)length_of(walk, "steps"), 2500);
+    const json_t *data =
+        first_diff_of(written(stored_chains(3000, 2500), (sd_viz_options){.max_nodes = 400}, "out.html"));
+    const json_t *path = json_object_get(json_array_get(json_object_get(data, "trails"), 0), "own");
+    ck_assert_uint_le(length_of(data, "states"), 400);
+    ck_assert_uint_gt(length_of(path, "steps"), 10);
+    ck_assert_int_eq(sd_field_number(path, "skipped") + (int64_t)length_of(path, "steps"), 2500);
 }
 
 TEST(a_report_stays_under_eight_megabytes_whatever_the_labels) {
@@ -51,7 +51,7 @@ TEST(a_report_stays_under_eight_megabytes_whatever_the_labels) {
     const char *page = written(stored_diff(lts_of("0 go 1"), lts), (sd_viz_options){0}, "out.html");
     ck_assert_uint_lt(strlen(page), 8000000);
     ck_assert_uint_eq(occurrences(page, "<script"), 2);
-    ck_assert_uint_gt(length_of(digest_of(page), "transitions"), 20);
+    ck_assert_uint_gt(length_of(first_diff_of(page), "transitions"), 20);
 }
 
 TEST(a_report_covers_its_sweep_and_no_other_diff) {

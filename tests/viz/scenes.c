@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static const sd_room ENDLESS = {1000000, 1000000};
+static const sd_scene_size ENDLESS = {1000000, 1000000};
 
 static sd_excerpt *excerpt_of(sqlite3 *db) {
     sd_excerpt *excerpt;
@@ -29,13 +29,13 @@ static bool is_connected(const sd_scene *scene) {
     return reached.states.count == scene->states.count;
 }
 
-TEST_LOOP(an_overview_keeps_to_its_room_and_shows_the_nearest_difference, 20) {
+TEST_LOOP(an_overview_keeps_to_its_limit_and_shows_the_nearest_difference, 20) {
     sqlite3 *db = stored_random_diff((uint64_t)_i, 150);
-    sd_room room = {5 + (uint64_t)_i, 6 + 2 * (uint64_t)_i};
-    sd_scene scene = sd_scene_new(excerpt_of(db), room, false);
+    sd_scene_size limit = {5 + (uint64_t)_i, 6 + 2 * (uint64_t)_i};
+    sd_scene scene = sd_scene_new(excerpt_of(db), limit, false);
     assert_ok(sd_choose_overview(&scene, false));
-    ck_assert_uint_le(scene.states.count, room.states);
-    ck_assert_uint_le(scene.transitions.count, room.transitions);
+    ck_assert_uint_le(scene.states.count, limit.states);
+    ck_assert_uint_le(scene.transitions.count, limit.transitions);
 
     int64_t nearest = number_from(db, "SELECT id FROM transitions WHERE frontier ORDER BY frontier_depth, source, id");
     bool shown = false, all_reachable = true;
@@ -91,12 +91,12 @@ TEST_LOOP(a_trail_is_a_path_of_its_side, 12) {
     assert_ok(sd_trails_list(excerpt, &trails));
     ck_assert_uint_gt(trails.count, 0);
     for (const sd_trail *trail = trails.at; trail < trails.at + trails.count; trail++) {
-        sd_row_path walk;
-        assert_ok(sd_trail_walk(excerpt, trail->side, trail->steps, SIZE_MAX, &walk));
-        ck_assert_uint_eq(walk.steps.count, json_array_size(trail->steps));
-        for (size_t i = 0; i < walk.steps.count; i++) {
-            ck_assert_ptr_eq(walk.steps.at[i]->source, i ? walk.steps.at[i - 1]->target : excerpt->initial);
-            ck_assert_str_eq(walk.steps.at[i]->on[trail->side].label,
+        sd_row_path path;
+        assert_ok(sd_trail_path(excerpt, trail->side, trail->steps, SIZE_MAX, &path));
+        ck_assert_uint_eq(path.steps.count, json_array_size(trail->steps));
+        for (size_t i = 0; i < path.steps.count; i++) {
+            ck_assert_ptr_eq(path.steps.at[i]->source, i ? path.steps.at[i - 1]->target : excerpt->initial);
+            ck_assert_str_eq(path.steps.at[i]->on[trail->side].label,
                              sd_field_text(json_array_get(trail->steps, i), "label"));
         }
     }
@@ -124,16 +124,16 @@ TEST(a_witness_shows_the_numbers_and_truth_values_that_it_assigns) {
     assert_contains(written(db, (sd_viz_options){.witness = 1}, "out.dot"), "on=true n=2");
 }
 
-TEST_LOOP(the_gaps_in_a_long_walk_count_what_is_left_out, 12) {
+TEST_LOOP(the_gaps_in_a_long_path_count_what_is_left_out, 12) {
     sd_excerpt *excerpt = excerpt_of(stored_chains(60, 5 + 5 * (uint32_t)_i));
     sd_trails trails;
     assert_ok(sd_trails_list(excerpt, &trails));
     for (const sd_trail *trail = trails.at; trail < trails.at + trails.count; trail++) {
         for (uint64_t states = 2; states < 70; states++) {
-            sd_scene scene = sd_scene_new(excerpt, sd_room_for(states, ENDLESS), false);
-            sd_row_path walk;
-            assert_ok(sd_trail_walk(excerpt, trail->side, trail->steps, states % 2 ? SIZE_MAX : 30, &walk));
-            assert_ok(sd_choose_walk(&scene, &walk));
+            sd_scene scene = sd_scene_new(excerpt, sd_limit_for(states, ENDLESS), false);
+            sd_row_path path;
+            assert_ok(sd_trail_path(excerpt, trail->side, trail->steps, states % 2 ? SIZE_MAX : 30, &path));
+            assert_ok(sd_choose_path(&scene, &path));
             uint64_t steps = scene.transitions.count;
             for (size_t i = 0; i < scene.gaps.count; i++)
                 steps += scene.gaps.at[i].steps;

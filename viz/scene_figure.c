@@ -1,7 +1,8 @@
-#include "viz/depict.h"
+#include "viz/scene_figure.h"
 
 #include "viz/describe.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <strings.h>
 
@@ -24,7 +25,7 @@ static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, int64_
     sd_text name = {.arena = figure->arena}, detail = name, tooltip = name;
     sd_describe_name(&name, state);
     sd_describe_remarks(&detail, excerpt, state);
-    sd_describe_telling_values(&detail, state, &variables);
+    sd_describe_key_values(&detail, state, &variables);
     sd_text_printf(&tooltip, "%s state, id %" PRId64 ", in fragment %" PRId64, sd_change_name(state->change), state->id,
                    state->fragment);
     sd_describe_all_values(&tooltip, &variables);
@@ -69,56 +70,58 @@ static sd_status describe_effect(sd_arena *arena, const json_t *step, const char
 }
 
 typedef struct {
-    const sd_row_path *walk;
+    const sd_row_path *path;
     const sd_scene *scene;
     sd_figure *figure;
     uint32_t first_node;
     bool *drawn; /* by the index of a transition in the scene */
-} depiction;
+} figure_builder;
 
-static uint32_t node_of(const depiction *d, const sd_state_row *state) {
-    return d->first_node + sd_scene_find_state(d->scene, state);
+static uint32_t node_of(const figure_builder *d, const sd_state_row *state) {
+    uint32_t index = sd_scene_find_state(d->scene, state);
+    assert(index != SD_NONE); /* a scene has the ends of its transitions and gaps */
+    return d->first_node + index;
 }
 
-static sd_status add_transition(depiction *d, uint32_t index, uint64_t step) {
+static sd_status add_transition(figure_builder *d, uint32_t index, uint64_t step) {
     const sd_transition_row *transition = d->scene->transitions.at[index];
-    sd_course course = {node_of(d, transition->source), node_of(d, transition->target), transition->change,
+    sd_arrow_key key = {node_of(d, transition->source), node_of(d, transition->target), transition->change,
                         step ? SD_MARK_HIGHLIGHT : 0};
-    sd_figure_node *source = &d->figure->nodes.at[course.from];
+    sd_figure_node *source = &d->figure->nodes.at[key.from];
     source->more -= source->more && !d->drawn[index];
-    source->marks |= course.marks;
-    d->figure->nodes.at[course.to].marks |= course.marks;
+    source->marks |= key.marks;
+    d->figure->nodes.at[key.to].marks |= key.marks;
     d->drawn[index] = true;
     sd_caption caption = {.step = step};
     SD_TRY(describe_transition(d->scene->excerpt, transition, &caption));
     if (step)
-        SD_TRY(describe_effect(d->figure->arena, json_array_get(d->walk->listed, step - 1), &caption.effect));
-    return sd_figure_connect(d->figure, course, caption);
+        SD_TRY(describe_effect(d->figure->arena, json_array_get(d->path->listed, step - 1), &caption.effect));
+    return sd_figure_connect(d->figure, key, caption);
 }
 
-sd_status sd_depict(const sd_scene *scene, sd_emphasis emphasis, sd_figure *figure) {
+sd_status sd_figure_add_scene(const sd_scene *scene, sd_emphasis emphasis, sd_figure *figure) {
     SD_SCRATCH(scratch);
-    depiction d = {
-        .walk = emphasis.walk, .scene = scene, .figure = figure, .first_node = (uint32_t)figure->nodes.count};
+    figure_builder d = {
+        .path = emphasis.path, .scene = scene, .figure = figure, .first_node = (uint32_t)figure->nodes.count};
     SD_TRY(SD_NEW(&scratch, d.drawn, scene->transitions.count));
     for (size_t i = 0; i < scene->states.count; i++) {
         const sd_state_row *state = scene->states.at[i];
-        int64_t level = emphasis.walk                  ? (int64_t)i
+        int64_t level = emphasis.path                  ? (int64_t)i
                         : scene->transitions.count > 1 ? state->on[sd_nearer_side(state)].depth
                                                        : 0;
         SD_TRY(add_node(scene->excerpt, state, level, emphasis, figure));
     }
 
-    for (size_t i = 0; emphasis.walk && i < emphasis.walk->steps.count; i++) {
-        uint32_t index = sd_scene_find_transition(scene, emphasis.walk->steps.at[i]);
+    for (size_t i = 0; emphasis.path && i < emphasis.path->steps.count; i++) {
+        uint32_t index = sd_scene_find_transition(scene, emphasis.path->steps.at[i]);
         if (index != SD_NONE)
-            SD_TRY(add_transition(&d, index, emphasis.walk->skipped + i + 1));
+            SD_TRY(add_transition(&d, index, emphasis.path->skipped + i + 1));
     }
     for (uint32_t i = 0; i < scene->transitions.count; i++)
         if (!d.drawn[i])
             SD_TRY(add_transition(&d, i, 0));
     for (size_t i = 0; i < scene->gaps.count; i++) {
-        const sd_elision *gap = &scene->gaps.at[i];
+        const sd_scene_gap *gap = &scene->gaps.at[i];
         SD_TRY(sd_figure_skip(figure, node_of(&d, gap->from), node_of(&d, gap->to), gap->steps));
     }
     return SD_OK;

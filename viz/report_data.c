@@ -1,4 +1,4 @@
-#include "viz/digest.h"
+#include "viz/report_data.h"
 
 #include "store/parse.h"
 #include "viz/choose.h"
@@ -12,8 +12,8 @@ typedef struct {
     sd_excerpt *excerpt;
     sd_scene held; /* all that the page gets; it refers to a transition by its index here */
     size_t most_items, most_bytes;
-    json_t *digest;
-} digester;
+    json_t *data;
+} data_builder;
 
 static sd_status append(json_t *array, json_t *item) {
     return json_array_append_new(array, item) ? SD_NO_MEMORY : SD_OK;
@@ -23,12 +23,12 @@ static sd_status put(json_t *object, const char *key, json_t *value) {
     return json_object_set_new(object, key, value) ? SD_NO_MEMORY : SD_OK;
 }
 
-/* Adds an empty array to the digest. */
-static sd_status new_list(digester *d, const char *key, json_t **out) {
-    return put(d->digest, key, *out = json_array());
+/* Adds an empty array to the data. */
+static sd_status new_list(data_builder *d, const char *key, json_t **out) {
+    return put(d->data, key, *out = json_array());
 }
 
-static json_t *text_json(const digester *d, const char *text) {
+static json_t *text_json(const data_builder *d, const char *text) {
     size_t length = text ? sd_utf8_fit(text, d->most_bytes) : 0;
     if (!text || !text[length])
         return sd_json_text(text);
@@ -38,7 +38,7 @@ static json_t *text_json(const digester *d, const char *text) {
 
 /* A copy with its texts and lists cut short. Beside a list `edits` that was cut stands its length, `edits_count`.
  * The depth is at most that which jansson's parser allows. */
-static json_t *shortened(const digester *d, json_t *json) {
+static json_t *shortened(const data_builder *d, json_t *json) {
     if (json_is_string(json))
         return text_json(d, json_string_value(json));
     if (json_is_array(json)) {
@@ -68,7 +68,7 @@ static json_t *shortened(const digester *d, json_t *json) {
 /* ---- What is held ---- */
 
 /* Holds transitions, and lists them as far as they fit. */
-static json_t *hold(digester *d, const sd_transition_rows *transitions) {
+static json_t *hold(data_builder *d, const sd_transition_rows *transitions) {
     json_t *array = json_array();
     for (size_t i = 0; i < transitions->count; i++) {
         if (sd_scene_add(&d->held, transitions->at[i]) != SD_OK)
@@ -81,7 +81,7 @@ static json_t *hold(digester *d, const sd_transition_rows *transitions) {
     return array;
 }
 
-static json_t *hold_scene(digester *d, const sd_scene *scene) {
+static json_t *hold_scene(data_builder *d, const sd_scene *scene) {
     json_t *states = json_array(), *gaps = json_array();
     for (size_t i = 0; i < scene->states.count; i++)
         if (sd_scene_add_state(&d->held, scene->states.at[i]) != SD_OK)
@@ -89,70 +89,70 @@ static json_t *hold_scene(digester *d, const sd_scene *scene) {
         else if (sd_scene_find_state(&d->held, scene->states.at[i]) != SD_NONE)
             states = sd_json_push(states, json_integer(scene->states.at[i]->id));
     for (size_t i = 0; i < scene->gaps.count; i++) {
-        const sd_elision *gap = &scene->gaps.at[i];
+        const sd_scene_gap *gap = &scene->gaps.at[i];
         gaps = sd_json_push(gaps, SD_OBJECT({"from", json_integer(gap->from->id)}, {"to", json_integer(gap->to->id)},
                                             {"steps", sd_json_count(gap->steps)}));
     }
     return SD_OBJECT({"states", states}, {"transitions", hold(d, &scene->transitions)}, {"gaps", gaps});
 }
 
-static sd_status hold_overview(digester *d) {
-    sd_scene scene = sd_scene_new(d->excerpt, SD_GLANCE, false);
+static sd_status hold_overview(data_builder *d) {
+    sd_scene scene = sd_scene_new(d->excerpt, SD_OVERVIEW_LIMIT, false);
     SD_TRY(sd_choose_overview(&scene, true));
     const char *title = sd_overview_title(&scene);
-    return put(d->digest, "overview",
+    return put(d->data, "overview",
                sd_json_set(hold_scene(d, &scene), "title", json_string(title ? title : "Everything")));
 }
 
-/* The last `most` steps. */
-static sd_status hold_walk(digester *d, uint32_t side, const json_t *steps, size_t most, json_t *object,
+/* Holds the last `most` steps, and lists them under `key` in `object`. */
+static sd_status hold_path(data_builder *d, uint32_t side, const json_t *steps, size_t most, json_t *object,
                            const char *key) {
-    sd_row_path walk;
-    SD_TRY(sd_trail_walk(d->excerpt, side, steps, most, &walk));
-    SD_TRY(sd_scene_add_state(&d->held, walk.start));
+    sd_row_path path;
+    SD_TRY(sd_trail_path(d->excerpt, side, steps, most, &path));
+    SD_TRY(sd_scene_add_state(&d->held, path.start));
     return put(object, key,
-               SD_OBJECT({"start", json_integer(walk.start->id)}, {"skipped", sd_json_count(walk.skipped)},
-                         {"steps", hold(d, &walk.steps)}));
+               SD_OBJECT({"start", json_integer(path.start->id)}, {"skipped", sd_json_count(path.skipped)},
+                         {"steps", hold(d, &path.steps)}));
 }
 
-/* They get half of the room. */
-static sd_status hold_trails(digester *d) {
+/* The trails get at most half of the states that are left. */
+static sd_status hold_trails(data_builder *d) {
     sd_trails trails;
     json_t *list;
     SD_TRY(sd_trails_list(d->excerpt, &trails));
     SD_TRY(new_list(d, "trails", &list));
-    SD_TRY(put(d->digest, "trails_count", sd_json_count(trails.count)));
+    SD_TRY(put(d->data, "trails_count", sd_json_count(trails.count)));
     size_t count = SD_MIN(trails.count, SD_MIN(MOST_TRAILS, d->most_items));
     for (size_t i = 0; i < count; i++) {
         const sd_trail *trail = &trails.at[i];
-        size_t room = (d->held.room.states - d->held.states.count) / (4 * (count - i));
+        size_t limit = (d->held.limit.states - d->held.states.count) / (4 * (count - i));
         json_t *object = SD_OBJECT({"title", text_json(d, trail->title)}, {"ending", sd_json_text(trail->ending)},
                                    {"side", sd_json_count(trail->side)});
         SD_TRY(append(list, object));
-        SD_TRY(hold_walk(d, trail->side, trail->steps, room, object, "own"));
-        SD_TRY(hold_walk(d, !trail->side, trail->other_steps, room, object, "other"));
+        SD_TRY(hold_path(d, trail->side, trail->steps, limit, object, "own"));
+        SD_TRY(hold_path(d, !trail->side, trail->other_steps, limit, object, "other"));
     }
     return SD_OK;
 }
 
-static sd_status hold_blame(digester *d) {
+static sd_status hold_blame(data_builder *d) {
     const json_t *blame = json_object_get(d->excerpt->summary, "blame");
     for (size_t i = 0; i < SD_MIN(json_array_size(blame), d->most_items); i++) {
         const sd_transition_row *example;
         SD_TRY(sd_blame_example(d->excerpt, json_array_get(blame, i), &example));
         if (example)
-            SD_TRY(sd_choose_parting(&d->held, example));
+            SD_TRY(sd_choose_difference(&d->held, example));
     }
     return SD_OK;
 }
 
-static sd_status hold_patterns(digester *d) {
+static sd_status hold_patterns(data_builder *d) {
     json_t *rows, *list;
     SD_TRY(sd_choose_patterns(d->excerpt, (int64_t)SD_MIN(MOST_PATTERNS, d->most_items), &rows));
     SD_TRY(new_list(d, "patterns", &list));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *fragment = json_array_get(rows, i);
-        sd_scene scene = sd_scene_new(d->excerpt, (sd_room){PATTERN_STATES, PATTERN_STATES + 2}, false);
+        sd_scene scene = sd_scene_new(d->excerpt, (sd_scene_size){PATTERN_STATES, PATTERN_STATES + 2}, false);
         SD_TRY(sd_choose_fragment(&scene, fragment));
         SD_TRY(append(list, sd_json_set(shortened(d, fragment), "scene", hold_scene(d, &scene))));
     }
@@ -160,28 +160,28 @@ static sd_status hold_patterns(digester *d) {
 }
 
 /* Everything if it fits; else more of the frontier, and what leads on from all that is held. */
-static sd_status hold_the_rest(digester *d) {
-    sd_room room = d->held.room, size = sd_excerpt_size(d->excerpt);
-    if (size.states <= room.states && size.transitions <= room.transitions)
+static sd_status hold_the_rest(data_builder *d) {
+    sd_scene_size limit = d->held.limit, size = sd_excerpt_size(d->excerpt);
+    if (size.states <= limit.states && size.transitions <= limit.transitions)
         return sd_choose_everything(&d->held);
     sd_transition_rows frontier;
-    SD_TRY(sd_excerpt_frontier(d->excerpt, (int64_t)room.states / 4, &frontier));
-    d->held.room = (sd_room){room.states * 2 / 3, room.transitions * 2 / 3};
+    SD_TRY(sd_excerpt_frontier(d->excerpt, (int64_t)limit.states / 4, &frontier));
+    d->held.limit = (sd_scene_size){limit.states * 2 / 3, limit.transitions * 2 / 3};
     for (size_t i = 0; i < frontier.count; i++)
-        SD_TRY(sd_choose_parting(&d->held, frontier.at[i]));
-    d->held.room = room;
+        SD_TRY(sd_choose_difference(&d->held, frontier.at[i]));
+    d->held.limit = limit;
     return sd_scene_grow(&d->held, (sd_growth){0});
 }
 
 /* ---- The rows ---- */
 
-/* Like values stand once in `list`. */
+/* A list without repeats. An item's index in `list` is the id of its key. */
 typedef struct {
     json_t *list;
     sd_interner keys;
 } value_table;
 
-static sd_status number_variable(digester *d, value_table *table, const sd_variable_row *variable, uint32_t *out) {
+static sd_status number_variable(data_builder *d, value_table *table, const sd_variable_row *variable, uint32_t *out) {
     SD_SCRATCH(scratch);
     sd_text key = {.arena = &scratch};
     const char *parts[] = {variable->name, variable->old_name, variable->value[SD_OLD], variable->value[SD_NEW]}, *text;
@@ -193,32 +193,33 @@ static sd_status number_variable(digester *d, value_table *table, const sd_varia
     if (*out < json_array_size(table->list))
         return SD_OK;
     return append(table->list, SD_OBJECT({"name", text_json(d, parts[0])}, {"old_name", text_json(d, parts[1])},
-                                         {"old", text_json(d, parts[2])}, {"new", text_json(d, parts[3])},
+                                         {sd_side_name(SD_OLD), text_json(d, parts[2])},
+                                         {sd_side_name(SD_NEW), text_json(d, parts[3])},
                                          {"differs", json_boolean(variable->differs)}));
 }
 
-static json_t *described(const digester *d, const sd_text *text) {
+static json_t *described(const data_builder *d, const sd_text *text) {
     const char *finished;
     return sd_text_finish(text, &finished) == SD_OK ? text_json(d, finished) : NULL;
 }
 
-static sd_status add_state(digester *d, value_table *table, const sd_state_row *state, json_t *list) {
+static sd_status add_state(data_builder *d, value_table *table, const sd_state_row *state, json_t *list) {
     SD_SCRATCH(scratch);
     sd_variable_rows variables;
     SD_TRY(sd_excerpt_variables(&scratch, d->excerpt, state, &variables));
     sd_text name = {.arena = &scratch}, remarks = name, detail = name;
     sd_describe_name(&name, state);
     sd_describe_remarks(&remarks, d->excerpt, state);
-    sd_describe_telling_values(&detail, state, &variables);
+    sd_describe_key_values(&detail, state, &variables);
     json_t *values = json_array();
-    SD_TRY(
-        append(list, SD_OBJECT({"id", json_integer(state->id)}, {"status", json_string(sd_change_name(state->change))},
-                               {"old", text_json(d, state->on[SD_OLD].name)},
-                               {"new", text_json(d, state->on[SD_NEW].name)}, {"name", described(d, &name)},
-                               {"remarks", described(d, &remarks)}, {"detail", described(d, &detail)},
-                               {"depth", json_integer(state->on[sd_nearer_side(state)].depth)},
-                               {"fragment", json_integer(state->fragment)}, {"degree", sd_json_count(state->degree)},
-                               {"values", values})));
+    SD_TRY(append(list,
+                  SD_OBJECT({"id", json_integer(state->id)}, {"status", json_string(sd_change_name(state->change))},
+                            {sd_side_name(SD_OLD), text_json(d, state->on[SD_OLD].name)},
+                            {sd_side_name(SD_NEW), text_json(d, state->on[SD_NEW].name)}, {"name", described(d, &name)},
+                            {"remarks", described(d, &remarks)}, {"detail", described(d, &detail)},
+                            {"depth", json_integer(state->on[sd_nearer_side(state)].depth)},
+                            {"fragment", json_integer(state->fragment)}, {"degree", sd_json_count(state->degree)},
+                            {"values", values})));
     for (size_t i = 0; i < variables.count; i++) {
         uint32_t value;
         SD_TRY(number_variable(d, table, &variables.at[i], &value));
@@ -227,7 +228,7 @@ static sd_status add_state(digester *d, value_table *table, const sd_state_row *
     return SD_OK;
 }
 
-static sd_status add_states(digester *d) {
+static sd_status add_states(data_builder *d) {
     value_table table = {.keys = {.arena = d->excerpt->arena}};
     json_t *list;
     SD_TRY(new_list(d, "states", &list));
@@ -237,7 +238,7 @@ static sd_status add_states(digester *d) {
     return SD_OK;
 }
 
-static sd_status add_action(digester *d, const sd_transition_row *transition, uint32_t side, json_t *list) {
+static sd_status add_action(data_builder *d, const sd_transition_row *transition, uint32_t side, json_t *list) {
     SD_SCRATCH(scratch);
     if (!transition->on[side].label)
         return append(list, json_null());
@@ -254,13 +255,13 @@ static sd_status add_action(digester *d, const sd_transition_row *transition, ui
 }
 
 /* The index of what a transition does on one side. The excerpt keeps each text once, so pointers tell them apart. */
-static sd_status number_action(digester *d, value_table *table, const sd_transition_row *transition, uint32_t side,
+static sd_status number_action(data_builder *d, value_table *table, const sd_transition_row *transition, uint32_t side,
                                uint32_t *out) {
     SD_TRY(sd_intern(&table->keys, &transition->on[side], sizeof transition->on[side], out));
     return *out < json_array_size(table->list) ? SD_OK : add_action(d, transition, side, table->list);
 }
 
-static sd_status add_transitions(digester *d) {
+static sd_status add_transitions(data_builder *d) {
     value_table table = {.keys = {.arena = d->excerpt->arena}};
     json_t *list;
     SD_TRY(new_list(d, "transitions", &list));
@@ -277,24 +278,24 @@ static sd_status add_transitions(digester *d) {
     return SD_OK;
 }
 
-static sd_status add_sources(digester *d) {
+static sd_status add_sources(data_builder *d) {
     json_t *rows;
     SD_TRY(sd_excerpt_rows(d->excerpt,
                            "SELECT side, file, iif(length(CAST(text AS BLOB)) <= ?2, text, NULL) AS text "
                            "FROM sources WHERE diff_id = ?1",
-                           (int64_t)d->held.room.states * SOURCE_BYTES_A_STATE, &rows));
-    return put(d->digest, "sources", json_incref(rows));
+                           (int64_t)d->held.limit.states * SOURCE_BYTES_A_STATE, &rows));
+    return put(d->data, "sources", json_incref(rows));
 }
 
-sd_status sd_digest(sd_excerpt *excerpt, uint64_t states, json_t **out) {
-    uint64_t held = SD_MAX(states, 4 * SD_GLANCE.states);
-    digester d = {.excerpt = excerpt,
-                  .held = sd_scene_new(excerpt, (sd_room){held, 5 * held}, false),
-                  .most_items = 4 + states / 20,
-                  .most_bytes = 200 + states};
+sd_status sd_report_data(sd_excerpt *excerpt, uint64_t states, json_t **out) {
+    uint64_t held = SD_MAX(states, 4 * SD_OVERVIEW_LIMIT.states);
+    data_builder d = {.excerpt = excerpt,
+                      .held = sd_scene_new(excerpt, (sd_scene_size){held, 5 * held}, false),
+                      .most_items = 4 + states / 20,
+                      .most_bytes = 200 + states};
     const char *title;
     SD_TRY(sd_excerpt_title(excerpt, &title));
-    sd_room size = sd_excerpt_size(excerpt);
+    sd_scene_size size = sd_excerpt_size(excerpt);
     SD_TRY(sd_json_keep(
         excerpt->arena,
         SD_OBJECT({"id", json_integer(excerpt->diff)}, {"title", text_json(&d, title)},
@@ -303,12 +304,12 @@ sd_status sd_digest(sd_excerpt *excerpt, uint64_t states, json_t **out) {
                   {"size",
                    SD_OBJECT({"states", sd_json_count(size.states)}, {"transitions", sd_json_count(size.transitions)})},
                   {"initial", json_integer(excerpt->initial->id)}, {"summary", shortened(&d, excerpt->summary)}),
-        &d.digest));
+        &d.data));
     SD_TRY(sd_scene_add_state(&d.held, excerpt->initial));
-    sd_status (*const stages[])(digester *) = {hold_overview, hold_trails, hold_patterns,   hold_blame,
-                                               hold_the_rest, add_states,  add_transitions, add_sources};
+    sd_status (*const stages[])(data_builder *) = {hold_overview, hold_trails, hold_patterns,   hold_blame,
+                                                   hold_the_rest, add_states,  add_transitions, add_sources};
     for (size_t i = 0; i < SD_LENGTH(stages); i++)
         SD_TRY(stages[i](&d));
-    *out = d.digest;
+    *out = d.data;
     return SD_OK;
 }
