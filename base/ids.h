@@ -1,4 +1,4 @@
-/* Lists of numbers as sets. */
+/* Lists of numbers as sets, paths and tables. */
 #ifndef SD_BASE_IDS_H
 #define SD_BASE_IDS_H
 
@@ -29,16 +29,20 @@ static inline int sd_ids_order(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* Sorts them and drops repeats. */
+/* Sorts them, drops repeats, and returns how many are left. */
+size_t sd_sort_distinct(uint32_t *ids, size_t count);
+
 static inline void sd_ids_sort_distinct(sd_ids *ids) {
-    if (!ids->count)
-        return;
-    qsort(ids->at, ids->count, sizeof *ids->at, sd_ids_order);
-    size_t kept = 1;
-    for (size_t i = 1; i < ids->count; i++)
-        if (ids->at[i] != ids->at[kept - 1])
-            ids->at[kept++] = ids->at[i];
-    ids->count = kept;
+    ids->count = sd_sort_distinct(ids->at, ids->count);
+}
+
+void sd_ids_reverse(sd_ids *ids);
+
+/* Lengthens a table that is indexed by id, with SD_NONE, until it has that index. */
+static inline sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index) {
+    while (table->count <= index)
+        SD_TRY(SD_PUSH(arena, *table, SD_NONE));
+    return SD_OK;
 }
 
 #endif

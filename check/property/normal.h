@@ -1,33 +1,33 @@
-/* The normal form of a specification, made on demand: the set of states that it can be in after each trace. */
+/* The normal form of a specification, made on demand. It is the subset construction over the specification's model,
+ * with what refinement needs to know of each set: its refusals, and whether it diverges. */
 #ifndef SD_CHECK_PROPERTY_NORMAL_H
 #define SD_CHECK_PROPERTY_NORMAL_H
 
+#include "base/intern.h"
 #include "model/model.h"
 
 typedef struct sd_normal sd_normal;
 
-/* Sets are numbered from 0, that of the empty trace. */
+/* A node is the set of states that the specification can be in after a trace. Nodes are numbered from 0, that of the
+ * empty trace, so that they pack into few bits of a product's state. */
 enum {
     SD_NO_TRACE = -1, /* the set is empty */
-    SD_TOO_LARGE = -2 /* a bound kept it from being made */
+    SD_TOO_LARGE = -2 /* a bound kept the set from being made */
 };
 
-/* The bounds are read where they lie, whenever the specification is explored. */
-sd_status sd_normal_new(sd_arena *arena, const sd_model *specification, const uint64_t *max_states,
-                        const uint64_t *max_memory, sd_error *err, sd_normal **out);
-/* Makes the first set, if that is still to do: *set is 0 or SD_TOO_LARGE. */
-sd_status sd_normal_start(sd_normal *normal, int32_t *set);
+/* `actions` numbers the labels, as in sd_action_map. The bounds are read anew before each state is expanded. */
+sd_status sd_normal_new(sd_arena *arena, const sd_model *specification, sd_interner *actions,
+                        const uint64_t *max_states, const uint64_t *max_memory, sd_error *err, sd_normal **out);
+/* Makes the first node, if that is still to do: *node is 0 or SD_TOO_LARGE. */
+sd_status sd_normal_start(sd_normal *normal, int32_t *node);
+sd_status sd_normal_after(sd_normal *normal, int32_t node, uint32_t action, int32_t *out);
 
-/* Events number the visible labels of both models alike. */
-sd_status sd_normal_event(sd_normal *normal, const char *label, uint32_t *event);
-sd_status sd_normal_after(sd_normal *normal, int32_t set, uint32_t event, int32_t *out);
-
-/* Whether every state of one set is in the other. */
-bool sd_normal_within(const sd_normal *normal, int32_t part, int32_t whole);
-/* Whether internal steps can go on for ever in the set. */
-bool sd_normal_diverges(const sd_normal *normal, int32_t set);
-/* Whether a stable state of the set refuses all events but these, which it may refuse too. They are sorted. */
-bool sd_normal_can_offer_only(const sd_normal *normal, int32_t set, const uint32_t *events, size_t count);
+/* Whether every state of `part` is in `whole`. */
+bool sd_normal_within(sd_normal *normal, int32_t part, int32_t whole);
+/* Whether a state of the node can take internal steps for ever. */
+sd_status sd_normal_diverges(sd_normal *normal, int32_t node, bool *out);
+/* Whether a stable state of the node refuses every action that is not among these, which are sorted. */
+bool sd_normal_can_offer_only(const sd_normal *normal, int32_t node, const uint32_t *actions, size_t count);
 
 uint64_t sd_normal_bytes(const sd_normal *normal);
 

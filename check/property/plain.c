@@ -1,4 +1,5 @@
 /* The monitors that need no automaton: deadlock, a goal, determinism and divergence. */
+#include "base/ids.h"
 #include "check/property/product.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "check/property/product.h"
 
+#include "base/ids.h"
 #include "check/property/ample.h"
 
 #include <string.h>
@@ -61,12 +62,6 @@ sd_status sd_product_moves(sd_product *product, const int32_t *node) {
     if (!product->ample || product->unreduced)
         return SD_OK;
     return sd_ample_choose(product->ample, sd_state_of(node), &product->moves);
-}
-
-sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index) {
-    while (table->count <= index)
-        SD_TRY(SD_PUSH(arena, *table, SD_NONE));
-    return SD_OK;
 }
 
 static uint32_t first_atom_naming(sd_product *product, const char *label) {

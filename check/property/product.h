@@ -103,7 +103,4 @@ static inline const char *sd_product_label(const sd_product *product, uint32_t l
     return product->problem->model->ops->label(product->problem->model, label);
 }
 
-/* Lengthens a table that is indexed by id, with SD_NONE, until it has that index. */
-sd_status sd_ids_cover(sd_arena *arena, sd_ids *table, uint32_t index);
-
 #endif

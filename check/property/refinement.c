@@ -4,22 +4,24 @@
 #include "base/ids.h"
 #include "check/property/normal.h"
 #include "check/property/product.h"
+#include "gen/explicit/unfolding.h"
 
 enum { OFFERS_SHOWN = 12 };
 
-/* In a list of the least sets with which a state of the model was expanded: an antichain. */
+/* In a list of the entries sets with which a state of the model was expanded: an antichain. */
 typedef struct {
     int32_t set;
     uint32_t next;
-} least_set;
+} antichain_entry;
 
 typedef struct {
     sd_normal *normal;
-    sd_ids events; /* by label of the model */
+    sd_interner actions;  /* of the model and the specification */
+    sd_action_map labels; /* of the model */
     sd_ids offers;
     sd_state_set states; /* of the model */
-    sd_ids first_least;  /* by state */
-    SD_VEC(least_set) least;
+    sd_ids first_entry;  /* by state */
+    SD_VEC(antichain_entry) entries;
 } refinement;
 
 static sd_status start(sd_product *product) {
@@ -27,33 +29,26 @@ static sd_status start(sd_product *product) {
     SD_TRY(SD_NEW(product->arena, r, 1));
     product->data = r;
     const sd_model *model = product->problem->model;
+    r->actions.arena = product->arena;
+    r->labels = (sd_action_map){.model = model, .actions = &r->actions};
     SD_TRY(sd_state_set_start(product->arena, model->slot_count, model->hidden_count, model->initial, &r->states));
-    return sd_normal_new(product->arena, product->problem->specification, &product->max_states, &product->max_memory,
-                         product->err, &r->normal);
+    return sd_normal_new(product->arena, product->problem->specification, &r->actions, &product->max_states,
+                         &product->max_memory, product->err, &r->normal);
 }
 
-static sd_status event_of(sd_product *product, uint32_t label, uint32_t *event) {
-    refinement *r = product->data;
-    SD_TRY(sd_ids_cover(product->arena, &r->events, label));
-    if (r->events.at[label] == SD_NONE)
-        SD_TRY(sd_normal_event(r->normal, sd_product_label(product, label), &r->events.at[label]));
-    *event = r->events.at[label];
-    return SD_OK;
-}
-
-/* Leaves the event of each visible move in `offers`. */
+/* Leaves the action of each visible move in `offers`. */
 static sd_status add_edges(sd_product *product, int32_t set) {
     refinement *r = product->data;
     r->offers.count = 0;
     for (uint32_t m = 0; m < product->moves.moves.count; m++) {
-        uint32_t label = product->moves.moves.at[m].label, event;
+        uint32_t label = product->moves.moves.at[m].label, action;
         sd_product_edge edge = {.move = m, .monitor[SD_MONITOR_STATE] = set};
         if (label == SD_LABEL_TAU) {
             edge.recurs = product->problem->property.kind == SD_REFINES_DIVERGENCES;
         } else {
-            SD_TRY(event_of(product, label, &event));
-            SD_TRY(SD_PUSH(product->arena, r->offers, event));
-            SD_TRY(sd_normal_after(r->normal, set, event, &edge.monitor[SD_MONITOR_STATE]));
+            SD_TRY(sd_action_of_label(&r->labels, label, &action));
+            SD_TRY(SD_PUSH(product->arena, r->offers, action));
+            SD_TRY(sd_normal_after(r->normal, set, action, &edge.monitor[SD_MONITOR_STATE]));
         }
         SD_TRY(sd_product_add_edge(product, edge));
     }
@@ -66,9 +61,9 @@ static sd_status check_subsumed(sd_product *product, const int32_t *node, bool *
     int32_t set = node[SD_MONITOR_STATE];
     uint32_t state;
     SD_TRY(sd_state_set_add(&r->states, sd_state_of(node), &state));
-    SD_TRY(sd_ids_cover(product->arena, &r->first_least, state));
-    for (uint32_t *link = &r->first_least.at[state]; *link != SD_NONE;) {
-        least_set *older = &r->least.at[*link];
+    SD_TRY(sd_ids_cover(product->arena, &r->first_entry, state));
+    for (uint32_t *link = &r->first_entry.at[state]; *link != SD_NONE;) {
+        antichain_entry *older = &r->entries.at[*link];
         if (sd_normal_within(r->normal, older->set, set)) {
             *subsumed = older->set != set;
             return SD_OK;
@@ -78,8 +73,8 @@ static sd_status check_subsumed(sd_product *product, const int32_t *node, bool *
         else
             link = &older->next;
     }
-    SD_TRY(SD_PUSH(product->arena, r->least, (least_set){set, r->first_least.at[state]}));
-    r->first_least.at[state] = (uint32_t)r->least.count - 1;
+    SD_TRY(SD_PUSH(product->arena, r->entries, (antichain_entry){set, r->first_entry.at[state]}));
+    r->first_entry.at[state] = (uint32_t)r->entries.count - 1;
     return SD_OK;
 }
 
@@ -93,12 +88,12 @@ static sd_status expand(sd_product *product, const int32_t *node) {
         product->kind = set == SD_NO_TRACE ? SD_NODE_GOAL : SD_NODE_OPEN;
         return SD_OK;
     }
-    if (kind == SD_REFINES_DIVERGENCES && sd_normal_diverges(r->normal, set))
-        return SD_OK;
-    bool subsumed = false;
-    if (product->breadth_first && !product->unreduced)
+    bool diverges = false, subsumed = false;
+    if (kind == SD_REFINES_DIVERGENCES)
+        SD_TRY(sd_normal_diverges(r->normal, set, &diverges));
+    if (!diverges && product->breadth_first && !product->unreduced)
         SD_TRY(check_subsumed(product, node, &subsumed));
-    if (subsumed)
+    if (diverges || subsumed)
         return SD_OK;
     SD_TRY(sd_product_moves(product, node));
     SD_TRY(add_edges(product, set));
@@ -141,8 +136,8 @@ static void explain(sd_product *product, const int32_t *node, sd_text *out) {
 
 static uint64_t bytes(const sd_product *product) {
     const refinement *r = product->data;
-    return sd_normal_bytes(r->normal) + sd_state_set_bytes(&r->states) + r->first_least.capacity * sizeof(uint32_t) +
-           r->least.capacity * sizeof(least_set);
+    return sd_normal_bytes(r->normal) + sd_state_set_bytes(&r->states) + r->first_entry.capacity * sizeof(uint32_t) +
+           r->entries.capacity * sizeof(antichain_entry);
 }
 
 const sd_monitor sd_refinement_monitor = {.start = start, .expand = expand, .explain = explain, .bytes = bytes};

@@ -4,6 +4,8 @@
 
 #include "check/search/record.h"
 
+#include <assert.h>
+
 enum {
     WORKSPACE = 1 << 14, /* the nodes that a search which forgets may hold without needing them */
     REVISITS = 64,       /* a cache gives up after this many times the visits that first filled it */
@@ -12,7 +14,7 @@ enum {
 };
 
 static uint64_t bytes_held(const sd_search *search) {
-    return sd_region_bytes(&search->region) + search->queue.entries.capacity * sizeof(sd_queue_entry) +
+    return sd_region_bytes(&search->region) + search->queue.waiting.entries.capacity * sizeof(sd_heap_entry) +
            search->bit_count / 8 + sd_product_bytes(search->product);
 }
 
@@ -25,10 +27,11 @@ static size_t keep_path_to(const sd_region *region, uint32_t node, uint32_t *num
 
 /* Marks the root, the waiting nodes and the ways to them, and counts them. */
 static size_t keep_needed(sd_search *search, uint32_t *numbers) {
-    sd_queue *queue = &search->queue;
+    assert(search->queue.order == SD_NEWEST_FIRST);
+    sd_heap *queue = &search->queue.waiting;
     size_t needed = keep_path_to(&search->region, 0, numbers), waiting = 0;
     for (size_t i = 0; i < queue->entries.count; i++) {
-        uint32_t node = queue->entries.at[i].node;
+        uint32_t node = queue->entries.at[i].id;
         if (search->region.nodes.at[node].expanded && search->strategy->visited != SD_VISITED_NEVER)
             continue;
         queue->entries.at[waiting++] = queue->entries.at[i];
@@ -71,8 +74,8 @@ static sd_status evict(sd_search *search) {
     if (search->region.edges.count) /* a cycle may be cut */
         sd_search_mark_incomplete(search, SD_GAP_MEMORY);
     SD_TRY(sd_region_forget(&search->region, numbers));
-    for (size_t i = 0; i < search->queue.entries.count; i++)
-        search->queue.entries.at[i].node = numbers[search->queue.entries.at[i].node];
+    for (size_t i = 0; i < search->queue.waiting.entries.count; i++)
+        search->queue.waiting.entries.at[i].id = numbers[search->queue.waiting.entries.at[i].id];
     search->finding->evictions += !search->strategy->forgets;
     search->kept = search->region.nodes.count;
     return SD_OK;

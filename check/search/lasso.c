@@ -4,6 +4,7 @@
 #include "check/search/lasso.h"
 
 #include "base/intern.h"
+#include "lts/scc.h"
 
 enum {
     SHORTENING_STEPS = 1 << 20, /* after which no further start of the cycle is tried */
@@ -11,18 +12,10 @@ enum {
 };
 
 typedef struct {
-    uint32_t node, low;
-    const sd_stored_edge *next;
-} frame;
-
-/* A component is known by its first node. */
-typedef struct {
     sd_arena *arena;
     const sd_region *region;
-    uint32_t count; /* no later node has edges */
-    uint32_t *order, *component, visited;
-    sd_ids unplaced;
-    SD_VEC(frame) frames;
+    uint32_t count;               /* no later node has edges */
+    uint32_t *component;          /* by node */
     uint32_t *always, *sometimes; /* by component: what all of its edges postpone, and what some do */
     uint64_t steps;
 } finder;
@@ -35,36 +28,15 @@ static const sd_stored_edge *edges_of(const finder *f, uint32_t node) {
 
 /* ---- Components ---- */
 
-static sd_status enter(finder *f, uint32_t node) {
-    f->order[node] = ++f->visited;
-    SD_TRY(SD_PUSH(f->arena, f->unplaced, node));
-    return SD_PUSH(f->arena, f->frames, (frame){node, f->order[node], edges_of(f, node)});
-}
-
-static void leave(finder *f) {
-    frame done = f->frames.at[--f->frames.count];
-    if (done.low < f->order[done.node]) {
-        frame *below = &f->frames.at[f->frames.count - 1];
-        below->low = SD_MIN(below->low, done.low);
-        return;
-    }
-    while (f->component[done.node] == SD_NONE)
-        f->component[f->unplaced.at[--f->unplaced.count]] = done.node;
-}
-
-static sd_status place_from(finder *f, uint32_t start) {
-    SD_TRY(enter(f, start));
-    while (f->frames.count) {
-        frame *top = &f->frames.at[f->frames.count - 1];
-        uint32_t target = top->next++->target;
-        if (target == SD_NONE)
-            leave(f);
-        else if (target < f->count && !f->order[target])
-            SD_TRY(enter(f, target));
-        else if (target < f->count && f->component[target] == SD_NONE)
-            top->low = SD_MIN(top->low, f->order[target]);
-    }
-    return SD_OK;
+/* Skips the targets that have no edges stored, since they lie on no cycle. */
+static uint32_t next_successor(const void *context, uint32_t node, uint32_t *cursor) {
+    const finder *f = context;
+    const sd_stored_edge *edges = edges_of(f, node);
+    uint32_t target;
+    do
+        target = edges[(*cursor)++].target;
+    while (target >= f->count && target != SD_NONE);
+    return target;
 }
 
 static bool stays_inside(const finder *f, uint32_t node, const sd_stored_edge *edge) {
@@ -72,15 +44,11 @@ static bool stays_inside(const finder *f, uint32_t node, const sd_stored_edge *e
 }
 
 static sd_status find_components(finder *f) {
-    SD_TRY(SD_NEW(f->arena, f->order, f->count));
-    SD_TRY(sd_new_nones(f->arena, f->count, &f->component));
-    for (uint32_t node = 0; node < f->count; node++)
-        if (!f->order[node])
-            SD_TRY(place_from(f, node));
-    sd_release(f->arena, f->order);
-    sd_release(f->arena, f->frames.at);
-    SD_TRY(sd_new_nones(f->arena, f->count, &f->always));
-    SD_TRY(SD_NEW(f->arena, f->sometimes, f->count));
+    sd_classes components;
+    SD_TRY(sd_scc(f->arena, f, f->count, next_successor, &components));
+    f->component = components.of;
+    SD_TRY(sd_new_nones(f->arena, components.count, &f->always));
+    SD_TRY(SD_NEW(f->arena, f->sometimes, components.count));
     for (uint32_t node = 0; node < f->count; node++)
         for (const sd_stored_edge *edge = edges_of(f, node); edge->target != SD_NONE; edge++)
             if (stays_inside(f, node, edge)) {

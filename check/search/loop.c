@@ -130,7 +130,7 @@ static sd_status check_periodically(sd_search *search) {
 static sd_status step(sd_search *search) {
     if (search->options.stop && atomic_load_explicit(search->options.stop, memory_order_relaxed))
         return sd_search_give_up(search, SD_GAP_STOPPED);
-    if (search->queue.head == search->queue.entries.count)
+    if (sd_queue_is_empty(&search->queue))
         SD_TRY(search->strategy->begin_round(search));
     search->node = sd_queue_take(&search->queue);
     search->done = search->done || search->node == SD_NONE;

@@ -1,5 +1,7 @@
 #include "check/search/region.h"
 
+#include "base/ids.h"
+
 #include <string.h>
 
 enum { CYCLE_SEARCH_BYTES = 32 }; /* for each node */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SPARE_PAIRS = 1 << 21, PAIRS_A_STATE = 4, BUDGET = 1 << 28, STEPS_AN_ARROW = 256 };
+enum { SPARE_PAIRS = 1 << 21, PAIRS_PER_STATE = 4, BUDGET = 1 << 28, STEPS_PER_ARC = 256 };
 
 static uint32_t depth_of(const sd_candidates *c, uint32_t state) {
     const sd_tree *trees = c->problem->trees;
@@ -19,19 +19,18 @@ static sd_status make_reverse(sd_candidates *c) {
     const sd_automaton *graph = &c->graph[SD_FORWARDS];
     sd_automaton *reverse = &c->graph[SD_BACKWARDS];
     SD_TRY(SD_NEW(c->arena, reverse->first, (size_t)graph->state_count + 2));
-    SD_TRY(SD_NEW(c->arena, reverse->arrows, graph->first[graph->state_count]));
+    SD_TRY(SD_NEW(c->arena, reverse->arcs, graph->first[graph->state_count]));
     for (uint32_t state = 0; state < graph->state_count; state++)
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, state)))
-            reverse->first[sd_arrow_target(*arrow.at) + 2] += depth_of(c, state) != SD_NONE;
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, state)))
+            reverse->first[sd_arc_target(*arc) + 2] += depth_of(c, state) != SD_NONE;
     for (uint32_t state = 0; state < graph->state_count; state++)
         reverse->first[state + 2] += reverse->first[state + 1];
     for (uint32_t state = 0; state < graph->state_count; state++)
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, state)))
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, state)))
             if (depth_of(c, state) != SD_NONE)
-                reverse->arrows[reverse->first[sd_arrow_target(*arrow.at) + 1]++] =
-                    sd_arrow_of(sd_arrow_action(*arrow.at), state);
+                reverse->arcs[reverse->first[sd_arc_target(*arc) + 1]++] = sd_arc_of(sd_arc_key(*arc), state);
     for (uint32_t state = 0; state < graph->state_count; state++)
-        sd_arrows_sort(reverse->arrows + reverse->first[state], reverse->first[state + 1] - reverse->first[state]);
+        sd_arcs_sort(reverse->arcs + reverse->first[state], reverse->first[state + 1] - reverse->first[state]);
     return SD_OK;
 }
 
@@ -44,8 +43,8 @@ static sd_status compare_counts(sd_candidates *c, uint32_t action_count) {
         int64_t one = depth_of(c, state) == SD_NONE ? 0 : state < c->offset ? 1 : -1;
         states += one;
         deadlocks += c->problem->keep_deadlocks && is_deadlock(c, state) ? one : 0;
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, state)))
-            spare[sd_arrow_action(*arrow.at)] += one;
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, state)))
+            spare[sd_arc_key(*arc)] += one;
     }
     c->counts_fit = states >= 0 && deadlocks >= 0;
     for (uint32_t action = 0; action < action_count; action++)
@@ -66,11 +65,11 @@ sd_status sd_candidates_start(sd_arena *arena, const sd_embedding_problem *probl
 }
 
 static bool has_actions_of(sd_candidates *c, const sd_automaton *graph, uint32_t full, uint32_t reduced) {
-    sd_arrow_range offered = sd_arrows_from(graph, full);
-    for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, reduced)), offered.at++) {
+    sd_arcs offered = sd_automaton_arcs(graph, full);
+    for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, reduced)), offered.begin++) {
         c->steps++;
-        offered.at = sd_arrows_seek(offered.at, offered.end, sd_arrow_of(sd_arrow_action(*arrow.at), 0));
-        if (offered.at == offered.end || sd_arrow_action(*offered.at) != sd_arrow_action(*arrow.at))
+        offered.begin = sd_arcs_seek(offered, sd_arc_of(sd_arc_key(*arc), 0));
+        if (offered.begin == offered.end || sd_arc_key(*offered.begin) != sd_arc_key(*arc))
             return false;
     }
     return true;
@@ -102,9 +101,9 @@ bool sd_is_candidate(sd_candidates *c, uint32_t reduced, uint32_t full) {
 static sd_status add_neighbours(sd_candidates *c, uint32_t pair) {
     const uint32_t *states = sd_interned(&c->pairs, pair);
     const sd_automaton *graph = &c->graph[SD_FORWARDS];
-    for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, states[0]))) {
-        for (SD_EACH_ARROW(answer, sd_arrows_with(graph, states[1], sd_arrow_action(*arrow.at)))) {
-            uint32_t next[] = {sd_arrow_target(*arrow.at), sd_arrow_target(*answer.at)}, id;
+    for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, states[0]))) {
+        for (SD_EACH_ARC(answer, sd_automaton_arcs_with(graph, states[1], sd_arc_key(*arc)))) {
+            uint32_t next[] = {sd_arc_target(*arc), sd_arc_target(*answer)}, id;
             if (sd_is_candidate(c, next[0], next[1]))
                 SD_TRY(sd_intern(&c->pairs, next, sizeof next, &id));
         }
@@ -112,16 +111,16 @@ static sd_status add_neighbours(sd_candidates *c, uint32_t pair) {
     return SD_OK;
 }
 
-/* A pair stays possible if every arrow of the reduced state has an answer that leads to a possible pair. Those pairs
+/* A pair stays possible if every arc of the reduced state has an answer that leads to a possible pair. Those pairs
  * are appended to `neighbours`. */
 static sd_status revise(sd_candidates *c, uint32_t pair, sd_ids *neighbours) {
     const uint32_t *states = sd_interned(&c->pairs, pair);
     bool supported = true;
     for (const sd_automaton *graph = c->graph; graph < c->graph + SD_DIRECTIONS; graph++) {
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, states[0]))) {
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, states[0]))) {
             size_t before = neighbours->count;
-            for (SD_EACH_ARROW(answer, sd_arrows_with(graph, states[1], sd_arrow_action(*arrow.at)))) {
-                uint32_t next = find_pair(c, sd_arrow_target(*arrow.at), sd_arrow_target(*answer.at));
+            for (SD_EACH_ARC(answer, sd_automaton_arcs_with(graph, states[1], sd_arc_key(*arc)))) {
+                uint32_t next = find_pair(c, sd_arc_target(*arc), sd_arc_target(*answer));
                 if (next != SD_NONE && c->possible[next])
                     SD_TRY(SD_PUSH(c->arena, *neighbours, next));
             }
@@ -134,8 +133,8 @@ static sd_status revise(sd_candidates *c, uint32_t pair, sd_ids *neighbours) {
 
 sd_status sd_candidates_narrow(sd_candidates *c) {
     const sd_automaton *graph = &c->graph[SD_FORWARDS];
-    uint64_t most = SPARE_PAIRS + PAIRS_A_STATE * (uint64_t)graph->state_count;
-    uint64_t budget = c->steps + BUDGET + STEPS_AN_ARROW * (uint64_t)graph->first[graph->state_count];
+    uint64_t most = SPARE_PAIRS + PAIRS_PER_STATE * (uint64_t)graph->state_count;
+    uint64_t budget = c->steps + BUDGET + STEPS_PER_ARC * (uint64_t)graph->first[graph->state_count];
     uint32_t roots[] = {graph->root[SD_NEW], graph->root[SD_OLD]}, count = 0;
     sd_ids worklist = {0};
     SD_TRY(sd_intern(&c->pairs, roots, sizeof roots, &count));

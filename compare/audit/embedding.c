@@ -2,11 +2,12 @@
  * latest state that had a part in it (conflict-directed backjumping), not merely to the one before. */
 #include "compare/audit/embedding.h"
 
+#include "base/ids.h"
 #include "compare/audit/candidates.h"
 
 #include <string.h>
 
-enum { QUICK_STEPS = 1 << 20, BUDGET = 1 << 26, STEPS_AN_ARROW = 32 };
+enum { QUICK_STEPS = 1 << 20, BUDGET = 1 << 26, STEPS_PER_ARC = 32 };
 
 /* A reduced state's level. */
 typedef struct {
@@ -21,9 +22,9 @@ typedef struct {
     sd_candidates candidates;
     const sd_automaton *graph; /* the candidates', both ways */
     SD_VEC(level) levels;
-    uint32_t *level_of;  /* by reduced state, its level; by full state, the level that took it; or SD_NONE */
-    uint32_t *image;     /* by level */
-    sd_arrows conflicts; /* for each level so far, the earlier levels that ruled out its candidates */
+    uint32_t *level_of; /* by reduced state, its level; by full state, the level that took it; or SD_NONE */
+    uint32_t *image;    /* by level */
+    sd_ids conflicts;   /* for each level so far, the earlier levels that ruled out its candidates */
 } search;
 
 bool sd_matching_embeds(const sd_embedding_problem *problem) {
@@ -50,31 +51,26 @@ static sd_status order_levels(search *s) {
     SD_TRY(SD_PUSH(s->arena, s->levels, (level){.state = s->graph->root[SD_NEW], .parent = SD_NONE}));
     s->level_of[s->graph->root[SD_NEW]] = 0;
     for (uint32_t i = 0; i < s->levels.count; i++) {
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(s->graph, s->levels.at[i].state))) {
-            uint32_t target = sd_arrow_target(*arrow.at);
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(s->graph, s->levels.at[i].state))) {
+            uint32_t target = sd_arc_target(*arc);
             if (s->level_of[target] != SD_NONE)
                 continue;
             s->level_of[target] = (uint32_t)s->levels.count;
-            SD_TRY(SD_PUSH(s->arena, s->levels,
-                           (level){.state = target, .parent = i, .action = sd_arrow_action(*arrow.at)}));
+            SD_TRY(SD_PUSH(s->arena, s->levels, (level){.state = target, .parent = i, .action = sd_arc_key(*arc)}));
         }
     }
     return SD_NEW(s->arena, s->image, s->levels.count);
 }
 
-/* The earliest level, up to `now`, with which level `now` has an arrow that their images lack; or `conflict`. */
+/* The earliest level, up to `now`, with which level `now` has an arc that their images lack; or `conflict`. */
 static uint32_t earliest_conflict(search *s, const sd_automaton *graph, uint32_t now, uint32_t conflict) {
-    sd_arrow_range arrows = sd_arrows_from(graph, s->levels.at[now].state),
-                   offered = sd_arrows_from(graph, s->image[now]);
-    for (size_t repeats = 0; arrows.at < arrows.end; arrows.at++, s->candidates.steps++) {
-        uint32_t other = s->level_of[sd_arrow_target(*arrows.at)];
-        if (other <= now && other < conflict) {
-            sd_arrow wanted = sd_arrow_of(sd_arrow_action(*arrows.at), s->image[other]);
-            const sd_arrow *found = sd_arrows_seek(offered.at, offered.end, wanted);
-            if ((size_t)(offered.end - found) <= repeats || found[repeats] != wanted)
-                conflict = other;
-        }
-        repeats = arrows.at + 1 < arrows.end && arrows.at[1] == arrows.at[0] ? repeats + 1 : 0;
+    sd_arcs arcs = sd_automaton_arcs(graph, s->levels.at[now].state), offered = sd_automaton_arcs(graph, s->image[now]);
+    for (uint32_t repeats = 0; arcs.begin < arcs.end; arcs.begin++, s->candidates.steps++) {
+        uint32_t other = s->level_of[sd_arc_target(*arcs.begin)];
+        if (other <= now && other < conflict &&
+            !sd_arcs_have(offered, sd_arc_of(sd_arc_key(*arcs.begin), s->image[other]), repeats))
+            conflict = other;
+        repeats = arcs.begin + 1 < arcs.end && arcs.begin[1] == arcs.begin[0] ? repeats + 1 : 0;
     }
     return conflict;
 }
@@ -83,14 +79,13 @@ static uint32_t earliest_conflict(search *s, const sd_automaton *graph, uint32_t
 static uint32_t next_candidate(search *s, level *t) {
     if (t->parent == SD_NONE)
         return t->tried++ ? SD_NONE : s->graph->root[SD_OLD];
-    sd_arrow_range arrows = sd_arrows_with(s->graph, s->image[t->parent], t->action);
+    sd_arcs arcs = sd_automaton_arcs_with(s->graph, s->image[t->parent], t->action);
     uint32_t suggested = s->candidates.problem->diff->states[SD_NEW].partner[t->state - s->candidates.offset];
-    if (!t->tried++ && sd_arrows_within(&(sd_arrow){sd_arrow_of(t->action, suggested)}, 1, arrows.at,
-                                        (size_t)(arrows.end - arrows.at)))
+    if (!t->tried++ && sd_arcs_have(arcs, sd_arc_of(t->action, suggested), 0))
         return suggested;
-    for (t->tried = SD_MAX(t->tried, 2); t->tried - 2 < arrows.end - arrows.at; t->tried++)
-        if (sd_arrow_target(arrows.at[t->tried - 2]) != suggested)
-            return sd_arrow_target(arrows.at[t->tried - 2]);
+    for (t->tried = SD_MAX(t->tried, 2); t->tried - 2 < sd_arcs_count(arcs); t->tried++)
+        if (sd_arc_target(arcs.begin[t->tried - 2]) != suggested)
+            return sd_arc_target(arcs.begin[t->tried - 2]);
     return SD_NONE;
 }
 
@@ -112,12 +107,12 @@ static sd_status choose_image(search *s, uint32_t now, bool *chosen) {
 static sd_status backjump(search *s, uint32_t *now) {
     const level *t = &s->levels.at[*now];
     SD_TRY(SD_PUSH(s->arena, s->conflicts, t->parent));
-    sd_arrow *conflicts = s->conflicts.at + t->first_conflict;
-    size_t count = sd_arrows_normalise(conflicts, s->conflicts.count - t->first_conflict) - 1;
-    uint32_t latest = (uint32_t)conflicts[count];
+    uint32_t *conflicts = s->conflicts.at + t->first_conflict;
+    size_t count = sd_sort_distinct(conflicts, s->conflicts.count - t->first_conflict) - 1;
+    uint32_t latest = conflicts[count];
     size_t start = s->levels.at[latest].first_conflict, end = s->levels.at[latest + 1].first_conflict;
     memmove(s->conflicts.at + end, conflicts, count * sizeof *conflicts);
-    s->conflicts.count = start + sd_arrows_normalise(s->conflicts.at + start, end + count - start);
+    s->conflicts.count = start + sd_sort_distinct(s->conflicts.at + start, end + count - start);
     s->candidates.steps += 8 * (end + count - start);
     while (*now > latest)
         s->level_of[s->image[--*now]] = SD_NONE;
@@ -125,7 +120,7 @@ static sd_status backjump(search *s, uint32_t *now) {
 }
 
 static sd_status backtrack(search *s, uint64_t steps, sd_answer *exists) {
-    uint64_t budget = s->candidates.steps + steps + STEPS_AN_ARROW * (uint64_t)s->graph->first[s->graph->state_count];
+    uint64_t budget = s->candidates.steps + steps + STEPS_PER_ARC * (uint64_t)s->graph->first[s->graph->state_count];
     memset(s->level_of, 0xff, s->candidates.offset * sizeof *s->level_of);
     s->conflicts.count = s->levels.at[0].tried = 0;
     *exists = SD_UNKNOWN;

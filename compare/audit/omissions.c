@@ -1,5 +1,6 @@
 #include "compare/audit/omissions.h"
 
+#include "base/ids.h"
 #include "compare/behaviour/behaviour.h"
 #include "compare/behaviour/departures.h"
 #include "lts/label.h"
@@ -76,7 +77,7 @@ typedef struct {
     sd_interner events; /* whose texts the deferrals keep */
     uint32_t *event_of; /* by label */
     sd_interner pairs;  /* of events, by deferral */
-    sd_arrows kept;     /* the events kept at one state */
+    sd_ids kept;        /* the events kept at one state */
 } tally;
 
 static sd_status count_state(sd_arena *arena, tally *t, const sd_diff *diff, uint32_t state, sd_audit *audit) {
@@ -86,10 +87,10 @@ static sd_status count_state(sd_arena *arena, tally *t, const sd_diff *diff, uin
     for (SD_EACH_EDGE(e, full, state))
         if (change[e] == SD_SAME)
             SD_TRY(SD_PUSH(t->arena, t->kept, t->event_of[full->edges[e].label]));
-    t->kept.count = sd_arrows_normalise(t->kept.at, t->kept.count);
+    sd_ids_sort_distinct(&t->kept);
     for (SD_EACH_EDGE(e, full, state)) {
         for (size_t i = 0; change[e] != SD_SAME && i < t->kept.count; i++) {
-            uint32_t pair[] = {t->event_of[full->edges[e].label], (uint32_t)t->kept.at[i]}, id;
+            uint32_t pair[] = {t->event_of[full->edges[e].label], t->kept.at[i]}, id;
             SD_TRY(sd_intern(&t->pairs, pair, sizeof pair, &id));
             if (id == audit->deferrals.count)
                 SD_TRY(SD_PUSH(arena, audit->deferrals,

@@ -90,38 +90,38 @@ static void add_side(sd_behaviour *b, uint32_t side, const uint32_t *observation
     sd_automaton *graph = &b->graph;
     graph->root[side] = b->offset[side] + lts->initial;
     for (uint32_t s = 0, state = b->offset[side]; s < lts->state_count; s++, state++) {
-        sd_arrow *arrows = graph->arrows + graph->first[state];
+        sd_arc *arcs = graph->arcs + graph->first[state];
         size_t count = 0;
         if (lts->flags[s] & SD_STATE_OPEN)
-            arrows[count++] = sd_arrow_of(SD_ACTION_OPEN, state);
+            arcs[count++] = sd_arc_of(SD_ACTION_OPEN, state);
         if (observation)
-            arrows[count++] = sd_arrow_of(observation[state], state);
+            arcs[count++] = sd_arc_of(observation[state], state);
         for (SD_EACH_EDGE(e, lts, s))
-            arrows[count++] = sd_arrow_of(b->action[side][lts->edges[e].label], b->offset[side] + lts->edges[e].target);
+            arcs[count++] = sd_arc_of(b->action[side][lts->edges[e].label], b->offset[side] + lts->edges[e].target);
         if (b->keep_repeats)
-            sd_arrows_sort(arrows, count);
+            sd_arcs_sort(arcs, count);
         else
-            count = sd_arrows_normalise(arrows, count);
+            count = sd_arcs_sort_distinct(arcs, count);
         graph->first[state + 1] = graph->first[state] + (uint32_t)count;
     }
 }
 
 sd_status sd_behaviour_need_graph(sd_behaviour *b) {
-    if (b->graph.arrows)
+    if (b->graph.arcs)
         return SD_OK;
     SD_SCRATCH(scratch);
     const sd_lts *old_lts = b->diff->lts[SD_OLD], *new_lts = b->diff->lts[SD_NEW];
     uint64_t states = (uint64_t)old_lts->state_count + new_lts->state_count;
-    uint64_t arrows = (uint64_t)old_lts->edge_count + new_lts->edge_count + 2 * states;
+    uint64_t arcs = (uint64_t)old_lts->edge_count + new_lts->edge_count + 2 * states;
     uint32_t *observation;
-    if (arrows >= SD_NONE)
+    if (arcs >= SD_NONE)
         return SD_NO_MEMORY;
     b->graph.state_count = (uint32_t)states;
     b->offset[SD_NEW] = old_lts->state_count;
     SD_TRY(number_observations(&scratch, b, &observation));
     SD_TRY(number_labels(b));
     SD_TRY(SD_NEW(b->arena, b->graph.first, states + 1));
-    SD_TRY(SD_NEW(b->arena, b->graph.arrows, arrows));
+    SD_TRY(SD_NEW(b->arena, b->graph.arcs, arcs));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         add_side(b, side, observation);
     return SD_OK;
@@ -129,7 +129,7 @@ sd_status sd_behaviour_need_graph(sd_behaviour *b) {
 
 sd_status sd_behaviour_need_reduced(sd_behaviour *b) {
     SD_TRY(sd_behaviour_need_graph(b));
-    return b->reduced.graph.arrows ? SD_OK : sd_minimise_branching(b->arena, &b->graph, &b->reduced);
+    return b->reduced.graph.arcs ? SD_OK : sd_minimise_branching(b->arena, &b->graph, &b->reduced);
 }
 
 uint32_t sd_behaviour_action(const sd_behaviour *b, const char *label) {

@@ -11,7 +11,7 @@
 typedef struct {
     sd_arena *arena;
     const sd_diff *diff;
-    bool keep_repeats; /* of equal arrows, for counting them */
+    bool keep_repeats; /* of equal arcs, for counting them */
 
     sd_automaton graph;
     uint32_t offset[SD_SIDES];  /* of a side's states in the graph */

@@ -2,11 +2,12 @@
  *
  * - Only states whose signature has changed are looked at again. When a block splits, its largest part keeps its
  *   number, so only the predecessors of the other parts are affected, and a state moves at most log n times.
- * - The cheapest block goes first, so that a state with very many arrows waits until a long chain has been taken apart.
+ * - The cheapest block goes first, so that a state with very many arcs waits until a long chain has been taken apart.
  * - An inert step, a tau within a block, is signed with its target's part rather than with all of that target's
  *   signature (inductive signatures). */
 #include "compare/behaviour/bisimulation.h"
 
+#include "base/ids.h"
 #include "base/intern.h"
 
 enum { COST_CLASSES = 64 };
@@ -31,8 +32,8 @@ typedef struct {
     uint64_t queued;              /* a bit for each queue that holds any */
 
     uint32_t *part; /* by dirty state of the block being split, from 1; its clean states are part 0 */
-    sd_arrows signature, order;
-    sd_ids sizes, moved;
+    sd_arc_list signature;
+    sd_ids order, sizes, moved;
 } refiner;
 
 static sd_status find_sources(refiner *r) {
@@ -41,14 +42,14 @@ static sd_status find_sources(refiner *r) {
     SD_TRY(SD_NEW(r->arena, r->first_source, lists + 2));
     SD_TRY(SD_NEW(r->arena, r->sources, graph->first[graph->state_count]));
     for (uint32_t i = 0; i < graph->first[graph->state_count]; i++)
-        r->first_source[2 * (size_t)sd_arrow_target(graph->arrows[i]) +
-                        (sd_arrow_action(graph->arrows[i]) != SD_ACTION_TAU) + 2]++;
+        r->first_source[2 * (size_t)sd_arc_target(graph->arcs[i]) + (sd_arc_key(graph->arcs[i]) != SD_ACTION_TAU) +
+                        2]++;
     for (size_t i = 0; i < lists; i++)
         r->first_source[i + 2] += r->first_source[i + 1];
     for (uint32_t s = 0; s < graph->state_count; s++)
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(graph, s)))
-            r->sources[r->first_source[2 * (size_t)sd_arrow_target(*arrow.at) +
-                                       (sd_arrow_action(*arrow.at) != SD_ACTION_TAU) + 1]++] = s;
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(graph, s)))
+            r->sources[r->first_source[2 * (size_t)sd_arc_target(*arc) + (sd_arc_key(*arc) != SD_ACTION_TAU) + 1]++] =
+                s;
     return SD_OK;
 }
 
@@ -103,29 +104,32 @@ static void propagate_dirty(refiner *r, uint32_t id) {
     }
 }
 
+static sd_arcs signature_of(const sd_interner *parts, uint32_t part) {
+    const sd_arc *signature = sd_interned(parts, part - 1);
+    return (sd_arcs){signature, signature + parts->sizes.at[part - 1] / sizeof *signature};
+}
+
 static sd_status assign_part(refiner *r, uint32_t state, sd_interner *parts) {
     uint32_t id = r->block_of[state];
     size_t count = 0;
     SD_TRY(SD_RESERVE(r->arena, r->signature, 1 + r->graph->first[state + 1] - r->graph->first[state]));
-    sd_arrow *signature = r->signature.at;
-    for (SD_EACH_ARROW(arrow, sd_arrows_from(r->graph, state))) {
-        uint32_t action = sd_arrow_action(*arrow.at), target = sd_arrow_target(*arrow.at);
+    sd_arc *signature = r->signature.at;
+    for (SD_EACH_ARC(arc, sd_automaton_arcs(r->graph, state))) {
+        uint32_t action = sd_arc_key(*arc), target = sd_arc_target(*arc);
         if (r->branching && action == SD_ACTION_TAU && r->block_of[target] == id)
             signature[count++] =
-                sd_arrow_of(INERT, r->position[target] < r->blocks.at[id].dirty_end ? r->part[target] : 0);
+                sd_arc_of(INERT, r->position[target] < r->blocks.at[id].dirty_end ? r->part[target] : 0);
         else
-            signature[count++] = sd_arrow_of(action, r->block_of[target]);
+            signature[count++] = sd_arc_of(action, r->block_of[target]);
     }
-    count = sd_arrows_normalise(signature, count);
+    count = sd_arcs_sort_distinct(signature, count);
     /* A state that adds nothing to an inert successor joins it. Only the latest part can hold all the others. */
-    uint32_t latest =
-        count && sd_arrow_action(signature[count - 1]) == INERT ? sd_arrow_target(signature[count - 1]) : 0;
-    if (latest && sd_arrows_within(signature, count - 1, sd_interned(parts, latest - 1),
-                                   parts->sizes.at[latest - 1] / sizeof(sd_arrow))) {
+    uint32_t latest = count && sd_arc_key(signature[count - 1]) == INERT ? sd_arc_target(signature[count - 1]) : 0;
+    if (latest && sd_arcs_within((sd_arcs){signature, signature + count - 1}, signature_of(parts, latest))) {
         r->part[state] = latest;
         return SD_OK;
     }
-    SD_TRY(sd_intern(parts, signature, count * sizeof(sd_arrow), &r->part[state]));
+    SD_TRY(sd_intern(parts, signature, count * sizeof(sd_arc), &r->part[state]));
     r->part[state]++;
     return SD_OK;
 }
@@ -138,10 +142,10 @@ static sd_status find_parts(refiner *r, block b) {
     for (uint32_t i = b.begin; i < b.dirty_end; i++)
         SD_TRY(SD_PUSH(r->arena, r->order, r->states[i]));
     if (r->branching)
-        sd_arrows_normalise(r->order.at, r->order.count);
+        sd_ids_sort_distinct(&r->order);
     SD_TRY(SD_PUSH(r->arena, r->sizes, b.end - b.dirty_end));
     for (size_t i = 0; i < r->order.count; i++) {
-        SD_TRY(assign_part(r, (uint32_t)r->order.at[i], &parts));
+        SD_TRY(assign_part(r, r->order.at[i], &parts));
         if (r->part[r->order.at[i]] == r->sizes.count)
             SD_TRY(SD_PUSH(r->arena, r->sizes, 0));
         r->sizes.at[r->part[r->order.at[i]]]++;
@@ -162,7 +166,7 @@ static sd_status move_parts(refiner *r, uint32_t id, uint64_t cost) {
         next -= size;
     }
     for (size_t i = 0; i < r->order.count; i++)
-        place(r, (uint32_t)r->order.at[i], --sizes[r->part[r->order.at[i]]]);
+        place(r, r->order.at[i], --sizes[r->part[r->order.at[i]]]);
     r->moved.count = 0;
     for (uint32_t p = 0; p < r->sizes.count; end = sizes[p++]) {
         block part = {.begin = sizes[p], .dirty_end = sizes[p], .end = end};

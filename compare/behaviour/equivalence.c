@@ -22,7 +22,7 @@ static sd_status decide_bisimilarity(sd_arena *arena, sd_behaviour *b, sd_compar
     }
     if (c->options.equivalence == SD_EQUIV_WEAK && !roots_are_equivalent(&minimal))
         SD_TRY(sd_minimise_weak(&scratch, b, sd_search_bytes(c), &minimal));
-    if (!minimal.graph.arrows)
+    if (!minimal.graph.arcs)
         return SD_OK;
     c->equivalent = roots_are_equivalent(&minimal) ? SD_YES : SD_NO;
     if (c->equivalent == SD_NO)

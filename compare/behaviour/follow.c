@@ -1,6 +1,8 @@
 /* A layer holds the states that can be reached with the same number of the route's actions, the nearest first. */
 #include "compare/behaviour/follow.h"
 
+#include "base/ids.h"
+
 typedef struct {
     uint32_t state, parent, action, distance;
 } node;
@@ -19,8 +21,7 @@ static sd_status visit(layered_search *w, node next) {
     if (w->seen[next.state] == w->layer)
         return SD_OK;
     w->seen[next.state] = w->layer;
-    sd_arrow_range loop = sd_arrows_with(w->graph, next.state, SD_ACTION_OPEN);
-    w->met_open |= loop.at < loop.end;
+    w->met_open |= sd_automaton_is_open(w->graph, next.state);
     return w->nodes.count < SD_NONE ? SD_PUSH(w->arena, w->nodes, next) : SD_NO_MEMORY;
 }
 
@@ -28,8 +29,8 @@ static sd_status take(layered_search *w, size_t from, uint32_t action) {
     node here = w->nodes.at[from], next = {here.state, (uint32_t)from, action, here.distance + 1};
     if (action == SD_ACTION_IN_CLASS)
         return w->route->class_of[here.state] == w->route->class ? visit(w, next) : SD_OK;
-    for (SD_EACH_ARROW(arrow, sd_arrows_with(w->graph, here.state, action))) {
-        next.state = sd_arrow_target(*arrow.at);
+    for (SD_EACH_ARC(arc, sd_automaton_arcs_with(w->graph, here.state, action))) {
+        next.state = sd_arc_target(*arc);
         SD_TRY(visit(w, next));
     }
     return SD_OK;

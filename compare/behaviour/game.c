@@ -1,5 +1,6 @@
 #include "compare/behaviour/game.h"
 
+#include "base/ids.h"
 #include "compare/behaviour/follow.h"
 
 enum { MOST_POSITIONS = 1 << 22 };
@@ -25,19 +26,19 @@ static sd_status add_position(game *g, const uint32_t states[SD_SIDES], move fro
 
 static sd_status attack(game *g, uint32_t position, uint32_t side) {
     const uint32_t *states = sd_interned(&g->positions, position);
-    for (SD_EACH_ARROW(arrow, sd_arrows_from(g->graph, states[side]))) {
-        move taken = {position, sd_arrow_action(*arrow.at)};
-        sd_arrow_range answers = sd_arrows_with(g->graph, states[!side], taken.action);
-        if (answers.at == answers.end && (g->winner == SD_NONE || g->last.action == SD_ACTION_TAU)) {
+    for (SD_EACH_ARC(arc, sd_automaton_arcs(g->graph, states[side]))) {
+        move taken = {position, sd_arc_key(*arc)};
+        sd_arcs answers = sd_automaton_arcs_with(g->graph, states[!side], taken.action);
+        if (!sd_arcs_count(answers) && (g->winner == SD_NONE || g->last.action == SD_ACTION_TAU)) {
             g->winner = side; /* a visible action says more than a tau, so the search goes on in this position */
             g->last = taken;
         }
-        if (sd_arrows_within(arrow.at, 1, answers.at, (size_t)(answers.end - answers.at)))
+        if (sd_arcs_have(answers, *arc, 0))
             continue;
-        for (; answers.at < answers.end && g->moves.count < MOST_POSITIONS; answers.at++) {
+        for (; answers.begin < answers.end && g->moves.count < MOST_POSITIONS; answers.begin++) {
             uint32_t next[SD_SIDES];
-            next[side] = sd_arrow_target(*arrow.at);
-            next[!side] = sd_arrow_target(*answers.at);
+            next[side] = sd_arc_target(*arc);
+            next[!side] = sd_arc_target(*answers.begin);
             SD_TRY(add_position(g, next, taken));
         }
     }

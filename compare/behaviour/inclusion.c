@@ -3,6 +3,8 @@
  * it safe to drop a pair when one that is no deeper has the same state and a subset (antichains). */
 #include "compare/behaviour/inclusion.h"
 
+#include "base/ids.h"
+
 #define SUPERSEDED (SD_NONE - 1)
 
 enum { LONGEST_ANTICHAIN = 32 }; /* what a state remembers of its pairs; beyond that, only equal ones are dropped */
@@ -47,7 +49,8 @@ static bool covers(search *s, uint32_t older, uint32_t set) {
 }
 
 static sd_status reach(search *s, pair next) {
-    if (sd_subsets_within(&s->subsets, next.state, next.set)) /* in a minimal graph, the sides share states */
+    if (sd_subsets_within(&s->subsets, sd_singleton(next.state),
+                          next.set)) /* in a minimal graph, the sides share states */
         return SD_OK;
     SD_TRY(SD_RESERVE(s->arena, s->pairs, 1));
     uint32_t *link = &s->antichain[next.state], length = 0;
@@ -81,14 +84,13 @@ static sd_status reach(search *s, pair next) {
 }
 
 static uint32_t find_answer(search *s, uint32_t set, uint32_t action) {
-    sd_arrow buffer;
     if (!s->query->answers && action >= s->graph->first_visible)
         return SD_NONE;
-    for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
-        for (SD_EACH_ARROW(arrow, sd_arrows_from(s->graph, (uint32_t)*member.at))) {
+    for (SD_EACH_MEMBER(member, &s->subsets, set)) {
+        for (SD_EACH_ARC(arc, sd_automaton_arcs(s->graph, *member))) {
             s->subsets.cost.steps++;
-            if (s->query->event[sd_arrow_action(*arrow.at)] == s->query->event[action])
-                return sd_arrow_action(*arrow.at);
+            if (s->query->event[sd_arc_key(*arc)] == s->query->event[action])
+                return sd_arc_key(*arc);
         }
     }
     return SD_NONE;
@@ -105,36 +107,34 @@ static sd_status refuse(search *s, uint32_t at, uint32_t action) {
 }
 
 static bool is_open(search *s, uint32_t set) {
-    sd_arrow buffer;
-    for (SD_EACH_ARROW(member, sd_subsets_members(&s->subsets, set, &buffer))) {
-        sd_arrow_range loop = sd_arrows_with(s->graph, (uint32_t)*member.at, SD_ACTION_OPEN);
+    for (SD_EACH_MEMBER(member, &s->subsets, set)) {
         s->subsets.cost.steps++;
-        if (loop.at < loop.end)
+        if (sd_automaton_is_open(s->graph, *member))
             return true;
     }
     return false;
 }
 
-/* Takes the arrows of a pair's state whose actions are `from` up to `to`. */
+/* Takes the arcs of a pair's state whose actions are `from` up to `to`. */
 static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
     pair here = s->pairs.at[at];
     if (here.next_in_antichain == SUPERSEDED)
         return SD_OK;
-    sd_arrow_range arrows = sd_arrows_between(s->graph, here.state, from, to);
+    sd_arcs arcs = sd_arcs_between(sd_automaton_arcs(s->graph, here.state), from, to);
     /* An open state may do anything, so no trace that passes one is known to be lacking. */
-    bool other_is_open = s->query->bounded && arrows.at < arrows.end && is_open(s, here.set);
-    for (; arrows.at < arrows.end && !has_enough(s) && !is_over_limit(s); arrows.at++) {
-        uint32_t action = sd_arrow_action(*arrows.at), set = here.set;
+    bool other_is_open = s->query->bounded && arcs.begin < arcs.end && is_open(s, here.set);
+    for (; arcs.begin < arcs.end && !has_enough(s) && !is_over_limit(s); arcs.begin++) {
+        uint32_t action = sd_arc_key(*arcs.begin), set = here.set;
         if (action != SD_ACTION_TAU) {
             s->met_open |= other_is_open || action == SD_ACTION_OPEN;
             if (other_is_open || action == SD_ACTION_OPEN)
                 continue;
             SD_TRY(sd_subsets_after(&s->subsets, here.set, action, &set));
         }
-        if (set == SD_NONE)
+        if (set == SD_EMPTY_SET)
             SD_TRY(refuse(s, at, action));
         else
-            SD_TRY(reach(s, (pair){sd_arrow_target(*arrows.at), set, at, action, SD_NONE}));
+            SD_TRY(reach(s, (pair){sd_arc_target(*arcs.begin), set, at, action, SD_NONE}));
     }
     return SD_OK;
 }
@@ -171,7 +171,7 @@ sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const s
     SD_SCRATCH(scratch);
     search s = {.arena = &scratch, .graph = graph, .query = query};
     s.others.arena = s.endings.arena = s.events.arena = &scratch;
-    SD_TRY(sd_subsets_start(&scratch, graph, &s.subsets));
+    SD_TRY(sd_automaton_subsets(&scratch, graph, &s.subsets));
     SD_TRY(sd_new_nones(&scratch, graph->state_count, &s.antichain));
     SD_TRY(run(&s));
     *out = (sd_inclusion_result){.over_limit = is_over_limit(&s) && !has_enough(&s)};

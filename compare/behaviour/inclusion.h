@@ -2,7 +2,7 @@
 #ifndef SD_COMPARE_BEHAVIOUR_INCLUSION_H
 #define SD_COMPARE_BEHAVIOUR_INCLUSION_H
 
-#include "compare/behaviour/subsets.h"
+#include "compare/behaviour/automaton.h"
 
 typedef struct {
     uint32_t side;   /* whose traces are sought */

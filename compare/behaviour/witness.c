@@ -9,9 +9,9 @@
 
 enum {
     QUICK_STEPS = 1 << 19,
-    STEPS_AN_ARROW = 8,       /* enough for a deterministic pair that moves in step */
+    STEPS_PER_ARC = 8,        /* enough for a deterministic pair that moves in step */
     BUDGET = 1 << 26,         /* about half a second */
-    MOST_TO_REDUCE = 1 << 22, /* arrows, unless the answer must be exact */
+    MOST_TO_REDUCE = 1 << 22, /* arcs, unless the answer must be exact */
 };
 
 uint64_t sd_search_bytes(const sd_comparison *c) {
@@ -21,12 +21,12 @@ uint64_t sd_search_bytes(const sd_comparison *c) {
 static sd_status search(sd_arena *arena, sd_behaviour *b, const sd_comparison *c, sd_inclusion_query query, bool exact,
                         sd_inclusion_result *out) {
     SD_TRY(sd_behaviour_need_graph(b));
-    uint64_t arrows = b->graph.first[b->graph.state_count];
-    bool may_reduce = exact || arrows <= MOST_TO_REDUCE;
+    uint64_t arcs = b->graph.first[b->graph.state_count];
+    bool may_reduce = exact || arcs <= MOST_TO_REDUCE;
     query.event = b->event;
     query.answers = sd_both_mealy(b->diff);
     query.bounded = !b->diff->lts[!query.side]->complete;
-    query.limit = (sd_cost){QUICK_STEPS + STEPS_AN_ARROW * arrows, sd_search_bytes(c)};
+    query.limit = (sd_cost){QUICK_STEPS + STEPS_PER_ARC * arcs, sd_search_bytes(c)};
     SD_TRY(sd_check_inclusion(arena, &b->graph, &query, out));
     if (!out->over_limit || !may_reduce)
         return SD_OK;

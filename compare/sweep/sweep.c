@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATTERNS_A_STEP = 100 };
+enum { PATTERNS_PER_STEP = 100 };
 
 typedef struct {
     sd_arena *arena;
@@ -108,7 +108,7 @@ static sd_status note_step(sweeper *s, sd_comparison *c) {
     sd_sweep_step step = {.size = {c->size[SD_OLD], c->size[SD_NEW]}};
     memcpy(step.states, c->diff->state_counts, sizeof step.states);
     memcpy(step.transitions, c->diff->edge_counts, sizeof step.transitions);
-    for (size_t i = 0; i < SD_MIN(c->fragments->patterns.count, PATTERNS_A_STEP); i++)
+    for (size_t i = 0; i < SD_MIN(c->fragments->patterns.count, PATTERNS_PER_STEP); i++)
         SD_TRY(note_pattern(s, &c->fragments->patterns.at[i]));
     SD_TRY(SD_PUSH(s->arena, sweep->steps, step));
     sweep->complete &= sd_both_complete(c->diff);

@@ -1,5 +1,7 @@
 #include "gen/explicit/space.h"
 
+#include "base/ids.h"
+
 sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion, const sd_gen_options *options,
                        sd_space **out) {
     const sd_model *model = expansion.model;
@@ -23,8 +25,7 @@ sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion
 }
 
 static sd_status number_anew(sd_arena *arena, sd_renumbering *numbers, uint32_t id) {
-    while (numbers->by_id.count <= id)
-        SD_TRY(SD_PUSH(arena, numbers->by_id, SD_NONE));
+    SD_TRY(sd_ids_cover(arena, &numbers->by_id, id));
     SD_TRY(SD_PUSH(arena, numbers->ids, id));
     numbers->by_id.at[id] = (uint32_t)numbers->ids.count - 1;
     return SD_OK;

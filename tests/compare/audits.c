@@ -3,6 +3,7 @@
 #include "compare/audit/audit.h"
 #include "lang/open.h"
 #include "tests/compare/plain.h"
+#include "tests/support/checking.h"
 
 static sd_comparison *audit(const sd_lts *full, const sd_lts *reduced, const char *preserve) {
     sd_comparison *c;
@@ -130,10 +131,11 @@ TEST(what_cannot_be_reached_does_not_count) {
 
 TEST(values_decide_the_embedding_where_both_files_have_them) {
     const sd_lts *full =
-        input_of("full.fsm",
-                 "x(3) Nat \"0\" \"1\" \"2\"\n---\n0\n1\n2\n---\n1 2 \"a\"\n2 1 \"b\"\n1 3 \"a\"\n3 3 \"c\"\n")
-            .lts;
-    const sd_lts *wrong = input_of("reduced.fsm", "x(2) Nat \"0\" \"2\"\n---\n0\n1\n---\n1 2 \"a\"\n2 1 \"b\"\n").lts;
+        input_named("full.fsm",
+                    "x(3) Nat \"0\" \"1\" \"2\"\n---\n0\n1\n2\n---\n1 2 \"a\"\n2 1 \"b\"\n1 3 \"a\"\n3 3 \"c\"\n")
+            ->lts;
+    const sd_lts *wrong =
+        input_named("reduced.fsm", "x(2) Nat \"0\" \"2\"\n---\n0\n1\n---\n1 2 \"a\"\n2 1 \"b\"\n")->lts;
     ck_assert_int_eq(audit(full, wrong, NULL)->audit->subgraph, SD_NO);
 }
 
@@ -175,7 +177,7 @@ TEST(every_concrete_trace_is_an_abstract_one) {
     int spurious = 0;
     for (int round = 0; round < 60; round++, sd_arena_free(arena)) {
         const char *text = random_crowd(&random);
-        sd_input model = input_of("crowd.csp", text);
+        sd_input model = *input_named("crowd.csp", text);
         sd_compare_options options = {.gen[SD_NEW] = {.cutoff = 1 + (uint64_t)round % 2, .threads = 1}};
         sd_comparison *c;
         assert_ok(sd_audit_model(arena, &model, &options, NULL, &c, err));

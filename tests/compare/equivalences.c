@@ -42,16 +42,16 @@ TEST_LOOP(equivalences_agree_with_their_definitions, 4) {
 
 /* ---- The classes themselves ---- */
 
-static sd_automaton automaton_start(uint32_t states, size_t arrows) {
+static sd_automaton automaton_start(uint32_t states, size_t arcs) {
     sd_automaton graph = {.first_visible = SD_FIRST_OBSERVATION};
     assert_ok(SD_NEW(arena, graph.first, states + 2));
-    assert_ok(SD_NEW(arena, graph.arrows, arrows));
+    assert_ok(SD_NEW(arena, graph.arcs, arcs));
     return graph;
 }
 
 /* To the state being built, in order. */
-static void add_arrow(sd_automaton *graph, uint32_t label, uint32_t target) {
-    graph->arrows[graph->first[graph->state_count + 1]++] = sd_arrow_of(label ? label + 1 : SD_ACTION_TAU, target);
+static void add_arc(sd_automaton *graph, uint32_t label, uint32_t target) {
+    graph->arcs[graph->first[graph->state_count + 1]++] = sd_arc_of(plain_action(label), target);
 }
 
 static void end_state(sd_automaton *graph) {
@@ -75,14 +75,8 @@ TEST_LOOP(every_pair_of_states_is_classed_rightly, 2) {
     sd_random random = {(uint64_t)_i};
     for (int round = 0; round < 150; round++) {
         plain system = plain_random(&random, 14, 2 + sd_random_below(&random, 2));
-        sd_automaton graph = automaton_start(system.count, PLAIN_STATES * PLAIN_STATES);
-        for (uint32_t s = 0; s < system.count; s++, end_state(&graph))
-            for (uint32_t label = 0; label < PLAIN_LABELS; label++)
-                for (uint32_t t = 0; t < system.count; t++)
-                    if (system.next[s][label] >> t & 1)
-                        add_arrow(&graph, label, t);
         sd_minimal minimal;
-        assert_ok((_i ? sd_minimise_branching : sd_minimise_strong)(arena, &graph, &minimal));
+        assert_ok((_i ? sd_minimise_branching : sd_minimise_strong)(arena, plain_automaton(&system), &minimal));
         for (uint32_t s = 0; s < system.count; s++) {
             for (uint32_t t = 0; t < s; t++) {
                 plain a = rooted_at(system, s), b = rooted_at(system, t);
@@ -101,14 +95,14 @@ TEST_LOOP(long_chains_take_no_quadratic_time, 2) {
     for (uint32_t base = 0; base <= 2 * LENGTH + 1; base += 2 * LENGTH + 1) {
         for (uint32_t s = 0; s < LENGTH; s++, end_state(&graph))
             if (s)
-                add_arrow(&graph, 1, base + s - 1);
+                add_arc(&graph, 1, base + s - 1);
         for (uint32_t s = 0; s < LENGTH; s++, end_state(&graph)) {
             if (s)
-                add_arrow(&graph, PLAIN_TAU, base + LENGTH + s - 1);
-            add_arrow(&graph, 2, base + s);
+                add_arc(&graph, PLAIN_TAU, base + LENGTH + s - 1);
+            add_arc(&graph, 2, base + s);
         }
         for (uint32_t s = 0; s < LENGTH; s++)
-            add_arrow(&graph, 3, base + s);
+            add_arc(&graph, 3, base + s);
         end_state(&graph);
     }
     sd_minimal minimal;

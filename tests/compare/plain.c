@@ -1,7 +1,5 @@
 #include "tests/compare/plain.h"
 
-#include "base/read.h"
-#include "lang/open.h"
 #include "lts/builder.h"
 
 #define BIT(state) ((uint32_t)1 << (state))
@@ -55,7 +53,7 @@ plain plain_relative(const plain *system, sd_random *random) {
 sd_lts *plain_lts(const plain *system, sd_random *random) {
     uint32_t number[PLAIN_STATES] = {0};
     for (uint32_t s = 0; s < system->count; s++) {
-        uint32_t other = sd_random_below(random, s + 1);
+        uint32_t other = random ? sd_random_below(random, s + 1) : s;
         number[s] = number[other];
         number[other] = s;
     }
@@ -67,6 +65,19 @@ sd_lts *plain_lts(const plain *system, sd_random *random) {
     sd_lts *lts;
     assert_ok(sd_builder_finish(&builder, system->count, number[0], &lts));
     return lts;
+}
+
+const sd_automaton *plain_automaton(const plain *system) {
+    sd_automaton *graph;
+    assert_ok(SD_NEW(arena, graph, 1));
+    *graph = (sd_automaton){.state_count = system->count, .first_visible = SD_FIRST_OBSERVATION};
+    assert_ok(SD_NEW(arena, graph->first, system->count + 1));
+    assert_ok(SD_NEW(arena, graph->arcs, PLAIN_LABELS * system->count * system->count));
+    for (uint32_t s = 0, count = 0; s < system->count; graph->first[++s] = count)
+        for (uint32_t label = 0; label < PLAIN_LABELS; label++)
+            for (EACH_MEMBER(t, system->next[s][label]))
+                graph->arcs[count++] = sd_arc_of(plain_action(label), t);
+    return graph;
 }
 
 uint32_t plain_step(const plain *system, uint32_t states, uint32_t label) {
@@ -163,12 +174,4 @@ uint32_t assert_path(const sd_lts *lts, const sd_trace *trace) {
             ck_abort_msg("step %u is no transition", i);
     }
     return state;
-}
-
-sd_input input_of(const char *name, const char *text) {
-    const sd_source *source;
-    sd_input input;
-    assert_ok(sd_source_decode(arena, name, text, strlen(text), &source, err));
-    assert_ok(sd_input_from(arena, source, NULL, &input, err));
-    return input;
 }

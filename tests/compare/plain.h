@@ -20,8 +20,13 @@ typedef struct {
 plain plain_random(sd_random *random, uint32_t most_states, uint32_t labels);
 /* A rewriting that keeps some equivalences and breaks others. It adds at most one state. */
 plain plain_relative(const plain *system, sd_random *random);
-/* With its states renumbered at random. */
+/* Its states are renumbered at random, unless `random` is NULL. */
 sd_lts *plain_lts(const plain *system, sd_random *random);
+const sd_automaton *plain_automaton(const plain *system);
+
+static inline uint32_t plain_action(uint32_t label) {
+    return label == PLAIN_TAU ? SD_ACTION_TAU : SD_FIRST_OBSERVATION + label;
+}
 
 uint32_t plain_closure(const plain *system, uint32_t states);
 uint32_t plain_step(const plain *system, uint32_t states, uint32_t label);
@@ -32,7 +37,5 @@ bool plain_equivalent(const plain *a, const plain *b, sd_equivalence equivalence
 
 /* Fails unless the trace is a path of the LTS from its initial state; returns where it ends. */
 uint32_t assert_path(const sd_lts *lts, const sd_trace *trace);
-/* An input from a file's text; the name's extension says what it is. */
-sd_input input_of(const char *name, const char *text);
 
 #endif

@@ -1,6 +1,7 @@
 /* Witnesses, their kinds, and deadlocks. */
 #include "base/text.h"
 #include "tests/compare/plain.h"
+#include "tests/support/checking.h"
 
 static sd_comparison *compare(const sd_lts *old_lts, const sd_lts *new_lts, sd_compare_options options) {
     sd_comparison *c;
@@ -9,7 +10,7 @@ static sd_comparison *compare(const sd_lts *old_lts, const sd_lts *new_lts, sd_c
 }
 
 static sd_comparison *compare_dot(const char *old_text, const char *new_text, sd_compare_options options) {
-    return compare(input_of("old.dot", old_text).lts, input_of("new.dot", new_text).lts, options);
+    return compare(input_named("old.dot", old_text)->lts, input_named("new.dot", new_text)->lts, options);
 }
 
 static const char *labels_of(const sd_trace *trace) {

@@ -1,0 +1,169 @@
+#include "lts/subsets.h"
+
+#include "base/ids.h"
+
+#include <string.h>
+
+enum { MEMBER_BYTES = 8 }; /* what a budget is charged for a state of a stored set: twice its size */
+
+/* Makes room in the tables by state. Fresh blocks are zeroed, and cost nothing until they are touched. */
+static sd_status grow_tables(sd_subsets *subsets, size_t capacity) {
+    uint32_t *closure;
+    bool *is_pending;
+    SD_TRY(SD_NEW(subsets->arena, closure, capacity));
+    SD_TRY(SD_NEW(subsets->arena, is_pending, capacity));
+    if (subsets->state_capacity) {
+        memcpy(closure, subsets->closure, subsets->state_capacity * sizeof *closure);
+        memcpy(is_pending, subsets->is_pending, subsets->state_capacity * sizeof *is_pending);
+    }
+    sd_release(subsets->arena, subsets->closure);
+    sd_release(subsets->arena, subsets->is_pending);
+    subsets->closure = closure;
+    subsets->is_pending = is_pending;
+    subsets->state_capacity = capacity;
+    return SD_OK;
+}
+
+static inline sd_status make_room_for(sd_subsets *subsets, uint32_t state) {
+    assert(state <= INT32_MAX - 1);
+    return state < subsets->state_capacity ? SD_OK : grow_tables(subsets, 2 * (size_t)state + 2);
+}
+
+sd_status sd_subsets_start(sd_arena *arena, void *graph, sd_row_source *row, uint32_t state_count, sd_subsets *out) {
+    *out = (sd_subsets){.arena = arena, .graph = graph, .row = row, .sets.arena = arena, .transitions.arena = arena};
+    return grow_tables(out, state_count);
+}
+
+uint64_t sd_subsets_bytes(const sd_subsets *subsets) {
+    uint64_t keys = (uint64_t)sd_interner_count(&subsets->sets) + sd_interner_count(&subsets->transitions);
+    return keys * SD_KEY_BYTES + subsets->sets.copies.total + subsets->transitions.copies.total +
+           subsets->state_capacity * (sizeof *subsets->closure + sizeof *subsets->is_pending) +
+           (subsets->targets.capacity + subsets->pending.capacity) * sizeof(uint32_t);
+}
+
+/* ---- Inclusion ---- */
+
+/* The first member that is not below `state`. A galloping search, as it may be the very next or far ahead. */
+static const uint32_t *seek(const uint32_t *at, const uint32_t *end, uint32_t state) {
+    for (ptrdiff_t stride = 1; at < end && *at < state;) {
+        bool skips = stride < end - at && at[stride] < state;
+        at += skips ? stride : 1;
+        stride = skips ? 2 * stride : 1;
+    }
+    return at;
+}
+
+bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole) {
+    uint32_t buffers[2];
+    sd_members a = sd_subsets_members(subsets, part, &buffers[0]), b = sd_subsets_members(subsets, whole, &buffers[1]);
+    size_t count = (size_t)(a.end - a.begin);
+    subsets->cost.steps++;
+    if (count >= (size_t)(b.end - b.begin))
+        return part == whole;
+    for (; a.begin < a.end; a.begin++, b.begin++) {
+        b.begin = seek(b.begin, b.end, *a.begin);
+        if (b.begin == b.end || *b.begin != *a.begin) {
+            subsets->cost.steps++; /* most that fail do so at once */
+            return false;
+        }
+    }
+    subsets->cost.steps += count;
+    return true;
+}
+
+/* ---- Making sets ---- */
+
+static inline sd_status add_pending(sd_subsets *subsets, uint32_t state) {
+    subsets->cost.steps++;
+    SD_TRY(make_room_for(subsets, state));
+    if (subsets->is_pending[state])
+        return SD_OK;
+    SD_TRY(SD_PUSH(subsets->arena, subsets->pending, state));
+    subsets->is_pending[state] = true;
+    return SD_OK;
+}
+
+static inline sd_status add_targets(sd_subsets *subsets, sd_arcs row, uint32_t action) {
+    subsets->cost.steps++;
+    for (SD_EACH_ARC(arc, sd_arcs_with_key(row, action)))
+        SD_TRY(add_pending(subsets, sd_arc_target(*arc)));
+    return SD_OK;
+}
+
+/* Drops the states of the set that was made last, or was left unfinished by a bound or a failure. */
+static void clear_pending(sd_subsets *subsets) {
+    bool *is_pending = subsets->is_pending;
+    const uint32_t *states = subsets->pending.at;
+    for (size_t i = subsets->pending.count; i-- > 0;)
+        is_pending[states[i]] = false;
+    subsets->pending.count = 0;
+}
+
+/* Closes the pending states under tau, and numbers their set. */
+static sd_status close_pending(sd_subsets *subsets, uint32_t *out) {
+    *out = SD_UNKNOWN_SET;
+    for (size_t i = 0; i < subsets->pending.count; i++) {
+        sd_arcs row;
+        SD_TRY(subsets->row(subsets->graph, subsets->pending.at[i], &row));
+        if (!row.begin)
+            return SD_OK;
+        SD_TRY(add_targets(subsets, row, SD_ACTION_TAU));
+    }
+    size_t count = subsets->pending.count;
+    if (count <= 1) {
+        *out = count ? sd_singleton(subsets->pending.at[0]) : SD_EMPTY_SET;
+        return SD_OK;
+    }
+    uint32_t known = sd_interner_count(&subsets->sets), id;
+    sd_ids_sort_distinct(&subsets->pending);
+    SD_TRY(sd_intern(&subsets->sets, subsets->pending.at, count * sizeof(uint32_t), &id));
+    subsets->cost.steps += SD_KEY_STEPS + 2 * count;
+    subsets->cost.bytes += id == known ? SD_KEY_BYTES + count * MEMBER_BYTES : 0;
+    *out = 2 * id + 1;
+    return SD_OK;
+}
+
+sd_status sd_subsets_closure(sd_subsets *subsets, uint32_t state, uint32_t *out) {
+    SD_TRY(make_room_for(subsets, state));
+    if (!subsets->closure[state]) {
+        clear_pending(subsets);
+        SD_TRY(add_pending(subsets, state));
+        SD_TRY(close_pending(subsets, out));
+        subsets->closure[state] = *out + 1;
+    }
+    *out = subsets->closure[state] - 1;
+    return SD_OK;
+}
+
+/* The graph gave this row when the state's set was closed, so no bound can withhold it now. */
+static inline sd_status row_of_member(sd_subsets *subsets, uint32_t state, sd_arcs *out) {
+    SD_TRY(subsets->row(subsets->graph, state, out));
+    assert(out->begin);
+    return SD_OK;
+}
+
+sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, uint32_t *out) {
+    assert(action != SD_ACTION_TAU);
+    sd_arcs row;
+    if (set % 2 == 0) { /* a single arc from a single state needs no entry in `transitions` */
+        SD_TRY(row_of_member(subsets, set / 2, &row));
+        row = sd_arcs_with_key(row, action);
+        if (sd_arcs_count(row) == 1)
+            return sd_subsets_closure(subsets, sd_arc_target(*row.begin), out);
+    }
+    uint32_t transition[] = {set, action}, id;
+    SD_TRY(sd_intern(&subsets->transitions, transition, sizeof transition, &id));
+    subsets->cost.steps += SD_KEY_STEPS;
+    if (id == subsets->targets.count) {
+        SD_TRY(SD_PUSH(subsets->arena, subsets->targets, SD_UNKNOWN_SET));
+        subsets->cost.bytes += SD_KEY_BYTES + sizeof transition + sizeof id;
+        clear_pending(subsets);
+        for (SD_EACH_MEMBER(member, subsets, set)) {
+            SD_TRY(row_of_member(subsets, *member, &row));
+            SD_TRY(add_targets(subsets, row, action));
+        }
+        SD_TRY(close_pending(subsets, &subsets->targets.at[id]));
+    }
+    *out = subsets->targets.at[id];
+    return SD_OK;
+}
