@@ -2,7 +2,6 @@
 
 #include "lts/label.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { WIDEST_ACTOR = 16, WIDEST_TEXT = 44, LONGEST_RUN = 4, NARROWEST = 80 };
@@ -44,22 +43,21 @@ void sd_print_cut(sd_terminal *out, sd_style style, size_t end, const char *text
 
 /* ---- From steps to rows ---- */
 
-size_t sd_process_prefix(const sd_step *step) {
-    const char *dot = strchr(step->label, '.');
-    bool is_rule = step->rule && strcmp(step->rule, step->label) == 0;
-    return is_rule && dot && strrchr(dot, '.') != dot ? (size_t)(dot - step->label) + 1 : 0;
+/* The process of a step whose label only names the locations that it leaves and enters; else NULL. */
+static const char *named_process(const sd_step *step) {
+    return step->location_count && strcmp(step->rule, step->label) == 0 ? step->locations->process : NULL;
 }
 
-static bool is_rendezvous(const sd_step *step) {
-    return strchr(step->label, '|');
+const char *sd_name_within(const sd_step *step, const char *name) {
+    const char *process = named_process(step);
+    return process && sd_starts_with(name, process) && name[strlen(process)] == '.' ? name + strlen(process) + 1 : name;
 }
 
 /* Whether a step goes on the row of the one before. */
 static bool continues(const layout *l, const row *r) {
     const sd_step *first = &l->trace->steps[r->first], *next = &l->trace->steps[r->end];
-    size_t prefix = sd_process_prefix(first);
-    return prefix && prefix == sd_process_prefix(next) && strncmp(first->label, next->label, prefix) == 0 &&
-           !is_rendezvous(first) && !is_rendezvous(next) && r->end - r->first < LONGEST_RUN &&
+    return named_process(first) && sd_same_text(named_process(first), named_process(next)) &&
+           first->location_count == 1 && next->location_count == 1 && r->end - r->first < LONGEST_RUN &&
            r->end != l->trace->loop && r->end != l->view.marked && r->end + 1 != l->view.marked;
 }
 
@@ -78,56 +76,49 @@ void sd_add_assignment(sd_text *text, const char *name, sd_attribute_kind kind, 
 
 /* The values that these steps leave behind. A process's own variables go without its name. */
 static void add_changes(sd_text *text, const sd_step *steps, uint32_t count) {
-    size_t prefix = sd_process_prefix(steps);
     for (uint32_t s = 0; s < count; s++) {
         for (uint32_t i = 0; i < steps[s].change_count; i++) {
             const sd_assignment *change = &steps[s].changes[i];
-            size_t own = strncmp(change->name, steps->label, prefix) == 0 ? prefix : 0;
             if (change->kind != SD_CONTROL && !changes_later(steps, count, s, change->name))
-                sd_add_assignment(text, change->name + own, change->kind, &change->value);
+                sd_add_assignment(text, sd_name_within(steps, change->name), change->kind, &change->value);
         }
     }
 }
 
 static void describe_run(const sd_step *steps, uint32_t count, sd_text *actor, sd_text *text) {
-    size_t prefix = sd_process_prefix(steps);
-    sd_text_append(actor, steps->label, prefix - 1);
-    bool in_name = false;
-    for (const char *at = steps->label + prefix; *at; at++) {
-        if (*at == '.' || *at == '|')
-            sd_text_add(text, *at == '|' ? ", with " : in_name ? " " : " > ");
-        else
-            sd_text_append(text, at, 1);
-        in_name = *at == '|' || (in_name && *at != '.');
-    }
+    const sd_location_change *locations = steps->locations;
+    sd_text_add(actor, locations->process);
+    sd_text_printf(text, "%s > %s", locations->from, locations->to);
+    for (uint32_t i = 1; i < steps->location_count; i++)
+        sd_text_printf(text, ", with %s %s > %s", locations[i].process, locations[i].from, locations[i].to);
     for (uint32_t s = 1; s < count; s++)
-        sd_text_printf(text, " > %s", strrchr(steps[s].label, '.') + 1);
+        sd_text_printf(text, " > %s", steps[s].locations->to);
 }
 
-/* A CSP# component has no other name than its attribute's, "@0". */
-static bool is_component(const sd_assignment *change) {
-    return change->kind == SD_CONTROL && change->name[0] == '@' && isdigit((unsigned char)change->name[1]);
+static uint32_t component_of(const sd_assignment *change) {
+    return sd_component_number(change->name, change->kind);
 }
 
 static bool has_several_components(const sd_trace *trace) {
     for (const sd_step *step = trace->steps; step < trace->steps + trace->count; step++)
         for (uint32_t i = 0; i < step->change_count; i++)
-            if (is_component(&step->changes[i]) && strcmp(step->changes[i].name, "@0") != 0)
+            if (component_of(&step->changes[i]) != SD_NONE && component_of(&step->changes[i]) > 0)
                 return true;
     return false;
 }
 
 static void describe_step(const layout *l, const sd_step *step, sd_text *actor, sd_text *text) {
     for (uint32_t i = 0; i < step->change_count && l->names_components; i++)
-        if (is_component(&step->changes[i]))
+        if (component_of(&step->changes[i]) != SD_NONE)
             sd_text_printf(actor, "%s%s", actor->length ? "," : "", step->changes[i].name);
     sd_text_add(text, step->label);
     if (!step->rule || strcmp(step->label, SD_TAU) != 0)
         return;
-    size_t length = strlen(step->rule);
-    sd_text_printf(text, " (%.*s)",
-                   (int)(sd_glob_matches("*: " SD_TAU, step->rule) ? length - strlen(": " SD_TAU) : length),
-                   step->rule);
+    const char *action = sd_short_rule_name(step->rule); /* "Push: tau" would only repeat the label */
+    size_t length = action > step->rule && strcmp(action, SD_TAU) == 0
+                        ? (size_t)(action - step->rule) - strlen(SD_RULE_NAME_SEPARATOR)
+                        : strlen(step->rule);
+    sd_text_printf(text, " (%.*s)", (int)length, step->rule);
 }
 
 static sd_status describe(const layout *l, const sd_step *steps, row *r) {
@@ -136,7 +127,7 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
         sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &steps->label, .mealy = true}, 0);
         sd_text_append(&text, steps->label, parts.event_length);
         sd_text_add(&detail, parts.arguments);
-    } else if (sd_process_prefix(steps)) {
+    } else if (named_process(steps)) {
         describe_run(steps, r->end - r->first, &actor, &text);
     } else {
         describe_step(l, steps, &actor, &text);

@@ -27,8 +27,8 @@ void sd_print_trace(sd_terminal *out, const sd_trace *trace, const sd_trace_view
 
 /* Appends "name=value", after a blank if need be. */
 void sd_add_assignment(sd_text *text, const char *name, sd_attribute_kind kind, const sd_value *value);
-/* The length of "Process." if the step reads "Process.from.to", as a DVE rule does; else 0. */
-size_t sd_process_prefix(const sd_step *step);
+/* A variable's name, without "Process." if the step's label already names that process. */
+const char *sd_name_within(const sd_step *step, const char *name);
 
 /* "-" in red or "+" in green. */
 void sd_print_sign(sd_terminal *out, uint32_t side);

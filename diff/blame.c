@@ -55,7 +55,7 @@ static sd_cause find_global_cause(const blamer *ctx, const sd_contents *contents
                 cause = cause_of_attribute(ctx, side, unshared);
         }
     }
-    cause.involvement = SD_MIN(cause.involvement, SD_AFAR);
+    cause.involvement = SD_MIN(cause.involvement, SD_GLOBAL);
     return cause;
 }
 
@@ -127,7 +127,7 @@ static sd_status find_divergences(sd_arena *arena, const blamer *ctx, uint32_t s
             if (ctx->diff->states[side].change[target] == SD_SAME || divergence[target] != SD_NONE)
                 continue;
             const bucket *own = bucket_of(ctx, side, s, e);
-            bool diverges_here = divergence[s] == SD_NONE && own->cause.involvement > SD_AFAR;
+            bool diverges_here = divergence[s] == SD_NONE && own->cause.involvement > SD_GLOBAL;
             divergence[target] = diverges_here ? (uint32_t)(own - ctx->buckets[side].at) : divergence[s];
         }
     }
@@ -187,7 +187,7 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
                 continue;
             bucket *a = bucket_of(ctx, side, s, e);
             /* In a state that differs already, blame the edit that made it differ, and not the rule. */
-            if (divergence && divergence[s] != SD_NONE && a->cause.involvement <= SD_AFAR)
+            if (divergence && divergence[s] != SD_NONE && a->cause.involvement <= SD_GLOBAL)
                 a = &ctx->buckets[side].at[divergence[s]];
             if (!a->transitions++) {
                 a->example = e;

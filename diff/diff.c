@@ -6,6 +6,7 @@
 #include "diff/match/match.h"
 #include "diff/relabel.h"
 #include "diff/statuses.h"
+#include "diff/syntax/match.h"
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -27,7 +28,7 @@ static sd_status compare_texts(differ *d) {
     const char **spelling;
     SD_TRY(SD_NEW(d->scratch, spelling, old_lts->label_count));
     for (uint32_t l = 0; l < old_lts->label_count; l++) {
-        SD_TRY(sd_versions_respell(d->scratch, d->versions, old_lts->labels[l], &spelling[l]));
+        SD_TRY(sd_versions_rename(d->scratch, d->versions, old_lts->labels[l], &spelling[l]));
         if (spelling[l] == old_lts->labels[l])
             spelling[l] = NULL;
     }

@@ -1,5 +1,8 @@
 #include "lts/attribute.h"
 
+#include "base/text.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_DIGITS = 18 };
@@ -20,4 +23,9 @@ const char *sd_attribute_kind_name(sd_attribute_kind kind) {
     static const char *const names[] = {
         [SD_DATA] = "data", [SD_CONTROL] = "control", [SD_COUNTER] = "counter", [SD_OBSERVABLE] = "observable"};
     return names[kind];
+}
+
+uint32_t sd_component_number(const char *name, sd_attribute_kind kind) {
+    return kind == SD_CONTROL && name[0] == '@' && sd_is_digit(name[1]) ? (uint32_t)strtoul(name + 1, NULL, 10)
+                                                                        : SD_NONE;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const uint32_t *constructs; /* the head of each part of the term that has begun; none for plain data */
     uint32_t count;
     const char *arguments; /* the parameters' values; may be NULL */
+    bool finished;         /* the process has ended there */
 } sd_control;
 
 typedef struct {
@@ -41,6 +42,12 @@ typedef struct {
     uint32_t width; /* bytes a cell: 1, 2 or 4 */
     void *cells;
 } sd_attribute;
+
+/* A component that has no name is called "@0", "@1" and so on. */
+#define SD_COMPONENT_NAME "@%u"
+
+/* The number in such a name, or SD_NONE. */
+uint32_t sd_component_number(const char *name, sd_attribute_kind kind);
 
 static inline uint32_t sd_cell_width(uint32_t value_count) {
     return value_count <= 1U << 8 ? 1 : value_count <= 1U << 16 ? 2 : 4;

@@ -1,14 +1,14 @@
-/* What an LTS remembers of the model that it came from: the texts, and their configuration graph.
- * Matching two of these says which constructs correspond and which were edited.
+/* What an LTS remembers of the model that it came from: the source texts, and their configuration graph, which has a
+ * node for each construct. Matching two of these graphs says which constructs correspond and which were edited.
  *
- * Any words will do for kinds and labels, but the diff makes more of some. A rule that has another target by "from",
- * "to" or "calls" was edited. A "transition" starts with its locations, and a "prefix", "input" or "output" with its
- * event or channel. A kind that starts with "||" composes its "operand"s; "guard" and "reference" get words of their
- * own in the description of an edit. */
+ * A construct says what it is by its role and its traits. Its kind is the language's own word, which is shown and
+ * compared with other kinds, but means nothing outside the language's folder. */
 #ifndef SD_LTS_SYNTAX_H
 #define SD_LTS_SYNTAX_H
 
 #include "base/source.h"
+
+#include <string.h>
 
 typedef enum {
     SD_ROLE_MODEL,    /* the root; its kind names the language */
@@ -22,6 +22,32 @@ typedef enum {
     SD_ROLE_RULE, /* a DVE transition, or one operator of a CSP# process */
 } sd_role;
 
+/* What a construct does, as far as edits and blame care. It may have any number of these. */
+enum {
+    SD_TRAIT_ACTION = 1 << 0,        /* it takes a step, and its text starts with the event or the channel */
+    SD_TRAIT_GUARD = 1 << 1,         /* it is a condition for the step of the rule beneath it */
+    SD_TRAIT_COMPOSITION = 1 << 2,   /* its operands run side by side */
+    SD_TRAIT_SCHEDULES = 1 << 3,     /* it decides which steps are hidden, synchronise, wait for a choice or pre-empt */
+    SD_TRAIT_ARRAY = 1 << 4,         /* a declaration with a size */
+    SD_TRAIT_NAMES_CONTROL = 1 << 5, /* its text starts with locations or an event, which may share a variable's name */
+};
+
+/* The labels of the graph that the diff knows. A language may add others. */
+#define SD_LINK_FROM "from"       /* from a rule to the location that it leaves */
+#define SD_LINK_TO "to"           /* from a rule to the location that it enters */
+#define SD_LINK_CALLS "calls"     /* from a rule to a process */
+#define SD_LINK_BODY "body"       /* from a process to the rule at its top */
+#define SD_LINK_OPERAND "operand" /* from a choice or a composition to each of its operands */
+
+/* A rule without a name of its own is called after its process and what it does: "Push: ifa". */
+#define SD_RULE_NAME_SEPARATOR ": "
+
+/* What follows the process in such a name; any other name as it is. */
+static inline const char *sd_short_rule_name(const char *name) {
+    const char *separator = strstr(name, SD_RULE_NAME_SEPARATOR);
+    return separator ? separator + strlen(SD_RULE_NAME_SEPARATOR) : name;
+}
+
 typedef struct {
     sd_role role;
     const char *kind; /* in the language's words: "prefix", "ifa", "byte", "transition" */
@@ -34,16 +60,33 @@ typedef struct {
     const char *written; /* the same with nothing expanded or folded; NULL will do if that is `text` */
     uint32_t owner;      /* the process that it is in, or SD_NONE */
     sd_span span;        /* of its own text */
+    uint32_t traits;
+    const char *head;  /* what to call its text before any clause: "condition", "arguments"; may be NULL */
+    const char *value; /* of a constant: the part of `text` that is its value */
 } sd_construct;
+
+/* A part of a rule's text that has a name in the description of an edit: "guard of q3 -> q3". */
+typedef struct {
+    const char *opener; /* the token that it starts with */
+    const char *name;
+} sd_clause;
+
+enum { SD_MAX_CLAUSES = 7 };
 
 typedef struct {
     const sd_source *const *sources; /* the model first, then what it includes */
     uint32_t source_count;
     const sd_construct *constructs;
-    /* State i is constructs[i] and the initial state is the root. A label says how the target serves the source:
-     * "declares", "from", "to", "body", "then", "else", "operand", "calls", ... */
+    /* State i is constructs[i] and the initial state is the root. A label says how the target serves the source. */
     const struct sd_lts *graph;
+    const sd_clause *clauses; /* in the order in which a rule has them */
+    uint32_t clause_count;
 } sd_syntax;
+
+/* A named process goes from one named location to another. Its own variables are called "process.name". */
+typedef struct {
+    const char *process, *from, *to;
+} sd_location_change;
 
 /* The constructs that took part in a transition: both rules of a rendezvous, a prefix and the guards above it.
  * The first is the one whose line stands for the transition. */
@@ -51,6 +94,8 @@ typedef struct {
     const char *rule; /* for a person: "P_0.q3.q3", "Push: if", "Pop: hidden pop.0.1" */
     const uint32_t *constructs;
     uint32_t count;
+    const sd_location_change *locations; /* of each participant, if `rule` says no more than these; else none */
+    uint32_t location_count;
 } sd_origin;
 
 #endif

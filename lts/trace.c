@@ -9,12 +9,15 @@ static sd_status describe_step(sd_arena *arena, const sd_lts *lts, uint32_t from
             SD_TRY(SD_PUSH(arena, changes,
                            (sd_assignment){attribute->name, attribute->kind, *sd_value_at(attribute, edge.target)}));
     }
+    sd_origin origin = edge.origin == SD_NONE ? (sd_origin){0} : lts->origins[edge.origin];
     *out = (sd_step){.label = lts->labels[edge.label],
                      .state = edge.target,
-                     .rule = edge.origin == SD_NONE ? NULL : lts->origins[edge.origin].rule,
+                     .rule = origin.rule,
                      .span = sd_lts_span(lts, e),
                      .changes = changes.at,
-                     .change_count = (uint32_t)changes.count};
+                     .change_count = (uint32_t)changes.count,
+                     .location_count = origin.location_count,
+                     .locations = origin.locations};
     return SD_OK;
 }
 

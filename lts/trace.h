@@ -17,6 +17,8 @@ typedef struct {
     sd_span span;
     const sd_assignment *changes;
     uint32_t change_count;
+    uint32_t location_count; /* as in sd_origin */
+    const sd_location_change *locations;
 } sd_step;
 
 typedef struct {

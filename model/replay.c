@@ -80,7 +80,9 @@ static sd_status make_move(replayer *p, size_t choice, sd_step *step, sd_error *
                       .rule = origin.rule,
                       .span = origin.count ? model->syntax->constructs[origin.constructs[0]].span : (sd_span){0},
                       .changes = changes.at,
-                      .change_count = (uint32_t)changes.count};
+                      .change_count = (uint32_t)changes.count,
+                      .location_count = origin.location_count,
+                      .locations = origin.locations};
     return SD_OK;
 }
 

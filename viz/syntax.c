@@ -130,7 +130,9 @@ static const char *or_empty(const char *text) {
 /* "if" for a rule of CSP#, whose name only says where it is; "byte j" for a declaration. */
 static void add_name(sd_text *text, construct_side side) {
     const char *name = or_empty(side.name), *kind = or_empty(side.kind);
-    sd_text_printf(text, "%s%s%s", kind, *name && !strstr(name, ": ") ? " " : "", strstr(name, ": ") ? "" : name);
+    sd_text_add(text, kind);
+    if (*name && !strstr(name, SD_RULE_NAME_SEPARATOR))
+        sd_text_printf(text, " %s", name);
 }
 
 /* A construct's text has a blank after every token; brackets and dots read better without. */

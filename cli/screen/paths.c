@@ -88,13 +88,13 @@ void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *tra
     sd_text text = {.arena = screen->page.arena};
     if (!step->span.source)
         return;
-    size_t length, prefix = sd_process_prefix(step);
+    size_t length;
     const char *line = sd_source_line(step->span.source, step->span.line, &length);
     for (int mentioned = 1; mentioned >= 0; mentioned--) {
         for (const sd_attribute *a = lts->attributes;
              a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {
             const sd_value *value = sd_value_at(a, sd_screen_state(screen, side, trace, index));
-            const char *name = a->name + (strncmp(a->name, step->label, prefix) == 0 ? prefix : 0);
+            const char *name = sd_name_within(step, a->name);
             if (a->kind != SD_CONTROL && (a->kind != SD_COUNTER || value->number) &&
                 mentions(line, length, name) == mentioned)
                 sd_add_assignment(&text, name, a->kind, value);

@@ -38,7 +38,7 @@ static sd_status compute_keys(aligner *a, uint32_t side, uint32_t i) {
     keys[NAME][i] = sd_key_text(0, name);
     if (is_component(a, side, attribute)) {
         const sd_value *start = sd_value_at(attribute, a->contents->lts[side]->initial);
-        sd_control operand = {start->control.constructs, SD_MIN(start->control.count, 1), NULL};
+        sd_control operand = {start->control.constructs, .count = SD_MIN(start->control.count, 1)};
         keys[PLACE][i] = sd_control_key(&a->vocabulary, side, start->control);
         keys[OPERAND][i] = sd_control_key(&a->vocabulary, side, operand);
         return sd_term_key(&a->vocabulary, side, start->text, &keys[TERM][i]);

@@ -71,7 +71,7 @@ sd_status sd_vocabulary_new(sd_arena *arena, const sd_versions *versions, sd_ove
 sd_status sd_term_key(const sd_vocabulary *vocabulary, uint32_t side, const char *text, uint64_t *out) {
     SD_SCRATCH(scratch);
     if (text && side == SD_OLD && vocabulary->versions)
-        SD_TRY(sd_versions_respell(&scratch, vocabulary->versions, text, &text));
+        SD_TRY(sd_versions_rename(&scratch, vocabulary->versions, text, &text));
     else if (text && side == SD_OLD)
         SD_TRY(sd_overrides_apply(&scratch, vocabulary->overrides, text, &text));
     *out = sd_key_text(0, text);
@@ -85,7 +85,7 @@ static uint32_t look_through(const sd_versions *v, uint32_t side, uint32_t const
     if (v->side[side].nodes[construct].is->role != SD_ROLE_PROCESS || v->pairs.partner[side][construct] != SD_NONE)
         return construct;
     for (SD_EACH_EDGE(e, graph, construct))
-        if (strcmp(graph->labels[graph->edges[e].label], "body") == 0)
+        if (strcmp(graph->labels[graph->edges[e].label], SD_LINK_BODY) == 0)
             return graph->edges[e].target;
     return construct;
 }
@@ -119,7 +119,7 @@ static const char *symbol_value(const sd_vocabulary *vocabulary, uint32_t side, 
     const sd_ids *symbols = &vocabulary->symbols[side][variable];
     for (size_t i = 0; i < symbols->count; i++)
         if (symbols->at[i] == constant)
-            return sd_constant_value(&vocabulary->versions->side[side].nodes[constant]);
+            return vocabulary->versions->side[side].nodes[constant].is->value;
     return NULL;
 }
 
@@ -138,7 +138,7 @@ static sd_status find_renumberings(sd_arena *arena, const sd_vocabulary *vocabul
         return SD_OK;
     const sd_ids *symbols = &vocabulary->symbols[SD_OLD][old_place.constructs[0]];
     for (size_t i = 0; i < symbols->count; i++) {
-        const char *before = sd_constant_value(&v->side[SD_OLD].nodes[symbols->at[i]]);
+        const char *before = v->side[SD_OLD].nodes[symbols->at[i]].is->value;
         const char *after =
             symbol_value(vocabulary, SD_NEW, new_place.constructs[0], v->pairs.partner[SD_OLD][symbols->at[i]]);
         if (after && strcmp(before, after) != 0)
@@ -210,8 +210,7 @@ static void merge_finished(const sd_shared_attribute *shared, uint32_t *const co
     uint32_t finished = SD_NONE;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         for (uint32_t i = 0; i < shared->attribute[side]->value_count; i++) {
-            const char *text = shared->attribute[side]->values[i].text;
-            if (!text || (strcmp(text, "Skip") != 0 && strcmp(text, "Stop") != 0))
+            if (!shared->attribute[side]->values[i].control.finished)
                 continue;
             finished = finished == SD_NONE ? codes[side][i] : finished;
             codes[side][i] = finished;

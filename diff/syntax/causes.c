@@ -1,5 +1,4 @@
-/* Ties each construct to the edit that would explain a difference at it. */
-#include "diff/syntax/edits.h"
+#include "diff/syntax/causes.h"
 
 #include "base/text.h"
 
@@ -9,10 +8,10 @@ typedef struct {
     const sd_versions *versions;
     uint32_t *const *group_of;
     sd_cause *const *causes;
-} inquiry;
+} cause_finder;
 
 /* Follows constants that are defined by others down to the one that was edited. */
-static uint32_t group_behind(const inquiry *q, uint32_t side, uint32_t i) {
+static uint32_t underlying_group(const cause_finder *q, uint32_t side, uint32_t i) {
     for (int step = 0; i != SD_NONE && step < LONGEST_DEFINITION_CHAIN; step++) {
         if (q->group_of[side][i] != SD_NONE)
             return q->group_of[side][i];
@@ -21,40 +20,41 @@ static uint32_t group_behind(const inquiry *q, uint32_t side, uint32_t i) {
     return SD_NONE;
 }
 
-/* A variable with another start or size, or a channel with another capacity. An array that merely follows a
- * constant has only grown or shrunk, which makes nothing happen. */
-static bool acts_otherwise(const inquiry *q, uint32_t side, uint32_t declaration) {
+/* A variable with another initial value or size, or a channel with another capacity. An array whose size only follows
+ * an edited constant does not count, since its size alone causes no step. */
+static bool changes_behaviour(const cause_finder *q, uint32_t side, uint32_t declaration) {
     if (declaration == SD_NONE || q->versions->change[side][declaration] != SD_CHANGED)
         return false;
     const sd_construct *c = q->versions->side[side].nodes[declaration].is;
-    bool follows = q->group_of[side][declaration] == SD_NONE && strchr(c->text, '[');
+    bool follows = q->group_of[side][declaration] == SD_NONE && c->traits & SD_TRAIT_ARRAY;
     return c->role == SD_ROLE_CHANNEL || (c->role == SD_ROLE_VARIABLE && !follows);
 }
 
-static sd_cause own_cause(const inquiry *q, uint32_t side, uint32_t i) {
+static sd_cause own_cause(const cause_finder *q, uint32_t side, uint32_t i) {
     if (q->group_of[side][i] != SD_NONE)
         return (sd_cause){SD_EDITED, side, i, q->group_of[side][i]};
     if (q->versions->change[side][i] != SD_SAME)
-        return (sd_cause){SD_INDIRECT, side, i, group_behind(q, side, i)};
+        return (sd_cause){SD_INDIRECT, side, i, underlying_group(q, side, i)};
     sd_lexemes text = q->versions->side[side].nodes[i].text;
     for (uint32_t t = 0; t < text.count; t++)
-        if (acts_otherwise(q, side, text.at[t].declaration))
-            return (sd_cause){SD_INDIRECT, side, text.at[t].declaration, group_behind(q, side, text.at[t].declaration)};
+        if (changes_behaviour(q, side, text.at[t].declaration))
+            return (sd_cause){SD_INDIRECT, side, text.at[t].declaration,
+                              underlying_group(q, side, text.at[t].declaration)};
     return (sd_cause){SD_UNTOUCHED, side, i, SD_NONE};
 }
 
 /* Blames an edited construct for its neighbour's transitions, in both versions, if nothing else explains those. */
-static void implicate(const inquiry *q, uint32_t side, uint32_t edited, uint32_t neighbour) {
+static void blame_neighbour(const cause_finder *q, uint32_t side, uint32_t edited, uint32_t neighbour) {
     uint32_t both[SD_SIDES];
     both[side] = neighbour;
     both[sd_other_side(side)] = q->versions->pairs.partner[side][neighbour];
     for (uint32_t s = 0; s < SD_SIDES; s++)
         if (both[s] != SD_NONE && q->causes[s][both[s]].involvement == SD_UNTOUCHED)
-            q->causes[s][both[s]] = (sd_cause){SD_BESIDE, side, edited, q->causes[side][edited].group};
+            q->causes[s][both[s]] = (sd_cause){SD_ADJACENT, side, edited, q->causes[side][edited].group};
 }
 
 /* Whether a step that leads to this construct ends somewhere else than it did: the terms there do not correspond. */
-static bool diverts(const inquiry *q, uint32_t side, uint32_t i) {
+static bool changes_target(const cause_finder *q, uint32_t side, uint32_t i) {
     const sd_versions *v = q->versions;
     const sd_outline_node *node = &v->side[side].nodes[i];
     if (v->change[side][i] != SD_CHANGED)
@@ -63,44 +63,44 @@ static bool diverts(const inquiry *q, uint32_t side, uint32_t i) {
     return v->moved[side][i] || node->links.count || strcmp(node->is->kind, partner->is->kind) != 0;
 }
 
-/* A new guard takes transitions from the rule below it, which only the side without the guard still has; and a step
- * may lead to something new. */
-static void implicate_neighbours(const inquiry *q, uint32_t side) {
+/* A new guard removes transitions of the rule below it, so they are seen only on the side without the guard. And an
+ * unedited step may lead to an edited construct. */
+static void blame_neighbours(const cause_finder *q, uint32_t side) {
     const sd_outline *o = &q->versions->side[side];
-    for (size_t k = 0; k < o->descent.count; k++) {
-        uint32_t child = o->descent.at[k], parent = o->nodes[child].parent;
+    for (size_t k = 0; k < o->top_down.count; k++) {
+        uint32_t child = o->top_down.at[k], parent = o->nodes[child].parent;
         if (o->nodes[parent].is->role != SD_ROLE_RULE)
             continue;
         if (q->versions->pairs.partner[side][parent] == SD_NONE)
-            implicate(q, side, parent, child);
-        if (diverts(q, side, child))
-            implicate(q, side, child, parent);
+            blame_neighbour(q, side, parent, child);
+        if (changes_target(q, side, child))
+            blame_neighbour(q, side, child, parent);
     }
 }
 
 sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t *const group_of[SD_SIDES],
                          sd_causes *causes) {
     *causes = (sd_causes){.versions = versions};
-    inquiry q = {versions, group_of, causes->of};
+    cause_finder q = {versions, group_of, causes->of};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         SD_TRY(SD_NEW(arena, causes->of[side], versions->side[side].count));
         for (uint32_t i = 0; i < versions->side[side].count; i++)
             causes->of[side][i] = own_cause(&q, side, i);
     }
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        implicate_neighbours(&q, side);
+        blame_neighbours(&q, side);
     return SD_OK;
 }
 
-/* Of the nearest that differs among an operand and the compositions around it. */
+/* The cause of the nearest construct that differs, among an operand and the compositions around it. */
 static sd_cause operand_cause(const sd_causes *causes, uint32_t side, uint32_t rule) {
     const sd_outline_node *nodes = causes->versions->side[side].nodes;
     for (bool composed = false; nodes[rule].parent != SD_NONE; rule = nodes[rule].parent) {
-        bool goes_on = sd_starts_with(nodes[nodes[rule].parent].is->kind, "||");
-        composed |= goes_on;
+        bool in_composition = sd_has_trait(&nodes[nodes[rule].parent], SD_TRAIT_COMPOSITION);
+        composed |= in_composition;
         if (composed && causes->versions->change[side][rule] != SD_SAME)
             return causes->of[side][rule];
-        if (!goes_on)
+        if (!in_composition)
             break;
     }
     return (sd_cause){SD_UNTOUCHED, side, SD_NONE, SD_NONE};
@@ -122,7 +122,7 @@ static bool schedules(const sd_versions *v, uint32_t side, uint32_t i) {
     const sd_construct *c = v->side[side].nodes[i].is;
     if (c->role == SD_ROLE_LOCATION)
         return v->change[side][i] == SD_CHANGED;
-    return !strcmp(c->kind, "\\") || !strcmp(c->kind, "||") || !strcmp(c->kind, "<>") || !strcmp(c->kind, "atomic");
+    return c->traits & SD_TRAIT_SCHEDULES;
 }
 
 sd_cause sd_cause_of_scheduling(const sd_causes *causes) {

@@ -2,6 +2,7 @@
 #include "diff/syntax/edits.h"
 
 #include "base/sets.h"
+#include "diff/syntax/wording.h"
 
 #include <stdlib.h>
 
@@ -17,20 +18,10 @@ typedef struct {
     uint32_t *piece_of[SD_SIDES]; /* by construct, or SD_NONE */
     uint32_t *sets;               /* of pieces */
     SD_VEC(line_index) indices;
-} editor;
+} edit_finder;
 
-uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t construct) {
-    const sd_outline_node *nodes = versions->side[side].nodes;
-    for (uint32_t t = 0; t < nodes[construct].written.count; t++) {
-        uint32_t used = nodes[construct].written.at[t].declaration;
-        if (used != SD_NONE && used != construct && nodes[used].is->role == SD_ROLE_CONSTANT &&
-            versions->change[side][used] == SD_CHANGED)
-            return used;
-    }
-    return SD_NONE;
-}
-
-/* Some constructs come and go only with their uses, and some differ only because a constant does. */
+/* Events, parameters and constants appear and disappear with their uses, which are the real edits. A construct that
+ * differs only because a constant does was not edited either. */
 static bool is_edited(const sd_versions *v, uint32_t side, uint32_t i) {
     const sd_outline_node *node = &v->side[side].nodes[i];
     sd_role role = node->is->role;
@@ -41,11 +32,11 @@ static bool is_edited(const sd_versions *v, uint32_t side, uint32_t i) {
     uint32_t other = sd_other_side(side);
     const sd_outline_node *partner = &v->side[other].nodes[v->pairs.partner[side][i]];
     return v->moved[side][i] || sd_edited_constant(v, side, i) == SD_NONE ||
-           sd_node_key(v, side, node, node->written, SD_STRICTLY) !=
-               sd_node_key(v, other, partner, partner->written, SD_STRICTLY);
+           sd_node_key(v, side, node, node->written, SD_EXACT_NAMES) !=
+               sd_node_key(v, other, partner, partner->written, SD_EXACT_NAMES);
 }
 
-static sd_status add_piece(editor *e, uint32_t side, uint32_t i) {
+static sd_status add_piece(edit_finder *e, uint32_t side, uint32_t i) {
     if (e->piece_of[side][i] != SD_NONE || !is_edited(e->versions, side, i))
         return SD_OK;
     sd_piece piece;
@@ -58,7 +49,7 @@ static sd_status add_piece(editor *e, uint32_t side, uint32_t i) {
 }
 
 /* Processes come first and then each rule after its parent, so that an edit's first piece is its top. */
-static sd_status find_pieces(editor *e) {
+static sd_status find_pieces(edit_finder *e) {
     for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(sd_new_nones(e->scratch, e->versions->side[side].count, &e->piece_of[side]));
     for (int processes = 1; processes >= 0; processes--)
@@ -69,8 +60,8 @@ static sd_status find_pieces(editor *e) {
                     SD_TRY(add_piece(e, side, i));
             }
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        for (size_t i = 0; i < e->versions->side[side].descent.count; i++)
-            SD_TRY(add_piece(e, side, e->versions->side[side].descent.at[i]));
+        for (size_t i = 0; i < e->versions->side[side].top_down.count; i++)
+            SD_TRY(add_piece(e, side, e->versions->side[side].top_down.at[i]));
     return SD_OK;
 }
 
@@ -95,7 +86,7 @@ static bool goes_with_parent(const sd_versions *v, uint32_t side, uint32_t i) {
            (own.line <= above.last_line + 1 && above.line <= own.last_line + 1);
 }
 
-static void join_pieces(editor *e, uint32_t side) {
+static void join_pieces(edit_finder *e, uint32_t side) {
     const sd_outline *o = &e->versions->side[side];
     for (uint32_t i = 0; i < o->count; i++) {
         uint32_t above = o->nodes[i].parent;
@@ -108,7 +99,7 @@ static void join_pieces(editor *e, uint32_t side) {
     }
 }
 
-static sd_status index_lines(editor *e, const sd_source *source, const line_index **out) {
+static sd_status index_lines(edit_finder *e, const sd_source *source, const line_index **out) {
     for (size_t i = 0; i < e->indices.count; i++) {
         *out = &e->indices.at[i];
         if ((*out)->source == source)
@@ -123,7 +114,7 @@ static sd_status index_lines(editor *e, const sd_source *source, const line_inde
     return SD_OK;
 }
 
-static sd_status quote(editor *e, sd_span span, const char **out) {
+static sd_status quote(edit_finder *e, sd_span span, const char **out) {
     const line_index *index;
     if (!span.source || !span.line)
         return SD_OK;
@@ -168,7 +159,7 @@ static void show_neighbours(const sd_versions *v, uint32_t side, uint32_t i, sd_
             show_against(v, side, o->syntax->graph->edges[e].target, edit);
 }
 
-static sd_status locate(editor *e, const sd_piece *pieces, size_t count, sd_edit *edit) {
+static sd_status locate(edit_finder *e, const sd_piece *pieces, size_t count, sd_edit *edit) {
     const sd_versions *v = e->versions;
     for (uint32_t side = 0; side < SD_SIDES; side++)
         for (size_t p = 0; p < count; p++) {
@@ -193,13 +184,13 @@ static int by_set(const void *first, const void *second) {
     return a->set != b->set ? (a->set < b->set ? -1 : 1) : (a->piece < b->piece ? -1 : 1);
 }
 
-static sd_status add_edit(editor *e, const sd_piece *pieces, size_t count, sd_interner *groups,
+static sd_status add_edit(edit_finder *e, const sd_piece *pieces, size_t count, sd_interner *groups,
                           uint32_t *const group_of[SD_SIDES], sd_diff *diff) {
     sd_edit edit = {0};
-    uint64_t likeness;
+    uint64_t similarity_key;
     SD_TRY(locate(e, pieces, count, &edit));
-    SD_TRY(sd_edit_describe(e->arena, e->versions, pieces, count, &edit.what, &likeness));
-    SD_TRY(sd_intern(groups, &likeness, sizeof likeness, &edit.group));
+    SD_TRY(sd_edit_describe(e->arena, e->versions, pieces, count, &edit.what, &similarity_key));
+    SD_TRY(sd_intern(groups, &similarity_key, sizeof similarity_key, &edit.group));
     for (size_t p = 0; p < count; p++)
         for (uint32_t side = 0; side < SD_SIDES; side++)
             if (pieces[p].construct[side] != SD_NONE)
@@ -207,7 +198,7 @@ static sd_status add_edit(editor *e, const sd_piece *pieces, size_t count, sd_in
     return SD_PUSH(e->arena, diff->edits, edit);
 }
 
-static sd_status add_edits(editor *e, uint32_t *const group_of[SD_SIDES], sd_diff *diff) {
+static sd_status add_edits(edit_finder *e, uint32_t *const group_of[SD_SIDES], sd_diff *diff) {
     uint32_t count = (uint32_t)e->pieces.count;
     sd_interner groups = {.arena = e->scratch};
     member *members;
@@ -227,7 +218,7 @@ static sd_status add_edits(editor *e, uint32_t *const group_of[SD_SIDES], sd_dif
 
 sd_status sd_edits_find(sd_arena *arena, sd_arena *scratch, const sd_versions *versions, sd_diff *diff,
                         sd_causes *causes) {
-    editor e = {.arena = arena, .scratch = scratch, .versions = versions};
+    edit_finder e = {.arena = arena, .scratch = scratch, .versions = versions};
     uint32_t *group_of[SD_SIDES];
     SD_TRY(find_pieces(&e));
     SD_TRY(sd_sets_new(scratch, (uint32_t)e.pieces.count, &e.sets));

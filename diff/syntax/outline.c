@@ -19,27 +19,28 @@ sd_status sd_outline_full_name(sd_arena *arena, const sd_outline *outline, uint3
     return c->owner == SD_NONE ? SD_OK : sd_format(arena, out, "%s.%s", constructs[c->owner].name, c->name);
 }
 
-/* A location or an event may have the name of a variable, a channel or a process. */
-static bool is_apart(sd_role role) {
+/* Locations and events have a name space of their own: one may be called as a variable, a channel or a process is. */
+static bool is_control_name(sd_role role) {
     return role == SD_ROLE_LOCATION || role == SD_ROLE_EVENT;
 }
 
-static uint64_t scoped_name(uint32_t scope, bool apart, const char *name, size_t length) {
-    return sd_hash_next(sd_hash_bytes(name, length) + apart, scope);
+static uint64_t scoped_name(uint32_t scope, bool is_control, const char *name, size_t length) {
+    return sd_hash_next(sd_hash_bytes(name, length) + is_control, scope);
 }
 
-static uint32_t look_up(const sd_outline *outline, uint32_t scope, bool apart, sd_lexeme word) {
-    uint64_t key = scoped_name(scope, apart, word.at, word.length);
+static uint32_t look_up(const sd_outline *outline, uint32_t scope, bool is_control, sd_lexeme word) {
+    uint64_t key = scoped_name(scope, is_control, word.at, word.length);
     uint32_t id = sd_interner_find(&outline->scoped_names, &key, sizeof key);
     return id == SD_NONE ? SD_NONE : outline->declarations.at[id];
 }
 
 static uint32_t resolve(const sd_scanner *scanner, sd_lexeme word) {
     uint32_t scopes[] = {scanner->qualified ? scanner->qualifier : scanner->owner, scanner->owner, SD_NONE};
-    bool apart = scanner->qualified || scanner->in_head;
+    bool is_control = scanner->qualified || scanner->in_head;
     uint32_t found = SD_NONE;
     for (size_t i = 0; found == SD_NONE && i < 2 * SD_LENGTH(scopes); i++)
-        found = look_up(scanner->outline, scopes[i % SD_LENGTH(scopes)], i < SD_LENGTH(scopes) ? apart : !apart, word);
+        found = look_up(scanner->outline, scopes[i % SD_LENGTH(scopes)],
+                        i < SD_LENGTH(scopes) ? is_control : !is_control, word);
     return found;
 }
 
@@ -75,7 +76,7 @@ bool sd_scan(sd_scanner *scanner, sd_lexeme *out) {
 static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overrides *overrides, uint32_t i) {
     sd_outline_node *node = &o->nodes[i];
     const sd_construct *c = node->is;
-    uint64_t key = scoped_name(c->owner, is_apart(c->role), c->name, strlen(c->name));
+    uint64_t key = scoped_name(c->owner, is_control_name(c->role), c->name, strlen(c->name));
     uint32_t id;
     SD_TRY(sd_intern(&o->scoped_names, &key, sizeof key, &id));
     if (id == o->declarations.count)
@@ -86,7 +87,7 @@ static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overr
     const char *full, *renamed;
     SD_TRY(sd_outline_full_name(arena, o, i, &full));
     bool by_its_process = c->owner != SD_NONE && sd_overrides_mention(overrides, side, o->nodes[c->owner].is->name);
-    node->settled = sd_overrides_mention(overrides, side, by_its_process ? c->name : full);
+    node->renamed_by_user = sd_overrides_mention(overrides, side, by_its_process ? c->name : full);
     if (side == SD_OLD) {
         SD_TRY(sd_overrides_apply(arena, overrides, full, &renamed));
         node->name = strrchr(renamed, '.') ? strrchr(renamed, '.') + 1 : renamed;
@@ -97,8 +98,7 @@ static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overr
 static sd_status tokenise(sd_arena *arena, const sd_outline *o, uint32_t i, const char *text, sd_lexemes *out) {
     const sd_construct *c = o->nodes[i].is;
     sd_scanner scanner = {.outline = o, .rest = text ? text : "", .owner = c->role == SD_ROLE_PROCESS ? i : c->owner};
-    scanner.in_head =
-        c->role == SD_ROLE_PROCESS || strcmp(c->kind, "transition") == 0 || strcmp(c->kind, "prefix") == 0;
+    scanner.in_head = c->traits & SD_TRAIT_NAMES_CONTROL;
     SD_VEC(sd_lexeme) tokens = {0};
     for (sd_lexeme token; sd_scan(&scanner, &token);)
         SD_TRY(SD_PUSH(arena, tokens, token));
@@ -130,7 +130,7 @@ static sd_status find_links(sd_arena *arena, sd_outline *o) {
         for (SD_EACH_EDGE(e, graph, s)) {
             uint32_t target = graph->edges[e].target;
             const char *label = graph->labels[graph->edges[e].label];
-            if (strcmp(label, "from") == 0 || strcmp(label, "to") == 0 || strcmp(label, "calls") == 0)
+            if (strcmp(label, SD_LINK_FROM) == 0 || strcmp(label, SD_LINK_TO) == 0 || strcmp(label, SD_LINK_CALLS) == 0)
                 links[count++] = (link){s, {label, (uint32_t)strlen(label), target}};
         }
     }
@@ -144,7 +144,7 @@ static sd_status find_links(sd_arena *arena, sd_outline *o) {
     return SD_OK;
 }
 
-static sd_status adopt_children(sd_arena *arena, sd_outline *o, uint32_t parent) {
+static sd_status set_children(sd_arena *arena, sd_outline *o, uint32_t parent) {
     const sd_lts *graph = o->syntax->graph;
     for (SD_EACH_EDGE(e, graph, parent)) {
         sd_outline_node *child = &o->nodes[graph->edges[e].target];
@@ -152,7 +152,7 @@ static sd_status adopt_children(sd_arena *arena, sd_outline *o, uint32_t parent)
             continue;
         child->parent = parent;
         child->branch = graph->labels[graph->edges[e].label];
-        SD_TRY(SD_PUSH(arena, o->descent, graph->edges[e].target));
+        SD_TRY(SD_PUSH(arena, o->top_down, graph->edges[e].target));
     }
     return SD_OK;
 }
@@ -173,9 +173,9 @@ sd_status sd_outline_new(sd_arena *arena, const sd_syntax *syntax, uint32_t side
         if (node->is->written)
             SD_TRY(tokenise(arena, out, i, node->is->written, &node->written));
         if (node->is->role != SD_ROLE_RULE)
-            SD_TRY(adopt_children(arena, out, i));
+            SD_TRY(set_children(arena, out, i));
     }
-    for (size_t i = 0; i < out->descent.count; i++)
-        SD_TRY(adopt_children(arena, out, out->descent.at[i]));
+    for (size_t i = 0; i < out->top_down.count; i++)
+        SD_TRY(set_children(arena, out, out->top_down.at[i]));
     return find_links(arena, out);
 }

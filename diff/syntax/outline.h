@@ -1,4 +1,4 @@
-/* One side's syntax made ready for comparing: texts cut into tokens, names resolved, and rules hung in a tree. */
+/* One side's syntax, prepared for comparing: its texts as tokens with their names resolved, and its rules as a tree. */
 #ifndef SD_DIFF_SYNTAX_OUTLINE_H
 #define SD_DIFF_SYNTAX_OUTLINE_H
 
@@ -19,20 +19,20 @@ typedef struct {
 
 typedef struct {
     const sd_construct *is;
-    const char *name; /* of a declaration, after the user's renames */
-    bool settled;     /* by one of those */
+    const char *name;     /* of a declaration, after the user's renames */
+    bool renamed_by_user; /* a --rename names it, so no other rename is sought */
     sd_lexemes text, written;
-    /* The declarations that the graph ties it to, each spelt as its edge is labelled: "from", "to", "calls". */
+    /* The declarations that it leaves, enters or calls. Each token is spelt as the label of that edge. */
     sd_lexemes links;
     uint32_t parent;    /* of a rule; else SD_NONE */
-    const char *branch; /* how it serves its parent */
+    const char *branch; /* the label of the edge from its parent */
 } sd_outline_node;
 
 typedef struct {
     const sd_syntax *syntax;
     sd_outline_node *nodes; /* by construct */
     uint32_t count;
-    sd_ids descent; /* the rules that have a parent, each after it */
+    sd_ids top_down; /* the rules that have a parent, each after it */
     sd_interner scoped_names;
     sd_ids declarations; /* by scoped name */
 } sd_outline;
@@ -45,7 +45,7 @@ typedef struct {
     const sd_outline *outline;
     const char *rest;
     uint32_t owner; /* the process whose names hide the global ones, or SD_NONE */
-    bool in_head;   /* where a location or an event is expected: "a -> b" of a transition, or a prefix's first word */
+    bool in_head;   /* a location or an event is expected here (SD_TRAIT_NAMES_CONTROL) */
     /* After "P." or "P.a." comes a name of P's, wherever it stands. */
     bool qualified;
     uint32_t qualifier;
@@ -58,21 +58,12 @@ static inline bool sd_lexeme_is(sd_lexeme token, const char *text) {
     return strlen(text) == token.length && memcmp(token.at, text, token.length) == 0;
 }
 
-/* Whether a rule is a CSP# prefix, which starts with an event or a channel. */
-static inline bool sd_is_prefix(const sd_outline_node *node) {
-    const char *kind = node->is->kind;
-    return strcmp(kind, "prefix") == 0 || strcmp(kind, "input") == 0 || strcmp(kind, "output") == 0;
+static inline bool sd_has_trait(const sd_outline_node *node, uint32_t trait) {
+    return node->is->traits & trait;
 }
 
 static inline bool sd_is_declaration(const sd_outline_node *node) {
     return node->is->role != SD_ROLE_RULE && node->is->role != SD_ROLE_MODEL;
-}
-
-/* A constant's text without the "byte =" that a typed one starts with. */
-static inline const char *sd_constant_value(const sd_outline_node *node) {
-    const sd_lexeme *text = node->text.at;
-    bool typed = node->text.count > 2 && text[0].declaration == SD_NONE && sd_lexeme_is(text[1], "=");
-    return typed ? text[2].at : node->is->text;
 }
 
 /* "variable", "process", ... */

@@ -1,5 +1,6 @@
-/* A declaration was renamed if another stands in its place in most of the constructs that mention either. */
-#include "diff/syntax/versions.h"
+/* A declaration counts as renamed to another if the other takes its position in most of the constructs that mention
+ * either. Each pair of constructs votes. */
+#include "diff/syntax/renames.h"
 
 /* A vote weighs double where nothing else differs, and a rename needs more than half of the weight there can be. */
 enum { WEAK = 1, STRONG = 2 };
@@ -10,63 +11,64 @@ enum { OWNER, LINKS, TEXT, WRITTEN, LISTS };
 typedef struct {
     sd_arena *arena;
     sd_versions *versions;
-    uint32_t *mentions[SD_SIDES]; /* by declaration */
-    uint64_t *vicinity[SD_SIDES]; /* by construct: a blurred key of it and its children */
-    sd_ids singles[SD_SIDES];     /* of the list at hand */
-    sd_interner candidates;       /* pairs of declarations */
-    sd_ids votes;                 /* by candidate */
-} election;
+    uint32_t *mentions[SD_SIDES];      /* by declaration */
+    uint64_t *neighbourhood[SD_SIDES]; /* by construct: a key of it and its children, with wildcard names */
+    sd_ids unpaired[SD_SIDES];         /* of the list at hand */
+    sd_interner candidates;            /* pairs of declarations */
+    sd_ids votes;                      /* by candidate */
+} voting;
 
-static bool is_single(const sd_versions *v, uint32_t side, uint32_t declaration) {
+static bool is_unpaired(const sd_versions *v, uint32_t side, uint32_t declaration) {
     return declaration != SD_NONE && v->pairs.partner[side][declaration] == SD_NONE &&
-           !v->side[side].nodes[declaration].settled;
+           !v->side[side].nodes[declaration].renamed_by_user;
 }
 
 /* The declarations without a partner in one of a construct's lists. */
-static sd_status list_singles(election *e, uint32_t side, uint32_t i, int list) {
+static sd_status list_unpaired(voting *e, uint32_t side, uint32_t i, int list) {
     const sd_outline *o = &e->versions->side[side];
     const sd_outline_node *node = &o->nodes[i];
     sd_lexeme owner = {.declaration = node->is->role == SD_ROLE_RULE ? node->is->owner : SD_NONE};
     sd_lexemes tokens = (sd_lexemes[LISTS]){{&owner, 1}, node->links, node->text, node->written}[list];
-    e->singles[side].count = 0;
+    e->unpaired[side].count = 0;
     for (uint32_t t = 0; t < tokens.count; t++) {
         uint32_t declaration = tokens.at[t].declaration;
-        if (is_single(e->versions, side, declaration) &&
+        if (is_unpaired(e->versions, side, declaration) &&
             (list == WRITTEN) == (o->nodes[declaration].is->role == SD_ROLE_CONSTANT))
-            SD_TRY(SD_PUSH(e->arena, e->singles[side], declaration));
+            SD_TRY(SD_PUSH(e->arena, e->unpaired[side], declaration));
     }
     return SD_OK;
 }
 
-static sd_status prepare(election *e, uint32_t side) {
+static sd_status prepare(voting *e, uint32_t side) {
     const sd_outline *o = &e->versions->side[side];
     SD_TRY(SD_NEW(e->arena, e->mentions[side], o->count));
-    SD_TRY(SD_NEW(e->arena, e->vicinity[side], o->count));
+    SD_TRY(SD_NEW(e->arena, e->neighbourhood[side], o->count));
     for (uint32_t i = 0; i < o->count; i++) {
         const sd_outline_node *node = &o->nodes[i];
         /* What is written stays as it was when a constant is renamed and given another value. */
-        uint64_t key = sd_node_key(e->versions, side, node, node->written, SD_BLURRED);
-        e->vicinity[side][i] += key;
+        uint64_t key = sd_node_key(e->versions, side, node, node->written, SD_WILDCARD_NAMES);
+        e->neighbourhood[side][i] += key;
         if (node->parent != SD_NONE && o->nodes[node->parent].is->role == SD_ROLE_RULE)
-            e->vicinity[side][node->parent] += sd_mix(key);
-        /* A macro without a partner may be waiting for this very rename. */
+            e->neighbourhood[side][node->parent] += sd_mix(key);
+        /* A macro without a partner may lack one only because of this rename, so its mentions do not count. */
         bool counts = node->is->role == SD_ROLE_RULE || e->versions->pairs.partner[side][i] != SD_NONE;
         for (int list = 0; counts && list < LISTS; list++) {
-            SD_TRY(list_singles(e, side, i, list));
-            for (size_t k = 0; k < e->singles[side].count; k++)
-                e->mentions[side][e->singles[side].at[k]]++;
+            SD_TRY(list_unpaired(e, side, i, list));
+            for (size_t k = 0; k < e->unpaired[side].count; k++)
+                e->mentions[side][e->unpaired[side].at[k]]++;
         }
     }
     return SD_OK;
 }
 
-static sd_status vote(election *e, uint32_t i, uint32_t j) {
-    uint32_t weight = e->vicinity[SD_OLD][i] == e->vicinity[SD_NEW][j] ? STRONG : WEAK;
+static sd_status vote(voting *e, uint32_t i, uint32_t j) {
+    uint32_t weight = e->neighbourhood[SD_OLD][i] == e->neighbourhood[SD_NEW][j] ? STRONG : WEAK;
     for (int list = 0; list < LISTS; list++) {
-        SD_TRY(list_singles(e, SD_OLD, i, list));
-        SD_TRY(list_singles(e, SD_NEW, j, list));
-        for (size_t k = 0; e->singles[SD_OLD].count == e->singles[SD_NEW].count && k < e->singles[SD_OLD].count; k++) {
-            uint32_t candidate[SD_SIDES] = {e->singles[SD_OLD].at[k], e->singles[SD_NEW].at[k]}, id;
+        SD_TRY(list_unpaired(e, SD_OLD, i, list));
+        SD_TRY(list_unpaired(e, SD_NEW, j, list));
+        for (size_t k = 0; e->unpaired[SD_OLD].count == e->unpaired[SD_NEW].count && k < e->unpaired[SD_OLD].count;
+             k++) {
+            uint32_t candidate[SD_SIDES] = {e->unpaired[SD_OLD].at[k], e->unpaired[SD_NEW].at[k]}, id;
             SD_TRY(sd_intern(&e->candidates, candidate, sizeof candidate, &id));
             if (id == e->votes.count)
                 SD_TRY(SD_PUSH(e->arena, e->votes, 0));
@@ -84,7 +86,7 @@ static uint64_t scope_key(const sd_versions *v, uint32_t side, uint32_t declarat
     return c->owner != SD_NONE && scope == SD_NONE ? SD_NO_KEY : sd_hash_next(c->role, scope);
 }
 
-static bool wins(const election *e, uint32_t id) {
+static bool wins(const voting *e, uint32_t id) {
     const uint32_t *candidate = sd_interned(&e->candidates, id);
     uint64_t scope = scope_key(e->versions, SD_OLD, candidate[SD_OLD]);
     uint32_t mentions = SD_MAX(e->mentions[SD_OLD][candidate[SD_OLD]], e->mentions[SD_NEW][candidate[SD_NEW]]);
@@ -94,11 +96,12 @@ static bool wins(const election *e, uint32_t id) {
 
 /* Where nothing mentions a declaration, there is only its own text to go by. */
 static uint64_t unused_key(const void *context, uint32_t side, uint32_t i) {
-    const election *e = context;
+    const voting *e = context;
     const sd_outline_node *node = &e->versions->side[side].nodes[i];
-    if (!sd_is_declaration(node) || node->settled || e->mentions[side][i] || !scope_key(e->versions, side, i))
+    if (!sd_is_declaration(node) || node->renamed_by_user || e->mentions[side][i] || !scope_key(e->versions, side, i))
         return SD_NO_KEY;
-    return sd_hash_next(scope_key(e->versions, side, i), sd_node_key(e->versions, side, node, node->text, SD_STRICTLY));
+    return sd_hash_next(scope_key(e->versions, side, i),
+                        sd_node_key(e->versions, side, node, node->text, SD_EXACT_NAMES));
 }
 
 static uint32_t count_pairs(const sd_pairing *pairs) {
@@ -110,7 +113,7 @@ static uint32_t count_pairs(const sd_pairing *pairs) {
 
 sd_status sd_match_renamed(sd_versions *versions, bool *found) {
     SD_SCRATCH(scratch);
-    election e = {.arena = &scratch, .versions = versions, .candidates = {.arena = &scratch}};
+    voting e = {.arena = &scratch, .versions = versions, .candidates = {.arena = &scratch}};
     for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(prepare(&e, side));
     for (uint32_t i = 0; i < versions->side[SD_OLD].count; i++)

@@ -1,9 +1,10 @@
-/* Pairs the rules of two versions. Those that a text singles out are anchors, with the declarations; from them the
- * matcher grows a matching of the two configuration graphs. */
-#include "diff/match/match.h"
-#include "diff/syntax/versions.h"
+/* Pairs the rules of two versions. Rules whose text is unique on both sides are anchors, as are the declarations. From
+ * those the matcher grows a matching of the two configuration graphs. */
+#include "diff/syntax/rules.h"
 
-/* What can be compared of a construct. A blurred name equals any other that may have been renamed. */
+#include "diff/match/match.h"
+
+/* The features by which constructs are compared. Most take a name that may have been renamed as a wildcard. */
 enum { KIND, NAME, PLAIN_TEXT, TEXT, WRITTEN, LINKS, EVENT, NODE, TREE, FEATURES };
 
 typedef struct {
@@ -22,16 +23,17 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
         of[KIND][i] = sd_key_text(node->is->role, node->is->kind);
         of[NAME][i] = sd_key_text(0, node->name);
         of[PLAIN_TEXT][i] = sd_key_text(0, node->is->text);
-        of[TEXT][i] = sd_lexemes_key(v, side, node->text, SD_BLURRED);
-        of[EVENT][i] =
-            sd_is_prefix(node) ? sd_node_key(v, side, node, (sd_lexemes){node->text.at, 1}, SD_STRICTLY) : SD_NO_KEY;
-        of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_lexemes){0}, SD_BLURRED) : SD_NO_KEY;
-        of[WRITTEN][i] = of[TREE][i] = sd_node_key(v, side, node, node->written, SD_BLURRED);
-        of[NODE][i] = sd_node_key(v, side, node, node->text, SD_BLURRED);
+        of[TEXT][i] = sd_lexemes_key(v, side, node->text, SD_WILDCARD_NAMES);
+        of[EVENT][i] = sd_has_trait(node, SD_TRAIT_ACTION)
+                           ? sd_node_key(v, side, node, (sd_lexemes){node->text.at, 1}, SD_EXACT_NAMES)
+                           : SD_NO_KEY;
+        of[LINKS][i] = node->links.count ? sd_node_key(v, side, node, (sd_lexemes){0}, SD_WILDCARD_NAMES) : SD_NO_KEY;
+        of[WRITTEN][i] = of[TREE][i] = sd_node_key(v, side, node, node->written, SD_WILDCARD_NAMES);
+        of[NODE][i] = sd_node_key(v, side, node, node->text, SD_WILDCARD_NAMES);
     }
-    for (size_t i = o->descent.count; i--;) {
-        const sd_outline_node *node = &o->nodes[o->descent.at[i]];
-        of[TREE][node->parent] += sd_key_text(of[TREE][o->descent.at[i]], node->branch);
+    for (size_t i = o->top_down.count; i--;) {
+        const sd_outline_node *node = &o->nodes[o->top_down.at[i]];
+        of[TREE][node->parent] += sd_key_text(of[TREE][o->top_down.at[i]], node->branch);
     }
     return SD_OK;
 }
@@ -39,7 +41,7 @@ static sd_status find_features(sd_arena *arena, comparison *c, uint32_t side) {
 typedef struct {
     int feature;
     bool in_any_process;
-    bool if_it_says_something; /* a bare operator such as Skip is known by its place alone */
+    bool needs_text; /* a bare operator such as Skip is identified by its position alone */
 } anchoring;
 
 typedef struct {
@@ -54,9 +56,9 @@ static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     uint64_t *const *of = pass->comparison->features[side];
     uint64_t key = of[pass->by.feature][i];
     bool is_leaf = of[TREE][i] == of[WRITTEN][i];
-    if (node->is->role != SD_ROLE_RULE || key == SD_NO_KEY || (pass->by.if_it_says_something && !node->text.count))
+    if (node->is->role != SD_ROLE_RULE || key == SD_NO_KEY || (pass->by.needs_text && !node->text.count))
         return SD_NO_KEY;
-    /* So is a leaf of a tree, such as a reference: one that stands elsewhere is another. */
+    /* A leaf, such as a reference, is identified by its position too: the same text elsewhere is another rule. */
     if (is_leaf && node->parent != SD_NONE && v->side[side].nodes[node->parent].is->role == SD_ROLE_RULE)
         return SD_NO_KEY;
     return pass->by.in_any_process ? key : sd_hash_next(key, sd_versions_pair(v, side, node->is->owner));
@@ -116,7 +118,7 @@ static sd_status share_feature(sd_arena *arena, const comparison *c, int feature
     return SD_OK;
 }
 
-static sd_status pose(sd_arena *arena, const comparison *c, sd_match_problem *out) {
+static sd_status make_problem(sd_arena *arena, const comparison *c, sd_match_problem *out) {
     sd_interner labels = {.arena = arena};
     sd_shared_attribute *attributes;
     SD_TRY(SD_NEW(arena, attributes, FEATURES));
@@ -136,7 +138,8 @@ static sd_status pose(sd_arena *arena, const comparison *c, sd_match_problem *ou
     return SD_OK;
 }
 
-/* The matcher pairs whatever keeps an edge, but a rule becomes another only within its process, or as it is. */
+/* The matcher pairs any two nodes that keep an edge. An edited rule must stay in its process, and one that changes
+ * its process must be unedited. */
 static bool is_plausible(const comparison *c, uint32_t i, uint32_t j) {
     const sd_versions *v = c->versions;
     const sd_construct *a = v->side[SD_OLD].nodes[i].is, *b = v->side[SD_NEW].nodes[j].is;
@@ -163,9 +166,9 @@ static uint64_t orphan_key(const void *context, uint32_t side, uint32_t i) {
     return sd_hash_next(c->features[side][TREE][i], sd_versions_pair(c->versions, side, node->is->owner));
 }
 
-static bool has_single_rule(const sd_versions *v, uint32_t side) {
-    for (size_t i = 0; i < v->side[side].descent.count; i++)
-        if (v->pairs.partner[side][v->side[side].descent.at[i]] == SD_NONE)
+static bool has_unpaired_rule(const sd_versions *v, uint32_t side) {
+    for (size_t i = 0; i < v->side[side].top_down.count; i++)
+        if (v->pairs.partner[side][v->side[side].top_down.at[i]] == SD_NONE)
             return true;
     return false;
 }
@@ -181,14 +184,14 @@ sd_status sd_match_rules(sd_versions *versions) {
     }
     SD_TRY(anchor_whole_processes(&c));
     SD_TRY(anchor(&c));
-    if (!has_single_rule(versions, SD_OLD) || !has_single_rule(versions, SD_NEW))
+    if (!has_unpaired_rule(versions, SD_OLD) || !has_unpaired_rule(versions, SD_NEW))
         return SD_OK;
     sd_match_problem problem;
     sd_matching matching;
-    SD_TRY(pose(&scratch, &c, &problem));
+    SD_TRY(make_problem(&scratch, &c, &problem));
     SD_TRY(sd_match(&scratch, &problem, &matching));
-    const sd_ids *descent = &versions->side[SD_OLD].descent;
-    for (size_t i = 0; i < descent->count; i++)
-        take(&c, descent->at[i], matching.partner[SD_OLD][descent->at[i]]);
+    const sd_ids *top_down = &versions->side[SD_OLD].top_down;
+    for (size_t i = 0; i < top_down->count; i++)
+        take(&c, top_down->at[i], matching.partner[SD_OLD][top_down->at[i]]);
     return sd_pair_by_key(&versions->pairs, orphan_key, &c, SD_IF_UNIQUE);
 }

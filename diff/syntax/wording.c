@@ -1,18 +1,14 @@
-/* Says what an edit did ("guard of q3 -> q3 in P_0"), and which edits are alike. */
-#include "diff/syntax/edits.h"
+#include "diff/syntax/wording.h"
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-enum { MOST_PHRASES = 3, LONGEST_VALUE = 24, DEEPEST_LOOK = 64 };
+enum { MOST_PHRASES = 3, LONGEST_VALUE = 24, MAX_DEPTH = 64 };
 
-/* The parts of a rule, each from the token that opens it. */
-static const struct {
-    const char *opener, *name;
-} parts[] = {{"", NULL}, {"{", "program"}, {"guard", "guard"}, {"sync", "sync"}, {"effect", "effect"}};
-
-enum { PARTS = SD_LENGTH(parts) };
+/* The parts of a rule's text: its head, and then each of the language's clauses. */
+enum { PARTS = 1 + SD_MAX_CLAUSES };
 
 /* A piece, as seen from the new side if it is there. */
 typedef struct {
@@ -36,20 +32,20 @@ static const sd_construct *construct_at(const view *w, uint32_t side, uint32_t i
 static bool only_moved(const view *w) {
     const sd_outline_node *a = w->node[SD_OLD], *b = w->node[SD_NEW];
     return a && b &&
-           sd_node_key(w->versions, SD_OLD, a, a->text, SD_STRICTLY) ==
-               sd_node_key(w->versions, SD_NEW, b, b->text, SD_STRICTLY);
+           sd_node_key(w->versions, SD_OLD, a, a->text, SD_EXACT_NAMES) ==
+               sd_node_key(w->versions, SD_NEW, b, b->text, SD_EXACT_NAMES);
 }
 
-static bool is_single(const view *w, uint32_t i) {
+static bool is_unpaired(const view *w, uint32_t i) {
     return i != SD_NONE && w->versions->pairs.partner[w->side][i] == SD_NONE;
 }
 
-/* What comes or goes with something above it needs no words of its own. */
+/* A construct that was added or removed with its parent or its process needs no phrase of its own. */
 static bool is_implied(const view *w) {
     const sd_outline_node *node = w->node[w->side];
-    if (!is_single(w, w->construct))
+    if (!is_unpaired(w, w->construct))
         return false;
-    if (is_single(w, node->is->owner) || is_single(w, node->parent))
+    if (is_unpaired(w, node->is->owner) || is_unpaired(w, node->parent))
         return true;
     if (node->parent == SD_NONE)
         return false;
@@ -63,10 +59,6 @@ static uint32_t linked(const sd_outline_node *node, const char *label) {
         if (sd_lexeme_is(node->links.at[i], label))
             return node->links.at[i].declaration;
     return SD_NONE;
-}
-
-static bool is_kind(const sd_outline_node *node, const char *kind) {
-    return strcmp(node->is->kind, kind) == 0;
 }
 
 /* The first rule beneath this one, or rather the first that has no partner; or NULL. */
@@ -84,69 +76,57 @@ static const sd_outline_node *below(const view *w, uint32_t side, const sd_outli
     return found;
 }
 
-/* A CSP# rule's name without its process: "push", "c!", "Pop()", "ifa". */
-static const char *short_name(const sd_outline_node *node) {
-    const char *colon = strstr(node->is->name, ": ");
-    return colon ? colon + 2 : node->is->name;
-}
-
 /* What a process starts with, beneath its guards and operators. */
 static const char *first_step(const view *w, uint32_t side, const sd_outline_node *node) {
-    for (int depth = 0; depth < DEEPEST_LOOK && !sd_is_prefix(node) && below(w, side, node); depth++)
+    for (int depth = 0; depth < MAX_DEPTH && !sd_has_trait(node, SD_TRAIT_ACTION) && below(w, side, node); depth++)
         node = below(w, side, node);
-    return short_name(node);
+    return sd_short_rule_name(node->is->name);
 }
 
 /* "variable x", "q3 -> q3", "push", "guard of push", "ifa". */
 static void add_subject(sd_text *text, const view *w, uint32_t side) {
     const sd_outline_node *node = w->node[side];
-    uint32_t from = linked(node, "from"), to = linked(node, "to");
+    uint32_t from = linked(node, SD_LINK_FROM), to = linked(node, SD_LINK_TO);
     if (sd_is_declaration(node))
         sd_text_printf(text, "%s %s", sd_role_name(node->is->role), node->is->name);
     else if (from != SD_NONE && to != SD_NONE)
         sd_text_printf(text, "%s -> %s", construct_at(w, side, from)->name, construct_at(w, side, to)->name);
-    else if (is_kind(node, "guard"))
+    else if (sd_has_trait(node, SD_TRAIT_GUARD))
         sd_text_printf(text, "guard of %s", first_step(w, side, node));
     else
-        sd_text_add(text, short_name(node));
+        sd_text_add(text, sd_short_rule_name(node->is->name));
 }
 
 /* Equal where the subjects are, but for renames. */
 static uint64_t subject_key(const view *w, uint32_t side) {
     const sd_outline_node *node = w->node[side];
-    return sd_node_key(w->versions, side, node, (sd_lexemes){node->text.at, sd_is_prefix(node)}, SD_STRICTLY);
+    return sd_node_key(w->versions, side, node, (sd_lexemes){node->text.at, sd_has_trait(node, SD_TRAIT_ACTION)},
+                       SD_EXACT_NAMES);
 }
 
 /* Whether something that one side lacks is, or brings, a whole operand of a choice or a composition. */
 static bool is_operand(const view *w, const sd_outline_node **operation) {
     const sd_outline_node *node = w->node[w->side], *nodes = w->versions->side[w->side].nodes, *last = node;
-    for (int depth = 0; depth < DEEPEST_LOOK && below(w, w->side, last); depth++)
+    for (int depth = 0; depth < MAX_DEPTH && below(w, w->side, last); depth++)
         last = below(w, w->side, last);
-    if (!is_single(w, (uint32_t)(last - nodes)) || node->parent == SD_NONE)
+    if (!is_unpaired(w, (uint32_t)(last - nodes)) || node->parent == SD_NONE)
         return false;
     const sd_outline_node *child = below(w, w->side, node);
-    *operation = child && strcmp(child->branch, "operand") == 0 ? node : &nodes[node->parent];
-    return (*operation == node || strcmp(node->branch, "operand") == 0) &&
+    *operation = child && strcmp(child->branch, SD_LINK_OPERAND) == 0 ? node : &nodes[node->parent];
+    return (*operation == node || strcmp(node->branch, SD_LINK_OPERAND) == 0) &&
            sd_lts_degree(w->versions->side[w->side].syntax->graph, (uint32_t)(*operation - nodes)) > 1;
 }
 
 static void find_parts(const view *w, uint32_t side, uint64_t keys[PARTS]) {
+    const sd_syntax *syntax = w->versions->side[side].syntax;
     sd_lexemes tokens = w->node[side]->text;
+    assert(syntax->clause_count <= SD_MAX_CLAUSES);
     for (uint32_t t = 0, part = 0; t < tokens.count; t++) {
-        for (uint32_t p = part + 1; p < PARTS && tokens.at[t].declaration == SD_NONE; p++)
-            part = sd_lexeme_is(tokens.at[t], parts[p].opener) ? p : part;
+        for (uint32_t p = part + 1; p <= syntax->clause_count && tokens.at[t].declaration == SD_NONE; p++)
+            part = sd_lexeme_is(tokens.at[t], syntax->clauses[p - 1].opener) ? p : part;
         if (!strchr("{}", *tokens.at[t].at))
-            keys[part] = sd_hash_next(keys[part], sd_lexeme_key(w->versions, side, tokens.at[t], SD_STRICTLY));
+            keys[part] = sd_hash_next(keys[part], sd_lexeme_key(w->versions, side, tokens.at[t], SD_EXACT_NAMES));
     }
-}
-
-/* What to call the start of a rule, before any of those parts; or NULL. */
-static const char *head_name(const sd_outline_node *node) {
-    if (sd_is_prefix(node))
-        return "fields";
-    if (is_kind(node, "reference"))
-        return "arguments";
-    return sd_starts_with(node->is->kind, "if") || is_kind(node, "case") ? "condition" : NULL;
 }
 
 /* "guard and effect of ", if the difference lies in parts that have names. */
@@ -154,7 +134,7 @@ static void add_parts(sd_text *text, const view *w) {
     uint64_t keys[SD_SIDES][PARTS] = {0};
     for (uint32_t side = 0; side < SD_SIDES; side++)
         find_parts(w, side, keys[side]);
-    const char *head = head_name(w->node[SD_NEW]);
+    const char *head = w->node[SD_NEW]->is->head;
     size_t left = 0;
     for (int p = 0; p < PARTS && (head || keys[SD_OLD][0] == keys[SD_NEW][0]); p++)
         left += keys[SD_OLD][p] != keys[SD_NEW][p];
@@ -162,14 +142,17 @@ static void add_parts(sd_text *text, const view *w) {
         if (keys[SD_OLD][p] == keys[SD_NEW][p])
             continue;
         left--;
-        sd_text_printf(text, "%s%s", p ? parts[p].name : head, left > 1 ? ", " : left ? " and " : " of ");
+        sd_text_printf(text, "%s%s", p ? w->versions->side[SD_NEW].syntax->clauses[p - 1].name : head,
+                       left > 1 ? ", "
+                       : left   ? " and "
+                                : " of ");
     }
 }
 
 static void add_change(sd_text *text, const view *w) {
     sd_role role = w->node[SD_NEW]->is->role;
     if (role == SD_ROLE_CONSTANT) {
-        const char *before = sd_constant_value(w->node[SD_OLD]), *after = sd_constant_value(w->node[SD_NEW]);
+        const char *before = w->node[SD_OLD]->is->value, *after = w->node[SD_NEW]->is->value;
         add_subject(text, w, SD_NEW);
         if (strlen(before) <= LONGEST_VALUE && strlen(after) <= LONGEST_VALUE)
             sd_text_printf(text, " from %s to %s", before, after);
@@ -215,8 +198,8 @@ static uint64_t difference_key(const view *w) {
         while (texts[SD_OLD].count && texts[SD_NEW].count) {
             uint64_t keys[SD_SIDES];
             for (uint32_t side = 0; side < SD_SIDES; side++)
-                keys[side] =
-                    sd_lexeme_key(w->versions, side, texts[side].at[from_end ? texts[side].count - 1 : 0], SD_STRICTLY);
+                keys[side] = sd_lexeme_key(w->versions, side, texts[side].at[from_end ? texts[side].count - 1 : 0],
+                                           SD_EXACT_NAMES);
             if (keys[SD_OLD] != keys[SD_NEW])
                 break;
             for (uint32_t side = 0; side < SD_SIDES; side++)
@@ -237,7 +220,7 @@ static uint64_t renumbering_key(const view *w) {
         if (!w->node[side] || w->node[side]->is->role != SD_ROLE_CONSTANT)
             return SD_NO_KEY;
         char *end;
-        values[side] = (uint64_t)strtoll(sd_constant_value(w->node[side]), &end, 10);
+        values[side] = (uint64_t)strtoll(w->node[side]->is->value, &end, 10);
         if (*end)
             return SD_NO_KEY;
     }
@@ -259,11 +242,12 @@ static bool is_reworded(const view *w) {
 
 /* Whether a guard and the prefix beneath it were both edited, which reads "guard and program of push". */
 static bool shares_phrase(const view *guard, const view *next) {
-    return is_reworded(guard) && is_reworded(next) && is_kind(guard->node[SD_NEW], "guard") &&
-           sd_is_prefix(next->node[SD_NEW]) && next->node[SD_NEW]->parent == guard->construct;
+    return is_reworded(guard) && is_reworded(next) && sd_has_trait(guard->node[SD_NEW], SD_TRAIT_GUARD) &&
+           sd_has_trait(next->node[SD_NEW], SD_TRAIT_ACTION) && next->node[SD_NEW]->parent == guard->construct;
 }
 
-/* What moved beside another change did so because of it. Returns a key of what differs in the texts. */
+/* A piece that only moved, in an edit of several pieces, moved because of the others and gets no phrase. Returns a key
+ * of what differs in the texts. */
 static uint64_t add_phrases(sd_text *text, const sd_versions *versions, const sd_piece *pieces, size_t count) {
     size_t phrases = 0;
     uint64_t differences = 0;
@@ -288,15 +272,15 @@ static uint64_t add_phrases(sd_text *text, const sd_versions *versions, const sd
 }
 
 sd_status sd_edit_describe(sd_arena *arena, const sd_versions *versions, const sd_piece *pieces, size_t count,
-                           const char **what, uint64_t *likeness) {
+                           const char **what, uint64_t *similarity_key) {
     sd_text text = {.arena = arena};
     uint64_t differences = add_phrases(&text, versions, pieces, count);
     if (!text.length && !text.failed)
         add_order(&text, versions, pieces);
     view top = view_of(versions, pieces[0]);
-    *likeness = renumbering_key(&top);
-    if (*likeness == SD_NO_KEY)
-        *likeness = key_without_digits(differences, text.at, text.length);
+    *similarity_key = renumbering_key(&top);
+    if (*similarity_key == SD_NO_KEY)
+        *similarity_key = key_without_digits(differences, text.at, text.length);
     uint32_t owner = top.node[top.side]->is->owner;
     if (owner != SD_NONE)
         sd_text_printf(&text, " in %s", construct_at(&top, top.side, owner)->name);

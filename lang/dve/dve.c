@@ -20,12 +20,16 @@ static const char *label(const sd_model *model, uint32_t id) {
 static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out) {
     const sd_dve_action *action = &dve(model)->actions.at[id];
     const sd_dve_rule *rules = dve(model)->system.rules.at;
-    uint32_t *constructs, count = 0;
-    SD_TRY(SD_NEW(arena, constructs, 2));
-    constructs[count++] = rules[action->rules[0]].construct;
-    if (action->rules[1] != SD_NONE)
-        constructs[count++] = rules[action->rules[1]].construct;
-    *out = (sd_origin){label(model, action->label), constructs, count};
+    uint32_t *constructs, count = action->rules[1] == SD_NONE ? 1 : 2;
+    sd_location_change *locations;
+    SD_TRY(SD_NEW(arena, constructs, count));
+    SD_TRY(SD_NEW(arena, locations, count));
+    for (uint32_t i = 0; i < count; i++) {
+        const sd_dve_rule *rule = &rules[action->rules[i]];
+        constructs[i] = rule->construct;
+        locations[i] = (sd_location_change){rule->process->name->text, rule->from->name->text, rule->to->name->text};
+    }
+    *out = (sd_origin){label(model, action->label), constructs, count, locations, count};
     return SD_OK;
 }
 
@@ -62,13 +66,13 @@ static sd_status cell_name(sd_arena *arena, const sd_variable *variable, uint32_
 
 static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
     const sd_dve_symbol *symbol = dve(model)->system.slots.at[slot];
-    sd_reading reading = {.name = symbol->name->text, .kind = SD_DATA, .declared = {&symbol->construct, 1, NULL}};
+    sd_reading reading = {.name = symbol->name->text, .kind = SD_DATA, .declared = {&symbol->construct, .count = 1}};
     if (symbol->kind == SD_DVE_CONSTANT)
         return SD_OK;
     if (symbol->kind == SD_DVE_PROCESS) {
         const sd_dve_symbol *location = symbol->locations.at[value];
         reading.kind = SD_CONTROL;
-        reading.value = (sd_value){.text = location->name->text, .control = {&location->construct, 1, NULL}};
+        reading.value = (sd_value){.text = location->name->text, .control = {&location->construct, .count = 1}};
     } else if (symbol->kind == SD_DVE_CHANNEL) {
         const sd_tuple *held = sd_pool_at(dve(model)->buffers, (uint32_t)value);
         SD_TRY(buffer_text(arena, held, symbol->field_count, &reading.value.text));

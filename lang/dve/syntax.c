@@ -11,7 +11,7 @@ typedef struct {
     SD_VEC(sd_construct) constructs;
     sd_builder graph;
     uint32_t *last_user[2]; /* by declaration: the last rule that reads it, and that writes it */
-} drafter;
+} syntax_builder;
 
 enum { ROOT };
 
@@ -52,7 +52,7 @@ static sd_status declaration_as_written(sd_arena *arena, const sd_dve_symbol *sy
     return sd_format(arena, out, "%.*s%s", (int)strcspn(text, "[="), text, rest);
 }
 
-static sd_status add_symbol(drafter *d, sd_dve_symbol *symbol) {
+static sd_status add_symbol(syntax_builder *d, sd_dve_symbol *symbol) {
     static const sd_role roles[] = {SD_ROLE_CONSTANT, SD_ROLE_VARIABLE, SD_ROLE_CHANNEL, SD_ROLE_PROCESS,
                                     SD_ROLE_LOCATION};
     static const char *const kinds[] = {"const", "variable", "channel", "process", "state"};
@@ -73,6 +73,11 @@ static sd_status add_symbol(drafter *d, sd_dve_symbol *symbol) {
         print_data(symbol, &text);
     }
     SD_TRY(sd_text_finish(&text, &construct.text));
+    construct.traits = symbol->kind == SD_DVE_PROCESS ? SD_TRAIT_NAMES_CONTROL
+                       : symbol->variable.length      ? SD_TRAIT_ARRAY
+                                                      : 0;
+    if (symbol->kind == SD_DVE_CONSTANT)
+        construct.value = symbol->variable.length ? construct.text : strrchr(construct.text, ' ') + 1;
     if (symbol->text.first != symbol->text.end) {
         construct.span = sd_token_span(symbol->name, symbol->text.end - 1);
         SD_TRY(declaration_as_written(d->arena, symbol, construct.text, &construct.written));
@@ -114,7 +119,7 @@ static void print_rule(const sd_dve_rule *rule, sd_text *text) {
 }
 
 /* An edge from the latest rule to each variable and process that a tree mentions, unless there is one. */
-static sd_status link_data(drafter *d, const sd_expr *e, bool written) {
+static sd_status link_data(syntax_builder *d, const sd_expr *e, bool written) {
     uint32_t rule = (uint32_t)d->constructs.count - 1;
     for (uint32_t i = 0; i < e->count; i++)
         SD_TRY(link_data(d, e->operands[i], !i && (written || e->op == SD_OP_ASSIGN)));
@@ -127,9 +132,10 @@ static sd_status link_data(drafter *d, const sd_expr *e, bool written) {
     return sd_builder_add(&d->graph, rule, written ? "writes" : "reads", declaration);
 }
 
-static sd_status add_rule(drafter *d, sd_dve_rule *rule) {
+static sd_status add_rule(syntax_builder *d, sd_dve_rule *rule) {
     sd_construct construct = {.role = SD_ROLE_RULE,
                               .kind = "transition",
+                              .traits = SD_TRAIT_NAMES_CONTROL,
                               .owner = rule->process->construct,
                               .span = sd_token_span(rule->text.first, rule->text.end - 1)};
     sd_text text = {.arena = d->arena};
@@ -141,8 +147,8 @@ static sd_status add_rule(drafter *d, sd_dve_rule *rule) {
     rule->construct = (uint32_t)d->constructs.count;
     SD_TRY(SD_PUSH(d->arena, d->constructs, construct));
     SD_TRY(sd_builder_add(&d->graph, construct.owner, "declares", rule->construct));
-    SD_TRY(sd_builder_add(&d->graph, rule->construct, "from", rule->from->construct));
-    SD_TRY(sd_builder_add(&d->graph, rule->construct, "to", rule->to->construct));
+    SD_TRY(sd_builder_add(&d->graph, rule->construct, SD_LINK_FROM, rule->from->construct));
+    SD_TRY(sd_builder_add(&d->graph, rule->construct, SD_LINK_TO, rule->to->construct));
     if (rule->channel)
         SD_TRY(
             sd_builder_add(&d->graph, rule->construct, rule->sends ? "sends" : "receives", rule->channel->construct));
@@ -156,7 +162,7 @@ static sd_status add_rule(drafter *d, sd_dve_rule *rule) {
 }
 
 sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax **out) {
-    drafter d = {.arena = arena, .system = system, .graph = sd_builder_start(arena)};
+    syntax_builder d = {.arena = arena, .system = system, .graph = sd_builder_start(arena)};
     sd_construct root = {.role = SD_ROLE_MODEL,
                          .kind = "DVE",
                          .name = "system",
@@ -175,11 +181,17 @@ sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax 
     for (size_t r = 0; r < system->rules.count; r++)
         SD_TRY(add_rule(&d, &system->rules.at[r]));
 
+    static const sd_clause clauses[] = {{"guard", "guard"}, {"sync", "sync"}, {"effect", "effect"}};
     sd_syntax *syntax;
     sd_lts *graph;
     SD_TRY(sd_builder_finish(&d.graph, (uint32_t)d.constructs.count, ROOT, &graph));
     SD_TRY(SD_NEW(arena, syntax, 1));
-    *syntax = (sd_syntax){.sources = &system->source, .source_count = 1, .constructs = d.constructs.at, .graph = graph};
+    *syntax = (sd_syntax){.sources = &system->source,
+                          .source_count = 1,
+                          .constructs = d.constructs.at,
+                          .graph = graph,
+                          .clauses = clauses,
+                          .clause_count = SD_LENGTH(clauses)};
     *out = syntax;
     return SD_OK;
 }

@@ -9,7 +9,7 @@ typedef struct {
     const csp_spec *spec;
     sd_construct *constructs;
     sd_builder graph;
-} mapper;
+} syntax_builder;
 
 static void separate(sd_text *out) {
     if (out->length)
@@ -31,7 +31,8 @@ static void say_number(sd_text *out, int64_t number) {
     sd_text_printf(out, "%lld", (long long)number);
 }
 
-static void say_expr(const mapper *m, sd_text *out, const char *before, const sd_expr *expr, const char *after) {
+static void say_expr(const syntax_builder *m, sd_text *out, const char *before, const sd_expr *expr,
+                     const char *after) {
     if (!expr)
         return;
     if (before)
@@ -42,12 +43,12 @@ static void say_expr(const mapper *m, sd_text *out, const char *before, const sd
         say(out, after);
 }
 
-static void say_list(const mapper *m, sd_text *out, const sd_exprs *list, size_t first, const char *separator) {
+static void say_list(const syntax_builder *m, sd_text *out, const sd_exprs *list, size_t first, const char *separator) {
     for (size_t i = first; i < list->count; i++)
         say_expr(m, out, i > first ? separator : NULL, list->at[i], NULL);
 }
 
-static void say_indices(const mapper *m, sd_text *out, const csp_node *node) {
+static void say_indices(const syntax_builder *m, sd_text *out, const csp_node *node) {
     for (size_t i = 0; i < node->indices.count; i++) {
         const csp_index *index = &node->indices.at[i];
         say(out, index->name->text);
@@ -57,7 +58,7 @@ static void say_indices(const mapper *m, sd_text *out, const csp_node *node) {
     }
 }
 
-static void say_prefix(const mapper *m, sd_text *out, const csp_node *node) {
+static void say_prefix(const syntax_builder *m, sd_text *out, const csp_node *node) {
     bool is_event = node->kind == CSP_EVENT;
     say(out, is_event ? m->spec->events.at[node->name].name : m->spec->declarations.at[node->name]->name->text);
     say_expr(m, out, "[", node->exprs.at[CSP_CELL], "]");
@@ -70,7 +71,7 @@ static void say_prefix(const mapper *m, sd_text *out, const csp_node *node) {
     say_expr(m, out, "{", node->exprs.at[CSP_PROGRAM], "}");
 }
 
-static void say_events(const mapper *m, sd_text *out, const csp_nodes *events) {
+static void say_events(const syntax_builder *m, sd_text *out, const csp_nodes *events) {
     say(out, "{");
     for (size_t i = 0; i < events->count; i++) {
         if (i)
@@ -81,7 +82,7 @@ static void say_events(const mapper *m, sd_text *out, const csp_nodes *events) {
     say(out, "}");
 }
 
-static void say_node(const mapper *m, sd_text *out, const csp_node *node) {
+static void say_node(const syntax_builder *m, sd_text *out, const csp_node *node) {
     if (csp_is_prefix(node->kind)) {
         say_prefix(m, out, node);
     } else if (node->kind == CSP_GUARD) {
@@ -112,7 +113,7 @@ static void say_written(sd_text *out, const csp_node *node) {
 }
 
 /* "Push: ifa", "Phil: get". */
-static sd_status name_node(const mapper *m, const csp_node *node, const char **out) {
+static sd_status name_node(const syntax_builder *m, const csp_node *node, const char **out) {
     const char *owner = node->owner->name->text, *what = sd_csp_kind_name(node->kind), *mark = "";
     if (node->kind == CSP_EVENT)
         what = m->spec->events.at[node->name].name;
@@ -120,7 +121,8 @@ static sd_status name_node(const mapper *m, const csp_node *node, const char **o
         what = m->spec->declarations.at[node->name]->name->text;
     if (node->kind == CSP_OUTPUT || node->kind == CSP_INPUT || node->kind == CSP_CALL)
         mark = node->kind == CSP_OUTPUT ? "!" : node->kind == CSP_INPUT ? "?" : "()";
-    return sd_format(m->spec->arena, out, "%.*s: %.*s%s", LONGEST_NAME, owner, LONGEST_NAME, what, mark);
+    return sd_format(m->spec->arena, out, "%.*s" SD_RULE_NAME_SEPARATOR "%.*s%s", LONGEST_NAME, owner, LONGEST_NAME,
+                     what, mark);
 }
 
 static const char *role_of_child(const csp_node *node, size_t i) {
@@ -140,17 +142,41 @@ static const char *role_of_child(const csp_node *node, size_t i) {
     case CSP_INTERRUPT:
         return i ? "handler" : "first";
     default:
-        return "operand";
+        return SD_LINK_OPERAND;
     }
 }
 
-static sd_status map_node(mapper *m, const csp_node *node) {
+static uint32_t traits_of(csp_kind kind) {
+    static const uint32_t traits[CSP_TERMINATED + 1] = {
+        [CSP_EVENT] = SD_TRAIT_ACTION | SD_TRAIT_NAMES_CONTROL,
+        [CSP_OUTPUT] = SD_TRAIT_ACTION,
+        [CSP_INPUT] = SD_TRAIT_ACTION,
+        [CSP_GUARD] = SD_TRAIT_GUARD,
+        [CSP_INTERNAL] = SD_TRAIT_SCHEDULES,
+        [CSP_HIDE] = SD_TRAIT_SCHEDULES,
+        [CSP_ATOMIC] = SD_TRAIT_SCHEDULES,
+        [CSP_PARALLEL] = SD_TRAIT_COMPOSITION | SD_TRAIT_SCHEDULES,
+        [CSP_INTERLEAVE] = SD_TRAIT_COMPOSITION,
+        [CSP_COUNTED] = SD_TRAIT_COMPOSITION,
+    };
+    return traits[kind];
+}
+
+static const char *head_of(csp_kind kind) {
+    if (csp_is_prefix(kind))
+        return "fields";
+    return kind == CSP_CALL ? "arguments" : kind >= CSP_IF && kind <= CSP_CASE ? "condition" : NULL;
+}
+
+static sd_status add_node(syntax_builder *m, const csp_node *node) {
     uint32_t id = csp_node_construct(m->spec, node);
     sd_construct *construct = &m->constructs[id];
     *construct = (sd_construct){.role = SD_ROLE_RULE,
                                 .kind = sd_csp_kind_name(node->kind),
                                 .owner = csp_declaration_construct(node->owner),
-                                .span = sd_csp_span(node)};
+                                .span = sd_csp_span(node),
+                                .traits = traits_of(node->kind),
+                                .head = head_of(node->kind)};
     sd_text text = {.arena = m->spec->arena}, written = {.arena = m->spec->arena};
     say_node(m, &text, node);
     say_written(&written, node);
@@ -163,10 +189,11 @@ static sd_status map_node(mapper *m, const csp_node *node) {
             sd_builder_add(&m->graph, id, role_of_child(node, i), csp_node_construct(m->spec, node->children.at[i])));
     if (node->kind != CSP_CALL)
         return SD_OK;
-    return sd_builder_add(&m->graph, id, "calls", csp_declaration_construct(m->spec->declarations.at[node->name]));
+    return sd_builder_add(&m->graph, id, SD_LINK_CALLS,
+                          csp_declaration_construct(m->spec->declarations.at[node->name]));
 }
 
-static void say_storage(const mapper *m, sd_text *out, const csp_declaration *declaration) {
+static void say_storage(const syntax_builder *m, sd_text *out, const csp_declaration *declaration) {
     for (size_t i = 0; i < declaration->dimensions.count; i++) {
         say(out, "[");
         say_number(out, declaration->dimensions.at[i]);
@@ -187,7 +214,7 @@ static void say_storage(const mapper *m, sd_text *out, const csp_declaration *de
     sd_any_print(m->spec->pool, declaration->initial, out);
 }
 
-static void say_declaration(const mapper *m, sd_text *out, const csp_declaration *declaration) {
+static void say_declaration(const syntax_builder *m, sd_text *out, const csp_declaration *declaration) {
     for (size_t i = 0; i < declaration->parameters.count; i++) {
         say(out, i ? "," : "(");
         say(out, declaration->parameters.at[i]);
@@ -202,7 +229,7 @@ static void say_declaration(const mapper *m, sd_text *out, const csp_declaration
         say_events(m, out, &declaration->alphabet);
 }
 
-static sd_status map_declaration(mapper *m, const csp_declaration *declaration) {
+static sd_status add_declaration(syntax_builder *m, const csp_declaration *declaration) {
     static const sd_role roles[] = {SD_ROLE_CONSTANT, SD_ROLE_VARIABLE, SD_ROLE_CHANNEL, SD_ROLE_PROCESS};
     static const char *const kinds[] = {"define", "var", "channel", "process"};
     uint32_t id = csp_declaration_construct(declaration);
@@ -218,24 +245,28 @@ static sd_status map_declaration(mapper *m, const csp_declaration *declaration) 
     say_tokens(&written, declaration->alphabet_first, declaration->alphabet_end);
     SD_TRY(sd_text_finish(&text, &construct->text));
     SD_TRY(sd_text_finish(&written, &construct->written));
+    construct->traits = declaration->sort == CSP_PROCESS ? SD_TRAIT_NAMES_CONTROL
+                        : strchr(construct->text, '[')   ? SD_TRAIT_ARRAY
+                                                         : 0;
+    construct->value = declaration->sort == CSP_CONSTANT ? construct->text : NULL;
     SD_TRY(sd_builder_add(&m->graph, ROOT, "declares", id));
     if (declaration->sort != CSP_PROCESS)
         return SD_OK;
-    return sd_builder_add(&m->graph, id, "body", csp_node_construct(m->spec, declaration->body));
+    return sd_builder_add(&m->graph, id, SD_LINK_BODY, csp_node_construct(m->spec, declaration->body));
 }
 
 /* A construct that is only a name. */
-static sd_status map_name(mapper *m, sd_construct name, uint32_t *count) {
+static sd_status add_name(syntax_builder *m, sd_construct name, uint32_t *count) {
     name.text = "";
     m->constructs[*count] = name;
     return sd_builder_add(&m->graph, name.owner == SD_NONE ? ROOT : name.owner, "declares", (*count)++);
 }
 
-static sd_status map_names(mapper *m, uint32_t *count) {
+static sd_status add_names(syntax_builder *m, uint32_t *count) {
     const csp_spec *spec = m->spec;
     for (uint32_t i = CSP_EVENT_TAU + 1; i < spec->model_event_count; i++) {
         const csp_event *event = &spec->events.at[i];
-        SD_TRY(map_name(m, (sd_construct){SD_ROLE_EVENT, "event", event->name, .owner = SD_NONE, .span = event->span},
+        SD_TRY(add_name(m, (sd_construct){SD_ROLE_EVENT, "event", event->name, .owner = SD_NONE, .span = event->span},
                         count));
     }
     for (size_t i = 0; i < spec->processes.count; i++) {
@@ -244,7 +275,7 @@ static sd_status map_names(mapper *m, uint32_t *count) {
                              .span = process->name->span};
         for (size_t j = 0; j < process->bound.count; j++) {
             name.name = process->bound.at[j];
-            SD_TRY(map_name(m, name, count));
+            SD_TRY(add_name(m, name, count));
         }
     }
     return SD_OK;
@@ -255,20 +286,21 @@ sd_status sd_csp_syntax(const csp_spec *spec, const sd_syntax **out) {
     size_t names = spec->model_event_count;
     for (size_t i = 0; i < spec->processes.count; i++)
         names += spec->processes.at[i]->bound.count;
-    mapper m = {.spec = spec, .graph = sd_builder_start(spec->arena)};
+    syntax_builder m = {.spec = spec, .graph = sd_builder_start(spec->arena)};
     SD_TRY(SD_NEW(spec->arena, m.constructs, count + names));
     m.constructs[ROOT] =
         (sd_construct){SD_ROLE_MODEL, "CSP#", "", "", .owner = SD_NONE, .span = {spec->sources.at[0], 1, 0, 1}};
     for (size_t i = 0; i < spec->declarations.count; i++)
-        SD_TRY(map_declaration(&m, spec->declarations.at[i]));
+        SD_TRY(add_declaration(&m, spec->declarations.at[i]));
     for (size_t i = 0; i < spec->nodes.count; i++)
-        SD_TRY(map_node(&m, spec->nodes.at[i]));
-    SD_TRY(map_names(&m, &count));
+        SD_TRY(add_node(&m, spec->nodes.at[i]));
+    SD_TRY(add_names(&m, &count));
+    static const sd_clause program = {"{", "program"};
     sd_lts *graph;
     sd_syntax *syntax;
     SD_TRY(sd_builder_finish(&m.graph, count, ROOT, &graph));
     SD_TRY(SD_NEW(spec->arena, syntax, 1));
-    *syntax = (sd_syntax){spec->sources.at, (uint32_t)spec->sources.count, m.constructs, graph};
+    *syntax = (sd_syntax){spec->sources.at, (uint32_t)spec->sources.count, m.constructs, graph, &program, 1};
     *out = syntax;
     return SD_OK;
 }

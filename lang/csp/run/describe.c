@@ -151,7 +151,8 @@ static sd_status control_of(const describer *d, const csp_term *term, sd_control
     SD_TRY(locate(&l, term));
     if (l.is_ambiguous)
         sd_text_printf(&l.arguments, " ~%016llx", (unsigned long long)term->hash);
-    *out = (sd_control){.constructs = l.constructs.at, .count = (uint32_t)l.constructs.count};
+    *out = (sd_control){
+        .constructs = l.constructs.at, .count = (uint32_t)l.constructs.count, .finished = csp_is_finished(term)};
     return sd_text_finish(&l.arguments, &out->arguments);
 }
 
@@ -211,7 +212,7 @@ static sd_status describe_component(const describer *d, int32_t value) {
     if (is_prelude && term == d->model->entry)
         return SD_PUSH(d->arena, *d->out, reading);
     if (!is_prelude)
-        SD_TRY(sd_format(d->arena, &reading.name, "@%u", d->component));
+        SD_TRY(sd_format(d->arena, &reading.name, SD_COMPONENT_NAME, d->component));
     if (term->is.kind != CSP_COUNTED) {
         SD_TRY(term_value(d, term, &reading.value));
         SD_TRY(SD_PUSH(d->arena, *d->out, reading));

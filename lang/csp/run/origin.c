@@ -32,7 +32,8 @@ static void add_name(tracer *t, const csp_node *node, uint32_t hidden) {
     if (t->parts > MOST_NAMED)
         sd_text_add(&t->rule, "...");
     else if (hidden != SD_LABEL_TAU)
-        sd_text_printf(&t->rule, "%s: hidden %s", node->owner->name->text, sd_csp_label_text(&model->terms, hidden));
+        sd_text_printf(&t->rule, "%s" SD_RULE_NAME_SEPARATOR "hidden %s", node->owner->name->text,
+                       sd_csp_label_text(&model->terms, hidden));
     else
         sd_text_add(&t->rule, model->base.syntax->constructs[csp_node_construct(model->spec, node)].name);
 }
