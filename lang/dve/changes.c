@@ -54,7 +54,7 @@ static partial value_of_place(const sd_dve_step *step, const sd_expr *place, boo
 
 static partial evaluate(const sd_dve_step *step, const sd_expr *e, bool after);
 
-static partial evaluate_junction(const sd_dve_step *step, const sd_expr *e, bool after) {
+static partial evaluate_and_or(const sd_dve_step *step, const sd_expr *e, bool after) {
     bool decisive = e->op == SD_OP_OR, all_known = true;
     for (uint32_t i = 0; i < e->count; i++) {
         partial operand = evaluate(step, e->operands[i], after);
@@ -73,7 +73,7 @@ static partial evaluate(const sd_dve_step *step, const sd_expr *e, bool after) {
     if (e->op == SD_OP_VARIABLE || e->op == SD_OP_INDEX)
         return value_of_place(step, e, after);
     if (e->op == SD_OP_AND || e->op == SD_OP_OR)
-        return evaluate_junction(step, e, after);
+        return evaluate_and_or(step, e, after);
     partial left = evaluate(step, e->operands[0], after);
     partial right = e->count == 2 && left.known ? evaluate(step, e->operands[1], after) : exactly(0);
     if (!left.known || !right.known)

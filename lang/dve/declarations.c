@@ -305,7 +305,8 @@ sd_status sd_dve_parse(sd_arena *arena, const sd_source *source, const sd_names 
     r.tokens = &r.scope.parser.tokens;
     SD_TRY(sd_lex(arena, source, sd_expr_symbols, r.tokens, err));
     for (const sd_token *t = r.tokens->next; t->kind != SD_TOKEN_END; t++)
-        if (sd_token_is(t, "property")) /* it is named last, but is to get no slot */
+        if (sd_token_is(t,
+                        "property")) /* it is named only at the end, but must be known earlier, since it gets no slot */
             r.property_name = t + 1;
 
     SD_TRY(read_declarations(&r));

@@ -3,6 +3,7 @@
 #define SD_LANG_DVE_MODEL_H
 
 #include "lang/dve/system.h"
+#include "lang/expr/footprint.h"
 
 /* One way to move: a rule alone, or a sender with a receiver. Its index is the move's rule, and its origin. */
 typedef struct {

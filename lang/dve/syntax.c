@@ -15,10 +15,10 @@ typedef struct {
 
 enum { ROOT };
 
-static sd_status as_written(sd_arena *arena, sd_dve_stretch stretch, const char **out) {
+static sd_status as_written(sd_arena *arena, sd_dve_token_range tokens, const char **out) {
     sd_text text = {.arena = arena};
-    for (const sd_token *t = stretch.first; t < stretch.end; t++)
-        sd_text_printf(&text, "%s%s", t > stretch.first ? " " : "", t->text);
+    for (const sd_token *t = tokens.first; t < tokens.end; t++)
+        sd_text_printf(&text, "%s%s", t > tokens.first ? " " : "", t->text);
     return sd_text_finish(&text, out);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 /* The tokens from `first` up to `end`. */
 typedef struct {
     const sd_token *first, *end;
-} sd_dve_stretch;
+} sd_dve_token_range;
 
 typedef struct sd_dve_symbol sd_dve_symbol;
 typedef SD_VEC(sd_dve_symbol *) sd_dve_symbols;
@@ -34,10 +34,10 @@ typedef SD_VEC(sd_dve_symbol *) sd_dve_symbols;
 struct sd_dve_symbol {
     sd_dve_kind kind;
     const sd_token *name;
-    sd_dve_symbol *process; /* that it is declared in, or NULL */
-    uint32_t number;        /* a location's within its process; a channel's or a process's among its kind */
-    uint32_t construct;     /* in the configuration graph */
-    sd_dve_stretch text;    /* what follows the name in a declaration */
+    sd_dve_symbol *process;  /* that it is declared in, or NULL */
+    uint32_t number;         /* a location's within its process; a channel's or a process's among its kind */
+    uint32_t construct;      /* in the configuration graph */
+    sd_dve_token_range text; /* what follows the name in a declaration */
     /* The slots of a variable, a constant array, a buffer (an id in the pool) or a process's location. */
     sd_variable variable;
     union {
@@ -69,7 +69,7 @@ typedef struct {
     bool sends;
     sd_exprs message; /* the values that it sends, or the places that receive */
     sd_exprs effects;
-    sd_dve_stretch text;
+    sd_dve_token_range text;
     uint32_t construct;
 } sd_dve_rule;
 

@@ -1,5 +1,7 @@
 #include "lang/expr/asm.h"
 
+#include <assert.h>
+
 enum { MAX_INSTRUCTIONS = 4 * SD_MAX_EXPR_SIZE };
 
 void sd_asm_refuse(sd_asm *c, const sd_expr *site, const char *cause) {
@@ -18,7 +20,7 @@ void sd_asm_emit(sd_asm *c, const sd_expr *site, sd_instruction instruction) {
         c->status = SD_PUSH(c->scratch, c->code, instruction);
 }
 
-void sd_asm_land(sd_asm *c, sd_asm_label waiting) {
+void sd_asm_bind_label(sd_asm *c, sd_asm_label waiting) {
     while (c->status == SD_OK && waiting != SD_NONE) {
         sd_instruction *jump = &c->code.at[waiting];
         waiting = jump->target;
@@ -49,6 +51,7 @@ static sd_instruction shortened(sd_instruction i, size_t at, const sd_instructio
 }
 
 sd_status sd_asm_finish(const sd_asm *c, const sd_code **out) {
+    assert(c->status != SD_OK || c->code.at[c->code.count - 1].opcode <= SD_DO_RETURN_CONSTANT);
     SD_TRY(c->status);
 
     size_t count = c->code.count;

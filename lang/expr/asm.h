@@ -26,14 +26,14 @@ void sd_asm_emit(sd_asm *c, const sd_expr *site, sd_instruction instruction);
     (EMIT(c, site, name, .target = *(to), __VA_ARGS__), *(to) = (sd_asm_label)(c)->code.count - 1)
 
 /* The waiting jumps lead to the next instruction. */
-void sd_asm_land(sd_asm *c, sd_asm_label waiting);
+void sd_asm_bind_label(sd_asm *c, sd_asm_label waiting);
 
 /* The place of the first of some temporaries, which last until `used` is put back. */
 int32_t sd_asm_reserve(sd_asm *c, const sd_expr *site, uint32_t count);
 /* The place of a temporary that takes the accumulator. */
 int32_t sd_asm_save(sd_asm *c, const sd_expr *site);
 
-/* The code, which must end in a return, in the workshop's arena; or the first failure. */
+/* The code, which must end in a return, in the factory's arena; or the first failure. */
 sd_status sd_asm_finish(const sd_asm *c, const sd_code **out);
 
 #endif

@@ -2,6 +2,7 @@
 #include "lang/expr/atom.h"
 
 #include "lang/expr/code.h"
+#include "lang/expr/footprint.h"
 
 /* FAR keeps sums within 32 bits. */
 enum { FAR = 1 << 20, MAX_COUNTED = 64 };

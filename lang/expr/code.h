@@ -1,11 +1,16 @@
-/* What the folder, the compiler and the machine share: the meaning of the operators, and the instructions.
+/* What constant folding, the compiler and the machine share: the meaning of the operators, and the instructions.
  *
  * The machine has an accumulator, and a frame: the state's slots from 0 up, then locals and temporaries from -1 down.
  * So one instruction serves for all three. */
 #ifndef SD_LANG_EXPR_CODE_H
 #define SD_LANG_EXPR_CODE_H
 
-#include "lang/expr/machine.h"
+#include "lang/expr/expr.h"
+
+#include <assert.h>
+
+/* The rounds that all the loops of one run may take. */
+enum { SD_MAX_LOOP_ROUNDS = 10 * 1000 * 1000 };
 
 enum { SD_FRAME_WORDS = SD_MAX_ITEMS + SD_MAX_LOCALS + 8 * SD_MAX_EXPR_DEPTH };
 
@@ -50,10 +55,10 @@ typedef struct {
     uint32_t limit, target;
 } sd_instruction;
 
-struct sd_code {
+typedef struct sd_code {
     const sd_expr *const *sites; /* what each instruction came from, for errors */
     sd_instruction instructions[];
-};
+} sd_code;
 
 static inline bool sd_in_range(int32_t word, const sd_instruction *i) {
     return (uint32_t)word - (uint32_t)i->value <= i->limit;
@@ -67,6 +72,7 @@ static inline int32_t sd_ordering(int32_t left, int32_t right) {
 
 /* The orders in which a comparison holds. */
 static inline int32_t sd_orders_of(sd_op op) {
+    assert(sd_op_compares(op));
     static const int32_t orders[] = {SD_BELOW, SD_BELOW | SD_EQUAL, SD_ABOVE, SD_ABOVE | SD_EQUAL,
                                      SD_EQUAL, SD_BELOW | SD_ABOVE};
     return orders[op - SD_OP_LESS];
@@ -130,9 +136,5 @@ sd_status sd_constant_word(sd_pool *pool, const sd_expr *expr, sd_type type, boo
 /* The type at which a comparison's sides are compared. */
 sd_type sd_compared_type(const sd_pool *pool, const sd_expr *comparison);
 const char *sd_op_symbol(sd_op op);
-
-/* Words the failure of an instruction, given the accumulator before it. */
-sd_status sd_machine_fault(const sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
-                           sd_error *err);
 
 #endif

@@ -1,5 +1,6 @@
 /* From a folded tree to instructions (code.h). A condition becomes jumps, and only makes a value if one is wanted. */
 #include "lang/expr/asm.h"
+#include "lang/expr/machine.h"
 
 static bool is_constant(sd_asm *c, const sd_expr *e, sd_type type, int32_t *word) {
     bool known = false;
@@ -22,7 +23,7 @@ static bool is_in_frame(const sd_expr *e, sd_type type, int32_t *at) {
 static void value(sd_asm *c, const sd_expr *e, sd_type type);
 static void branch(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to);
 
-/* Leaves `left` in the frame, where it says, and `right` in the accumulator. */
+/* Leaves `left` in the frame and `right` in the accumulator, and returns where `left` is. */
 static int32_t pair(sd_asm *c, const sd_expr *left, const sd_expr *right, sd_type left_type, sd_type right_type) {
     int32_t at;
     if (!is_pure(right) || !is_in_frame(left, left_type, &at)) {
@@ -45,7 +46,7 @@ static void convert(sd_asm *c, const sd_expr *site, sd_type from, sd_type to) {
 
 /* ---- Conditions ---- */
 
-/* Jumps if `e` stands to `bound` in one of these orders. */
+/* Jumps if `e` compares with `bound` in one of these ways. */
 static void compare_constant(sd_asm *c, const sd_expr *e, sd_type type, int32_t orders, int32_t bound,
                              sd_asm_label *to) {
     int64_t low = orders & SD_BELOW ? INT32_MIN : (int64_t)bound + !(orders & SD_EQUAL);
@@ -80,7 +81,7 @@ static void compare(sd_asm *c, const sd_expr *e, sd_type type, int32_t orders, s
     }
 }
 
-static void junction(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
+static void and_or(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
     bool decisive = e->op != SD_OP_AND;
     sd_asm_label past = SD_NONE;
     if (!e->count && when != decisive)
@@ -89,7 +90,7 @@ static void junction(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
         branch(c, e->operands[i], e->op == SD_OP_OR, when == decisive ? to : &past);
     if (e->count)
         branch(c, e->operands[e->count - 1], when, to);
-    sd_asm_land(c, past);
+    sd_asm_bind_label(c, past);
 }
 
 static void quantifier(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
@@ -111,7 +112,7 @@ static void quantifier(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to)
     EMIT(c, e, ADD_AT, .at = counter, .value = 1);
     EMIT(c, e, SAVE, .at = counter);
     EMIT(c, e, LOOP, .target = top);
-    sd_asm_land(c, past);
+    sd_asm_bind_label(c, past);
 }
 
 static bool makes_jumps(const sd_expr *e) {
@@ -136,7 +137,7 @@ static void branch(sd_asm *c, const sd_expr *e, bool when, sd_asm_label *to) {
     else if (e->op == SD_OP_ALL || e->op == SD_OP_SOME)
         quantifier(c, e, when, to);
     else
-        junction(c, e, when, to);
+        and_or(c, e, when, to);
     c->used = used;
 }
 
@@ -145,9 +146,9 @@ static void truth(sd_asm *c, const sd_expr *e) {
     branch(c, e, false, &untrue);
     EMIT(c, e, CONSTANT, .value = 1);
     JUMP(c, e, &done, JUMP, .at = 0);
-    sd_asm_land(c, untrue);
+    sd_asm_bind_label(c, untrue);
     EMIT(c, e, CONSTANT, .value = 0);
-    sd_asm_land(c, done);
+    sd_asm_bind_label(c, done);
 }
 
 /* ---- Places ---- */
@@ -318,10 +319,10 @@ static void control(sd_asm *c, const sd_expr *e, sd_type type) {
         EMIT(c, e, LOOP, .target = top);
     else if (e->count == 3)
         JUMP(c, e, &done, JUMP, .at = 0);
-    sd_asm_land(c, untrue);
+    sd_asm_bind_label(c, untrue);
     if (e->count == 3)
         value(c, e->operands[2], type);
-    sd_asm_land(c, done);
+    sd_asm_bind_label(c, done);
 }
 
 /* Leaves a word of the tree's own type. */

@@ -1,4 +1,4 @@
-/* Building trees, and finding the slots that they touch. */
+/* Building trees. */
 #include "lang/expr/expr.h"
 
 #include <string.h>
@@ -39,7 +39,7 @@ static sd_type type_of(const sd_expr_factory *factory, const sd_expr *e) {
     }
 }
 
-static bool assigns(const sd_expr *e) {
+bool sd_expr_assigns(const sd_expr *e) {
     return e->op == SD_OP_ASSIGN || (e->op == SD_OP_CALL && e->native->updates && e->count);
 }
 
@@ -59,7 +59,7 @@ static sd_status measure(const sd_expr_factory *factory, sd_expr *e) {
     e->locals = e->op == SD_OP_LOCAL ? (uint32_t)e->value + 1 : 0;
     e->has_state = e->op == SD_OP_VARIABLE || e->op == SD_OP_AT;
     e->has_parameters = e->op == SD_OP_PARAMETER;
-    e->has_effect = assigns(e);
+    e->has_effect = sd_expr_assigns(e);
     for (uint32_t i = 0; i < e->count && e->size <= SD_MAX_EXPR_SIZE; i++) {
         const sd_expr *operand = e->operands[i];
         e->depth = SD_MAX(e->depth, operand->depth + 1);
@@ -86,7 +86,7 @@ static sd_status measure(const sd_expr_factory *factory, sd_expr *e) {
 
 sd_status sd_expr_new(const sd_expr_factory *factory, sd_expr shape, const sd_expr **out) {
     SD_TRY(measure(factory, &shape));
-    if (assigns(&shape))
+    if (sd_expr_assigns(&shape))
         SD_TRY(check_place(factory, shape.operands[0]));
     shape.type = type_of(factory, &shape);
 
@@ -136,58 +136,4 @@ uint32_t sd_expr_slot(const sd_expr *expr) {
     const sd_expr *index = expr->operands[1];
     bool known = index->op == SD_OP_CONSTANT && index->type == SD_TYPE_INT && (uint32_t)index->value < array->length;
     return known ? array->slot + (uint32_t)index->value : SD_NONE;
-}
-
-/* ---- Footprints ---- */
-
-static size_t count_below(const sd_ids *sorted, uint32_t slot) {
-    size_t low = 0, high = sorted->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (sorted->at[middle] < slot)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-sd_status sd_slots_add(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t count) {
-    size_t start = count_below(sorted, first), end = count_below(sorted, first + count),
-           missing = count - (end - start);
-    if (!missing)
-        return SD_OK;
-    SD_TRY(SD_RESERVE(arena, *sorted, missing));
-    memmove(sorted->at + end + missing, sorted->at + end, (sorted->count - end) * sizeof *sorted->at);
-    sorted->count += missing;
-    for (uint32_t i = 0; i < count; i++)
-        sorted->at[start + i] = first + i;
-    return SD_OK;
-}
-
-static sd_status add_write(sd_arena *arena, const sd_expr *place, sd_footprint *footprint) {
-    if (sd_expr_slot(place) != SD_NONE)
-        return sd_slots_add(arena, &footprint->writes, sd_expr_slot(place), 1);
-    if (place->op == SD_OP_VARIABLE)
-        return sd_slots_add(arena, &footprint->writes, place->variable->slot, place->variable->length);
-    if (place->op == SD_OP_LOCAL)
-        return SD_OK;
-    if (!sd_expr_is_slots(place->operands[0]))
-        SD_TRY(sd_expr_footprint(arena, place->operands[0], footprint)); /* the other items are copied */
-    SD_TRY(sd_expr_footprint(arena, place->operands[1], footprint));
-    return add_write(arena, place->operands[0], footprint);
-}
-
-sd_status sd_expr_footprint(sd_arena *arena, const sd_expr *expr, sd_footprint *footprint) {
-    if (!expr->has_state)
-        return SD_OK;
-    if (sd_expr_slot(expr) != SD_NONE)
-        return sd_slots_add(arena, &footprint->reads, sd_expr_slot(expr), 1);
-    if (expr->op == SD_OP_VARIABLE || expr->op == SD_OP_AT)
-        return sd_slots_add(arena, &footprint->reads, expr->variable->slot, SD_MAX(expr->variable->length, 1));
-    if (assigns(expr))
-        SD_TRY(add_write(arena, expr->operands[0], footprint));
-    for (uint32_t i = expr->op == SD_OP_ASSIGN; i < expr->count; i++)
-        SD_TRY(sd_expr_footprint(arena, expr->operands[i], footprint));
-    return SD_OK;
 }

@@ -134,6 +134,9 @@ static inline const sd_variable *sd_expr_variable_of(const sd_expr *place) {
     return (place->op == SD_OP_INDEX ? place->operands[0] : place)->variable;
 }
 
+/* Whether the node itself stores to its first operand. */
+bool sd_expr_assigns(const sd_expr *expr);
+
 /* The one slot that it is: a plain variable, or a cell at a constant index within bounds. Otherwise SD_NONE. */
 uint32_t sd_expr_slot(const sd_expr *expr);
 
@@ -156,15 +159,5 @@ sd_status sd_expr_fold(const sd_expr_factory *factory, const sd_expr *expr, cons
 /* Appends tokens with one blank between them, and the same brackets however the source had them. The variables of
  * process `owner` (which may be NULL) go without its name. */
 void sd_expr_print(const sd_pool *pool, const sd_expr *expr, const char *owner, sd_text *out);
-
-/* Sorted slots, each once. Start from {0}. */
-typedef struct {
-    sd_ids reads, writes;
-} sd_footprint;
-
-/* Adds `count` slots from `first` on to one of its lists. */
-sd_status sd_slots_add(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t count);
-/* Adds the slots that a run may read and write. A constant index touches one cell and any other all, so fold first. */
-sd_status sd_expr_footprint(sd_arena *arena, const sd_expr *expr, sd_footprint *footprint);
 
 #endif

@@ -1,10 +1,9 @@
-/* Wording a run-time error: what failed, where, and the values of the names involved. */
-#include "lang/expr/code.h"
+#include "lang/expr/fault.h"
 
 enum { MAX_NAMES = 8, MAX_CELLS = 16 };
 
 typedef struct {
-    const sd_machine *machine;
+    const sd_fault *fault;
     sd_text *text;
     const void *named[MAX_NAMES];
     uint32_t named_count;
@@ -12,7 +11,7 @@ typedef struct {
 
 static void add_word(const report *r, sd_type type, int32_t word) {
     if (type == SD_TYPE_ANY)
-        sd_any_print(r->machine->pool, word, r->text);
+        sd_any_print(r->fault->pool, word, r->text);
     else
         sd_text_printf(r->text, "%d", word);
 }
@@ -27,7 +26,7 @@ static void add_variable(const report *r, const sd_variable *variable) {
     sd_text_add(r->text, variable->length ? " = [" : " = ");
     for (uint32_t i = 0; i < SD_MAX(variable->length, 1) && i < MAX_CELLS; i++) {
         sd_text_add(r->text, i ? ", " : "");
-        add_word(r, variable->type, r->machine->slots[variable->slot + i]);
+        add_word(r, variable->type, r->fault->frame[variable->slot + i]);
     }
     sd_text_add(r->text, variable->length > MAX_CELLS ? ", ...]" : variable->length ? "]" : "");
 }
@@ -48,7 +47,7 @@ static void add_names(report *r, const sd_expr *e) {
         add_variable(r, e->variable);
     } else {
         sd_text_printf(r->text, "%s = ", e->name);
-        add_word(r, e->type, is_local ? r->machine->slots[-1 - e->value] : r->machine->parameters[e->value]);
+        add_word(r, e->type, is_local ? r->fault->frame[-1 - e->value] : r->fault->parameters[e->value]);
     }
 }
 
@@ -80,7 +79,7 @@ static void explain_type(const report *r, const char *wanted, sd_any found) {
 }
 
 static void explain_item(const report *r, sd_any array, int32_t index) {
-    const sd_tuple *tuple = sd_any_as_tuple(r->machine->pool, array);
+    const sd_tuple *tuple = sd_any_as_tuple(r->fault->pool, array);
     if (tuple && tuple->tag == SD_TAG_ARRAY)
         sd_text_printf(r->text, "index %d is out of range: the array has %u item%s", index, tuple->count,
                        sd_plural(tuple->count));
@@ -89,7 +88,7 @@ static void explain_item(const report *r, sd_any array, int32_t index) {
 }
 
 static void explain(const report *r, const sd_expr *site, const sd_instruction *i, int32_t acc, const sd_error *err) {
-    const int32_t *frame = r->machine->slots;
+    const int32_t *frame = r->fault->frame;
     switch (i->opcode) {
     case SD_DO_CELL:
     case SD_DO_CELL_AT:
@@ -138,16 +137,13 @@ static void explain(const report *r, const sd_expr *site, const sd_instruction *
     }
 }
 
-sd_status sd_machine_fault(const sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
-                           sd_error *err) {
-    if (!err)
-        return SD_RUN_ERROR;
+sd_status sd_report_fault(const sd_fault *fault, sd_error *err) {
     SD_SCRATCH(scratch);
-    const sd_expr *site = code->sites[i - code->instructions];
+    const sd_expr *site = fault->code->sites[fault->instruction - fault->code->instructions];
     sd_text text = {.arena = &scratch};
-    report r = {.machine = machine, .text = &text};
+    report r = {.fault = fault, .text = &text};
     const char *words;
-    explain(&r, site, i, acc, err);
+    explain(&r, site, fault->instruction, fault->acc, err);
     SD_TRY(sd_text_finish(&text, &words));
     sd_error_at(err, site->span, "%s", words);
 

@@ -85,7 +85,7 @@ __attribute__((noinline)) static sd_status fold_list(const sd_expr_factory *fact
 }
 
 /* Drops the operands that cannot matter. */
-static sd_status fold_junction(const sd_expr_factory *factory, sd_expr *e, const sd_expr **operands, outcome *out) {
+static sd_status fold_and_or(const sd_expr_factory *factory, sd_expr *e, const sd_expr **operands, outcome *out) {
     int32_t decisive = e->op == SD_OP_OR;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < e->count; i++) {
@@ -107,9 +107,9 @@ static sd_status fold_junction(const sd_expr_factory *factory, sd_expr *e, const
 }
 
 /* `e` has folded operands, which may be overwritten. */
-static sd_status settle(const sd_expr_factory *factory, sd_expr *e, const sd_expr **operands, outcome *out) {
+static sd_status fold_node(const sd_expr_factory *factory, sd_expr *e, const sd_expr **operands, outcome *out) {
     if (e->op == SD_OP_AND || e->op == SD_OP_OR)
-        return fold_junction(factory, e, operands, out);
+        return fold_and_or(factory, e, operands, out);
     if (e->op >= SD_OP_NEGATE && e->op <= SD_OP_IMPLY)
         return fold_operator(factory, e, out);
     if (factory->pool && (e->op == SD_OP_ARRAY || e->op == SD_OP_CALL))
@@ -150,7 +150,7 @@ sd_status sd_expr_fold(const sd_expr_factory *factory, const sd_expr *expr, cons
             return SD_OK;
         }
     }
-    SD_TRY(settle(factory, &shape, operands, &result));
+    SD_TRY(fold_node(factory, &shape, operands, &result));
     if (result.known)
         return sd_expr_constant(factory, expr->type, result.word, expr->span, out);
     *out = expr;

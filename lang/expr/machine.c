@@ -1,6 +1,8 @@
 /* Running code. The loop is threaded: each instruction ends in a jump of its own, which the processor predicts from
  * the one before. */
-#include "lang/expr/code.h"
+#include "lang/expr/machine.h"
+
+#include "lang/expr/fault.h"
 
 #include <string.h>
 
@@ -41,7 +43,7 @@ static sd_status call(const sd_machine *m, const sd_native *native, const sd_ins
     return SD_OK;
 }
 
-/* The instructions that use the pool. SD_RUN_ERROR leaves *acc as it was, and the wording to sd_machine_fault. */
+/* The instructions that use the pool. SD_RUN_ERROR leaves *acc as it was, and the message to sd_report_fault. */
 static sd_status step_pooled(const sd_machine *m, const sd_code *code, const sd_instruction *i, int32_t *acc,
                              sd_error *err) {
     const int32_t *frame = m->slots;
@@ -211,7 +213,9 @@ pooled:
     acc = result;
     NEXT();
 fault:
-    return sd_machine_fault(machine, code, i, acc, err);
+    if (!err)
+        return SD_RUN_ERROR;
+    return sd_report_fault(&(sd_fault){code, i, acc, frame, machine->parameters, machine->pool}, err);
 done_constant:
     acc = i->value;
 done:

@@ -8,8 +8,7 @@
 #include "lang/expr/expr.h"
 #include "model/model.h"
 
-/* The rounds that all the loops of one run may take. */
-enum { SD_MAX_LOOP_ROUNDS = 10 * 1000 * 1000 };
+#include <assert.h>
 
 typedef struct sd_code sd_code;
 
@@ -49,6 +48,7 @@ static inline sd_status sd_machine_test(sd_machine *machine, const sd_guard *gua
 
 /* Writes a slot as an effect would. Needs `moves`. */
 static inline sd_status sd_machine_write(sd_machine *machine, uint32_t slot, int32_t value) {
+    assert(machine->moves && slot < machine->slot_count);
     machine->slots[slot] = value;
     return SD_PUSH(machine->moves->arena, machine->moves->writes, (sd_write){slot, value});
 }

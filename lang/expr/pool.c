@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/slab.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -121,5 +122,6 @@ sd_status sd_pool_add(sd_pool *pool, uint32_t tag, const int32_t *items, uint32_
 }
 
 const sd_tuple *sd_pool_at(const sd_pool *pool, uint32_t id) {
+    assert(id < pool->table->capacity && pool->table->tuples[id]);
     return atomic_load_explicit(&pool->table, memory_order_acquire)->tuples[id];
 }

@@ -1,4 +1,5 @@
-/* Numbers vectors of words, for several threads at once. The numbers depend on who came first, so no output may. */
+/* Interns vectors of words, for several threads at once. An id depends on which thread came first, so no output may
+ * depend on one. */
 #ifndef SD_LANG_EXPR_POOL_H
 #define SD_LANG_EXPR_POOL_H
 

@@ -3,7 +3,7 @@
  * name's contents is copied to the others that have the same. */
 #include "lang/csp/read/spec.h"
 
-enum { MAX_NAMES = 64 }; /* further names keep values of their own */
+enum { MAX_NAMES = 64 }; /* names beyond this many are not aliased */
 
 typedef struct {
     const sd_expr_factory *factory;

@@ -70,7 +70,7 @@ static const char *start_of(const sd_token *token) {
     return at;
 }
 
-/* It is passed on as it is written, so that a message about it can point at the right line. */
+/* The formula keeps its line breaks and comments, so that a message about it can point at the right line. */
 static sd_status parse_formula(csp_parser *parser, sd_property *property) {
     const sd_token *first = csp_next(parser);
     if (first == parser->end)
@@ -142,7 +142,7 @@ static bool sees_event(const csp_parser *parser) {
            (is_event(parser->spec, name->text) && (has_fields || (is_alone && value->sort == CSP_VARIABLE)));
 }
 
-/* PAT takes any name for an event, so a model may rely on that; but it is more often a slip. */
+/* PAT takes an unknown name for an event that never happens, so this is no error. But it is usually a typo. */
 static void warn_of_event(const csp_spec *spec, const sd_token *name) {
     sd_error warning;
     sd_error_set(&warning, spec->sources.at[0]->name, "there is no event or #define '%s', so it never holds",

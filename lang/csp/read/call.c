@@ -13,7 +13,7 @@ static void suggest_from(sd_suggestion *suggestion, const csp_function *table) {
         sd_suggest(suggestion, table->native.name);
 }
 
-/* `written` of the arguments stand in the source. */
+/* `written` is how many of the arguments stand in the source. */
 static sd_status call_native(csp_parser *parser, const csp_function *table, const sd_token *name,
                              const sd_exprs *arguments, size_t written, const sd_expr **out) {
     const csp_function *function = find_function(table, name);
@@ -36,7 +36,7 @@ static sd_status parse_query(csp_parser *parser, const sd_token *query, const sd
     csp_declaration *channel = sd_csp_find_value(parser->spec, name->text);
     if (!channel || channel->sort != CSP_CHANNEL)
         return sd_csp_unknown(parser, name, CSP_CHANNEL);
-    SD_TRY(sd_csp_need(parser, channel, name));
+    SD_TRY(sd_csp_read_on_demand(parser, channel, name));
     if (!channel->capacity)
         return csp_refuse(parser, name, "the channel '%s' is synchronous, and has no buffer to ask about", name->text);
     SD_TRY(sd_expr_variable(&parser->factory, &channel->variable, name->span, &operands[0]));

@@ -1,42 +1,31 @@
 /* The grammar of expressions. */
 #include "base/text.h"
 #include "lang/csp/read/parser.h"
+#include "lang/expr/infix.h"
 #include "lang/expr/machine.h"
 
 enum { LEVEL_OR = 1, LEVEL_AND, LEVEL_XOR, LEVEL_BITS, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_ADD, LEVEL_MULTIPLY };
 
-typedef struct {
-    const char *symbol;
-    int level;
-    sd_op op;
-} binary;
-
-static const binary operators[] = {
-    {"||", LEVEL_OR, SD_OP_OR},
-    {"&&", LEVEL_AND, SD_OP_AND},
-    {"xor", LEVEL_XOR, SD_OP_XOR},
-    {"&", LEVEL_BITS, SD_OP_BIT_AND},
-    {"|", LEVEL_BITS, SD_OP_BIT_OR},
-    {"^", LEVEL_BITS, SD_OP_BIT_XOR},
-    {"==", LEVEL_EQUAL, SD_OP_EQUAL},
-    {"!=", LEVEL_EQUAL, SD_OP_NOT_EQUAL},
-    {"<", LEVEL_ORDER, SD_OP_LESS},
-    {"<=", LEVEL_ORDER, SD_OP_LESS_EQUAL},
-    {">", LEVEL_ORDER, SD_OP_GREATER},
-    {">=", LEVEL_ORDER, SD_OP_GREATER_EQUAL},
-    {"+", LEVEL_ADD, SD_OP_ADD},
-    {"-", LEVEL_ADD, SD_OP_SUBTRACT},
-    {"*", LEVEL_MULTIPLY, SD_OP_MULTIPLY},
-    {"/", LEVEL_MULTIPLY, SD_OP_DIVIDE},
-    {"%", LEVEL_MULTIPLY, SD_OP_MODULO},
+static const sd_infix operators[] = {
+    {"||", SD_OP_OR, LEVEL_OR},
+    {"&&", SD_OP_AND, LEVEL_AND},
+    {"xor", SD_OP_XOR, LEVEL_XOR},
+    {"&", SD_OP_BIT_AND, LEVEL_BITS},
+    {"|", SD_OP_BIT_OR, LEVEL_BITS},
+    {"^", SD_OP_BIT_XOR, LEVEL_BITS},
+    {"==", SD_OP_EQUAL, LEVEL_EQUAL},
+    {"!=", SD_OP_NOT_EQUAL, LEVEL_EQUAL},
+    {"<", SD_OP_LESS, LEVEL_ORDER},
+    {"<=", SD_OP_LESS_EQUAL, LEVEL_ORDER},
+    {">", SD_OP_GREATER, LEVEL_ORDER},
+    {">=", SD_OP_GREATER_EQUAL, LEVEL_ORDER},
+    {"+", SD_OP_ADD, LEVEL_ADD},
+    {"-", SD_OP_SUBTRACT, LEVEL_ADD},
+    {"*", SD_OP_MULTIPLY, LEVEL_MULTIPLY},
+    {"/", SD_OP_DIVIDE, LEVEL_MULTIPLY},
+    {"%", SD_OP_MODULO, LEVEL_MULTIPLY},
+    {0},
 };
-
-static const binary *operator_at(const sd_token *token) {
-    for (size_t i = 0; i < SD_LENGTH(operators); i++)
-        if (sd_token_is(token, operators[i].symbol))
-            return &operators[i];
-    return NULL;
-}
 
 sd_status sd_csp_new_expr(const csp_parser *parser, sd_op op, const sd_exprs *operands, sd_span span,
                           const sd_expr **out) {
@@ -134,7 +123,7 @@ static sd_status parse_unrolled(csp_parser *parser, bool all, const sd_token *na
         parser->tokens.next = body;
         SD_TRY(sd_csp_bind(parser, name->text, values->at[i]));
         SD_TRY(parse_quantifier_body(parser, all, &values->at[i]));
-        SD_TRY(sd_csp_reread(parser, body, csp_next(parser)));
+        SD_TRY(sd_csp_count_reread(parser, body, csp_next(parser)));
         csp_scope_return(parser, mark);
     }
     return sd_csp_new_expr(parser, all ? SD_OP_AND : SD_OP_OR, values, name->span, out);
@@ -178,7 +167,7 @@ static sd_status parse_name(csp_parser *parser, const sd_expr **out) {
         return sd_csp_unknown(parser, name, CSP_VARIABLE);
     if (declaration->sort == CSP_CHANNEL)
         return csp_refuse(parser, name, "'%s' is a channel, and has no value", name->text);
-    SD_TRY(sd_csp_need(parser, declaration, name));
+    SD_TRY(sd_csp_read_on_demand(parser, declaration, name));
     if (declaration->sort == CSP_VARIABLE)
         return sd_expr_variable(&parser->factory, &declaration->variable, name->span, out);
     sd_exprs arguments = {0};
@@ -288,23 +277,16 @@ static sd_status parse_unary(csp_parser *parser, const sd_expr **out) {
                          symbol->span, out);
 }
 
-/* The operators of this level and tighter ones. A run of `&&` or of `||` is one node, so it may be of any length. */
+static sd_status parse_operand(void *context, const sd_token *after, const sd_expr **out) {
+    csp_parser *parser = context;
+    if (after && csp_sees(parser, "="))
+        return csp_refuse(parser, after, "CSP# has no '%s='; write 'x = x %s y'", after->text, after->text);
+    return parse_unary(parser, out);
+}
+
 static sd_status parse_binary(csp_parser *parser, int level, const sd_expr **out) {
-    SD_TRY(parse_unary(parser, out));
-    for (const binary *found; (found = operator_at(csp_next(parser))) && found->level >= level;) {
-        SD_SCRATCH(scratch);
-        const sd_token *symbol = parser->tokens.next++;
-        if (csp_sees(parser, "="))
-            return csp_refuse(parser, symbol, "CSP# has no '%s='; write 'x = x %s y'", symbol->text, symbol->text);
-        sd_exprs operands = {0};
-        SD_TRY(SD_PUSH(&scratch, operands, *out));
-        do {
-            SD_TRY(parse_binary(parser, found->level + 1, out));
-            SD_TRY(SD_PUSH(&scratch, operands, *out));
-        } while (found->level <= LEVEL_AND && sd_accept(&parser->tokens, found->symbol));
-        SD_TRY(sd_csp_new_expr(parser, found->op, &operands, symbol->span, out));
-    }
-    return SD_OK;
+    return sd_parse_infix(&(sd_infix_grammar){operators, &parser->tokens, &parser->factory, parse_operand, parser},
+                          level, out);
 }
 
 sd_status sd_csp_parse_field(csp_parser *parser, const sd_expr **out) {

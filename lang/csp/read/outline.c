@@ -78,8 +78,8 @@ static bool starts_with_keyword(const sd_token *token) {
            (sd_token_is(token, "enum") && sd_token_is(token + 1, "{"));
 }
 
-/* Passes the rest of a declaration and its `;`, which the last one may lack. Only a process has others inside it. */
-static sd_status pass_declaration(outliner *o, sd_tokens *tokens, const sd_token **end) {
+/* Skips the rest of a declaration and its `;`, which the last one may lack. Only a process has a `;` inside it. */
+static sd_status skip_declaration(outliner *o, sd_tokens *tokens, const sd_token **end) {
     const sd_token *first = tokens->next, *token = first;
     while (token->kind != SD_TOKEN_END) {
         if (sd_token_is(token, ";") &&
@@ -130,7 +130,7 @@ static sd_status outline_named(outliner *o, sd_tokens *tokens, csp_sort sort, co
     const sd_token *name;
     SD_TRY(sd_expect_name(tokens, what, &name));
     SD_TRY(declare(o, sort, name, out));
-    return pass_declaration(o, tokens, &(*out)->end);
+    return skip_declaration(o, tokens, &(*out)->end);
 }
 
 /* variable: ("var" | "hvar") ["<" TYPE ">"] NAME ... */
@@ -239,8 +239,8 @@ static sd_status outline_directive(outliner *o, sd_tokens *tokens) {
     bool is_alphabet = sd_accept(tokens, "alphabet");
     if (!is_alphabet && !sd_accept(tokens, "assert"))
         return sd_unexpected(tokens, "'define', 'assert', 'alphabet', 'import' or 'include'");
-    csp_stretch directive = {.first = tokens->next};
-    SD_TRY(pass_declaration(o, tokens, &directive.end));
+    csp_token_range directive = {.first = tokens->next};
+    SD_TRY(skip_declaration(o, tokens, &directive.end));
     return is_alphabet ? SD_PUSH(o->spec->arena, o->directives->alphabets, directive)
                        : SD_PUSH(o->spec->arena, o->directives->assertions, directive);
 }

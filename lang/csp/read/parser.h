@@ -23,7 +23,7 @@ typedef struct {
 
 /* What declares no name. */
 typedef struct {
-    SD_VEC(csp_stretch) alphabets, assertions;
+    SD_VEC(csp_token_range) alphabets, assertions;
 } csp_directives;
 
 /* ---- outline.c ---- */
@@ -52,12 +52,16 @@ void sd_csp_error_unknown(const csp_parser *parser, const sd_token *name, csp_so
 /* ---- declaration.c ---- */
 
 /* Reads a constant, a variable or a channel unless that has been done. `use` is blamed if it needs itself. */
-sd_status sd_csp_need(const csp_parser *parser, csp_declaration *declaration, const sd_token *use);
+sd_status sd_csp_read_on_demand(const csp_parser *parser, csp_declaration *declaration, const sd_token *use);
 /* A macro's tree for these arguments. */
 sd_status sd_csp_expand(csp_parser *parser, csp_declaration *macro, const sd_exprs *arguments, const sd_token *use,
                         const sd_expr **out);
 /* Counts tokens that are read once more against a limit. */
-sd_status sd_csp_reread(const csp_parser *parser, const sd_token *first, const sd_token *end);
+sd_status sd_csp_count_reread(const csp_parser *parser, const sd_token *first, const sd_token *end);
+/* The names in brackets after a process's or a macro's name, if it has any. */
+sd_status sd_csp_parse_parameters(csp_parser *parser, sd_names *out);
+/* Applies a -D, "NAME=VALUE". */
+sd_status sd_csp_override_constant(csp_spec *spec, const char *define, sd_error *err);
 /* `[N][M]`; `cells` is their product, or 0 if there are none. */
 sd_status sd_csp_parse_dimensions(csp_parser *parser, sd_ids *out, uint32_t *cells);
 /* An array of zeros. */
@@ -122,6 +126,10 @@ static inline bool csp_sees(const csp_parser *parser, const char *text) {
 /* Whether a name comes next, and `text` after it. */
 static inline bool csp_sees_name_and(const csp_parser *parser, const char *text) {
     return csp_next(parser)->kind == SD_TOKEN_NAME && sd_token_is(csp_next(parser) + 1, text);
+}
+
+static inline sd_status csp_expect_end(csp_parser *parser) {
+    return csp_next(parser) == parser->end ? SD_OK : sd_unexpected(&parser->tokens, "';'");
 }
 
 #define csp_refuse(parser, token, ...) sd_fail_at((parser)->factory.err, SD_BAD_INPUT, (token)->span, __VA_ARGS__)

@@ -1,5 +1,6 @@
 /* The grammar of events and of channel operations. */
 #include "lang/csp/read/parser.h"
+#include "lang/expr/footprint.h"
 
 static sd_status check_pure(const csp_parser *parser, const sd_token *first, const sd_expr *expr) {
     SD_SCRATCH(scratch);
@@ -40,7 +41,7 @@ static sd_status parse_field(csp_parser *parser, csp_node *node) {
     return add_field(parser, node, field);
 }
 
-/* A name that means nothing yet binds; anything else must match. */
+/* In an input, an undeclared name binds the field. Any other expression must equal it. */
 static sd_status parse_pattern(csp_parser *parser, csp_node *node) {
     const sd_token *first = csp_next(parser);
     bool is_word = sd_token_is(first, "true") || sd_token_is(first, "false") || sd_token_is(first, "call");

@@ -153,7 +153,7 @@ static sd_status parse_case(csp_parser *parser, csp_node *node) {
         if (!has_default)
             SD_TRY(sd_csp_parse_operand(parser, node));
         SD_TRY(sd_expect(&parser->tokens, ":"));
-        SD_TRY(SD_PUSH(parser->factory.arena, node->arms, (csp_stretch){first, csp_next(parser)}));
+        SD_TRY(SD_PUSH(parser->factory.arena, node->arms, (csp_token_range){first, csp_next(parser)}));
         SD_TRY(parse_child(parser, 0, node));
     } while (!has_default && !csp_sees(parser, "}"));
     SD_TRY(sd_expect(&parser->tokens, "}"));
@@ -325,7 +325,7 @@ static sd_status parse_unit(csp_parser *parser, csp_node **out) {
 }
 
 /* A `;` before a closing bracket is harmless. */
-static bool pass_idle_semicolon(csp_parser *parser) {
+static bool skip_trailing_semicolon(csp_parser *parser) {
     const sd_token *after = csp_next(parser) + 1;
     return csp_sees(parser, ";") && (sd_token_is(after, "}") || sd_token_is(after, ")")) &&
            sd_accept(&parser->tokens, ";");
@@ -335,7 +335,7 @@ static bool pass_idle_semicolon(csp_parser *parser) {
 static sd_status parse_level(csp_parser *parser, int level, csp_node **out) {
     SD_TRY(sd_nest(&parser->tokens));
     SD_TRY(parse_unit(parser, out));
-    for (int found; !pass_idle_semicolon(parser) && (found = level_at(parser)) >= level;) {
+    for (int found; !skip_trailing_semicolon(parser) && (found = level_at(parser)) >= level;) {
         csp_node *node;
         SD_TRY(pass_node(parser, operators[found], &node));
         SD_TRY(SD_PUSH(parser->factory.arena, node->children, *out));

@@ -58,7 +58,7 @@ typedef SD_VEC(csp_node *) csp_nodes;
 
 typedef struct {
     const sd_token *first, *end;
-} csp_stretch;
+} csp_token_range;
 
 /* `i:{low..high}` or `i:{a, b, c}`. */
 typedef struct {
@@ -81,9 +81,9 @@ struct csp_node {
     uint32_t scope, height;    /* `scope` parameters are bound around it */
 
     const csp_declaration *owner;
-    const sd_token *first, *end; /* what it says itself */
-    SD_VEC(csp_stretch) arms;    /* the conditions of a `case` */
-    uint32_t number, lowest;     /* the nodes beneath it are those from `lowest` up to its own number */
+    const sd_token *first, *end;  /* what it says itself */
+    SD_VEC(csp_token_range) arms; /* the conditions of a `case` */
+    uint32_t number, lowest;      /* the nodes beneath it are those from `lowest` up to its own number */
 };
 
 static inline uint64_t csp_parameter_bit(uint32_t parameter) {

@@ -4,6 +4,7 @@
 #define SD_LANG_CSP_RULES_ANALYSIS_H
 
 #include "lang/csp/run/survey.h"
+#include "lang/expr/footprint.h"
 
 enum { CSP_MAX_EFFORT = 1 << 25 };
 

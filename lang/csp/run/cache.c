@@ -1,9 +1,9 @@
 /* What a stepper remembers of each term's offers: a decision tree of the questions that the interpreter asked about the
  * state, with the offers at its ends. The tree grows by a path whenever an answer is new. */
 #include "base/hash.h"
-#include "lang/csp/run/survey.h"
+#include "lang/csp/run/model.h"
 
-enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64, JOINT_ORIGINS = 1 << 11 };
+enum { MAX_BYTES = 32 << 20, FIRST_TABLE = 64 };
 
 typedef struct csp_branch {
     bool asks;
@@ -23,17 +23,11 @@ typedef struct {
     branch *to;
 } edge;
 
-/* The origin of a step with one or two parts. No step has all zeros. */
-typedef struct {
-    uint32_t first, second, hidden, joint;
-} joint_origin;
-
 typedef struct csp_cache {
     sd_arena arena;
     sd_slab slab;
     edge *table;
     size_t mask, count;
-    joint_origin *joint_origins;
 } cache;
 
 static void release(void *resource) {
@@ -43,7 +37,7 @@ static void release(void *resource) {
 sd_status sd_csp_cache_new(csp_stepper *stepper) {
     SD_TRY(SD_NEW(stepper->arena, stepper->memos, stepper->model->components.count));
     SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
-    SD_TRY(SD_NEW(stepper->arena, stepper->cache->joint_origins, JOINT_ORIGINS));
+    SD_TRY(SD_NEW(stepper->arena, stepper->joint_origins, CSP_JOINT_ORIGINS));
     SD_TRY(SD_NEW(stepper->arena, stepper->leaves, stepper->model->components.count));
     stepper->cache->slab.arena = &stepper->cache->arena;
     return sd_defer(stepper->arena, release, &stepper->cache->arena);
@@ -54,7 +48,7 @@ void sd_csp_cache_trim(csp_stepper *stepper) {
     if (c->slab.total < MAX_BYTES)
         return;
     sd_arena_free(&c->arena);
-    *c = (cache){.slab = {.arena = &c->arena}, .joint_origins = c->joint_origins};
+    *c = (cache){.slab = {.arena = &c->arena}};
     for (size_t i = 0; i < stepper->model->components.count; i++)
         stepper->memos[i].count = 0;
 }
@@ -71,46 +65,6 @@ sd_status sd_csp_start_memo(csp_stepper *stepper, uint32_t component, int32_t va
     csp_local_state *local_state = model->components.at[component].local_states.at[value];
     memos->at[value] = (csp_memo){.local_state = local_state, .is_finished = csp_is_finished(local_state->term)};
     return csp_unlock(model, SD_OK, NULL);
-}
-
-/* ---- Answers ---- */
-
-/* The code of a term's formula, compiled from the node where the term stands in this component. */
-static sd_status compile_in_place(csp_model *model, uint32_t component, const csp_question *question, sd_arena *arena,
-                                  const sd_code **code) {
-    const csp_site *site;
-    SD_TRY(sd_csp_find_site(model, component, question->term, &site));
-    if (!site)
-        return SD_OK;
-    sd_expr_factory factory = {arena, model->spec->pool, &model->error};
-    const sd_expr *expr;
-    sd_any *values;
-    SD_TRY(sd_csp_site_values(&model->terms, site, question->term, arena, &values));
-    SD_TRY(sd_csp_substitute(&factory, site->node->exprs.at[question->index], values, &expr));
-    if (expr->has_parameters)
-        return SD_OK;
-    return sd_csp_compile(&factory, expr, question->term->is.formulas[question->index]->type, code);
-}
-
-static sd_status run_in_place(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
-                              sd_error *err) {
-    SD_SCRATCH(scratch);
-    const sd_code *code = question->code;
-    csp_model *model = csp_lock(stepper->base.model);
-    SD_TRY(csp_unlock(model, compile_in_place(model, component, question, &scratch, &code), err));
-    return sd_machine_run(&stepper->machine, code, out, err);
-}
-
-sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
-                               sd_error *err) {
-    if (question->about == CSP_ASK_FORMULA)
-        return run_in_place(stepper, component, question, out, err);
-    const sd_tuple *buffer = sd_any_as_tuple(stepper->machine.pool, stepper->state[question->index]);
-    if (question->about == CSP_ASK_FULL)
-        *out = buffer->count >= stepper->model->declared[question->index]->capacity;
-    else
-        *out = buffer->count ? buffer->items[0] : CSP_UNKNOWN;
-    return SD_OK;
 }
 
 /* ---- The tree ---- */
@@ -229,35 +183,4 @@ sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer 
     branch **link;
     SD_TRY(follow(stepper->cache, memo->local_state, (int32_t)send->label, &link));
     return look_up(stepper, component, memo, link, send, out);
-}
-
-/* ---- Origins ---- */
-
-static sd_status join_origins(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
-    stepper->words.count = 0;
-    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, step->other_count + 2));
-    stepper->words.at[0] = step->hidden ? step->label : SD_LABEL_TAU;
-    for (uint32_t i = 0; i <= step->other_count; i++)
-        stepper->words.at[i + 1] = csp_part(&stepper->composer, step, i)->origin;
-    return sd_pool_add(stepper->model->origins, CSP_ORIGIN_JOINT, (const int32_t *)stepper->words.at,
-                       step->other_count + 2, out);
-}
-
-/* Most joint steps have two parts, so the origins of those are cached. */
-sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
-    *out = step->offer->origin;
-    if (!step->other_count && !step->hidden)
-        return SD_OK;
-    if (step->other_count > 1)
-        return join_origins(stepper, step, out);
-    joint_origin wanted = {*out, step->other_count ? csp_part(&stepper->composer, step, 1)->origin : SD_NONE,
-                           step->hidden ? step->label : SD_NONE, 0};
-    joint_origin *known =
-        &stepper->cache->joint_origins[(wanted.first * 37 + wanted.second + wanted.hidden) % JOINT_ORIGINS];
-    if (known->first != wanted.first || known->second != wanted.second || known->hidden != wanted.hidden) {
-        SD_TRY(join_origins(stepper, step, &wanted.joint));
-        *known = wanted;
-    }
-    *out = known->joint;
-    return SD_OK;
 }

@@ -13,7 +13,7 @@ typedef SD_VEC(operand) operands;
 
 typedef struct {
     csp_model *model;
-    size_t planned_components; /* components, if every operand met so far is one */
+    size_t planned_components; /* if every operand met so far becomes one */
 } planner;
 
 static bool is_recursive(const csp_model *model, const csp_term *call, uint32_t fold) {

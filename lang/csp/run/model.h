@@ -17,8 +17,9 @@
 typedef struct {
     csp_term *term;
     bool is_abstract;
-    const int32_t
-        *value_in; /* once known, by operand of its `|||`: its value in that slot, or -1 if the slot cannot hold it */
+    /* Once known, by operand of its `|||`: the term's value in that operand's slot, or -1 if the slot cannot hold it.
+     */
+    const int32_t *value_in;
     const sd_ids *points; /* once known: see rules/automaton.h */
 } csp_local_state;
 
@@ -52,11 +53,11 @@ typedef struct {
     SD_VEC(csp_component) components;
     uint32_t first_component; /* its slot; those of the others follow, and then those of the folds */
     SD_VEC(csp_fold) folds;
-    SD_VEC(sd_ids) interleavings;      /* the components that are operands of each `|||` */
-    const csp_declaration **declared;  /* of each slot; NULL for a component's or a fold's */
-    csp_term *alias, *aliased, *final; /* `aliased` is stored as `alias`: the explored process and its body are one
- state. Every component becomes `final` when all terminate */
-    atomic_bool *warned;               /* of each declaration, that it left its range; NULL if none has one */
+    SD_VEC(sd_ids) interleavings;     /* the components that are operands of each `|||` */
+    const csp_declaration **declared; /* of each slot; NULL for a component's or a fold's */
+    csp_term *alias, *aliased;        /* the explored process and its body are one state, stored as `alias` */
+    csp_term *final;                  /* what every component becomes when all terminate */
+    atomic_bool *warned;              /* of each declaration, that it left its range; NULL if none has one */
     bool can_abstract;
     sd_pool *origins;
 
@@ -117,6 +118,13 @@ typedef struct {
 
 typedef SD_VEC(csp_memo) csp_memos;
 
+/* The origin of a step with one or two parts. No step has all zeros. */
+typedef struct {
+    uint32_t first, second, hidden, joint;
+} csp_joint_origin;
+
+enum { CSP_JOINT_ORIGINS = 1 << 11 };
+
 /* A part of a state's steps: those that exactly these components take, inside `atomic` or outside. */
 typedef struct {
     sd_list components;
@@ -133,15 +141,15 @@ typedef struct {
     const int32_t *state;
     const csp_selection *selection; /* NULL: all steps */
     csp_composer composer;
-    bool
-        finding_position; /* a run failed, and is repeated with code that knows exactly where it stands in the source */
-    bool sees_finished;   /* a component of this state is Skip or Stop */
-    sd_ids words;         /* scratch space */
+    bool locating;      /* a run failed, and is repeated with code that knows exactly where it stands in the source */
+    bool sees_finished; /* a component of this state is Skip or Stop */
+    sd_ids words;       /* scratch space */
     sd_ids points;
 
     csp_offers *leaves; /* of each component, in this state */
     csp_memos *memos;   /* of each component, by its slot's value */
     struct csp_cache *cache;
+    csp_joint_origin *joint_origins; /* those lately seen, by hash */
     SD_VEC(csp_answer) answers;
     SD_VEC(csp_offer) offers;
 } csp_stepper;
@@ -175,17 +183,6 @@ sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
 sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame);
 /* For a csp_composition of them, whose context is the stepper. */
 sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
-sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out);
-sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
-                               sd_error *err);
-
-/* With a NULL `out`, it runs a program. */
-static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t component, const csp_question *question,
-                                            int32_t *out, sd_error *err) {
-    if (question->about == CSP_ASK_FORMULA && !stepper->finding_position)
-        return sd_machine_run(&stepper->machine, question->code, out, err);
-    return sd_csp_answer_slowly(stepper, component, question, out, err);
-}
 
 /* The memo may move when another of its component is asked for. */
 static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {
@@ -194,6 +191,23 @@ static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, in
         SD_TRY(sd_csp_start_memo(stepper, component, value));
     *out = &memos->at[value];
     return SD_OK;
+}
+
+/* ---- origin.c ---- */
+
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out);
+
+/* ---- questions.c ---- */
+
+sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const csp_question *question, int32_t *out,
+                               sd_error *err);
+
+/* With a NULL `out`, it runs a program. */
+static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t component, const csp_question *question,
+                                            int32_t *out, sd_error *err) {
+    if (question->about == CSP_ASK_FORMULA && !stepper->locating)
+        return sd_machine_run(&stepper->machine, question->code, out, err);
+    return sd_csp_answer_slowly(stepper, component, question, out, err);
 }
 
 /* ---- normalise.c ---- */

@@ -155,9 +155,9 @@ sd_status sd_csp_selected_moves(csp_stepper *stepper, const csp_selection *selec
     if (stepper->composer.overflowed)
         return sd_fail(err, status, stepper->base.model->name, "a state has more than %s steps",
                        sd_grouped(CSP_MAX_STEPS).text);
-    stepper->finding_position = true;
+    stepper->locating = true;
     status = generate(stepper, out);
-    stepper->finding_position = false;
+    stepper->locating = false;
     return status;
 }
 

@@ -188,7 +188,7 @@ static sd_status push_by_kind(csp_interpreter *in, csp_term *term, csp_request r
     case CSP_COUNTED:
         return push_composition(in, term, r);
     case CSP_DEFERRED:
-        return sd_csp_explain(in->terms, term);
+        return sd_csp_report_deferred(in->terms, term);
     default:
         return sd_csp_push_head(in, term, r);
     }

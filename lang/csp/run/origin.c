@@ -1,4 +1,4 @@
-/* From the terms that took part in a step to the constructs that they stand for. */
+/* The origins of steps: from the terms that took part to their constructs and their components. */
 #include "lang/csp/run/survey.h"
 
 enum { MOST_SITES = 16, MOST_NAMED = 3, MOST_PARTS = 64 };
@@ -118,5 +118,36 @@ sd_status sd_csp_participants(const sd_model *base, const sd_move *move, sd_part
     out->components.count = 0;
     SD_TRY(add_participants((const csp_model *)base, move->origin, out));
     out->owed_count = out->components.count;
+    return SD_OK;
+}
+
+/* ---- The origins of joint steps ---- */
+
+static sd_status join_origins(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    stepper->words.count = 0;
+    SD_TRY(SD_RESERVE(stepper->arena, stepper->words, step->other_count + 2));
+    stepper->words.at[0] = step->hidden ? step->label : SD_LABEL_TAU;
+    for (uint32_t i = 0; i <= step->other_count; i++)
+        stepper->words.at[i + 1] = csp_part(&stepper->composer, step, i)->origin;
+    return sd_pool_add(stepper->model->origins, CSP_ORIGIN_JOINT, (const int32_t *)stepper->words.at,
+                       step->other_count + 2, out);
+}
+
+/* Most joint steps have two parts, so the origins of those are cached. */
+sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_t *out) {
+    *out = step->offer->origin;
+    if (!step->other_count && !step->hidden)
+        return SD_OK;
+    if (step->other_count > 1)
+        return join_origins(stepper, step, out);
+    csp_joint_origin wanted = {*out, step->other_count ? csp_part(&stepper->composer, step, 1)->origin : SD_NONE,
+                               step->hidden ? step->label : SD_NONE, 0};
+    csp_joint_origin *known =
+        &stepper->joint_origins[(wanted.first * 37 + wanted.second + wanted.hidden) % CSP_JOINT_ORIGINS];
+    if (known->first != wanted.first || known->second != wanted.second || known->hidden != wanted.hidden) {
+        SD_TRY(join_origins(stepper, step, &wanted.joint));
+        *known = wanted;
+    }
+    *out = known->joint;
     return SD_OK;
 }

@@ -13,7 +13,7 @@ typedef struct {
     sd_ids callees;   /* of each of survey->calls: its number among `calls` */
     sd_interner seen; /* nodes with their terms */
     sd_arena *scratch;
-} surveyor;
+} survey_builder;
 
 typedef struct {
     uint32_t kind, number;
@@ -27,7 +27,7 @@ static site_key key_by_id(const csp_term *term) {
     return (site_key){SD_NONE, term->id};
 }
 
-static sd_status add_site(surveyor *s, const csp_node *node, const sd_any *values, csp_term *term) {
+static sd_status add_site(survey_builder *s, const csp_node *node, const sd_any *values, csp_term *term) {
     csp_survey *survey = s->survey;
     site_key key = term->is_open ? key_by_head(s->model->spec, term) : key_by_id(term);
     csp_site site = {.node = node, .term = term, .order = (uint32_t)survey->sites.count};
@@ -36,7 +36,7 @@ static sd_status add_site(surveyor *s, const csp_node *node, const sd_any *value
     return SD_PUSH(&s->model->arena, survey->sites, site);
 }
 
-static sd_status add_call(surveyor *s, const csp_term *call) {
+static sd_status add_call(survey_builder *s, const csp_term *call) {
     uint32_t id, callee;
     SD_TRY(sd_intern(&s->survey->calls, &call->id, sizeof call->id, &id));
     if (id < s->callees.count)
@@ -53,8 +53,8 @@ static void note_finishing(csp_survey *survey, const csp_term *term) {
         csp_running_children(&term->is) && kind != CSP_SEQUENCE && kind != CSP_INTERLEAVE && kind != CSP_COUNTED;
 }
 
-static sd_status see(void *context, const csp_node *node, const sd_any *values, csp_term *term) {
-    surveyor *s = context;
+static sd_status visit(void *context, const csp_node *node, const sd_any *values, csp_term *term) {
+    survey_builder *s = context;
     s->survey->has_counters |= term->is.kind == CSP_COUNTED || node->kind == CSP_COUNTED ||
                                (node->kind == CSP_INTERLEAVE && (term->is_open || s->model->options.cutoff));
     note_finishing(s->survey, term);
@@ -70,8 +70,8 @@ static sd_status see(void *context, const csp_node *node, const sd_any *values, 
 }
 
 /* A body that is too large to expand is never run either. */
-static sd_status survey_text(surveyor *s, const csp_node *node, const sd_any *values, csp_term **out) {
-    sd_status status = sd_csp_instantiate(&s->model->terms, node, values, &(csp_witness){see, s}, out);
+static sd_status survey_text(survey_builder *s, const csp_node *node, const sd_any *values, csp_term **out) {
+    sd_status status = sd_csp_instantiate(&s->model->terms, node, values, &(csp_term_visitor){visit, s}, out);
     if (status == SD_RUN_ERROR)
         *out = s->model->terms.stop;
     return status == SD_RUN_ERROR ? SD_OK : status;
@@ -88,12 +88,12 @@ static int by_key(const void *first, const void *second) {
 
 static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey *survey) {
     SD_SCRATCH(scratch);
-    surveyor s = {model,
-                  survey,
-                  {.keys = {.arena = &scratch}, .exact_changes = EXACT_CHANGES},
-                  SD_NONE,
-                  .seen = {.arena = &scratch},
-                  &scratch};
+    survey_builder s = {model,
+                        survey,
+                        {.keys = {.arena = &scratch}, .exact_changes = EXACT_CHANGES},
+                        SD_NONE,
+                        .seen = {.arena = &scratch},
+                        &scratch};
     csp_term_list bodies = {0}; /* of the calls reached, of which there are fewer */
     SD_TRY(SD_RESERVE(&scratch, bodies, 1));
     csp_term *body;

@@ -22,7 +22,7 @@ static sd_status add_unless_hidden(collector *c, uint32_t label, uint32_t hidden
     return sd_csp_contains(sd_pool_at(c->terms->sets, hidden), label) ? SD_OK : SD_PUSH(c->scratch, c->labels, label);
 }
 
-/* Which node made a term depends on the threads, so the one to blame is found again. */
+/* Which node made a term depends on the threads, so the node that an error points at is looked up again. */
 static sd_status find_node(void *context, const csp_node *node, const sd_any *values, csp_term *term) {
     (void)values;
     csp_term *wanted = context;
@@ -34,7 +34,7 @@ static sd_status find_node(void *context, const csp_node *node, const sd_any *va
 static sd_status refuse_event(collector *c, const csp_term *event, const csp_node *node, const sd_any *values) {
     csp_term wanted = {.id = event->id}, *whole;
     if (node)
-        SD_TRY(sd_csp_instantiate(c->terms, node, values, &(csp_witness){find_node, &wanted}, &whole));
+        SD_TRY(sd_csp_instantiate(c->terms, node, values, &(csp_term_visitor){find_node, &wanted}, &whole));
     node = wanted.node ? wanted.node : event->node;
     sd_error *err = c->terms->factory.err;
     sd_error_at(err, sd_csp_span(node), "an alphabet for '||' cannot be computed from this event");
@@ -61,12 +61,12 @@ static sd_status collect(collector *c, pending next, uint32_t caller, const csp_
         } else if (is->kind == CSP_HIDE) {
             SD_TRY(sd_csp_unite(c->terms, next.hidden, is->name, &next.hidden));
         } else if (is->kind == CSP_DEFERRED && next.term->node->kind == CSP_HIDE) {
-            return sd_csp_explain(c->terms, next.term);
+            return sd_csp_report_deferred(c->terms, next.term);
         } else if (csp_is_plain_event(is)) {
             SD_TRY(sd_csp_event_label(c->terms, next.term, &id));
             SD_TRY(id == SD_NONE ? refuse_event(c, next.term, node, values) : add_unless_hidden(c, id, next.hidden));
         }
-        /* What is deferred though all its values are known is an error, and does nothing. */
+        /* A node that is deferred although all its values are known fails when it runs, so it has no events. */
         for (uint32_t i = is->child_count; i-- && (is->kind != CSP_DEFERRED || csp_has_unknowns(is));)
             SD_TRY(SD_PUSH(c->scratch, c->stack, (pending){is->children[i], next.hidden}));
     }

@@ -70,7 +70,8 @@ sd_status sd_csp_substitute(const sd_expr_factory *factory, const sd_expr *expr,
     return sd_expr_new(factory, shape, out);
 }
 
-/* CSP_UNKNOWN if it takes a state to say, or if it fails: that is an error only when a run gets there. */
+/* CSP_UNKNOWN if the value depends on the state. Also if evaluating fails, which is an error only when a run gets
+ * there. */
 static sd_status constant_value(csp_terms *terms, const sd_expr *expr, const sd_any *values, sd_type type,
                                 sd_any *out) {
     *out = CSP_UNKNOWN;

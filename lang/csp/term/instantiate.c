@@ -1,75 +1,23 @@
 /* From a node and its parameters' values to a term. Indexed operators are expanded; references stay folded. */
 #include "lang/csp/term/term.h"
 
-enum { DEFAULT_CUTOFF = 2, MAX_INSTANCES = 1 << 22, MAX_CHOICES = 1 << 20 };
+enum { DEFAULT_CUTOFF = 2, MAX_INSTANCES = 1 << 22 };
 
 typedef struct {
     csp_terms *terms;
-    const csp_witness *witness;
+    const csp_term_visitor *visitor;
     sd_any *values;
     sd_arena *scratch;
     csp_term_list children; /* a stack, as are the formulas */
     SD_VEC(csp_formula *) formulas;
     const csp_node *receiver; /* an input whose values are already bound */
     uint32_t instances;
-} maker;
+} instantiator;
 
-/* ---- Indices ---- */
-
-typedef struct {
-    int32_t low;
-    uint32_t count, at;
-} span_of_index;
-
-static sd_status measure_index(csp_terms *terms, const csp_index *index, const sd_any *values, span_of_index *out) {
-    *out = (span_of_index){.count = (uint32_t)index->values.count};
-    if (!index->is_range)
-        return SD_OK;
-    int32_t high;
-    SD_TRY(sd_csp_constant(terms, index->values.at[0], values, SD_TYPE_INT, &out->low));
-    SD_TRY(sd_csp_constant(terms, index->values.at[1], values, SD_TYPE_INT, &high));
-    if (out->low > high)
-        return sd_fail_at(terms->factory.err, SD_BAD_INPUT, index->name->span, "the range of '%s' is empty: %d..%d",
-                          index->name->text, out->low, high);
-    out->count = (uint32_t)SD_MIN((int64_t)high - out->low + 1, INT32_MAX);
-    return SD_OK;
-}
-
-static sd_status set_index(csp_terms *terms, const csp_index *index, span_of_index span, sd_any *values) {
-    if (index->is_range)
-        return sd_any_int(terms->factory.pool, (int32_t)(span.low + (int64_t)span.at), &values[index->parameter]);
-    return sd_csp_constant(terms, index->values.at[span.at], values, SD_TYPE_ANY, &values[index->parameter]);
-}
-
-sd_status sd_csp_each_index(csp_terms *terms, const csp_node *node, sd_any *values, sd_status (*visit)(void *context),
-                            void *context) {
-    SD_SCRATCH(scratch);
-    size_t count = node->indices.count;
-    span_of_index *spans;
-    uint64_t total = 1, most = node->children.count ? CSP_MAX_OPERANDS : MAX_CHOICES;
-    SD_TRY(SD_NEW(&scratch, spans, count));
-    for (size_t i = 0; i < count; i++) {
-        SD_TRY(measure_index(terms, &node->indices.at[i], values, &spans[i]));
-        if ((total *= spans[i].count) > most)
-            return sd_fail_at(terms->factory.err, SD_BAD_INPUT, node->indices.at[i].name->span,
-                              "indices may take at most %s values together", sd_grouped(most).text);
-    }
-    while (total--) {
-        for (size_t i = 0; i < count; i++)
-            SD_TRY(set_index(terms, &node->indices.at[i], spans[i], values));
-        SD_TRY(visit(context));
-        for (size_t i = count; i-- && ++spans[i].at == spans[i].count;)
-            spans[i].at = 0;
-    }
-    return SD_OK;
-}
-
-/* ---- Nodes ---- */
-
-static sd_status push_term(maker *m, const csp_node *node);
+static sd_status push_term(instantiator *m, const csp_node *node);
 
 typedef struct {
-    maker *m;
+    instantiator *m;
     const csp_node *body;
 } expansion;
 
@@ -78,13 +26,13 @@ static sd_status push_body(void *context) {
     return push_term(e->m, e->body);
 }
 
-static sd_status push_formula(maker *m, const sd_expr *expr, sd_type type) {
+static sd_status push_formula(instantiator *m, const sd_expr *expr, sd_type type) {
     csp_formula *formula;
     SD_TRY(sd_csp_formula(m->terms, expr, m->values, type, &formula));
     return SD_PUSH(m->scratch, m->formulas, formula);
 }
 
-static sd_status push_parts(maker *m, const csp_node *node) {
+static sd_status push_parts(instantiator *m, const csp_node *node) {
     for (size_t i = CSP_FIELDS; node != m->receiver && i < node->exprs.count; i++)
         if (node->binds >> (i - CSP_FIELDS) & 1)
             m->values[node->exprs.at[i]->value] = CSP_UNKNOWN;
@@ -97,14 +45,14 @@ static sd_status push_parts(maker *m, const csp_node *node) {
     return SD_OK;
 }
 
-static sd_status make_sequence(maker *m, const csp_shape *shape, csp_term **out) {
+static sd_status make_sequence(instantiator *m, const csp_shape *shape, csp_term **out) {
     csp_term *rest = NULL;
     for (uint32_t i = shape->child_count; --i;)
         SD_TRY(sd_csp_then(m->terms, shape->children[i], rest, &rest));
     return sd_csp_sequence(m->terms, shape->children[0], rest, out);
 }
 
-static sd_status make_hiding(maker *m, const csp_node *node, csp_shape shape, csp_term **out) {
+static sd_status make_hiding(instantiator *m, const csp_node *node, csp_shape shape, csp_term **out) {
     SD_SCRATCH(scratch);
     sd_ids labels = {0};
     SD_TRY(sd_csp_add_labels(m->terms, &node->events, m->values, &scratch, &labels));
@@ -145,7 +93,7 @@ static sd_status count_copies(csp_terms *terms, const csp_node *node, const sd_a
                       sd_grouped(CSP_MAX_OPERANDS).text, *out == CSP_OMEGA ? "any number" : sd_grouped(*out).text);
 }
 
-static sd_status make_copies(maker *m, const csp_node *node, csp_shape shape, csp_term **out) {
+static sd_status make_copies(instantiator *m, const csp_node *node, csp_shape shape, csp_term **out) {
     uint32_t count;
     SD_TRY(count_copies(m->terms, node, m->values, &count));
     if (!m->terms->options->no_counters || !count) {
@@ -162,7 +110,7 @@ static sd_status make_copies(maker *m, const csp_node *node, csp_shape shape, cs
 }
 
 /* The shape whose parts are on the stacks from these heights on. */
-static csp_shape stacked_shape(const maker *m, csp_kind kind, uint32_t name, size_t formulas, size_t children) {
+static csp_shape stacked_shape(const instantiator *m, csp_kind kind, uint32_t name, size_t formulas, size_t children) {
     return (csp_shape){.kind = kind,
                        .name = name,
                        .formula_count = (uint32_t)(m->formulas.count - formulas),
@@ -171,9 +119,9 @@ static csp_shape stacked_shape(const maker *m, csp_kind kind, uint32_t name, siz
                        .children = m->children.at + children};
 }
 
-/* These two are kept out of the recursion, whose frames a long chain of prefixes multiplies. */
-__attribute__((noinline)) static sd_status assemble(maker *m, const csp_node *node, size_t formulas, size_t children,
-                                                    csp_term **out) {
+/* This and `defer` are not inlined, to keep the stack frames of the recursion small: a chain of prefixes has many. */
+__attribute__((noinline)) static sd_status assemble(instantiator *m, const csp_node *node, size_t formulas,
+                                                    size_t children, csp_term **out) {
     csp_shape shape = stacked_shape(m, node->kind, node->name, formulas, children);
     shape.detail = node->binds;
     switch (node->kind) {
@@ -190,9 +138,9 @@ __attribute__((noinline)) static sd_status assemble(maker *m, const csp_node *no
     }
 }
 
-/* It is its node with the values that it uses. Its child is the node's, with any indices unknown. */
-__attribute__((noinline)) static sd_status defer(maker *m, const csp_node *node, size_t formulas, size_t children,
-                                                 csp_term **out) {
+/* A deferred term is its node and the values that the node uses. Its child is the node's, with any indices unknown. */
+__attribute__((noinline)) static sd_status defer(instantiator *m, const csp_node *node, size_t formulas,
+                                                 size_t children, csp_term **out) {
     if (node->indices.count) {
         m->children.count = children;
         for (size_t i = 0; i < node->indices.count; i++)
@@ -211,7 +159,7 @@ __attribute__((noinline)) static sd_status defer(maker *m, const csp_node *node,
 }
 
 /* A node that cannot be expanded is an error only if a run gets there. */
-static sd_status push_term(maker *m, const csp_node *node) {
+static sd_status push_term(instantiator *m, const csp_node *node) {
     size_t formulas = m->formulas.count, children = m->children.count;
     csp_term *term;
     if (++m->instances > MAX_INSTANCES)
@@ -226,14 +174,14 @@ static sd_status push_term(maker *m, const csp_node *node) {
         SD_TRY(SD_KEEP(&m->terms->slab, term->values, m->values, node->scope));
         term->node = node;
     }
-    if (m->witness)
-        SD_TRY(m->witness->see(m->witness->context, node, m->values, term));
+    if (m->visitor)
+        SD_TRY(m->visitor->visit(m->visitor->context, node, m->values, term));
     m->formulas.count = formulas;
     m->children.count = children;
     return SD_PUSH(m->scratch, m->children, term);
 }
 
-static sd_status start(maker *m, const csp_node *node, const sd_any *values) {
+static sd_status start(instantiator *m, const csp_node *node, const sd_any *values) {
     SD_TRY(SD_NEW(m->scratch, m->values, node->owner ? node->owner->scope : 0));
     SD_TRY(SD_RESERVE(m->scratch, m->formulas, 1));
     SD_TRY(SD_RESERVE(m->scratch, m->children, 1));
@@ -242,16 +190,16 @@ static sd_status start(maker *m, const csp_node *node, const sd_any *values) {
     return SD_OK;
 }
 
-static sd_status finish(maker *m, const csp_node *node, csp_term **out) {
+static sd_status finish(instantiator *m, const csp_node *node, csp_term **out) {
     SD_TRY(push_term(m, node));
     *out = m->children.at[0];
     return SD_OK;
 }
 
-sd_status sd_csp_instantiate(csp_terms *terms, const csp_node *node, const sd_any *values, const csp_witness *witness,
-                             csp_term **out) {
+sd_status sd_csp_instantiate(csp_terms *terms, const csp_node *node, const sd_any *values,
+                             const csp_term_visitor *visitor, csp_term **out) {
     SD_SCRATCH(scratch);
-    maker m = {.terms = terms, .witness = witness, .scratch = &scratch};
+    instantiator m = {.terms = terms, .visitor = visitor, .scratch = &scratch};
     SD_TRY(start(&m, node, values));
     return finish(&m, node, out);
 }
@@ -259,7 +207,7 @@ sd_status sd_csp_instantiate(csp_terms *terms, const csp_node *node, const sd_an
 sd_status sd_csp_receive(csp_terms *terms, const csp_term *input, const sd_tuple *message, csp_term **out) {
     SD_SCRATCH(scratch);
     const csp_node *node = input->node;
-    maker m = {.terms = terms, .scratch = &scratch, .receiver = node};
+    instantiator m = {.terms = terms, .scratch = &scratch, .receiver = node};
     SD_TRY(start(&m, node, input->values));
     for (uint32_t i = 0; i < message->count; i++)
         if (node->binds >> i & 1)
@@ -267,9 +215,9 @@ sd_status sd_csp_receive(csp_terms *terms, const csp_term *input, const sd_tuple
     return finish(&m, node, out);
 }
 
-sd_status sd_csp_explain(csp_terms *terms, const csp_term *deferred) {
+sd_status sd_csp_report_deferred(csp_terms *terms, const csp_term *deferred) {
     SD_SCRATCH(scratch);
-    maker m = {.terms = terms, .scratch = &scratch};
+    instantiator m = {.terms = terms, .scratch = &scratch};
     csp_term *term;
     SD_TRY(start(&m, deferred->node, deferred->values));
     sd_status status = push_parts(&m, deferred->node);

@@ -3,6 +3,8 @@
 
 #include "base/ids.h"
 
+#include <assert.h>
+
 const char *sd_csp_label_text(const csp_terms *terms, uint32_t label) {
     return (const char *)sd_pool_at(terms->labels, label)->items;
 }
@@ -41,6 +43,7 @@ static sd_status spell_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_
 sd_status sd_csp_label(csp_terms *terms, csp_kind kind, uint32_t name, sd_any cell, const sd_any *fields,
                        uint32_t count, uint32_t *out) {
     enum { HEAD = 3 };
+    assert(count <= CSP_MAX_FIELDS);
     sd_any key[HEAD + CSP_MAX_FIELDS];
     key[0] = (sd_any)kind;
     key[1] = (sd_any)name;

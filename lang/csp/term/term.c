@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "lts/label.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static uint64_t hash_name(const csp_terms *terms, const csp_shape *shape) {
@@ -20,7 +21,7 @@ static uint64_t hash_name(const csp_terms *terms, const csp_shape *shape) {
     return shape->kind == CSP_DEFERRED ? shape->name : sum;
 }
 
-static void summarise(const csp_terms *terms, csp_term *term) {
+static void set_derived_fields(const csp_terms *terms, csp_term *term) {
     const csp_shape *is = &term->is;
     term->hash = sd_hash_next(sd_hash_next(is->kind, is->detail), hash_name(terms, is));
     term->is_open = is->kind == CSP_DEFERRED || csp_has_unknowns(is);
@@ -68,7 +69,7 @@ static sd_status intern(csp_terms *terms, const csp_shape *shape, csp_term **out
         term->is.formulas = (const void *)kept;
         term->is.children = (const void *)(kept + formulas);
         term->is.counts = counts ? (const void *)(kept + formulas + children) : NULL;
-        summarise(terms, term);
+        set_derived_fields(terms, term);
     }
     *out = terms->terms.at[id];
     return SD_OK;
@@ -83,9 +84,12 @@ sd_status sd_csp_terms_start(csp_terms *terms, const csp_spec *spec, const sd_ge
     uint32_t id;
     SD_TRY(sd_pool_new(arena, &terms->labels));
     SD_TRY(sd_csp_text_label(terms, SD_TAU, &id));
+    assert(id == SD_LABEL_TAU);
     SD_TRY(sd_csp_text_label(terms, SD_TERMINATE, &id));
+    assert(id == CSP_LABEL_TERMINATE);
     SD_TRY(sd_pool_new(arena, &terms->sets));
     SD_TRY(sd_csp_set(terms, &(sd_ids){0}, &id));
+    assert(id == CSP_NO_LABELS);
     SD_TRY(intern(terms, &(csp_shape){.kind = CSP_STOP}, &terms->stop));
     SD_TRY(intern(terms, &(csp_shape){.kind = CSP_SKIP}, &terms->skip));
     return intern(terms, &(csp_shape){.kind = CSP_TERMINATED}, &terms->terminated);
@@ -135,7 +139,7 @@ static bool is_flat_and_live(const csp_shape *shape) {
     return true;
 }
 
-/* Nested interleavings are one. Those operands that are Stop come last but for those that are Skip. */
+/* Nested interleavings are flattened. The running operands come first, then the Stops, then the Skips. */
 static sd_status make_interleaving(csp_terms *terms, csp_shape shape, csp_term **out) {
     if (is_flat_and_live(&shape))
         return intern(terms, &shape, out);
@@ -167,7 +171,7 @@ static sd_status make_interleaving(csp_terms *terms, csp_shape shape, csp_term *
 typedef struct {
     csp_term *term;
     uint32_t count;
-} tally;
+} counted_term;
 
 /* References first, in the order of their definitions; then events, in the order of the text; the finished last. */
 static uint64_t rank_of(const csp_term *term) {
@@ -177,7 +181,7 @@ static uint64_t rank_of(const csp_term *term) {
 }
 
 static int by_term(const void *first, const void *second) {
-    const csp_term *a = ((const tally *)first)->term, *b = ((const tally *)second)->term;
+    const csp_term *a = ((const counted_term *)first)->term, *b = ((const counted_term *)second)->term;
     if (rank_of(a) != rank_of(b))
         return rank_of(a) < rank_of(b) ? -1 : 1;
     return a->hash != b->hash ? (a->hash < b->hash ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
@@ -186,14 +190,14 @@ static int by_term(const void *first, const void *second) {
 /* A multiset: each term once, in a fixed order, and a count above the cutoff is ω. */
 static sd_status make_counted(csp_terms *terms, csp_shape shape, csp_term **out) {
     SD_SCRATCH(scratch);
-    tally *tallies;
+    counted_term *tallies;
     csp_term **children;
     uint32_t *counts, kept = 0;
     SD_TRY(SD_NEW(&scratch, tallies, shape.child_count));
     SD_TRY(SD_NEW(&scratch, children, shape.child_count));
     SD_TRY(SD_NEW(&scratch, counts, shape.child_count));
     for (uint32_t i = 0; i < shape.child_count; i++)
-        tallies[i] = (tally){shape.children[i], shape.counts ? shape.counts[i] : 1};
+        tallies[i] = (counted_term){shape.children[i], shape.counts ? shape.counts[i] : 1};
     qsort(tallies, shape.child_count, sizeof *tallies, by_term);
     for (uint32_t i = 0; i < shape.child_count; i++) {
         if (!tallies[i].count)

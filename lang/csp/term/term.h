@@ -16,11 +16,11 @@
 enum { CSP_UNKNOWN = -1 }; /* no sd_any */
 #define CSP_OMEGA UINT32_MAX
 
-/* An expression with its parameters' values put in. Only a field or an argument is folded, as in PAT. */
+/* A formula is an expression with its parameters' values put in. Only a field or an argument is folded, as in PAT. */
 typedef struct {
     const sd_expr *expr;
     sd_type type;  /* ANY for a field or an argument, BOOL for a condition, NONE for a program */
-    sd_any value;  /* of the first two, a condition's being 0 or 1; CSP_UNKNOWN if it takes a state to say */
+    sd_any value;  /* of a field, an argument or a condition (0 or 1); CSP_UNKNOWN if it depends on the state */
     uint64_t hash; /* of its text */
     const sd_code *code;
 } csp_formula;
@@ -90,7 +90,7 @@ enum { CSP_LABEL_TERMINATE = SD_LABEL_TAU + 1, CSP_NO_LABELS = 0 /* the empty se
 typedef struct {
     const csp_spec *spec;
     const sd_gen_options *options;
-    sd_expr_factory factory; /* its error is where all failures are told */
+    sd_expr_factory factory; /* every failure is reported in its error */
     sd_slab slab;
     sd_interner formula_keys, term_keys, sync_keys, label_keys, names;
     sd_ids keyed_labels;
@@ -181,15 +181,15 @@ static inline uint32_t csp_running_children(const csp_shape *shape) {
 
 /* ---- instantiate.c ---- */
 
-/* Is told of each node's term, children first. */
+/* Visits each node with its term, children first. */
 typedef struct {
-    sd_status (*see)(void *context, const csp_node *node, const sd_any *values, csp_term *term);
+    sd_status (*visit)(void *context, const csp_node *node, const sd_any *values, csp_term *term);
     void *context;
-} csp_witness;
+} csp_term_visitor;
 
-/* `values` are those of the parameters in its scope. `witness` may be NULL. */
-sd_status sd_csp_instantiate(csp_terms *terms, const csp_node *node, const sd_any *values, const csp_witness *witness,
-                             csp_term **out);
+/* `values` are those of the parameters in its scope. `visitor` may be NULL. */
+sd_status sd_csp_instantiate(csp_terms *terms, const csp_node *node, const sd_any *values,
+                             const csp_term_visitor *visitor, csp_term **out);
 /* As sd_csp_make for an interleaving, whose operands are counted if two of them are equal. */
 sd_status sd_csp_interleave(csp_terms *terms, csp_shape shape, csp_term **out);
 /* The values of a call's arguments, as far as they are constants. */
@@ -199,7 +199,9 @@ sd_status sd_csp_unfold(csp_terms *terms, csp_term *call, csp_term **out);
 /* The input with the message's values bound. It has as many fields as the message. */
 sd_status sd_csp_receive(csp_terms *terms, const csp_term *input, const sd_tuple *message, csp_term **out);
 /* Fails, with the reason why a term is CSP_DEFERRED. */
-sd_status sd_csp_explain(csp_terms *terms, const csp_term *deferred);
+sd_status sd_csp_report_deferred(csp_terms *terms, const csp_term *deferred);
+
+/* ---- indices.c ---- */
 
 /* Calls `visit` for every choice of values of a node's indices. SD_BAD_INPUT if a bound is wrong or unknown. */
 sd_status sd_csp_each_index(csp_terms *terms, const csp_node *node, sd_any *values, sd_status (*visit)(void *context),

@@ -1,6 +1,7 @@
 /* Tokens, the grammar, canonical texts, typed values and their errors. */
 #include "base/parallel.h"
 #include "lang/expr/atom.h"
+#include "lang/expr/footprint.h"
 #include "lang/expr/parse.h"
 #include "tests/support/test.h"
 

@@ -2,6 +2,7 @@
 #include "lang/expr/machine.h"
 
 #include "base/hash.h"
+#include "lang/expr/footprint.h"
 #include "tests/support/test.h"
 
 enum { CELLS = 3, SLOTS = 3 + CELLS, LOCALS = 3, PARAMETERS = 2 };
