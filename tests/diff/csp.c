@@ -1,4 +1,4 @@
-/* Each kind of edit to a CSP# model, and the story that the diff tells of it. */
+/* Each kind of edit to a CSP# model, and what the diff reports about it. */
 #include "tests/support/diffs.h"
 
 static const char model[] = "#define N 2;\n"
@@ -55,7 +55,7 @@ static const struct {
     {"(lock == DIRTY)=>(lock != HELD)", "12>12 condition of ifa in Cleaner", ""},
     {"work.i=>work.i.1", "8>8 fields of work in User", "+8* "},
     {"ifa=>if", "12>12 ifa became if in Cleaner", "-12* "},
-    /* The transitions that these take away are the old side's, and their own lines are as they were. */
+    /* These take transitions away from the old side, whose own lines were not edited. */
     {"log!i ->=>([i == 0]\n log!i ->;;-> User(i);=>-> User(i));", "0>9 guard of log! added in User", "+9* "},
     {"log!i ->=>rest ->\n log!i ->", "0>9 rest added in User", "+9* "},
     {"wait -> Tidy()=>Tidy()", "13>13 wait removed in Cleaner", "-13* "},
@@ -65,7 +65,7 @@ static const struct {
     {"var lock = FREE=>var lock = DIRTY", "3>3 declaration of variable lock", "-3* "},
     {"N 2=>N 3", "1>1 constant N from 2 to 3", "+15* "},
     {"||| Cleaner()=>||| Cleaner()\n ||| User(N - 2 + 1)", "0>16 ||| operand User() added in System", "+16* "},
-    /* These act from afar, on rules that are as they were. */
+    /* These change the behaviour of rules that were not edited. */
     {"= (|||=>= ((|||;;||| Cleaner()=>||| Cleaner()) \\ {wait}", "15>15 \\ added in System", "+15* "},
     {"channel=>var last; channel;;lock = HELD;=>lock = HELD; last = i;",
      "0>5 variable last added | 7>7 program of take in User", "+5* "},
@@ -158,7 +158,7 @@ TEST(operands_that_were_all_edited_are_known_by_their_events) {
                      "1>1 guard and program of a in P | 1>1 guard and program of b in P");
 }
 
-TEST(a_choice_that_became_internal_answers_for_its_operands) {
+TEST(a_choice_that_became_internal_is_blamed_for_its_operands) {
     const char *text = "A() = a -> P(); B() = b -> P();\nP() = A() [] B();";
     const sd_diff *diff = diff_of(lts_from("a.csp", text, NULL), lts_from("b.csp", edited(text, "[]=><>"), NULL), NULL);
     ck_assert_str_eq(blame_of(diff), "+2* x4");

@@ -1,4 +1,4 @@
-/* Each kind of edit to a DVE model, and the story that the diff tells of it. */
+/* Each kind of edit to a DVE model, and what the diff reports about it. */
 #include "tests/support/diffs.h"
 
 /* P counts to 2 and Q echoes each count. A location and a channel share a name. */
@@ -65,24 +65,24 @@ TEST_LOOP(an_edit_is_named_and_blamed, SD_LENGTH(edits)) {
     ck_assert_str_eq(renames_of(diff), "");
 }
 
-/* No rule was edited, and those at which behaviour parts use nothing that was. */
+/* No rule was edited, and the rules on the frontier use nothing that was. */
 static const struct {
     const char *edit, *culprit;
-} from_afar[] = {
+} global_edits[] = {
     {"byte t;=>byte t = 1;", "variable t"},
     {"init a=>init b", "process P"},
     {"init a;=>init a; commit b;", "location P.b"},
 };
 
-TEST_LOOP(an_edit_that_bears_on_all_rules_is_blamed, SD_LENGTH(from_afar)) {
+TEST_LOOP(an_edit_that_bears_on_all_rules_is_blamed, SD_LENGTH(global_edits)) {
     const char *text = "byte t;\n"
                        "process P { state a, b; init a; trans a -> b {}, b -> a { effect t = 0; }; }\n"
                        "process Q { state c, d; init c; trans c -> d {}, d -> c {}; }\nsystem async;";
-    const sd_lts *later = lts_from("b.dve", edited(text, from_afar[_i].edit), NULL);
+    const sd_lts *later = lts_from("b.dve", edited(text, global_edits[_i].edit), NULL);
     const sd_diff *diff = diff_of(lts_from("a.dve", text, NULL), later, NULL);
     ck_assert_uint_gt(diff->blame.count, 0);
     for (size_t i = 0; i < diff->blame.count; i++)
-        ck_assert_str_eq(diff->blame.at[i].rule, from_afar[_i].culprit);
+        ck_assert_str_eq(diff->blame.at[i].rule, global_edits[_i].culprit);
 }
 
 TEST(a_rule_is_not_blamed_in_a_state_that_differs_already) {
@@ -150,7 +150,7 @@ static const char twins[] =
     "process P_1 { state a, b; init a; trans\n a -> b { guard t == 1; }, b -> a { effect t = 0; }; }\n"
     "system async;\n";
 
-TEST(like_edits_stand_together) {
+TEST(similar_edits_are_grouped) {
     const sd_lts *changed = lts_from("new.dve", edited(twins, "t == 0=>t >= 0;;t == 1=>t >= 1;;byte t=>int t"), NULL);
     ck_assert_str_eq(edits_of(diff_of(lts_from("old.dve", twins, NULL), changed, NULL)),
                      "3>3 guard of a -> b in P_0 + 5>5 guard of a -> b in P_1 | 1>1 declaration of variable t");

@@ -41,7 +41,7 @@ TEST(a_renamed_label_is_not_one_sided) {
     ck_assert_str_eq(diff->labels[SD_OLD][0], "a");
 }
 
-TEST(idle_options_get_a_warning_and_a_malformed_one_an_error) {
+TEST(unused_options_get_a_warning_and_a_malformed_one_an_error) {
     warning_log *log = new_warning_log();
     sd_diff_options options = {.renames = names_of("a=b q=r"), .ignore = names_of("x*"), .observer = &log->observer};
     const sd_lts *lts = lts_of("0 a 1");
