@@ -197,3 +197,23 @@ sd_status sd_choose_path(sd_scene *scene, const sd_row_path *path) {
     }
     return gap.steps ? sd_scene_add_gap(scene, gap) : SD_OK;
 }
+
+sd_status sd_choose_trail(sd_scene *scene, const sd_row_path *path, const sd_row_path *other) {
+    SD_TRY(sd_choose_path(scene, path));
+    size_t shared = 0;
+    while (shared < SD_MIN(other->steps.count, path->steps.count) && other->steps.at[shared] == path->steps.at[shared])
+        shared++;
+    for (size_t i = shared; i < other->steps.count; i++)
+        if (sd_scene_find_state(scene, other->steps.at[i]->source) != SD_NONE)
+            SD_TRY(sd_scene_add(scene, other->steps.at[i]));
+
+    size_t difference = sd_first_difference(path);
+    if (other->listed || difference == path->steps.count ||
+        sd_scene_find_transition(scene, path->steps.at[difference]) == SD_NONE)
+        return SD_OK;
+    sd_transition_rows outgoing;
+    SD_TRY(sd_excerpt_outgoing(scene->excerpt, path->steps.at[difference]->source, &outgoing));
+    for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES); i++)
+        SD_TRY(sd_scene_add(scene, outgoing.at[i]));
+    return SD_OK;
+}

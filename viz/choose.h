@@ -5,8 +5,12 @@
 #include "viz/scene.h"
 #include "viz/trails.h"
 
-/* The default size of an overview, small enough to read at a glance. */
+/* The default size of each kind of picture, small enough to read at a glance. The report uses them too. */
 #define SD_OVERVIEW_LIMIT ((sd_scene_size){.states = 24, .transitions = 32})
+#define SD_NEIGHBOURHOOD_LIMIT ((sd_scene_size){.states = 30, .transitions = 45})
+#define SD_FRAGMENT_LIMIT ((sd_scene_size){.states = 30, .transitions = 45})
+#define SD_TRAIL_LIMIT ((sd_scene_size){.states = 40, .transitions = 80})
+enum { SD_DEFAULT_RADIUS = 2 };
 
 /* A limit of `states` states, with all the transitions that they are likely to have; `otherwise` if `states` is 0. */
 sd_scene_size sd_limit_for(uint64_t states, sd_scene_size otherwise);
@@ -32,5 +36,8 @@ sd_status sd_choose_patterns(sd_excerpt *excerpt, int64_t most, json_t **out);
 sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment);
 /* A path: of a long one, the steps around its first difference and its end. */
 sd_status sd_choose_path(sd_scene *scene, const sd_row_path *path);
+/* A trail's path, and what the other side does instead: the steps of `other` that branch off it or, if the trail gives
+ * none for that side, the transitions that leave the state where the path first differs. */
+sd_status sd_choose_trail(sd_scene *scene, const sd_row_path *path, const sd_row_path *other);
 
 #endif

@@ -254,6 +254,16 @@ sd_status sd_excerpt_between(sd_excerpt *excerpt, uint32_t side, const sd_state_
     return SD_OK;
 }
 
+sd_status sd_excerpt_arrival(sd_excerpt *excerpt, uint32_t side, const sd_state_row *state,
+                             const sd_transition_row **out) {
+    *out = NULL;
+    if (!state->on[side].parent)
+        return SD_OK;
+    const sd_state_row *parent;
+    SD_TRY(sd_excerpt_state(excerpt, state->on[side].parent, &parent));
+    return sd_excerpt_between(excerpt, side, parent, state, NULL, out);
+}
+
 sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err) {
     sd_interner empty = {.arena = arena};
     *out = (sd_excerpt){.arena = arena, .db = db, .err = err, .diff = diff};

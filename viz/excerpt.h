@@ -86,6 +86,9 @@ sd_status sd_excerpt_frontier(sd_excerpt *excerpt, int64_t most, sd_transition_r
 /* A transition of that side between two states, with that label if one has it (it may be NULL); or NULL. */
 sd_status sd_excerpt_between(sd_excerpt *excerpt, uint32_t side, const sd_state_row *source, const sd_state_row *target,
                              const char *label, const sd_transition_row **out);
+/* The last step of a shortest path to the state on that side, or NULL. */
+sd_status sd_excerpt_arrival(sd_excerpt *excerpt, uint32_t side, const sd_state_row *state,
+                             const sd_transition_row **out);
 
 /* "same" is SD_SAME, and so on. */
 sd_change sd_change_named(const char *status);
@@ -93,6 +96,11 @@ sd_change sd_change_named(const char *status);
 /* The side on which a state is nearer to the initial one, or on which it exists. */
 static inline uint32_t sd_nearer_side(const sd_state_row *state) {
     return !state->on[SD_OLD].name || (uint64_t)state->on[SD_NEW].depth < (uint64_t)state->on[SD_OLD].depth;
+}
+
+/* Whether a state is a deadlock on either side. */
+static inline bool sd_is_deadlock_row(const sd_state_row *state) {
+    return state->on[SD_OLD].deadlock || state->on[SD_NEW].deadlock;
 }
 
 /* A field of an object; NULL or 0 if it has none of that type. */

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { ALL_STATES = 96, LEAST_PANEL_STATES = 8, ONE_FRAGMENT_STATES = 30, MOST_BOXES = 4 };
+enum { ALL_STATES = 96, LEAST_PANEL_STATES = 8, MOST_BOXES = 4 };
 
 static void add_size(sd_text *text, const json_t *fragment) {
     uint64_t states = (uint64_t)sd_field_number(fragment, "states");
@@ -46,8 +46,7 @@ sd_status sd_view_fragment(sd_excerpt *excerpt, const sd_viz_options *options, s
         return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "diff %" PRId64 " has no fragment with the id %" PRIu64,
                        excerpt->diff, options->fragment);
     const json_t *fragment = json_array_get(rows, 0);
-    sd_scene_size limit =
-        sd_limit_for(options->max_nodes, (sd_scene_size){ONE_FRAGMENT_STATES, 3 * ONE_FRAGMENT_STATES / 2});
+    sd_scene_size limit = sd_limit_for(options->max_nodes, SD_FRAGMENT_LIMIT);
     SD_TRY(add_panel(excerpt, fragment, limit, options->hide_matched, figure));
     return sd_figure_note(figure, "One fragment, with at most %s states; --max-nodes sets that.",
                           sd_grouped(limit.states).text);

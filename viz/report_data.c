@@ -3,15 +3,24 @@
 #include "store/parse.h"
 #include "viz/choose.h"
 #include "viz/describe.h"
+#include "viz/report_facts.h"
 
 #include <string.h>
 
 enum { MOST_PATTERNS = 48, MOST_TRAILS = 30, PATTERN_STATES = 8, SOURCE_BYTES_A_STATE = 128 };
 
+/* A trail as far as it is held, and its object in the data. */
+typedef struct {
+    sd_row_path own, other;
+    json_t *json;
+} held_trail;
+
 typedef struct {
     sd_excerpt *excerpt;
     sd_scene held; /* all that the page gets; it refers to a transition by its index here */
     size_t most_items, most_bytes;
+    held_trail trails[MOST_TRAILS];
+    size_t trail_count;
     json_t *data;
 } data_builder;
 
@@ -104,15 +113,11 @@ static sd_status hold_overview(data_builder *d) {
                sd_json_set(hold_scene(d, &scene), "title", json_string(title ? title : "Everything")));
 }
 
-/* Holds the last `most` steps, and lists them under `key` in `object`. */
-static sd_status hold_path(data_builder *d, uint32_t side, const json_t *steps, size_t most, json_t *object,
-                           const char *key) {
-    sd_row_path path;
-    SD_TRY(sd_trail_path(d->excerpt, side, steps, most, &path));
-    SD_TRY(sd_scene_add_state(&d->held, path.start));
+static sd_status hold_path(data_builder *d, const sd_row_path *path, json_t *object, const char *key) {
+    SD_TRY(sd_scene_add_state(&d->held, path->start));
     return put(object, key,
-               SD_OBJECT({"start", json_integer(path.start->id)}, {"skipped", sd_json_count(path.skipped)},
-                         {"steps", hold(d, &path.steps)}));
+               SD_OBJECT({"start", json_integer(path->start->id)}, {"skipped", sd_json_count(path->skipped)},
+                         {"steps", hold(d, &path->steps)}));
 }
 
 /* The trails get at most half of the states that are left. */
@@ -129,19 +134,57 @@ static sd_status hold_trails(data_builder *d) {
         json_t *object = SD_OBJECT({"title", text_json(d, trail->title)}, {"ending", sd_json_text(trail->ending)},
                                    {"side", sd_json_count(trail->side)});
         SD_TRY(append(list, object));
-        SD_TRY(hold_path(d, trail->side, trail->steps, limit, object, "own"));
-        SD_TRY(hold_path(d, !trail->side, trail->other_steps, limit, object, "other"));
+        held_trail *held = &d->trails[d->trail_count++];
+        held->json = object;
+        SD_TRY(sd_trail_path(d->excerpt, trail->side, trail->steps, limit, &held->own));
+        SD_TRY(sd_trail_path(d->excerpt, !trail->side, trail->other_steps, limit, &held->other));
+        SD_TRY(hold_path(d, &held->own, object, "own"));
+        SD_TRY(hold_path(d, &held->other, object, "other"));
     }
+    return SD_OK;
+}
+
+/* The scene that `--witness` draws of a trail. The page must be able to show every step, so a trail that is too long
+ * for one picture gets a scene for each stretch of its steps, and each leaves room for the other side's steps. */
+static sd_status add_scenes_of_trail(data_builder *d, const held_trail *trail) {
+    const sd_row_path *path = &trail->own;
+    size_t count = path->steps.count, first = 0, states = SD_TRAIL_LIMIT.states;
+    size_t most = count + !!path->skipped < states ? count : states * 3 / 4;
+    json_t *list = json_array();
+    SD_TRY(put(trail->json, "scenes", list));
+    do {
+        sd_row_path stretch = *path;
+        if (first) {
+            stretch.start = path->steps.at[first]->source;
+            stretch.skipped += first;
+            stretch.steps.at += first;
+        }
+        stretch.steps.count = SD_MIN(most, count - first);
+        sd_scene scene = sd_scene_new(d->excerpt, SD_TRAIL_LIMIT, false);
+        SD_TRY(sd_choose_trail(&scene, &stretch, &trail->other));
+        SD_TRY(append(list, sd_json_set(hold_scene(d, &scene), "first", sd_json_count(first))));
+        first += most;
+    } while (first < count);
+    return SD_OK;
+}
+
+static sd_status add_trail_scenes(data_builder *d) {
+    for (size_t i = 0; i < d->trail_count; i++)
+        SD_TRY(add_scenes_of_trail(d, &d->trails[i]));
     return SD_OK;
 }
 
 static sd_status hold_blame(data_builder *d) {
     const json_t *blame = json_object_get(d->excerpt->summary, "blame");
+    json_t *list;
+    SD_TRY(new_list(d, "blame_examples", &list));
     for (size_t i = 0; i < SD_MIN(json_array_size(blame), d->most_items); i++) {
         const sd_transition_row *example;
         SD_TRY(sd_blame_example(d->excerpt, json_array_get(blame, i), &example));
         if (example)
             SD_TRY(sd_choose_difference(&d->held, example));
+        uint32_t index = example ? sd_scene_find_transition(&d->held, example) : SD_NONE;
+        SD_TRY(append(list, index == SD_NONE ? json_null() : sd_json_count(index)));
     }
     return SD_OK;
 }
@@ -287,6 +330,12 @@ static sd_status add_sources(data_builder *d) {
     return put(d->data, "sources", json_incref(rows));
 }
 
+static sd_status add_facts(data_builder *d) {
+    json_t *facts;
+    SD_TRY(sd_report_facts(&d->held, json_object_get(d->data, "summary"), &facts));
+    return put(d->data, "facts", json_incref(facts));
+}
+
 sd_status sd_report_data(sd_excerpt *excerpt, uint64_t states, json_t **out) {
     uint64_t held = SD_MAX(states, 4 * SD_OVERVIEW_LIMIT.states);
     data_builder d = {.excerpt = excerpt,
@@ -306,8 +355,9 @@ sd_status sd_report_data(sd_excerpt *excerpt, uint64_t states, json_t **out) {
                   {"initial", json_integer(excerpt->initial->id)}, {"summary", shortened(&d, excerpt->summary)}),
         &d.data));
     SD_TRY(sd_scene_add_state(&d.held, excerpt->initial));
-    sd_status (*const stages[])(data_builder *) = {hold_overview, hold_trails, hold_patterns,   hold_blame,
-                                                   hold_the_rest, add_states,  add_transitions, add_sources};
+    sd_status (*const stages[])(data_builder *) = {hold_overview, hold_trails,      hold_patterns, hold_blame,
+                                                   hold_the_rest, add_trail_scenes, add_states,    add_transitions,
+                                                   add_sources,   add_facts};
     for (size_t i = 0; i < SD_LENGTH(stages); i++)
         SD_TRY(stages[i](&d));
     *out = d.data;

@@ -1,7 +1,5 @@
 #include "viz/scene.h"
 
-enum { LONGEST_PATH = 10, STEPS_AFTER_GAP = 2 };
-
 sd_scene sd_scene_new(sd_excerpt *excerpt, sd_scene_size limit, bool hide_matched) {
     return (sd_scene){.excerpt = excerpt,
                       .limit = limit,
@@ -60,32 +58,22 @@ sd_status sd_scene_add_gap(sd_scene *scene, sd_scene_gap gap) {
     return lacks(scene, gap.from) || lacks(scene, gap.to) ? SD_OK : SD_PUSH(scene->excerpt->arena, scene->gaps, gap);
 }
 
-/* The last step of a shortest path to the state on that side, or NULL. */
-static sd_status arrival(sd_excerpt *excerpt, uint32_t side, const sd_state_row *state, const sd_transition_row **out) {
-    *out = NULL;
-    if (!state->on[side].parent)
-        return SD_OK;
-    const sd_state_row *parent;
-    SD_TRY(sd_excerpt_state(excerpt, state->on[side].parent, &parent));
-    return sd_excerpt_between(excerpt, side, parent, state, NULL, out);
-}
-
 sd_status sd_scene_add_path_to(sd_scene *scene, const sd_state_row *state, uint32_t side) {
     if (state->on[side].depth < 0)
         side = !side;
-    const sd_transition_row *path[LONGEST_PATH]; /* the last step first */
+    const sd_transition_row *path[SD_LONGEST_PATH]; /* the last step first */
     const sd_state_row *start = state;
     size_t length = 0;
-    while (!scene->hide_matched && length < LONGEST_PATH && lacks(scene, start)) {
-        SD_TRY(arrival(scene->excerpt, side, start, &path[length]));
+    while (!scene->hide_matched && length < SD_LONGEST_PATH && lacks(scene, start)) {
+        SD_TRY(sd_excerpt_arrival(scene->excerpt, side, start, &path[length]));
         if (!path[length])
             break;
         start = path[length++]->source;
     }
-    bool cut = length > STEPS_AFTER_GAP + 1 && ((lacks(scene, start) && start->on[side].parent) ||
-                                                (scene->states.count <= 1 && !fits(scene, length + 2, length + 1)));
+    bool cut = length > SD_STEPS_AFTER_GAP + 1 && ((lacks(scene, start) && start->on[side].parent) ||
+                                                   (scene->states.count <= 1 && !fits(scene, length + 2, length + 1)));
     if (cut) {
-        length = STEPS_AFTER_GAP;
+        length = SD_STEPS_AFTER_GAP;
         start = path[length - 1]->source;
     }
     if (!fits(scene, length + lacks(scene, start) + (cut && lacks(scene, scene->excerpt->initial)) + 1, length + 1))

@@ -5,6 +5,9 @@
 
 #include "viz/excerpt.h"
 
+/* A path to a state that has more than SD_LONGEST_PATH steps is shown as a gap and its last steps. */
+enum { SD_LONGEST_PATH = 10, SD_STEPS_AFTER_GAP = 2 };
+
 /* Steps that are left out of a path. */
 typedef struct {
     const sd_state_row *from, *to;

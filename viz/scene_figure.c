@@ -17,7 +17,7 @@ static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, int64_
                                     (copy                        ? SD_MARK_COPY
                                      : state == excerpt->initial ? SD_MARK_INITIAL
                                                                  : 0U) |
-                                    (state->on[SD_OLD].deadlock || state->on[SD_NEW].deadlock ? SD_MARK_DEADLOCK : 0U) |
+                                    (sd_is_deadlock_row(state) ? SD_MARK_DEADLOCK : 0U) |
                                     (state == emphasis.focus ? SD_MARK_HIGHLIGHT : 0U),
                            .level = (uint64_t)level,
                            .panel = emphasis.fragment ? (uint32_t)figure->panels.count : 0,

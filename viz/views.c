@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_RADIUS = 2, NEIGHBOURHOOD_STATES = 30, WITNESS_STATES = 40, MOST_STEPS = 100000, MOST_ALTERNATIVES = 4 };
+enum { MOST_STEPS = 100000 };
 
 sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
     sd_scene scene = sd_scene_new(excerpt, sd_limit_for(options->max_nodes, SD_OVERVIEW_LIMIT), options->hide_matched);
@@ -24,10 +24,9 @@ sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, s
 }
 
 sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    sd_scene_size limit =
-        sd_limit_for(options->max_nodes, (sd_scene_size){NEIGHBOURHOOD_STATES, 3 * NEIGHBOURHOOD_STATES / 2});
+    sd_scene_size limit = sd_limit_for(options->max_nodes, SD_NEIGHBOURHOOD_LIMIT);
     sd_scene scene = sd_scene_new(excerpt, limit, options->hide_matched);
-    uint64_t radius = options->radius ? options->radius : DEFAULT_RADIUS;
+    uint64_t radius = options->radius ? options->radius : SD_DEFAULT_RADIUS;
     const sd_state_row *state;
     SD_TRY(sd_excerpt_state(excerpt, (int64_t)options->around, &state));
     SD_TRY(sd_choose_neighbourhood(&scene, state, radius));
@@ -37,28 +36,6 @@ sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *optio
                           sd_grouped(radius).text, sd_plural(radius), state->id,
                           options->hide_matched ? ", and differs" : "",
                           scene.overflowed ? " Only the nearest part fits; --max-nodes draws more." : "");
-}
-
-/* The other side's way, and what that side does instead where the trail first differs. */
-static sd_status add_alternatives(sd_scene *scene, const sd_trail *trail, const sd_row_path *path) {
-    sd_row_path other;
-    SD_TRY(sd_trail_path(scene->excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
-    size_t shared = 0;
-    while (shared < SD_MIN(other.steps.count, path->steps.count) && other.steps.at[shared] == path->steps.at[shared])
-        shared++;
-    for (size_t i = shared; i < other.steps.count; i++)
-        if (sd_scene_find_state(scene, other.steps.at[i]->source) != SD_NONE)
-            SD_TRY(sd_scene_add(scene, other.steps.at[i]));
-
-    size_t difference = sd_first_difference(path);
-    if (trail->other_steps || difference == path->steps.count ||
-        sd_scene_find_transition(scene, path->steps.at[difference]) == SD_NONE)
-        return SD_OK;
-    sd_transition_rows outgoing;
-    SD_TRY(sd_excerpt_outgoing(scene->excerpt, path->steps.at[difference]->source, &outgoing));
-    for (size_t i = 0; i < SD_MIN(outgoing.count, MOST_ALTERNATIVES); i++)
-        SD_TRY(sd_scene_add(scene, outgoing.at[i]));
-    return SD_OK;
 }
 
 static sd_status fail_to_find(const sd_trails *trails, uint64_t number, sd_error *err) {
@@ -78,12 +55,12 @@ sd_status sd_view_witness(sd_excerpt *excerpt, const sd_viz_options *options, sd
         return fail_to_find(&trails, number, excerpt->err);
     const sd_trail *trail = &trails.at[number - 1];
 
-    sd_row_path path;
-    sd_scene_size limit = sd_limit_for(options->max_nodes, (sd_scene_size){WITNESS_STATES, 2 * WITNESS_STATES});
+    sd_row_path path, other;
+    sd_scene_size limit = sd_limit_for(options->max_nodes, SD_TRAIL_LIMIT);
     sd_scene scene = sd_scene_new(excerpt, limit, false);
     SD_TRY(sd_trail_path(excerpt, trail->side, trail->steps, MOST_STEPS, &path));
-    SD_TRY(sd_choose_path(&scene, &path));
-    SD_TRY(add_alternatives(&scene, trail, &path));
+    SD_TRY(sd_trail_path(excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
+    SD_TRY(sd_choose_trail(&scene, &path, &other));
     SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){.focus = excerpt->initial, .path = &path}, figure));
 
     figure->highlight = "the witness";

@@ -226,6 +226,21 @@ test('the report', async (t) => {
             },
         );
 
+        const machine = (output) => `des (0,1,1)\n(0,"get(a/b) / ${output}",0)\n`;
+        const machines = { 'old.aut': machine('yes'), 'new.aut': machine('no') };
+        await check('a Mealy input may hold a slash', ['diff', 'old.aut', 'new.aut'], machines, async (page) => {
+            assert.deepEqual(await page.locator('.answers tbody code').allTextContents(), ['get(a/b)', 'yes', 'no']);
+        });
+
+        const longer = ['diff', 'old.csp', 'old.csp', '--old-define', 'N=70', '--new-define', 'N=71'];
+        await check('every step of a long trace can be shown', longer, counters, async (page) => {
+            await button(page, 'Step through').first().click();
+            for (let step = 1; step <= 71; step++) {
+                await page.keyboard.press('ArrowRight');
+                assert.match(await textOf(page, '.graph .node.selected .name'), new RegExp(`/${step}$`));
+            }
+        });
+
         const label = '</script><img src=x onerror=alert(1)> {{script}} &lt;';
         const files = {
             '<i>.aut': 'des (0,1,2)\n(0,"go",1)\n',

@@ -1,4 +1,4 @@
-// The data that viz/digest.c and viz/report.c write, and a diff's part of it linked up as a graph.
+// The data that viz/report_data.c and viz/report.c write, and a diff's part of it linked up as a graph.
 
 /**
  * @typedef {'same' | 'changed' | 'removed' | 'added' | 'unknown'} Status
@@ -48,17 +48,27 @@
  *     depth is -1 if it cannot be reached; remarks and detail are lines of text
  * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number]} StoredTransition
  * @typedef {{states: number[], transitions: number[], gaps: {from: number, to: number, steps: number}[]}} StoredScene
- * @typedef {{start: number, skipped: number, steps: number[]}} Walk
- * @typedef {{title: string, ending: string | null, side: number, own: Walk, other: Walk}} Trail
+ * @typedef {{start: number, skipped: number, steps: number[]}} Path
+ * @typedef {{title: string, ending: string | null, side: number, own: Path, other: Path,
+ *     scenes: (StoredScene & {first: number})[]}} Trail each scene shows the steps from its `first` to the next one's
  * @typedef {{id: number, description: string, alike: number, transitions: number, all_states: number,
  *     all_transitions: number, scene: StoredScene}} Pattern its smallest fragment, and the sums over all alike
  * @typedef {{side: Side, file: string, text: string | null}} Source no text if it is too long
- * @typedef {object} Digest
+ * @typedef {{states: number, transitions: number}} SceneSize
+ * @typedef {object} Facts what pictures are chosen and labelled by, from viz/report_facts.c
+ * @property {Record<'overview' | 'neighbourhood' | 'fragment', SceneSize>
+ *     & Record<'radius' | 'longest_path' | 'steps_after_gap', number>} limits
+ * @property {number[]} id_deltas by transition: its id less that of the one before
+ * @property {Record<Side, {arrivals: number[], depths: number[]}>} trees by state: the last transition of a shortest
+ *     path to it, or -1 if that is not held; and the length of the path, or -1 if there is none
+ * @property {number[]} deadlocks
+ * @property {Record<string, {input: string, output: string}>} mealy_labels those of the disagreements
+ * @typedef {object} DiffData
  * @property {number} id
  * @property {string} title
  * @property {string | null} options
  * @property {[string, string]} sides
- * @property {{states: number, transitions: number}} size of the whole diff
+ * @property {SceneSize} size of the whole diff
  * @property {number} initial
  * @property {Summary} summary
  * @property {StoredScene & {title: string}} overview
@@ -70,15 +80,17 @@
  * @property {StoredTransition[]} transitions
  * @property {(Action | null)[]} actions
  * @property {Source[]} sources
+ * @property {(number | null)[]} blame_examples a transition for each entry of the blame, if it is held
+ * @property {Facts} facts
  * @typedef {{id: number, parameter: string, complete: number}
  *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
- * @typedef {{sweep: SweepStep[], diffs: Digest[]}} Report
+ * @typedef {{sweep: SweepStep[], diffs: DiffData[]}} Report
  *
- * @typedef {Omit<StoredState, 'values'> & {values: Value[], outgoing: Transition[],
- *     incoming: Transition[], arrivals: Partial<Record<Side, Transition>>}} State
- *     an arrival ends the shortest way to it that is held
- * @typedef {{source: State, target: State, fragment: number, status: Status, old: Action | null, new: Action | null}}
- *     Transition
+ * @typedef {Omit<StoredState, 'values'> & {values: Value[], deadlock: boolean, outgoing: Transition[],
+ *     incoming: Transition[], arrivals: Partial<Record<Side, Transition>>, depths: Record<Side, number>}} State
+ *     its transitions are in the order in which pictures take them: those that differ first, then by id
+ * @typedef {{id: number, source: State, target: State, fragment: number, status: Status, old: Action | null,
+ *     new: Action | null}} Transition
  */
 
 /** @type {Side[]} */
@@ -121,20 +133,39 @@ export class Diff {
     /** @type {Map<number, State>} */
     #states = new Map();
 
-    /** @param {Digest} digest */
-    constructor(digest) {
-        this.digest = digest;
-        this.summary = digest.summary;
-        this.sides = { old: digest.sides[0], new: digest.sides[1] };
-        for (const state of digest.states) {
-            const values = state.values.map((index) => digest.values[index]);
-            this.#states.set(state.id, { ...state, values, outgoing: [], incoming: [], arrivals: {} });
-        }
+    /** @param {DiffData} data */
+    constructor(data) {
+        this.data = data;
+        this.summary = data.summary;
+        this.sides = { old: data.sides[0], new: data.sides[1] };
+        this.limits = data.facts.limits;
+        const { trees, id_deltas: deltas } = data.facts;
+        const deadlocks = new Set(data.facts.deadlocks);
+        data.states.forEach((state, i) => {
+            const values = state.values.map((index) => data.values[index]);
+            const depths = { old: trees.old.depths[i], new: trees.new.depths[i] };
+            const deadlock = deadlocks.has(state.id);
+            this.#states.set(state.id, {
+                ...state,
+                values,
+                depths,
+                deadlock,
+                outgoing: [],
+                incoming: [],
+                arrivals: {},
+            });
+        });
         this.states = [...this.#states.values()];
-        this.initial = this.state(digest.initial);
-        this.transitions = digest.transitions.map((stored) => this.#link(stored));
-        this.whole = this.states.length === digest.size.states && this.transitions.length === digest.size.transitions;
-        this.#findWays();
+        this.initial = this.state(data.initial);
+        let id = 0;
+        /** @type {Transition[]} */
+        this.transitions = data.transitions.map(([source, target, fragment, status, before, after], i) => {
+            id += deltas[i];
+            const ends = { source: this.state(source), target: this.state(target) };
+            return { id, ...ends, fragment, status, old: data.actions[before], new: data.actions[after] };
+        });
+        this.whole = this.states.length === data.size.states && this.transitions.length === data.size.transitions;
+        this.#link();
     }
 
     /** @param {number} id */
@@ -144,11 +175,10 @@ export class Diff {
         return state;
     }
 
-    /** The transitions between the ends of its example, if those are held. @param {Blame} blame */
-    examplesOf({ example }) {
-        const source = example && this.states.find((state) => state[example.side] === String(example.source));
-        if (!source) return [];
-        return source.outgoing.filter((t) => t[example.side] && t.target[example.side] === String(example.target));
+    /** Its example, or none if that is not held. @param {Blame} blame */
+    exampleOf(blame) {
+        const index = this.data.blame_examples[this.summary.blame.indexOf(blame)];
+        return index === null ? [] : [this.transitions[index]];
     }
 
     /** @param {Status} status */
@@ -158,27 +188,16 @@ export class Diff {
         return { ...words, changed: 'changed', unknown: 'beyond a bound' }[status];
     }
 
-    /** @param {StoredTransition} stored */
-    #link([source, target, fragment, status, before, after]) {
-        const { actions } = this.digest;
-        const ends = { source: this.state(source), target: this.state(target) };
-        /** @type {Transition} */
-        const transition = { ...ends, fragment, status, old: actions[before], new: actions[after] };
-        ends.source.outgoing.push(transition);
-        ends.target.incoming.push(transition);
-        return transition;
-    }
-
-    /** A way must be one that a side can really go, so each side is searched alone. */
-    #findWays() {
+    /** Gives each state its transitions and its arrivals. */
+    #link() {
+        const ordered = [...this.transitions].sort((a, b) => Number(differs(b)) - Number(differs(a)) || a.id - b.id);
+        for (const transition of ordered) {
+            transition.source.outgoing.push(transition);
+            transition.target.incoming.push(transition);
+        }
         for (const side of SIDES) {
-            const reached = new Set([this.initial]);
-            for (const state of reached) {
-                for (const transition of state.outgoing) {
-                    if (!transition[side] || reached.has(transition.target)) continue;
-                    reached.add(transition.target);
-                    transition.target.arrivals[side] = transition;
-                }
+            for (const index of this.data.facts.trees[side].arrivals) {
+                if (index >= 0) this.transitions[index].target.arrivals[side] = this.transitions[index];
             }
         }
     }

@@ -3,7 +3,7 @@ import { differs, labelOf, SIDES } from './data.js';
 import { fill, html, link } from './dom.js';
 import { Graph } from './graph.js';
 import { inspectState, inspectTransition, transitionList } from './inspector.js';
-import { sceneAround, sceneOfTransitions, sceneOfWay, storedScene } from './scene.js';
+import { sceneOfFragment, sceneOfNeighbourhood, sceneOfPathTo, sceneOfTransitions, storedScene } from './scene.js';
 import { search } from './search.js';
 import { Sources } from './sources.js';
 import { Stepper } from './stepper.js';
@@ -51,7 +51,7 @@ export class Explorer {
         this.diff = diff;
         this.#graph = new Graph(diff, { select: (thing) => this.select(thing), expand: (s) => this.#expand(s) });
         this.#sources = new Sources(diff, (place) => this.showLine(place));
-        const witnesses = diff.digest.trails
+        const witnesses = diff.data.trails
             .slice(0, 4)
             .map((trail, i) =>
                 html('button', { title: trail.title, click: () => this.showTrail(trail) }, `Trace ${i + 1}`),
@@ -73,7 +73,7 @@ export class Explorer {
             ),
             this.#graph.element,
             html('aside', {}, this.#context, this.#inspector),
-            diff.digest.sources.length > 0 && this.#sources.element,
+            diff.data.sources.length > 0 && this.#sources.element,
         );
     }
 
@@ -84,7 +84,7 @@ export class Explorer {
     }
 
     showOverview() {
-        const { overview } = this.diff.digest;
+        const { overview } = this.diff.data;
         this.#show(storedScene(this.diff, overview.title, overview));
         fill(this.#inspector, ...this.#help());
     }
@@ -113,16 +113,16 @@ export class Explorer {
         const { side, file, line } = place;
         const all = this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line));
         const blamed = this.diff.summary.blame.filter((b) => b.side === side && b.file === file && b.line === line);
-        const differing = all.length ? all.filter(differs) : blamed.flatMap((b) => this.diff.examplesOf(b));
+        const differing = all.length ? all.filter(differs) : blamed.flatMap((b) => this.diff.exampleOf(b));
         const title = `${differing.length ? 'What differs at' : 'The transitions of'} line ${line} of ${baseName(file)}`;
-        const parting = this.#sources.blamedAt(place);
+        const blamedCount = this.#sources.blamedAt(place);
         const note = all.length
-            ? `Behaviour parts here in ${counted(parting, 'transition')}; any others follow from another difference.`
-            : `This line answers for ${counted(parting, 'transition')} of other lines, such as:`;
+            ? `Behaviour parts here in ${counted(blamedCount, 'transition')}; any others follow from another difference.`
+            : `This line answers for ${counted(blamedCount, 'transition')} of other lines, such as:`;
         this.#showTransitions(
             title,
             differing.length ? differing : all,
-            parting > 0 && html('p', { class: 'quiet' }, note),
+            blamedCount > 0 && html('p', { class: 'quiet' }, note),
         );
         this.#sources.mark([place]);
     }
@@ -154,20 +154,20 @@ export class Explorer {
     }
 
     /** @param {State} state */
-    showWay(state) {
-        this.#show(sceneOfWay(this.diff, state));
+    showPathTo(state) {
+        this.#show(sceneOfPathTo(this.diff, state));
         this.select(state);
     }
 
     /** @param {State} state */
     showNeighbourhood(state) {
-        this.#show(sceneAround(`Around ${state.name}`, state, (_, distance) => distance <= 2));
+        this.#show(sceneOfNeighbourhood(this.diff, state));
         this.select(state);
     }
 
     /** @param {State} state */
     showFragment(state) {
-        this.#show(sceneAround(`Fragment ${state.fragment}`, state, ({ fragment }) => fragment === state.fragment));
+        this.#show(sceneOfFragment(this.diff, state));
         this.select(state);
     }
 
@@ -177,7 +177,7 @@ export class Explorer {
         const isTransition = 'source' in thing;
         if (isTransition ? !scene.transitions.has(thing) : !scene.states.has(thing)) {
             const state = isTransition ? thing.source : thing;
-            if (!scene.states.has(state)) scene.addWay(this.diff, state, isTransition ? thing : undefined);
+            if (!scene.states.has(state)) scene.addPathTo(this.diff, state, isTransition ? thing : undefined);
             if (isTransition) scene.add(thing);
             this.#graph.redraw();
         }
@@ -224,7 +224,7 @@ export class Explorer {
 
     /** @param {State} state */
     #expand(state) {
-        this.#graph.scene.expand(state);
+        this.#graph.scene.expand(this.diff, state);
         this.#graph.redraw();
         this.select(state);
     }
@@ -263,25 +263,24 @@ export class Explorer {
         const heading = html('h4', {}, states.length ? counted(states.length, 'state') : 'No state');
         this.#showTransitions(`Search for ${query}`, transitions, heading, html('ul', { class: 'list' }, ...items));
         if (states.length && !transitions.some((transition) => labelOf(transition) === query)) {
-            this.#graph.show(sceneOfWay(this.diff, states[0]));
+            this.#graph.show(sceneOfPathTo(this.diff, states[0]));
             this.select(states[0]);
         }
     }
 
     #help() {
-        const { digest, states, transitions, whole } = this.diff;
+        const { data, states, transitions, whole } = this.diff;
         const key = (/** @type {string} */ name) => html('kbd', {}, name);
         const held =
-            `This report holds ${grouped(states.length)} of the ${grouped(digest.size.states)} states and ` +
-            `${grouped(transitions.length)} of the ${grouped(digest.size.transitions)} transitions: the traces, ` +
+            `This report holds ${grouped(states.length)} of the ${grouped(data.size.states)} states and ` +
+            `${grouped(transitions.length)} of the ${grouped(data.size.transitions)} transitions: the traces, ` +
             'the patterns and the nearest differences, with what leads there and on. A database has them all.';
         return [
             html('h3', {}, 'Exploring'),
             html('p', {}, 'Click a state for its values, or the “more” in it to draw what else leaves it.'),
-            digest.sources.length > 0 &&
-                html('p', {}, 'Click a transition for its line, or a line for its transitions.'),
+            data.sources.length > 0 && html('p', {}, 'Click a transition for its line, or a line for its transitions.'),
             html('p', {}, 'Drag to pan. Zoom with ', key('+'), key('−'), ' or, after a click, the wheel.'),
-            digest.trails.length > 0 && html('p', {}, 'Step through a trace with ', key('←'), key('→'), '.'),
+            data.trails.length > 0 && html('p', {}, 'Step through a trace with ', key('←'), key('→'), '.'),
             !whole && html('p', { class: 'quiet' }, held),
         ];
     }

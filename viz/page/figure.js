@@ -33,9 +33,9 @@ const linesOfState = ({ name, remarks, detail }) =>
 function linesOfTransition({ status, old: before, new: after }) {
     const signed = (/** @type {Status} */ sign, label = '') => wrap(SIGNS[sign] + label, LABEL_WIDTH, 3);
     if (status !== 'changed' || !before || !after) return signed(status, (after ?? before)?.caption);
-    const both = `${before.label}/${after.label}`;
+    const both = `${before.caption}/${after.caption}`;
     if (both.length <= LABEL_WIDTH && both.split('/').length === 2) return [both];
-    return [...signed('removed', before.label), ...signed('added', after.label)];
+    return [...signed('removed', before.caption), ...signed('added', after.caption)];
 }
 
 /** @param {Transition[]} transitions */
@@ -61,7 +61,7 @@ function panelOf(diff, scene, states, transitions, fragment) {
     const all = [...new Set([...states, ...ends])].sort((a, b) => (a.depth >>> 0) - (b.depth >>> 0));
     const nodes = all.map((state) => {
         const copy = fragment !== undefined && state.fragment !== fragment;
-        const marks = { copy, initial: state === diff.initial && !copy, deadlock: state.remarks.includes('deadlock') };
+        const marks = { copy, initial: state === diff.initial && !copy, deadlock: state.deadlock };
         return {
             state,
             lines: linesOfState(state),

@@ -35,7 +35,7 @@ function patternCard(diff, pattern, visit) {
 
 /** @type {(diff: Diff, visit: Visit) => HTMLElement | null} */
 export function galleryOf(diff, visit) {
-    const [{ patterns }, count] = [diff.digest, diff.summary.pattern_count];
+    const [{ patterns }, count] = [diff.data, diff.summary.pattern_count];
     if (!patterns.length) return null;
     const cards = patterns.map((pattern) => patternCard(diff, pattern, visit));
     const which =

@@ -19,7 +19,7 @@ function legendOf(diff) {
             const line = svg('g', { class: `arrow ${status}` }, svg('path', { class: 'line', d: 'M1 5H25' }));
             return html('span', {}, svg('svg', { width: 26, height: 10 }, line), SIGNS[status] + diff.describe(status));
         });
-    return html('div', { class: 'legend' }, ...entries, html('span', {}, `states read ${diff.digest.sides.join('/')}`));
+    return html('div', { class: 'legend' }, ...entries, html('span', {}, `states read ${diff.data.sides.join('/')}`));
 }
 
 export class Graph {
@@ -63,8 +63,8 @@ export class Graph {
     show(scene) {
         this.scene = scene;
         this.redraw();
-        const telling = [...scene.highlighted, ...[...scene.transitions, ...scene.states].filter(differs)];
-        this.viewport.reset(telling.map((thing) => this.#areaOf(thing)).find(Boolean));
+        const interesting = [...scene.highlighted, ...[...scene.transitions, ...scene.states].filter(differs)];
+        this.viewport.reset(interesting.map((thing) => this.#areaOf(thing)).find(Boolean));
     }
 
     /** After the scene has grown. */
@@ -73,7 +73,7 @@ export class Graph {
         const drawing = drawPanels(panels, Math.max(600, this.element.clientWidth - 60), this.#handlers);
         this.#parts = drawing.parts;
         this.viewport.replace(drawing);
-        const { states, transitions } = this.#diff.digest.size;
+        const { states, transitions } = this.#diff.data.size;
         const size =
             `${grouped(this.scene.states.size)} of ${counted(states, 'state')}, ` +
             `${grouped(this.scene.transitions.size)} of ${counted(transitions, 'transition')}`;

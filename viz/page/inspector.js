@@ -95,7 +95,7 @@ export function inspectState(explorer, state, step) {
         html(
             'p',
             { class: 'actions' },
-            html('button', { click: () => explorer.showWay(state) }, 'Way here'),
+            html('button', { click: () => explorer.showPathTo(state) }, 'Way here'),
             html('button', { click: () => explorer.showNeighbourhood(state) }, 'Neighbourhood'),
             html('button', { click: () => explorer.showFragment(state) }, `Fragment ${state.fragment}`),
         ),

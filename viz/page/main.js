@@ -20,8 +20,8 @@ function navigationOf(diff) {
         'nav',
         {},
         html('span', { class: 'brand' }, 'specdiff'),
-        html('a', { href: '#explorer' }, diff.digest.sources.length ? 'Graph and sources' : 'Graph'),
-        diff.digest.patterns.length > 0 && html('a', { href: '#patterns' }, 'Patterns'),
+        html('a', { href: '#explorer' }, diff.data.sources.length ? 'Graph and sources' : 'Graph'),
+        diff.data.patterns.length > 0 && html('a', { href: '#patterns' }, 'Patterns'),
         html('button', { click: () => setTheme(document.documentElement.dataset.theme !== 'dark') }, 'Light / dark'),
     );
 }
@@ -33,8 +33,8 @@ function navigationOf(diff) {
  */
 function showDiff(page, report, id) {
     const wanted = report.diffs.filter((other) => (id ? other.id === id : other.summary.different));
-    const digest = wanted.at(-1) ?? report.diffs[report.diffs.length - 1];
-    const diff = new Diff(digest);
+    const data = wanted.at(-1) ?? report.diffs[report.diffs.length - 1];
+    const diff = new Diff(data);
     const explorer = new Explorer(diff);
     /** @type {Visit} */
     const visit = (show) => () => {
@@ -45,13 +45,12 @@ function showDiff(page, report, id) {
     fill(
         page,
         navigationOf(diff),
-        ...growthOf(report, digest.id, (other) => showDiff(page, report, other)),
-        html('header', {}, html('p', {}, digest.title), html('h1', {}, diff.summary.headline)),
+        ...growthOf(report, data.id, (other) => showDiff(page, report, other)),
+        html('header', {}, html('p', {}, data.title), html('h1', {}, diff.summary.headline)),
         answerOf(diff, visit),
         explorer.element,
         galleryOf(diff, visit),
-        digest.options &&
-            html('footer', { class: 'quiet' }, 'Made by ', html('code', {}, `specdiff ${digest.options}`)),
+        data.options && html('footer', { class: 'quiet' }, 'Made by ', html('code', {}, `specdiff ${data.options}`)),
     );
     const [steps, current] = [page.querySelector('.scrolls'), page.querySelector('.scrolls [aria-current]')];
     steps?.scrollTo(0, stepsScrolled ?? 0);

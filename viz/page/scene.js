@@ -1,11 +1,9 @@
-// The states and transitions that are on show, and the ways to choose them.
-import { byInterest, differs, SIDES } from './data.js';
+// The states and transitions that are on show. viz/choose.c chooses the overview, the trails and the patterns, and the
+// data has those scenes. The rest answer a click on any state or line, so they are put together here, from the limits,
+// the order and the shortest paths in the data. tests/viz/agreement.js checks that they equal the pictures.
+import { byInterest } from './data.js';
 
-/** @import {Diff, State, StoredScene, Transition} from './data.js' */
-
-/** A scene that is chosen for the reader stops growing here. */
-const GLANCE = { states: 22, transitions: 40 };
-const LONGEST_WAY = 10;
+/** @import {Diff, SceneSize, Side, State, StoredScene, Transition} from './data.js' */
 
 export class Scene {
     /** @type {Set<State>} */
@@ -22,10 +20,6 @@ export class Scene {
         this.title = title;
     }
 
-    get full() {
-        return this.states.size >= GLANCE.states || this.transitions.size >= GLANCE.transitions;
-    }
-
     /** @param {Transition} transition */
     add(transition) {
         this.states.add(transition.source).add(transition.target);
@@ -33,40 +27,65 @@ export class Scene {
     }
 
     /**
-     * Adds a state with the way to it. A long way is cut down to a gap and its last steps.
+     * Whether a transition and its ends can be added within a limit.
+     * @param {Transition} transition
+     * @param {SceneSize} limit
+     */
+    fits({ source, target }, limit) {
+        const added = Number(!this.states.has(source)) + Number(target !== source && !this.states.has(target));
+        return this.states.size + added <= limit.states && this.transitions.size < limit.transitions;
+    }
+
+    /**
+     * Adds a state with a shortest path to it. A gap stands for the start of a long path, and for steps that the
+     * report does not hold.
      * @param {Diff} diff
      * @param {State} state
-     * @param {Transition} [next] the way is that of a side which can go on with this
+     * @param {Transition} [next] the path is that of a side which can go on with this; else that of the nearer side
      */
-    addWay(diff, state, next) {
-        this.states.add(diff.initial);
-        const possible = SIDES.filter((side) => state.arrivals[side]);
-        const fitting = possible.filter((side) => next?.[side]);
-        const ways = (fitting.length ? fitting : possible).map((side) => {
-            const way = [];
-            for (let step = state.arrivals[side]; step; step = step.source.arrivals[side]) {
-                if (this.states.has(step.target)) break;
-                way.push(step);
-            }
-            return way.reverse();
-        });
-        const way = ways.sort((a, b) => a.length - b.length)[0] ?? [];
-        const shown = way.length > LONGEST_WAY ? way.slice(-2) : way;
-        const start = shown[0]?.source ?? state;
-        if (!this.states.has(start) && start.depth > 0) {
-            this.gaps.push({ from: diff.initial, to: start, steps: start.depth });
+    addPathTo(diff, state, next) {
+        const { longest_path: longest, steps_after_gap: afterGap } = diff.limits;
+        const byOld = next ? next.old && state.depths.old >= 0 : state.depths.old === state.depth;
+        /** @type {Side} */
+        const side = byOld || state.depths.new < 0 ? 'old' : 'new';
+        let [path, start] = [/** @type {Transition[]} */ ([]), state];
+        for (let step; path.length < longest && !this.states.has(start) && (step = start.arrivals[side]);) {
+            path.unshift(step);
+            start = step.source;
         }
-        for (const step of shown) this.add(step);
+        if (!this.states.has(start) && start.depths[side] > 0) {
+            if (state.depths[side] > longest) path = path.slice(-afterGap);
+            start = path[0]?.source ?? state;
+            this.states.add(diff.initial);
+            this.gaps.push({ from: diff.initial, to: start, steps: start.depths[side] });
+        }
+        for (const step of path) this.add(step);
         this.states.add(state);
     }
 
     /**
-     * Adds more of the transitions that leave a state, those that differ first.
+     * Adds transitions breadth first from all its states.
+     * @param {SceneSize} limit
+     * @param {(state: State) => Transition[]} transitionsOf
+     * @param {number} [radius]
+     */
+    grow(limit, transitionsOf, radius = Infinity) {
+        for (let distance = 0, done = 0; distance < radius && done < this.states.size; distance++) {
+            const level = [...this.states].slice(done);
+            done = this.states.size;
+            for (const transition of level.flatMap(transitionsOf))
+                if (this.fits(transition, limit)) this.add(transition);
+        }
+    }
+
+    /**
+     * Adds more of the transitions that leave a state.
+     * @param {Diff} diff
      * @param {State} state
      */
-    expand(state) {
+    expand(diff, state) {
         const hidden = state.outgoing.filter((transition) => !this.transitions.has(transition));
-        for (const transition of hidden.sort(byInterest).slice(0, GLANCE.states)) this.add(transition);
+        for (const transition of hidden.slice(0, diff.limits.overview.states)) this.add(transition);
     }
 }
 
@@ -84,7 +103,7 @@ export function storedScene(diff, title, stored) {
 }
 
 /**
- * The first of these transitions, highlighted, with the ways to them.
+ * The first of these transitions, highlighted, with the paths to them.
  * @param {Diff} diff
  * @param {string} title
  * @param {Transition[]} transitions
@@ -92,8 +111,8 @@ export function storedScene(diff, title, stored) {
 export function sceneOfTransitions(diff, title, transitions) {
     const scene = new Scene(title);
     for (const transition of [...transitions].sort(byInterest)) {
-        if (scene.full) break;
-        scene.addWay(diff, transition.source, transition);
+        if (!scene.fits(transition, diff.limits.overview)) break;
+        scene.addPathTo(diff, transition.source, transition);
         scene.add(transition);
     }
     scene.highlighted = new Set(transitions.filter((transition) => scene.transitions.has(transition)));
@@ -104,49 +123,42 @@ export function sceneOfTransitions(diff, title, transitions) {
  * @param {Diff} diff
  * @param {State} state
  */
-export function sceneOfWay(diff, state) {
+export function sceneOfPathTo(diff, state) {
     const scene = new Scene(`The way to ${state.name}`);
-    scene.addWay(diff, state);
-    scene.expand(state);
+    scene.addPathTo(diff, state);
+    scene.expand(diff, state);
     return scene;
 }
 
+/** @type {(state: State) => Transition[]} */
+const adjacentTo = (state) => [...state.outgoing, ...state.incoming];
+
 /**
- * Breadth first from a state, either way.
- * @param {string} title
+ * What `specdiff viz --around` draws.
+ * @param {Diff} diff
  * @param {State} centre
- * @param {(transition: Transition, distance: number) => boolean} wanted
  */
-export function sceneAround(title, centre, wanted) {
-    const scene = new Scene(title);
-    const distances = new Map([[centre, 1]]);
+export function sceneOfNeighbourhood({ limits }, centre) {
+    const scene = new Scene(`Around ${centre.name}`);
     scene.states.add(centre);
-    for (const [state, distance] of distances) {
-        for (const transition of [...state.outgoing, ...state.incoming].sort(byInterest)) {
-            if (scene.full || !wanted(transition, distance)) continue;
-            scene.add(transition);
-            const next = transition.source === state ? transition.target : transition.source;
-            if (!distances.has(next)) distances.set(next, distance + 1);
-        }
-    }
+    scene.grow(limits.neighbourhood, adjacentTo, limits.radius);
     return scene;
 }
 
 /**
- * Some steps of a trail, highlighted, with the other side's steps that branch off them and, at the first step that
- * differs, what else differs there.
- * @param {string} title
+ * What `specdiff viz --fragment` draws, but starting from any state of the fragment.
+ * @param {Diff} diff
  * @param {State} start
- * @param {Transition[]} steps
- * @param {Transition[]} otherSteps
  */
-export function sceneOfSteps(title, start, steps, otherSteps) {
-    const scene = new Scene(title);
+export function sceneOfFragment({ limits }, start) {
+    const id = start.fragment;
+    const scene = new Scene(`Fragment ${id}`);
+    const inside = (/** @type {Transition} */ { fragment, source, target }) =>
+        fragment === id || (source.fragment === id && target.fragment === id);
+    const entering = start.incoming.find(({ fragment, source }) => fragment === id && source.fragment !== id);
     scene.states.add(start);
-    scene.highlighted = new Set(steps);
-    for (const step of steps) scene.add(step);
-    const limit = scene.states.size + GLANCE.states;
-    for (const step of otherSteps) if (scene.states.has(step.source) && scene.states.size < limit) scene.add(step);
-    for (const step of steps.find(differs)?.source.outgoing.filter(differs).slice(0, 4) ?? []) scene.add(step);
+    if (entering) scene.add(entering);
+    scene.grow(limits.fragment, (state) => state.outgoing.filter(inside));
+    scene.grow(limits.fragment, (state) => adjacentTo(state).filter(inside));
     return scene;
 }

@@ -11,7 +11,7 @@ import { differs, labelOf, SIDES } from './data.js';
  */
 function valuesFor(diff, term) {
     const [, name, wanted] = /^(.+?)==?(.*)$/.exec(term) ?? [];
-    const named = diff.digest.values.filter((value) => value.name === name || value.old_name === name);
+    const named = diff.data.values.filter((value) => value.name === name || value.old_name === name);
     return new Set(named.filter((value) => SIDES.some((side) => value[side] === wanted)));
 }
 

@@ -50,7 +50,7 @@ export class Sources {
             const key = keyOf({ side, file, line: line ?? 0 });
             this.#blamed.set(key, (this.#blamed.get(key) ?? 0) + transitions);
         }
-        fill(this.element, ...pairFiles(diff.digest.sources).map((pair) => this.#table(pair)));
+        fill(this.element, ...pairFiles(diff.data.sources).map((pair) => this.#table(pair)));
     }
 
     /** @param {Place} place */
@@ -89,7 +89,7 @@ export class Sources {
         }
         const headings = pair.map((source, i) => {
             const name = `${source?.file ?? 'no source'}${source?.text === null ? ' (too long for this report)' : ''}`;
-            return html('th', { title: name }, html('strong', {}, this.#diff.digest.sides[i]), ` ${baseName(name)}`);
+            return html('th', { title: name }, html('strong', {}, this.#diff.data.sides[i]), ` ${baseName(name)}`);
         });
         return html('table', {}, html('thead', {}, html('tr', {}, ...headings)), body);
     }

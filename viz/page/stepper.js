@@ -1,14 +1,11 @@
 // Stepping through a trail: a witness, a counterexample or the way to a deadlock.
 import { differs, SIDES, SIGNS } from './data.js';
 import { html, reveal } from './dom.js';
-import { sceneOfSteps } from './scene.js';
+import { storedScene } from './scene.js';
 import { grouped } from './words.js';
 
 /** @import {Diff, State, Trail, Transition} from './data.js' */
 /** @import {Scene} from './scene.js' */
-
-/** A long trail is drawn this many steps at a time. */
-const STRETCH = 60;
 
 /**
  * @param {Diff} diff
@@ -54,7 +51,7 @@ export class Stepper {
             item(0, html('em', {}, skipped ? 'the steps before are not in this report' : 'start')),
             ...steps.map(({ transition, label }, i) => item(i + 1, html('code', { class: transition.status }, label))),
         );
-        const parting = this.#steps.findIndex(differs);
+        const difference = this.#steps.findIndex(differs);
         this.element = html(
             'div',
             { class: 'stepper' },
@@ -65,7 +62,7 @@ export class Stepper {
                 html('button', { title: 'Step back (←)', click: () => this.move(-1) }, '←'),
                 html('button', { title: 'Step on (→)', click: () => this.move(1) }, '→'),
                 this.#counter,
-                parting >= 0 && html('button', { click: () => this.go(parting + 1) }, 'First difference'),
+                difference >= 0 && html('button', { click: () => this.go(difference + 1) }, 'First difference'),
             ),
             this.#list,
             trail.ending && html('p', { class: 'quiet' }, `${trail.ending}.`),
@@ -91,15 +88,13 @@ export class Stepper {
         this.#arrive(this.#scene(), step?.target ?? this.#diff.state(start), step);
     }
 
+    /** The scene that has the current step. A long trail has several. */
     #scene() {
-        const { title, own, other } = this.#trail;
-        const first = Math.floor(Math.max(0, this.#position - 1) / STRETCH) * STRETCH;
-        const steps = this.#steps.slice(first, first + STRETCH);
-        const otherSteps = other.steps.map((index) => this.#diff.transitions[index]);
-        const scene =
-            this.#scenes.get(first) ??
-            sceneOfSteps(title, steps[0]?.source ?? this.#diff.state(own.start), steps, otherSteps);
-        this.#scenes.set(first, scene);
+        const { title, scenes } = this.#trail;
+        const index = scenes.filter(({ first }) => first < Math.max(1, this.#position)).length - 1;
+        const scene = this.#scenes.get(index) ?? storedScene(this.#diff, title, scenes[index]);
+        scene.highlighted = new Set(this.#steps.slice(scenes[index].first, scenes[index + 1]?.first));
+        this.#scenes.set(index, scene);
         return scene;
     }
 }

@@ -17,9 +17,9 @@ import { counted } from './words.js';
  */
 function trailItem(diff, trail, visit) {
     const steps = stepsOf(diff, trail);
-    const parting = steps.findIndex(({ transition }) => differs(transition));
+    const difference = steps.findIndex(({ transition }) => differs(transition));
     const shown = (/** @type {number} */ i) =>
-        steps.length <= 14 || Math.abs(i - parting) <= 3 || i >= steps.length - 5;
+        steps.length <= 14 || Math.abs(i - difference) <= 3 || i >= steps.length - 5;
     const gap = () => html('span', { class: 'quiet' }, '…');
     const chips = steps.map(({ transition, label }, i) => {
         if (!shown(i)) return (i ? shown(i - 1) : !trail.own.skipped) && gap();
@@ -46,7 +46,7 @@ function trailItem(diff, trail, visit) {
 
 /** @type {(diff: Diff, visit: Visit) => Child} */
 export function trailsCard(diff, visit) {
-    const items = diff.digest.trails.map((trail) => trailItem(diff, trail, visit));
+    const items = diff.data.trails.map((trail) => trailItem(diff, trail, visit));
     const notes = SIDES.map((side) => {
         const own = diff.summary.traces[`${side}_has_own`];
         if (own) return null;
@@ -57,19 +57,20 @@ export function trailsCard(diff, visit) {
                 : `Every trace of ${name} is one of ${other} (proven).`;
         return html('p', { class: 'quiet' }, note);
     });
-    return card('Witnesses', ...items, folded(items, 3, diff.digest.trails_count - items.length), ...notes);
+    return card('Witnesses', ...items, folded(items, 3, diff.data.trails_count - items.length), ...notes);
 }
 
 /** The ways in which two Mealy machines answer an input differently. @type {(diff: Diff) => Child} */
-export function disagreementsCard({ summary, sides }) {
+export function disagreementsCard({ summary, sides, data }) {
+    const parts = data.facts.mealy_labels;
     const { mealy, disagreements, disagreements_count: count = disagreements.length } = summary;
     const whole = disagreements.filter((kind) => !kind.old_count && !kind.new_count);
     if (!mealy || !whole.length) return null;
     const rows = whole.map((kind) => {
-        const inputs = kind[kind.side].map((label) => label.split('/')[0].trim());
+        const inputs = kind[kind.side].map((label) => parts[label].input);
         const outputs = SIDES.map((side) => {
-            const output = kind[side].at(inputs.length - 1)?.replace(/^[^/]*\/\s*/, '');
-            return output === undefined ? 'cannot take it' : html('code', { class: ONLY_ON[side] }, output);
+            const label = kind[side].at(inputs.length - 1);
+            return label === undefined ? 'cannot take it' : html('code', { class: ONLY_ON[side] }, parts[label].output);
         });
         const before = html(
             'span',
