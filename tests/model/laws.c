@@ -260,3 +260,36 @@ TEST(a_philosopher_s_groups_touch_only_its_neighbours) {
     for (uint32_t g = 0; g < groups->count; g++)
         ck_assert(groups->at[g].reads.count <= 2 && groups->at[g].writes.count <= 2);
 }
+
+/* A list for each move of the initial state. */
+static const char *participants_in(const char *name, const char *text) {
+    sd_input input;
+    const sd_model *model;
+    sd_stepper *stepper;
+    sd_moves moves = {.arena = arena};
+    sd_participants participants = {.arena = arena};
+    sd_text listed = {.arena = arena};
+    sd_source source = {name, text, strlen(text)};
+    assert_ok(sd_input_from(arena, &source, NULL, &input, err));
+    assert_ok(sd_input_model(arena, &input, &(sd_gen_options){0}, &model, err));
+    assert_ok(model->ops->new_stepper(model, arena, &stepper));
+    assert_ok(model->ops->moves(stepper, model->initial, &moves, err));
+    for (size_t m = 0; m < moves.moves.count; m++) {
+        assert_ok(sd_move_participants(model, &moves.moves.at[m], &participants));
+        ck_assert_uint_eq(participants.owed_count, participants.components.count);
+        for (size_t i = 0; i < participants.components.count; i++)
+            sd_text_printf(&listed, "%s%u", i ? "," : m ? " " : "", participants.components.at[i]);
+    }
+    return listed.at;
+}
+
+TEST(all_who_synchronise_take_part_and_are_owed_the_move) {
+    ck_assert_str_eq(participants_in("m.dve", "channel c; process A { state a; init a; trans a -> a { sync c?; }; }"
+                                              "process B { state a; init a; trans a -> a {}, a -> a { sync c!; }; }"
+                                              "system async;"),
+                     "1 1,0");
+    ck_assert_str_eq(participants_in("m.csp", "channel c 0; A() = e -> A(); B() = c?x -> B() [] e -> B();"
+                                              "C() = c!1 -> C() [] own -> C(); S() = A() || B() || C() || e -> Stop;"),
+                     "0,1,3 2,1 2");
+    ck_assert_str_eq(participants_in("m.csp", "S() = ((e -> Stop || e -> Skip) [] f -> Stop) || e -> Stop;"), "0,1 0");
+}
