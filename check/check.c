@@ -1,4 +1,4 @@
-/* Turns what a search found into a verdict, and says no more than that established. */
+/* Runs a search for each property, and turns its finding into a verdict that claims no more than was established. */
 #include "check/check.h"
 
 #include "base/text.h"
@@ -6,6 +6,8 @@
 #include "model/filter.h"
 #include "model/replay.h"
 #include "model/warnings.h"
+
+#include <assert.h>
 
 typedef struct {
     sd_arena *arena;
@@ -30,7 +32,7 @@ static sd_status search(checker *c, sd_finding *out, sd_error *err) {
     return SD_OK;
 }
 
-/* A run through ω may be none of the real system's, but another that keeps off ω would be. */
+/* A run through ω may be spurious, so this looks for another run that avoids ω, which would be real. */
 static sd_status search_concretely(checker *c) {
     sd_finding concrete;
     sd_error err = {0};
@@ -100,6 +102,7 @@ static sd_status conclude_without_run(checker *c) {
 }
 
 static sd_status conclude_from_run(checker *c) {
+    assert(c->finding.found != SD_FOUND_NOTHING);
     const sd_finding *finding = &c->finding;
     const sd_property *property = &c->problem->property;
     sd_trace *trace;

@@ -16,7 +16,7 @@ typedef struct {
     sd_property property;
     uint32_t assertion; /* its number in the model, from 1; 0 if the options gave the property */
     sd_verdict verdict;
-    /* The counterexample, or the way to a goal; or NULL. With an unknown verdict it passes through ω. */
+    /* The counterexample, the path to a goal, or NULL. With an unknown verdict it passes through ω. */
     const sd_trace *trace;
     bool shortest;  /* no trace with fewer steps would do */
     sd_names notes; /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */
@@ -28,7 +28,7 @@ typedef struct {
 
 typedef SD_VEC(sd_result) sd_results;
 
-/* Appends a result for each property. Reaching a bound or the end of a budget is no failure, but an unknown verdict. */
+/* Appends a result for each property. A bound or budget that is reached gives an unknown verdict, not an error. */
 sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_check_options *options,
                    sd_results *out, sd_error *err);
 

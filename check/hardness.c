@@ -10,7 +10,7 @@
 
 enum { DEFAULT_TRIALS = 200, MAX_TRIALS = 1000000000, DEFAULT_WALK = 1000, DEFAULT_BUDGET = 100000 };
 
-/* One thread's. */
+/* The counts of one thread. */
 typedef struct {
     uint64_t hits, states;
     uint32_t failed_trial;
@@ -49,7 +49,7 @@ static sd_status run_trial(void *context, uint32_t trial, uint32_t thread) {
     return SD_OK;
 }
 
-/* Repeats the first trial that failed, now that the model is at rest and can describe a trace. */
+/* Repeats the first trial that failed. The model can describe a trace only now that no other thread is running it. */
 static sd_status report_failure(const experiment *x, uint32_t threads, sd_error *err) {
     SD_SCRATCH(scratch);
     uint32_t trial = SD_NONE;
@@ -103,7 +103,7 @@ sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_
                          .rdfs.limit = options->budget ? options->budget : DEFAULT_BUDGET};
     problems.at->property.objective = NULL; /* any goal will do */
 
-    uint32_t threads = (uint32_t)SD_MIN(gen->threads ? gen->threads : sd_processor_count(), SD_MAX_THREADS);
+    uint32_t threads = sd_gen_threads(gen);
     experiment x = {.problem = problems.at, .options = sd_search_options_from(gen, options), .observer = gen->observer};
     SD_TRY(SD_NEW(&scratch, x.tallies, threads));
     x.options.max_memory /= threads;

@@ -17,9 +17,9 @@ typedef struct {
     sd_density walks, rdfs;
 } sd_hardness;
 
-/* The options must add_problem one property; the goal of `reaches` counts as its error. `trials` may be 0 for the
- * default. gen->max_depth limits a walk, and options->budget a depth-first search. The threads do not change the
- * result. */
+/* The options must select exactly one property; the goal of `reaches` counts as its error. `trials` may be 0 for the
+ * default. gen->max_depth limits a walk, and options->budget a depth-first search. The result does not depend on the
+ * number of threads. */
 sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
                                const sd_check_options *options, uint64_t trials, sd_hardness *out, sd_error *err);
 

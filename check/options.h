@@ -23,7 +23,7 @@ const char *sd_search_name(sd_search_kind kind);
 /* {0} checks all the model's own assertions, breadth first; a model that has none is checked for deadlock. */
 typedef struct {
     const char *portfolio; /* its members, "rdfs,rdfs,bfs"; NULL for the default */
-    uint64_t budget;       /* how many states a search may visit; 0 limits only those that might never end */
+    uint64_t budget; /* how many states a search may visit; with 0, only a search that might never end has a limit */
     sd_search_kind search;
 
     /* At most one of these is set. */

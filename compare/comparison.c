@@ -17,7 +17,7 @@ const char *sd_equivalence_name(sd_equivalence equivalence) {
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err) {
     sd_size size;
-    /* The bound is on the whole process, so the new side's takes in the old side. */
+    /* The bound is on the whole process, so that of the new side includes the memory of the old side. */
     uint64_t both = options.max_memory ? options.max_memory : sd_memory_bound(&options) / DIFF_TO_LTS;
     options.max_memory = side == SD_OLD ? (both + 1) / 2 : both;
     return sd_input_lts(arena, input, &options, &size, out, err);
@@ -82,7 +82,7 @@ sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *n
     return compare(arena, (const sd_lts *[]){old_lts, new_lts}, NULL, options, out, err);
 }
 
-/* A script sees only the exit code, and would take it for a fact about the models. */
+/* Warns that the answer is about reduced LTSs, since its exit code would be taken for a fact about the models. */
 static void warn_of_reductions(const sd_compare_options *options) {
     const sd_gen_options *old = &options->gen[SD_OLD], *new = &options->gen[SD_NEW];
     sd_error warning = {0};

@@ -20,11 +20,12 @@ sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *n
 
 /* ---- For audits and sweeps ---- */
 
-/* A comparison of this diff with all that needs no question: sizes, fragments, witnesses, deadlocks, `different`. */
+/* Compares the sides of a diff in all that does not depend on the question asked: sizes, fragments, witnesses,
+ * deadlocks and `different`. `exact` is as in sd_find_witness. */
 sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
                             const bool exact[SD_SIDES], sd_comparison **out);
 
-/* One side's LTS, explored in no more memory than leaves room for the other side and for the diff. */
+/* Explores one side, within a memory bound that leaves room for the other side and for the diff. */
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err);
 #endif

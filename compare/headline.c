@@ -20,7 +20,7 @@ static const char *same_traces(const sd_comparison *c) {
     return "The same traces, in another state space.";
 }
 
-/* Without labels, traces say nothing. */
+/* Describes unlabelled sides by their states, since their traces say nothing. */
 static const char *by_states(const sd_comparison *c) {
     const uint64_t *states = c->diff->state_counts, *edges = c->diff->edge_counts;
     bool lost = states[SD_REMOVED] || edges[SD_REMOVED], gained = states[SD_ADDED] || edges[SD_ADDED];
@@ -31,7 +31,7 @@ static const char *by_states(const sd_comparison *c) {
 
 static const char *relation(const sd_comparison *c) {
     static const char *const by_own_traces[][3] = {
-        /* OLD has one, then NEW has one */
+        /* indexed by whether OLD, and then NEW, has a trace that the other lacks */
         [SD_UNKNOWN][SD_UNKNOWN] = "No trace tells them apart as far as the search went.",
         [SD_UNKNOWN][SD_NO] = "NEW does nothing that OLD did not; whether it does less is not settled.",
         [SD_UNKNOWN][SD_YES] = "NEW does things that OLD did not; whether it lost any is not settled.",

@@ -20,27 +20,28 @@ typedef struct {
 
 /* Something that one side can do and the other cannot. */
 typedef struct {
-    uint32_t side;           /* that can */
+    uint32_t side;           /* the side that can */
     sd_trace path[SD_SIDES]; /* of the other side: as far as it can follow */
     enum {
         SD_ENDS_REFUSED,  /* the other side cannot take the last step */
         SD_ENDS_ANSWERED, /* Mealy: its own last step has the same input and another output */
         SD_ENDS_OBSERVED, /* both take every step, and then show another Moore output or acceptance */
     } ending;
-    bool shortest; /* of its kind; not known if a bound may hide a shorter one */
+    bool shortest; /* of its kind; false if a bound may hide a shorter one */
 } sd_witness;
 
 typedef SD_VEC(sd_witness) sd_witnesses;
 
-/* What one side has of its own. */
+/* What only one side has. */
 typedef struct {
     sd_answer has_trace;       /* unknown if a bound or the budget ended the search */
     const sd_witness *witness; /* with the fewest visible steps, if it has a trace */
     /* Where there is no witness, or labels say nothing: a shortest path to a transition that the other side lacks, or
      * to a state that it has with other values. Unlike a witness, it depends on the matching. May be NULL. */
     const sd_trace *departure;
-    sd_names variables; /* that the other side lacks, which are not compared; data only if it has some */
-    uint64_t deadlocks; /* that can be reached, and whose partner is none: lost if old, gained if new */
+    /* Those that the other side lacks, which are not compared. Data variables are listed only if it has attributes. */
+    sd_names variables;
+    uint64_t deadlocks; /* reachable ones whose partner is no deadlock: lost on the old side, gained on the new */
     const sd_trace *deadlock_trace;
 } sd_side_only;
 
@@ -67,7 +68,8 @@ typedef struct {
     sd_size size[SD_SIDES];
     const sd_diff *diff;
     const sd_fragments *fragments;
-    sd_answer passes; /* the question that the options ask: no difference, equivalent, included, nothing broke, sound */
+    /* The answer to what the options ask: no difference, equivalent, included, nothing broke, or sound. */
+    sd_answer passes;
 
     sd_compare_options options;
     sd_answer different;
@@ -82,7 +84,7 @@ typedef struct {
      * answer on the other, and the last has none at all. May be NULL. */
     const sd_witness *play;
     SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
-    const struct sd_audit *audit;   /* compare/audit/audit.h; NULL in a diff */
+    const struct sd_audit *audit;   /* compare/audit/result.h; NULL in a diff */
     const char *growth;             /* of a sweep, in its last step; else NULL */
 } sd_comparison;
 

@@ -83,13 +83,6 @@ static inline sd_status add_pending(sd_subsets *subsets, uint32_t state) {
     return SD_OK;
 }
 
-static inline sd_status add_targets(sd_subsets *subsets, sd_arcs row, uint32_t action) {
-    subsets->cost.steps++;
-    for (SD_EACH_ARC(arc, sd_arcs_with_key(row, action)))
-        SD_TRY(add_pending(subsets, sd_arc_target(*arc)));
-    return SD_OK;
-}
-
 /* Drops the states of the set that was made last, or was left unfinished by a bound or a failure. */
 static void clear_pending(sd_subsets *subsets) {
     bool *is_pending = subsets->is_pending;
@@ -107,7 +100,9 @@ static sd_status close_pending(sd_subsets *subsets, uint32_t *out) {
         SD_TRY(subsets->row(subsets->graph, subsets->pending.at[i], &row));
         if (!row.begin)
             return SD_OK;
-        SD_TRY(add_targets(subsets, row, SD_ACTION_TAU));
+        subsets->cost.steps++;
+        for (; row.begin < row.end && sd_arc_key(*row.begin) == SD_ACTION_TAU; row.begin++) /* these come first */
+            SD_TRY(add_pending(subsets, sd_arc_target(*row.begin)));
     }
     size_t count = subsets->pending.count;
     if (count <= 1) {
@@ -160,7 +155,9 @@ sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, u
         clear_pending(subsets);
         for (SD_EACH_MEMBER(member, subsets, set)) {
             SD_TRY(row_of_member(subsets, *member, &row));
-            SD_TRY(add_targets(subsets, row, action));
+            subsets->cost.steps++;
+            for (SD_EACH_ARC(arc, sd_arcs_with_key(row, action)))
+                SD_TRY(add_pending(subsets, sd_arc_target(*arc)));
         }
         SD_TRY(close_pending(subsets, &subsets->targets.at[id]));
     }

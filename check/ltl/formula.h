@@ -4,7 +4,7 @@
 
 #include "base/source.h"
 
-/* So that a set of atoms, of obligations or of eventualities is one word. */
+/* These limits let a set of atoms, of obligations or of eventualities fit in one word. */
 enum { SD_LTL_MAX_ATOMS = 64, SD_LTL_MAX_TEMPORAL = 32 };
 
 typedef enum {

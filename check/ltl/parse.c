@@ -1,9 +1,10 @@
-/* Parses a formula. Each part is built both as it stands and negated, so negation is a swap and never a node. */
+/* Parses a formula. Each subformula is built both as written and negated, so a negation only swaps the two. */
 #include "base/intern.h"
 #include "base/text.h"
 #include "check/ltl/formula.h"
 #include "check/ltl/lexer.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_NESTING = 200, MAX_NODES = 10000 };
@@ -43,6 +44,7 @@ static sd_status add_node(parser *p, sd_ltl_node node, uint32_t *id) {
 
 /* `op` is AND, NEXT or UNTIL; the others are their duals. */
 static sd_status combine(parser *p, sd_ltl_operator op, part left, part right, part *out) {
+    assert(op == SD_LTL_AND || op == SD_LTL_NEXT || op == SD_LTL_UNTIL);
     sd_ltl_operator dual = op == SD_LTL_AND ? SD_LTL_OR : op == SD_LTL_UNTIL ? SD_LTL_RELEASE : SD_LTL_NEXT;
     size_t known = p->nodes.count;
     SD_TRY(add_node(p, (sd_ltl_node){op, left.holds, right.holds}, &out->holds));

@@ -3,20 +3,23 @@
 
 #include "base/intern.h"
 
+#include <assert.h>
+
 enum { MAX_TERMS = 2048, MAX_OBLIGATIONS = 64 };
 
-/* One term to make a formula true: what it leaves to the next position, and which of that are eventualities put off. */
+/* One way to make a formula true, as a term of its disjunctive normal form. It holds the obligations that it leaves
+ * to the next position, and which of those are postponed eventualities. */
 typedef struct {
     uint64_t next;
     uint32_t postponed;
 } term;
 
-/* All the cover, but for those that ask more than another. None: it is false. */
+/* All the terms of a formula that no other term subsumes. An empty cover is false. */
 typedef SD_VEC(term) cover;
 
 typedef struct {
     bool needed;          /* by the state that is being unfolded; at first, by the whole formula */
-    bool repeats;         /* a formula above it can call for it again and again */
+    bool repeats;         /* a formula above it can require it infinitely often */
     uint64_t obligation;  /* its bit, if it can be left to a next position */
     uint32_t eventuality; /* its bit, if it is an Until */
     uint64_t implied;     /* the obligations that unfolding it always unfolds too */
@@ -42,11 +45,12 @@ struct sd_tableau {
 static void make_obligation(sd_tableau *t, uint32_t node) {
     if (t->parts[node].obligation)
         return;
+    assert(t->obligation_count < MAX_OBLIGATIONS);
     t->parts[node].obligation = UINT64_C(1) << t->obligation_count;
     t->obligations[t->obligation_count++] = node;
 }
 
-/* Each temporal operator gives at most two nodes, one for each polarity, so the bits suffice. */
+/* The parser allows so few temporal operators that the bits suffice, even with a node for each polarity. */
 static void number_parts(sd_tableau *t) {
     const sd_formula *f = t->formula;
     uint32_t eventualities = 0;
@@ -95,6 +99,7 @@ sd_status sd_tableau_new(sd_arena *arena, const sd_formula *formula, sd_tableau 
     uint32_t start, done;
     SD_TRY(state_of(t, t->parts[formula->negation].obligation, &start));
     SD_TRY(state_of(t, 0, &done));
+    assert(start == SD_TABLEAU_START && done == SD_TABLEAU_DONE);
     return SD_PUSH(arena, t->first_edge, 0);
 }
 
@@ -116,7 +121,7 @@ static sd_status add_term(sd_tableau *t, cover *to, term new_term) {
     return kept == MAX_TERMS ? SD_BAD_INPUT : SD_PUSH(t->arena, *to, new_term);
 }
 
-/* Adds each of `from`, with `also` on top. */
+/* Adds the conjunction of each term of `from` with `also`. */
 static sd_status add_terms(sd_tableau *t, cover *to, const cover *from, term also) {
     for (size_t i = 0; i < from->count; i++)
         SD_TRY(add_term(t, to, (term){from->at[i].next | also.next, from->at[i].postponed | also.postponed}));

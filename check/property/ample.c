@@ -1,6 +1,6 @@
-/* The cycle proviso. A state is reduced only if its chosen moves lead to states that were not reduced before it: all
- * of them, so that every cycle has a state with all its moves, as LTL needs; or one of them, so that such a state can
- * always be reached, which is enough for a goal. Deadlocks need no proviso. */
+/* The cycle proviso. A state is reduced only if its ample moves lead to states that were not reduced before it. For
+ * LTL all of them must, so that every cycle has a fully expanded state. For a goal one is enough, so that a fully
+ * expanded state can always be reached. Deadlocks need no proviso. */
 #include "check/property/ample.h"
 
 #include "gen/explicit/set.h"

@@ -1,8 +1,9 @@
-/* Partial-order reduction for a search: the reducer's choice, unless a cycle of such choices could put off the other
- * moves for ever.
+/* Partial-order reduction for a search. It takes the reducer's ample set, unless a cycle of reduced states could
+ * ignore the other moves for ever.
  *
- * The choice is made once for each state of the model, whatever the monitor's state. Letting it vary with an
- * automaton's state can lose accepting cycles, since the product would then be that of no one reduced graph. */
+ * The choice is made once for each state of the model, whatever the monitor's state. If it varied with an
+ * automaton's state, the search would not explore the product of any one reduced graph, and could lose accepting
+ * cycles. */
 #ifndef SD_CHECK_PROPERTY_AMPLE_H
 #define SD_CHECK_PROPERTY_AMPLE_H
 

@@ -25,7 +25,7 @@ static sd_status start_deadlock(sd_product *product) {
     return SD_OK;
 }
 
-/* The fewer moves, the nearer to having none. */
+/* Takes the number of enabled moves as the distance to a deadlock. */
 static sd_status distance_to_deadlock(sd_product *product, const int32_t *node, uint32_t *out) {
     sd_moves *ahead = product->data;
     SD_TRY(product->problem->model->ops->moves(product->stepper, sd_state_of(node), ahead, product->err));
@@ -80,7 +80,7 @@ const sd_monitor sd_goal_monitor = {.expand = expand_goal, .distance = distance_
 /* ---- Determinism ---- */
 
 typedef struct {
-    sd_ids latest; /* by label: the last move that had it, in this state or an earlier one */
+    sd_ids latest; /* by label: the last move that had it, which may be left over from an earlier state */
     int32_t *targets[2];
     uint32_t ambiguous; /* the label */
 } determinism;

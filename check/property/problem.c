@@ -63,7 +63,7 @@ static sd_status new_source(sd_arena *arena, const char *name, const char *text,
     return SD_OK;
 }
 
-/* The model sees the atom's text alone, so its complaint is moved to where the atom stands. */
+/* The model sees only the atom's text, so the place of its error is changed to where the atom stands. */
 static sd_status compile(problem_builder *p, const sd_model *model, const char *text, sd_span span, bool events,
                          sd_atom *out) {
     const sd_source *source;
@@ -77,7 +77,7 @@ static sd_status compile(problem_builder *p, const sd_model *model, const char *
     return status;
 }
 
-/* In a file, whose states may show nothing, a goal can be a label. */
+/* In an LTS file a goal may be a label, since its states may have no attributes. */
 static sd_status compile_goal(problem_builder *p, sd_problem *problem) {
     const sd_property *property = &problem->property;
     sd_atom *atoms;
@@ -144,7 +144,7 @@ static sd_status add_problem(problem_builder *p, const sd_property *property, ui
     case SD_REFINES_TRACES:
     case SD_REFINES_FAILURES:
     case SD_REFINES_DIVERGENCES:
-        /* An abstraction would allow more than the specification does. */
+        /* The specification gets no cutoff, since its abstraction would allow more than it does. */
         SD_TRY(load(p, property->argument, 0, &problem.specification));
         break;
     default:
@@ -166,7 +166,7 @@ static sd_status add_option_problem(problem_builder *p, sd_property_kind kind, c
     return add_problem(p, &property, 0);
 }
 
-/* A process among the options picks the assertions about it. */
+/* If the options name a process, only the assertions about that process are selected. */
 static sd_status add_assertion_problems(problem_builder *p, uint64_t wanted) {
     const sd_model *model;
     const char *process = p->gen->process;

@@ -3,6 +3,7 @@
 #include "base/ids.h"
 #include "check/property/ample.h"
 
+#include <assert.h>
 #include <string.h>
 
 sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, const sd_monitor *monitor, sd_error *err,
@@ -46,6 +47,7 @@ sd_status sd_product_expand(sd_product *product, const int32_t *node) {
 }
 
 void sd_product_follow(const sd_product *product, const int32_t *node, const sd_product_edge *edge, int32_t *target) {
+    assert(edge->move == SD_NONE || edge->move < product->moves.moves.count);
     memcpy(target, node, product->width * sizeof *target);
     memcpy(target, edge->monitor, sizeof edge->monitor);
     if (edge->move != SD_NONE)
@@ -64,7 +66,9 @@ sd_status sd_product_moves(sd_product *product, const int32_t *node) {
     return sd_ample_choose(product->ample, sd_state_of(node), &product->moves);
 }
 
+/* Returns 1 + the first atom that names the label, or 0, and marks all such atoms as met. */
 static uint32_t first_atom_naming(sd_product *product, const char *label) {
+    assert(product->problem->atom_count <= SD_LTL_MAX_ATOMS);
     const sd_problem *problem = product->problem;
     uint64_t naming = 0;
     for (uint32_t a = 0; a < problem->atom_count; a++)
@@ -85,7 +89,7 @@ sd_status sd_product_last_step(sd_product *product, uint32_t label, int32_t *out
 sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *node, bool *out) {
     const sd_problem *problem = product->problem;
     const char *event = problem->atoms[atom].event;
-    if (event) { /* two atoms can spell one label differently */
+    if (event) { /* two atoms may name the same label, so their numbers cannot be compared */
         *out = node[SD_LAST_STEP] && strcmp(event, problem->atoms[node[SD_LAST_STEP] - 1].event) == 0;
         return SD_OK;
     }

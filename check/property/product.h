@@ -1,7 +1,8 @@
-/* The product of a model and the monitor of a property: the graph that every search walks.
+/* The product of a model and the monitor of a property: the graph that every search explores.
  *
- * A node is a vector: the monitor's slots, and then the model's state. Whatever the property, a search looks for one
- * of two things: a goal node, or a cycle of recurring edges that postpones nothing for ever. */
+ * A node is a vector of the monitor's slots followed by the model's state. Whatever the property, a search looks for
+ * a goal node or an accepting cycle. Acceptance is generalised Büchi, on edges: a cycle is accepting if all its
+ * edges are marked `recurs`, and no eventuality is postponed on all of them. */
 #ifndef SD_CHECK_PROPERTY_PRODUCT_H
 #define SD_CHECK_PROPERTY_PRODUCT_H
 
@@ -9,14 +10,14 @@
 #include "check/property/problem.h"
 #include "gen/explicit/set.h"
 
-/* The monitor's slots, which start at 0. */
+/* The monitor's slots, both 0 at first: its state, and what it remembers of the step that led to the node. */
 enum { SD_MONITOR_STATE, SD_LAST_STEP, SD_MONITOR_SLOTS };
 
 typedef struct {
-    uint32_t move; /* SD_NONE: a stuck state repeats */
+    uint32_t move; /* an index into the product's moves; SD_NONE if a stuck state stutters */
     int32_t monitor[SD_MONITOR_SLOTS];
-    bool recurs;        /* it may be part of a bad cycle */
-    uint32_t postponed; /* a bit for each thing that such a cycle must do, and this edge does not */
+    bool recurs;        /* it may lie on an accepting cycle */
+    uint32_t postponed; /* a bit for each eventuality that this edge does not fulfil */
 } sd_product_edge;
 
 typedef enum {
@@ -33,18 +34,18 @@ typedef struct {
     sd_status (*expand)(sd_product *product, const int32_t *node);
     /* An estimate of how far the goal is. */
     sd_status (*distance)(sd_product *product, const int32_t *node, uint32_t *out);
-    /* What makes the node that was expanded last a goal. */
+    /* Says why the node that was expanded last is a goal. */
     void (*explain)(sd_product *product, const int32_t *node, sd_text *out);
     uint64_t (*bytes)(const sd_product *product);
 } sd_monitor; /* all but `expand` may be NULL */
 
-/* One thread's own. */
+/* Each thread needs its own product. */
 struct sd_product {
     sd_arena *arena;
     sd_error *err;
     const sd_problem *problem;
     const sd_monitor *monitor;
-    void *data; /* the monitor's */
+    void *data; /* the monitor's own */
     sd_stepper *stepper;
     struct sd_ample *ample;
     sd_ids events; /* by label: 1 + the first atom that names it, 0 if none does, SD_NONE if no move had it yet */
@@ -53,7 +54,7 @@ struct sd_product {
 
     /* The user sets these. */
     bool concrete;      /* a node that holds ω is a dead end */
-    bool breadth_first; /* so a node that was expanded is no deeper than a later one, and is never forgotten */
+    bool breadth_first; /* nodes are expanded in order of depth and never evicted, which antichains rely on */
     bool unreduced;     /* take every move, whatever the problem says */
     uint64_t max_states, max_memory; /* for what the monitor explores by itself */
 
@@ -71,7 +72,7 @@ struct sd_product {
 sd_status sd_product_new(sd_arena *arena, const sd_problem *problem, const sd_monitor *monitor, sd_error *err,
                          sd_product **out);
 sd_status sd_product_expand(sd_product *product, const int32_t *node);
-/* Where a edge of the node that was expanded last leads. */
+/* Writes the target of an edge. The edge must be one of `node`, which was expanded last. */
 void sd_product_follow(const sd_product *product, const int32_t *node, const sd_product_edge *edge, int32_t *target);
 bool sd_product_is_abstract(const sd_product *product, const int32_t *node);
 /* The memory that grows as the product is explored. */
@@ -85,16 +86,16 @@ static inline const int32_t *sd_state_of(const int32_t *node) {
 
 /* Fills product->moves, reduced if the problem asks for that. */
 sd_status sd_product_moves(sd_product *product, const int32_t *node);
-/* What SD_LAST_STEP becomes, for a monitor whose atoms may be events. */
+/* The value of SD_LAST_STEP after a move with this label, for a monitor whose atoms may be events. */
 sd_status sd_product_last_step(sd_product *product, uint32_t label, int32_t *out);
-/* An event holds if the step that led to the node had its label. */
+/* Whether an atom holds at a node. An event holds if the step that led to the node had its label. */
 sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *node, bool *out);
 
 static inline sd_status sd_product_add_edge(sd_product *product, sd_product_edge edge) {
     return SD_PUSH(product->arena, product->edges, edge);
 }
 
-/* The repetition of a stuck state is a move that writes nothing. */
+/* The move of an edge. Stuttering is a move that writes nothing. */
 static inline sd_move sd_edge_move(const sd_product *product, const sd_product_edge *edge) {
     return edge->move == SD_NONE ? (sd_move){0} : product->moves.moves.at[edge->move];
 }

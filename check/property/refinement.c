@@ -1,6 +1,9 @@
-/* The monitor of the three refinements. SD_MONITOR_STATE is the set of states that the specification can be in after
- * the same trace. Traces: that set is never empty. Failures: it can also refuse all that a stable state of the model
- * refuses. Failures-divergences: the model also does not diverge, but anything goes once the specification can. */
+/* The monitor of the three refinements. SD_MONITOR_STATE is a node of the specification's normal form: the set of
+ * states that it can be in after the same trace.
+ *
+ * - Traces: that set is never empty.
+ * - Failures: the set can also refuse all that a stable state of the model refuses.
+ * - Failures-divergences: the model also does not diverge, but everything is allowed once the specification can. */
 #include "base/ids.h"
 #include "check/property/normal.h"
 #include "check/property/product.h"
@@ -8,7 +11,7 @@
 
 enum { OFFERS_SHOWN = 12 };
 
-/* In a list of the entries sets with which a state of the model was expanded: an antichain. */
+/* An entry in the antichain of a model's state: a linked list of the minimal sets with which it was expanded. */
 typedef struct {
     int32_t set;
     uint32_t next;
@@ -55,7 +58,8 @@ static sd_status add_edges(sd_product *product, int32_t set) {
     return SD_OK;
 }
 
-/* A smaller set allows less, so whatever can go wrong from this node does from one with the same state and a subset. */
+/* A node is subsumed if the same state was expanded with a proper subset. A smaller set allows less, so any
+ * violation that follows this node also follows that one. Otherwise the node's set joins the antichain. */
 static sd_status check_subsumed(sd_product *product, const int32_t *node, bool *subsumed) {
     refinement *r = product->data;
     int32_t set = node[SD_MONITOR_STATE];

@@ -1,7 +1,10 @@
 /* The monitors that run a Büchi automaton for the property's negation: the tableau of a formula, or a model's own
- * claim. SD_MONITOR_STATE is its state. It reads the node that a step leaves, and a stuck state repeats for ever. */
+ * claim. SD_MONITOR_STATE is the automaton's state. It reads the source of each step, and a stuck state stutters for
+ * ever. */
 #include "check/ltl/tableau.h"
 #include "check/property/product.h"
+
+#include <assert.h>
 
 /* Pairs one edge of the automaton with every move. */
 static sd_status add_edges(sd_product *product, const int32_t *node, sd_tableau_edge taken) {
@@ -24,8 +27,8 @@ static sd_status start_formula(sd_product *product) {
     return SD_OK;
 }
 
-/* A node where the formula fails whatever follows is a goal. Every run from SD_TABLEAU_DONE is bad, so a search that
- * starts there finds an ending for the trace. */
+/* A node is a goal if the formula fails there whatever follows. Every run from SD_TABLEAU_DONE is accepted, so a
+ * search that starts in that state finds a lasso to end the trace with. */
 static sd_status expand_formula(sd_product *product, const int32_t *node) {
     uint32_t state = (uint32_t)node[SD_MONITOR_STATE], count;
     uint64_t valuation = 0;
@@ -38,7 +41,8 @@ static sd_status expand_formula(sd_product *product, const int32_t *node) {
     SD_TRY(sd_tableau_edges(product->data, state, valuation, &edges, &count, product->err));
     if (!count)
         return SD_OK;
-    if (state != SD_TABLEAU_DONE && edges[0].target == SD_TABLEAU_DONE) { /* which leaves no other edge */
+    if (state != SD_TABLEAU_DONE && edges[0].target == SD_TABLEAU_DONE) { /* this edge subsumes all others */
+        assert(count == 1);
         product->kind = SD_NODE_GOAL;
         return SD_OK;
     }

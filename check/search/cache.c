@@ -1,5 +1,5 @@
-/* Keeping a search within its memory. A depth-first search needs only the way to the nodes that wait; the rest of the
- * region is a cache that spares it second visits, and part of that is evicted when memory is full. */
+/* A depth-first search needs only the paths to its queued nodes. The rest of the region is a cache that saves second
+ * visits, and part of it is evicted when memory is full. */
 #include "check/search/cache.h"
 
 #include "check/search/record.h"
@@ -7,7 +7,7 @@
 #include <assert.h>
 
 enum {
-    WORKSPACE = 1 << 14, /* the nodes that a search which forgets may hold without needing them */
+    WORKSPACE = 1 << 14, /* how many unneeded nodes a search that forgets may hold */
     REVISITS = 64,       /* a cache gives up after this many times the visits that first filled it */
     STRATA = 32,
     KEPT = 0,
@@ -25,7 +25,7 @@ static size_t keep_path_to(const sd_region *region, uint32_t node, uint32_t *num
     return count;
 }
 
-/* Marks the root, the waiting nodes and the ways to them, and counts them. */
+/* Marks the root, the queued nodes and the paths to them as KEPT, and returns how many it marked. */
 static size_t keep_needed(sd_search *search, uint32_t *numbers) {
     assert(search->queue.order == SD_NEWEST_FIRST);
     sd_heap *queue = &search->queue.waiting;
@@ -71,7 +71,7 @@ static sd_status evict(sd_search *search) {
         return sd_search_give_up(search, SD_GAP_MEMORY);
     if (!search->strategy->forgets)
         keep_cached(&search->region, count - needed, numbers);
-    if (search->region.edges.count) /* a cycle may be cut */
+    if (search->region.edges.count) /* evicting drops the stored edges, so a cycle may be missed */
         sd_search_mark_incomplete(search, SD_GAP_MEMORY);
     SD_TRY(sd_region_forget(&search->region, numbers));
     for (size_t i = 0; i < search->queue.waiting.entries.count; i++)

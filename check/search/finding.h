@@ -36,7 +36,7 @@ typedef struct {
     sd_found found;
     sd_gap gap;
     sd_run run;
-    const char *ending; /* for a person: what is so at the end of the run; or NULL */
+    const char *ending; /* for a person: what holds at the end of the run; or NULL */
     int32_t objective;
     bool met_abstract;
     uint64_t events_met; /* as in sd_product */

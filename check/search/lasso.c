@@ -1,6 +1,5 @@
-/* Finds bad cycles among the stored edges. A strongly connected component holds one exactly when nothing is postponed
- * on all of its edges. Tarjan's algorithm is written out here because a portfolio runs it on several threads at once,
- * over edges that are too many to copy. */
+/* A strongly connected component has an accepting cycle exactly if no eventuality is postponed on all of its edges.
+ * Breadth-first searches inside such components then look for a short one. */
 #include "check/search/lasso.h"
 
 #include "base/intern.h"
@@ -8,7 +7,7 @@
 
 enum {
     SHORTENING_STEPS = 1 << 20, /* after which no further start of the cycle is tried */
-    IN_ANY_ORDER = 4,           /* more pending than this are done in a fixed order, so that the search stays linear */
+    IN_ANY_ORDER = 4, /* more eventualities than this are fulfilled in a fixed order, so that the search stays linear */
 };
 
 typedef struct {
@@ -58,11 +57,11 @@ static sd_status find_components(finder *f) {
     return SD_OK;
 }
 
-/* ---- The shortest bad cycle through a node ---- */
+/* ---- The shortest accepting cycle through a node ---- */
 
 typedef struct {
-    uint32_t node, pending; /* what has been postponed on every edge so far */
-} place;
+    uint32_t node, pending; /* `pending` are the eventualities that every edge so far has postponed */
+} position;
 
 typedef struct {
     uint32_t from, length;
@@ -85,24 +84,25 @@ static sd_status close_lasso(sd_arena *arena, const finder *f, uint32_t start, c
     return SD_OK;
 }
 
-/* Breadth first. Replaces `best` if there is a cycle of fewer than `limit` edges. */
+/* Searches breadth first from `start`, and replaces `best` if it finds an accepting cycle of fewer than `limit`
+ * edges. */
 static sd_status try_start(sd_arena *arena, finder *f, uint32_t start, size_t limit, sd_path *best) {
     SD_SCRATCH(scratch);
-    sd_interner places = {.arena = &scratch};
+    sd_interner positions = {.arena = &scratch};
     SD_VEC(arrival) arrivals = {0};
     uint32_t id;
-    SD_TRY(sd_intern(&places, &(place){start, f->sometimes[f->component[start]]}, sizeof(place), &id));
+    SD_TRY(sd_intern(&positions, &(position){start, f->sometimes[f->component[start]]}, sizeof(position), &id));
     SD_TRY(SD_PUSH(&scratch, arrivals, (arrival){0}));
     for (uint32_t from = 0; from < arrivals.count && arrivals.at[from].length + 1 < limit; from++) {
-        place here = *(const place *)sd_interned(&places, from);
+        position here = *(const position *)sd_interned(&positions, from);
         for (const sd_stored_edge *edge = edges_of(f, here.node); edge->target != SD_NONE; edge++, f->steps++) {
             if (!stays_inside(f, here.node, edge))
                 continue;
-            place there = {edge->target, pending_after(here.pending, edge->postponed)};
+            position there = {edge->target, pending_after(here.pending, edge->postponed)};
             arrival step = {from, arrivals.at[from].length + 1, *edge};
             if (there.node == start && !there.pending)
                 return close_lasso(arena, f, start, arrivals.at, step, best);
-            SD_TRY(sd_intern(&places, &there, sizeof there, &id));
+            SD_TRY(sd_intern(&positions, &there, sizeof there, &id));
             if (id == arrivals.count)
                 SD_TRY(SD_PUSH(&scratch, arrivals, step));
         }

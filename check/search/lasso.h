@@ -4,8 +4,8 @@
 
 #include "check/search/region.h"
 
-/* A lasso whose cycle postpones nothing for ever; no edges if there is none. Finding out takes O(nodes + edges), and
- * shortening the lasso a little more. */
+/* A lasso with an accepting cycle, or an empty path if there is none. Deciding takes O(nodes + edges), and looking
+ * for a shorter lasso a little more. */
 sd_status sd_region_lasso(sd_arena *arena, const sd_region *region, sd_path *out);
 
 #endif

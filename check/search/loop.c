@@ -1,6 +1,6 @@
-/* The one search loop: take a node from the queue, expand it, and queue those of its unvisited successors that the
- * filter keeps. Bad cycles are looked for in the stored region whenever the visits have doubled, which costs a constant
- * factor, and works the same for every order of search. */
+/* Takes a node from the queue, expands it, and queues the unvisited successors that the filter keeps. The stored
+ * region is checked for accepting cycles whenever the number of visits has doubled. That costs a constant factor,
+ * and works for every search order. */
 #include "check/search/loop.h"
 
 #include "base/memory.h"
@@ -8,6 +8,7 @@
 #include "check/search/record.h"
 #include "check/search/strategy.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -20,7 +21,7 @@ enum {
 static bool was_visited(sd_search *search, uint32_t node) {
     const sd_search_node *n = &search->region.nodes.at[node];
     switch (search->strategy->visited) {
-    case SD_VISITED_EXACTLY: /* depth first, a node that waits is queued again, to be taken sooner */
+    case SD_VISITED_EXACTLY: /* depth first, a queued node is queued again, so that it is taken sooner */
         return n->expanded || (n->queued && search->strategy->order != SD_NEWEST_FIRST);
     case SD_VISITED_BY_BITS:
         return n->expanded || sd_search_test_bits(search, sd_state_set_get(&search->region.vectors, node), false);
@@ -114,7 +115,7 @@ static sd_status visit(sd_search *search) {
 
 /* ---- The loop ---- */
 
-/* What is done now and then. */
+/* After a visit: reports progress, checks for cycles and enforces the memory bounds, each when it is due. */
 static sd_status check_periodically(sd_search *search) {
     uint64_t visits = search->finding->states;
     if (visits % BETWEEN_REPORTS == 0) {
@@ -145,6 +146,7 @@ static uint64_t bound(uint64_t given) {
 }
 
 static sd_search_options filled_in(sd_search_options options) {
+    assert(options.kind < SD_SEARCH_PORTFOLIO);
     const sd_strategy *strategy = &sd_strategies[options.kind];
     options.budget = bound(options.budget ? options.budget : strategy->budget);
     options.max_states = bound(options.max_states);

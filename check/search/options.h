@@ -13,8 +13,8 @@ typedef struct {
     uint64_t max_states, max_depth; /* 0: no bound */
     uint64_t max_memory;            /* for what the search stores */
     uint64_t max_resident;          /* for the whole process, since a model grows too; 0: no bound */
-    bool concrete;                  /* keep off every state that holds ω */
-    bool trial;                     /* a walk is a single one, as long as the budget; a run needs no ending */
+    bool concrete;                  /* avoid every state that holds ω */
+    bool trial; /* for hardness.h: take one walk as long as the budget, and do not complete a run to a lasso */
     const sd_observer *observer;
     const atomic_bool *stop; /* may be NULL */
 } sd_search_options;

@@ -1,4 +1,4 @@
-/* Several searches at once. They share nothing but the problem and a flag, so each has its share of the memory. */
+/* The members share only the problem and a stop flag, and each gets an equal share of the memory. */
 #include "check/search/portfolio.h"
 
 #include "base/hash.h"
@@ -60,7 +60,7 @@ static sd_status add_members(sd_arena *arena, portfolio *p, const char *list, co
     return SD_OK;
 }
 
-/* The best goal is known only to a search that missed nothing. */
+/* Whether a member's result is final. With an objective, only a complete search knows that its goal is the best. */
 static bool has_answer(const portfolio *p, const member *m) {
     bool optimising = p->problem->property.objective && m->finding.found == SD_FOUND_GOAL;
     return m->status != SD_OK || m->finding.gap == SD_GAP_NONE || (m->finding.found != SD_FOUND_NOTHING && !optimising);
@@ -76,7 +76,7 @@ static sd_status run_member(void *context, uint32_t task, uint32_t thread) {
     return SD_OK;
 }
 
-/* When none has the answer: the one with the best goal, or else the first. */
+/* The member to report if none has a final result: the one with the best goal, or else the first. */
 static member *best_member(const portfolio *p) {
     member *best = p->members.at;
     for (member *m = best + 1; m < p->members.at + p->members.count; m++) {

@@ -10,7 +10,7 @@ enum { OPTIMISING_BUDGET = 2000000 };
 
 static sd_status record_path(sd_search *search, sd_found found, const sd_path *path) {
     sd_finding *finding = search->finding;
-    if (search->root == search->product->initial) /* else it continues the run that led to the root */
+    if (search->root == search->product->initial) /* otherwise the path extends the run that led to the root */
         finding->run = (sd_run){.loop = SD_NONE};
     finding->found = found;
     memcpy(search->end, search->root, search->region.width * sizeof *search->end);

@@ -32,7 +32,7 @@ static sd_status widen_for_edges(sd_state_set *set, const sd_product *product) {
     return SD_OK;
 }
 
-/* Packs a edge's target from the node that the packer stands on, at the cost of what changes. Returns its hash. */
+/* Packs the target of an edge by changing the packer's current node, and returns its hash. */
 static uint32_t pack_target(const sd_packer *packer, const sd_product *product, const sd_product_edge *edge,
                             uint64_t *packed) {
     const sd_write *writes = product->moves.writes.at;
@@ -66,7 +66,7 @@ sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_pro
     return SD_OK;
 }
 
-/* A node keeps the hidden slots that it was first reached with, and so must keep that way. */
+/* With hidden slots a node keeps its first parent, since it keeps the hidden values that it got from there. */
 void sd_region_reparent(sd_region *region, uint32_t node, uint32_t parent, uint16_t component) {
     sd_search_node *child = &region->nodes.at[node];
     if (child->expanded || region->hidden_count)

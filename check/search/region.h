@@ -1,5 +1,5 @@
-/* The part of a product that a search has stored: numbered nodes, a tree of the ways to them, and the edges that may
- * lie on a bad cycle. A node takes its packed vector and about 30 bytes; a stored edge 8. */
+/* The part of a product that a search has stored: numbered nodes, a spanning tree, and the edges that may lie on an
+ * accepting cycle. A node takes its packed vector and about 30 bytes; a stored edge takes 8. */
 #ifndef SD_CHECK_SEARCH_REGION_H
 #define SD_CHECK_SEARCH_REGION_H
 
@@ -8,7 +8,7 @@
 typedef struct {
     uint32_t parent; /* SD_NONE at the root, which is node 0 */
     uint32_t depth;
-    uint16_t component; /* that moved on the way from the parent */
+    uint16_t component; /* the process that moved from the parent to this node */
     bool queued : 1, expanded : 1, too_deep : 1;
     uint8_t visits; /* it stops at 255 */
 } sd_search_node;
@@ -18,10 +18,10 @@ typedef struct {
     uint32_t postponed;
 } sd_stored_edge;
 
-/* In a path, the `postponed` of a edge for which any edge to the target will do. No edge postpones this much. */
+/* In a path, this value of `postponed` means that any edge to the target will do. No real edge has it. */
 #define SD_ANY_EDGE UINT32_MAX
 
-/* The edges from the root to a node. In a lasso the last leads back to where edge number `loop` starts. */
+/* A path from the root. In a lasso, the last edge leads back to the source of edge number `loop`. */
 typedef struct {
     SD_VEC(sd_stored_edge) edges;
     uint32_t loop;
@@ -43,16 +43,16 @@ sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *
 sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_product *product, uint32_t *targets);
 /* Gives a node that is yet to be expanded another parent. */
 void sd_region_reparent(sd_region *region, uint32_t node, uint32_t parent, uint16_t component);
-/* Gives a node its edges, unless it has them. */
+/* Stores the edges of a node that may lie on an accepting cycle, unless they are stored already. */
 sd_status sd_region_store_edges(sd_region *region, uint32_t node, const sd_stored_edge *edges, size_t count);
 
 /* Forgets all edges, and the nodes whose entry in `numbers` is SD_NONE. The other entries become their new numbers. */
 sd_status sd_region_forget(sd_region *region, uint32_t *numbers);
 
-/* With what its next growth and a search for cycles will take. */
+/* The bytes that it takes, together with its next growth and the working space of a check for cycles. */
 uint64_t sd_region_bytes(const sd_region *region);
 
-/* The path down the tree. */
+/* The path from the root to a node in the spanning tree. */
 sd_status sd_region_path(sd_arena *arena, const sd_region *region, uint32_t node, sd_path *out);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* Finds the edge that the edge stands for, and puts its target in `next`. */
+/* Finds the product's edge for a stored one, and puts its target in `next`. */
 static sd_status find_edge(sd_product *product, sd_region *region, const int32_t *node, sd_stored_edge stored,
                            int32_t *next, const sd_product_edge **out) {
     product->unreduced = true; /* so that a move's number counts all the moves */

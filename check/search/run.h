@@ -9,8 +9,8 @@
 sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_region *region, const sd_path *path, int32_t *node,
                         sd_run *run);
 
-/* Writes a lasso with as few steps as its endless run allows. A monitor may need several turns of a model's cycle to
- * complete one of its own, and starts that where it suits the monitor. */
+/* Shortens a lasso to the fewest steps that give the same infinite run. A cycle of the product may go round the
+ * model's cycle several times, and may start later than the model's does. */
 sd_status sd_run_fold(sd_product *product, sd_run *run);
 
 #endif

@@ -1,4 +1,4 @@
-/* One search from start to finish: the loop, and then what its run needs to be read by a person. */
+/* One search from start to finish: runs the loop, and then prepares the run that it found for a reader. */
 #include "check/search/search.h"
 
 #include "base/memory.h"
@@ -9,10 +9,11 @@
 
 enum {
     ENDING_BUDGET = 100000,
-    LEAST_GROWTH = 64 << 20, /* of the process, so that a small bound limits what a search stores and nothing else */
+    /* The process may always grow by this much, so that a small bound limits only what a search stores. */
+    LEAST_GROWTH = 64 << 20,
 };
 
-/* Continues a run on which a formula has already failed, to a cycle or a stuck state, so that it is a whole run. */
+/* Extends a bad prefix of a formula to a cycle or a stuck state, so that the counterexample is a whole run. */
 static sd_status complete_run(sd_arena *arena, sd_product *product, sd_search_options options, int32_t *root,
                               sd_finding *finding) {
     SD_SCRATCH(scratch);

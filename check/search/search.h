@@ -1,4 +1,4 @@
-/* Searching a problem's product for a goal or a bad cycle. */
+/* Searching a problem's product for a goal or an accepting cycle. */
 #ifndef SD_CHECK_SEARCH_SEARCH_H
 #define SD_CHECK_SEARCH_SEARCH_H
 

@@ -1,16 +1,15 @@
-/* The kinds of search, each a queue, a filter on the successors and a way to know what was visited. */
 #include "check/search/strategy.h"
 
 #include "check/search/record.h"
 
 enum {
     SHORTEST_WALK = 64,
-    WALK_LENGTHS = 8, /* each twice the one before, in turn */
+    WALK_LENGTHS = 8, /* walks take these many lengths in turn, each twice the one before */
     RESTART_PICKS = 8,
     FIRST_BIT_COUNT = 1 << 16,
     BITS_PER_NODE = 3,
     SPARSE = 1024, /* with this many bits for each node, another hash would hardly find more */
-    HISTORY = 8,   /* the steps by which interleaving is judged */
+    HISTORY = 8,   /* how many recent steps the interleaving heuristic looks at */
     DEPTHS = 1 << 28,
 };
 
@@ -79,7 +78,7 @@ static bool is_fringe(const sd_search *search, uint32_t node) {
     return !node_at(search, node)->expanded && !node_at(search, node)->too_deep;
 }
 
-/* Starts from a stored node that no walk has taken. When there is none, all was seen. */
+/* Restarts from a stored node that no walk has visited. If there is none, the search is complete. */
 static sd_status begin_at_fringe(sd_search *search) {
     uint32_t count = (uint32_t)search->region.nodes.count;
     while (search->fringe < count && !is_fringe(search, search->fringe))
@@ -107,7 +106,8 @@ bool sd_search_test_bits(sd_search *search, const int32_t *vector, bool set) {
     return all;
 }
 
-/* Small tables first: each samples the whole space quickly. They grow to half of the memory. */
+/* Each round has a new hash and a larger table, up to half of the memory. Small tables come first because they
+ * sample the whole space quickly. */
 static sd_status begin_with_new_hash(sd_search *search) {
     if (search->rounds > 1 && visits_in_round(search) * SPARSE < search->bit_count)
         return sd_search_give_up(search, SD_GAP_METHOD);
@@ -123,8 +123,8 @@ static sd_status begin_with_new_hash(sd_search *search) {
 
 /* ---- Best first ---- */
 
-/* How often the process that moved last has moved lately: the more processes take turns, the better.
- * Among equals the deepest goes first. */
+/* Ranks a node by how often the process that moved last has moved recently, which favours interleaving. Among equal
+ * ranks the deepest node comes first. */
 static sd_status rank_by_interleaving(sd_search *search, uint32_t node, uint32_t *out) {
     uint16_t mover = node_at(search, node)->component;
     *out = DEPTHS - 1 - SD_MIN(node_at(search, node)->depth, DEPTHS - 1);
@@ -133,7 +133,7 @@ static sd_status rank_by_interleaving(sd_search *search, uint32_t node, uint32_t
     return SD_OK;
 }
 
-/* A node at which the model fails is as good as a goal: it is taken next, and fails again then. */
+/* A node at which the model fails gets rank 0, like a goal. It is then taken next, and the failure is reported. */
 static sd_status rank_by_distance(sd_search *search, uint32_t node, uint32_t *out) {
     sd_product *product = search->product;
     *out = 0;
@@ -148,8 +148,8 @@ static sd_status rank_by_distance(sd_search *search, uint32_t node, uint32_t *ou
 
 /* ---- Partial-order under-approximations ---- */
 
-/* Round r keeps the moves of the first 2^(r-1) processes that lead somewhere new, as though the others' were
- * independent of them. Successors come by process. */
+/* Round r keeps only the moves of the first 2^(r-1) processes that have an unvisited successor, as though the other
+ * moves were independent of those. The successors are ordered by process. */
 static void keep_few_processes(sd_search *search) {
     const sd_successor *all = search->successors.at;
     uint64_t processes = 0, allowed = UINT64_C(1) << (search->rounds - 1);
@@ -164,7 +164,7 @@ static void keep_few_processes(sd_search *search) {
 static sd_status begin_wider(sd_search *search) {
     if (search->rounds && !search->left_out)
         return SD_OK;
-    search->finding->gap = SD_GAP_NONE; /* only the last round speaks for the whole */
+    search->finding->gap = SD_GAP_NONE; /* only the last round decides whether the search was complete */
     return begin_with_empty_region(search);
 }
 

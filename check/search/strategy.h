@@ -6,7 +6,7 @@
 
 extern const sd_strategy sd_strategies[SD_SEARCH_PORTFOLIO];
 
-/* Whether all the vector's bits were set. With `set`, they are afterwards. */
+/* Whether all the bits of a vector are set in the bitstate table. With `set`, it then sets them. */
 bool sd_search_test_bits(sd_search *search, const int32_t *vector, bool set);
 
 #endif

@@ -58,8 +58,8 @@ static sd_status embed(sd_arena *arena, sd_embedding_problem *problem, sd_diff_o
     return sd_diff_new(arena, problem->diff->lts[SD_OLD], problem->diff->lts[SD_NEW], &options, &problem->diff, err);
 }
 
-/* A reduction has the benefit of the doubt: of several embeddings, one that invents no deadlock counts. Every such
- * embedding loses equally many. */
+/* Prefers an embedding that invents no deadlock, and falls back on any other. All those that invent none lose
+ * equally many deadlocks, so it does not matter which is found. */
 static sd_status find_subgraph(sd_arena *arena, sd_embedding_problem *problem, const sd_diff_options *options,
                                sd_audit *audit, sd_error *err) {
     sd_size reduced;
@@ -74,8 +74,9 @@ static sd_status find_subgraph(sd_arena *arena, sd_embedding_problem *problem, c
     return SD_OK;
 }
 
-/* Two models are matched by their states' contents, which is an embedding. For two files the search is mostly far
- * quicker than the matcher, which is then needed only as a guide, or to show where an embedding fails. */
+/* Two LTSs of a model are matched by the contents of their states, which gives an embedding. For two files, the
+ * search for an embedding goes first, since it is usually far quicker than the matcher. The matcher then runs only
+ * to guide a second search, or to show where an embedding fails. */
 static sd_status match_sides(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_diff_options options,
                              sd_embedding_problem *problem, sd_audit *audit, sd_error *err) {
     SD_SCRATCH(scratch);
@@ -87,7 +88,7 @@ static sd_status match_sides(sd_arena *arena, const sd_lts *const lts[SD_SIDES],
         blank.given = nothing;
         SD_TRY(sd_diff_new(&scratch, lts[SD_OLD], lts[SD_NEW], &blank, &problem->diff, err));
         const sd_diff *unmatched = problem->diff;
-        options.observer = NULL; /* it has had its warnings */
+        options.observer = NULL; /* the first diff gave the warnings */
         SD_TRY(find_subgraph(arena, problem, &options, audit, err));
         if (problem->diff != unmatched && audit->kept[SD_KEEP_DEADLOCKS] != SD_UNKNOWN)
             return SD_OK;
@@ -105,7 +106,8 @@ static uint64_t reachable_states(const sd_lts *lts, const sd_tree *tree) {
     return count;
 }
 
-/* Counts can refute what only an embedding can confirm. A side that was cut short has at least what was counted. */
+/* Counts can show that deadlocks or states were lost, though only an embedding can show that they were kept. The
+ * counts of an incomplete side are lower bounds. */
 static void refute_by_counts(const sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
     const sd_lts *const *lts = c->diff->lts;
     for (uint32_t side = 0; side < SD_SIDES; side++)

@@ -34,7 +34,8 @@ static sd_status make_reverse(sd_candidates *c) {
     return SD_OK;
 }
 
-/* A search would take very long to find out what these counts say. */
+/* Compares the numbers of states, deadlocks and arcs of each action. A search would take very long to refute an
+ * embedding that these rule out. */
 static sd_status compare_counts(sd_candidates *c, uint32_t action_count) {
     const sd_automaton *graph = &c->graph[SD_FORWARDS];
     int64_t *spare, states = 0, deadlocks = 0;
@@ -111,8 +112,8 @@ static sd_status add_neighbours(sd_candidates *c, uint32_t pair) {
     return SD_OK;
 }
 
-/* A pair stays possible if every arc of the reduced state has an answer that leads to a possible pair. Those pairs
- * are appended to `neighbours`. */
+/* One step of arc consistency. A pair stays possible if the full state can match every arc of the reduced state with
+ * one that leads to a possible pair. Those pairs are appended to `neighbours`. */
 static sd_status revise(sd_candidates *c, uint32_t pair, sd_ids *neighbours) {
     const uint32_t *states = sd_interned(&c->pairs, pair);
     bool supported = true;
@@ -153,7 +154,7 @@ sd_status sd_candidates_narrow(sd_candidates *c) {
         size_t others = worklist.count;
         if (c->possible[pair])
             SD_TRY(revise(c, pair, &worklist));
-        if (c->possible[pair]) /* else its neighbours are in doubt again */
+        if (c->possible[pair]) /* otherwise its neighbours stay on the worklist, to be revised again */
             worklist.count = others;
     }
     return SD_OK;

@@ -1,4 +1,5 @@
-/* Which full states a reduced one could be, whatever the others are. */
+/* The candidates of the embedding search: the full states that a reduced state could map to, whatever the other
+ * states map to. */
 #ifndef SD_COMPARE_AUDIT_CANDIDATES_H
 #define SD_COMPARE_AUDIT_CANDIDATES_H
 

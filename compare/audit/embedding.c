@@ -1,19 +1,20 @@
-/* A lock-step backtrack gives the reduced states their images in breadth-first order. At a dead end it goes back to the
- * latest state that had a part in it (conflict-directed backjumping), not merely to the one before. */
+/* A backtracking search that gives the reduced states their images in breadth-first order. At a dead end it goes
+ * back to the latest choice that caused a conflict, not merely to the one before (conflict-directed backjumping). */
 #include "compare/audit/embedding.h"
 
 #include "base/ids.h"
 #include "compare/audit/candidates.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { QUICK_STEPS = 1 << 20, BUDGET = 1 << 26, STEPS_PER_ARC = 32 };
 
-/* A reduced state's level. */
+/* A level of the search, at which one reduced state gets its image. */
 typedef struct {
     uint32_t state;
-    uint32_t parent, action; /* the level from whose image its candidates are reached, and how */
-    uint32_t tried;          /* candidates, the matching's suggestion first */
+    uint32_t parent, action; /* its candidates are the targets of this action from the image of this level */
+    uint32_t tried;          /* how many candidates, of which the first is the matching's suggestion */
     size_t first_conflict;
 } level;
 
@@ -22,9 +23,9 @@ typedef struct {
     sd_candidates candidates;
     const sd_automaton *graph; /* the candidates', both ways */
     SD_VEC(level) levels;
-    uint32_t *level_of; /* by reduced state, its level; by full state, the level that took it; or SD_NONE */
+    uint32_t *level_of; /* by reduced state, its level; by full state, the level whose image it is, or SD_NONE */
     uint32_t *image;    /* by level */
-    sd_ids conflicts;   /* for each level so far, the earlier levels that ruled out its candidates */
+    sd_ids conflicts;   /* the conflict set of each level so far: the earlier levels that ruled out its candidates */
 } search;
 
 bool sd_matching_embeds(const sd_embedding_problem *problem) {
@@ -62,7 +63,8 @@ static sd_status order_levels(search *s) {
     return SD_NEW(s->arena, s->image, s->levels.count);
 }
 
-/* The earliest level, up to `now`, with which level `now` has an arc that their images lack; or `conflict`. */
+/* The earliest level, up to `now`, that shares an arc with level `now` which their images lack; or `conflict` if
+ * that is earlier. */
 static uint32_t earliest_conflict(search *s, const sd_automaton *graph, uint32_t now, uint32_t conflict) {
     sd_arcs arcs = sd_automaton_arcs(graph, s->levels.at[now].state), offered = sd_automaton_arcs(graph, s->image[now]);
     for (uint32_t repeats = 0; arcs.begin < arcs.end; arcs.begin++, s->candidates.steps++) {
@@ -103,13 +105,14 @@ static sd_status choose_image(search *s, uint32_t now, bool *chosen) {
     return SD_OK;
 }
 
-/* Undoes the levels back to the latest conflict, which inherits the others. */
+/* Undoes the levels back to the latest one in the conflict set, which inherits the rest of that set. */
 static sd_status backjump(search *s, uint32_t *now) {
     const level *t = &s->levels.at[*now];
     SD_TRY(SD_PUSH(s->arena, s->conflicts, t->parent));
     uint32_t *conflicts = s->conflicts.at + t->first_conflict;
     size_t count = sd_sort_distinct(conflicts, s->conflicts.count - t->first_conflict) - 1;
     uint32_t latest = conflicts[count];
+    assert(latest < *now);
     size_t start = s->levels.at[latest].first_conflict, end = s->levels.at[latest + 1].first_conflict;
     memmove(s->conflicts.at + end, conflicts, count * sizeof *conflicts);
     s->conflicts.count = start + sd_sort_distinct(s->conflicts.at + start, end + count - start);

@@ -5,9 +5,9 @@
 #include "compare/audit/result.h"
 #include "diff/diff.h"
 
-/* labels_lost and label_trace. */
+/* Sets labels_lost and label_trace. */
 sd_status sd_find_lost_labels(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);
-/* These need the matching to be an embedding: states_lost and state_trace; deferrals. */
+/* These need the matching to be an embedding. The first sets states_lost and state_trace, the second the deferrals. */
 sd_status sd_find_lost_states(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);
 sd_status sd_find_deferrals(sd_arena *arena, const sd_diff *diff, const sd_tree *trees, sd_audit *audit);
 

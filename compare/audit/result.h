@@ -7,16 +7,16 @@
 
 typedef enum { SD_KEEP_DEADLOCKS, SD_KEEP_LABELS, SD_KEEP_STATES, SD_KEEP_TRACES, SD_KEEP_COUNT } sd_preserved;
 
-/* So many transitions of one event were left out at states where another event was kept. */
+/* How many transitions of one event were left out at states where another event was kept. */
 typedef struct {
     const char *event, *in_favour_of;
     uint64_t transitions;
 } sd_deferral;
 
-/* The comparison's own[side].deadlocks are those lost and those invented. */
+/* The deadlocks that were lost and invented are in the comparison's `only`. */
 typedef struct sd_audit {
     const char *reduction; /* "stubborn", "local", "sleep" or "cutoff"; NULL for two files */
-    bool abstraction;      /* a cutoff, which is judged by traces alone; the new side's own traces are spurious */
+    bool abstraction;      /* a cutoff, for which only traces count; those that only the new side has are spurious */
     sd_answer sound, subgraph;
     bool asked[SD_KEEP_COUNT];
     sd_answer kept[SD_KEEP_COUNT]; /* whether asked for or not */

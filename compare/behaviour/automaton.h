@@ -1,8 +1,7 @@
-/* Behaviour and nothing else: numbered states and actions, and two roots that are being compared. An arc takes 8
- * bytes.
+/* A graph with numbered states and actions, and two roots that are being compared. The key of an arc is its action.
  *
- * What a state shows (a Moore output, acceptance) is a loop with an action of its own, and so is being open. Whatever
- * works on arcs therefore respects both. */
+ * What a state shows (a Moore output, acceptance) is encoded as a self-loop with an action of its own, and so is
+ * being open. Every algorithm on arcs therefore respects both. */
 #ifndef SD_COMPARE_BEHAVIOUR_AUTOMATON_H
 #define SD_COMPARE_BEHAVIOUR_AUTOMATON_H
 
@@ -10,7 +9,7 @@
 #include "lts/scc.h"
 #include "lts/subsets.h"
 
-/* After the observations come the visible labels. */
+/* The actions are tau, the mark of an open state, the observations, and then the visible labels. */
 enum { SD_ACTION_OPEN = SD_ACTION_TAU + 1, SD_FIRST_OBSERVATION };
 
 typedef struct {
@@ -35,7 +34,7 @@ static inline bool sd_automaton_is_open(const sd_automaton *graph, uint32_t stat
 /* Prepares the subset construction over a graph, which must outlive it. */
 sd_status sd_automaton_subsets(sd_arena *arena, const sd_automaton *graph, sd_subsets *out);
 
-/* The graph of the classes; `silent` leaves out the tau steps that stay within one. */
+/* The quotient graph. `silent` leaves out the tau steps that stay within one class. */
 sd_status sd_automaton_quotient(sd_arena *arena, const sd_automaton *graph, sd_classes classes, bool silent,
                                 sd_automaton *out);
 /* The states that reach each other by tau. No tau step leads to a class with a higher number. O(states + arcs). */

@@ -2,6 +2,7 @@
 
 #include "lts/label.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool is_observable(const sd_shared_attribute *shared) {
@@ -133,6 +134,7 @@ sd_status sd_behaviour_need_reduced(sd_behaviour *b) {
 }
 
 uint32_t sd_behaviour_action(const sd_behaviour *b, const char *label) {
+    assert(b->graph.arcs);
     if (strcmp(label, SD_TAU) == 0)
         return SD_ACTION_TAU;
     uint32_t id = sd_interner_find_text(&b->labels, label);

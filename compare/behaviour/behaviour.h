@@ -1,4 +1,4 @@
-/* A diff's two sides as one graph, and the way back from its actions to their steps. */
+/* The two sides of a diff as one automaton, with the tables that map its states and actions back to theirs. */
 #ifndef SD_COMPARE_BEHAVIOUR_BEHAVIOUR_H
 #define SD_COMPARE_BEHAVIOUR_BEHAVIOUR_H
 
@@ -11,7 +11,7 @@
 typedef struct {
     sd_arena *arena;
     const sd_diff *diff;
-    bool keep_repeats; /* of equal arcs, for counting them */
+    bool keep_repeats; /* keep duplicate arcs, so that they can be counted */
 
     sd_automaton graph;
     uint32_t offset[SD_SIDES];  /* of a side's states in the graph */
@@ -27,7 +27,7 @@ sd_status sd_behaviour_need_reduced(sd_behaviour *behaviour);
 /* SD_NONE if neither side has the label. */
 uint32_t sd_behaviour_action(const sd_behaviour *behaviour, const char *label);
 
-/* Whether the matching keeps all the behaviour of a side, which then has no trace of its own. O(1). */
+/* Whether the matching embeds a side in the other, which then has all its traces. O(1). */
 bool sd_is_embedded(const sd_diff *diff, uint32_t side);
 
 /* Whether its labels are all empty, as TLC writes them by default. */

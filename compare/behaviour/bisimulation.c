@@ -10,10 +10,12 @@
 #include "base/ids.h"
 #include "base/intern.h"
 
+#include <assert.h>
+
 enum { COST_CLASSES = 64 };
 #define INERT SD_NONE /* an action that sorts last */
 
-/* Its states are a stretch of `states`, and the dirty ones come first. */
+/* A block's states are a range of `states`. The dirty ones, whose signatures may have changed, come first. */
 typedef struct {
     uint32_t begin, dirty_end, end;
     uint32_t next; /* in its queue */
@@ -93,7 +95,7 @@ static void make_dirty(refiner *r, uint32_t state) {
         enqueue(r, r->block_of[state]);
 }
 
-/* A signature takes in what inert steps reach, so whoever has one to a dirty state is dirty too. */
+/* A signature includes what inert steps reach, so a state with an inert step to a dirty state is dirty too. */
 static void propagate_dirty(refiner *r, uint32_t id) {
     const block *b = &r->blocks.at[id];
     for (uint32_t i = b->begin; i < b->dirty_end; i++) {
@@ -116,6 +118,7 @@ static sd_status assign_part(refiner *r, uint32_t state, sd_interner *parts) {
     sd_arc *signature = r->signature.at;
     for (SD_EACH_ARC(arc, sd_automaton_arcs(r->graph, state))) {
         uint32_t action = sd_arc_key(*arc), target = sd_arc_target(*arc);
+        assert(!r->branching || action != SD_ACTION_TAU || target < state);
         if (r->branching && action == SD_ACTION_TAU && r->block_of[target] == id)
             signature[count++] =
                 sd_arc_of(INERT, r->position[target] < r->blocks.at[id].dirty_end ? r->part[target] : 0);
@@ -123,7 +126,8 @@ static sd_status assign_part(refiner *r, uint32_t state, sd_interner *parts) {
             signature[count++] = sd_arc_of(action, r->block_of[target]);
     }
     count = sd_arcs_sort_distinct(signature, count);
-    /* A state that adds nothing to an inert successor joins it. Only the latest part can hold all the others. */
+    /* A state joins the part of an inert successor if that part's signature includes the rest of its own. Only the
+     * latest such part can include the inert steps to all the others. */
     uint32_t latest = count && sd_arc_key(signature[count - 1]) == INERT ? sd_arc_target(signature[count - 1]) : 0;
     if (latest && sd_arcs_within((sd_arcs){signature, signature + count - 1}, signature_of(parts, latest))) {
         r->part[state] = latest;
@@ -189,7 +193,7 @@ static sd_status split(refiner *r, uint32_t id) {
     if (r->branching)
         propagate_dirty(r, id);
     SD_TRY(find_parts(r, r->blocks.at[id]));
-    /* Dirt is likely to spread as far the next time, so the block starts at that cost. */
+    /* Propagation is likely to reach as many states the next time, so the block starts with that cost. */
     SD_TRY(move_parts(r, id, r->blocks.at[id].dirty_end - dirty_end));
     for (size_t i = 0; i < r->moved.count; i++) {
         uint32_t target = r->moved.at[i];

@@ -1,14 +1,15 @@
-/* The places in one side that the matching singles out, and the shortest way to them: the nearest difference, and the
- * deadlocks that the other side does not share. */
 #include "compare/behaviour/departures.h"
 
 #include "base/text.h"
 #include "compare/behaviour/behaviour.h"
 
+#include <assert.h>
+
 sd_status sd_trace_to(sd_arena *arena, const sd_diff *diff, uint32_t side, const sd_tree *tree, uint32_t state,
                       uint32_t edge, const sd_trace **out) {
     SD_SCRATCH(scratch);
     sd_lts lts = sd_renamed_side(diff, side);
+    assert(tree->depth[state] != SD_NONE);
     sd_ids edges = {0};
     sd_trace *trace;
     SD_TRY(sd_tree_path(&scratch, &lts, tree, state, &edges));
@@ -69,7 +70,8 @@ static sd_status find_deadlocks(sd_arena *arena, const sd_diff *diff, uint32_t s
     return nearest == SD_NONE ? SD_OK : sd_trace_to(arena, diff, side, tree, nearest, SD_NONE, &only->deadlock_trace);
 }
 
-/* What a state shows is behaviour, so it is missed even where no variables are compared. */
+/* Lists the variables that only this side has. Observable ones are behaviour, so they are listed even if no data is
+ * compared. */
 static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_t side, sd_names *out) {
     SD_SCRATCH(scratch);
     const sd_lts *lts = c->diff->lts[side];

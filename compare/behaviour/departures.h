@@ -5,7 +5,7 @@
 
 #include "compare/result.h"
 
-/* The rest of `own`, after the witnesses. */
+/* Sets the `departure`, the `variables` and the deadlocks of c->only. The witnesses must be found first. */
 sd_status sd_find_departures(sd_arena *arena, sd_comparison *c);
 
 /* Whether the other side is known to lack an edge, or has it lead to other values. */

@@ -1,5 +1,5 @@
-/* Each bisimilarity is decided by making a minimal graph, in which the two roots are one state or not. If not, a game
- * on that graph shows why. */
+/* Two sides are bisimilar if their roots are one state of the minimal graph. If they are not, a game on that graph
+ * shows why. */
 #include "compare/behaviour/equivalence.h"
 
 #include "compare/behaviour/game.h"

@@ -5,7 +5,7 @@
 #include "compare/behaviour/behaviour.h"
 #include "compare/result.h"
 
-/* `equivalent` and `play`, after the witnesses. */
+/* Sets c->equivalent and c->play. The witnesses must be found first. */
 sd_status sd_decide_equivalence(sd_arena *arena, sd_behaviour *behaviour, sd_comparison *c);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "base/ids.h"
 
+#include <assert.h>
+
 typedef struct {
     uint32_t state, parent, action, distance;
 } node;
@@ -55,6 +57,7 @@ static uint32_t edge_of(const sd_behaviour *b, uint32_t side, node from, node to
     uint32_t e = lts->first_edge[from.state - b->offset[side]];
     while (b->action[side][lts->edges[e].label] != to.action || b->offset[side] + lts->edges[e].target != to.state)
         e++;
+    assert(e < lts->first_edge[from.state - b->offset[side] + 1]);
     return e;
 }
 

@@ -1,10 +1,10 @@
-/* From actions back to steps: the shortest path of one side that goes along them. */
+/* Turns a sequence of actions into steps: a shortest path of one side that takes those actions. */
 #ifndef SD_COMPARE_BEHAVIOUR_FOLLOW_H
 #define SD_COMPARE_BEHAVIOUR_FOLLOW_H
 
 #include "compare/behaviour/behaviour.h"
 
-/* In a route, no step but a demand: to be in its class. */
+/* A pseudo-action that takes no step, but requires the state to be in the class `class`. */
 #define SD_ACTION_IN_CLASS (SD_NONE - 1)
 
 typedef struct {
@@ -17,10 +17,10 @@ typedef struct {
 typedef struct {
     sd_trace trace;
     size_t actions; /* how many of the route's it has taken */
-    bool met_open;  /* so it may be able to take more */
+    bool met_open;  /* it passed an open state, so it may be able to take more */
 } sd_followed;
 
-/* Goes as far as the side can. O(states for each action), at worst. */
+/* Follows as many of the actions as the side can. At worst O(states) for each action. */
 sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_action_path *route,
                     sd_followed *out);
 

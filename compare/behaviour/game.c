@@ -3,6 +3,8 @@
 #include "base/ids.h"
 #include "compare/behaviour/follow.h"
 
+#include <assert.h>
+
 enum { MOST_POSITIONS = 1 << 22 };
 
 typedef struct {
@@ -30,7 +32,7 @@ static sd_status attack(game *g, uint32_t position, uint32_t side) {
         move taken = {position, sd_arc_key(*arc)};
         sd_arcs answers = sd_automaton_arcs_with(g->graph, states[!side], taken.action);
         if (!sd_arcs_count(answers) && (g->winner == SD_NONE || g->last.action == SD_ACTION_TAU)) {
-            g->winner = side; /* a visible action says more than a tau, so the search goes on in this position */
+            g->winner = side; /* a later visible action replaces a tau, since it tells a reader more */
             g->last = taken;
         }
         if (sd_arcs_have(answers, *arc, 0))
@@ -68,6 +70,7 @@ static sd_status make_witness(sd_arena *arena, const sd_behaviour *b, const game
 }
 
 sd_status sd_play_game(sd_arena *arena, const sd_behaviour *b, const sd_minimal *minimal, sd_comparison *c) {
+    assert(minimal->graph.root[SD_OLD] != minimal->graph.root[SD_NEW]);
     SD_SCRATCH(scratch);
     game g = {.arena = &scratch, .graph = &minimal->graph, .positions = {.arena = &scratch}, .winner = SD_NONE};
     sd_witness *witness;

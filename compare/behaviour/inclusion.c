@@ -1,19 +1,21 @@
-/* Breadth first over pairs: a state that one side can be in after a trace, and the set of all that the other can be in.
- * A level is first closed under the steps that cost nothing, so no pair is ever older than a shallower one. That makes
- * it safe to drop a pair when one that is no deeper has the same state and a subset (antichains). */
+/* A breadth-first search over pairs: a state that one side can be in after a trace, and the set of all states that
+ * the other can be in. Each level is first closed under tau steps and observations, which add no length, so pairs
+ * are found in order of depth. It is therefore safe to drop a pair if an earlier one has the same state and a subset
+ * (antichains). */
 #include "compare/behaviour/inclusion.h"
 
 #include "base/ids.h"
 
+#include <assert.h>
+
 #define SUPERSEDED (SD_NONE - 1)
 
-enum { LONGEST_ANTICHAIN = 32 }; /* what a state remembers of its pairs; beyond that, only equal ones are dropped */
+enum { LONGEST_ANTICHAIN = 32 }; /* past this length, a pair is dropped only if it equals an earlier one */
 
 typedef struct {
     uint32_t state, set;
     uint32_t parent, action;
-    uint32_t
-        next_in_antichain; /* the next in the state's antichain, or SD_NONE; or SUPERSEDED, and not to be expanded */
+    uint32_t next_in_antichain; /* a pair, or SD_NONE; or SUPERSEDED if this pair need not be expanded */
 } pair;
 
 typedef struct {
@@ -43,14 +45,15 @@ static bool has_enough(const search *s) {
     return sd_interner_count(&s->events) >= s->query->wanted;
 }
 
-/* A subset may refuse earlier, and so hide an ending that comes later. */
+/* Whether a pair with the set `older` subsumes one with `set`. If several endings are wanted, only an equal set
+ * does: a subset may refuse earlier, and so hide an ending that comes later. */
 static bool covers(search *s, uint32_t older, uint32_t set) {
     return older == set || (s->query->wanted == 1 && sd_subsets_within(&s->subsets, older, set));
 }
 
 static sd_status reach(search *s, pair next) {
-    if (sd_subsets_within(&s->subsets, sd_singleton(next.state),
-                          next.set)) /* in a minimal graph, the sides share states */
+    /* In a minimal graph the sides share states, and nothing is refused from a state that both can be in. */
+    if (sd_subsets_within(&s->subsets, sd_singleton(next.state), next.set))
         return SD_OK;
     SD_TRY(SD_RESERVE(s->arena, s->pairs, 1));
     uint32_t *link = &s->antichain[next.state], length = 0;
@@ -168,6 +171,7 @@ static sd_status make_counterexample(sd_arena *arena, const search *s, refusal r
 
 sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const sd_inclusion_query *query,
                              sd_inclusion_result *out) {
+    assert(query->wanted);
     SD_SCRATCH(scratch);
     search s = {.arena = &scratch, .graph = graph, .query = query};
     s.others.arena = s.endings.arena = s.events.arena = &scratch;
@@ -176,7 +180,7 @@ sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const s
     SD_TRY(run(&s));
     *out = (sd_inclusion_result){.over_limit = is_over_limit(&s) && !has_enough(&s)};
     out->exhausted = !out->over_limit && !has_enough(&s) && !s.met_open && s.refusals.count <= query->wanted;
-    uint64_t repeats = query->wanted - sd_interner_count(&s.events); /* the room for events that come again */
+    uint64_t repeats = query->wanted - sd_interner_count(&s.events); /* how many counterexamples may repeat an event */
     for (size_t i = 0; i < s.refusals.count; i++) {
         if (!s.refusals.at[i].new_event && !repeats)
             continue;

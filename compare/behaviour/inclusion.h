@@ -1,4 +1,6 @@
-/* The search for traces that one root of a graph has and the other lacks. */
+/* Trace inclusion: searches for traces that one root of a graph has and the other lacks.
+ *
+ * The ending of such a counterexample is the action that is refused, together with the other side's answer, if any. */
 #ifndef SD_COMPARE_BEHAVIOUR_INCLUSION_H
 #define SD_COMPARE_BEHAVIOUR_INCLUSION_H
 
@@ -9,8 +11,9 @@ typedef struct {
     uint64_t wanted; /* how many, each with another ending; 1 is the quickest by far */
     sd_cost limit;
     const uint32_t *event; /* by action: endings with different events are found and kept first */
-    bool answers;          /* whether an action with the refused one's event answers it; an observation always does */
-    bool bounded;          /* whether the other side has open states */
+    /* Whether an action with the refused one's event is its answer, as in a Mealy machine. Observations always are. */
+    bool answers;
+    bool bounded; /* whether the other side has open states */
 } sd_inclusion_query;
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
     uint32_t answer; /* what it does instead, or SD_NONE */
     uint32_t length; /* its visible actions */
     bool shortest;   /* no open state was met before it, beyond which a shorter one could lie */
-    bool new_event;  /* the first with its event */
+    bool new_event;  /* it is the first whose refused action has this event */
 } sd_counterexample;
 
 typedef struct {

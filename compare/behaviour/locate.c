@@ -21,7 +21,7 @@ static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, cons
     return true;
 }
 
-/* A search makes no LTS, so its trace is found again by its labels and values. */
+/* A search stores no LTS, so its trace is found in this one by its labels and values. */
 static sd_status find_path(sd_arena *arena, const sd_diff *diff, bool comparable, sd_verdict_pair *pair) {
     SD_SCRATCH(scratch);
     const sd_trace *trace = pair->result[pair->side]->trace;

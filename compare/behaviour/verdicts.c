@@ -1,4 +1,3 @@
-/* The properties of two versions, side by side. */
 #include "compare/behaviour/verdicts.h"
 
 #include "base/text.h"
@@ -8,12 +7,13 @@
 
 /* ---- Checking ---- */
 
-/* The missing side of an added or deleted model, which has ended before it began. */
+/* Whether this stands for the missing side of an added or deleted model: an LTS that starts terminated. */
 static bool is_absent(const sd_input *input) {
     return input->lts && !input->lts->edge_count && input->lts->flags[input->lts->initial] & SD_STATE_TERMINATED;
 }
 
-/* A property that uses an old name is in the old side's words, and any other in the new side's. */
+/* Rewrites a property in the names of `side`. It is taken to be written for the old side if it uses an old name of a
+ * rename, and otherwise for the new side. */
 static sd_status translate(sd_arena *arena, sd_overrides renames, uint32_t side, const char **property) {
     if (!*property || sd_overrides_mention(&renames, SD_OLD, *property) == (side == SD_OLD))
         return SD_OK;
@@ -49,6 +49,12 @@ typedef struct {
     bool *taken; /* by new result */
 } pairing;
 
+/* Deadlock freedom goes by its kind: it is also checked where no model asserts it, and so in no language's words. */
+static bool is_same_property(const sd_property *old, const char *renamed_text, const sd_property *new) {
+    return (old->kind == SD_DEADLOCK_FREE && new->kind == SD_DEADLOCK_FREE) ||
+           sd_same_wording(renamed_text, new->text) || sd_same_wording(old->text, new->text);
+}
+
 /* Gives an old result without a partner the first new one that says the same, before or after the user's renames. */
 static sd_status pair_up(pairing *p, sd_verdict_pair *pair, bool any_process) {
     const sd_property *old = &pair->result[SD_OLD]->property;
@@ -58,7 +64,7 @@ static sd_status pair_up(pairing *p, sd_verdict_pair *pair, bool any_process) {
         SD_TRY(sd_overrides_apply(p->arena, &p->renames, old->process, &process));
     for (size_t j = 0; j < p->news->count && !pair->result[SD_NEW]; j++) {
         const sd_property *new = &p->news->at[j].property;
-        if (!p->taken[j] && (sd_same_wording(text, new->text) || sd_same_wording(old->text, new->text)) &&
+        if (!p->taken[j] && is_same_property(old, text, new) &&
             (any_process || sd_same_wording(process, new->process))) {
             p->taken[j] = true;
             pair->result[SD_NEW] = &p->news->at[j];

@@ -2,6 +2,8 @@
 
 #include "base/ids.h"
 
+#include <assert.h>
+
 static sd_status add_weak_arcs(sd_arena *arena, sd_subsets *subsets, uint32_t state, sd_arc_list *arcs) {
     SD_SCRATCH(scratch);
     sd_ids actions = {0};
@@ -34,7 +36,7 @@ static sd_status saturate(sd_arena *arena, const sd_automaton *graph, uint64_t b
     SD_TRY(SD_NEW(arena, out->first, (size_t)graph->state_count + 1));
     for (uint32_t s = 0; s < graph->state_count; s++) {
         SD_TRY(add_weak_arcs(arena, &subsets, s, &arcs));
-        /* Refining takes as much again, and so does the minimal graph. */
+        /* The arcs count three times: for this graph, for partition refinement, and for the minimal graph. */
         if (arcs.count >= SD_NONE || subsets.cost.bytes + 3 * arcs.count * sizeof(sd_arc) > bytes)
             return SD_OK;
         out->first[s + 1] = (uint32_t)arcs.count;
@@ -44,6 +46,7 @@ static sd_status saturate(sd_arena *arena, const sd_automaton *graph, uint64_t b
 }
 
 sd_status sd_minimise_weak(sd_arena *arena, const sd_behaviour *b, uint64_t bytes, sd_minimal *out) {
+    assert(b->reduced.graph.arcs);
     SD_SCRATCH(scratch);
     sd_automaton saturated;
     uint32_t *class_of;

@@ -1,17 +1,18 @@
-/* Witnesses. The search runs on the sides as they are while that is quick, as it mostly is, and else on their minimal
- * form. Either way it finds actions, which are then followed to get the steps. */
+/* The search first runs on the graph as it is, with a small budget that is usually enough. If that runs out, it runs
+ * again on the minimal graph. It finds actions, which are then followed to get the steps. */
 #include "compare/behaviour/witness.h"
 
 #include "compare/behaviour/follow.h"
 #include "compare/behaviour/inclusion.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
     QUICK_STEPS = 1 << 19,
-    STEPS_PER_ARC = 8,        /* enough for a deterministic pair that moves in step */
+    STEPS_PER_ARC = 8,        /* enough for two deterministic sides that move in lock step */
     BUDGET = 1 << 26,         /* about half a second */
-    MOST_TO_REDUCE = 1 << 22, /* arcs, unless the answer must be exact */
+    MOST_TO_REDUCE = 1 << 22, /* the most arcs for which the graph is minimised, unless the answer must be exact */
 };
 
 uint64_t sd_search_bytes(const sd_comparison *c) {
@@ -39,7 +40,7 @@ static sd_status search(sd_arena *arena, sd_behaviour *b, const sd_comparison *c
     return SD_OK;
 }
 
-/* Changes the counterexample. */
+/* Overwrites the last action of the counterexample. */
 static sd_status witness_of(sd_arena *arena, const sd_behaviour *b, sd_counterexample *counterexample,
                             sd_witness *out) {
     uint32_t side = counterexample->side, *last = &counterexample->actions.at[counterexample->actions.count - 1];
@@ -51,6 +52,7 @@ static sd_status witness_of(sd_arena *arena, const sd_behaviour *b, sd_counterex
                                   : counterexample->answer != SD_NONE ? SD_ENDS_ANSWERED
                                                                       : SD_ENDS_REFUSED};
     SD_TRY(sd_follow(arena, b, side, &route, &own));
+    assert(own.actions == route.actions.count);
     *last = counterexample->answer;
     SD_TRY(sd_follow(arena, b, !side, &route, &other));
     out->path[side] = own.trace;
@@ -122,7 +124,8 @@ sd_status sd_find_kinds(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
         sd_inclusion_result found = {.exhausted = c->only[side].has_trace == SD_NO}, shortest = {0};
         if (wanted && c->only[side].witness)
             SD_TRY(search(&scratch, b, c, (sd_inclusion_query){.side = side, .wanted = wanted}, false, &found));
-        if (wanted && c->only[side].witness && !found.counterexamples.count) /* it took antichains to find any */
+        /* If that found nothing, only a search with antichains does. */
+        if (wanted && c->only[side].witness && !found.counterexamples.count)
             SD_TRY(search(&scratch, b, c, (sd_inclusion_query){.side = side, .wanted = 1}, true, &shortest));
         c->all_kinds &= found.exhausted && b->diff->lts[side]->complete;
         for (size_t i = 0; i < found.counterexamples.count; i++)

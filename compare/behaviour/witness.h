@@ -5,9 +5,9 @@
 #include "compare/behaviour/behaviour.h"
 #include "compare/result.h"
 
-/* own[side].has_trace and .witness. An `exact` search is bounded by memory alone. */
+/* Sets `has_trace` and `witness` of c->only[side]. An `exact` search is bounded by memory alone. */
 sd_status sd_find_witness(sd_arena *arena, sd_behaviour *behaviour, uint32_t side, bool exact, sd_comparison *c);
-/* `kinds` and `all_kinds`, after the witnesses. */
+/* Sets c->kinds and c->all_kinds. The witnesses of both sides must be found first. */
 sd_status sd_find_kinds(sd_arena *arena, sd_behaviour *behaviour, sd_comparison *c);
 
 /* The memory that a search without a step budget may take. */

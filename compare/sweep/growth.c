@@ -1,14 +1,15 @@
-/* Naming how a sweep grows. A law is named only if it holds for more steps than it takes to fit it. */
+/* Describes how the LTSs of a sweep grow. A law is named only if it holds for more steps than are needed to fit it. */
 #include "base/text.h"
 #include "compare/sweep/sweep.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 enum { HIGHEST_DEGREE = 4, LEAST_STEPS = 3 };
 #define RATIO_TOLERANCE 1.2
-#define LEAST_RATIO 1.3 /* a slow polynomial's ratios are steady too */
+#define LEAST_RATIO 1.3 /* lower ratios do not count as exponential, since a polynomial's are steady too */
 
 static bool same_change(const sd_sweep_step *a, const sd_sweep_step *b) {
     return a->states[SD_ADDED] == b->states[SD_ADDED] && a->states[SD_REMOVED] == b->states[SD_REMOVED] &&
@@ -87,6 +88,7 @@ static void name_series(sd_text *text, int64_t *series, size_t count) {
 }
 
 sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **out) {
+    assert(sweep->steps.count);
     SD_SCRATCH(scratch);
     sd_text text = {.arena = arena};
     size_t count = sweep->steps.count + 1;

@@ -1,4 +1,4 @@
-/* One model at a row of values of a constant, each compared with the next. */
+/* Explores one model for each value in a range of a constant, and compares each LTS with the next. */
 #ifndef SD_COMPARE_SWEEP_SWEEP_H
 #define SD_COMPARE_SWEEP_SWEEP_H
 
@@ -12,6 +12,7 @@ typedef struct {
     uint64_t states[SD_CHANGE_COUNT], transitions[SD_CHANGE_COUNT];
 } sd_sweep_step;
 
+/* A pattern, followed through the steps of a sweep. */
 typedef struct {
     uint64_t hash;
     const char *description;      /* in the latest step that has it */

@@ -1,5 +1,6 @@
 #include "gen/explicit/batch.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_PACKED_WORDS = 1 << 18 };
@@ -17,6 +18,7 @@ sd_status sd_batch_new(sd_arena *arena, const sd_expansion *expansion, sd_batch 
 }
 
 sd_status sd_batch_load(sd_batch *batch, const sd_state_set *set, uint32_t first, uint32_t end) {
+    assert(first < end && end <= set->count);
     if (batch->packer.version != set->packer.version)
         SD_TRY(sd_packer_copy(&batch->packer, &set->packer));
     size_t words = (end - first) * set->packer.words.count;
@@ -50,7 +52,7 @@ static sd_status add_successors(sd_batch *batch, const uint64_t *parent) {
             if (__builtin_expect(sd_field_holds(field, writes[w].value), true))
                 sum += sd_field_store(field, packed, writes[w].value);
             else
-                SD_TRY(SD_PUSH(batch->arena, batch->misfits, writes[w]));
+                SD_TRY(SD_PUSH(batch->arena, batch->overflows, writes[w]));
         }
         batch->hashes.at[first + m] = sd_hash_of_sum(sum);
         batch->arrivals.at[first + m] = (sd_arrival){source, moves[m].label, moves[m].origin, moves[m].terminates};
@@ -88,7 +90,7 @@ static sd_status expand_all(sd_batch *batch) {
 
 void sd_batch_expand(sd_batch *batch) {
     batch->parents.count = batch->arrivals.count = batch->packed.count = batch->hashes.count = 0;
-    batch->misfits.count = 0;
+    batch->overflows.count = 0;
     batch->sleep_lists.rules.count = batch->sleep_lists.lists.count = 0;
     batch->status = expand_all(batch);
 }

@@ -1,5 +1,5 @@
-/* A run of states from one level and their successors, which one thread works out on its own and then hands to the
- * search. */
+/* Consecutive states of one level, and their successors. One thread expands a batch on its own, and then merges it
+ * into the space. */
 #ifndef SD_GEN_EXPLICIT_BATCH_H
 #define SD_GEN_EXPLICIT_BATCH_H
 
@@ -42,8 +42,8 @@ typedef struct {
     SD_VEC(uint64_t) packed;
     sd_ids hashes;
     sd_sleep_lists sleep_lists;
-    SD_VEC(sd_write) misfits; /* values too wide for their slots; if there are any, the results are void */
-    sd_status status;         /* of expanding the state after the last parent */
+    SD_VEC(sd_write) overflows; /* values too wide for their slots; if there are any, the results are invalid */
+    sd_status status;           /* of expanding the state after the last parent */
     sd_error error;
 } sd_batch;
 

@@ -1,15 +1,14 @@
-/* Turns packed states into attributes. Each slot is first scanned into a column of its distinct values, in parallel;
- * the model then describes each of those once. */
+#include "gen/explicit/columns.h"
+
 #include "base/intern.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "gen/explicit/space.h"
 
 #include <string.h>
 
 /* A wider slot is looked up by hashing. A value with its text and tables costs about VALUE_BYTES. */
-enum { LARGEST_DIRECT_MASK = (1 << 20) - 1, VALUE_BYTES = 384, VALUES_BETWEEN_LOOKS = 1024 };
+enum { LARGEST_DIRECT_MASK = (1 << 20) - 1, VALUE_BYTES = 384, VALUES_BETWEEN_POLLS = 1024 };
 
 typedef struct {
     sd_arena arena;
@@ -21,7 +20,7 @@ typedef struct {
     const sd_state_set *states;
     slot_scan *scans;
     uint32_t count;
-} scanning;
+} scan_job;
 
 static uint32_t most_values(const sd_state_set *states, const sd_field *field) {
     return SD_MIN(field->mask, states->count - 1) + 1;
@@ -70,7 +69,8 @@ static sd_status scan_wide(const sd_state_set *states, sd_field field, slot_scan
     return SD_OK;
 }
 
-/* How wide the slot was may depend on the threads, and the column must not. */
+/* Narrows a column to the width that its values need. The slot's width may depend on the threads; the column's must
+ * not. */
 static sd_status fit_column(slot_scan *scan, uint32_t state_count) {
     sd_attribute wide = scan->column;
     scan->column.value_count = (uint32_t)scan->values.count;
@@ -85,7 +85,7 @@ static sd_status fit_column(slot_scan *scan, uint32_t state_count) {
 
 static sd_status scan_slot(void *context, uint32_t slot, uint32_t thread) {
     (void)thread;
-    const scanning *job = context;
+    const scan_job *job = context;
     slot_scan *scan = &job->scans[slot];
     sd_field field = job->states->packer.fields[slot];
     if (!field.mask)
@@ -97,25 +97,25 @@ static sd_status scan_slot(void *context, uint32_t slot, uint32_t thread) {
 }
 
 static void free_scans(void *context) {
-    const scanning *job = context;
+    const scan_job *job = context;
     for (uint32_t slot = 0; slot < job->count; slot++)
         sd_arena_free(&job->scans[slot].arena);
 }
 
 /* ---- From a slot's values to attributes ---- */
 
-/* That the slot's value number `index` shows `value`. */
+/* The slot's value number `index` shows `value`. */
 typedef struct {
     uint32_t index;
     sd_value value;
-} sighting;
+} occurrence;
 
 typedef struct {
     sd_reading first;
-    SD_VEC(sighting) sightings;
-} draft;
+    SD_VEC(occurrence) occurrences;
+} attribute_draft;
 
-typedef SD_VEC(draft) drafts;
+typedef SD_VEC(attribute_draft) attribute_drafts;
 
 typedef struct {
     sd_arena *arena;
@@ -124,13 +124,14 @@ typedef struct {
     uint64_t most_bytes;
     void *zeros; /* the column of every attribute that never changes */
     SD_VEC(sd_attribute) attributes;
-} assembly;
+} attribute_builder;
 
-static sd_status describe_slot(assembly *a, sd_arena *scratch, uint32_t slot, const slot_scan *scan, drafts *out) {
+static sd_status describe_slot(attribute_builder *a, sd_arena *scratch, uint32_t slot, const slot_scan *scan,
+                               attribute_drafts *out) {
     sd_interner names = {.arena = scratch};
     sd_readings readings = {0};
     for (uint32_t index = 0; index < scan->values.count; index++) {
-        if ((index + 1) % VALUES_BETWEEN_LOOKS == 0 && sd_memory_used() > a->most_bytes)
+        if ((index + 1) % VALUES_BETWEEN_POLLS == 0 && sd_memory_used() > a->most_bytes)
             return SD_NO_MEMORY; /* a term's text can be any length */
         readings.count = 0;
         SD_TRY(a->model->ops->describe(a->model, a->arena, slot, scan->values.at[index], &readings));
@@ -138,8 +139,8 @@ static sd_status describe_slot(assembly *a, sd_arena *scratch, uint32_t slot, co
             uint32_t id;
             SD_TRY(sd_intern_text(&names, readings.at[r].name, &id));
             if (id == out->count)
-                SD_TRY(SD_PUSH(scratch, *out, (draft){.first = readings.at[r]}));
-            SD_TRY(SD_PUSH(scratch, out->at[id].sightings, (sighting){index, readings.at[r].value}));
+                SD_TRY(SD_PUSH(scratch, *out, (attribute_draft){.first = readings.at[r]}));
+            SD_TRY(SD_PUSH(scratch, out->at[id].occurrences, (occurrence){index, readings.at[r].value}));
         }
     }
     sd_release(a->arena, readings.at);
@@ -159,16 +160,16 @@ static sd_status intern_value(sd_interner *seen, sd_text *key, const sd_value *v
 }
 
 /* Fills in an attribute's distinct values, and says which of them each of the slot's values shows. */
-static sd_status tabulate(assembly *a, const draft *from, size_t slot_values, sd_attribute *attribute,
-                          uint32_t *shown) {
+static sd_status tabulate(attribute_builder *a, const attribute_draft *from, size_t slot_values,
+                          sd_attribute *attribute, uint32_t *shown) {
     SD_SCRATCH(scratch);
     sd_interner seen = {.arena = &scratch};
     sd_text key = {.arena = &scratch};
     SD_VEC(sd_value) values = {0};
     sd_value unseen = sd_value_unseen(attribute->kind);
     for (size_t index = 0, next = 0; index < slot_values; index++) {
-        bool sighted = next < from->sightings.count && from->sightings.at[next].index == index;
-        const sd_value *value = sighted ? &from->sightings.at[next++].value : &unseen;
+        bool occurs = next < from->occurrences.count && from->occurrences.at[next].index == index;
+        const sd_value *value = occurs ? &from->occurrences.at[next++].value : &unseen;
         SD_TRY(intern_value(&seen, &key, value, &shown[index]));
         if (shown[index] == values.count)
             SD_TRY(SD_PUSH(a->arena, values, *value));
@@ -178,12 +179,13 @@ static sd_status tabulate(assembly *a, const draft *from, size_t slot_values, sd
     return SD_OK;
 }
 
-/* The attribute is all that the slot shows, so the slot's values are its values. */
-static sd_status take_over(assembly *a, const draft *from, slot_scan *scan, sd_attribute *attribute) {
+/* For an attribute that is all that its slot shows: the slot's column becomes the attribute's. */
+static sd_status reuse_column(attribute_builder *a, const attribute_draft *from, slot_scan *scan,
+                              sd_attribute *attribute) {
     sd_value *values;
     SD_TRY(SD_NEW(a->arena, values, scan->values.count));
     for (size_t index = 0; index < scan->values.count; index++)
-        values[index] = from->sightings.at[index].value;
+        values[index] = from->occurrences.at[index].value;
     attribute->values = values;
     attribute->value_count = (uint32_t)scan->values.count;
     attribute->width = scan->column.width;
@@ -193,7 +195,8 @@ static sd_status take_over(assembly *a, const draft *from, slot_scan *scan, sd_a
     return SD_OK;
 }
 
-static sd_status derive(assembly *a, const draft *from, const slot_scan *scan, sd_attribute *attribute) {
+static sd_status derive_column(attribute_builder *a, const attribute_draft *from, const slot_scan *scan,
+                               sd_attribute *attribute) {
     SD_SCRATCH(scratch);
     uint32_t *shown;
     SD_TRY(SD_NEW(&scratch, shown, scan->values.count));
@@ -206,10 +209,10 @@ static sd_status derive(assembly *a, const draft *from, const slot_scan *scan, s
     return SD_OK;
 }
 
-static sd_status add_attribute(assembly *a, const draft *from, slot_scan *scan, bool alone) {
+static sd_status add_attribute(attribute_builder *a, const attribute_draft *from, slot_scan *scan, bool alone) {
     sd_attribute attribute = {.name = from->first.name, .kind = from->first.kind, .declared = from->first.declared};
-    bool whole = alone && attribute.kind != SD_COUNTER && from->sightings.count == scan->values.count;
-    SD_TRY(whole ? take_over(a, from, scan, &attribute) : derive(a, from, scan, &attribute));
+    bool whole = alone && attribute.kind != SD_COUNTER && from->occurrences.count == scan->values.count;
+    SD_TRY(whole ? reuse_column(a, from, scan, &attribute) : derive_column(a, from, scan, &attribute));
     if (!attribute.cells) {
         attribute.width = 1;
         attribute.cells = a->zeros;
@@ -217,9 +220,9 @@ static sd_status add_attribute(assembly *a, const draft *from, slot_scan *scan, 
     return SD_PUSH(a->arena, a->attributes, attribute);
 }
 
-static sd_status add_attributes(assembly *a, uint32_t slot, slot_scan *scan) {
+static sd_status add_attributes(attribute_builder *a, uint32_t slot, slot_scan *scan) {
     SD_SCRATCH(scratch);
-    drafts found = {0};
+    attribute_drafts found = {0};
     SD_TRY(describe_slot(a, &scratch, slot, scan, &found));
     for (size_t d = 0; d < found.count; d++)
         SD_TRY(add_attribute(a, &found.at[d], scan, found.count == 1));
@@ -228,14 +231,14 @@ static sd_status add_attributes(assembly *a, uint32_t slot, slot_scan *scan) {
 }
 
 sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts) {
-    scanning job = {.states = &space->states, .count = space->states.packer.slot_count};
+    scan_job job = {.states = &space->states, .count = space->states.packer.slot_count};
     SD_SCRATCH(scratch);
     SD_TRY(SD_NEW(&scratch, job.scans, job.count));
     SD_TRY(sd_defer(&scratch, free_scans, &job));
     SD_TRY(sd_parallel(threads, job.count, scan_slot, &job));
     SD_SCRATCH(made);
-    assembly a = {&made, space->expansion.model, lts->state_count, most_bytes, sd_alloc(&made, lts->state_count, 1),
-                  {0}};
+    attribute_builder a = {
+        &made, space->expansion.model, lts->state_count, most_bytes, sd_alloc(&made, lts->state_count, 1), {0}};
     if (!a.zeros)
         return SD_NO_MEMORY;
     for (uint32_t slot = 0; slot < job.count; slot++)

@@ -1,12 +1,12 @@
-/* Guesses why a state space does not end: some slot is still reaching values that it never had before. */
-#include "base/text.h"
-#include "gen/explicit/space.h"
+#include "gen/explicit/growth.h"
 
-enum { LONGEST_VALUE = 70, MOST_SAMPLES = 1 << 16, MOST_READS = 1 << 26, FEWEST_RECORDS = 3 };
+#include "base/text.h"
+
+enum { LONGEST_VALUE = 70, MOST_SAMPLES = 1 << 16, MOST_READS = 1 << 26, FEWEST_EXTREMES = 3 };
 
 typedef struct {
-    int32_t least, most, record; /* `record` is whichever of the two was passed last */
-    uint32_t record_count, record_state;
+    int32_t least, most, extreme; /* `extreme` is the latest value that extended the range */
+    uint32_t extreme_count, extreme_state;
 } slot_range;
 
 static void find_ranges(sd_state_set *states, slot_range *ranges) {
@@ -21,7 +21,7 @@ static void find_ranges(sd_state_set *states, slot_range *ranges) {
                 *range = (slot_range){value, value, value, 0, 0};
             else if (value < range->least || value > range->most)
                 *range = (slot_range){SD_MIN(range->least, value), SD_MAX(range->most, value), value,
-                                      range->record_count + 1, s};
+                                      range->extreme_count + 1, s};
         }
     }
 }
@@ -49,8 +49,8 @@ sd_status sd_space_note_growth(sd_space *space, sd_error *warning) {
     find_ranges(&space->states, ranges);
     uint32_t recent = SD_MIN(space->previous_level, space->states.count / 2), best = SD_NONE;
     for (uint32_t slot = 0; slot < model->slot_count - model->hidden_count; slot++)
-        if (ranges[slot].record_state >= recent && ranges[slot].record_count >= FEWEST_RECORDS &&
-            (best == SD_NONE || ranges[slot].record_count > ranges[best].record_count))
+        if (ranges[slot].extreme_state >= recent && ranges[slot].extreme_count >= FEWEST_EXTREMES &&
+            (best == SD_NONE || ranges[slot].extreme_count > ranges[best].extreme_count))
             best = slot;
-    return best == SD_NONE ? SD_OK : note_slot(&scratch, model, best, ranges[best].record, warning);
+    return best == SD_NONE ? SD_OK : note_slot(&scratch, model, best, ranges[best].extreme, warning);
 }

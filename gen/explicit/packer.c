@@ -1,5 +1,6 @@
 #include "gen/explicit/packer.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { WORD_BITS = 64 };
@@ -11,6 +12,7 @@ static sd_status new_slots(sd_packer *packer, uint32_t slot_count) {
 }
 
 sd_status sd_packer_start(sd_packer *packer, uint32_t slot_count, uint32_t hidden_count, const int32_t *initial) {
+    assert(hidden_count <= slot_count);
     SD_TRY(new_slots(packer, slot_count));
     sd_random random = {0};
     for (uint32_t slot = 0; slot < slot_count; slot++) {
@@ -40,13 +42,16 @@ static uint32_t width_of(const sd_field *field) {
     return (uint32_t)__builtin_popcount(field->mask);
 }
 
-/* The field once it holds `value` too: at the end of the first word that has room when the old one is taken out. */
+/* The field of a slot after widening it to hold `value`. It goes at the end of the first word that has room once the
+ * old field is removed. */
 static sd_field widened(const sd_packer *packer, uint32_t slot, int32_t value) {
+    assert(!sd_field_holds(&packer->fields[slot], value));
     const sd_field *old = &packer->fields[slot];
     int64_t low = SD_MIN(old->base, value), high = SD_MAX((int64_t)old->base + old->mask, value);
     high = SD_MIN(high, INT32_MAX);
     sd_field field = {.mask = UINT32_MAX >> __builtin_clz((uint32_t)(high - low)), .weight = old->weight};
-    if (value < old->base) /* the spare values go where the slot is heading, but seldom below 0 */
+    /* The slot is falling, so its spare values go below the old ones, but below 0 only if it is negative. */
+    if (value < old->base)
         low = SD_MAX(high - field.mask, low < 0 ? INT32_MIN : 0);
     field.base = (int32_t)low;
     for (; field.word < packer->words.count; field.word++) {

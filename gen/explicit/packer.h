@@ -1,12 +1,15 @@
 /* Packs state vectors into 64-bit words. A slot starts with no bits, and is widened when a value outgrows it.
  *
- * A packer stands on one state. Moving to another, or packing a successor, costs only as much as the slots that
- * differ, and so does the hash: it is a weighted sum of the values, which also makes it outlast a widening. */
+ * A packer has a current state, which it keeps unpacked. Moving to another state, or packing a successor, takes time
+ * only for the slots that differ. So does hashing: the hash is a weighted sum of the values, which also keeps it the
+ * same when a slot is widened. */
 #ifndef SD_GEN_EXPLICIT_PACKER_H
 #define SD_GEN_EXPLICIT_PACKER_H
 
 #include "base/arena.h"
 #include "base/hash.h"
+
+#include <assert.h>
 
 /* Where a slot lies: `value - base` is in the bits `mask << shift` of one word. */
 typedef struct {
@@ -16,7 +19,7 @@ typedef struct {
 } sd_field;
 
 typedef struct {
-    uint64_t current;  /* of the state that the packer stands on */
+    uint64_t current;  /* this word of the current state */
     uint64_t identity; /* the bits that tell states apart */
     uint64_t tops;     /* the highest bit of each field */
     uint32_t used, slot_at[64];
@@ -33,7 +36,8 @@ typedef struct {
     uint64_t sum;
 } sd_packer;
 
-/* Stands on `initial`, which packs to one word of zeros. The last `hidden_count` slots do not tell states apart. */
+/* Makes `initial` the current state; it packs to one word of zeros. The last `hidden_count` slots do not tell states
+ * apart. */
 sd_status sd_packer_start(sd_packer *packer, uint32_t slot_count, uint32_t hidden_count, const int32_t *initial);
 sd_status sd_packer_copy(sd_packer *to, const sd_packer *from);
 
@@ -56,6 +60,7 @@ static inline int32_t sd_field_value(const sd_field *field, const uint64_t *pack
 
 /* Stores a value that the field holds, and returns what that adds to the sum. */
 static inline uint64_t sd_field_store(const sd_field *field, uint64_t *packed, int32_t value) {
+    assert(sd_field_holds(field, value));
     uint64_t change = (uint64_t)((int64_t)value - field->base) - sd_field_bits(field, packed);
     packed[field->word] += change << field->shift;
     return change * field->weight;
@@ -65,6 +70,7 @@ static inline uint32_t sd_hash_of_sum(uint64_t sum) {
     return (uint32_t)((sum ^ sum >> 32) * SD_GOLDEN >> 32);
 }
 
+/* Makes a packed state the current one. */
 static inline void sd_packer_move_to(sd_packer *packer, const uint64_t *packed) {
     uint64_t sum = packer->sum;
     for (size_t w = 0; w < packer->words.count; w++) {

@@ -1,17 +1,16 @@
-/* The threads of the search. Each claims the next run of states, expands it on its own, and hands it to the space when
- * all earlier runs are in. So only the model runs in parallel, while the set of states has one writer and no locks of
- * its own, and a level need not end before the next begins. */
+#include "gen/explicit/search.h"
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "gen/explicit/space.h"
+#include "gen/explicit/columns.h"
 
 #include <pthread.h>
 
-/* A run's successors should stay in the processor's own cache, and be worth waking a thread for. */
-enum { RUN_BYTES = 256 << 10, SHORTEST_RUN = 128, BYTES_BESIDE_STATE = sizeof(sd_arrival) + sizeof(uint32_t) };
+/* The successors of a batch should fit in the processor's own cache, yet be enough to be worth waking a thread for. */
+enum { BATCH_BYTES = 256 << 10, SMALLEST_BATCH = 128, BYTES_BESIDE_STATE = sizeof(sd_arrival) + sizeof(uint32_t) };
 
-static const double SECONDS_BETWEEN_LOOKS = 0.002;
+static const double SECONDS_BETWEEN_POLLS = 0.002;
 
 typedef struct {
     sd_space *space;
@@ -21,11 +20,11 @@ typedef struct {
     sd_error *err;
 
     pthread_mutex_t lock;                       /* over the space and all below */
-    pthread_cond_t work, turns[SD_MAX_THREADS]; /* runs under way each wait at their own */
-    uint32_t claimed, runs;
+    pthread_cond_t work, turns[SD_MAX_THREADS]; /* each batch under way waits for its turn on one of `turns` */
+    uint32_t claimed, batches;
     bool over;
     sd_status status;
-    double last_look;
+    double last_poll;
 } search;
 
 static uint32_t unclaimed(const search *s) {
@@ -33,21 +32,22 @@ static uint32_t unclaimed(const search *s) {
     return (s->space->expansion.sleep ? s->space->level_end : (uint32_t)s->space->flags.count) - s->claimed;
 }
 
-static uint32_t run_length(const search *s) {
+static uint32_t batch_size(const search *s) {
     const sd_space *space = s->space;
     uint64_t degree = space->edge_count / (space->expanded + 1) + 1;
-    uint64_t fitting = RUN_BYTES / (degree * (space->states.packer.words.count * 8 + BYTES_BESIDE_STATE)) + 1;
-    uint32_t share = SD_MAX(unclaimed(s) / (2 * s->threads), SHORTEST_RUN);
+    uint64_t fitting = BATCH_BYTES / (degree * (space->states.packer.words.count * 8 + BYTES_BESIDE_STATE)) + 1;
+    uint32_t share = SD_MAX(unclaimed(s) / (2 * s->threads), SMALLEST_BATCH);
     uint32_t in_level = s->claimed < space->level_end ? space->level_end - s->claimed : unclaimed(s);
     return (uint32_t)SD_MIN(SD_MIN(share, in_level), fitting);
 }
 
-/* Every few milliseconds, since nothing else tells how fast the model's own tables grow. */
-static void look_around(search *s) {
+/* Reports progress and checks the memory bound every few milliseconds. It goes by time because nothing else tells
+ * how fast the model's own tables grow. */
+static void poll_memory(search *s) {
     double now = sd_seconds();
-    if (now - s->last_look < SECONDS_BETWEEN_LOOKS)
+    if (now - s->last_poll < SECONDS_BETWEEN_POLLS)
         return;
-    s->last_look = now;
+    s->last_poll = now;
     sd_space *space = s->space;
     sd_progress(s->observer, "exploring", space->flags.count);
     uint64_t growth = sd_state_set_next_growth(&space->states);
@@ -57,12 +57,12 @@ static void look_around(search *s) {
 }
 
 /* Holds the lock on entry and on return. */
-static sd_status take_run(search *s, sd_batch *batch) {
+static sd_status process_batch(search *s, sd_batch *batch) {
     sd_space *space = s->space;
-    uint32_t first = s->claimed, end = first + run_length(s), turn = s->runs++ % s->threads;
+    uint32_t first = s->claimed, end = first + batch_size(s), turn = s->batches++ % s->threads;
     SD_TRY(sd_batch_load(batch, &space->states, first, end));
     s->claimed = end;
-    if (unclaimed(s) >= SHORTEST_RUN)
+    if (unclaimed(s) >= SMALLEST_BATCH)
         pthread_cond_signal(&s->work);
     pthread_mutex_unlock(&s->lock);
     sd_batch_expand(batch);
@@ -71,10 +71,10 @@ static sd_status take_run(search *s, sd_batch *batch) {
         pthread_cond_wait(&s->turns[turn], &s->lock);
     if (s->over)
         return SD_OK;
-    SD_TRY(sd_space_absorb(space, batch, end, s->err));
+    SD_TRY(sd_space_merge(space, batch, end, s->err));
     pthread_cond_signal(&s->turns[(turn + 1) % s->threads]);
     if (!space->bound && space->expanded < space->flags.count)
-        look_around(s);
+        poll_memory(s);
     s->over = space->bound || space->expanded == space->flags.count;
     return SD_OK;
 }
@@ -91,7 +91,7 @@ static sd_status work(void *context, uint32_t task, uint32_t thread) {
             pthread_cond_wait(&s->work, &s->lock);
             continue;
         }
-        sd_status status = batch ? take_run(s, batch) : sd_batch_new(&scratch, &s->space->expansion, &batch);
+        sd_status status = batch ? process_batch(s, batch) : sd_batch_new(&scratch, &s->space->expansion, &batch);
         if (status != SD_OK) {
             s->status = status;
             s->over = true;
@@ -115,7 +115,8 @@ sd_status sd_space_search(sd_space *space, const sd_gen_options *options, sd_err
     for (uint32_t turn = 0; turn < s.threads; turn++)
         s.turns[turn] = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     SD_TRY(sd_parallel(s.threads, s.threads, work, &s));
-    /* A limit on address space can bite first, since it counts room that is reserved and not yet used. */
+    /* A limit on address space can be reached before the bound, since it also counts memory that is reserved but
+     * unused. */
     if (s.status == SD_NO_MEMORY && sd_memory_used() > s.memory_bound / 4) {
         space->bound = SD_BOUND_MEMORY;
         s.status = SD_OK;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* How many states ahead a cell is fetched; the state that it names is fetched half as far ahead. */
@@ -59,6 +60,7 @@ uint64_t sd_state_set_next_growth(const sd_state_set *set) {
 }
 
 static sd_status make_room(sd_state_set *set, size_t more) {
+    assert(set->table); /* it is not frozen */
     size_t count = set->count + more, size = set->table_size;
     if (count > INT32_MAX)
         return SD_NO_MEMORY;
@@ -96,7 +98,8 @@ static inline uint32_t add(sd_state_set *set, const uint64_t *packed, uint32_t h
     return (uint32_t)*cell - 1;
 }
 
-/* The state that will be compared, if it is in one of the first two cells. A branch would cost as much as it saves. */
+/* The state to prefetch: the one that will be compared, if it is in one of the first two cells. This avoids
+ * branches, which would cost as much as the prefetch saves. */
 static inline const uint64_t *likely_state(const sd_state_set *set, uint32_t hash) {
     size_t i = home(hash, set->table_size);
     uint64_t first = set->table[i], second = set->table[after(i, set->table_size)];
@@ -107,7 +110,7 @@ static inline const uint64_t *likely_state(const sd_state_set *set, uint32_t has
 
 sd_status sd_state_set_add_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count) {
     SD_TRY(make_room(set, count));
-    sd_state_set local = *set; /* which no store can alias, so that it stays in registers */
+    sd_state_set local = *set; /* a copy that no store can alias, so that it stays in registers */
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count)
             __builtin_prefetch(&local.table[home(hashes[i + LOOK_AHEAD], local.table_size)]);
@@ -164,11 +167,13 @@ sd_status sd_state_set_find(sd_state_set *set, const int32_t *state, uint32_t *i
 }
 
 const int32_t *sd_state_set_get(sd_state_set *set, uint32_t id) {
+    assert(id < set->count);
     sd_packer_move_to(&set->packer, sd_state_set_packed(set, id));
     return set->packer.state;
 }
 
 void sd_state_set_freeze(sd_state_set *set, uint32_t count) {
+    assert(count <= set->count);
     sd_release(set->packer.arena, set->table);
     set->table = NULL;
     set->count = count;

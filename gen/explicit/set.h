@@ -13,8 +13,8 @@ typedef struct {
     size_t table_size;
 } sd_state_set;
 
-/* An empty set. `typical` is any state, and best the initial one. States that differ only in the last `hidden_count`
- * slots are one, which keeps the values that it came with. */
+/* Makes an empty set. `typical` is any state, ideally the initial one. States that differ only in the last
+ * `hidden_count` slots count as one, which keeps the values that it was first added with. */
 sd_status sd_state_set_start(sd_arena *arena, uint32_t slot_count, uint32_t hidden_count, const int32_t *typical,
                              sd_state_set *out);
 

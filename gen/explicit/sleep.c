@@ -1,5 +1,7 @@
 #include "gen/explicit/sleep.h"
 
+#include <assert.h>
+
 sd_status sd_sleep_new(sd_arena *arena, const sd_reduction *reduction, sd_sleep **out) {
     SD_TRY(SD_NEW(arena, *out, 1));
     **out = (sd_sleep){.reduction = reduction, .level = {.arena = arena}, .next_level = {.arena = arena}};
@@ -23,6 +25,7 @@ static sd_status keep_asleep(const sd_sleep *sleep, uint32_t rule, uint32_t take
 }
 
 sd_status sd_sleep_choose(const sd_sleep *sleep, uint32_t state, sd_moves *moves, sd_sleep_lists *out) {
+    assert(state - sleep->level_start < sleep->level.lists.count);
     sd_rule_list asleep = sleep->level.lists.at[state - sleep->level_start];
     sd_move *move = moves->moves.at;
     size_t awake = 0;
@@ -35,7 +38,8 @@ sd_status sd_sleep_choose(const sd_sleep *sleep, uint32_t state, sd_moves *moves
         SD_TRY(SD_PUSH(out->arena, out->lists, (sd_rule_list){out->rules.count, 0}));
         for (size_t i = asleep.first; i < asleep.first + asleep.count; i++)
             SD_TRY(keep_asleep(sleep, sleep->level.rules.at[i], move[m].rule, out));
-        /* A rule may have several moves. Its first sets its rank, or two rules could put each other to sleep. */
+        /* A rule may have several moves. Only its first counts for the order, or two rules could put each other to
+         * sleep. */
         for (size_t earlier = 0; move[earlier].rule != move[m].rule; earlier++)
             SD_TRY(keep_asleep(sleep, move[earlier].rule, move[m].rule, out));
     }
@@ -48,6 +52,7 @@ sd_status sd_sleep_arrive(sd_sleep *sleep, uint32_t state, const sd_sleep_lists 
         return SD_OK;
     sd_sleep_lists *next = &sleep->next_level;
     sd_rule_list arriving = lists->lists.at[index];
+    assert(state - level_end <= next->lists.count);
     if (state - level_end == next->lists.count) {
         SD_TRY(SD_PUSH(next->arena, next->lists, (sd_rule_list){next->rules.count, arriving.count}));
         for (size_t i = arriving.first; i < arriving.first + arriving.count; i++)
@@ -64,9 +69,9 @@ sd_status sd_sleep_arrive(sd_sleep *sleep, uint32_t state, const sd_sleep_lists 
 }
 
 void sd_sleep_next_level(sd_sleep *sleep) {
-    sd_sleep_lists spent = sleep->level;
-    sleep->level_start += (uint32_t)spent.lists.count;
+    sd_sleep_lists previous = sleep->level;
+    sleep->level_start += (uint32_t)previous.lists.count;
     sleep->level = sleep->next_level;
-    spent.rules.count = spent.lists.count = 0;
-    sleep->next_level = spent;
+    previous.rules.count = previous.lists.count = 0;
+    sleep->next_level = previous;
 }

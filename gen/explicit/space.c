@@ -2,6 +2,8 @@
 
 #include "base/ids.h"
 
+#include <assert.h>
+
 sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion, const sd_gen_options *options,
                        sd_space **out) {
     const sd_model *model = expansion.model;
@@ -51,7 +53,8 @@ static void apply_bounds(sd_space *space, sd_batch *batch) {
     batch->arrivals.count = fitting;
 }
 
-/* All that may fail, so that a search that runs out of memory leaves a space in which nothing is half recorded. */
+/* Does everything that may fail before anything is recorded, so that running out of memory leaves a consistent
+ * space. */
 static sd_status prepare(sd_space *space, const sd_batch *batch) {
     size_t new_states = space->states.count - space->flags.count;
     SD_TRY(SD_RESERVE(space->arena, space->parents, new_states + 1));
@@ -134,15 +137,15 @@ static sd_status record(sd_space *space, sd_batch *batch) {
     return SD_OK;
 }
 
-/* A failure that rests on ω may be an artefact of the abstraction, so the search goes on without that state. */
+/* A failure on a path through ω may be spurious, so the search leaves that state open and goes on. */
 static sd_status record_failure(sd_space *space, const sd_batch *batch, sd_error *err) {
     const sd_model_ops *ops = space->expansion.model->ops;
     uint8_t *flags = &space->flags.at[space->expanded];
     if (batch->status == SD_RUN_ERROR && ops->is_abstract &&
         (*flags & SD_STATE_THROUGH_OMEGA || ops->is_abstract(batch->stepper, batch->packer.state))) {
-        if (!space->doubtful)
-            space->doubt = batch->error;
-        space->doubtful = true;
+        if (!space->has_abstract_error)
+            space->abstract_error = batch->error;
+        space->has_abstract_error = true;
         *flags |= SD_STATE_OPEN;
         if (space->keep_edges)
             space->first_edge.at[space->first_edge.count++] = (uint32_t)space->edges.count;
@@ -156,10 +159,11 @@ static sd_status record_failure(sd_space *space, const sd_batch *batch, sd_error
     return batch->status;
 }
 
-sd_status sd_space_absorb(sd_space *space, sd_batch *batch, uint32_t end, sd_error *err) {
+sd_status sd_space_merge(sd_space *space, sd_batch *batch, uint32_t end, sd_error *err) {
+    assert(batch->first == space->expanded);
     for (;;) {
-        for (size_t i = 0; i < batch->misfits.count; i++)
-            SD_TRY(sd_state_set_admit(&space->states, batch->misfits.at[i].slot, batch->misfits.at[i].value));
+        for (size_t i = 0; i < batch->overflows.count; i++)
+            SD_TRY(sd_state_set_admit(&space->states, batch->overflows.at[i].slot, batch->overflows.at[i].value));
         if (batch->packer.version == space->states.packer.version) {
             SD_TRY(record(space, batch));
             if (!space->bound && batch->status != SD_OK)

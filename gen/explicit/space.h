@@ -10,7 +10,7 @@ typedef enum { SD_UNBOUNDED, SD_BOUND_STATES, SD_BOUND_DEPTH, SD_BOUND_MEMORY, S
 /* Flags beside those of an LTS's states. */
 enum { SD_STATE_STUCK = 64, SD_STATE_THROUGH_OMEGA = 128 };
 
-/* Our numbers for a model's ids. */
+/* Numbers a model's ids in order of first use. `by_id` maps an id to its number, and `ids` maps back. */
 typedef struct {
     sd_ids by_id, ids;
 } sd_renumbering;
@@ -34,28 +34,17 @@ typedef struct {
     SD_VEC(sd_edge) edges;
     sd_renumbering labels, origins;
 
-    sd_bound bound;  /* what ended the search early */
-    uint32_t failed; /* the state where the model failed, or SD_NONE */
-    bool doubtful;   /* the model failed on a path through ω, as `doubt` says, and that state was left open */
-    sd_error doubt;
+    sd_bound bound;          /* what ended the search early */
+    uint32_t failed;         /* the state where the model failed, or SD_NONE */
+    bool has_abstract_error; /* the model failed on a path through ω, and that state was left open */
+    sd_error abstract_error;
 } sd_space;
 
 /* Holds the initial state. Edges are kept only if there is a `result`. */
 sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion, const sd_gen_options *options,
                        sd_space **out);
-/* Takes in a batch that was loaded from space->expanded up to `end`, and expanded; it is expanded again, as often as
- * needed, where its results are void or fall short. Stops early at a bound. */
-sd_status sd_space_absorb(sd_space *space, sd_batch *batch, uint32_t end, sd_error *err);
-
-/* Expands states until none is left or a bound is met, and freezes the set (search.c). */
-sd_status sd_space_search(sd_space *space, const sd_gen_options *options, sd_error *err);
-
-/* Gives the LTS an attribute for all that the slots show, or SD_NO_MEMORY and none once the process has grown past
- * `most_bytes`; and estimates how many bytes that takes (columns.c). */
-sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts);
-uint64_t sd_space_column_cost(const sd_space *space);
-
-/* Adds a note on the variable or process that keeps growing, if there is one (growth.c). */
-sd_status sd_space_note_growth(sd_space *space, sd_error *warning);
+/* Merges an expanded batch that was loaded from space->expanded up to `end`. Where its results are invalid or
+ * incomplete, it is expanded again, as often as needed. Stops early at a bound. */
+sd_status sd_space_merge(sd_space *space, sd_batch *batch, uint32_t end, sd_error *err);
 
 #endif
