@@ -152,23 +152,27 @@ TEST_LOOP(every_search_agrees_on_a_formula, 6) {
     sd_random random = {(uint64_t)_i};
     const sd_input *input = input_named("random.dve", random_system(&random));
     const sd_lts *lts = explored(input);
+    int invalid = 0;
     for (int i = 0; i < 8; i++) {
         const formula *f = random_formula(&random, 1 + i % 3, false);
         sd_verdict verdict = assert_right(f, input, lts, &random, 10);
+        invalid += verdict == SD_INVALID;
         for (sd_search_kind kind = SD_SEARCH_DFS; kind <= SD_SEARCH_PORTFOLIO; kind++) {
-            bool partial = kind == SD_SEARCH_WALK || kind == SD_SEARCH_BITSTATE;
+            bool must_give_up = verdict == SD_VALID && proves_nothing(kind);
             sd_result result =
                 checked(input, (sd_gen_options){.seed = (uint64_t)i},
-                        (sd_check_options){.ltl = text_of(f), .search = kind, .budget = partial ? 500 : 0});
-            ck_assert(result.verdict == verdict || (partial && result.verdict == SD_VERDICT_UNKNOWN));
+                        (sd_check_options){.ltl = text_of(f), .search = kind, .budget = must_give_up ? 500 : 0});
+            ck_assert_int_eq(result.verdict, must_give_up ? SD_VERDICT_UNKNOWN : verdict);
             if (result.verdict == SD_INVALID)
                 assert_refutes(f, lts, result.trace);
         }
     }
+    ck_assert_int_gt(invalid, 0);
 }
 
 TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 4) {
     sd_random random = {(uint64_t)_i};
+    int smaller = 0;
     for (int model = 0; model < 8; model++) {
         const sd_input *input = input_named("random.dve", random_system(&random));
         const sd_lts *lts = explored(input);
@@ -178,11 +182,14 @@ TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 4) {
             sd_result reduced =
                 checked(input, (sd_gen_options){.por = i % 2 ? SD_POR_LOCAL : SD_POR_STUBBORN}, options);
             ck_assert(!strstr(notes_of(reduced), "nothing was reduced"));
-            ck_assert_int_eq(reduced.verdict, checked(input, (sd_gen_options){0}, options).verdict);
+            sd_result full = checked(input, (sd_gen_options){0}, options);
+            ck_assert(reduced.verdict == full.verdict && full.verdict != SD_VERDICT_UNKNOWN);
+            smaller += reduced.states < full.states;
             if (reduced.verdict == SD_INVALID)
                 assert_refutes(f, lts, reduced.trace);
         }
     }
+    ck_assert_int_gt(smaller, 10);
 }
 
 /* ---- The parser ---- */

@@ -17,16 +17,17 @@ static uint32_t distance_to(const sd_lts *lts, bool (*wanted)(const sd_lts *, ui
     return least;
 }
 
-static void assert_searches_agree(const sd_input *input, sd_check_options options,
+/* Every search must find a wanted state if there is one. Returns whether there is. */
+static bool assert_searches_agree(const sd_input *input, sd_check_options options,
                                   bool (*wanted)(const sd_lts *, uint32_t)) {
     const sd_lts *lts = explored(input);
     uint32_t distance = distance_to(lts, wanted);
     for (options.search = 0; options.search <= SD_SEARCH_PORTFOLIO; options.search++)
         for (sd_por por = SD_POR_NONE; por <= SD_POR_STUBBORN; por++) {
-            bool partial = options.search == SD_SEARCH_WALK || options.search == SD_SEARCH_BITSTATE;
-            options.budget = partial ? 1000 : 0;
+            bool must_give_up = distance == SD_NONE && proves_nothing(options.search);
+            options.budget = must_give_up ? 1000 : 0;
             sd_result result = checked(input, (sd_gen_options){.por = por, .seed = por}, options);
-            if (partial && result.verdict != SD_INVALID) {
+            if (must_give_up) {
                 ck_assert_int_eq(result.verdict, SD_VERDICT_UNKNOWN);
                 continue;
             }
@@ -39,12 +40,18 @@ static void assert_searches_agree(const sd_input *input, sd_check_options option
             if (!result.trace && !por && result.search != SD_SEARCH_ENHANCED_WALK && result.search != SD_SEARCH_UPOR)
                 ck_assert(result.states == lts->state_count && result.transitions == lts->edge_count);
         }
+    return distance != SD_NONE;
 }
 
-TEST_LOOP(every_search_agrees_with_the_lts, 20) {
-    const sd_input *input = input_named("random.dve", random_system(&(sd_random){(uint64_t)_i}));
-    assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
-    assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
+TEST_LOOP(every_search_agrees_with_the_lts, 2) {
+    enum { MODELS = 10 };
+    int deadlocks = 0, goals = 0;
+    for (int model = 0; model < MODELS; model++) {
+        const sd_input *input = input_named("random.dve", random_system(&(sd_random){(uint64_t)(_i * MODELS + model)}));
+        deadlocks += assert_searches_agree(input, (sd_check_options){.deadlock = true}, sd_lts_is_deadlock);
+        goals += assert_searches_agree(input, (sd_check_options){.never = "x == 2 && P0.s3"}, is_goal);
+    }
+    ck_assert(0 < deadlocks && deadlocks < MODELS && 0 < goals && goals < MODELS);
 }
 
 /* These models use most of their languages: channels, committed and atomic steps, spawning, hiding. */
@@ -56,16 +63,24 @@ TEST_LOOP(a_reduction_keeps_verdicts_in_both_languages, 4) {
         {.ltl = "F G \"x == 0\""},
         {.ltl = "G (\"y == 0\" || (\"a[0] == 0\" U \"x == 1\"))", .search = SD_SEARCH_RDFS},
     };
+    int valid = 0, invalid = 0, smaller = 0;
     for (uint64_t seed = (uint64_t)_i; seed < 80; seed += 4) {
         const sd_input *input =
             _i % 2 ? input_named("m.csp", random_csp(seed)) : input_named("m.dve", random_dve(seed));
         for (const sd_check_options *p = properties; p < properties + SD_LENGTH(properties); p++) {
-            sd_verdict verdict = checked(input, (sd_gen_options){0}, *p).verdict;
-            for (sd_por por = SD_POR_LOCAL; por <= SD_POR_STUBBORN; por++)
-                if (checked(input, (sd_gen_options){.por = por}, *p).verdict != verdict)
+            sd_result full = checked(input, (sd_gen_options){0}, *p);
+            valid += full.verdict == SD_VALID;
+            invalid += full.verdict == SD_INVALID;
+            for (sd_por por = SD_POR_LOCAL; por <= SD_POR_STUBBORN; por++) {
+                sd_result reduced = checked(input, (sd_gen_options){.por = por}, *p);
+                if (reduced.verdict != full.verdict)
                     ck_abort_msg("property %td of model %d", p - properties, (int)seed);
+                smaller += reduced.states < full.states;
+            }
         }
     }
+    ck_assert_msg(valid > 10 && invalid > 10 && smaller > 5, "%d valid, %d invalid, %d smaller", valid, invalid,
+                  smaller);
 }
 
 /* Without a proviso the reduction would let Spin go round for ever, and never move Late. */
@@ -135,6 +150,27 @@ TEST(bitstate_search_goes_where_memory_stops_an_exact_one) {
 TEST(a_directed_search_heads_for_the_goal) {
     sd_check_options options = {.reach = "x == 3 && y == 37 && z == 9", .search = SD_SEARCH_DIRECTED};
     ck_assert_uint_eq(checked(cube(), (sd_gen_options){0}, options).states, 50);
+}
+
+TEST(a_structural_search_lets_the_processes_take_turns) {
+    sd_check_options options = {.reach = "x + y + z == 6", .search = SD_SEARCH_STRUCTURAL};
+    ck_assert_str_eq(spelled(checked(cube(), (sd_gen_options){0}, options).trace),
+                     "X.s.s Y.s.s Z.s.s X.s.s Y.s.s Z.s.s");
+}
+
+TEST(an_under_approximation_first_tries_a_single_interleaving) {
+    sd_result result =
+        checked(cube(), (sd_gen_options){0}, (sd_check_options){.deadlock = true, .search = SD_SEARCH_UPOR});
+    ck_assert(result.verdict == SD_INVALID && result.states == 121);
+}
+
+/* Each state can fall back to the start, so a plain walk reaches the end once in 2^40 tries. */
+TEST(an_enhanced_walk_prefers_what_it_has_seen_least) {
+    const sd_input *ladder = input_named("m.csp", "var x; P = up{x++;} -> P [] fall{x = 0;} -> P;");
+    sd_check_options options = {.reach = "x == 40", .search = SD_SEARCH_ENHANCED_WALK, .budget = 10000};
+    ck_assert_uint_eq(checked(ladder, (sd_gen_options){0}, options).states, 41);
+    options.search = SD_SEARCH_WALK;
+    ck_assert_int_eq(checked(ladder, (sd_gen_options){0}, options).verdict, SD_VERDICT_UNKNOWN);
 }
 
 TEST(the_seed_decides_a_random_search) {

@@ -154,7 +154,7 @@ TEST(an_embedding_that_is_neither_found_nor_refuted_is_unknown) {
 }
 
 /* Like processes that walk through three terms, and guard and change a shared variable on the way. */
-static const char *random_crowd(sd_random *random) {
+static const char *random_counted_model(sd_random *random) {
     sd_text text = {.arena = arena};
     sd_text_add(&text, "var x;\n");
     for (uint32_t term = 0; term < 3; term++) {
@@ -176,7 +176,7 @@ TEST(every_concrete_trace_is_an_abstract_one) {
     sd_random random = {0};
     int spurious = 0;
     for (int round = 0; round < 60; round++, sd_arena_free(arena)) {
-        const char *text = random_crowd(&random);
+        const char *text = random_counted_model(&random);
         sd_input model = *input_named("crowd.csp", text);
         sd_compare_options options = {.gen[SD_NEW] = {.cutoff = 1 + (uint64_t)round % 2, .threads = 1}};
         sd_comparison *c;

@@ -25,8 +25,8 @@ TEST_LOOP(equivalences_agree_with_their_definitions, 4) {
     sd_compare_options options = {.equivalence = SD_EQUIV_STRONG + _i};
     int plays = 0, equivalents = 0;
     for (int round = 0; round < 300; round++, sd_arena_free(arena)) {
-        plain a = plain_random(&random, 12, 2 + sd_random_below(&random, 3)), b = plain_relative(&a, &random);
-        a = plain_relative(&a, &random);
+        plain a = plain_random(&random, 12, 2 + sd_random_below(&random, 3)), b = plain_mutant(&a, &random);
+        a = plain_mutant(&a, &random);
         const sd_lts *old_lts = plain_lts(&a, &random), *new_lts = plain_lts(&b, &random);
         sd_comparison *c;
         assert_ok(sd_compare_lts(arena, old_lts, new_lts, &options, &c, err));

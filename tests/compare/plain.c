@@ -24,7 +24,7 @@ plain plain_random(sd_random *random, uint32_t most_states, uint32_t labels) {
     return system;
 }
 
-plain plain_relative(const plain *system, sd_random *random) {
+plain plain_mutant(const plain *system, sd_random *random) {
     enum { COPY, INERT_STEP, SHORT_CUT, EARLY_CHOICE, NEW_STEP, REWRITINGS };
     plain out = *system;
     uint32_t s, label, t, fresh = out.count, rewriting = sd_random_below(random, REWRITINGS);

@@ -19,7 +19,7 @@ typedef struct {
 /* Every state can be reached. */
 plain plain_random(sd_random *random, uint32_t most_states, uint32_t labels);
 /* A rewriting that keeps some equivalences and breaks others. It adds at most one state. */
-plain plain_relative(const plain *system, sd_random *random);
+plain plain_mutant(const plain *system, sd_random *random);
 /* Its states are renumbered at random, unless `random` is NULL. */
 sd_lts *plain_lts(const plain *system, sd_random *random);
 const sd_automaton *plain_automaton(const plain *system);

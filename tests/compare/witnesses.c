@@ -39,10 +39,11 @@ static uint32_t assert_witness(const sd_comparison *c, const plain systems[SD_SI
 
 TEST_LOOP(witnesses_are_shortest_and_there_is_one_for_each_ending, 4) {
     sd_random random = {(uint64_t)_i};
+    size_t kinds = 0;
     for (int round = 0; round < 100; round++, sd_arena_free(arena)) {
         plain systems[SD_SIDES] = {plain_random(&random, 20, PLAIN_LABELS)};
-        systems[SD_NEW] = plain_relative(&systems[SD_OLD], &random);
-        systems[SD_OLD] = plain_relative(&systems[SD_OLD], &random);
+        systems[SD_NEW] = plain_mutant(&systems[SD_OLD], &random);
+        systems[SD_OLD] = plain_mutant(&systems[SD_OLD], &random);
         const sd_lts *old_lts = plain_lts(&systems[SD_OLD], &random), *new_lts = plain_lts(&systems[SD_NEW], &random);
         const sd_comparison *c = compare(old_lts, new_lts, (sd_compare_options){.witnesses = 10});
         size_t endings = 0;
@@ -55,6 +56,7 @@ TEST_LOOP(witnesses_are_shortest_and_there_is_one_for_each_ending, 4) {
         }
         ck_assert(c->all_kinds);
         ck_assert_uint_eq(c->kinds.count, endings);
+        kinds += endings;
         for (size_t i = 0; i < c->kinds.count; i++) {
             const sd_witness *kind = &c->kinds.at[i];
             uint32_t last = plain_label(kind->path[kind->side].steps[kind->path[kind->side].count - 1].label);
@@ -62,6 +64,7 @@ TEST_LOOP(witnesses_are_shortest_and_there_is_one_for_each_ending, 4) {
                               plain_shortest_own(&systems[kind->side], &systems[!kind->side], last));
         }
     }
+    ck_assert_uint_gt(kinds, 20);
 }
 
 TEST(a_witness_has_the_fewest_visible_steps_and_then_the_fewest_taus) {
@@ -151,7 +154,7 @@ static const sd_lts *guesser(uint32_t depth, const char *last) {
     return lts_of(text.at);
 }
 
-TEST(antichains_tame_an_exponential_subset_construction) {
+TEST(antichains_avoid_an_exponential_subset_construction) {
     const sd_comparison *c = compare(guesser(40, "end"), guesser(41, "end"), (sd_compare_options){0});
     ck_assert_uint_eq(c->only[SD_OLD].witness->path[SD_OLD].count, 41);
     ck_assert_uint_eq(c->only[SD_NEW].witness->path[SD_NEW].count, 42);

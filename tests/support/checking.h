@@ -11,6 +11,11 @@
 const sd_input *input_named(const char *name, const char *text);
 const sd_lts *explored(const sd_input *input);
 
+/* Whether a search can only find a violation, and never show that there is none. */
+static inline bool proves_nothing(sd_search_kind kind) {
+    return kind == SD_SEARCH_WALK || kind == SD_SEARCH_BITSTATE;
+}
+
 /* The first result. */
 sd_result checked(const sd_input *input, sd_gen_options gen, sd_check_options options);
 /* All its notes, a line each. */

@@ -220,7 +220,7 @@ TEST_LOOP(the_first_failure_is_reported_with_a_shortest_trace, 6) {
 }
 
 TEST(a_failure_is_an_error_only_if_a_path_without_omega_leads_to_one) {
-    int errors = 0, doubts = 0;
+    int errors = 0, warnings = 0;
     for (int seed = 0; seed < 60; seed++) {
         toy t = new_toy(seed, 3, 50, true);
         warning_log *log = new_warning_log();
@@ -238,9 +238,9 @@ TEST(a_failure_is_an_error_only_if_a_path_without_omega_leads_to_one) {
         ck_assert_uint_eq(plain_search(&t, &options, true).failed, SD_NONE);
         ck_assert_int_eq(lts->complete, !fails);
         ck_assert_int_eq(strstr(warnings_in(log), "ω") != NULL, fails);
-        doubts += fails;
+        warnings += fails;
     }
-    ck_assert(errors > 3 && doubts > 3);
+    ck_assert(errors > 3 && warnings > 3);
 }
 
 TEST(a_replay_shows_each_step_with_what_it_changed) {
