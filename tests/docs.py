@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Runs the ```console blocks of the manual: `$ ` starts a command, the rest is its output, and `...` is any lines.
+Also checks that each link names a file that exists, and that its #fragment names a heading there.
 
 usage: docs.py PROGRAM [PAGE]...      The commands of one page share a folder, which has examples/ in it.
 """
@@ -26,9 +27,25 @@ def matches(shown, printed):
     return re.fullmatch(pattern, ''.join(line.rstrip() + '\n' for line in printed.rstrip('\n').splitlines()))
 
 
+def unfenced(page):
+    return re.sub(r'^```.*?^```', '', page.read_text(encoding='utf-8'), flags=re.M | re.S)
+
+
+def fragments(page):
+    """The names that GitHub gives the page's headings. A repeated one gets -1, -2 and so on."""
+    headings = re.findall(r'^#+ +(.*?) *$', unfenced(page), re.M)
+    names = [re.sub(r'[^\w -]', '', heading.lower()).replace(' ', '-') for heading in headings]
+    return {f'{name}-{names[:i].count(name)}' if name in names[:i] else name for i, name in enumerate(names)}
+
+
 def broken_links(page):
-    targets = re.findall(r'\]\(([^)#:]+)[)#]', re.sub(r'```.*?```|`[^`\n]*`', '', page.read_text('utf-8'), flags=re.S))
-    return [target for target in targets if not (page.parent / target).exists()]
+    """Yields what is wrong with each link to a missing file or heading. A link with a colon is a URL."""
+    for path, fragment in re.findall(r'\]\(([^)#:]*)(?:#([^)]*))?\)', re.sub(r'`[^`\n]*`', '', unfenced(page))):
+        target = page.parent / path if path else page
+        if not target.exists():
+            yield f'there is no {path}'
+        elif fragment and (target.suffix != '.md' or fragment not in fragments(target)):
+            yield f'there is no heading #{fragment} in {target.name}'
 
 
 def check(page, program):
@@ -43,7 +60,7 @@ def check(page, program):
             status = run.returncode
             good = matches(shown, run.stdout) and (0 <= status < 4 and status != 2 or 'error' in shown)
             yield None if good else f'$ {command}\nexited {status}; the page shows\n{shown}but it printed\n{run.stdout}'
-    yield from (f'there is no {target}' for target in broken_links(page))
+    yield from broken_links(page)
 
 
 def main():
