@@ -4,6 +4,8 @@
 
 #include "model/groups.h"
 
+#include <stdlib.h>
+
 typedef SD_VEC(sd_list) lists;
 
 /* An input or an output on a synchronous channel. */
@@ -14,9 +16,9 @@ typedef struct {
 
 typedef SD_VEC(endpoint) endpoints;
 
-/* A component's plain event, by its label if its fields are constants and else by its name. */
+/* A plain event, by its label if its fields are constants and else by its name. The other is SD_NONE. */
 typedef struct {
-    uint32_t component, label, name;
+    uint32_t label, name;
 } event_key;
 
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
     csp_syncs *out;
     sd_arena *scratch;
     sd_interner events;          /* of event_key */
+    SD_VEC(sd_ids) offering;     /* by event: the components that have it */
     endpoints *outputs, *inputs; /* by channel */
 } finder;
 
@@ -43,12 +46,15 @@ static sd_status add_set(finder *f, sd_list components, bool runs_programs) {
 /* ---- What each component offers ---- */
 
 static sd_status note_event(finder *f, uint32_t component, const csp_term *event) {
-    event_key key = {component, .name = SD_NONE};
+    event_key key = {.name = SD_NONE};
     uint32_t id;
     SD_TRY(sd_csp_event_label(&f->model->terms, event, &key.label));
     if (key.label == SD_NONE)
         key.name = event->is.name;
-    return sd_intern(&f->events, &key, sizeof key, &id);
+    SD_TRY(sd_intern(&f->events, &key, sizeof key, &id));
+    if (id == f->offering.count)
+        SD_TRY(SD_PUSH(f->scratch, f->offering, (sd_ids){0}));
+    return SD_PUSH(f->scratch, f->offering.at[id], component);
 }
 
 static sd_status note_offers(finder *f, uint32_t component) {
@@ -88,15 +94,9 @@ static sd_status add_rendezvous(finder *f, const endpoints *outputs, const endpo
 /* One event, as it is followed through the frame. */
 typedef struct {
     finder *finder;
-    uint32_t label, name;
+    uint32_t label;
     sd_slab slab;
 } event;
-
-static bool may_offer(const event *e, uint32_t component) {
-    event_key keys[] = {{component, e->label, SD_NONE}, {component, SD_NONE, e->name}};
-    return sd_interner_find(&e->finder->events, &keys[0], sizeof *keys) != SD_NONE ||
-           sd_interner_find(&e->finder->events, &keys[1], sizeof *keys) != SD_NONE;
-}
 
 static sd_status add_sets(finder *f, const lists *sets) {
     for (size_t i = 0; i < sets->count; i++)
@@ -120,28 +120,40 @@ static sd_status join(event *e, const lists *left, const lists *right, lists *ou
     return SD_OK;
 }
 
-/* Appends the sets that may offer the event to what is outside the frame. Those that it hides are complete. */
-static sd_status follow(event *e, const csp_frame *frame, lists *out) {
-    SD_TRY(csp_spend(&e->finder->out->effort, 1));
+static int by_leaves(const void *component, const void *frame) {
+    uint32_t c = *(const uint32_t *)component;
+    const csp_frame *f = frame;
+    return (c >= f->leaf_end) - (c < f->leaf);
+}
+
+/* Appends the sets that may offer the event to what is outside the frame. Those that the frame hides are complete.
+ * `offering` is the frame's components that have the event, ascending; there is at least one. */
+static sd_status follow(event *e, const csp_frame *frame, sd_list offering, lists *out) {
     if (!frame->operands)
-        return may_offer(e, frame->leaf) ? SD_PUSH(e->slab.arena, *out, (sd_list){&frame->leaf, 1}) : SD_OK;
+        return SD_PUSH(e->slab.arena, *out, (sd_list){&frame->leaf, 1});
     if (frame->hidden && sd_csp_contains(frame->hidden, e->label)) {
         lists hidden = {0};
-        SD_TRY(follow(e, frame->operands, &hidden));
+        SD_TRY(follow(e, frame->operands, offering, &hidden));
         return add_sets(e->finder, &hidden);
     }
     const csp_party *party = frame->sync ? csp_party_of(frame->sync, e->label) : NULL;
     lists joined = {0};
-    for (uint32_t i = 0; i < frame->count; i++) {
-        if (!party || party->count < 2 || !csp_takes_part(party, i)) {
-            SD_TRY(follow(e, &frame->operands[i], out));
-        } else if (i == party->operands[0]) {
-            SD_TRY(follow(e, &frame->operands[i], &joined));
+    uint32_t joined_count = 0;
+    for (const uint32_t *next = offering.at, *end = next + offering.count; next < end;) {
+        const csp_frame *operand = bsearch(next, frame->operands, frame->count, sizeof *operand, by_leaves);
+        sd_list inside = {next, 0};
+        for (; next < end && *next < operand->leaf_end; next++)
+            inside.count++;
+        SD_TRY(csp_spend(&e->finder->out->effort, inside.count));
+        if (!party || party->count < 2 || !csp_takes_part(party, (uint32_t)(operand - frame->operands))) {
+            SD_TRY(follow(e, operand, inside, out));
+        } else if (!joined_count++) {
+            SD_TRY(follow(e, operand, inside, &joined));
         } else {
             lists before = joined, own = {0};
             joined = (lists){0};
-            SD_TRY(follow(e, &frame->operands[i], &own));
-            SD_TRY(join(e, &before, &own, i == party->operands[party->count - 1] ? out : &joined));
+            SD_TRY(follow(e, operand, inside, &own));
+            SD_TRY(join(e, &before, &own, joined_count == party->count ? out : &joined));
         }
     }
     return SD_OK;
@@ -150,9 +162,19 @@ static sd_status follow(event *e, const csp_frame *frame, lists *out) {
 static sd_status add_shared_event(finder *f, uint32_t label) {
     SD_SCRATCH(scratch);
     const char *text = sd_csp_label_text(&f->model->terms, label);
-    event e = {f, label, sd_interner_find(&f->model->spec->event_names, text, strcspn(text, ".")), {.arena = &scratch}};
+    event_key keys[] = {{label, SD_NONE},
+                        {SD_NONE, sd_interner_find(&f->model->spec->event_names, text, strcspn(text, "."))}};
+    sd_ids offering = {0};
+    for (size_t k = 0; k < SD_LENGTH(keys); k++) {
+        uint32_t id = sd_interner_find(&f->events, &keys[k], sizeof *keys);
+        if (id != SD_NONE)
+            SD_TRY(sd_ids_append(&scratch, &offering, sd_list_of(&f->offering.at[id])));
+    }
+    if (!offering.count)
+        return SD_OK;
+    sd_ids_sort_distinct(&offering);
     lists visible = {0};
-    SD_TRY(follow(&e, &f->model->frame, &visible));
+    SD_TRY(follow(&(event){f, label, {.arena = &scratch}}, &f->model->frame, sd_list_of(&offering), &visible));
     return add_sets(f, &visible);
 }
 

@@ -119,7 +119,22 @@ static inline sd_status add_move(csp_stepper *stepper, const csp_step *step, sd_
                              .terminates = step->kind == CSP_ENDS});
 }
 
-/* A send that nobody has answered is no step. While any step is atomic, the others are dropped. */
+/* Keeps the selected steps. Without a selection, keeps the atomic ones if there are any. */
+static void filter_steps(csp_composer *composer, const csp_selection *selection) {
+    csp_step *steps = composer->steps.at;
+    size_t count = composer->steps.count, kept = 0;
+    bool atomic = selection && selection->atomic;
+    for (size_t i = 0; !selection && i < count; i++)
+        atomic |= steps[i].atomic && steps[i].kind != CSP_SENDS;
+    if (!selection && !atomic)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (steps[i].atomic == atomic && (!selection || steps[i].other_count + 1 == selection->components.count))
+            steps[kept++] = steps[i];
+    composer->steps.count = kept;
+}
+
+/* A send that nobody has answered is no step. */
 static sd_status generate(csp_stepper *stepper, sd_moves *out) {
     const csp_model *model = stepper->model;
     const csp_frame *frame = csp_in_prelude(model, stepper->state) ? &model->prelude : &model->frame;
@@ -131,15 +146,11 @@ static sd_status generate(csp_stepper *stepper, sd_moves *out) {
     sd_machine_enter(&stepper->machine, stepper->state, out);
     SD_TRY(selection ? sd_csp_gather_selected_offers(stepper, frame) : sd_csp_gather_offers(stepper, frame));
     SD_TRY(sd_csp_compose(&(csp_composition){composer, stepper->leaves, sd_csp_answer_send, stepper}, frame));
-    const csp_step *steps = composer->steps.at;
-    size_t count = composer->steps.count;
-    bool atomic = selection && selection->atomic;
-    for (size_t i = 0; !selection && csp_uses(model->spec, CSP_ATOMIC) && i < count; i++)
-        atomic |= steps[i].atomic && steps[i].kind != CSP_SENDS;
-    for (size_t i = 0; i < count; i++)
-        if (steps[i].kind != CSP_SENDS && steps[i].atomic == atomic &&
-            (!selection || steps[i].other_count + 1 == selection->components.count))
-            SD_TRY(add_move(stepper, &steps[i], out));
+    if (selection || csp_uses(model->spec, CSP_ATOMIC))
+        filter_steps(composer, selection);
+    for (size_t i = 0, count = composer->steps.count; i < count; i++)
+        if (composer->steps.at[i].kind != CSP_SENDS)
+            SD_TRY(add_move(stepper, &composer->steps.at[i], out));
     return SD_OK;
 }
 
