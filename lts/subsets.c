@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { MEMBER_BYTES = 8 }; /* what a budget is charged for a state of a stored set: twice its size */
+enum {
+    MEMBER_BYTES = 8,    /* what a budget is charged for a state of a stored set: twice its size */
+    INTERNER_BYTES = 40, /* what a key takes beside its own bytes */
+};
 
 /* Makes room in the tables by state. Fresh blocks are zeroed, and cost nothing until they are touched. */
 static sd_status grow_tables(sd_subsets *subsets, size_t capacity) {
@@ -36,7 +39,7 @@ sd_status sd_subsets_start(sd_arena *arena, void *graph, sd_row_source *row, uin
 
 uint64_t sd_subsets_bytes(const sd_subsets *subsets) {
     uint64_t keys = (uint64_t)sd_interner_count(&subsets->sets) + sd_interner_count(&subsets->transitions);
-    return keys * SD_KEY_BYTES + subsets->sets.copies.total + subsets->transitions.copies.total +
+    return keys * INTERNER_BYTES + (subsets->member_count + 2 * subsets->targets.count) * sizeof(uint32_t) +
            subsets->state_capacity * (sizeof *subsets->closure + sizeof *subsets->is_pending) +
            (subsets->targets.capacity + subsets->pending.capacity) * sizeof(uint32_t);
 }
@@ -113,7 +116,10 @@ static sd_status close_pending(sd_subsets *subsets, uint32_t *out) {
     sd_ids_sort_distinct(&subsets->pending);
     SD_TRY(sd_intern(&subsets->sets, subsets->pending.at, count * sizeof(uint32_t), &id));
     subsets->cost.steps += SD_KEY_STEPS + 2 * count;
-    subsets->cost.bytes += id == known ? SD_KEY_BYTES + count * MEMBER_BYTES : 0;
+    if (id == known) {
+        subsets->cost.bytes += SD_KEY_BYTES + count * MEMBER_BYTES;
+        subsets->member_count += count;
+    }
     *out = 2 * id + 1;
     return SD_OK;
 }

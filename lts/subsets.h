@@ -34,6 +34,7 @@ typedef struct {
     sd_cost cost; /* so far; the user may add its own */
 
     sd_interner sets;        /* of two or more states, sorted */
+    uint64_t member_count;   /* of all those sets */
     sd_interner transitions; /* the pairs of a set and an action that were asked about */
     sd_ids targets;          /* by transition */
 
