@@ -241,10 +241,24 @@ static const char *const special_cases[][2] = {
                       "S() = ((P(0) ||| P(1)) || (P(2) ||| P(3)) || P(4)) \\ {e.0};"},
     {"counted.csp", "var n = 0; channel c[2] 0; P() = c[n]!1 -> P(); Q(i) = c[i]?v{n = 1 - n;} -> Q(i);"
                     "S() = (|||{3} @ P()) ||| Q(0) ||| Q(1);"},
+    {"storage.csp", "hvar h; var a[2]; var b[2]; var w[2]; var<Queue> q; channel c[2] 1; #define put(p) {p = [1, 0];};"
+                    "A() = share{w = b; w[0] = h;} -> A() [] local{var t = a; t[1] = 1 - t[1];} -> A();"
+                    "B() = [q.Count() < 2] add{q.Enqueue(a[1]); h = 1 - h;} -> B() [] whole{call(put, a);} -> B();"
+                    "C() = [q.Count() > 0] c[h]!b[0]{q.Dequeue();} -> C(); D() = [call(cfull, c[0])] c[1]?v -> D();"
+                    "S() = A() ||| B() ||| C() ||| D();"},
+    {"spawn.csp", "var n; channel c 0; W() = c!n -> Skip; P() = spawn{n = 1 - n;} -> (P() ||| W());"
+                  "Q() = (c?v -> e -> Stop) interrupt (f -> Q()); S() = P() || Q() || (|||{..} @ e -> Stop);"},
+    /* In these two, B's term fits an open site of A and takes A's slot, though A never reads x or offers e. */
+    {"fits-a-value.csp", "var x; var y; channel c 0; A() = c?v -> set{y = v;} -> Stop [] quit -> Stop;"
+                         "B() = go -> set{y = x;} -> Stop; T() = flip{x = 1 - x;} -> T(); S() = A() ||| B() ||| T();"},
+    {"fits-a-deferred-node.csp", "channel c 0; A() = c?n -> fork -> (|||{n} @ Stop) [] quit -> Stop;"
+                                 "B() = go -> fork -> (e -> Stop ||| c!1 -> Stop);"
+                                 "S() = (A() ||| B()) || (e -> Stop [] c?v -> Stop);"},
 };
 
 TEST_LOOP(the_special_cases_keep_the_laws, SD_LENGTH(special_cases)) {
-    check_text(special_cases[_i][0], special_cases[_i][1], &(sd_gen_options){0}, 1000);
+    for (uint64_t cutoff = 0; cutoff < 2; cutoff++)
+        check_text(special_cases[_i][0], special_cases[_i][1], &(sd_gen_options){.cutoff = cutoff}, 1000);
 }
 
 /* The laws alone would allow one group that reads everything. */

@@ -38,24 +38,31 @@ static bool heads_may_be_equal(const csp_spec *spec, const csp_term *a, const cs
     return true;
 }
 
-static bool surveys_may_share(const csp_spec *spec, const csp_survey *one, const csp_survey *other) {
-    for (size_t i = 0; i < one->sites.count; i++)
-        for (size_t j = 0; j < other->sites.count && !csp_is_finished(one->sites.at[i].term); j++)
-            if (heads_may_be_equal(spec, one->sites.at[i].term, other->sites.at[j].term))
-                return true;
-    return false;
+/* Whether a head of `other` may equal an unfinished head of `one`; if `open_only`, one that has unknown values. */
+static sd_status may_share_head(const csp_model *model, uint32_t one, uint32_t other, bool open_only, size_t *spent,
+                                bool *out) {
+    const csp_survey *a = model->components.at[one].survey, *b = model->components.at[other].survey;
+    assert(a && b);
+    SD_TRY(csp_spend(spent, a->sites.count * b->sites.count / 16));
+    *out = false;
+    for (size_t i = 0; !*out && i < a->sites.count; i++) {
+        const csp_term *head = a->sites.at[i].term;
+        if (csp_is_finished(head) || (open_only && !head->is_open))
+            continue;
+        for (size_t j = 0; !*out && j < b->sites.count; j++)
+            *out = heads_may_be_equal(model->spec, head, b->sites.at[j].term);
+    }
+    return SD_OK;
 }
 
 sd_status sd_csp_may_share_terms(const csp_model *model, const sd_ids *operands, size_t *spent, bool *out) {
     *out = false;
-    for (size_t i = 0; i < operands->count; i++) {
-        for (size_t j = 0; !*out && j < i; j++) {
-            const csp_survey *one = model->components.at[operands->at[i]].survey;
-            const csp_survey *other = model->components.at[operands->at[j]].survey;
-            assert(one && other);
-            SD_TRY(csp_spend(spent, one->sites.count * other->sites.count / 16));
-            *out = surveys_may_share(model->spec, one, other);
-        }
-    }
+    for (size_t i = 0; i < operands->count; i++)
+        for (size_t j = 0; !*out && j < i; j++)
+            SD_TRY(may_share_head(model, operands->at[i], operands->at[j], false, spent, out));
     return SD_OK;
+}
+
+sd_status sd_csp_may_fit_open_site(const csp_model *model, uint32_t holder, uint32_t other, size_t *spent, bool *out) {
+    return may_share_head(model, holder, other, true, spent, out);
 }

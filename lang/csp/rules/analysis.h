@@ -32,4 +32,7 @@ csp_slots sd_csp_buffer_slots(const csp_terms *terms, const csp_term *prefix);
 /* Whether two operands of an interleaving may become equal terms. Their surveys must have been made. */
 sd_status sd_csp_may_share_terms(const csp_model *model, const sd_ids *operands, size_t *spent, bool *out);
 
+/* Whether a head of the component `other` may fit an open site of `holder`. Their surveys must have been made. */
+sd_status sd_csp_may_fit_open_site(const csp_model *model, uint32_t holder, uint32_t other, size_t *spent, bool *out);
+
 #endif

@@ -64,12 +64,14 @@ static sd_status add_control(sd_arena *arena, const csp_model *model, uint32_t c
     return SD_OK;
 }
 
-static sd_status find_usage(sd_arena *arena, csp_model *model, uint32_t c, const bool *reorders, usage *out) {
-    const csp_survey *survey = model->components.at[c].survey;
-    for (size_t s = 0; s < survey->sites.count; s++)
-        SD_TRY(add_head(arena, &model->terms, survey->sites.at[s].term, out));
+static sd_status find_usage(sd_arena *arena, csp_model *model, uint32_t c, const csp_term_list *heads,
+                            const bool *reorders, usage *out) {
+    for (size_t h = 0; h < heads->count; h++)
+        SD_TRY(add_head(arena, &model->terms, heads->at[h], out));
     return add_control(arena, model, c, reorders, &out->offers);
 }
+
+/* ---- Operands that change slots ---- */
 
 /* Operands change slots only to put Stop before Skip, or when one takes the slot of a finished one that can hold its
  * term (run/normalise.c). Any that can finish can hold a term whose heads have all finished. */
@@ -83,6 +85,38 @@ static sd_status may_reorder(const csp_model *model, const sd_ids *operands, siz
     }
     *out = skips + stops + wraps > 1;
     return !*out && (skips || stops) ? sd_csp_may_share_terms(model, operands, spent, out) : SD_OK;
+}
+
+static sd_status add_new_heads(sd_arena *arena, const csp_survey *survey, sd_interner *seen, csp_term_list *out) {
+    for (size_t s = 0; s < survey->sites.count; s++) {
+        csp_term *head = survey->sites.at[s].term;
+        uint32_t id;
+        SD_TRY(sd_intern(seen, &head->id, sizeof head->id, &id));
+        if (id == out->count)
+            SD_TRY(SD_PUSH(arena, *out, head));
+    }
+    return SD_OK;
+}
+
+/* The heads that may run in a component's slot. A later operand may take the slot if its term fits the survey there.
+ * A term that fits an open site may do more than that site does, as `e.x` with a variable fits `e.v` with an unknown
+ * value. So the slot may then have any of that operand's heads. */
+static sd_status find_heads(sd_arena *arena, const csp_model *model, uint32_t c, const bool *reorders, size_t *spent,
+                            csp_term_list *out) {
+    SD_SCRATCH(scratch);
+    const csp_component *component = &model->components.at[c];
+    sd_interner seen = {.arena = &scratch};
+    SD_TRY(add_new_heads(arena, component->survey, &seen, out));
+    if (component->interleaving == SD_NONE || !reorders[component->interleaving])
+        return SD_OK;
+    const sd_ids *operands = &model->interleavings.at[component->interleaving];
+    for (size_t i = component->rank + 1; i < operands->count; i++) {
+        bool fits;
+        SD_TRY(sd_csp_may_fit_open_site(model, c, operands->at[i], spent, &fits));
+        if (fits)
+            SD_TRY(add_new_heads(arena, model->components.at[operands->at[i]].survey, &seen, out));
+    }
+    return csp_spend(spent, out->count);
 }
 
 /* ---- Groups ---- */
@@ -108,18 +142,21 @@ static sd_status make_groups(sd_arena *arena, csp_model *model, csp_groups *out)
     csp_syncs syncs = {.sets = {.arena = arena}};
     const csp_survey *survey;
     bool *reorders;
+    csp_term_list *heads;
     usage *usages;
     SD_TRY(SD_NEW(arena, reorders, model->interleavings.count));
+    SD_TRY(SD_NEW(&scratch, heads, model->components.count));
     SD_TRY(SD_NEW(&scratch, usages, model->components.count));
     for (uint32_t c = 0; c < model->components.count; c++)
         SD_TRY(sd_csp_survey(model, c, &survey));
     for (size_t i = 0; i < model->interleavings.count; i++)
         SD_TRY(may_reorder(model, &model->interleavings.at[i], &syncs.effort, &reorders[i]));
     for (uint32_t c = 0; c < model->components.count; c++) {
-        SD_TRY(find_usage(&scratch, model, c, reorders, &usages[c]));
+        SD_TRY(find_heads(&scratch, model, c, reorders, &syncs.effort, &heads[c]));
+        SD_TRY(find_usage(&scratch, model, c, &heads[c], reorders, &usages[c]));
         SD_TRY(csp_spend(&syncs.effort, usages[c].offers.reads.count));
     }
-    SD_TRY(sd_csp_find_syncs(model, &syncs));
+    SD_TRY(sd_csp_find_syncs(model, heads, &syncs));
 
     uint32_t priorities = csp_uses(model->spec, CSP_ATOMIC) ? 2 : 1,
              count = priorities * sd_interner_count(&syncs.sets);

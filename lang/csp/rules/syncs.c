@@ -1,5 +1,5 @@
-/* Components step alone, in a rendezvous of two, in an event that their alphabets share, or all at once to terminate.
- */
+/* A step is taken by one component, by two in a rendezvous, by those whose alphabets share an event, or by all when
+ * they terminate. */
 #include "lang/csp/rules/syncs.h"
 
 #include "model/groups.h"
@@ -57,10 +57,9 @@ static sd_status note_event(finder *f, uint32_t component, const csp_term *event
     return SD_PUSH(f->scratch, f->offering.at[id], component);
 }
 
-static sd_status note_offers(finder *f, uint32_t component) {
-    const csp_survey *survey = f->model->components.at[component].survey;
-    for (size_t s = 0; s < survey->sites.count; s++) {
-        const csp_term *term = survey->sites.at[s].term;
+static sd_status note_offers(finder *f, uint32_t component, const csp_term_list *heads) {
+    for (size_t h = 0; h < heads->count; h++) {
+        const csp_term *term = heads->at[h];
         const csp_shape *is = &term->is;
         if (csp_is_plain_event(is))
             SD_TRY(note_event(f, component, term));
@@ -207,7 +206,7 @@ static sd_status add_termination(finder *f) {
     return add_set(f, sd_list_of(&all), false);
 }
 
-sd_status sd_csp_find_syncs(csp_model *model, csp_syncs *out) {
+sd_status sd_csp_find_syncs(csp_model *model, const csp_term_list *heads, csp_syncs *out) {
     SD_SCRATCH(scratch);
     size_t channels = model->spec->declarations.count;
     finder f = {model, out, &scratch, .events = {.arena = &scratch}};
@@ -216,7 +215,7 @@ sd_status sd_csp_find_syncs(csp_model *model, csp_syncs *out) {
     for (uint32_t c = 0; c < model->components.count; c++)
         SD_TRY(add_set(&f, (sd_list){&c, 1}, true));
     for (uint32_t c = 0; c < model->frame.leaf_end; c++)
-        SD_TRY(note_offers(&f, c));
+        SD_TRY(note_offers(&f, c, &heads[c]));
     for (size_t channel = 0; channel < channels; channel++)
         SD_TRY(add_rendezvous(&f, &f.outputs[channel], &f.inputs[channel]));
     sd_ids labels = {0};
