@@ -209,7 +209,7 @@ static void print_at(sd_terminal *out, size_t column, sd_style style, size_t end
     sd_print_cut(out, style, SD_MAX(end, out->column + 16), text);
 }
 
-/* The steps that matter most are never cut short, and neither are values that stand in for a label. */
+/* The marked step and the last one are never cut short, and neither are values that stand in for a label. */
 static void print_row(const layout *l, const row *r, sd_style style) {
     sd_terminal *out = l->out;
     size_t width = SD_MAX(out->width, NARROWEST);
@@ -235,7 +235,7 @@ static bool is_edited(const layout *l, sd_span place) {
     return false;
 }
 
-/* Ends a row. A step says its line if that was edited, or if it is the marked one. */
+/* Ends a row. The line number of a step is shown if that line was edited, or if the step is the marked one. */
 static void print_note(const layout *l, const row *r, const sd_step *steps, const char *remark) {
     sd_text note = {.arena = l->arena};
     for (uint32_t i = 0; i < r->end - r->first && !note.length; i++)

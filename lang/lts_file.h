@@ -1,4 +1,4 @@
-/* An LTS file as a model that properties can speak of. */
+/* An LTS file as a model whose attributes can be used in properties. */
 #ifndef SD_LANG_LTS_FILE_H
 #define SD_LANG_LTS_FILE_H
 

@@ -51,7 +51,7 @@ static sd_status find_kind(const sd_source *source, kind *out, sd_error *err) {
 }
 
 sd_input sd_input_of_lts(const sd_lts *lts) {
-    return (sd_input){.name = lts->name, .lts = lts, .pose = sd_lts_file_model};
+    return (sd_input){.name = lts->name, .lts = lts, .to_model = sd_lts_file_model};
 }
 
 sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_input *out,

@@ -6,7 +6,6 @@
 #include "model/rules.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 typedef enum { DROP, HIDE, VISIBLE } glob_kind;
 typedef enum { UNDECIDED, KEPT, HIDDEN, DROPPED } treatment;
@@ -220,7 +219,7 @@ static sd_status groups(const sd_model *model, sd_arena *arena, const sd_groups 
     return SD_OK;
 }
 
-/* The inner model's rules say too much of a model that has lost moves, and that is sound. */
+/* The inner model's rules also cover the moves that were dropped. Listing too much is sound. */
 typedef struct {
     sd_rules base;
     const sd_rules *inner;

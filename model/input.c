@@ -2,6 +2,7 @@
 
 #include "model/filter.h"
 
+#include <assert.h>
 #include <string.h>
 
 static sd_status refuse_model_options(const sd_input *input, const sd_gen_options *options, sd_error *err) {
@@ -29,6 +30,7 @@ static void suggest_hiding_i(const sd_lts *lts, const sd_observer *observer) {
 
 sd_status sd_input_file(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_lts **out,
                         sd_error *err) {
+    assert(input->lts && !input->language);
     SD_TRY(refuse_model_options(input, options, err));
     SD_TRY(sd_filter_lts(arena, input->lts, options, out));
     suggest_hiding_i(*out, options->observer);
@@ -40,7 +42,7 @@ sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_op
     if (input->lts) {
         const sd_lts *lts;
         SD_TRY(sd_input_file(arena, input, options, &lts, err));
-        return input->pose(arena, lts, options->observer, out);
+        return input->to_model(arena, lts, options->observer, out);
     }
     const sd_model *model;
     SD_TRY(input->language->load(arena, input->source, options, &model, err));

@@ -11,10 +11,10 @@ typedef struct {
     const sd_source *source; /* of a model */
     const sd_lts *lts;       /* of an LTS file, as it is written */
     /* Makes a model of that LTS, or of a filtered copy. */
-    sd_status (*pose)(sd_arena *arena, const sd_lts *lts, const sd_observer *observer, const sd_model **out);
+    sd_status (*to_model)(sd_arena *arena, const sd_lts *lts, const sd_observer *observer, const sd_model **out);
 } sd_input;
 
-/* The model, with labels hidden and dropped as the options say. An LTS file poses as one. */
+/* The model, with labels hidden and dropped as the options say. An LTS file is wrapped as a model. */
 sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_model **out,
                          sd_error *err);
 /* An LTS file, with labels hidden and dropped likewise. */

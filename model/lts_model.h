@@ -1,4 +1,4 @@
-/* An LTS that poses as a model, so that the searches need to know only one of the two. */
+/* An LTS behind the model interface, so that a search need not treat LTSs and models differently. */
 #ifndef SD_MODEL_LTS_MODEL_H
 #define SD_MODEL_LTS_MODEL_H
 

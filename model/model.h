@@ -47,7 +47,7 @@ static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int
 typedef struct {
     sd_arena *arena;
     sd_ids components;
-    size_t owed_count; /* the first so many are owed the move: under fairness it counts as their turn */
+    size_t owed_count; /* under fairness, the move counts as a turn of the first so many */
 } sd_participants;
 
 /* ---- Properties ---- */

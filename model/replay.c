@@ -119,7 +119,7 @@ sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t
 
 enum { LONGEST_PART = 40, LONGEST_CHANGES = 80 };
 
-/* The data that a step changed; where the processes went is plain from the labels. */
+/* Notes a step and the data that it changed. Control locations are left out, since the labels show them. */
 static void note_step(sd_error *err, const sd_step *step, uint32_t number, int label_width) {
     char line[24] = "", changes[LONGEST_CHANGES + 3 * sizeof(sd_clipping)] = "";
     if (step->span.source)

@@ -27,7 +27,8 @@ typedef enum {
 typedef struct {
     uint32_t from;
     sd_list to;
-    /* Guards that must all hold for it to move. Listing one is optional, and lets a false one keep a component out. */
+    /* Guards that must all hold for it to move. They are optional: one that is false tells a reduction that the rule is
+     * disabled, and what could enable it. */
     sd_list guards;
     /* Slots. `reads` are all else that decides whether it moves and what the move does. Its component's own slot
      * need be in `writes` only if another's rule or a property can read that. */

@@ -1,10 +1,10 @@
 #include "model/warnings.h"
 
 #include "base/hash.h"
-#include "base/text.h"
 
 #include <assert.h>
 #include <pthread.h>
+#include <string.h>
 
 enum { MOST_REMEMBERED = 64 };
 
@@ -15,7 +15,7 @@ typedef struct {
     pthread_mutex_t lock;
     struct {
         uint64_t hash;
-        uint32_t inputs; /* that have said it */
+        uint32_t inputs; /* that have given it */
     } seen[MOST_REMEMBERED];
     size_t seen_count;
 } merger;
@@ -41,7 +41,8 @@ static uint32_t inputs_given(const merger *m, const char *glob) {
     return inputs;
 }
 
-/* Notes that some inputs have said a warning, and tells whether they were the last of those `awaited`. */
+/* Records that `inputs` have given a warning. Returns whether they were the last of the `awaited` ones to give it, or
+ * whether there is no room to record it. */
 static bool completes(merger *m, uint64_t hash, uint32_t inputs, uint32_t awaited) {
     bool is_complete = true;
     size_t i = 0;
@@ -65,7 +66,8 @@ static void warn(void *context, const sd_warning *warning) {
     uint32_t own = 1U << self->input;
     uint32_t awaited = own | (warning->code == SD_WARN_UNUSED_GLOB ? inputs_given(m, warning->subject) : 0);
     uint64_t hash = sd_hash_text(warning->text->message);
-    /* Each input names its own file as the place, so the place tells warnings apart only if one input is enough. */
+    /* A warning that waits for several inputs is keyed by its message alone, since each names its own file as the
+     * place. */
     if (awaited == own ? completes(m, sd_hash_next(hash, sd_hash_text(warning->text->place)), UINT32_MAX, UINT32_MAX)
                        : completes(m, hash, own, awaited))
         sd_pass_warning(m->options[self->input].observer, warning);

@@ -1,7 +1,5 @@
 #include "diff/syntax/causes.h"
 
-#include "base/text.h"
-
 enum { LONGEST_DEFINITION_CHAIN = 64 };
 
 typedef struct {
@@ -11,51 +9,51 @@ typedef struct {
 } cause_finder;
 
 /* Follows constants that are defined by others down to the one that was edited. */
-static uint32_t underlying_group(const cause_finder *q, uint32_t side, uint32_t i) {
+static uint32_t underlying_group(const cause_finder *f, uint32_t side, uint32_t i) {
     for (int step = 0; i != SD_NONE && step < LONGEST_DEFINITION_CHAIN; step++) {
-        if (q->group_of[side][i] != SD_NONE)
-            return q->group_of[side][i];
-        i = sd_edited_constant(q->versions, side, i);
+        if (f->group_of[side][i] != SD_NONE)
+            return f->group_of[side][i];
+        i = sd_edited_constant(f->versions, side, i);
     }
     return SD_NONE;
 }
 
 /* A variable with another initial value or size, or a channel with another capacity. An array whose size only follows
  * an edited constant does not count, since its size alone causes no step. */
-static bool changes_behaviour(const cause_finder *q, uint32_t side, uint32_t declaration) {
-    if (declaration == SD_NONE || q->versions->change[side][declaration] != SD_CHANGED)
+static bool changes_behaviour(const cause_finder *f, uint32_t side, uint32_t declaration) {
+    if (declaration == SD_NONE || f->versions->change[side][declaration] != SD_CHANGED)
         return false;
-    const sd_construct *c = q->versions->side[side].nodes[declaration].is;
-    bool follows = q->group_of[side][declaration] == SD_NONE && c->traits & SD_TRAIT_ARRAY;
+    const sd_construct *c = f->versions->side[side].nodes[declaration].is;
+    bool follows = f->group_of[side][declaration] == SD_NONE && c->traits & SD_TRAIT_ARRAY;
     return c->role == SD_ROLE_CHANNEL || (c->role == SD_ROLE_VARIABLE && !follows);
 }
 
-static sd_cause own_cause(const cause_finder *q, uint32_t side, uint32_t i) {
-    if (q->group_of[side][i] != SD_NONE)
-        return (sd_cause){SD_EDITED, side, i, q->group_of[side][i]};
-    if (q->versions->change[side][i] != SD_SAME)
-        return (sd_cause){SD_INDIRECT, side, i, underlying_group(q, side, i)};
-    sd_lexemes text = q->versions->side[side].nodes[i].text;
+static sd_cause own_cause(const cause_finder *f, uint32_t side, uint32_t i) {
+    if (f->group_of[side][i] != SD_NONE)
+        return (sd_cause){SD_EDITED, side, i, f->group_of[side][i]};
+    if (f->versions->change[side][i] != SD_SAME)
+        return (sd_cause){SD_INDIRECT, side, i, underlying_group(f, side, i)};
+    sd_lexemes text = f->versions->side[side].nodes[i].text;
     for (uint32_t t = 0; t < text.count; t++)
-        if (changes_behaviour(q, side, text.at[t].declaration))
+        if (changes_behaviour(f, side, text.at[t].declaration))
             return (sd_cause){SD_INDIRECT, side, text.at[t].declaration,
-                              underlying_group(q, side, text.at[t].declaration)};
+                              underlying_group(f, side, text.at[t].declaration)};
     return (sd_cause){SD_UNTOUCHED, side, i, SD_NONE};
 }
 
 /* Blames an edited construct for its neighbour's transitions, in both versions, if nothing else explains those. */
-static void blame_neighbour(const cause_finder *q, uint32_t side, uint32_t edited, uint32_t neighbour) {
+static void blame_neighbour(const cause_finder *f, uint32_t side, uint32_t edited, uint32_t neighbour) {
     uint32_t both[SD_SIDES];
     both[side] = neighbour;
-    both[sd_other_side(side)] = q->versions->pairs.partner[side][neighbour];
+    both[sd_other_side(side)] = f->versions->pairs.partner[side][neighbour];
     for (uint32_t s = 0; s < SD_SIDES; s++)
-        if (both[s] != SD_NONE && q->causes[s][both[s]].involvement == SD_UNTOUCHED)
-            q->causes[s][both[s]] = (sd_cause){SD_ADJACENT, side, edited, q->causes[side][edited].group};
+        if (both[s] != SD_NONE && f->causes[s][both[s]].involvement == SD_UNTOUCHED)
+            f->causes[s][both[s]] = (sd_cause){SD_ADJACENT, side, edited, f->causes[side][edited].group};
 }
 
 /* Whether a step that leads to this construct ends somewhere else than it did: the terms there do not correspond. */
-static bool changes_target(const cause_finder *q, uint32_t side, uint32_t i) {
-    const sd_versions *v = q->versions;
+static bool changes_target(const cause_finder *f, uint32_t side, uint32_t i) {
+    const sd_versions *v = f->versions;
     const sd_outline_node *node = &v->side[side].nodes[i];
     if (v->change[side][i] != SD_CHANGED)
         return v->change[side][i] != SD_SAME;
@@ -65,30 +63,30 @@ static bool changes_target(const cause_finder *q, uint32_t side, uint32_t i) {
 
 /* A new guard removes transitions of the rule below it, so they are seen only on the side without the guard. And an
  * unedited step may lead to an edited construct. */
-static void blame_neighbours(const cause_finder *q, uint32_t side) {
-    const sd_outline *o = &q->versions->side[side];
+static void blame_neighbours(const cause_finder *f, uint32_t side) {
+    const sd_outline *o = &f->versions->side[side];
     for (size_t k = 0; k < o->top_down.count; k++) {
         uint32_t child = o->top_down.at[k], parent = o->nodes[child].parent;
         if (o->nodes[parent].is->role != SD_ROLE_RULE)
             continue;
-        if (q->versions->pairs.partner[side][parent] == SD_NONE)
-            blame_neighbour(q, side, parent, child);
-        if (changes_target(q, side, child))
-            blame_neighbour(q, side, child, parent);
+        if (f->versions->pairs.partner[side][parent] == SD_NONE)
+            blame_neighbour(f, side, parent, child);
+        if (changes_target(f, side, child))
+            blame_neighbour(f, side, child, parent);
     }
 }
 
 sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t *const group_of[SD_SIDES],
                          sd_causes *causes) {
     *causes = (sd_causes){.versions = versions};
-    cause_finder q = {versions, group_of, causes->of};
+    cause_finder f = {versions, group_of, causes->of};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         SD_TRY(SD_NEW(arena, causes->of[side], versions->side[side].count));
         for (uint32_t i = 0; i < versions->side[side].count; i++)
-            causes->of[side][i] = own_cause(&q, side, i);
+            causes->of[side][i] = own_cause(&f, side, i);
     }
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        blame_neighbours(&q, side);
+        blame_neighbours(&f, side);
     return SD_OK;
 }
 

@@ -7,13 +7,13 @@
 /* How closely a construct is tied to an edit. */
 typedef enum {
     SD_UNTOUCHED,
-    SD_GLOBAL,   /* the edit bears on the whole model */
+    SD_GLOBAL,   /* the edit affects the whole model */
     SD_ADJACENT, /* the edit is just before or after it */
     SD_INDIRECT, /* it uses a constant or a declaration that was edited */
     SD_EDITED,
 } sd_involvement;
 
-/* What to blame when behaviour parts at a construct. */
+/* What to blame when behaviour differs at a construct. */
 typedef struct {
     sd_involvement involvement;
     uint32_t side, construct; /* whose line to show */
@@ -29,10 +29,10 @@ typedef struct {
 sd_status sd_causes_find(sd_arena *arena, const sd_versions *versions, uint32_t *const group_of[SD_SIDES],
                          sd_causes *causes);
 
-/* Why a component that starts at this rule, or as this process, is there: an edit to the composition. */
+/* The edit to a composition that explains why there is a component that starts at this rule, or as this process. */
 sd_cause sd_cause_of_component(const sd_causes *causes, uint32_t side, uint32_t start);
 
-/* An edit to which steps are hidden, must synchronise, wait for a choice or shut others out. It is SD_UNTOUCHED if
+/* An edit that changes which steps are hidden, synchronise, wait for a choice or pre-empt others. It is SD_UNTOUCHED if
  * there is none. */
 sd_cause sd_cause_of_scheduling(const sd_causes *causes);
 

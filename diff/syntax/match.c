@@ -29,7 +29,8 @@ static uint64_t variable_anywhere(const void *context, uint32_t side, uint32_t i
     return c->role == SD_ROLE_VARIABLE && stays ? name_anywhere(v, side, i) : SD_NO_KEY;
 }
 
-/* Rules of unpaired processes were paired tentatively, to detect a renamed process. Where none was, this undoes it. */
+/* Rules of unpaired processes were paired tentatively, to detect a renamed process. This unpairs those whose processes
+ * still have no partners. */
 static void unpair_orphans(sd_versions *v) {
     for (uint32_t i = 0; i < v->side[SD_OLD].count; i++) {
         uint32_t j = v->pairs.partner[SD_OLD][i];
@@ -42,8 +43,8 @@ static void unpair_orphans(sd_versions *v) {
 
 static sd_status match(sd_versions *v) {
     sd_pair_up(&v->pairs, SD_OLD, v->side[SD_OLD].syntax->graph->initial, v->side[SD_NEW].syntax->graph->initial);
-    SD_TRY(sd_pair_by_key(&v->pairs, name_in_scope, v,
-                          SD_IN_ORDER)); /* the global ones first, since a local one needs its process paired */
+    /* This pairs the global names. Local ones need their processes paired first, and follow in the loop. */
+    SD_TRY(sd_pair_by_key(&v->pairs, name_in_scope, v, SD_IN_ORDER));
     bool found = true;
     for (int round = 1; found; round++) {
         SD_TRY(sd_pair_by_key(&v->pairs, name_in_scope, v, SD_IN_ORDER));

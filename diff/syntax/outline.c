@@ -19,7 +19,7 @@ sd_status sd_outline_full_name(sd_arena *arena, const sd_outline *outline, uint3
     return c->owner == SD_NONE ? SD_OK : sd_format(arena, out, "%s.%s", constructs[c->owner].name, c->name);
 }
 
-/* Locations and events have a name space of their own: one may be called as a variable, a channel or a process is. */
+/* Locations and events have their own name space: one may have the same name as a variable, a channel or a process. */
 static bool is_control_name(sd_role role) {
     return role == SD_ROLE_LOCATION || role == SD_ROLE_EVENT;
 }

@@ -64,7 +64,7 @@ static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     return pass->by.in_any_process ? key : sd_hash_next(key, sd_versions_pair(v, side, node->is->owner));
 }
 
-/* Processes that read alike from top to bottom pair rule by rule, and copies of one process in their order. */
+/* Pairs the rules of processes whose whole texts are equal, one by one, and copies of one process in their order. */
 static sd_status anchor_whole_processes(const comparison *c) {
     SD_SCRATCH(scratch);
     uint64_t *keys[SD_SIDES];
@@ -87,7 +87,7 @@ static sd_status anchor_whole_processes(const comparison *c) {
     return sd_pair_by_key(&c->versions->pairs, sd_listed_key, keys, SD_IF_AS_MANY);
 }
 
-/* What is written comes before what it expands to, which a renumbering of constants can make equal by chance. */
+/* Texts as written are compared before expanded ones, which a renumbering of constants can make equal by chance. */
 static sd_status anchor(const comparison *c) {
     static const anchoring passes[] = {{TREE, false, false},  {WRITTEN, false, true}, {NODE, false, true},
                                        {LINKS, false, false}, {EVENT, false, true},   {TREE, true, true},
@@ -157,7 +157,7 @@ static void take(const comparison *c, uint32_t i, uint32_t j) {
         sd_pair_up(&c->versions->pairs, SD_OLD, i, j);
 }
 
-/* When two prefixes change places, what follows them gets another parent and is still what it was. */
+/* When two prefixes change places, the subtree after them gets another parent but is unchanged. This key pairs it. */
 static uint64_t orphan_key(const void *context, uint32_t side, uint32_t i) {
     const comparison *c = context;
     const sd_outline_node *node = &c->versions->side[side].nodes[i];

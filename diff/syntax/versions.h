@@ -26,7 +26,7 @@ static inline uint32_t sd_versions_pair(const sd_versions *versions, uint32_t si
  * since it may have been renamed. */
 typedef enum { SD_EXACT_NAMES, SD_WILDCARD_NAMES } sd_name_mode;
 
-/* Keys that are equal across the sides where the tokens are, but for renames. */
+/* Keys that are equal on the two sides if the tokens are equal up to renames. */
 uint64_t sd_lexeme_key(const sd_versions *versions, uint32_t side, sd_lexeme token, sd_name_mode names);
 uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes tokens, sd_name_mode names);
 /* Of a construct's kind and links, and of `text`, which is its text or what is written. */

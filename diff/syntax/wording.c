@@ -61,8 +61,8 @@ static uint32_t linked(const sd_outline_node *node, const char *label) {
     return SD_NONE;
 }
 
-/* The first rule beneath this one, or rather the first that has no partner; or NULL. */
-static const sd_outline_node *below(const view *w, uint32_t side, const sd_outline_node *node) {
+/* A rule's first child that has no partner, else its first child, else NULL. */
+static const sd_outline_node *first_child(const view *w, uint32_t side, const sd_outline_node *node) {
     const sd_outline *o = &w->versions->side[side];
     const sd_outline_node *found = NULL;
     uint32_t i = (uint32_t)(node - o->nodes);
@@ -78,8 +78,9 @@ static const sd_outline_node *below(const view *w, uint32_t side, const sd_outli
 
 /* What a process starts with, beneath its guards and operators. */
 static const char *first_step(const view *w, uint32_t side, const sd_outline_node *node) {
-    for (int depth = 0; depth < MAX_DEPTH && !sd_has_trait(node, SD_TRAIT_ACTION) && below(w, side, node); depth++)
-        node = below(w, side, node);
+    for (int depth = 0; depth < MAX_DEPTH && !sd_has_trait(node, SD_TRAIT_ACTION) && first_child(w, side, node);
+         depth++)
+        node = first_child(w, side, node);
     return sd_short_rule_name(node->is->name);
 }
 
@@ -97,7 +98,7 @@ static void add_subject(sd_text *text, const view *w, uint32_t side) {
         sd_text_add(text, sd_short_rule_name(node->is->name));
 }
 
-/* Equal where the subjects are, but for renames. */
+/* Equal if the subjects are equal up to renames. */
 static uint64_t subject_key(const view *w, uint32_t side) {
     const sd_outline_node *node = w->node[side];
     return sd_node_key(w->versions, side, node, (sd_lexemes){node->text.at, sd_has_trait(node, SD_TRAIT_ACTION)},
@@ -107,11 +108,11 @@ static uint64_t subject_key(const view *w, uint32_t side) {
 /* Whether something that one side lacks is, or brings, a whole operand of a choice or a composition. */
 static bool is_operand(const view *w, const sd_outline_node **operation) {
     const sd_outline_node *node = w->node[w->side], *nodes = w->versions->side[w->side].nodes, *last = node;
-    for (int depth = 0; depth < MAX_DEPTH && below(w, w->side, last); depth++)
-        last = below(w, w->side, last);
+    for (int depth = 0; depth < MAX_DEPTH && first_child(w, w->side, last); depth++)
+        last = first_child(w, w->side, last);
     if (!is_unpaired(w, (uint32_t)(last - nodes)) || node->parent == SD_NONE)
         return false;
-    const sd_outline_node *child = below(w, w->side, node);
+    const sd_outline_node *child = first_child(w, w->side, node);
     *operation = child && strcmp(child->branch, SD_LINK_OPERAND) == 0 ? node : &nodes[node->parent];
     return (*operation == node || strcmp(node->branch, SD_LINK_OPERAND) == 0) &&
            sd_lts_degree(w->versions->side[w->side].syntax->graph, (uint32_t)(*operation - nodes)) > 1;
@@ -191,7 +192,7 @@ static uint64_t key_without_digits(uint64_t key, const char *text, size_t length
     return key;
 }
 
-/* Of the tokens that are left when those that both texts start and end with are taken off. */
+/* A key of the tokens that differ: those left when the common prefix and suffix of the two texts are removed. */
 static uint64_t difference_key(const view *w) {
     sd_lexemes texts[SD_SIDES] = {w->node[SD_OLD]->written, w->node[SD_NEW]->written};
     for (int from_end = 0; from_end < 2; from_end++) {
@@ -227,7 +228,7 @@ static uint64_t renumbering_key(const view *w) {
     return sd_hash_next(0, values[SD_NEW] - values[SD_OLD]);
 }
 
-/* Where constructs changed places, so did the one after them, which needs no mention. */
+/* Describes two constructs that changed places. The one after them has moved too, but needs no mention. */
 static void add_order(sd_text *text, const sd_versions *versions, const sd_piece *pieces) {
     for (int p = 0; p < 2; p++) {
         view w = view_of(versions, pieces[p]);
@@ -273,6 +274,7 @@ static uint64_t add_phrases(sd_text *text, const sd_versions *versions, const sd
 
 sd_status sd_edit_describe(sd_arena *arena, const sd_versions *versions, const sd_piece *pieces, size_t count,
                            const char **what, uint64_t *similarity_key) {
+    assert(count > 0);
     sd_text text = {.arena = arena};
     uint64_t differences = add_phrases(&text, versions, pieces, count);
     if (!text.length && !text.failed)

@@ -1,4 +1,4 @@
-/* From what rules read, write and need to which of them conflict and enable. */
+/* Computes which rules conflict with and enable which, from what they read, write and need. */
 #include "gen/reduce/analysis.h"
 
 #include <string.h>
@@ -93,7 +93,7 @@ static sd_list reads_of(const sd_atom *atom) {
 
 /* ---- Control ---- */
 
-/* Points mostly lead to later ones, so from the last to the first most of each answer is known already. */
+/* Points mostly lead to later ones, so going from the last to the first lets each search reuse earlier results. */
 static sd_status find_reachable(analyser *a, const sd_ids *leaving) {
     const sd_rules *model = a->model;
     uint32_t *seen_from, *stack;
@@ -249,7 +249,7 @@ static void transpose(uint64_t rows[64]) {
     }
 }
 
-/* Joins a matrix of 64 * words rows, each of so many words, with its mirror image. */
+/* Unites a matrix of 64 * `words` rows, each of `words` words, with its transpose. */
 static void make_symmetric(uint64_t *matrix, size_t words) {
     for (size_t down = 0; down < words; down++) {
         for (size_t across = 0; across < words; across++) {

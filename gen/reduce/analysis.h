@@ -1,4 +1,4 @@
-/* How a model's rules bear on each other, worked out once. */
+/* The dependencies among a model's rules, computed once. */
 #ifndef SD_GEN_REDUCE_ANALYSIS_H
 #define SD_GEN_REDUCE_ANALYSIS_H
 
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     const sd_rules *model;
-    uint32_t words; /* in a set of rules that changes */
+    uint32_t words; /* of a bit set of rules */
     sd_rule_facts *rules;
     sd_point_facts *points;
     sd_rule_set *owned;    /* by component */

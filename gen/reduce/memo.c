@@ -2,7 +2,7 @@
  * node asks a guard, and a leaf is a choice. A choice asks its guards in an order that depends only on the answers so
  * far, so the paths agree.
  *
- * All lies in one array of words, so that an entry and its first path share their cache lines. */
+ * Everything is in one array of words, so that an entry and its first path share their cache lines. */
 #include "gen/reduce/memo.h"
 
 #include "base/hash.h"

@@ -1,4 +1,4 @@
-/* The reductions, as a search sees them. */
+/* The entry points of the reductions, and the `local` one. */
 #include "gen/reduce/reduce.h"
 
 #include "base/text.h"
@@ -75,6 +75,7 @@ sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves 
     const sd_reduction *reduction = reducer->reduction;
     const sd_rules *rules = reduction->analysis.model;
     size_t count = moves->moves.count;
+    /* Moves are in order of component, and those of a single component cannot be reduced. */
     if (reduction->kind == SD_POR_SLEEP || !count ||
         moves->moves.at[0].component == moves->moves.at[count - 1].component)
         return SD_OK;

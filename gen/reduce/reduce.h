@@ -14,7 +14,7 @@ sd_status sd_reduction_new(sd_arena *arena, const sd_model *model, sd_por kind, 
 sd_status sd_reducer_new(sd_arena *arena, const sd_reduction *reduction, sd_stepper *stepper, sd_reducer **out);
 
 /* `local` and `stubborn`: given all of a state's moves, keeps a subset in their order, empty only if they were.
- * That keeps every deadlock; the cycle proviso is the search's business. For `sleep` it keeps all. */
+ * That keeps every deadlock; the search must apply the cycle proviso. For `sleep` it keeps all. */
 sd_status sd_reducer_choose(sd_reducer *reducer, const int32_t *state, sd_moves *moves);
 
 /* Whether moves of these two rules, wherever both are enabled, leave each other enabled and commute. Sleep sets, which

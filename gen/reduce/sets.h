@@ -1,5 +1,5 @@
-/* Sets of rules. One that changes is an array of words, with a bit for each rule. One that is fixed keeps only the
- * words that are not 0, so that joining or counting it costs what it holds. */
+/* Sets of rules. A mutable one is a bit set: an array of words with a bit for each rule. A fixed one, sd_rule_set,
+ * keeps only the words that are not 0, so that joining or counting it takes time in proportion to its size. */
 #ifndef SD_GEN_REDUCE_SETS_H
 #define SD_GEN_REDUCE_SETS_H
 

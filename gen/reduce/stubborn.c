@@ -157,22 +157,22 @@ typedef struct {
 } candidate;
 
 static candidate estimate(const sd_stubborn *s, method how, sd_rule_set set, uint32_t limit) {
-    candidate o = {how, set, 0};
+    candidate c = {how, set, 0};
     for (SD_EACH_CHUNK(chunk, set)) {
         const word *w = &s->words[chunk->word];
-        o.cost += cost_of(w, chunk->bits & (how == BLOCK           ? ~w->blocked
+        c.cost += cost_of(w, chunk->bits & (how == BLOCK           ? ~w->blocked
                                             : how == ADD_COMPONENT ? ~w->in & w->present
                                                                    : ~w->in));
-        if (o.cost >= limit)
+        if (c.cost >= limit)
             break;
     }
-    return o;
+    return c;
 }
 
 static void consider(const sd_stubborn *s, method how, sd_rule_set set, candidate *best) {
-    candidate o = estimate(s, how, set, best->cost);
-    if (o.cost < best->cost)
-        *best = o;
+    candidate c = estimate(s, how, set, best->cost);
+    if (c.cost < best->cost)
+        *best = c;
 }
 
 /* Adds a necessary set, so that the rule gets no move before one of the stubborn set's. False if it has none. */
@@ -187,14 +187,14 @@ static bool add_necessary_set(sd_stubborn *s, uint32_t r) {
         consider(s, ADD, a->points[rule->from].entering, &best);
     }
     for (uint32_t i = 0; i < rule->guards.count && best.cost; i++) {
-        candidate o = estimate(s, ADD, a->enablers[rule->guards.at[i]], best.cost);
-        if (o.cost < best.cost && !holds(s, rule->guards.at[i]))
-            best = o;
+        candidate c = estimate(s, ADD, a->enablers[rule->guards.at[i]], best.cost);
+        if (c.cost < best.cost && !holds(s, rule->guards.at[i]))
+            best = c;
     }
     for (uint32_t n = 0; n < rule->needs.count && best.cost && !(w->blocked & bit); n++) {
-        candidate o = estimate(s, BLOCK, a->rules[r].parties[n], best.cost);
-        if (o.cost < best.cost && !has_offer(s, o.set))
-            best = o;
+        candidate c = estimate(s, BLOCK, a->rules[r].parties[n], best.cost);
+        if (c.cost < best.cost && !has_offer(s, c.set))
+            best = c;
     }
     if (best.cost == UINT32_MAX)
         return false;
@@ -222,10 +222,10 @@ static uint32_t take_pending(sd_stubborn *s, bool *enabled) {
     uint32_t found = SD_NONE;
     *enabled = false;
     for (uint32_t w = 0; w < s->analysis->words && !*enabled; w++) {
-        uint64_t pending = s->words[w].pending, urgent = pending & s->words[w].enabled;
-        *enabled = urgent != 0;
-        if (urgent || (pending && found == SD_NONE))
-            found = sd_lowest(w, urgent ? urgent : pending);
+        uint64_t pending = s->words[w].pending, ready = pending & s->words[w].enabled;
+        *enabled = ready != 0;
+        if (ready || (pending && found == SD_NONE))
+            found = sd_lowest(w, ready ? ready : pending);
     }
     if (found != SD_NONE)
         s->words[found / 64].pending &= ~((uint64_t)1 << found % 64);

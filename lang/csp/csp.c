@@ -1,5 +1,5 @@
 /* CSP# behind the model interface. read/ makes nodes of the text, term/ makes terms of the nodes, and run/ makes states
- * and moves of the terms; run/model.h is the place to start. */
+ * and moves of the terms. rules/ analyses them for the groups and the reductions. run/model.h is the place to start. */
 #include "lang/csp/csp.h"
 
 #include "lang/csp/run/model.h"

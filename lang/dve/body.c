@@ -79,8 +79,8 @@ static sd_status read_rule(reader *r, void *context) {
     SD_TRY(sd_expect(tokens, "{"));
     if (sd_accept(tokens, "guard"))
         SD_TRY(read_guard(r, &rule));
-    bool watches = r->process == r->system->property;
-    if (watches && (sd_token_is(tokens->next, "sync") || sd_token_is(tokens->next, "effect")))
+    bool is_property = r->process == r->system->property;
+    if (is_property && (sd_token_is(tokens->next, "sync") || sd_token_is(tokens->next, "effect")))
         return refuse(r, tokens->next->span, "a property process can only have guards");
     if (sd_accept(tokens, "sync"))
         SD_TRY(read_sync(r, &rule));
@@ -92,7 +92,7 @@ static sd_status read_rule(reader *r, void *context) {
                                          : rule.guard       ? "'sync', 'effect' or '}'"
                                                             : "'guard', 'sync', 'effect' or '}'");
     rule.text.end = tokens->next;
-    sd_dve_rules *rules = watches ? &r->system->property_rules : &r->system->rules;
+    sd_dve_rules *rules = is_property ? &r->system->property_rules : &r->system->rules;
     return SD_PUSH(r->arena, *rules, rule);
 }
 

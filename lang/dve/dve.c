@@ -117,7 +117,8 @@ static bool is_label(const char *text) {
     return !strcmp(text, SD_TAU) || (*dot == '.' && dot[1 + strcspn(dot + 1, after_name)] == '.');
 }
 
-/* The goal of an assertion gets the model's own tree back, so that a run-time error points at the model. */
+/* If the text is the goal of one of the model's assertions, uses the model's own tree for it, so that a run-time error
+ * points into the model. */
 static sd_status restore_assertion(const sd_expr_factory *factory, const sd_dve_model *m, const char *text,
                                    const sd_expr **goal) {
     for (size_t a = 0; a < m->system.assertions.count; a++) {

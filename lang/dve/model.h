@@ -27,7 +27,7 @@ typedef struct {
     uint32_t first_action, action_count; /* the actions in which it moves alone or sends */
     uint32_t slot;                       /* of its process */
     int32_t from, to;
-    const sd_code *effect; /* NULL: none. A receiver's first stores the message, which is the machine's parameters */
+    const sd_code *effect; /* NULL: none. A receiver's starts by storing the machine's parameters, the message */
     SD_VEC(sd_write) fixed;
     const sd_code **message; /* a sender's values */
     const sd_dve_rule *rule;
@@ -66,7 +66,7 @@ typedef struct {
 
 /* ---- steps.c ---- */
 
-/* Fills in all from `steps` on. */
+/* Fills in the model's fields from `steps` on. */
 sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *model, sd_error *err);
 /* Adds what a step reads and writes once it is taken, so without its guard. */
 sd_status sd_dve_footprint(const sd_expr_factory *factory, const sd_dve_step *step, sd_footprint *out);

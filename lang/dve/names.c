@@ -111,7 +111,8 @@ sd_status sd_dve_read_name(sd_dve_scope *scope, sd_dve_kind kind, sd_dve_symbol 
 
 /* ---- Operands ---- */
 
-/* The fewest rules that lead from each location of a process to this one; their number where none do. */
+/* The fewest rules that lead from each location of a process to this one, or the number of locations if there is no
+ * way. */
 static sd_status distances_to(sd_arena *arena, const sd_dve_system *system, const sd_dve_symbol *location,
                               const uint32_t **out) {
     uint32_t *distances, count = (uint32_t)location->process->locations.count;

@@ -1,4 +1,4 @@
-/* DVE for the reductions (model/rules.h): a point for each location, and a guard for each conjunct of a rule's. */
+/* DVE for the reductions (model/rules.h). Each location is a point, and each conjunct of a guard is a guard. */
 #include "model/rules.h"
 
 #include "lang/dve/model.h"
@@ -40,7 +40,7 @@ typedef struct {
     sd_expr_factory factory;
     SD_VEC(sd_atom) guards;
     SD_VEC(sd_guard) tests;
-    sd_interner guard_texts; /* like guards are one */
+    sd_interner guard_texts; /* guards with equal texts are one */
     sd_text text;
 } describer;
 
@@ -133,8 +133,8 @@ sd_status sd_dve_describe_rules(const sd_model *model, sd_arena *arena, const sd
     SD_TRY(number_points(arena, all));
     for (uint32_t r = 0; r < all->base.rule_count; r++)
         SD_TRY(describe_rule(&d, all, r, members, &rules[r]));
-    for (uint32_t g = 0; g < all->base.partner_set_count; g++)
-        partners[g] = sd_list_of(&members[g]);
+    for (uint32_t set = 0; set < all->base.partner_set_count; set++)
+        partners[set] = sd_list_of(&members[set]);
     all->tests = d.tests.at;
     all->base.guards = d.guards.at;
     all->base.guard_count = (uint32_t)d.guards.count;

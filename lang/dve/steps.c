@@ -313,6 +313,7 @@ sd_status sd_dve_action_moves(sd_stepper *stepper, uint32_t action, const int32_
                               sd_error *err) {
     sd_dve_stepper *s = (sd_dve_stepper *)stepper;
     const sd_dve_model *m = (const sd_dve_model *)stepper->model;
+    assert(action < m->actions.count);
     sd_dve_step step = m->steps[m->actions.at[action].rules[0]];
     out->moves.count = out->writes.count = 0;
     if (state[step.slot] != step.from)

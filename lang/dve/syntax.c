@@ -52,7 +52,7 @@ static sd_status declaration_as_written(sd_arena *arena, const sd_dve_symbol *sy
     return sd_format(arena, out, "%.*s%s", (int)strcspn(text, "[="), text, rest);
 }
 
-static sd_status add_symbol(syntax_builder *d, sd_dve_symbol *symbol) {
+static sd_status add_symbol(syntax_builder *b, sd_dve_symbol *symbol) {
     static const sd_role roles[] = {SD_ROLE_CONSTANT, SD_ROLE_VARIABLE, SD_ROLE_CHANNEL, SD_ROLE_PROCESS,
                                     SD_ROLE_LOCATION};
     static const char *const kinds[] = {"const", "variable", "channel", "process", "state"};
@@ -61,7 +61,7 @@ static sd_status add_symbol(syntax_builder *d, sd_dve_symbol *symbol) {
                               .name = symbol->name->text,
                               .owner = symbol->process ? symbol->process->construct : SD_NONE,
                               .span = symbol->name->span};
-    sd_text text = {.arena = d->arena};
+    sd_text text = {.arena = b->arena};
     if (symbol->kind == SD_DVE_CHANNEL) {
         print_channel(symbol, &text);
     } else if (symbol->kind == SD_DVE_PROCESS) {
@@ -80,13 +80,13 @@ static sd_status add_symbol(syntax_builder *d, sd_dve_symbol *symbol) {
         construct.value = symbol->variable.length ? construct.text : strrchr(construct.text, ' ') + 1;
     if (symbol->text.first != symbol->text.end) {
         construct.span = sd_token_span(symbol->name, symbol->text.end - 1);
-        SD_TRY(declaration_as_written(d->arena, symbol, construct.text, &construct.written));
+        SD_TRY(declaration_as_written(b->arena, symbol, construct.text, &construct.written));
     }
-    symbol->construct = (uint32_t)d->constructs.count;
-    SD_TRY(SD_PUSH(d->arena, d->constructs, construct));
-    SD_TRY(sd_builder_add(&d->graph, symbol->process ? construct.owner : ROOT, "declares", symbol->construct));
+    symbol->construct = (uint32_t)b->constructs.count;
+    SD_TRY(SD_PUSH(b->arena, b->constructs, construct));
+    SD_TRY(sd_builder_add(&b->graph, symbol->process ? construct.owner : ROOT, "declares", symbol->construct));
     if (symbol->kind == SD_DVE_LOCATION && symbol->process && symbol == symbol->process->initial)
-        SD_TRY(sd_builder_add(&d->graph, construct.owner, "init", symbol->construct));
+        SD_TRY(sd_builder_add(&b->graph, construct.owner, "init", symbol->construct));
     return SD_OK;
 }
 
@@ -119,76 +119,76 @@ static void print_rule(const sd_dve_rule *rule, sd_text *text) {
 }
 
 /* An edge from the latest rule to each variable and process that a tree mentions, unless there is one. */
-static sd_status link_data(syntax_builder *d, const sd_expr *e, bool written) {
-    uint32_t rule = (uint32_t)d->constructs.count - 1;
+static sd_status link_data(syntax_builder *b, const sd_expr *e, bool written) {
+    uint32_t rule = (uint32_t)b->constructs.count - 1;
     for (uint32_t i = 0; i < e->count; i++)
-        SD_TRY(link_data(d, e->operands[i], !i && (written || e->op == SD_OP_ASSIGN)));
+        SD_TRY(link_data(b, e->operands[i], !i && (written || e->op == SD_OP_ASSIGN)));
     if (!e->variable)
         return SD_OK;
-    uint32_t declaration = d->system->slots.at[e->variable->slot]->construct;
-    if (d->last_user[written][declaration] == rule)
+    uint32_t declaration = b->system->slots.at[e->variable->slot]->construct;
+    if (b->last_user[written][declaration] == rule)
         return SD_OK;
-    d->last_user[written][declaration] = rule;
-    return sd_builder_add(&d->graph, rule, written ? "writes" : "reads", declaration);
+    b->last_user[written][declaration] = rule;
+    return sd_builder_add(&b->graph, rule, written ? "writes" : "reads", declaration);
 }
 
-static sd_status add_rule(syntax_builder *d, sd_dve_rule *rule) {
+static sd_status add_rule(syntax_builder *b, sd_dve_rule *rule) {
     sd_construct construct = {.role = SD_ROLE_RULE,
                               .kind = "transition",
                               .traits = SD_TRAIT_NAMES_CONTROL,
                               .owner = rule->process->construct,
                               .span = sd_token_span(rule->text.first, rule->text.end - 1)};
-    sd_text text = {.arena = d->arena};
+    sd_text text = {.arena = b->arena};
     print_rule(rule, &text);
     SD_TRY(sd_text_finish(&text, &construct.text));
-    SD_TRY(as_written(d->arena, rule->text, &construct.written));
-    SD_TRY(sd_format(d->arena, &construct.name, "%s.%s.%s", rule->process->name->text, rule->from->name->text,
+    SD_TRY(as_written(b->arena, rule->text, &construct.written));
+    SD_TRY(sd_format(b->arena, &construct.name, "%s.%s.%s", rule->process->name->text, rule->from->name->text,
                      rule->to->name->text));
-    rule->construct = (uint32_t)d->constructs.count;
-    SD_TRY(SD_PUSH(d->arena, d->constructs, construct));
-    SD_TRY(sd_builder_add(&d->graph, construct.owner, "declares", rule->construct));
-    SD_TRY(sd_builder_add(&d->graph, rule->construct, SD_LINK_FROM, rule->from->construct));
-    SD_TRY(sd_builder_add(&d->graph, rule->construct, SD_LINK_TO, rule->to->construct));
+    rule->construct = (uint32_t)b->constructs.count;
+    SD_TRY(SD_PUSH(b->arena, b->constructs, construct));
+    SD_TRY(sd_builder_add(&b->graph, construct.owner, "declares", rule->construct));
+    SD_TRY(sd_builder_add(&b->graph, rule->construct, SD_LINK_FROM, rule->from->construct));
+    SD_TRY(sd_builder_add(&b->graph, rule->construct, SD_LINK_TO, rule->to->construct));
     if (rule->channel)
         SD_TRY(
-            sd_builder_add(&d->graph, rule->construct, rule->sends ? "sends" : "receives", rule->channel->construct));
+            sd_builder_add(&b->graph, rule->construct, rule->sends ? "sends" : "receives", rule->channel->construct));
     if (rule->guard)
-        SD_TRY(link_data(d, rule->guard, false));
+        SD_TRY(link_data(b, rule->guard, false));
     for (size_t i = 0; i < rule->message.count; i++)
-        SD_TRY(link_data(d, rule->message.at[i], !rule->sends));
+        SD_TRY(link_data(b, rule->message.at[i], !rule->sends));
     for (size_t i = 0; i < rule->effects.count; i++)
-        SD_TRY(link_data(d, rule->effects.at[i], false));
+        SD_TRY(link_data(b, rule->effects.at[i], false));
     return SD_OK;
 }
 
 sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax **out) {
-    syntax_builder d = {.arena = arena, .system = system, .graph = sd_builder_start(arena)};
+    syntax_builder b = {.arena = arena, .system = system, .graph = sd_builder_start(arena)};
     sd_construct root = {.role = SD_ROLE_MODEL,
                          .kind = "DVE",
                          .name = "system",
                          .text = "async",
                          .owner = SD_NONE,
                          .span = {system->source, 1, 0, 1}};
-    SD_TRY(SD_PUSH(arena, d.constructs, root));
+    SD_TRY(SD_PUSH(arena, b.constructs, root));
     for (size_t s = 0; s < system->symbols.count; s++) {
         sd_dve_symbol *symbol = system->symbols.at[s];
         if (!system->property || (symbol != system->property && symbol->process != system->property))
-            SD_TRY(add_symbol(&d, symbol));
+            SD_TRY(add_symbol(&b, symbol));
     }
     SD_SCRATCH(scratch);
-    for (size_t u = 0; u < SD_LENGTH(d.last_user); u++)
-        SD_TRY(sd_new_nones(&scratch, d.constructs.count, &d.last_user[u]));
+    for (size_t u = 0; u < SD_LENGTH(b.last_user); u++)
+        SD_TRY(sd_new_nones(&scratch, b.constructs.count, &b.last_user[u]));
     for (size_t r = 0; r < system->rules.count; r++)
-        SD_TRY(add_rule(&d, &system->rules.at[r]));
+        SD_TRY(add_rule(&b, &system->rules.at[r]));
 
     static const sd_clause clauses[] = {{"guard", "guard"}, {"sync", "sync"}, {"effect", "effect"}};
     sd_syntax *syntax;
     sd_lts *graph;
-    SD_TRY(sd_builder_finish(&d.graph, (uint32_t)d.constructs.count, ROOT, &graph));
+    SD_TRY(sd_builder_finish(&b.graph, (uint32_t)b.constructs.count, ROOT, &graph));
     SD_TRY(SD_NEW(arena, syntax, 1));
     *syntax = (sd_syntax){.sources = &system->source,
                           .source_count = 1,
-                          .constructs = d.constructs.at,
+                          .constructs = b.constructs.at,
                           .graph = graph,
                           .clauses = clauses,
                           .clause_count = SD_LENGTH(clauses)};

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct sd_dve_symbol sd_dve_symbol;
 typedef SD_VEC(sd_dve_symbol *) sd_dve_symbols;
 
-/* Whatever has a name. */
+/* A declared name. */
 struct sd_dve_symbol {
     sd_dve_kind kind;
     const sd_token *name;
@@ -86,7 +86,7 @@ typedef struct {
     sd_dve_symbols symbols; /* in the order of declaration */
     sd_interner keys;       /* of `symbols` */
     sd_dve_symbols processes, channels;
-    sd_dve_symbols slots; /* whose each slot is */
+    sd_dve_symbols slots; /* by slot: the symbol that has it */
     sd_dve_rules rules;   /* by process, as written */
     SD_VEC(sd_dve_assertion) assertions;
     /* The property process has no slot, and is not among `processes`, nor are its rules among `rules`. */
@@ -111,7 +111,7 @@ typedef struct {
 
 sd_dve_scope sd_dve_scope_of(sd_arena *arena, const sd_dve_system *system, sd_error *err);
 
-/* Adds a symbol like `shape`, of which the kind, the name and the process count. */
+/* Adds a symbol with the kind, the name and the process of `shape`. */
 sd_status sd_dve_declare(sd_arena *arena, sd_dve_system *system, sd_dve_symbol shape, sd_dve_symbol **out,
                          sd_error *err);
 /* Reads the name of a channel, a process, or a location of the scope's process. */

@@ -1,7 +1,7 @@
 /* Values that are typed at run time. */
 #include "lang/expr/any.h"
 
-/* A run can nest tuples without bound, and share their parts, so a text has to end somewhere. */
+/* A run can nest tuples without bound and share their parts, so printing is limited in depth and length. */
 enum { FIRST_TUPLE = 5, MAX_PRINTED_DEPTH = 1000, MAX_PRINTED_BYTES = 1 << 22 };
 
 static const sd_tuple *pooled(const sd_pool *pool, sd_any value) {

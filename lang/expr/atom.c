@@ -16,7 +16,7 @@ typedef struct goal {
     bool wanted;
     const sd_expr *location; /* an AT that knows its distances, or NULL */
     const sd_code *sides[2]; /* of a comparison of numbers, or NULL */
-    bool strict;             /* equal sides will not do */
+    bool strict;             /* it is false if the sides are equal */
 } goal;
 
 typedef struct {

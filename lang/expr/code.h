@@ -33,7 +33,7 @@ typedef enum {
     SD_DO_JUMP_IN,      /* if acc is in range */
     SD_DO_JUMP_AT_IN,   /* if frame[at] is in range */
     SD_DO_JUMP_COMPARE, /* if frame[at] stands to acc in one of the ways in `value` */
-    SD_DO_LOOP,         /* a jump that spends a round */
+    SD_DO_LOOP,         /* a jump that counts against SD_MAX_LOOP_ROUNDS */
     SD_DO_PARAMETER,    /* acc = parameters[at] */
 
     /* Only with a pool. */

@@ -1,8 +1,6 @@
 /* Building trees. */
 #include "lang/expr/expr.h"
 
-#include <string.h>
-
 static sd_type type_of_if(const sd_expr *e) {
     if (e->count < 3 || e->operands[1]->type == SD_TYPE_NONE || e->operands[2]->type == SD_TYPE_NONE)
         return SD_TYPE_NONE;

@@ -140,7 +140,7 @@ bool sd_expr_assigns(const sd_expr *expr);
 /* The one slot that it is: a plain variable, or a cell at a constant index within bounds. Otherwise SD_NONE. */
 uint32_t sd_expr_slot(const sd_expr *expr);
 
-/* Copies `shape` and its list of operands, and works out the type (but for a constant's). Fails past the limits, and
+/* Copies `shape` and its list of operands, and works out the type (except a constant's). Fails past the limits, and
  * where a place is needed and something else stands. Nothing is folded. */
 sd_status sd_expr_new(const sd_expr_factory *factory, sd_expr shape, const sd_expr **out);
 sd_status sd_expr_constant(const sd_expr_factory *factory, sd_type type, int32_t value, sd_span span,

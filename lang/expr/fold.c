@@ -1,4 +1,4 @@
-/* Doing at compile time what needs no state. */
+/* Constant folding. */
 #include "lang/expr/code.h"
 
 sd_status sd_constant_word(sd_pool *pool, const sd_expr *expr, sd_type type, bool *known, int32_t *word) {

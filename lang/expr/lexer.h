@@ -1,4 +1,4 @@
-/* Tokens with their places, and a cursor over them. A source is split at once, so that looking ahead is free. */
+/* Tokens with their positions, and a cursor over them. A source is split at once, so that looking ahead is free. */
 #ifndef SD_LANG_EXPR_LEXER_H
 #define SD_LANG_EXPR_LEXER_H
 

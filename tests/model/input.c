@@ -1,4 +1,4 @@
-/* Inputs of either kind with the options applied: labels filtered, and an LTS posing as a model. */
+/* Inputs of either kind with the options applied: labels filtered, and an LTS wrapped as a model. */
 #include "model/input.h"
 #include "gen/explicit/explore.h"
 #include "gen/generate.h"
@@ -112,7 +112,7 @@ TEST(a_long_trace_to_a_failure_shows_its_end) {
 
 /* ---- An LTS as a model ---- */
 
-static const sd_model *posing(const sd_observer *observer) {
+static const sd_model *file_model(const sd_observer *observer) {
     sd_input input =
         opened("m.fsm", "P(2) \"idle\" \"busy\"\nv[0](3) \"-1\" \"7\" \"\"a\"\"\nok(2) \"FALSE\" \"TRUE\"\n---\n"
                         "0 0 1\n1 1 0\n1 2 1\n0 1 1\n---\n1 2 \"go(1)\"\n2 3 \"tau\"\n4 1 \"lost\"\n");
@@ -131,7 +131,7 @@ static sd_status compile(const sd_model *model, const char *text, bool events, s
 TEST(exploring_a_file_finds_what_can_be_reached) {
     sd_size size;
     sd_lts *lts;
-    assert_ok(sd_explore(arena, posing(NULL), &(sd_gen_options){0}, &size, &lts, err));
+    assert_ok(sd_explore(arena, file_model(NULL), &(sd_gen_options){0}, &size, &lts, err));
     ck_assert_str_eq(shown(lts),
                      "*0{state=1}{P=idle}{v[0]=-1}{ok=TRUE} -go(1)-> 1; "
                      "1{state=2}{P=busy}{v[0]=7}{ok=FALSE} -tau-> 2; 2{state=3}{P=busy}{v[0]=\"a\"}{ok=TRUE}");
@@ -151,7 +151,7 @@ static const struct {
 };
 
 TEST_LOOP(conditions_read_the_attributes_of_a_file, SD_LENGTH(conditions)) {
-    const sd_model *model = posing(NULL);
+    const sd_model *model = file_model(NULL);
     sd_atom atom;
     sd_stepper *stepper;
     assert_ok(compile(model, conditions[_i].text, true, &atom));
@@ -164,7 +164,7 @@ TEST_LOOP(conditions_read_the_attributes_of_a_file, SD_LENGTH(conditions)) {
 
 TEST(a_name_that_is_no_attribute_is_an_event_or_a_mistake) {
     warning_log *log = new_warning_log();
-    const sd_model *model = posing(&log->observer);
+    const sd_model *model = file_model(&log->observer);
     sd_atom atom;
     assert_ok(compile(model, "go(1)", true, &atom));
     ck_assert_str_eq(atom.event, "go(1)");

@@ -116,7 +116,7 @@ static void check_participants(subject *s, const sd_move *move) {
     assert_ok(sd_move_participants(s->model, move, &s->participants));
     sd_list all = sd_list_of(&s->participants.components);
     REQUIRE(s, all.count && all.at[0] == move->component, "a move's own component is not its first participant");
-    REQUIRE(s, s->participants.owed_count >= 1 && s->participants.owed_count <= all.count, "a move is owed to nobody");
+    REQUIRE(s, s->participants.owed_count >= 1 && s->participants.owed_count <= all.count, "a move is nobody's turn");
     for (uint32_t i = 0; i < all.count; i++) {
         REQUIRE(s, !has((sd_list){all.at, i}, all.at[i]), "a component takes part twice");
         sd_list parts = s->rules ? s->rules->parts(s->rules, move->rule) : (sd_list){0};

@@ -20,7 +20,7 @@ static sd_status spell(sd_arena *arena, const sd_token *first, const sd_token *e
     return sd_text_finish(&text, out);
 }
 
-/* Reads something only to check it, and gives its text. */
+/* Parses a reference only to check it, and gives its text. */
 static sd_status spell_reference(csp_parser *parser, const char **out) {
     csp_node *reference;
     SD_TRY(sd_csp_parse_reference(parser, &reference));

@@ -2,7 +2,6 @@
 #include "lang/csp/read/library.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t parameter_count, local_count;
 } csp_parser;
 
-/* What declares no name. */
+/* The directives that declare no name. */
 typedef struct {
     SD_VEC(csp_token_range) alphabets, assertions;
 } csp_directives;
@@ -56,7 +56,7 @@ sd_status sd_csp_read_on_demand(const csp_parser *parser, csp_declaration *decla
 /* A macro's tree for these arguments. */
 sd_status sd_csp_expand(csp_parser *parser, csp_declaration *macro, const sd_exprs *arguments, const sd_token *use,
                         const sd_expr **out);
-/* Counts tokens that are read once more against a limit. */
+/* Counts tokens that are parsed again, as a macro's are at each use, against a limit. */
 sd_status sd_csp_count_reread(const csp_parser *parser, const sd_token *first, const sd_token *end);
 /* The names in brackets after a process's or a macro's name, if it has any. */
 sd_status sd_csp_parse_parameters(csp_parser *parser, sd_names *out);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "lang/csp/read/parser.h"
 
-/* A parser for a part of a process's definition, with its parameters in scope. */
+/* Brings a process's parameters into scope. */
 static sd_status enter_process(csp_parser *parser, csp_declaration *process) {
     parser->owner = process;
     for (size_t i = 0; i < process->parameters.count; i++) {

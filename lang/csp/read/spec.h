@@ -17,11 +17,11 @@ enum {
 /* The tags of our own tuples. A buffer holds an array for each message. */
 enum { CSP_TAG_BUFFER = SD_TAG_OWN, CSP_TAG_QUEUE, CSP_TAG_STACK, CSP_TAG_LIST, CSP_TAG_SET };
 
-/* Of nodes and of terms, with what their expressions and children are. */
+/* The kinds of nodes and terms. The comments say what expressions and children each has. */
 typedef enum {
     CSP_STOP,
     CSP_SKIP,
-    CSP_EVENT, /* the three prefixes: CSP_PROGRAM and so on; what follows */
+    CSP_EVENT, /* this and the next two are prefixes: CSP_PROGRAM and so on, and one child */
     CSP_OUTPUT,
     CSP_INPUT,
     CSP_GUARD, /* a condition for each child but the last of `if`, `ifa` and `case` */
@@ -81,7 +81,7 @@ struct csp_node {
     uint32_t scope, height;    /* `scope` parameters are bound around it */
 
     const csp_declaration *owner;
-    const sd_token *first, *end;  /* what it says itself */
+    const sd_token *first, *end;  /* its own tokens, without its children's */
     SD_VEC(csp_token_range) arms; /* the conditions of a `case` */
     uint32_t number, lowest;      /* the nodes beneath it are those from `lowest` up to its own number */
 };

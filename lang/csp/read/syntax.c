@@ -16,112 +16,112 @@ static void separate(sd_text *out) {
         sd_text_add(out, " ");
 }
 
-static void say(sd_text *out, const char *word) {
+static void put(sd_text *out, const char *word) {
     separate(out);
     sd_text_add(out, word);
 }
 
-static void say_tokens(sd_text *out, const sd_token *first, const sd_token *end) {
+static void put_tokens(sd_text *out, const sd_token *first, const sd_token *end) {
     for (const sd_token *token = first; token < end; token++)
-        say(out, token->text);
+        put(out, token->text);
 }
 
-static void say_number(sd_text *out, int64_t number) {
+static void put_number(sd_text *out, int64_t number) {
     separate(out);
     sd_text_printf(out, "%lld", (long long)number);
 }
 
-static void say_expr(const syntax_builder *m, sd_text *out, const char *before, const sd_expr *expr,
+static void put_expr(const syntax_builder *b, sd_text *out, const char *before, const sd_expr *expr,
                      const char *after) {
     if (!expr)
         return;
     if (before)
-        say(out, before);
+        put(out, before);
     separate(out);
-    sd_expr_print(m->spec->pool, expr, NULL, out);
+    sd_expr_print(b->spec->pool, expr, NULL, out);
     if (after)
-        say(out, after);
+        put(out, after);
 }
 
-static void say_list(const syntax_builder *m, sd_text *out, const sd_exprs *list, size_t first, const char *separator) {
+static void put_list(const syntax_builder *b, sd_text *out, const sd_exprs *list, size_t first, const char *separator) {
     for (size_t i = first; i < list->count; i++)
-        say_expr(m, out, i > first ? separator : NULL, list->at[i], NULL);
+        put_expr(b, out, i > first ? separator : NULL, list->at[i], NULL);
 }
 
-static void say_indices(const syntax_builder *m, sd_text *out, const csp_node *node) {
+static void put_indices(const syntax_builder *b, sd_text *out, const csp_node *node) {
     for (size_t i = 0; i < node->indices.count; i++) {
         const csp_index *index = &node->indices.at[i];
-        say(out, index->name->text);
-        say(out, ": {");
-        say_list(m, out, &index->values, 0, index->is_range ? ".." : ",");
-        say(out, i + 1 < node->indices.count ? "} ;" : "} @");
+        put(out, index->name->text);
+        put(out, ": {");
+        put_list(b, out, &index->values, 0, index->is_range ? ".." : ",");
+        put(out, i + 1 < node->indices.count ? "} ;" : "} @");
     }
 }
 
-static void say_prefix(const syntax_builder *m, sd_text *out, const csp_node *node) {
+static void put_prefix(const syntax_builder *b, sd_text *out, const csp_node *node) {
     bool is_event = node->kind == CSP_EVENT;
-    say(out, is_event ? m->spec->events.at[node->name].name : m->spec->declarations.at[node->name]->name->text);
-    say_expr(m, out, "[", node->exprs.at[CSP_CELL], "]");
+    put(out, is_event ? b->spec->events.at[node->name].name : b->spec->declarations.at[node->name]->name->text);
+    put_expr(b, out, "[", node->exprs.at[CSP_CELL], "]");
     if (node->kind == CSP_OUTPUT || node->kind == CSP_INPUT)
-        say(out, node->kind == CSP_OUTPUT ? "!" : "?");
+        put(out, node->kind == CSP_OUTPUT ? "!" : "?");
     else if (node->exprs.count > CSP_FIELDS)
-        say(out, ".");
-    say_expr(m, out, "[", node->exprs.at[CSP_CONDITION], "]");
-    say_list(m, out, &node->exprs, CSP_FIELDS, ".");
-    say_expr(m, out, "{", node->exprs.at[CSP_PROGRAM], "}");
+        put(out, ".");
+    put_expr(b, out, "[", node->exprs.at[CSP_CONDITION], "]");
+    put_list(b, out, &node->exprs, CSP_FIELDS, ".");
+    put_expr(b, out, "{", node->exprs.at[CSP_PROGRAM], "}");
 }
 
-static void say_events(const syntax_builder *m, sd_text *out, const csp_nodes *events) {
-    say(out, "{");
+static void put_events(const syntax_builder *b, sd_text *out, const csp_nodes *events) {
+    put(out, "{");
     for (size_t i = 0; i < events->count; i++) {
         if (i)
-            say(out, ",");
-        say_indices(m, out, events->at[i]);
-        say_prefix(m, out, events->at[i]);
+            put(out, ",");
+        put_indices(b, out, events->at[i]);
+        put_prefix(b, out, events->at[i]);
     }
-    say(out, "}");
+    put(out, "}");
 }
 
-static void say_node(const syntax_builder *m, sd_text *out, const csp_node *node) {
+static void put_node(const syntax_builder *b, sd_text *out, const csp_node *node) {
     if (csp_is_prefix(node->kind)) {
-        say_prefix(m, out, node);
+        put_prefix(b, out, node);
     } else if (node->kind == CSP_GUARD) {
-        say_expr(m, out, "[", node->exprs.at[0], "]");
+        put_expr(b, out, "[", node->exprs.at[0], "]");
     } else if (node->kind == CSP_COUNTED) {
-        say(out, node->exprs.at[0] ? "||| {" : "||| { ..");
-        say_expr(m, out, NULL, node->exprs.at[0], NULL);
-        say(out, "} @");
+        put(out, node->exprs.at[0] ? "||| {" : "||| { ..");
+        put_expr(b, out, NULL, node->exprs.at[0], NULL);
+        put(out, "} @");
     } else {
         bool is_call = node->kind == CSP_CALL;
-        say(out, is_call ? m->spec->declarations.at[node->name]->name->text : sd_csp_kind_name(node->kind));
-        say_indices(m, out, node);
+        put(out, is_call ? b->spec->declarations.at[node->name]->name->text : sd_csp_kind_name(node->kind));
+        put_indices(b, out, node);
         if (node->kind == CSP_HIDE)
-            say_events(m, out, &node->events);
+            put_events(b, out, &node->events);
         if (is_call || node->exprs.count) {
-            say(out, "(");
-            say_list(m, out, &node->exprs, 0, ",");
-            say(out, ")");
+            put(out, "(");
+            put_list(b, out, &node->exprs, 0, ",");
+            put(out, ")");
         }
     }
 }
 
-/* A `case` says its conditions, which lie between its branches. */
-static void say_written(sd_text *out, const csp_node *node) {
-    say_tokens(out, node->first, node->kind == CSP_CASE ? node->first + 1 : node->end);
+/* The text of a `case` includes its conditions, which lie between its branches. */
+static void put_written(sd_text *out, const csp_node *node) {
+    put_tokens(out, node->first, node->kind == CSP_CASE ? node->first + 1 : node->end);
     for (size_t i = 0; i < node->arms.count; i++)
-        say_tokens(out, node->arms.at[i].first, node->arms.at[i].end);
+        put_tokens(out, node->arms.at[i].first, node->arms.at[i].end);
 }
 
 /* "Push: ifa", "Phil: get". */
-static sd_status name_node(const syntax_builder *m, const csp_node *node, const char **out) {
+static sd_status name_node(const syntax_builder *b, const csp_node *node, const char **out) {
     const char *owner = node->owner->name->text, *what = sd_csp_kind_name(node->kind), *mark = "";
     if (node->kind == CSP_EVENT)
-        what = m->spec->events.at[node->name].name;
+        what = b->spec->events.at[node->name].name;
     else if (csp_is_prefix(node->kind) || node->kind == CSP_CALL)
-        what = m->spec->declarations.at[node->name]->name->text;
+        what = b->spec->declarations.at[node->name]->name->text;
     if (node->kind == CSP_OUTPUT || node->kind == CSP_INPUT || node->kind == CSP_CALL)
         mark = node->kind == CSP_OUTPUT ? "!" : node->kind == CSP_INPUT ? "?" : "()";
-    return sd_format(m->spec->arena, out, "%.*s" SD_RULE_NAME_SEPARATOR "%.*s%s", LONGEST_NAME, owner, LONGEST_NAME,
+    return sd_format(b->spec->arena, out, "%.*s" SD_RULE_NAME_SEPARATOR "%.*s%s", LONGEST_NAME, owner, LONGEST_NAME,
                      what, mark);
 }
 
@@ -168,105 +168,105 @@ static const char *head_of(csp_kind kind) {
     return kind == CSP_CALL ? "arguments" : kind >= CSP_IF && kind <= CSP_CASE ? "condition" : NULL;
 }
 
-static sd_status add_node(syntax_builder *m, const csp_node *node) {
-    uint32_t id = csp_node_construct(m->spec, node);
-    sd_construct *construct = &m->constructs[id];
+static sd_status add_node(syntax_builder *b, const csp_node *node) {
+    uint32_t id = csp_node_construct(b->spec, node);
+    sd_construct *construct = &b->constructs[id];
     *construct = (sd_construct){.role = SD_ROLE_RULE,
                                 .kind = sd_csp_kind_name(node->kind),
                                 .owner = csp_declaration_construct(node->owner),
                                 .span = sd_csp_span(node),
                                 .traits = traits_of(node->kind),
                                 .head = head_of(node->kind)};
-    sd_text text = {.arena = m->spec->arena}, written = {.arena = m->spec->arena};
-    say_node(m, &text, node);
-    say_written(&written, node);
+    sd_text text = {.arena = b->spec->arena}, written = {.arena = b->spec->arena};
+    put_node(b, &text, node);
+    put_written(&written, node);
     SD_TRY(sd_text_finish(&text, &construct->text));
     if (node->end > node->first)
         SD_TRY(sd_text_finish(&written, &construct->written));
-    SD_TRY(name_node(m, node, &construct->name));
+    SD_TRY(name_node(b, node, &construct->name));
     for (size_t i = 0; i < node->children.count; i++)
         SD_TRY(
-            sd_builder_add(&m->graph, id, role_of_child(node, i), csp_node_construct(m->spec, node->children.at[i])));
+            sd_builder_add(&b->graph, id, role_of_child(node, i), csp_node_construct(b->spec, node->children.at[i])));
     if (node->kind != CSP_CALL)
         return SD_OK;
-    return sd_builder_add(&m->graph, id, SD_LINK_CALLS,
-                          csp_declaration_construct(m->spec->declarations.at[node->name]));
+    return sd_builder_add(&b->graph, id, SD_LINK_CALLS,
+                          csp_declaration_construct(b->spec->declarations.at[node->name]));
 }
 
-static void say_storage(const syntax_builder *m, sd_text *out, const csp_declaration *declaration) {
+static void put_storage(const syntax_builder *b, sd_text *out, const csp_declaration *declaration) {
     for (size_t i = 0; i < declaration->dimensions.count; i++) {
-        say(out, "[");
-        say_number(out, declaration->dimensions.at[i]);
-        say(out, "]");
+        put(out, "[");
+        put_number(out, declaration->dimensions.at[i]);
+        put(out, "]");
     }
     if (declaration->sort == CSP_CHANNEL) {
-        say_number(out, declaration->capacity);
+        put_number(out, declaration->capacity);
         return;
     }
     if (declaration->ranged) {
-        say(out, ": {");
-        say_number(out, declaration->low);
-        say(out, "..");
-        say_number(out, declaration->high);
-        say(out, "}");
+        put(out, ": {");
+        put_number(out, declaration->low);
+        put(out, "..");
+        put_number(out, declaration->high);
+        put(out, "}");
     }
-    say(out, "= ");
-    sd_any_print(m->spec->pool, declaration->initial, out);
+    put(out, "= ");
+    sd_any_print(b->spec->pool, declaration->initial, out);
 }
 
-static void say_declaration(const syntax_builder *m, sd_text *out, const csp_declaration *declaration) {
+static void put_declaration(const syntax_builder *b, sd_text *out, const csp_declaration *declaration) {
     for (size_t i = 0; i < declaration->parameters.count; i++) {
-        say(out, i ? "," : "(");
-        say(out, declaration->parameters.at[i]);
+        put(out, i ? "," : "(");
+        put(out, declaration->parameters.at[i]);
     }
     if (declaration->parameters.count)
-        say(out, ")");
+        put(out, ")");
     if (declaration->sort == CSP_CONSTANT)
-        say_expr(m, out, NULL, declaration->value, NULL);
+        put_expr(b, out, NULL, declaration->value, NULL);
     else if (declaration->sort != CSP_PROCESS)
-        say_storage(m, out, declaration);
+        put_storage(b, out, declaration);
     else if (declaration->alphabet_first)
-        say_events(m, out, &declaration->alphabet);
+        put_events(b, out, &declaration->alphabet);
 }
 
-static sd_status add_declaration(syntax_builder *m, const csp_declaration *declaration) {
+static sd_status add_declaration(syntax_builder *b, const csp_declaration *declaration) {
     static const sd_role roles[] = {SD_ROLE_CONSTANT, SD_ROLE_VARIABLE, SD_ROLE_CHANNEL, SD_ROLE_PROCESS};
     static const char *const kinds[] = {"define", "var", "channel", "process"};
     uint32_t id = csp_declaration_construct(declaration);
-    sd_construct *construct = &m->constructs[id];
+    sd_construct *construct = &b->constructs[id];
     *construct = (sd_construct){.role = roles[declaration->sort],
                                 .kind = declaration->hidden ? "hvar" : kinds[declaration->sort],
                                 .name = declaration->name->text,
                                 .owner = SD_NONE,
                                 .span = sd_token_span(declaration->name, declaration->end - 1)};
-    sd_text text = {.arena = m->spec->arena}, written = {.arena = m->spec->arena};
-    say_declaration(m, &text, declaration);
-    say_tokens(&written, declaration->first, declaration->end);
-    say_tokens(&written, declaration->alphabet_first, declaration->alphabet_end);
+    sd_text text = {.arena = b->spec->arena}, written = {.arena = b->spec->arena};
+    put_declaration(b, &text, declaration);
+    put_tokens(&written, declaration->first, declaration->end);
+    put_tokens(&written, declaration->alphabet_first, declaration->alphabet_end);
     SD_TRY(sd_text_finish(&text, &construct->text));
     SD_TRY(sd_text_finish(&written, &construct->written));
     construct->traits = declaration->sort == CSP_PROCESS ? SD_TRAIT_NAMES_CONTROL
                         : strchr(construct->text, '[')   ? SD_TRAIT_ARRAY
                                                          : 0;
     construct->value = declaration->sort == CSP_CONSTANT ? construct->text : NULL;
-    SD_TRY(sd_builder_add(&m->graph, ROOT, "declares", id));
+    SD_TRY(sd_builder_add(&b->graph, ROOT, "declares", id));
     if (declaration->sort != CSP_PROCESS)
         return SD_OK;
-    return sd_builder_add(&m->graph, id, SD_LINK_BODY, csp_node_construct(m->spec, declaration->body));
+    return sd_builder_add(&b->graph, id, SD_LINK_BODY, csp_node_construct(b->spec, declaration->body));
 }
 
 /* A construct that is only a name. */
-static sd_status add_name(syntax_builder *m, sd_construct name, uint32_t *count) {
+static sd_status add_name(syntax_builder *b, sd_construct name, uint32_t *count) {
     name.text = "";
-    m->constructs[*count] = name;
-    return sd_builder_add(&m->graph, name.owner == SD_NONE ? ROOT : name.owner, "declares", (*count)++);
+    b->constructs[*count] = name;
+    return sd_builder_add(&b->graph, name.owner == SD_NONE ? ROOT : name.owner, "declares", (*count)++);
 }
 
-static sd_status add_names(syntax_builder *m, uint32_t *count) {
-    const csp_spec *spec = m->spec;
+static sd_status add_names(syntax_builder *b, uint32_t *count) {
+    const csp_spec *spec = b->spec;
     for (uint32_t i = CSP_EVENT_TAU + 1; i < spec->model_event_count; i++) {
         const csp_event *event = &spec->events.at[i];
-        SD_TRY(add_name(m, (sd_construct){SD_ROLE_EVENT, "event", event->name, .owner = SD_NONE, .span = event->span},
+        SD_TRY(add_name(b, (sd_construct){SD_ROLE_EVENT, "event", event->name, .owner = SD_NONE, .span = event->span},
                         count));
     }
     for (size_t i = 0; i < spec->processes.count; i++) {
@@ -275,7 +275,7 @@ static sd_status add_names(syntax_builder *m, uint32_t *count) {
                              .span = process->name->span};
         for (size_t j = 0; j < process->bound.count; j++) {
             name.name = process->bound.at[j];
-            SD_TRY(add_name(m, name, count));
+            SD_TRY(add_name(b, name, count));
         }
     }
     return SD_OK;
@@ -286,21 +286,21 @@ sd_status sd_csp_syntax(const csp_spec *spec, const sd_syntax **out) {
     size_t names = spec->model_event_count;
     for (size_t i = 0; i < spec->processes.count; i++)
         names += spec->processes.at[i]->bound.count;
-    syntax_builder m = {.spec = spec, .graph = sd_builder_start(spec->arena)};
-    SD_TRY(SD_NEW(spec->arena, m.constructs, count + names));
-    m.constructs[ROOT] =
+    syntax_builder b = {.spec = spec, .graph = sd_builder_start(spec->arena)};
+    SD_TRY(SD_NEW(spec->arena, b.constructs, count + names));
+    b.constructs[ROOT] =
         (sd_construct){SD_ROLE_MODEL, "CSP#", "", "", .owner = SD_NONE, .span = {spec->sources.at[0], 1, 0, 1}};
     for (size_t i = 0; i < spec->declarations.count; i++)
-        SD_TRY(add_declaration(&m, spec->declarations.at[i]));
+        SD_TRY(add_declaration(&b, spec->declarations.at[i]));
     for (size_t i = 0; i < spec->nodes.count; i++)
-        SD_TRY(add_node(&m, spec->nodes.at[i]));
-    SD_TRY(add_names(&m, &count));
+        SD_TRY(add_node(&b, spec->nodes.at[i]));
+    SD_TRY(add_names(&b, &count));
     static const sd_clause program = {"{", "program"};
     sd_lts *graph;
     sd_syntax *syntax;
-    SD_TRY(sd_builder_finish(&m.graph, count, ROOT, &graph));
+    SD_TRY(sd_builder_finish(&b.graph, count, ROOT, &graph));
     SD_TRY(SD_NEW(spec->arena, syntax, 1));
-    *syntax = (sd_syntax){spec->sources.at, (uint32_t)spec->sources.count, m.constructs, graph, &program, 1};
+    *syntax = (sd_syntax){spec->sources.at, (uint32_t)spec->sources.count, b.constructs, graph, &program, 1};
     *out = syntax;
     return SD_OK;
 }

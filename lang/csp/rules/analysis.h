@@ -1,5 +1,5 @@
-/* What the groups and the reductions' rules both need to know of the terms in a survey. All of it needs the model's
- * lock, and errs towards "may". */
+/* Analyses of the terms in a survey, for both the groups and the reductions' rules. All need the model's lock, and
+ * overapproximate. */
 #ifndef SD_LANG_CSP_RULES_ANALYSIS_H
 #define SD_LANG_CSP_RULES_ANALYSIS_H
 

@@ -22,7 +22,8 @@ typedef struct {
     sd_ids returns; /* the points at which a sequence may go on */
     sd_interner guard_keys;
     uint32_t first_guard;
-    bool hides, nests; /* so what may wait for another component may also happen inside this one */
+    /* Whether it has a hiding, or a composition. An action that needs a partner may then complete inside it. */
+    bool hides, nests;
 } builder;
 
 static sd_status keep_list(csp_terms *terms, const sd_ids *ids, sd_list *out) {
@@ -246,10 +247,10 @@ static sd_status descend(builder *b, csp_term *term, bool atomic) {
     return SD_OK;
 }
 
-/* ---- What only the whole component tells ---- */
+/* ---- Passes over the whole component ---- */
 
 /* A term from another slot may have any of this component's heads, in any context that the model has. */
-static sd_status admit_others(builder *b) {
+static sd_status add_moved_points(builder *b) {
     const csp_spec *spec = b->terms->spec;
     sd_ids all = {0};
     b->hides = csp_uses(spec, CSP_HIDE);
@@ -275,7 +276,9 @@ static bool may_act_alone(const builder *b, csp_action action) {
     return action.how == CSP_ACTS_ENDING ? b->returns.count > 0 : action.how != CSP_ACTS_ALONE && b->nests;
 }
 
-/* A Skip before a `;` vanishes at once. Inside one component, an ordinary step can complete an atomic one. */
+/* A rule that may finish a part of a sequence also leads to the points after each `;`. If the component has a
+ * composition inside and an urgent rule, all its rules are urgent, since an ordinary step may synchronise with an
+ * atomic one. A rule that may also act alone gets a copy that does. */
 static sd_status finish_rules(builder *b, size_t first) {
     csp_automata *a = b->out;
     size_t end = a->list.count;
@@ -317,7 +320,7 @@ sd_status sd_csp_add_automaton(csp_automata *automata, uint32_t component) {
                          (csp_action){CSP_ACTS_ALONE, model->terms.stop, SD_NONE}));
     b.opened.count = 0;
     if (range->is_mobile)
-        SD_TRY(admit_others(&b));
+        SD_TRY(add_moved_points(&b));
     for (b.from = range->first_point; b.from < automata->points.count; b.from++)
         SD_TRY(descend(&b, automata->points.at[b.from].head, automata->points.at[b.from].atomic));
     sd_ids_sort_distinct(&b.returns);

@@ -13,7 +13,7 @@ typedef struct {
     bool atomic;
 } csp_point;
 
-/* What a rule does, as far as its partners care. */
+/* How a rule synchronises. */
 typedef struct {
     enum { CSP_ACTS_ALONE, CSP_ACTS_JOINTLY, CSP_ACTS_SENDING, CSP_ACTS_RECEIVING, CSP_ACTS_ENDING } how;
     const csp_term *term;
@@ -21,7 +21,7 @@ typedef struct {
 } csp_action;
 
 typedef struct {
-    uint32_t first_point, first_rule; /* those of the next component end them */
+    uint32_t first_point, first_rule; /* they end where the next component's begin */
     /* An operand of `|||` is mobile if it may change slots with another (run/normalise.c). Mobile operands share one
      * rule, which counts as part of all their moves so that no two commute. Otherwise it is SD_NONE. */
     uint32_t shared_rule;

@@ -43,7 +43,8 @@ static sd_status add_head(sd_arena *arena, csp_terms *terms, const csp_term *hea
     return sd_slots_add(arena, &out->programs.writes, buffers.first, buffers.end - buffers.first);
 }
 
-/* Its own slot, the references around it, and the operands that it may change slots with. */
+/* Adds the component's own slot, the folded references around it, the prelude's slot, and the operands that it may
+ * change slots with. */
 static sd_status add_control(sd_arena *arena, const csp_model *model, uint32_t c, const bool *reorders,
                              sd_footprint *out) {
     const csp_component *component = &model->components.at[c];
@@ -73,8 +74,9 @@ static sd_status find_usage(sd_arena *arena, csp_model *model, uint32_t c, const
 
 /* ---- Operands that change slots ---- */
 
-/* Operands change slots only to put Stop before Skip, or when one takes the slot of a finished one that can hold its
- * term (run/normalise.c). Any that can finish can hold a term whose heads have all finished. */
+/* Whether operands of an interleaving may ever change slots (run/normalise.c). That happens to put Stop before Skip,
+ * and when one takes the slot of a finished one that can hold its term. It can if they share a head, or if the term has
+ * only finished heads, as `atomic{Skip}` has. */
 static sd_status may_reorder(const csp_model *model, const sd_ids *operands, size_t *spent, bool *out) {
     bool skips = false, stops = false, wraps = false;
     for (size_t i = 0; i < operands->count; i++) {
@@ -128,7 +130,7 @@ static sd_status describe_set(sd_slab *slab, csp_syncs *syncs, uint32_t set, con
     for (uint32_t i = 0; i < components.count; i++) {
         const usage *u = &usages[components.at[i]];
         const sd_footprint *parts[] = {&u->offers, &u->programs};
-        for (int p = 0; p <= syncs->runs_programs.at[set]; p++) {
+        for (int p = 0, count = syncs->runs_programs.at[set] ? 2 : 1; p < count; p++) {
             SD_TRY(csp_spend(&syncs->effort, parts[p]->reads.count + parts[p]->writes.count));
             SD_TRY(sd_ids_append(&scratch, &reads, sd_list_of(&parts[p]->reads)));
             SD_TRY(sd_ids_append(&scratch, &writes, sd_list_of(&parts[p]->writes)));

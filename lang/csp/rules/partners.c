@@ -7,7 +7,7 @@ typedef struct {
     sd_arena *scratch;
     sd_interner partner_keys;
     sd_ids needs, members;
-} matcher;
+} partner_finder;
 
 static bool may_meet(csp_action a, csp_action b) {
     if (b.how != (a.how == CSP_ACTS_SENDING     ? CSP_ACTS_RECEIVING
@@ -23,28 +23,29 @@ static bool may_meet(csp_action a, csp_action b) {
     return meets;
 }
 
-/* Needs some rule that may meet this action, among those of the components from `first` up to `end`. */
-static sd_status need(matcher *m, csp_action action, uint32_t first, uint32_t end) {
-    csp_automata *a = m->automata;
+/* Adds a set of partners: the rules of the components from `first` up to `end` that may synchronise with this
+ * action. */
+static sd_status need(partner_finder *f, csp_action action, uint32_t first, uint32_t end) {
+    csp_automata *a = f->automata;
     uint32_t what = action.how == CSP_ACTS_ENDING ? 0 : action.label != SD_NONE ? action.label : action.term->id;
     uint32_t id, key[] = {action.how, action.label == SD_NONE, what, first, end};
-    SD_TRY(sd_intern(&m->partner_keys, key, sizeof key, &id));
+    SD_TRY(sd_intern(&f->partner_keys, key, sizeof key, &id));
     if (id == a->partners.count) {
         sd_list partners;
-        m->members.count = 0;
+        f->members.count = 0;
         for (uint32_t r = a->ranges[first].first_rule; r < a->ranges[end].first_rule; r++)
             if (may_meet(action, a->actions.at[r]))
-                SD_TRY(SD_PUSH(m->scratch, m->members, r));
-        partners.count = (uint32_t)m->members.count;
+                SD_TRY(SD_PUSH(f->scratch, f->members, r));
+        partners.count = (uint32_t)f->members.count;
         SD_TRY(csp_spend(&a->effort, partners.count));
-        SD_TRY(SD_KEEP(&a->model->terms.slab, partners.at, m->members.at, partners.count));
+        SD_TRY(SD_KEEP(&a->model->terms.slab, partners.at, f->members.at, partners.count));
         SD_TRY(SD_PUSH(&a->model->arena, a->partners, partners));
     }
-    return SD_PUSH(m->scratch, m->needs, id);
+    return SD_PUSH(f->scratch, f->needs, id);
 }
 
 /* Follows a component's event up through the frame. `is_open` says whether it leaves the frame unhidden. */
-static sd_status need_sharers(matcher *m, const csp_frame *frame, uint32_t component, csp_action action,
+static sd_status need_sharers(partner_finder *f, const csp_frame *frame, uint32_t component, csp_action action,
                               bool *is_open) {
     uint32_t own = 0;
     *is_open = true;
@@ -52,19 +53,19 @@ static sd_status need_sharers(matcher *m, const csp_frame *frame, uint32_t compo
         return SD_OK;
     while (frame->operands[own].leaf_end <= component)
         own++;
-    SD_TRY(need_sharers(m, &frame->operands[own], component, action, is_open));
+    SD_TRY(need_sharers(f, &frame->operands[own], component, action, is_open));
     *is_open &= !frame->hidden || !sd_csp_contains(frame->hidden, action.label);
     const csp_party *party = *is_open && frame->sync ? csp_party_of(frame->sync, action.label) : NULL;
     for (uint32_t i = 0; party && csp_takes_part(party, own) && i < party->count; i++) {
         const csp_frame *sharer = &frame->operands[party->operands[i]];
         if (party->operands[i] != own)
-            SD_TRY(need(m, action, sharer->leaf, sharer->leaf_end));
+            SD_TRY(need(f, action, sharer->leaf, sharer->leaf_end));
     }
     return SD_OK;
 }
 
-static sd_status find_needs(matcher *m, uint32_t component, csp_action action) {
-    const csp_model *model = m->automata->model;
+static sd_status find_needs(partner_finder *f, uint32_t component, csp_action action) {
+    const csp_model *model = f->automata->model;
     uint32_t count = model->frame.leaf_end;
     switch (action.how) {
     case CSP_ACTS_ALONE:
@@ -72,27 +73,27 @@ static sd_status find_needs(matcher *m, uint32_t component, csp_action action) {
     case CSP_ACTS_ENDING:
         for (uint32_t other = 0; other < count; other++)
             if (other != component)
-                SD_TRY(need(m, action, other, other + 1));
+                SD_TRY(need(f, action, other, other + 1));
         return SD_OK;
     case CSP_ACTS_JOINTLY:
         if (action.label != SD_NONE)
-            return need_sharers(m, &model->frame, component, action, &(bool){true});
-        return csp_uses(model->spec, CSP_PARALLEL) ? need(m, action, 0, count) : SD_OK;
+            return need_sharers(f, &model->frame, component, action, &(bool){true});
+        return csp_uses(model->spec, CSP_PARALLEL) ? need(f, action, 0, count) : SD_OK;
     default:
-        return need(m, action, 0, count);
+        return need(f, action, 0, count);
     }
 }
 
 sd_status sd_csp_find_partners(csp_automata *automata) {
     SD_SCRATCH(scratch);
-    matcher m = {automata, &scratch, .partner_keys = {.arena = &scratch}};
+    partner_finder f = {automata, &scratch, .partner_keys = {.arena = &scratch}};
     for (size_t r = 0; r < automata->list.count; r++) {
         sd_rule *rule = &automata->list.at[r];
-        m.needs.count = 0;
-        SD_TRY(find_needs(&m, automata->components.at[rule->from], automata->actions.at[r]));
-        rule->needs.count = (uint32_t)m.needs.count;
-        SD_TRY(csp_spend(&automata->effort, m.needs.count));
-        SD_TRY(SD_KEEP(&automata->model->terms.slab, rule->needs.at, m.needs.at, m.needs.count));
+        f.needs.count = 0;
+        SD_TRY(find_needs(&f, automata->components.at[rule->from], automata->actions.at[r]));
+        rule->needs.count = (uint32_t)f.needs.count;
+        SD_TRY(csp_spend(&automata->effort, f.needs.count));
+        SD_TRY(SD_KEEP(&automata->model->terms.slab, rule->needs.at, f.needs.at, f.needs.count));
     }
     return SD_OK;
 }

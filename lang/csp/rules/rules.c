@@ -4,7 +4,7 @@
 #include "base/ids.h"
 #include "lang/expr/atom.h"
 
-enum { PAGE = 1 << 14, PAGES = 1 << 15 }; /* together, more than a pool's ids */
+enum { PAGE = 1 << 14, PAGES = 1 << 15 }; /* their product covers all ids of a pool */
 
 typedef const sd_ids *_Atomic parts_page[PAGE];
 
@@ -22,7 +22,8 @@ typedef struct {
     sd_ids *points;
 } locator;
 
-/* A head is at its own point, else at all that it fits, else anywhere. */
+/* Adds the point of a head. If it has none, adds all points that it fits, or failing that all points of the
+ * component. */
 static sd_status locate_head(void *context, csp_term *head, bool atomic) {
     const locator *l = context;
     const csp_automata *a = l->automata;
@@ -159,14 +160,14 @@ static void share_rule(csp_automata *a, const sd_ids *interleaving) {
 
 static sd_status build(csp_automata *a) {
     const csp_model *model = a->model;
-    for (size_t g = 0; g < model->interleavings.count; g++)
-        SD_TRY(find_mobile(a, &model->interleavings.at[g]));
+    for (size_t i = 0; i < model->interleavings.count; i++)
+        SD_TRY(find_mobile(a, &model->interleavings.at[i]));
     for (uint32_t c = 0; c < model->components.count; c++) {
         a->ranges[c].shared_rule = SD_NONE;
         SD_TRY(sd_csp_add_automaton(a, c));
     }
-    for (size_t g = 0; g < model->interleavings.count; g++)
-        share_rule(a, &model->interleavings.at[g]);
+    for (size_t i = 0; i < model->interleavings.count; i++)
+        share_rule(a, &model->interleavings.at[i]);
     return sd_csp_find_partners(a);
 }
 
@@ -204,7 +205,7 @@ static sd_status analyse(csp_model *model) {
     return SD_OK;
 }
 
-/* Places remember their points, so there is one analysis, which lives as long as the model. */
+/* Local states cache their points, so there is only one analysis, which lives as long as the model. */
 sd_status sd_csp_rules(const sd_model *base, sd_arena *arena, const struct sd_rules **out, sd_error *err) {
     (void)arena;
     csp_model *model = csp_lock(base);

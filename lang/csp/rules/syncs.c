@@ -4,6 +4,7 @@
 
 #include "model/groups.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef SD_VEC(sd_list) lists;
@@ -128,6 +129,7 @@ static int by_leaves(const void *component, const void *frame) {
 /* Appends the sets that may offer the event to what is outside the frame. Those that the frame hides are complete.
  * `offering` is the frame's components that have the event, ascending; there is at least one. */
 static sd_status follow(event *e, const csp_frame *frame, sd_list offering, lists *out) {
+    assert(offering.count && offering.at[0] >= frame->leaf && offering.at[offering.count - 1] < frame->leaf_end);
     if (!frame->operands)
         return SD_PUSH(e->slab.arena, *out, (sd_list){&frame->leaf, 1});
     if (frame->hidden && sd_csp_contains(frame->hidden, e->label)) {

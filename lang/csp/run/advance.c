@@ -24,8 +24,8 @@ static sd_status add_operands(multiset *m, const csp_shape *is) {
     return SD_OK;
 }
 
-/* Bit i of `falls` says whether an ω that part i takes from falls to the cutoff. What a process spawns joins the rest.
- */
+/* The counted composition after a step. If part i of the step takes a process from a count of ω, bit i of `falls` says
+ * whether that count falls to the cutoff. Processes that the step spawns are counted with the others. */
 static sd_status recount(csp_terms *terms, const csp_term *term, const csp_composer *composer, const csp_step *step,
                          unsigned falls, csp_term **out) {
     SD_SCRATCH(scratch);
@@ -79,7 +79,8 @@ sd_status sd_csp_advance(csp_terms *terms, const csp_term *term, const csp_compo
     shape.children = children;
     *count = 1;
     SD_TRY(sd_csp_make(terms, shape, out));
-    /* PAT counts only from the start, and a cutoff would then never end the spawning. */
+    /* PAT counts only processes that are equal at the start. With a cutoff, spawned ones are counted too, or the state
+     * space would stay infinite. */
     bool spawned = (*out)->is.kind == CSP_INTERLEAVE && (*out)->is.child_count > shape.child_count;
     return spawned && shape.kind == CSP_INTERLEAVE && terms->options->cutoff ? sd_csp_interleave(terms, (*out)->is, out)
                                                                              : SD_OK;

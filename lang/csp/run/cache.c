@@ -1,5 +1,5 @@
 /* What a stepper remembers of each term's offers: a decision tree of the questions that the interpreter asked about the
- * state, with the offers at its ends. The tree grows by a path whenever an answer is new. */
+ * state, with the offers at its leaves. The tree grows by a path whenever an answer is new. */
 #include "base/hash.h"
 #include "lang/csp/run/model.h"
 
@@ -120,8 +120,8 @@ static sd_status interpret(csp_stepper *stepper, uint32_t component, csp_term *t
     return SD_OK;
 }
 
-/* Interprets the term, and adds a path to the tree at `link`: the questions after the first `known`, then the offers.
- */
+/* Interprets the term, and adds a path to the tree at `link`. The path has the questions after the first `known`, and
+ * ends in the offers. */
 static sd_status extend(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send, size_t known,
                         branch **link, csp_offers *out) {
     cache *c = stepper->cache;

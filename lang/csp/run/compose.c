@@ -58,7 +58,7 @@ static inline bool choose(const csp_composer *stacks, operand *o, uint32_t from,
     return from < o->count;
 }
 
-/* A step of the party's first operand, with the like steps of the others in all combinations. */
+/* Pushes a step of the party's first operand, joined with the others' steps of the same label in all combinations. */
 static inline sd_status synchronise(csp_composer *stacks, operand *operands, const csp_party *party, uint32_t first) {
     for (uint32_t i = 1; i < party->count; i++)
         if (!choose(stacks, &operands[party->operands[i]], 0, CSP_JOINT, party->label))
@@ -112,7 +112,8 @@ static sd_status terminate(csp_composer *stacks, operand *operands, uint32_t cou
     return push_joined(stacks, step);
 }
 
-/* An event outside an operand's own alphabet waits for no one. A send stays open for those further out. */
+/* An event outside an operand's own alphabet waits for no one. A send is also passed up, since a receiver outside this
+ * frame may take it. */
 static sd_status combine(const csp_composition *c, const csp_frame *frame, size_t base) {
     csp_composer *stacks = c->composer;
     for (uint32_t i = 0; i < frame->count; i++) {

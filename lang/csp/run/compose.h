@@ -29,7 +29,7 @@ typedef struct {
     bool atomic;
     bool finishes;        /* of a component's offer: the target is Skip or Stop */
     int32_t target_value; /* of a component's offer: the slot's value for the target */
-    uint32_t leaf;        /* who makes it */
+    uint32_t leaf;        /* that offers it */
     uint32_t label, origin;
     csp_term *target;
     csp_effect effects[2];
@@ -69,7 +69,7 @@ typedef struct csp_frame {
     const csp_sync *sync;
     const sd_tuple *hidden;
     uint32_t leaf, leaf_end; /* the leaves that it is or has */
-    bool several;            /* a leaf that stands for like processes, which may meet each other */
+    bool several;            /* a leaf that stands for identical processes, which may rendezvous with each other */
 } csp_frame;
 
 /* These are stacks, since answering a send may need a composition of its own. Start from {.arena = a}. */

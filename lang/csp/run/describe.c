@@ -1,7 +1,7 @@
-/* What a state shows: its variables, its components' terms, and the counts of like processes. */
+/* What a state shows: its variables, its components' terms, and the counts of identical processes. */
 #include "lang/csp/run/survey.h"
 
-enum { MOST_PARTS = 64 }; /* of a term that say where it stands; a hash stands for the rest */
+enum { MOST_PARTS = 64 }; /* of a term that are located in the source; a hash covers the rest */
 
 typedef struct {
     csp_model *model;
@@ -84,7 +84,7 @@ static sd_status describe_variable(const describer *d, const csp_declaration *va
     return SD_OK;
 }
 
-/* ---- Where a term stands ---- */
+/* ---- A term's position in the source ---- */
 
 typedef struct {
     const describer *d;
@@ -99,7 +99,7 @@ static void add_argument(locator *l, sd_any value) {
     sd_any_print(l->d->model->spec->pool, value, &l->arguments);
 }
 
-/* A reference stands at its process, from wherever it was called. */
+/* A reference is located at its process's definition, wherever it was called from. */
 static sd_status locate_head(locator *l, const csp_term *head) {
     csp_model *model = l->d->model;
     if (head->is.kind == CSP_CALL && csp_has_constant_arguments(head)) {

@@ -25,7 +25,8 @@ static bool is_interleaving(csp_kind kind) {
     return kind == CSP_INTERLEAVE || kind == CSP_COUNTED;
 }
 
-/* Values decide how an interleaving is ordered and what a deferred node expands to, so those are not looked into. */
+/* The order of an interleaving and the expansion of a deferred node depend on the unknown values, so any term of their
+ * kind is taken to fit them. */
 bool sd_csp_fits(const csp_spec *spec, const csp_term *pattern, const csp_term *term) {
     while (pattern != term && pattern->is_open) {
         const csp_shape *wanted = &pattern->is, *is = &term->is;

@@ -165,7 +165,7 @@ static sd_status fail_assertion(sd_call *call) {
     return sd_fail(call->err, SD_RUN_ERROR, NULL, "the assertion does not hold");
 }
 
-/* It fails in the machine, which tells the values involved. */
+/* Reports a failed assertion by running a call that fails, so that the machine adds the values involved. */
 static sd_status report_assertion(csp_interpreter *in, const csp_term *term) {
     static const sd_native failure = {"assert", fail_assertion, false};
     sd_expr_factory factory = {in->slab.arena, in->terms->factory.pool, in->terms->factory.err};

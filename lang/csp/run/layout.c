@@ -1,7 +1,7 @@
 /* The slots of a state: variables and buffers, components, folded references, and last the hidden variables. */
 #include "lang/csp/run/model.h"
 
-/* Past these, a composition stays inside one component. */
+/* Beyond these limits, a composition stays inside one component. */
 enum { MAX_DEPTH = 64, MAX_COMPONENTS = 1 << 15 };
 
 typedef struct {
@@ -59,7 +59,8 @@ static bool is_beneath_references(const csp_term *composition, const csp_term *t
     return term == composition;
 }
 
-/* An operand of the same kind gives its own operands. With a declared alphabet that could change who waits for whom. */
+/* Lists the operands, flattening those that are the same operator. `||` is not flattened if the model declares
+ * alphabets, since that could change which operands synchronise. */
 static sd_status gather(planner *p, operand whole, sd_arena *arena, operands *out) {
     const csp_shape *is = &whole.term->is;
     bool merges = is->kind == CSP_INTERLEAVE || !p->model->spec->declares_alphabets;
@@ -189,7 +190,8 @@ static sd_status plan_root(csp_model *model, csp_term *root) {
                    (csp_component){.fold = SD_NONE, .interleaving = SD_NONE, .start = root});
 }
 
-/* A lone component may come back to the explored process, or to its body. It is shown by name where it can be. */
+/* If the model is one component, the explored process and its body are one state. It is shown by the process's name
+ * where that is possible. */
 static sd_status set_alias(csp_model *model, csp_term *root) {
     csp_term *body;
     if (model->frame.operands || model->components.at[0].start != root || !csp_has_constant_arguments(root))

@@ -5,7 +5,7 @@
 
 enum { MAX_UNFOLDINGS = 1000 };
 
-/* Whether a term's next step may start from a count of ω. When that takes too long to tell, it may. */
+/* Whether a term's next step may start from a count of ω. Says yes if it takes too many unfoldings to tell. */
 static sd_status may_use_omega(csp_terms *terms, csp_term *term, uint32_t *unfoldings, bool *out) {
     const csp_shape *is = &term->is;
     csp_kind kind = csp_true_kind(terms->spec, term);

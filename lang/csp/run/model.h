@@ -17,16 +17,17 @@
 typedef struct {
     csp_term *term;
     bool is_abstract;
-    /* Once known, by operand of its `|||`: the term's value in that operand's slot, or -1 if the slot cannot hold it.
-     */
+    /* Once known, by operand of its `|||`: the value for this term in that operand's slot, or -1 if that slot cannot
+     * hold the term. */
     const int32_t *value_in;
     const sd_ids *points; /* once known: see rules/automaton.h */
 } csp_local_state;
 
+/* A leaf of the tree at the root. */
 typedef struct {
     uint32_t fold;               /* the innermost reference around it, or SD_NONE */
     uint32_t interleaving, rank; /* the `|||` whose operand it is, or SD_NONE; and which of its components it is */
-    csp_term *start;             /* before it has begun */
+    csp_term *start;             /* its initial term, before sd_csp_begin */
     SD_VEC(csp_local_state *) local_states; /* by the slot's value */
     struct csp_survey *survey;              /* once made */
 } csp_component;
@@ -81,7 +82,7 @@ static inline csp_model *csp_lock(const sd_model *base) {
     return model;
 }
 
-/* Has the value `status`, and passes its message on if `err` is not NULL. */
+/* Returns `status`, and copies its message to `err` unless that is NULL. */
 static inline sd_status csp_unlock(csp_model *model, sd_status status, sd_error *err) {
     if (err && status != SD_OK && status != SD_NO_MEMORY && err != &model->error)
         *err = model->error;
@@ -95,6 +96,7 @@ enum {
     CSP_ORIGIN_JOINT, /* the label if it was hidden, else tau; origins */
 };
 
+/* What the interpreter asks about a state: the value of a formula, whether a buffer is full, or its first message. */
 typedef struct {
     enum { CSP_ASK_FORMULA, CSP_ASK_FULL, CSP_ASK_HEAD } about;
     uint32_t index; /* of the term's formula; or the slot of a buffer */
@@ -118,7 +120,8 @@ typedef struct {
 
 typedef SD_VEC(csp_memo) csp_memos;
 
-/* The origin of a step with one or two parts. No step has all zeros. */
+/* A cache entry: `joint` is the origin of a step with these one or two parts. An unused entry is all zeros, which
+ * matches no step. */
 typedef struct {
     uint32_t first, second, hidden, joint;
 } csp_joint_origin;

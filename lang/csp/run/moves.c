@@ -1,4 +1,4 @@
-/* From the steps of the composition at the root to moves: priorities, effects, and what the slots become. */
+/* Turns the steps of the composition at the root into moves: applies priorities, runs effects, and writes the slots. */
 #include "lang/csp/run/model.h"
 
 #include <assert.h>
@@ -33,7 +33,7 @@ static sd_status run_effects(csp_stepper *stepper, const csp_offer *offer) {
     return SD_OK;
 }
 
-/* As in PAT, a range binds only the initial value. */
+/* As in PAT, a range is enforced only for the initial value. Leaving it later gives one warning. */
 static void check_ranges(const csp_stepper *stepper, const sd_moves *out, size_t first_write) {
     const csp_model *model = stepper->model;
     for (size_t w = first_write; w < out->writes.count; w++) {
@@ -75,6 +75,7 @@ static sd_status write_final(csp_model *model, sd_moves *out) {
 static inline sd_status write_variables(csp_stepper *stepper, const csp_step *step, sd_moves *out) {
     size_t first_write = out->writes.count;
     const csp_offer *last = csp_part(&stepper->composer, step, step->other_count);
+    assert(step->other_count < 2 || (!step->offer->effect_count && !last->effect_count));
     if (step->offer->effect_count)
         SD_TRY(run_effects(stepper, step->offer));
     if (step->other_count && last->effect_count) /* a receiver's; joint events have none */

@@ -7,7 +7,8 @@
 #include <assert.h>
 
 enum { MAX_DEPTH = 2000, MAX_VISITS = 1 << 23 };
-/* A step of a term that keeps growing costs ever more, so it would take hours to fill the memory. */
+/* These refuse a term that keeps growing. Each of its steps costs more than the last, so it would take hours to reach
+ * the memory bound. */
 enum { MAX_NESTING = 128, MAX_SPAWNED = 256 };
 
 static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r);
@@ -151,7 +152,7 @@ static sd_status push_composition(csp_interpreter *in, csp_term *term, csp_reque
 
 /* ---- Any term ---- */
 
-/* Tells recursion that takes no step from a term that has grown without end. */
+/* Fails, and says whether the cause is unguarded recursion or a term that has grown too large. */
 __attribute__((noinline)) static sd_status refuse_depth(csp_interpreter *in, const csp_term *term,
                                                         const csp_path *passed) {
     const csp_term *recursive = NULL;

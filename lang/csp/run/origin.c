@@ -11,7 +11,8 @@ typedef struct {
     uint32_t parts;
 } tracer;
 
-/* The sites of a term that lie in what was passed just before it, if any do; else all. */
+/* The sites of a term that lie within `outer`, the term that was passed just before it; or all its sites if none
+ * does. */
 static sd_status find_sites(tracer *t, uint32_t component, const csp_term *term, const csp_term *outer,
                             const csp_sites *outer_sites, sd_arena *arena, csp_sites *out) {
     csp_model *model = t->model;
@@ -99,7 +100,7 @@ sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, 
 
 /* ---- Who takes part ---- */
 
-/* The parts of a composition inside one component stand together, and are one participant. */
+/* Parts of a step that come from one component are adjacent in the origin, and count as one participant. */
 static sd_status add_participants(const csp_model *model, uint32_t origin, sd_participants *out) {
     const sd_tuple *tuple = sd_pool_at(model->origins, origin);
     if (tuple->tag == CSP_ORIGIN_JOINT) {

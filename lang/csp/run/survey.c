@@ -94,7 +94,7 @@ static sd_status make_survey(csp_model *model, const csp_term *start, csp_survey
                         SD_NONE,
                         .seen = {.arena = &scratch},
                         &scratch};
-    csp_term_list bodies = {0}; /* of the calls reached, of which there are fewer */
+    csp_term_list bodies = {0}; /* by number among s.calls, where several calls may be one */
     SD_TRY(SD_RESERVE(&scratch, bodies, 1));
     csp_term *body;
     survey->keys.arena = survey->calls.arena = &model->arena;

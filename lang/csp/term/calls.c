@@ -1,7 +1,7 @@
 /* Keeping finite the calls that an analysis follows. */
 #include "lang/csp/term/term.h"
 
-/* Past so many calls, all arguments are unknown. */
+/* After so many calls, all arguments are unknown. */
 enum { EXACT_CALLS = 1 << 17, HEAD_WORDS = sizeof(csp_call) / sizeof(sd_any) };
 
 static const csp_call *enclosing(const csp_calls *calls, uint32_t caller, uint32_t process) {

@@ -1,4 +1,4 @@
-/* Labels are numbered by their text, which is kept in a pool so that any thread may read it; and sets of them. */
+/* Labels, and sets of them. A label is numbered by its text, which is kept in a pool so that any thread may read it. */
 #include "lang/csp/term/term.h"
 
 #include "base/ids.h"

@@ -23,7 +23,7 @@ static void elide(printer *p) {
     p->elided = true;
 }
 
-/* Whether there is no more room, in which case it says so. */
+/* Whether there is no more room. If so, it prints an ellipsis. */
 static bool is_full(printer *p) {
     if (p->out->length < p->end && p->depth < DEEPEST)
         return false;

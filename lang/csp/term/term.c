@@ -190,21 +190,21 @@ static int by_term(const void *first, const void *second) {
 /* A multiset: each term once, in a fixed order, and a count above the cutoff is ω. */
 static sd_status make_counted(csp_terms *terms, csp_shape shape, csp_term **out) {
     SD_SCRATCH(scratch);
-    counted_term *tallies;
+    counted_term *sorted;
     csp_term **children;
     uint32_t *counts, kept = 0;
-    SD_TRY(SD_NEW(&scratch, tallies, shape.child_count));
+    SD_TRY(SD_NEW(&scratch, sorted, shape.child_count));
     SD_TRY(SD_NEW(&scratch, children, shape.child_count));
     SD_TRY(SD_NEW(&scratch, counts, shape.child_count));
     for (uint32_t i = 0; i < shape.child_count; i++)
-        tallies[i] = (counted_term){shape.children[i], shape.counts ? shape.counts[i] : 1};
-    qsort(tallies, shape.child_count, sizeof *tallies, by_term);
+        sorted[i] = (counted_term){shape.children[i], shape.counts ? shape.counts[i] : 1};
+    qsort(sorted, shape.child_count, sizeof *sorted, by_term);
     for (uint32_t i = 0; i < shape.child_count; i++) {
-        if (!tallies[i].count)
+        if (!sorted[i].count)
             continue;
-        if (!kept || children[kept - 1] != tallies[i].term)
-            children[kept++] = tallies[i].term;
-        uint64_t sum = (uint64_t)counts[kept - 1] + tallies[i].count;
+        if (!kept || children[kept - 1] != sorted[i].term)
+            children[kept++] = sorted[i].term;
+        uint64_t sum = (uint64_t)counts[kept - 1] + sorted[i].count;
         if (sum > INT32_MAX && !shape.detail)
             return sd_fail(terms->factory.err, SD_RUN_ERROR, terms->spec->sources.at[0]->name,
                            "a state is too large to store: a count of like processes does not fit in 32 bits");

@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct csp_term csp_term;
 
-/* What a term is. It is laid out as its node is, but that a sequence has two children, the second a CSP_THEN. */
+/* A term's structure. It is the same as its node's, except that a sequence has two children, the second a CSP_THEN. */
 typedef struct {
     csp_kind kind;
     /* As a node's. CSP_HIDE: the set of labels. CSP_PARALLEL: 0 until it begins, then one more than the number of
@@ -43,7 +43,7 @@ typedef struct {
 struct csp_term {
     csp_shape is;
     uint32_t id;
-    uint32_t prefixes; /* how many it starts with */
+    uint32_t prefixes; /* the length of the chain of prefixes that it starts with */
     bool is_open;
     bool must_begin; /* a parallel composition in it is about to run, and lacks its alphabets */
     uint64_t hash;   /* of its text; so unlike `id`, it does not depend on the threads */
@@ -100,7 +100,7 @@ typedef struct {
     SD_VEC(uint64_t) key;
     sd_pool *labels, *sets; /* any thread may read these */
     csp_term *stop, *skip, *terminated;
-    csp_term *spare;
+    csp_term *spare; /* allocated ahead, so that nothing can fail after a key is interned */
 } csp_terms;
 
 /* ---- formula.c ---- */
@@ -214,7 +214,7 @@ sd_status sd_csp_each_index(csp_terms *terms, const csp_node *node, sd_any *valu
 typedef struct {
     sd_interner keys;
     sd_ids callers;
-    uint32_t exact_changes; /* how often more it may do so first */
+    uint32_t exact_changes; /* how many more changes are followed exactly */
 } csp_calls;
 
 typedef struct {

@@ -162,7 +162,7 @@ static const struct {
     /* Q's write waits for a guard that only P enables, so P's need not wait for Q. */
     {"byte x, y;" CHAIN(P, "effect x = 1;", "effect y = 1;") CHAIN(Q, "guard y < 2;", "guard y == 1; effect x = 2;"), 7,
      7, 5},
-    /* Two pairs that meet apart. */
+    /* Two pairs that synchronise independently. */
     {"channel k, l;" CHAIN(P, "sync k!;", "sync k!;") CHAIN(Q, "sync k?;", "sync k?;") CHAIN(R, "sync l!;", "sync l!;")
          CHAIN(S, "sync l?;", "sync l?;"),
      9, 9, 5},

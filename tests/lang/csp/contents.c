@@ -5,7 +5,7 @@
 #include "tests/support/shown.h"
 #include "tests/support/warnings.h"
 
-static const char *const showings[][2] = {
+static const char *const state_texts[][2] = {
     {"var on = true; var m[2][1] = [4, 5]; var<Set> s; channel c 2; S = c!1.2 -> Stop;",
      "*0{on=true}{m[0][0]=4}{m[1][0]=5}{s=[]}{c=[]}{@0=S()} -c!1.2-> 1; "
      "1{on=true}{m[0][0]=4}{m[1][0]=5}{s=[]}{c=[1.2]}{@0=Stop}"},
@@ -21,8 +21,8 @@ static const char *const showings[][2] = {
     {"P = Stop; S = (|||{2} @ P) ||| (|||{..} @ P);", "*0{#P()=2}{#P()@1=-1}"},
 };
 
-TEST_LOOP(a_state_shows_its_contents, SD_LENGTH(showings)) {
-    ck_assert_str_eq(shown(csp_lts(arena, showings[_i][0], (sd_gen_options){0})), showings[_i][1]);
+TEST_LOOP(a_state_shows_its_contents, SD_LENGTH(state_texts)) {
+    ck_assert_str_eq(shown(csp_lts(arena, state_texts[_i][0], (sd_gen_options){0})), state_texts[_i][1]);
 }
 
 static const char *last_term(const char *process) {

@@ -34,7 +34,7 @@ static inline uint64_t csp_step_hash(const char *label, uint64_t target) {
     return sd_hash_next(sd_hash_text(label), target);
 }
 
-/* Of the different ones among some steps' hashes. */
+/* A hash of a set of steps, in which repeats do not count. */
 static inline uint64_t csp_set_hash(const uint64_t *steps, size_t count) {
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++) {

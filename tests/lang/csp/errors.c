@@ -1,4 +1,4 @@
-/* What is said of a wrong model, and where. */
+/* The messages for wrong models, and their positions. */
 #include "tests/lang/csp/csp.h"
 
 typedef struct {
@@ -116,8 +116,8 @@ TEST(wrong_options_are_refused) {
                   SD_RUN_ERROR);
 }
 
-/* Before, what is repeated, and after. */
-static const char *const excesses[][4] = {
+/* The start, the part that is repeated, the end, and a part of the message. */
+static const char *const oversized[][4] = {
     {"P = ", "(", "", "nested"},
     {"P = ", "a -> ", "Stop;", "deep"},
     {"P = ", "[true] ", "Stop;", "nested"},
@@ -127,15 +127,15 @@ static const char *const excesses[][4] = {
     {"var x; P = e.x", " + x", " -> P;", "deep"},
 };
 
-TEST_LOOP(excess_is_refused, SD_LENGTH(excesses)) {
+TEST_LOOP(an_oversized_model_is_refused, SD_LENGTH(oversized)) {
     sd_text text = {.arena = arena};
     sd_lts *lts;
-    sd_text_add(&text, excesses[_i][0]);
+    sd_text_add(&text, oversized[_i][0]);
     for (int i = 0; i < 11000; i++)
-        sd_text_add(&text, excesses[_i][1]);
-    sd_text_add(&text, excesses[_i][2]);
+        sd_text_add(&text, oversized[_i][1]);
+    sd_text_add(&text, oversized[_i][2]);
     ck_assert_int_eq(csp_try(arena, text.at, (sd_gen_options){0}, &lts), SD_BAD_INPUT);
-    assert_contains(err->message, excesses[_i][3]);
+    assert_contains(err->message, oversized[_i][3]);
 }
 
 TEST(macros_that_double_are_refused) {

@@ -102,7 +102,7 @@ TEST_LOOP(slots_and_counters_change_no_behaviour, 2) {
     ck_assert_int_gt(compared, MODELS / 2);
 }
 
-TEST_LOOP(every_reduction_keeps_every_deadlock_of_like_processes, 3) {
+TEST_LOOP(every_reduction_keeps_every_deadlock_of_identical_processes, 3) {
     int reduced = 0;
     for (EACH_SEED(seed)) {
         SD_SCRATCH(scratch);
@@ -224,7 +224,7 @@ TEST(every_concrete_trace_is_an_abstract_one) {
     ck_assert_int_gt(compared, MODELS / 3);
 }
 
-TEST(like_processes_are_counted_unless_asked_not_to) {
+TEST(identical_processes_are_counted_unless_asked_not_to) {
     const char *model = "P = a -> b -> c -> P; S = ||| i:{1..4} @ P;";
     ck_assert_uint_eq(csp_lts(arena, model, (sd_gen_options){0})->state_count, 15);
     ck_assert_uint_eq(csp_lts(arena, model, (sd_gen_options){.no_counters = true})->state_count, 81);

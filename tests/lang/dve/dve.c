@@ -57,7 +57,7 @@ static const char *const meanings[][2] = {
     {EFFECT("int x, y;", "x = -7 % 3, y = -7 / 2"), "0 P.a.b 1 x=-1 y=-3"},
     {EFFECT("byte v[3] = {4}, w[1] = {5, 6}, x;", "x = v[0] + v[2] + w, v = 9"), "0 P.a.b 1 v[0]=9 x=9"},
     {EFFECT("const byte N = 2, T[N] = {3, N * 2}; byte x = T[0] - 2;", "x = T[x]"), "0 P.a.b 1 x=4"},
-    /* A rule without a source has that of the one before; like rules each count. */
+    /* A rule without a source has that of the one before; equal rules each count. */
     {PROCESS(P, "trans b -> c {}, a -> b {}, -> b {};") END, "0 P.a.b 1; 0 P.a.b 1; 1 P.b.c 2"},
     /* A local hides a global, and a later process can be named. */
     {"byte v; process P { byte v; state a, b; init a; trans a -> b { guard Q.a; effect v = Q->v + Q.v; }; }"
