@@ -4,7 +4,8 @@
  * The laws, which tests/model/laws.c checks for every language. They need hold only where the slots that a group reads
  * are as in some reachable state, and each other slot is as in some reachable state of its own.
  *   1. The moves of a state are those of all groups of the highest priority at which some group is active, each move
- *      from one group. The state has a run-time error exactly if a group of that priority or a higher one has.
+ *      from one group. The state has a run-time error exactly if a group of that priority or a higher one has,
+ *      or if it has more moves than its language allows.
  *   2. A group's moves write only the slots in `writes`. A slot that a move does not write keeps its value.
  *   3. A group's moves, whether it is active and whether it fails depend only on the slots in `reads`. */
 #ifndef SD_MODEL_GROUPS_H

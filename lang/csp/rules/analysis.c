@@ -63,6 +63,18 @@ sd_status sd_csp_may_share_terms(const csp_model *model, const sd_ids *operands,
     return SD_OK;
 }
 
-sd_status sd_csp_may_fit_open_site(const csp_model *model, uint32_t holder, uint32_t other, size_t *spent, bool *out) {
-    return may_share_head(model, holder, other, true, spent, out);
+sd_status sd_csp_slot_surveys(sd_arena *arena, const csp_model *model, uint32_t component, bool changes_slots,
+                              size_t *spent, csp_surveys *out) {
+    const csp_component *c = &model->components.at[component];
+    SD_TRY(SD_PUSH(arena, *out, c->survey));
+    if (!changes_slots)
+        return SD_OK;
+    const sd_ids *operands = &model->interleavings.at[c->interleaving];
+    for (size_t i = c->rank + 1; i < operands->count; i++) {
+        bool fits;
+        SD_TRY(may_share_head(model, component, operands->at[i], true, spent, &fits));
+        if (fits)
+            SD_TRY(SD_PUSH(arena, *out, model->components.at[operands->at[i]].survey));
+    }
+    return SD_OK;
 }

@@ -32,7 +32,14 @@ csp_slots sd_csp_buffer_slots(const csp_terms *terms, const csp_term *prefix);
 /* Whether two operands of an interleaving may become equal terms. Their surveys must have been made. */
 sd_status sd_csp_may_share_terms(const csp_model *model, const sd_ids *operands, size_t *spent, bool *out);
 
-/* Whether a head of the component `other` may fit an open site of `holder`. Their surveys must have been made. */
-sd_status sd_csp_may_fit_open_site(const csp_model *model, uint32_t holder, uint32_t other, size_t *spent, bool *out);
+typedef SD_VEC(const csp_survey *) csp_surveys;
+
+/* Lists surveys that together cover every term in a component's slot, its own first. They must have been made.
+ *
+ * If the operands of its `|||` may change slots, a later one may take this slot with a term that fits the survey here.
+ * A term that fits an open site may do more than that site does, as `e.x` with a variable fits `e.v` with an unknown
+ * value. So that operand's survey is listed too. */
+sd_status sd_csp_slot_surveys(sd_arena *arena, const csp_model *model, uint32_t component, bool changes_slots,
+                              size_t *spent, csp_surveys *out);
 
 #endif

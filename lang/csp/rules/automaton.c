@@ -9,7 +9,7 @@ enum { MAX_DEPTH = 1000 };
 typedef struct {
     csp_automata *out;
     csp_terms *terms;
-    const csp_survey *survey;
+    csp_surveys surveys; /* of all that may run in its slot */
     uint32_t component;
     sd_arena *scratch;
 
@@ -196,19 +196,30 @@ static sd_status add_branches(builder *b, const csp_term *term, bool atomic) {
     return SD_OK;
 }
 
+/* What a call was taken to stand for; NULL if no survey reached it. */
+static csp_term *body_of(const builder *b, const csp_term *call) {
+    for (size_t i = 0; i < b->surveys.count; i++) {
+        uint32_t id = sd_interner_find(&b->surveys.at[i]->calls, &call->id, sizeof call->id);
+        if (id != SD_NONE)
+            return b->surveys.at[i]->bodies.at[id];
+    }
+    return NULL;
+}
+
 /* Recursion through guards alone is followed once round, which is enough to meet all that it reads. */
 static sd_status descend_call(builder *b, csp_term *call, bool atomic) {
-    uint32_t times = 0, id = sd_interner_find(&b->survey->calls, &call->id, sizeof call->id);
+    csp_term *body = body_of(b, call);
+    uint32_t times = 0;
     for (size_t i = 0; i < b->calls.count; i++)
         times += b->calls.at[i] == call;
     if (times > 1)
         return SD_OK;
-    if (id == SD_NONE)
+    if (!body)
         return SD_BAD_INPUT;
     for (uint32_t i = 0; i < call->is.formula_count; i++)
         SD_TRY(add_footprint(b, call->is.formulas[i], NULL));
     SD_TRY(SD_PUSH(b->scratch, b->calls, call));
-    SD_TRY(descend(b, b->survey->bodies.at[id], atomic));
+    SD_TRY(descend(b, body, atomic));
     b->calls.count--;
     return SD_OK;
 }
@@ -249,15 +260,17 @@ static sd_status descend(builder *b, csp_term *term, bool atomic) {
 
 /* ---- Passes over the whole component ---- */
 
-/* A term from another slot may have any of this component's heads, in any context that the model has. */
+/* A term from another slot may have any head of the surveys, in any context that the model has. */
 static sd_status add_moved_points(builder *b) {
     const csp_spec *spec = b->terms->spec;
     sd_ids all = {0};
     b->hides = csp_uses(spec, CSP_HIDE);
     b->nests = true;
-    for (size_t i = 0; i < b->survey->sites.count; i++)
-        for (int atomic = 0; atomic <= csp_uses(spec, CSP_ATOMIC); atomic++)
-            SD_TRY(enter(b, b->survey->sites.at[i].term, atomic, csp_uses(spec, CSP_SEQUENCE) ? &b->returns : &all));
+    for (const csp_survey **survey = b->surveys.at; survey < b->surveys.at + b->surveys.count; survey++)
+        for (size_t i = 0; i < (*survey)->sites.count; i++)
+            for (int atomic = 0; atomic <= csp_uses(spec, CSP_ATOMIC); atomic++)
+                SD_TRY(
+                    enter(b, (*survey)->sites.at[i].term, atomic, csp_uses(spec, CSP_SEQUENCE) ? &b->returns : &all));
     return SD_OK;
 }
 
@@ -313,7 +326,9 @@ sd_status sd_csp_add_automaton(csp_automata *automata, uint32_t component) {
                  .first_guard = (uint32_t)automata->guards.count};
     /* The prelude runs alone, so it needs only some rule that keeps its moves from commuting. */
     bool is_prelude = component == model->frame.leaf_end;
-    SD_TRY(sd_csp_survey(model, component, &b.survey));
+    const csp_survey *own;
+    SD_TRY(sd_csp_survey(model, component, &own));
+    SD_TRY(sd_csp_slot_surveys(&scratch, model, component, range->is_mobile, &automata->effort, &b.surveys));
     SD_TRY(enter(&b, is_prelude ? model->terms.stop : model->components.at[component].start, false, &b.opened));
     if (is_prelude)
         SD_TRY(push_rule(automata, (sd_rule){.from = range->first_point},

@@ -100,24 +100,16 @@ static sd_status add_new_heads(sd_arena *arena, const csp_survey *survey, sd_int
     return SD_OK;
 }
 
-/* The heads that may run in a component's slot. A later operand may take the slot if its term fits the survey there.
- * A term that fits an open site may do more than that site does, as `e.x` with a variable fits `e.v` with an unknown
- * value. So the slot may then have any of that operand's heads. */
+/* The heads that may run in a component's slot, each once. */
 static sd_status find_heads(sd_arena *arena, const csp_model *model, uint32_t c, const bool *reorders, size_t *spent,
                             csp_term_list *out) {
     SD_SCRATCH(scratch);
-    const csp_component *component = &model->components.at[c];
+    uint32_t interleaving = model->components.at[c].interleaving;
+    csp_surveys surveys = {0};
     sd_interner seen = {.arena = &scratch};
-    SD_TRY(add_new_heads(arena, component->survey, &seen, out));
-    if (component->interleaving == SD_NONE || !reorders[component->interleaving])
-        return SD_OK;
-    const sd_ids *operands = &model->interleavings.at[component->interleaving];
-    for (size_t i = component->rank + 1; i < operands->count; i++) {
-        bool fits;
-        SD_TRY(sd_csp_may_fit_open_site(model, c, operands->at[i], spent, &fits));
-        if (fits)
-            SD_TRY(add_new_heads(arena, model->components.at[operands->at[i]].survey, &seen, out));
-    }
+    SD_TRY(sd_csp_slot_surveys(&scratch, model, c, interleaving != SD_NONE && reorders[interleaving], spent, &surveys));
+    for (size_t i = 0; i < surveys.count; i++)
+        SD_TRY(add_new_heads(arena, surveys.at[i], &seen, out));
     return csp_spend(spent, out->count);
 }
 

@@ -62,6 +62,37 @@ TEST_LOOP(every_reduction_keeps_every_deadlock_of_csp, 3) {
     check_random_models("m.csp", random_csp, "e.1", 100 * (uint64_t)_i, 100);
 }
 
+/* Once A has stopped, B's term may take its slot, since it fits A's text with `v` unknown. There B still reads x, which
+ * A never does, and so conflicts with T. */
+static const char *operand_that_changes_slots(uint64_t seed) {
+    static const char *const steps[] = {"set{y = %s;} ->", "[%s == 0] set{y = 1;} ->",
+                                        "if (%s == 0) {Skip} else {Stop};", "set{a[%s] = 1; y = a[0];} ->",
+                                        "queue!%s -> queue?u{y = u;} ->"};
+    static const char *const ends[] = {"Loop()", "Stop", "Skip", "e -> Loop()"};
+    static const char *const starts[] = {"c?w ->", "c?w -> e ->", "go ->"};
+    static const char *const systems[] = {"(A() ||| B()) || T()", "A() ||| B() ||| T()", "T() ||| A() ||| B()"};
+    const char *step = steps[seed % 5], *end = ends[seed / 5 % 4], *own, *other, *text;
+    assert_ok(sd_format(arena, &own, step, "v"));
+    assert_ok(sd_format(arena, &other, step, "x"));
+    assert_ok(
+        sd_format(arena, &text,
+                  "var x; var y; var a[2]; channel c 0; channel queue 1; Loop() = [y == 0] ok -> Loop();\n"
+                  "A() = (c?v -> (%s %s)) [] c!0 -> Stop; B() = %s (%s %s); T() = flip{x = 1;} -> Stop; S() = %s;",
+                  own, end, starts[seed / 20 % 3], other, end, systems[seed / 60 % 3]));
+    return text;
+}
+
+TEST_LOOP(an_operand_keeps_its_conflicts_in_another_s_slot, 180) {
+    const char *text = operand_that_changes_slots((uint64_t)_i);
+    const sd_model *model = model_of(arena, "m.csp", text, NULL);
+    sd_size full = size_of(model, SD_POR_NONE, 0);
+    for (sd_por por = SD_POR_LOCAL; por <= SD_POR_SLEEP; por++) {
+        sd_size size = size_of(model, por, 0);
+        ck_assert_msg(size.deadlocks == full.deadlocks && (por != SD_POR_SLEEP || size.states == full.states),
+                      "reduction %d:\n%s", por, text);
+    }
+}
+
 static int32_t value_after(sd_stepper *stepper, const sd_atom *atom, int32_t *state, const sd_moves *moves, size_t m) {
     int32_t value;
     sd_move_apply(moves, &moves->moves.at[m], state);
