@@ -38,8 +38,45 @@ static bool heads_may_be_equal(const csp_spec *spec, const csp_term *a, const cs
     return true;
 }
 
-/* Whether a head of `other` may equal an unfinished head of `one`; if `open_only`, one that has unknown values. */
-static sd_status may_share_head(const csp_model *model, uint32_t one, uint32_t other, bool open_only, size_t *spent,
+/* Whether an unknown value in the pattern faces something that depends on the state. */
+static bool hides_state(const sd_expr *pattern, const sd_expr *expr) {
+    if (pattern->op == SD_OP_PARAMETER)
+        return expr->has_state;
+    for (uint32_t i = 0; pattern->has_parameters && pattern->count == expr->count && i < expr->count; i++)
+        if (hides_state(pattern->operands[i], expr->operands[i]))
+            return true;
+    return false;
+}
+
+/* Whether some values for the unknowns of `term` may make it fit the pattern, at the head and beneath it. */
+static bool may_fit(const csp_spec *spec, const csp_term *pattern, const csp_term *term) {
+    for (;;) {
+        if (csp_is_wildcard(pattern) || csp_is_wildcard(term))
+            return true;
+        bool fits = heads_may_be_equal(spec, pattern, term);
+        uint32_t count = term->is.child_count;
+        if (!fits || !pattern->is_open || !term->is_open || !count || count != pattern->is.child_count)
+            return fits;
+        for (uint32_t i = 0; i + 1 < count; i++)
+            if (!may_fit(spec, pattern->is.children[i], term->is.children[i]))
+                return false;
+        pattern = pattern->is.children[count - 1];
+        term = term->is.children[count - 1];
+    }
+}
+
+/* Whether a head may fit an open one of this survey although no values for the unknowns make the two equal. */
+static bool may_fit_loosely(const csp_spec *spec, const csp_survey *survey, const csp_term *pattern,
+                            const csp_term *head) {
+    bool is_loose = pattern->is_open && survey->has_wildcards;
+    for (uint32_t i = 0; i < pattern->is.formula_count && i < head->is.formula_count; i++)
+        is_loose |= pattern->is.formulas[i] && head->is.formulas[i] &&
+                    hides_state(pattern->is.formulas[i]->expr, head->is.formulas[i]->expr);
+    return is_loose && may_fit(spec, pattern, head);
+}
+
+/* Whether a head of `other` may equal an unfinished head of `one`. If `loosely`, it must also be no instance of it. */
+static sd_status may_share_head(const csp_model *model, uint32_t one, uint32_t other, bool loosely, size_t *spent,
                                 bool *out) {
     const csp_survey *a = model->components.at[one].survey, *b = model->components.at[other].survey;
     assert(a && b);
@@ -47,10 +84,11 @@ static sd_status may_share_head(const csp_model *model, uint32_t one, uint32_t o
     *out = false;
     for (size_t i = 0; !*out && i < a->sites.count; i++) {
         const csp_term *head = a->sites.at[i].term;
-        if (csp_is_finished(head) || (open_only && !head->is_open))
+        if (csp_is_finished(head))
             continue;
         for (size_t j = 0; !*out && j < b->sites.count; j++)
-            *out = heads_may_be_equal(model->spec, head, b->sites.at[j].term);
+            *out = heads_may_be_equal(model->spec, head, b->sites.at[j].term) &&
+                   (!loosely || may_fit_loosely(model->spec, a, head, b->sites.at[j].term));
     }
     return SD_OK;
 }

@@ -38,7 +38,7 @@ typedef SD_VEC(const csp_survey *) csp_surveys;
  *
  * If the operands of its `|||` may change slots, a later one may take this slot with a term that fits the survey here.
  * A term that fits an open site may do more than that site does, as `e.x` with a variable fits `e.v` with an unknown
- * value. So that operand's survey is listed too. */
+ * value. Where that can happen, the later operand's survey is listed too. */
 sd_status sd_csp_slot_surveys(sd_arena *arena, const csp_model *model, uint32_t component, bool changes_slots,
                               size_t *spent, csp_surveys *out);
 

@@ -57,6 +57,7 @@ static sd_status visit(void *context, const csp_node *node, const sd_any *values
     survey_builder *s = context;
     s->survey->has_counters |= term->is.kind == CSP_COUNTED || node->kind == CSP_COUNTED ||
                                (node->kind == CSP_INTERLEAVE && (term->is_open || s->model->options.cutoff));
+    s->survey->has_wildcards |= csp_is_wildcard(term);
     note_finishing(s->survey, term);
     if (node->kind != csp_true_kind(s->model->spec, term) || csp_running_children(&term->is))
         return SD_OK;

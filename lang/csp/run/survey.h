@@ -23,6 +23,7 @@ typedef struct csp_survey {
     sd_interner calls;
     csp_term_list bodies; /* what each call was taken to stand for */
     bool has_counters;
+    bool has_wildcards;      /* csp_is_wildcard holds of some part of it */
     bool may_skip, may_stop; /* some part of it may become Skip; Stop */
     bool may_wrap;           /* it has an operator that stays when its parts have finished, as in `atomic{Skip}` */
 } csp_survey;
@@ -57,6 +58,12 @@ bool sd_csp_fits(const csp_spec *spec, const csp_term *pattern, const csp_term *
 /* The values of a site's parameters that give this term; some may stay unknown. There are node->owner->scope. */
 sd_status sd_csp_site_values(csp_terms *terms, const csp_site *site, const csp_term *term, sd_arena *arena,
                              sd_any **out);
+
+/* Whether any term of its kind fits it, because unknown values decide its shape. */
+static inline bool csp_is_wildcard(const csp_term *term) {
+    csp_kind kind = term->is.kind;
+    return term->is_open && (kind == CSP_DEFERRED || kind == CSP_INTERLEAVE || kind == CSP_COUNTED);
+}
 
 /* The kind of a term or, if it is deferred, that of its node. */
 static inline csp_kind csp_true_kind(const csp_spec *spec, const csp_term *term) {
