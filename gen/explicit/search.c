@@ -10,7 +10,7 @@
 /* The successors of a batch should fit in the processor's own cache, yet be enough to be worth waking a thread for. */
 enum { BATCH_BYTES = 256 << 10, SMALLEST_BATCH = 128, BYTES_BESIDE_STATE = sizeof(sd_arrival) + sizeof(uint32_t) };
 
-static const double SECONDS_BETWEEN_POLLS = 0.002;
+static const double SECONDS_BETWEEN_POLLS = 0.004;
 
 typedef struct {
     sd_space *space;
