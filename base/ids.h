@@ -25,8 +25,7 @@ static inline sd_status sd_ids_append(sd_arena *arena, sd_ids *ids, sd_list more
 
 /* For qsort and bsearch. */
 static inline int sd_ids_order(const void *a, const void *b) {
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
+    return sd_order_of(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 /* Sorts them, drops repeats, and returns how many are left. */

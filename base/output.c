@@ -25,8 +25,8 @@ static void discard(void *resource) {
 
 /* The temporary file is in the folder of the target, since a rename cannot cross file systems. */
 static sd_status open_temporary(sd_arena *arena, sd_output *output, sd_error *err) {
-    const char *slash = strrchr(output->target, '/'), *name = NULL;
-    int folder = slash ? (int)(slash + 1 - output->target) : 0;
+    const char *name = NULL;
+    int folder = (int)(sd_base_name(output->target) - output->target);
     for (unsigned attempt = 0; !output->file; attempt++) {
         SD_TRY(sd_format(arena, &name, "%.*s.specdiff-%d-%u.tmp", folder, output->target, getpid(), attempt));
         output->file = fopen(name, "wxe");

@@ -3,6 +3,7 @@
 #define SD_BASE_SLAB_H
 
 #include "base/arena.h"
+#include "base/ids.h"
 
 #include <string.h>
 
@@ -37,5 +38,11 @@ static inline void *sd_keep(sd_slab *slab, const void *items, size_t count, size
 #define SD_TAKE(slab, pointer, count) (((pointer) = sd_take(slab, count, sizeof *(pointer))) ? SD_OK : SD_NO_MEMORY)
 #define SD_KEEP(slab, pointer, items, count) \
     (((pointer) = sd_keep(slab, items, count, sizeof *(pointer))) ? SD_OK : SD_NO_MEMORY)
+
+/* A view of a copy of the ids. */
+static inline sd_status sd_keep_list(sd_slab *slab, const sd_ids *ids, sd_list *out) {
+    out->count = (uint32_t)ids->count;
+    return SD_KEEP(slab, out->at, ids->at, ids->count);
+}
 
 #endif

@@ -27,8 +27,7 @@ sd_status sd_model_groups(sd_arena *arena, const sd_model *model, const sd_group
 
 static sd_status keep_sorted(sd_slab *slab, sd_ids *slots, sd_list *out) {
     sd_ids_sort_distinct(slots);
-    out->count = (uint32_t)slots->count;
-    return SD_KEEP(slab, out->at, slots->at, out->count);
+    return sd_keep_list(slab, slots, out);
 }
 
 sd_status sd_group_new(sd_slab *slab, sd_ids *reads, sd_ids *writes, uint32_t priority, sd_group *out) {

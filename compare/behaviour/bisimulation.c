@@ -143,8 +143,7 @@ static sd_status find_parts(refiner *r, block b) {
     SD_SCRATCH(scratch);
     sd_interner parts = {.arena = &scratch};
     r->order.count = r->sizes.count = 0;
-    for (uint32_t i = b.begin; i < b.dirty_end; i++)
-        SD_TRY(SD_PUSH(r->arena, r->order, r->states[i]));
+    SD_TRY(sd_ids_append(r->arena, &r->order, (sd_list){r->states + b.begin, b.dirty_end - b.begin}));
     if (r->branching)
         sd_ids_sort_distinct(&r->order);
     SD_TRY(SD_PUSH(r->arena, r->sizes, b.end - b.dirty_end));

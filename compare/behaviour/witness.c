@@ -89,9 +89,8 @@ typedef SD_VEC(candidate) candidates;
 static int by_length(const void *left, const void *right) {
     const candidate *a = left, *b = right;
     return a->counterexample.length != b->counterexample.length
-               ? (a->counterexample.length > b->counterexample.length) -
-                     (a->counterexample.length < b->counterexample.length)
-               : (a->rank > b->rank) - (a->rank < b->rank);
+               ? sd_order_of(a->counterexample.length, b->counterexample.length)
+               : sd_order_of(a->rank, b->rank);
 }
 
 static int new_events_first(const void *left, const void *right) {

@@ -92,7 +92,7 @@ static int most_constant_first(const void *left, const void *right) {
         return a->steps < b->steps ? 1 : -1;
     if (a->weight != b->weight)
         return a->weight < b->weight ? 1 : -1;
-    return (a->hash > b->hash) - (a->hash < b->hash);
+    return sd_order_of(a->hash, b->hash);
 }
 
 static sd_status conclude(sd_arena *arena, sd_sweep *sweep) {

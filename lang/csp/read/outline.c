@@ -286,9 +286,9 @@ static sd_status outline_source(outliner *o, const sd_source *source) {
 sd_status sd_csp_outline(csp_spec *spec, const sd_source *source, csp_directives *out, sd_error *err) {
     SD_SCRATCH(scratch);
     outliner o = {spec, out, {.arena = &scratch}, {.arena = &scratch}, err};
-    const char *slash = strrchr(source->name, '/'), *name;
+    const char *name;
     bool seen;
-    SD_TRY(sd_source_beside(&scratch, source->name, slash ? slash + 1 : source->name, &name));
+    SD_TRY(sd_source_beside(&scratch, source->name, sd_base_name(source->name), &name));
     SD_TRY(note_file(&o, name, &seen));
     SD_TRY(outline_source(&o, source));
     for (size_t i = 0; i < spec->values.count; i++)

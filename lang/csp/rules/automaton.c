@@ -26,16 +26,9 @@ typedef struct {
     bool hides, nests;
 } builder;
 
-static sd_status keep_list(csp_terms *terms, const sd_ids *ids, sd_list *out) {
-    out->count = (uint32_t)ids->count;
-    return SD_KEEP(&terms->slab, out->at, ids->at, ids->count);
-}
-
 static sd_status append(builder *b, sd_ids *to, const uint32_t *ids, size_t count) {
     SD_TRY(csp_spend(&b->out->effort, count));
-    for (size_t i = 0; i < count; i++)
-        SD_TRY(SD_PUSH(b->scratch, *to, ids[i]));
-    return SD_OK;
+    return sd_ids_append(b->scratch, to, (sd_list){ids, (uint32_t)count});
 }
 
 /* ---- Points ---- */
@@ -144,10 +137,10 @@ static sd_status add_rule(builder *b, csp_action action, csp_term *target, bool 
     sd_rule rule = {.from = b->from, .priority = atomic ? SD_URGENT : SD_ORDINARY};
     SD_TRY(enter(b, target, atomic, &b->opened));
     SD_TRY(csp_spend(&b->out->effort, b->opened.count + b->guards.count + b->reads.count));
-    SD_TRY(keep_list(b->terms, &b->opened, &rule.to));
-    SD_TRY(keep_list(b->terms, &b->guards, &rule.guards));
-    SD_TRY(keep_list(b->terms, &b->reads, &rule.reads));
-    SD_TRY(keep_list(b->terms, writes, &rule.writes));
+    SD_TRY(sd_keep_list(&b->terms->slab, &b->opened, &rule.to));
+    SD_TRY(sd_keep_list(&b->terms->slab, &b->guards, &rule.guards));
+    SD_TRY(sd_keep_list(&b->terms->slab, &b->reads, &rule.reads));
+    SD_TRY(sd_keep_list(&b->terms->slab, writes, &rule.writes));
     b->opened.count = opened;
     return push_rule(b->out, rule, action);
 }
@@ -278,7 +271,7 @@ static sd_status add_returns(builder *b, sd_rule *rule) {
     sd_ids to = {0};
     SD_TRY(append(b, &to, rule->to.at, rule->to.count));
     SD_TRY(append(b, &to, b->returns.at, b->returns.count));
-    SD_TRY(keep_list(b->terms, &to, &rule->to));
+    SD_TRY(sd_keep_list(&b->terms->slab, &to, &rule->to));
     sd_release(b->scratch, to.at);
     return SD_OK;
 }

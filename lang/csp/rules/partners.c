@@ -36,9 +36,8 @@ static sd_status need(partner_finder *f, csp_action action, uint32_t first, uint
         for (uint32_t r = a->ranges[first].first_rule; r < a->ranges[end].first_rule; r++)
             if (may_meet(action, a->actions.at[r]))
                 SD_TRY(SD_PUSH(f->scratch, f->members, r));
-        partners.count = (uint32_t)f->members.count;
-        SD_TRY(csp_spend(&a->effort, partners.count));
-        SD_TRY(SD_KEEP(&a->model->terms.slab, partners.at, f->members.at, partners.count));
+        SD_TRY(csp_spend(&a->effort, f->members.count));
+        SD_TRY(sd_keep_list(&a->model->terms.slab, &f->members, &partners));
         SD_TRY(SD_PUSH(&a->model->arena, a->partners, partners));
     }
     return SD_PUSH(f->scratch, f->needs, id);
@@ -91,9 +90,8 @@ sd_status sd_csp_find_partners(csp_automata *automata) {
         sd_rule *rule = &automata->list.at[r];
         f.needs.count = 0;
         SD_TRY(find_needs(&f, automata->components.at[rule->from], automata->actions.at[r]));
-        rule->needs.count = (uint32_t)f.needs.count;
         SD_TRY(csp_spend(&automata->effort, f.needs.count));
-        SD_TRY(SD_KEEP(&automata->model->terms.slab, rule->needs.at, f.needs.at, f.needs.count));
+        SD_TRY(sd_keep_list(&automata->model->terms.slab, &f.needs, &rule->needs));
     }
     return SD_OK;
 }

@@ -65,8 +65,7 @@ static sd_status locate(const sd_rules *rules, sd_stepper *base, const int32_t *
             csp_lock(base->model);
             SD_TRY(csp_unlock(a->model, find_points(a, c, memo), NULL));
         }
-        for (size_t i = 0; i < memo->points->count; i++)
-            SD_TRY(SD_PUSH(stepper->arena, stepper->points, memo->points->at[i]));
+        SD_TRY(sd_ids_append(stepper->arena, &stepper->points, sd_list_of(memo->points)));
     }
     *out = sd_list_of(&stepper->points);
     return SD_OK;

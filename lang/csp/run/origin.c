@@ -77,8 +77,7 @@ static sd_status finish(tracer *t, sd_origin *out) {
         sd_text_add(&t->rule, root->name->text);
         SD_TRY(SD_PUSH(t->arena, t->acting, csp_declaration_construct(root)));
     }
-    for (size_t i = 0; i < t->passed.count; i++)
-        SD_TRY(SD_PUSH(t->arena, t->acting, t->passed.at[i]));
+    SD_TRY(sd_ids_append(t->arena, &t->acting, sd_list_of(&t->passed)));
     sd_release(t->arena, t->passed.at);
     uint32_t *constructs = t->acting.at, count = 0;
     for (size_t i = 0; i < t->acting.count; i++) {

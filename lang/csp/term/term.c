@@ -184,7 +184,7 @@ static int by_term(const void *first, const void *second) {
     const csp_term *a = ((const counted_term *)first)->term, *b = ((const counted_term *)second)->term;
     if (rank_of(a) != rank_of(b))
         return rank_of(a) < rank_of(b) ? -1 : 1;
-    return a->hash != b->hash ? (a->hash < b->hash ? -1 : 1) : (a->id > b->id) - (a->id < b->id);
+    return a->hash != b->hash ? sd_order_of(a->hash, b->hash) : sd_order_of(a->id, b->id);
 }
 
 /* A multiset: each term once, in a fixed order, and a count above the cutoff is ω. */
