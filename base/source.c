@@ -73,3 +73,11 @@ void sd_error_at(sd_error *err, sd_span span, const char *format, ...) {
         snprintf(err->place, sizeof err->place, "%s:%u", span.source->name, span.line);
     note_excerpt(err, span);
 }
+
+sd_status sd_source_of_text(sd_arena *arena, const char *name, const char *text, const sd_source **out) {
+    sd_source *source;
+    SD_TRY(SD_NEW(arena, source, 1));
+    *source = (sd_source){name, text, strlen(text)};
+    *out = source;
+    return SD_OK;
+}

@@ -28,4 +28,7 @@ const char *sd_source_line(const sd_source *source, uint32_t line, size_t *lengt
 #define sd_fail_at(err, status, span, ...) (sd_error_at(err, span, __VA_ARGS__), (status))
 void sd_error_at(sd_error *err, sd_span span, const char *format, ...) SD_PRINTF(3);
 
+/* A source that points at both texts. */
+sd_status sd_source_of_text(sd_arena *arena, const char *name, const char *text, const sd_source **out);
+
 #endif

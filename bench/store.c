@@ -4,6 +4,7 @@
 #include "store/store.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "compare/versions/versions.h"
 #include "lang/open.h"
 
 #include <stdio.h>

@@ -95,7 +95,9 @@ sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_
         return sd_fail(err, SD_BAD_INPUT, NULL, "--trials can be at most %s", sd_grouped(MAX_TRIALS).text);
     SD_TRY(sd_problems_new(arena, input, gen, options, &problems, err));
     if (problems.count > 1)
-        return sd_fail(err, SD_BAD_INPUT, input->name, "the model has %zu assertions: choose one with --assertion N",
+        return sd_fail(err, SD_BAD_INPUT, input->name,
+                       options->asked.count > 1 ? "%zu properties were given: give one at a time"
+                                                : "the model has %zu assertions: choose one with --assertion N",
                        problems.count);
     *out = (sd_hardness){.property = problems.at->property,
                          .trials = trials ? trials : DEFAULT_TRIALS,

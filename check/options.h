@@ -2,6 +2,7 @@
 #ifndef SD_CHECK_OPTIONS_H
 #define SD_CHECK_OPTIONS_H
 
+#include "base/arena.h"
 #include "base/observer.h"
 
 typedef enum {
@@ -20,16 +21,25 @@ typedef enum {
 /* "bfs", "enhanced-walk", ... */
 const char *sd_search_name(sd_search_kind kind);
 
+typedef enum { SD_FAIR_NONE, SD_FAIR_WEAK, SD_FAIR_STRONG } sd_fairness;
+
+/* A property as an option gives it. */
+typedef struct {
+    enum { SD_ASK_DEADLOCK, SD_ASK_NEVER, SD_ASK_REACH, SD_ASK_LTL, SD_ASK_ASSERTION, SD_ASK_ALL_ASSERTIONS } kind;
+    const char *argument; /* the expression or formula; an assertion's number, name or text; else NULL */
+} sd_asked;
+
+typedef SD_VEC(sd_asked) sd_asked_list;
+
 /* {0} checks all the model's own assertions, breadth first; a model that has none is checked for deadlock. */
 typedef struct {
     const char *portfolio; /* its members, "rdfs,rdfs,bfs"; NULL for the default */
     uint64_t budget; /* how many states a search may visit; with 0, only a search that might never end has a limit */
     sd_search_kind search;
+    sd_fairness fair;
 
-    /* At most one of these is set. */
-    bool deadlock;
-    const char *never, *reach, *ltl;
-    uint64_t assertion; /* from 1 */
+    sd_asked_list asked;
+    const struct sd_selection *selection; /* check/select.h; if set, it stands in for `asked` */
 } sd_check_options;
 
 #endif

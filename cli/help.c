@@ -53,14 +53,16 @@ static void print_examples(sd_terminal *out, const char *const *examples) {
 }
 
 sd_status sd_print_help(sd_terminal *out, const sd_command *command) {
-    unsigned brief = SD_FOR_MODELS | (command->groups & SD_FOR_DIFF ? SD_FOR_PROPERTIES : 0);
+    unsigned brief = SD_FOR_MODELS | SD_FOR_MATCHING | (command->groups & SD_FOR_COMPARING ? SD_FOR_PROPERTIES : 0);
     sd_print(out, SD_BOLD, "Usage: specdiff %s %s [OPTION]...\n", command->name, command->usage);
     sd_print(out, SD_PLAIN, "%c%s.\n", command->purpose[0] - 'a' + 'A', command->purpose + 1);
     SD_TRY(print_options(out, command->groups & ~brief));
     if (command->extensions)
         sd_print(out, SD_PLAIN, "FILE ends in one of %s\n", command->extensions);
     if (brief & SD_FOR_PROPERTIES)
-        SD_TRY(print_option_names(out, "Or check one property:", SD_FOR_PROPERTIES, ""));
+        SD_TRY(print_option_names(out, "Or check other properties:", SD_FOR_PROPERTIES, ""));
+    if (command->groups & SD_FOR_MATCHING)
+        SD_TRY(print_option_names(out, "Matching (`specdiff help matching`):", SD_FOR_MATCHING, ""));
     if (command->groups & SD_FOR_MODELS)
         SD_TRY(print_option_names(out, "Models (`specdiff help models`):", SD_FOR_MODELS,
                                   command->groups & SD_FOR_SIDES ? "; for one side, --old-por or --new-define" : ""));
@@ -74,6 +76,14 @@ static sd_status print_model_options(sd_terminal *out) {
     sd_print(out, SD_BOLD, "Options of every command that reads a model or an LTS file:\n");
     SD_TRY(print_options(out, SD_FOR_MODELS));
     sd_print(out, SD_PLAIN, SD_ABOUT_MODELS "\n");
+    print_examples(out, examples);
+    return SD_OK;
+}
+
+static sd_status print_matching_options(sd_terminal *out) {
+    static const char *const examples[] = {"diff old.dve new.dve --rename turn=token --ignore 'clock*'", NULL};
+    sd_print(out, SD_BOLD, "Options of every command that matches two state spaces:\n");
+    SD_TRY(print_options(out, SD_FOR_MATCHING));
     print_examples(out, examples);
     return SD_OK;
 }
@@ -101,6 +111,8 @@ sd_status sd_run_help(sd_cli *cli, sd_error *err) {
     const char *topic = cli->request.arguments.at[0];
     if (strcmp(topic, "models") == 0)
         return print_model_options(&cli->out);
+    if (strcmp(topic, "matching") == 0)
+        return print_matching_options(&cli->out);
     if (strcmp(topic, "man") == 0)
         return sd_print_man_page(cli->out.file);
     if (strcmp(topic, "bash") == 0)

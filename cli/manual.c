@@ -128,7 +128,7 @@ sd_status sd_print_bash_completion(FILE *file) {
 }
 
 static void print_zsh_option(FILE *file, const sd_option *option, const char *prefix, const char *name) {
-    const char *takes = option->type == SD_FLAG ? "" : option->bare ? "=-" : prefix[1] ? "=" : "+";
+    const char *takes = !option->value ? "" : option->bare ? "=-" : prefix[1] ? "=" : "+";
     fprintf(file, "        '%s%s%s%s[", option->type == SD_LIST ? "*" : "", prefix, name, takes);
     print_replacing(file, option->help, "':", (const char *[]){"'\\''", "\\:"});
     if (option->type == SD_CHOICE) {

@@ -2,17 +2,18 @@
 
 #define AT(field) .offset = offsetof(sd_request, field)
 #define GEN(field) .offset = offsetof(sd_gen_options, field)
+#define PROPERTY(kind) SD_PROPERTY, AT(compare.checking.asked), .first = (kind)
 #define PICTURES ".svg .png .pdf .dot .gv"
 
 enum {
     MODELS = SD_FOR_MODELS | SD_FOR_JSON,
-    COMPARISONS = MODELS | SD_FOR_OUTPUT | SD_FOR_COMPARING,
+    COMPARISONS = MODELS | SD_FOR_OUTPUT | SD_FOR_COMPARING | SD_FOR_MATCHING | SD_FOR_PROPERTIES,
 };
 
 // clang-format off
 const sd_command sd_commands[] = {
     {"diff", "OLD NEW", "compare two versions: the edit, the line to blame, a trace", 2, 2,
-     COMPARISONS | SD_FOR_SIDES | SD_FOR_PROPERTIES | SD_FOR_DIFF, ".db .html " PICTURES, sd_run_diff,
+     COMPARISONS | SD_FOR_SIDES | SD_FOR_DIFF, ".db .html " PICTURES, sd_run_diff,
      {"diff HEAD~1:model.csp model.csp --check -o report.html",
       "diff spec.aut impl.csp --hide 'ack*' --equiv weak"}},
     {"audit", "MODEL | FULL REDUCED", "see what a reduction left out, and whether that was safe", 1, 2,
@@ -43,8 +44,8 @@ const sd_command sd_commands[] = {
     {"hardness", "MODEL PROPERTY", "estimate how hard an error is to find", 1, 1,
      MODELS | SD_FOR_PROPERTIES | SD_FOR_HARDNESS, NULL, sd_run_hardness,
      {"hardness model.csp --deadlock --trials 1000"}},
-    {"help", "[COMMAND | models | man | bash | zsh]", "explain a command; print the man page or a completion script",
-     0, 1, 0, NULL, NULL,
+    {"help", "[COMMAND|models|matching|man|bash|zsh]",
+     "explain a command; print the man page or a completion script", 0, 1, 0, NULL, NULL,
      {"help diff", "help models"}},
     {0},
 };
@@ -57,25 +58,29 @@ const sd_option sd_options[] = {
 
     {"witnesses", "N", "up to N traces, one for each kind of disagreement",
      SD_FOR_DIFF, SD_POSITIVE, AT(compare.witnesses)},
-    {"equiv", "strong|branching|weak|traces", "exit 0 if they are equivalent",
+    {"equiv", "strong|branching|weak|traces|language", "exit 0 if they are equivalent",
      SD_FOR_DIFF, SD_CHOICE, AT(compare.equivalence), .first = SD_EQUIV_STRONG},
     {"includes", "old|new", "exit 0 if that side has every trace of the other",
      SD_FOR_DIFF, SD_CHOICE, AT(compare.includes), .first = SD_INCLUDES_OLD},
-    {"check", NULL, "check both; exit 1 only if a valid assertion broke", SD_FOR_DIFF, SD_FLAG, AT(compare.check)},
+    {"by", "traces|failures|divergences", "what --includes compares", SD_FOR_DIFF, SD_CHOICE, AT(compare.by)},
+    {"check", NULL, "check the assertions; exit 1 if a valid one broke",
+     SD_FOR_COMPARING, PROPERTY(SD_ASK_ALL_ASSERTIONS)},
+    {"strict", NULL, "also if one is dropped, restated, or new and invalid", SD_FOR_DIFF, SD_FLAG, AT(compare.strict)},
     {"preserve", "LIST", "of deadlocks (the default), labels, states, traces", SD_FOR_AUDIT, SD_STRING, AT(preserve)},
     {"vary", "NAME=A..B", "a constant, or cutoff, and its range", SD_FOR_SWEEP, SD_STRING, AT(vary)},
     {"rename", "OLD=NEW", "a label, variable or process was renamed",
-     SD_FOR_COMPARING, SD_LIST, AT(compare.diff.renames)},
-    {"ignore", "GLOB", "leave these variables out of the matching", SD_FOR_COMPARING, SD_LIST, AT(compare.diff.ignore)},
+     SD_FOR_MATCHING, SD_LIST, AT(compare.diff.renames)},
+    {"ignore", "GLOB", "leave these variables out of the matching", SD_FOR_MATCHING, SD_LIST, AT(compare.diff.ignore)},
     {"match", "auto|structure|ids", "by state contents, by structure, or by number",
-     SD_FOR_COMPARING, SD_CHOICE, AT(compare.diff.match)},
+     SD_FOR_MATCHING, SD_CHOICE, AT(compare.diff.match)},
 
-    {"deadlock", NULL, "no deadlock can be reached", SD_FOR_PROPERTIES, SD_FLAG, AT(compare.checking.deadlock)},
-    {"never", "EXPR", "no state satisfies this", SD_FOR_PROPERTIES, SD_STRING, AT(compare.checking.never)},
-    {"reach", "EXPR", "some state satisfies this", SD_FOR_PROPERTIES, SD_STRING, AT(compare.checking.reach)},
-    {"ltl", "FORMULA", "every run satisfies this", SD_FOR_PROPERTIES, SD_STRING, AT(compare.checking.ltl)},
-    {"assertion", "N", "the model's Nth assertion holds",
-     SD_FOR_PROPERTIES, SD_POSITIVE, AT(compare.checking.assertion)},
+    {"deadlock", NULL, "no deadlock can be reached", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_DEADLOCK)},
+    {"never", "EXPR", "no state satisfies this", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_NEVER)},
+    {"reach", "EXPR", "some state satisfies this", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_REACH)},
+    {"ltl", "FORMULA", "every run satisfies this", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_LTL)},
+    {"assertion", "N|NAME", "that assertion of the model holds", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_ASSERTION)},
+    {"fair", "weak|strong", "count only the runs that are fair to each process",
+     SD_FOR_PROPERTIES, SD_CHOICE, AT(compare.checking.fair), .first = SD_FAIR_WEAK},
     {"search", "bfs|dfs|rdfs|walk|enhanced-walk|bitstate|structural|directed|upor|portfolio",
      "how to look; bfs finds a shortest trace", SD_FOR_CHECK, SD_CHOICE, AT(compare.checking.search)},
     {"portfolio", "LIST", "the searches that run at once, such as rdfs,rdfs,bfs",
@@ -89,6 +94,7 @@ const sd_option sd_options[] = {
     {"param", "NAME=VALUE", "give the query's :NAME a value", SD_FOR_QUERY, SD_LIST, AT(parameters)},
     {"format", "table|csv|json", "how to print the rows", SD_FOR_QUERY, SD_CHOICE, AT(rows)},
     {"print", NULL, "print the named query's SQL, to copy and change", SD_FOR_QUERY, SD_FLAG, AT(print)},
+    {"schema", NULL, "list the views, their columns and the model's variables", SD_FOR_QUERY, SD_FLAG, AT(schema)},
     {"view", "normal|fragments|syntax|witness", "what to draw", SD_FOR_VIZ, SD_CHOICE, AT(viz.view)},
     {"hide-matched", NULL, "leave out what matched", SD_FOR_VIZ, SD_FLAG, AT(viz.hide_matched)},
     {"fragment", "ID", "draw one fragment", SD_FOR_VIZ, SD_POSITIVE, AT(viz.fragment)},
@@ -106,6 +112,7 @@ const sd_option sd_options[] = {
     {"hide", "GLOB", "make these labels tau", SD_FOR_MODELS, SD_LIST, GEN(hide)},
     {"visible", "GLOB", "make all other labels tau", SD_FOR_MODELS, SD_LIST, GEN(visible)},
     {"drop", "GLOB", "delete the transitions with these labels", SD_FOR_MODELS, SD_LIST, GEN(drop)},
+    {"observe", "GLOB", "count these variables' values as behaviour", SD_FOR_MODELS, SD_LIST, GEN(observe)},
     {"max-states", "N", "stop at this many states", SD_FOR_MODELS, SD_POSITIVE, GEN(max_states)},
     {"max-depth", "N", "expand no state this many steps from the start", SD_FOR_MODELS, SD_POSITIVE, GEN(max_depth)},
     {"max-memory", "SIZE", "such as 4G; the default is most of what there is",

@@ -28,6 +28,7 @@ enum {
     SD_FOR_VIZ = 1 << 12,
     SD_FOR_CHECK = 1 << 13,
     SD_FOR_HARDNESS = 1 << 14,
+    SD_FOR_MATCHING = 1 << 15,
 };
 
 typedef struct sd_command {
@@ -46,6 +47,7 @@ typedef enum {
     SD_BYTES,    /* uint64_t, with K, M, G or T */
     SD_STRING,   /* const char * */
     SD_LIST,     /* sd_names: may be given again */
+    SD_PROPERTY, /* sd_asked_list: adds one of kind `first` */
     SD_CHOICE,   /* an enum, whose constants from `first` on are the words of `value` */
 } sd_option_type;
 

@@ -68,6 +68,8 @@ static sd_status set(sd_arena *arena, void *record, const setting *given, sd_err
         return SD_OK;
     case SD_LIST:
         return SD_PUSH(arena, *(sd_names *)field, given->value);
+    case SD_PROPERTY:
+        return SD_PUSH(arena, *(sd_asked_list *)field, (sd_asked){given->option->first, given->value});
     case SD_CHOICE:
         return parse_choice(given->option, given->value, field, err);
     default:
@@ -128,9 +130,9 @@ static sd_status read_words(sd_arena *arena, const char *const *words, sd_reques
             continue;
         setting given;
         SD_TRY(find_option(arena, request->command, word, &given, err));
-        if (given.option->type == SD_FLAG && given.value)
+        if (!given.option->value && given.value)
             return REFUSE(err, "--%s takes no value", given.option->name);
-        if (given.option->type != SD_FLAG && !given.value) {
+        if (given.option->value && !given.value) {
             given.value = given.option->bare ? given.option->bare : *++words;
             if (!given.value)
                 return REFUSE(err, "%s needs a value: %s", word, given.option->value);
@@ -159,12 +161,11 @@ static sd_status apply(sd_arena *arena, const settings *given, sd_request *reque
 /* Checks the request as a whole, and fills in the fields that depend on several options. */
 static sd_status complete_request(sd_request *request, sd_error *err) {
     sd_compare_options *compare = &request->compare;
-    const sd_check_options *property = &compare->checking;
-    int properties =
-        property->deadlock + !!property->never + !!property->reach + !!property->ltl + !!property->assertion;
-    if (properties > 1)
-        return REFUSE(err, "give one property at a time");
-    compare->check |= properties > 0;
+    compare->check = compare->checking.asked.count || compare->strict;
+    if (compare->by && !compare->includes)
+        return REFUSE(err, "--by needs --includes old or --includes new");
+    if (compare->checking.fair && !compare->check && request->command->groups & SD_FOR_COMPARING)
+        return REFUSE(err, "--fair applies to properties: give --check or --ltl too");
     if (request->json) {
         request->format = SD_AS_JSON;
         request->rows = SD_AS_JSON_ROWS;

@@ -26,7 +26,7 @@ typedef struct {
     const char *sql;
     sd_names parameters;
     sd_rows_format rows;
-    bool print;
+    bool print, schema;
 
     sd_viz_options viz; /* `query` uses its `diff` too */
 } sd_request;

@@ -1,4 +1,5 @@
 /* specdiff sweep: a row for each step, the growth in words, and the patterns that recur. */
+#include "store/sweep.h"
 #include "cli/screen/screen.h"
 #include "store/summary.h"
 

@@ -2,15 +2,13 @@
 
 #include "compare/behaviour/departures.h"
 #include "compare/behaviour/equivalence.h"
-#include "compare/behaviour/verdicts.h"
 #include "compare/behaviour/witness.h"
 #include "gen/generate.h"
-#include "model/warnings.h"
 
 enum { DIFF_TO_LTS = 3 }; /* how many times the memory of its two LTSs a diff takes */
 
 const char *sd_equivalence_name(sd_equivalence equivalence) {
-    static const char *const names[] = {NULL, "strong", "branching", "weak", "traces"};
+    static const char *const names[] = {NULL, "strong", "branching", "weak", "traces", "language"};
     return names[equivalence];
 }
 
@@ -41,13 +39,7 @@ sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_c
     return SD_OK;
 }
 
-static sd_answer nothing_broke(const sd_comparison *c) {
-    sd_verdict_change worst = c->checks.count ? c->checks.at[0].change : SD_NOT_BROKEN;
-    return worst == SD_BROKEN ? SD_NO : worst == SD_MAYBE_BROKEN ? SD_UNKNOWN : SD_YES;
-}
-
-/* `results` is NULL if no properties were checked. */
-static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], const sd_results *results,
+sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts,
                          const sd_compare_options *options, sd_comparison **out, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_behaviour behaviour = {.arena = &scratch};
@@ -55,12 +47,11 @@ static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], con
     bool exact[SD_SIDES];
     for (uint32_t side = 0; side < SD_SIDES; side++)
         exact[side] = options->equivalence == SD_EQUIV_TRACES || (options->includes && side == included_side);
-    SD_TRY(sd_diff_new(arena, lts[SD_OLD], lts[SD_NEW], &options->diff, &behaviour.diff, err));
+    SD_TRY(sd_diff_new(arena, old_lts, new_lts, &options->diff, &behaviour.diff, err));
     SD_TRY(sd_comparison_new(arena, &behaviour, options, exact, out));
 
     sd_comparison *c = *out;
-    c->options.check = results != NULL;
-    c->passes = options->equivalence || options->includes || results ? SD_YES : sd_not(c->different);
+    c->passes = options->equivalence || options->includes || options->check ? SD_YES : sd_not(c->different);
     if (options->equivalence) {
         SD_TRY(sd_decide_equivalence(arena, &behaviour, c));
         c->different = c->equivalent == SD_NO ? SD_YES : c->different;
@@ -70,16 +61,7 @@ static sd_status compare(sd_arena *arena, const sd_lts *const lts[SD_SIDES], con
         c->included = sd_not(c->only[included_side].has_trace);
         c->passes = sd_and(c->passes, c->included);
     }
-    if (results) {
-        SD_TRY(sd_pair_verdicts(arena, &behaviour, results, c, err));
-        c->passes = sd_and(c->passes, nothing_broke(c));
-    }
     return SD_OK;
-}
-
-sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts,
-                         const sd_compare_options *options, sd_comparison **out, sd_error *err) {
-    return compare(arena, (const sd_lts *[]){old_lts, new_lts}, NULL, options, out, err);
 }
 
 /* Warns that the answer is about reduced LTSs, since its exit code would be taken for a fact about the models. */
@@ -93,16 +75,11 @@ static void warn_of_reductions(const sd_compare_options *options) {
     sd_warn(options->diff.observer, SD_WARN_ABSTRACTION, &warning);
 }
 
-sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
-                     sd_comparison **out, sd_error *err) {
+sd_status sd_compare_pair(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
+                          sd_comparison **out, sd_error *err) {
     const sd_lts *lts[SD_SIDES];
-    sd_results results[SD_SIDES] = {0};
-    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
     warn_of_reductions(options);
-    SD_TRY(sd_merge_warnings(arena, gen, SD_SIDES));
-    for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
-        SD_TRY(sd_check_side(arena, inputs, side, &gen[side], options, &results[side], err));
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
-    return compare(arena, lts, options->check ? results : NULL, options, out, err);
+        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
+    return sd_compare_lts(arena, lts[SD_OLD], lts[SD_NEW], options, out, err);
 }

@@ -11,10 +11,11 @@ sd_status sd_headline(sd_arena *arena, const sd_comparison *comparison, const ch
 /* "strong", "branching", "weak" or "traces". */
 const char *sd_equivalence_name(sd_equivalence equivalence);
 
-/* The comparison points into the inputs and the options' texts. */
-sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
-                     sd_comparison **out, sd_error *err);
-/* The same for two LTSs as they are: no properties are checked, and of options->gen only max_memory counts. */
+/* Explores one process of each side, and compares the two. The comparison points into the inputs and the options'
+ * texts. It checks no properties; with options->check, `passes` leaves room for the caller to add their verdicts. */
+sd_status sd_compare_pair(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
+                          sd_comparison **out, sd_error *err);
+/* The same for two LTSs as they are: of options->gen only max_memory counts. */
 sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts,
                          const sd_compare_options *options, sd_comparison **out, sd_error *err);
 

@@ -1,6 +1,6 @@
 #include "compare/engine.h"
 
-#include "compare/comparison.h"
+#include "compare/versions/versions.h"
 #include "gen/generate.h"
 
 #include <assert.h>
@@ -41,11 +41,14 @@ const sd_engine *sd_engine_to_count(void) {
 
 /* A model's own assertions may be of any kind. */
 const sd_engine *sd_engine_to_check(const sd_check_options *options) {
-    return engine_for((task){.properties = options->deadlock ? 1U << SD_DEADLOCK_FREE
-                                           : options->never  ? 1U << SD_NEVER
-                                           : options->reach  ? 1U << SD_REACHES
-                                           : options->ltl    ? 1U << SD_LTL
-                                                             : EVERY_PROPERTY});
+    static const uint32_t kinds[] = {
+        [SD_ASK_DEADLOCK] = 1U << SD_DEADLOCK_FREE, [SD_ASK_NEVER] = 1U << SD_NEVER,
+        [SD_ASK_REACH] = 1U << SD_REACHES,          [SD_ASK_LTL] = 1U << SD_LTL,
+        [SD_ASK_ASSERTION] = EVERY_PROPERTY,        [SD_ASK_ALL_ASSERTIONS] = EVERY_PROPERTY};
+    task t = {.properties = options->asked.count ? 0 : EVERY_PROPERTY};
+    for (size_t i = 0; i < options->asked.count; i++)
+        t.properties |= kinds[options->asked.at[i].kind];
+    return engine_for(t);
 }
 
 const sd_engine *sd_engine_to_diff(void) {

@@ -1,7 +1,9 @@
 /* A comparison in one line: the answer to each question that was asked, and how the two behaviours relate. */
+#include "compare/audit/headline.h"
 #include "base/text.h"
-#include "compare/audit/audit.h"
 #include "compare/behaviour/behaviour.h"
+#include "compare/comparison.h"
+#include "compare/verdicts/headline.h"
 
 static const char *same_traces(const sd_comparison *c) {
     const sd_diff *diff = c->diff;
@@ -51,8 +53,12 @@ static const char *relation(const sd_comparison *c) {
 }
 
 static void add_equivalence(sd_text *text, const sd_comparison *c) {
-    static const char *const adjectives[] = {NULL, "strongly bisimilar", "branching bisimilar", "weakly bisimilar",
-                                             "trace equivalent"};
+    static const char *const adjectives[] = {NULL,
+                                             "strongly bisimilar",
+                                             "branching bisimilar",
+                                             "weakly bisimilar",
+                                             "trace equivalent",
+                                             "language equivalent"};
     static const char *const openings[] = {
         [SD_UNKNOWN] = "They may or may not be", [SD_NO] = "They are not", [SD_YES] = "They are"};
     sd_text_printf(text, "%s %s. ", openings[c->equivalent], adjectives[c->options.equivalence]);
@@ -65,68 +71,16 @@ static void add_inclusion(sd_text *text, const sd_comparison *c) {
     sd_text_printf(text, "%s %s trace of %s. ", is_old ? "OLD" : "NEW", verbs[c->included], is_old ? "NEW" : "OLD");
 }
 
-static void add_checks(sd_text *text, const sd_comparison *c) {
-    static const char *const verbs[] = {
-        [SD_BROKEN] = "broke", [SD_MAYBE_BROKEN] = "may have broken", [SD_MENDED] = "mended"};
-    uint64_t counts[SD_NOT_BROKEN + 1] = {0};
-    for (size_t i = 0; i < c->checks.count; i++)
-        counts[c->checks.at[i].change]++;
-    if (counts[SD_NO_LONGER_ASSERTED] + counts[SD_NEWLY_ASSERTED] == c->checks.count)
-        sd_text_add(text, "No property is asserted on both sides. ");
-    else if (!counts[SD_BROKEN] && !counts[SD_MAYBE_BROKEN])
-        sd_text_add(text, "No property broke. ");
-    for (sd_verdict_change change = 0; change <= SD_MENDED; change++)
-        if (counts[change])
-            sd_text_printf(text, "%s %s %s. ", sd_grouped(counts[change]).text,
-                           counts[change] == 1 ? "property" : "properties", verbs[change]);
-}
-
-static void add_preserved(sd_text *text, const sd_audit *audit, sd_answer kept) {
-    const char *separator = "";
-    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++) {
-        if (audit->asked[what] && audit->kept[what] == kept) {
-            sd_text_printf(text, "%s%s", separator, sd_preserved_names[what]);
-            separator = ", ";
-        }
-    }
-    sd_text_add(text, ".");
-}
-
-static void add_audit(sd_text *text, const sd_comparison *c) {
-    static const char *const verdicts[] = {[SD_UNKNOWN] = "Not settled", [SD_NO] = "UNSOUND", [SD_YES] = "Sound"};
-    static const char *const findings[] = {[SD_UNKNOWN] = "it may not keep the ",
-                                           [SD_NO] = "it does not keep the ",
-                                           [SD_YES] = "a subgraph that keeps the "};
-    static const char *const abstractions[] = {[SD_UNKNOWN] = "it may lack a concrete trace",
-                                               [SD_NO] = "it lacks a concrete trace",
-                                               [SD_YES] = "every concrete trace is an abstract one"};
-    static const char *const spurious[] = {
-        [SD_UNKNOWN] = ".", [SD_NO] = ", and it has no others.", [SD_YES] = "; some abstract ones are spurious."};
-    const sd_audit *audit = c->audit;
-    sd_text_printf(text, "%s: ", verdicts[audit->sound]);
-    if (audit->abstraction && audit->kept[SD_KEEP_TRACES] == audit->sound) {
-        sd_text_printf(text, "%s%s", abstractions[audit->sound], spurious[c->only[SD_NEW].has_trace]);
-    } else if (!sd_both_complete(c->diff) && audit->sound == SD_UNKNOWN) {
-        sd_text_add(text, "a bound cut the exploration short.");
-    } else if (!audit->abstraction && audit->sound != SD_YES && audit->subgraph == audit->sound) {
-        sd_text_add(text, audit->subgraph == SD_NO ? "the reduced LTS is no subgraph of the full one."
-                                                   : "no embedding was found, and none was ruled out.");
-    } else {
-        sd_text_add(text, findings[audit->sound]);
-        add_preserved(text, audit, audit->sound);
-    }
-}
-
 sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out) {
     sd_text text = {.arena = arena};
-    if (c->options.check)
-        add_checks(&text, c);
+    if (c->options.check && !c->audit)
+        sd_add_checks_headline(&text, c);
     if (c->options.equivalence)
         add_equivalence(&text, c);
     if (c->options.includes)
         add_inclusion(&text, c);
     if (c->audit)
-        add_audit(&text, c);
+        sd_add_audit_headline(&text, c);
     else
         sd_text_add(&text, relation(c));
     return sd_text_finish(&text, out);

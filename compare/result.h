@@ -2,11 +2,19 @@
 #ifndef SD_COMPARE_RESULT_H
 #define SD_COMPARE_RESULT_H
 
-#include "check/check.h"
+#include "compare/verdicts/result.h"
 #include "diff/fragments.h"
 
-typedef enum { SD_EQUIV_NONE, SD_EQUIV_STRONG, SD_EQUIV_BRANCHING, SD_EQUIV_WEAK, SD_EQUIV_TRACES } sd_equivalence;
+typedef enum {
+    SD_EQUIV_NONE,
+    SD_EQUIV_STRONG,
+    SD_EQUIV_BRANCHING,
+    SD_EQUIV_WEAK,
+    SD_EQUIV_TRACES,
+    SD_EQUIV_LANGUAGE
+} sd_equivalence;
 typedef enum { SD_INCLUDES_NONE, SD_INCLUDES_OLD, SD_INCLUDES_NEW } sd_inclusion;
+typedef enum { SD_BY_TRACES, SD_BY_FAILURES, SD_BY_DIVERGENCES } sd_semantics;
 
 typedef struct {
     sd_gen_options gen[SD_SIDES];
@@ -14,7 +22,9 @@ typedef struct {
     uint64_t witnesses; /* 0: one for each direction */
     sd_equivalence equivalence;
     sd_inclusion includes;
-    bool check; /* run `checking` on both sides */
+    sd_semantics by; /* of `includes` */
+    bool check;      /* run `checking` on both sides */
+    bool strict;
     sd_check_options checking;
 } sd_compare_options;
 
@@ -45,25 +55,6 @@ typedef struct {
     const sd_trace *deadlock_trace;
 } sd_side_only;
 
-typedef enum {
-    SD_BROKEN, /* valid, and then invalid */
-    SD_MAYBE_BROKEN,
-    SD_MENDED,
-    SD_NO_LONGER_ASSERTED,
-    SD_NEWLY_ASSERTED,
-    SD_NOT_BROKEN,
-} sd_verdict_change;
-
-/* One property on both sides. */
-typedef struct {
-    sd_verdict_change change;
-    const sd_result *result[SD_SIDES]; /* NULL on a side that does not assert it */
-    uint32_t side;                     /* whose trace to show: the new side's if it has one */
-    const sd_trace *path; /* that trace in that side's LTS; NULL if it has none, or it is of another process */
-    uint32_t leaves;      /* the first step of that trace that the other side cannot take, or SD_NONE */
-    uint32_t departs;     /* the first that differs in the matching, if only in the values it leads to; or SD_NONE */
-} sd_verdict_pair;
-
 typedef struct {
     sd_size size[SD_SIDES];
     const sd_diff *diff;
@@ -84,6 +75,7 @@ typedef struct {
      * answer on the other, and the last has none at all. May be NULL. */
     const sd_witness *play;
     SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
+    const struct sd_scope *scope;   /* compare/versions/scope.h: the processes compared; NULL if there is no choice */
     const struct sd_audit *audit;   /* compare/audit/result.h; NULL in a diff */
     const char *growth;             /* of a sweep, in its last step; else NULL */
 } sd_comparison;

@@ -23,6 +23,7 @@ enum {
 
 typedef struct sd_lts {
     const char *name;
+    const char *process; /* as in sd_model; NULL in an LTS from a file */
     uint32_t state_count, edge_count, initial;
     const uint32_t *first_edge; /* the edges of s are first_edge[s] up to first_edge[s + 1] */
     const sd_edge *edges;       /* sorted by source, then label; otherwise as they came */

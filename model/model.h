@@ -9,6 +9,7 @@
 
 #include "lts/lts.h"
 #include "model/options.h"
+#include "model/property.h"
 
 typedef struct sd_model sd_model;
 struct sd_groups;
@@ -49,53 +50,6 @@ typedef struct {
     sd_ids components;
     size_t owed_count; /* under fairness, the move counts as a turn of the first so many */
 } sd_participants;
-
-/* ---- Properties ---- */
-
-/* An expression over a state, or an event. */
-typedef struct {
-    const char *event;     /* the label that it names; NULL for an expression */
-    const void *code;      /* the model's own */
-    const uint32_t *reads; /* the slots that it may depend on */
-    uint32_t read_count;
-} sd_atom;
-
-/* A Büchi automaton for a negated property, as DVE gives one. It reads the state before each step. */
-typedef struct {
-    uint32_t source, target;
-    const sd_atom *guard; /* NULL: true */
-} sd_claim_edge;
-
-typedef struct {
-    uint32_t state_count, initial, edge_count;
-    const bool *accepting;
-    const sd_claim_edge *edges;
-} sd_claim;
-
-typedef enum {
-    SD_DEADLOCK_FREE,
-    SD_NONTERMINATING,
-    SD_DIVERGENCE_FREE,
-    SD_DETERMINISTIC,
-    SD_REACHES,
-    SD_NEVER,
-    SD_LTL,
-    SD_CLAIM,
-    SD_REFINES_TRACES,
-    SD_REFINES_FAILURES,
-    SD_REFINES_DIVERGENCES,
-} sd_property_kind;
-
-typedef struct {
-    sd_property_kind kind;
-    const char *text;      /* for a person: "deadlockfree", "reaches goal" */
-    const char *process;   /* CSP#: load the model with this as sd_gen_options.process; NULL for the model as it is */
-    const char *argument;  /* the expression, the formula, or the specification's process */
-    const char *objective; /* `reaches ... with min(e)` or `max(e)`: e; or NULL */
-    bool maximise;
-    const sd_claim *claim;
-    sd_span span; /* of `argument` if there is one, else of the assertion; no source on the command line */
-} sd_property;
 
 /* ---- What a state shows ---- */
 
@@ -155,6 +109,7 @@ typedef struct {
 struct sd_model {
     const sd_model_ops *ops;
     const char *name;
+    const char *process; /* the one that it runs, as sd_gen_options.process names it; NULL if there is no choice */
     uint32_t slot_count;
     uint32_t hidden_count; /* the last slots keep their values, but states that differ only there are one */
     const int32_t *initial;

@@ -15,6 +15,7 @@ typedef struct {
     bool no_counters;
 
     sd_names hide, visible, drop; /* globs over labels */
+    sd_names observe;             /* globs over the variables that count as behaviour */
     sd_por por;
 
     uint64_t max_states, max_depth, max_memory; /* 0: no bound, or most of the memory that the process may have */

@@ -1,7 +1,9 @@
 #include "store/json.h"
 
+#include "base/sides.h"
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static void release(void *json) {
@@ -129,4 +131,17 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
                                        {"line", sd_json_line(step->span)}, {"changes", changes_json(step)}));
     }
     return array;
+}
+
+json_t *sd_json_path(const sd_trace *trace, const sd_lts *lts) {
+    enum { MOST_STEPS = 10000 };
+    return sd_json_steps(trace && trace->count <= MOST_STEPS ? trace : NULL, lts);
+}
+
+json_t *sd_json_side(uint32_t side) {
+    return json_string(sd_side_name(side));
+}
+
+json_t *sd_json_hash(uint64_t hash) {
+    return json_sprintf("%016" PRIx64, hash);
 }

@@ -46,4 +46,11 @@ json_t *sd_json_state(uint32_t state, const sd_lts *lts);
 /* [{"label", "state", "rule", "file", "line", "changes"}]; null for no trace. */
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts);
 
+/* "old" or "new". */
+json_t *sd_json_side(uint32_t side);
+/* Sixteen hexadecimal digits. */
+json_t *sd_json_hash(uint64_t hash);
+/* As sd_json_steps, but null for a trace of more than 10,000 steps, since a step takes a kilobyte of memory as JSON. */
+json_t *sd_json_path(const sd_trace *trace, const sd_lts *lts);
+
 #endif

@@ -2,12 +2,10 @@
 #ifndef SD_STORE_SUMMARY_H
 #define SD_STORE_SUMMARY_H
 
-#include "compare/sweep/sweep.h"
+#include "compare/result.h"
 #include "store/json.h"
 
 /* The arena owns the result. */
 sd_status sd_summary_json(sd_arena *arena, const sd_comparison *comparison, json_t **out);
-/* `steps` is an array of the steps' summaries, which stays the caller's too. */
-sd_status sd_sweep_json(sd_arena *arena, const sd_sweep *sweep, json_t *steps, json_t **out);
 
 #endif

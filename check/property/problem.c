@@ -1,10 +1,9 @@
-/* Chooses the properties, loads their models and compiles their atoms. All that can be wrong with a property's text
+/* Loads the properties' models and compiles their atoms. All that can be wrong with a property's text
  * shows here, before any search starts. */
 #include "check/property/problem.h"
 
-#include "base/text.h"
+#include "check/select.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct {
@@ -24,20 +23,6 @@ typedef struct {
 
 /* ---- Models ---- */
 
-static const char *skip_padding(const char *text) {
-    for (text += strspn(text, " \t\r\n"); strncmp(text, "()", 2) == 0; text += strspn(text, " \t\r\n"))
-        text += 2;
-    return text;
-}
-
-bool sd_same_wording(const char *a, const char *b) {
-    if (!a || !b)
-        return a == b;
-    while (*(a = skip_padding(a)) == *(b = skip_padding(b)) && *a)
-        a++, b++;
-    return *a == *b;
-}
-
 static sd_status load(problem_builder *p, const char *process, uint64_t cutoff, const sd_model **out) {
     for (size_t i = 0; i < p->models.count; i++)
         if (p->models.at[i].cutoff == cutoff && sd_same_wording(p->models.at[i].process, process)) {
@@ -55,19 +40,11 @@ static sd_status load(problem_builder *p, const char *process, uint64_t cutoff, 
 
 /* ---- Atoms ---- */
 
-static sd_status new_source(sd_arena *arena, const char *name, const char *text, const sd_source **out) {
-    sd_source *source;
-    SD_TRY(SD_NEW(arena, source, 1));
-    *source = (sd_source){name, text, strlen(text)};
-    *out = source;
-    return SD_OK;
-}
-
 /* The model sees only the atom's text, so the place of its error is changed to where the atom stands. */
 static sd_status compile(problem_builder *p, const sd_model *model, const char *text, sd_span span, bool events,
                          sd_atom *out) {
     const sd_source *source;
-    SD_TRY(new_source(p->arena, span.source ? span.source->name : model->name, text, &source));
+    SD_TRY(sd_source_of_text(p->arena, span.source ? span.source->name : model->name, text, &source));
     sd_status status = model->ops->compile(model, p->arena, source, events, out, p->err);
     if (status == SD_BAD_INPUT && span.source && span.source->text != text) {
         sd_error outer;
@@ -154,49 +131,16 @@ static sd_status add_problem(problem_builder *p, const sd_property *property, ui
     return SD_PUSH(p->arena, *p->problems, problem);
 }
 
-static sd_status add_deadlock_problem(problem_builder *p) {
-    return add_problem(p, &(sd_property){.kind = SD_DEADLOCK_FREE, .text = "deadlockfree"}, 0);
-}
-
-static sd_status add_option_problem(problem_builder *p, sd_property_kind kind, const char *option, const char *word,
-                                    const char *argument) {
-    sd_property property = {.kind = kind, .argument = argument, .span = {NULL, 1, 1, 1}};
-    SD_TRY(new_source(p->arena, option, argument, &property.span.source));
-    SD_TRY(sd_format(p->arena, &property.text, "%s%s", word, argument));
-    return add_problem(p, &property, 0);
-}
-
-/* If the options name a process, only the assertions about that process are selected. */
-static sd_status add_assertion_problems(problem_builder *p, uint64_t wanted) {
-    const sd_model *model;
-    const char *process = p->gen->process;
-    SD_TRY(load(p, process, p->gen->cutoff, &model));
-    if (wanted > model->assertion_count)
-        return sd_fail(p->err, SD_BAD_INPUT, p->input->name,
-                       "there is no assertion %" PRIu64 ": the model has %" PRIu32, wanted, model->assertion_count);
-    for (uint32_t i = 0; i < model->assertion_count; i++) {
-        const sd_property *assertion = &model->assertions[i];
-        bool other_process = process && assertion->process && !sd_same_wording(process, assertion->process);
-        if (wanted == i + 1 && other_process)
-            return sd_fail(p->err, SD_BAD_INPUT, p->input->name, "assertion %" PRIu64 " is about %s, not %s", wanted,
-                           assertion->process, process);
-        if (wanted ? wanted == i + 1 : !other_process)
-            SD_TRY(add_problem(p, assertion, i + 1));
-    }
-    return p->problems->count ? SD_OK : add_deadlock_problem(p);
-}
-
 sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
                           const sd_check_options *options, sd_problems *out, sd_error *err) {
     *out = (sd_problems){0};
     problem_builder p = {.arena = arena, .input = input, .gen = gen, .problems = out, .err = err};
-    if (options->deadlock)
-        return add_deadlock_problem(&p);
-    if (options->never)
-        return add_option_problem(&p, SD_NEVER, "--never", "never ", options->never);
-    if (options->reach)
-        return add_option_problem(&p, SD_REACHES, "--reach", "reaches ", options->reach);
-    if (options->ltl)
-        return add_option_problem(&p, SD_LTL, "--ltl", "", options->ltl);
-    return add_assertion_problems(&p, options->assertion);
+    sd_selection selection;
+    if (options->selection)
+        selection = *options->selection;
+    else
+        SD_TRY(sd_select(arena, input, gen, &options->asked, &selection, err));
+    for (size_t i = 0; i < selection.properties.count; i++)
+        SD_TRY(add_problem(&p, &selection.properties.at[i].property, selection.properties.at[i].assertion));
+    return SD_OK;
 }

@@ -21,9 +21,6 @@ typedef struct {
 
 typedef SD_VEC(sd_problem) sd_problems;
 
-/* Whether two processes or properties have the same text, ignoring blanks and `()`. Either may be NULL. */
-bool sd_same_wording(const char *a, const char *b);
-
 /* The problems that the options select. Each has the model loaded for its own process. */
 sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
                           const sd_check_options *options, sd_problems *out, sd_error *err);

@@ -22,6 +22,9 @@ sd_status sd_cli_report(sd_cli *cli, const sd_comparison *comparison, void (*sho
 /* alphabets.c */
 void sd_show_alphabets(sd_screen *screen);
 
+/* caveats.c */
+void sd_show_caveats(sd_screen *screen);
+
 /* causes.c */
 void sd_show_edits(sd_screen *screen);
 void sd_show_blame(sd_screen *screen);
@@ -41,7 +44,6 @@ void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *tra
 void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only);
 
 /* behaviour.c */
-void sd_show_checks(sd_screen *screen);
 void sd_show_witnesses(sd_screen *screen);
 void sd_show_play(sd_screen *screen);
 /* "3", or "3 so far" if a bound cut the side short. */

@@ -74,6 +74,7 @@ sd_status sd_space_to_lts(sd_arena *arena, sd_space *space, const sd_size *size,
         SD_TRY(flag_abstract_open_states(space));
     SD_TRY(SD_NEW(arena, *out, 1));
     **out = (sd_lts){.name = model->name,
+                     .process = model->process,
                      .state_count = (uint32_t)size->states,
                      .edge_count = (uint32_t)size->transitions,
                      .first_edge = space->first_edge.at,

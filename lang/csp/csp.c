@@ -106,6 +106,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(sd_csp_read(&model->arena, source, options, &model->spec, err));
     model->base = (sd_model){.ops = &operations,
                              .name = source->name,
+                             .process = model->spec->process,
                              .assertions = model->spec->assertions.at,
                              .assertion_count = (uint32_t)model->spec->assertions.count};
     SD_TRY(sd_csp_syntax(model->spec, &model->base.syntax));

@@ -112,7 +112,7 @@ static void assert_holds_on_samples(const formula *f, const sd_lts *lts, sd_rand
 
 static sd_verdict assert_right(const formula *f, const sd_input *input, const sd_lts *lts, sd_random *random,
                                int samples) {
-    sd_result result = checked(input, (sd_gen_options){0}, (sd_check_options){.ltl = text_of(f)});
+    sd_result result = checked(input, (sd_gen_options){0}, (sd_check_options){ASKED(LTL, text_of(f))});
     ck_assert_int_ne(result.verdict, SD_VERDICT_UNKNOWN);
     if (result.verdict == SD_INVALID)
         assert_refutes(f, lts, result.trace);
@@ -161,7 +161,7 @@ TEST_LOOP(every_search_agrees_on_a_formula, 6) {
             bool must_give_up = verdict == SD_VALID && proves_nothing(kind);
             sd_result result =
                 checked(input, (sd_gen_options){.seed = (uint64_t)i},
-                        (sd_check_options){.ltl = text_of(f), .search = kind, .budget = must_give_up ? 500 : 0});
+                        (sd_check_options){ASKED(LTL, text_of(f)), .search = kind, .budget = must_give_up ? 500 : 0});
             ck_assert_int_eq(result.verdict, must_give_up ? SD_VERDICT_UNKNOWN : verdict);
             if (result.verdict == SD_INVALID)
                 assert_refutes(f, lts, result.trace);
@@ -178,7 +178,7 @@ TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 4) {
         const sd_lts *lts = explored(input);
         for (int i = 0; i < 12; i++) {
             const formula *f = random_formula(&random, 1 + i % 3, true);
-            sd_check_options options = {.ltl = text_of(f), .search = i / 2 % 2 ? SD_SEARCH_RDFS : SD_SEARCH_BFS};
+            sd_check_options options = {ASKED(LTL, text_of(f)), .search = i / 2 % 2 ? SD_SEARCH_RDFS : SD_SEARCH_BFS};
             sd_result reduced =
                 checked(input, (sd_gen_options){.por = i % 2 ? SD_POR_LOCAL : SD_POR_STUBBORN}, options);
             ck_assert(!strstr(notes_of(reduced), "nothing was reduced"));

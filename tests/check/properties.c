@@ -78,8 +78,9 @@ TEST(each_assertion_has_its_own_process) {
     ck_assert(all.count == 2 && all.at[0].verdict == SD_VALID && all.at[1].verdict == SD_INVALID);
     ck_assert_uint_eq(checked(input, (sd_gen_options){.process = "Q"}, (sd_check_options){0}).assertion, 2);
     ck_assert_str_eq(spelled(checked(input, (sd_gen_options){.process = "R"}, (sd_check_options){0}).trace), "b");
-    ck_assert_int_eq(sd_check(arena, input, &(sd_gen_options){0}, &(sd_check_options){.assertion = 3}, &all, err),
-                     SD_BAD_INPUT);
+    ck_assert_int_eq(
+        sd_check(arena, input, &(sd_gen_options){0}, &(sd_check_options){ASKED(ASSERTION, "3")}, &all, err),
+        SD_BAD_INPUT);
     assert_contains(err->message, "no assertion 3");
 }
 
@@ -112,8 +113,8 @@ TEST(a_file_is_checked_by_its_labels) {
         input_named("m.aut", "des (0,5,5)\n(0,req,1)\n(1,tau,1)\n(1,ack,0)\n(1,crash,2)\n(3,lost,4)\n");
     const sd_gen_options gen = {0};
     ck_assert_str_eq(spelled(checked(input, gen, (sd_check_options){0}).trace), "req crash");
-    ck_assert_str_eq(spelled(checked(input, gen, (sd_check_options){.never = "ack"}).trace), "req ack");
-    ck_assert(checked(input, gen, (sd_check_options){.reach = "lost"}).verdict == SD_INVALID);
-    ck_assert_str_eq(spelled(checked(input, gen, (sd_check_options){.ltl = "G (req -> F (ack || crash))"}).trace),
+    ck_assert_str_eq(spelled(checked(input, gen, (sd_check_options){ASKED(NEVER, "ack")}).trace), "req ack");
+    ck_assert(checked(input, gen, (sd_check_options){ASKED(REACH, "lost")}).verdict == SD_INVALID);
+    ck_assert_str_eq(spelled(checked(input, gen, (sd_check_options){ASKED(LTL, "G (req -> F (ack || crash))")}).trace),
                      "req (tau)");
 }

@@ -43,7 +43,8 @@ static const struct {
     {"gen a --max-states 99999999999999999999", "whole number from 1 up"},
     {"gen a --max-memory 99999999999T", "a size such as"},
     {"gen a --json=yes", "takes no value"},
-    {"check a --deadlock --never x", "one property at a time"},
+    {"diff a b --by failures", "--by needs --includes"},
+    {"diff a b --fair weak", "--fair applies to properties"},
     {"diff a b -o out.txt", "out.txt: error: the extension picks the format"},
     {"diff a b --append", "needs a database"},
     {"diff a b -o 1.db -o 2.db", "one database at a time"},
@@ -74,6 +75,7 @@ static void assert_fits_a_screen(const char *words) {
 TEST(all_help_fits_a_screen_and_ends_with_examples) {
     assert_fits_a_screen("");
     assert_fits_a_screen("help models");
+    assert_fits_a_screen("help matching");
     for (const sd_command *command = sd_commands; command->name; command++) {
         const char *words;
         assert_ok(sd_format(arena, &words, "%s --help", command->name));

@@ -32,4 +32,7 @@ const char *random_system(sd_random *random);
 const uint32_t *states_along(const sd_lts *lts, const sd_trace *trace);
 const sd_value *value_in(const sd_lts *lts, uint32_t state, const char *attribute);
 
+/* The initialiser of sd_check_options.asked for one property: {ASKED(NEVER, "x > 0")}. */
+#define ASKED(kind, argument) .asked = {(sd_asked[]){{SD_ASK_##kind, argument}}, 1, 1}
+
 #endif

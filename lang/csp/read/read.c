@@ -71,6 +71,7 @@ static sd_status read_root(csp_spec *spec, const char *text, sd_error *err) {
     SD_TRY(sd_csp_lex(spec->arena, source, &parser.tokens, err));
     SD_TRY(sd_csp_parse_reference(&parser, &root));
     spec->root = root;
+    SD_TRY(sd_format(spec->arena, &spec->process, "%s%s", text, strchr(text, '(') ? "" : "()"));
     return csp_next(&parser)->kind == SD_TOKEN_END ? SD_OK : sd_unexpected(&parser.tokens, "nothing after the process");
 }
 

@@ -138,6 +138,7 @@ typedef struct {
     uint32_t model_event_count; /* those after them are named only by properties */
     csp_nodes nodes;            /* of the processes' bodies */
     SD_VEC(sd_property) assertions;
+    const char *process;  /* the process to explore, as text */
     const csp_node *root; /* a call of the process to explore; it is not among the nodes */
     uint32_t kinds;       /* a bit for each that some node has */
     bool declares_alphabets;

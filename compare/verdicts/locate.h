@@ -1,6 +1,6 @@
 /* Finds the trace of a verdict in its side's LTS, and the step at which the other side stops following it. */
-#ifndef SD_COMPARE_BEHAVIOUR_LOCATE_H
-#define SD_COMPARE_BEHAVIOUR_LOCATE_H
+#ifndef SD_COMPARE_VERDICTS_LOCATE_H
+#define SD_COMPARE_VERDICTS_LOCATE_H
 
 #include "compare/behaviour/behaviour.h"
 #include "compare/result.h"

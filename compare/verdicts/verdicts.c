@@ -1,8 +1,8 @@
-#include "compare/behaviour/verdicts.h"
+#include "compare/verdicts/verdicts.h"
 
 #include "base/text.h"
-#include "check/property/problem.h"
-#include "compare/behaviour/locate.h"
+#include "check/select.h"
+#include "compare/verdicts/locate.h"
 #include "diff/overrides.h"
 
 /* ---- Checking ---- */
@@ -31,9 +31,11 @@ sd_status sd_check_side(sd_arena *arena, const sd_input inputs[SD_SIDES], uint32
     if (is_absent(&inputs[side]))
         return SD_OK;
     SD_TRY(sd_overrides_parse(arena, options->diff.renames, old_lts ? old_lts : &unexplored, &renames, err));
-    SD_TRY(translate(arena, renames, side, &checking.never));
-    SD_TRY(translate(arena, renames, side, &checking.reach));
-    SD_TRY(translate(arena, renames, side, &checking.ltl));
+    checking.asked = (sd_asked_list){0};
+    for (size_t i = 0; i < options->checking.asked.count; i++) {
+        SD_TRY(SD_PUSH(arena, checking.asked, options->checking.asked.at[i]));
+        SD_TRY(translate(arena, renames, side, &checking.asked.at[i].argument));
+    }
     sd_status status = sd_check(arena, &inputs[side], gen, &checking, out, err);
     if (status == SD_BAD_INPUT && sd_starts_with(err->place, "--")) /* the place is an option, which names no side */
         sd_error_note(err, "while checking %s", inputs[side].name);
@@ -83,9 +85,9 @@ static sd_verdict_change change_of(const sd_result *before, const sd_result *aft
     return before->verdict == SD_INVALID && after->verdict == SD_VALID ? SD_MENDED : SD_NOT_BROKEN;
 }
 
-sd_status sd_pair_verdicts(sd_arena *arena, sd_behaviour *b, const sd_results results[SD_SIDES], sd_comparison *c,
-                           sd_error *err) {
+sd_status sd_pair_verdicts(sd_arena *arena, const sd_results results[SD_SIDES], sd_comparison *c, sd_error *err) {
     SD_SCRATCH(scratch);
+    sd_behaviour b = {.arena = &scratch, .diff = c->diff};
     size_t count = results[SD_OLD].count;
     sd_verdict_pair *pairs;
     pairing p = {.arena = &scratch, .news = &results[SD_NEW]};
@@ -105,7 +107,7 @@ sd_status sd_pair_verdicts(sd_arena *arena, sd_behaviour *b, const sd_results re
         pairs[i].change = change_of(before, after);
         pairs[i].side = !before || (after && after->trace) ? SD_NEW : SD_OLD;
         bool comparable = !c->options.gen[!pairs[i].side].por; /* a reduced LTS lacks steps that its model has */
-        SD_TRY(sd_locate_trace(arena, b, comparable, &pairs[i]));
+        SD_TRY(sd_locate_trace(arena, &b, comparable, &pairs[i]));
     }
     for (sd_verdict_change change = 0; change <= SD_NOT_BROKEN; change++)
         for (size_t i = 0; i < count; i++)

@@ -1,4 +1,4 @@
-#include "compare/behaviour/locate.h"
+#include "compare/verdicts/locate.h"
 
 #include "base/text.h"
 #include "compare/behaviour/departures.h"

@@ -1,0 +1,26 @@
+/* Finds the properties that the options ask for. */
+#ifndef SD_CHECK_SELECT_H
+#define SD_CHECK_SELECT_H
+
+#include "check/options.h"
+#include "model/input.h"
+
+typedef struct {
+    sd_property property;
+    uint32_t assertion; /* its number in the model, from 1; 0 if an option gave the property */
+} sd_selected;
+
+typedef struct sd_selection {
+    SD_VEC(sd_selected) properties;
+} sd_selection;
+
+/* Whether two processes or properties have the same text, ignoring blanks and `()`. Either may be NULL. */
+bool sd_same_wording(const char *a, const char *b);
+
+/* The properties in the order in which they were asked for, each assertion once. An assertion is found by its number,
+ * its name, or its text with or without its process. If `gen` names a process, only the assertions about that process
+ * count. If that leaves nothing, the one property is freedom from deadlock. */
+sd_status sd_select(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_asked_list *asked,
+                    sd_selection *out, sd_error *err);
+
+#endif

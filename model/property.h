@@ -1,0 +1,60 @@
+/* What a model, or its user, can claim about it. */
+#ifndef SD_MODEL_PROPERTY_H
+#define SD_MODEL_PROPERTY_H
+
+#include "base/source.h"
+#include "base/text.h"
+
+/* An expression over a state, or an event. */
+typedef struct {
+    const char *event;     /* the label that it names; NULL for an expression */
+    const void *code;      /* the model's own */
+    const uint32_t *reads; /* the slots that it may depend on */
+    uint32_t read_count;
+} sd_atom;
+
+/* A Büchi automaton for a negated property, as DVE gives one. It reads the state before each step. */
+typedef struct {
+    uint32_t source, target;
+    const sd_atom *guard; /* NULL: true */
+} sd_claim_edge;
+
+typedef struct {
+    uint32_t state_count, initial, edge_count;
+    const bool *accepting;
+    const sd_claim_edge *edges;
+} sd_claim;
+
+typedef enum {
+    SD_DEADLOCK_FREE,
+    SD_NONTERMINATING,
+    SD_DIVERGENCE_FREE,
+    SD_DETERMINISTIC,
+    SD_REACHES,
+    SD_NEVER,
+    SD_LTL,
+    SD_CLAIM,
+    SD_REFINES_TRACES,
+    SD_REFINES_FAILURES,
+    SD_REFINES_DIVERGENCES,
+} sd_property_kind;
+
+typedef struct {
+    sd_property_kind kind;
+    const char *name;      /* what the model calls it; may be NULL */
+    const char *text;      /* for a person: "deadlockfree", "reaches goal" */
+    const char *process;   /* CSP#: load the model with this as sd_gen_options.process; NULL for the model as it is */
+    const char *argument;  /* the expression, the formula, or the specification's process */
+    const char *objective; /* `reaches ... with min(e)` or `max(e)`: e; or NULL */
+    bool maximise;
+    const sd_claim *claim;
+    sd_span span; /* of `argument` if there is one, else of the assertion; no source on the command line */
+} sd_property;
+
+/* Its process, if it names one, and its text: "Table() deadlockfree". */
+static inline sd_status sd_property_title(sd_arena *arena, const sd_property *property, const char **out) {
+    const char *process = property->process;
+    return sd_format(arena, out, "%s%s%s", process ? process : "", process ? " " : "", property->text);
+}
+
+#endif
