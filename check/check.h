@@ -2,6 +2,7 @@
 #ifndef SD_CHECK_CHECK_H
 #define SD_CHECK_CHECK_H
 
+#include "base/answer.h"
 #include "check/options.h"
 #include "lts/trace.h"
 #include "model/input.h"
@@ -20,6 +21,7 @@ typedef struct {
     const sd_trace *trace;
     bool shortest;  /* no trace with fewer steps would do */
     sd_names notes; /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */
+    sd_answer vacuous; /* a valid formula holds only because a premise never does; unknown if that was not tried */
     bool has_objective;
     int32_t objective;            /* `reaches ... with min(e)`: e at the end of the trace */
     sd_search_kind search;        /* of a portfolio, the member that answered */
