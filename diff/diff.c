@@ -21,16 +21,20 @@ typedef struct {
 
 /* Matches the texts of two models, and applies the renames that this finds to the old side's labels. */
 static sd_status compare_texts(differ *d) {
-    SD_TRY(sd_versions_new(d->arena, d->scratch, d->diff, &d->overrides, &d->versions));
+    SD_TRY(sd_versions_new(d->arena, d->scratch, d->diff->lts, &d->overrides, &d->versions));
+    if (d->versions)
+        SD_TRY(sd_versions_report(d->arena, d->versions, d->diff));
     if (!d->diff->renames.count)
         return SD_OK;
     const sd_lts *old_lts = d->diff->lts[SD_OLD];
     const char **spelling;
     SD_TRY(SD_NEW(d->scratch, spelling, old_lts->label_count));
     for (uint32_t l = 0; l < old_lts->label_count; l++) {
-        SD_TRY(sd_versions_rename(d->scratch, d->versions, old_lts->labels[l], &spelling[l]));
+        SD_TRY(sd_versions_rename(d->scratch, d->versions, SD_NEW, old_lts->labels[l], &spelling[l]));
         if (spelling[l] == old_lts->labels[l])
             spelling[l] = NULL;
+        else
+            SD_TRY(sd_overrides_apply(d->scratch, &d->overrides, SD_NEW, spelling[l], &spelling[l]));
     }
     return sd_labels_respell(d->arena, &d->labels, spelling);
 }
@@ -178,7 +182,7 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
     SD_TRY(SD_NEW(arena, d.diff, 1));
     *d.diff = (sd_diff){.lts = {old_lts, new_lts}};
     *out = d.diff;
-    SD_TRY(sd_overrides_parse(&scratch, options->renames, old_lts, &d.overrides, err));
+    SD_TRY(sd_overrides_parse(&scratch, options->renames, d.diff->lts, &d.overrides, err));
     SD_TRY(sd_labels_new(arena, d.diff->lts, &d.overrides, &d.labels));
     SD_TRY(compare_texts(&d));
     SD_TRY(sd_contents_align(arena, d.diff->lts, d.versions, &d.overrides, options, &d.contents));

@@ -47,11 +47,13 @@ sd_status sd_labels_new(sd_arena *arena, const sd_lts *const lts[SD_SIDES], sd_o
         for (uint32_t e = 0; e < lts[side]->edge_count; e++)
             out->uses[side][lts[side]->edges[e].label]++;
     }
-    const char **old_texts;
-    SD_TRY(SD_NEW(arena, old_texts, lts[SD_OLD]->label_count));
-    for (uint32_t l = 0; l < lts[SD_OLD]->label_count; l++)
-        SD_TRY(sd_overrides_apply(arena, overrides, lts[SD_OLD]->labels[l], &old_texts[l]));
-    out->stated = (sd_alphabet){.text = {old_texts, lts[SD_NEW]->labels}};
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const char **texts;
+        SD_TRY(SD_NEW(arena, texts, lts[side]->label_count));
+        for (uint32_t l = 0; l < lts[side]->label_count; l++)
+            SD_TRY(sd_overrides_apply(arena, overrides, side, lts[side]->labels[l], &texts[l]));
+        out->stated.text[side] = texts;
+    }
     SD_TRY(number(arena, out, &out->stated));
     out->renamed = out->stated;
     return SD_OK;

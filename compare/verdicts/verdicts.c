@@ -17,20 +17,19 @@ static bool is_absent(const sd_input *input) {
 static sd_status translate(sd_arena *arena, sd_overrides renames, uint32_t side, const char **property) {
     if (!*property || sd_overrides_mention(&renames, SD_OLD, *property) == (side == SD_OLD))
         return SD_OK;
-    sd_overrides towards = {0};
-    for (const sd_override *r = renames.at; towards.count < renames.count; r++)
-        SD_TRY(SD_PUSH(arena, towards, (sd_override){.name = {r->name[!side], r->name[side]}}));
-    return sd_overrides_apply(arena, &towards, *property, property);
+    return sd_overrides_translate(arena, &renames, side, *property, property);
 }
 
 sd_status sd_check_side(sd_arena *arena, const sd_input inputs[SD_SIDES], uint32_t side, const sd_gen_options *gen,
                         const sd_compare_options *options, sd_results *out, sd_error *err) {
-    const sd_lts unexplored = {0}, *old_lts = inputs[SD_OLD].lts;
+    const sd_lts unexplored = {0}, *lts[SD_SIDES];
+    for (uint32_t i = 0; i < SD_SIDES; i++)
+        lts[i] = inputs[i].lts ? inputs[i].lts : &unexplored;
     sd_check_options checking = options->checking;
     sd_overrides renames;
     if (is_absent(&inputs[side]))
         return SD_OK;
-    SD_TRY(sd_overrides_parse(arena, options->diff.renames, old_lts ? old_lts : &unexplored, &renames, err));
+    SD_TRY(sd_overrides_parse(arena, options->diff.renames, lts, &renames, err));
     checking.asked = (sd_asked_list){0};
     for (size_t i = 0; i < options->checking.asked.count; i++) {
         SD_TRY(SD_PUSH(arena, checking.asked, options->checking.asked.at[i]));
@@ -61,9 +60,9 @@ static bool is_same_property(const sd_property *old, const char *renamed_text, c
 static sd_status pair_up(pairing *p, sd_verdict_pair *pair, bool any_process) {
     const sd_property *old = &pair->result[SD_OLD]->property;
     const char *text, *process = NULL;
-    SD_TRY(sd_overrides_apply(p->arena, &p->renames, old->text, &text));
+    SD_TRY(sd_overrides_apply(p->arena, &p->renames, SD_OLD, old->text, &text));
     if (old->process)
-        SD_TRY(sd_overrides_apply(p->arena, &p->renames, old->process, &process));
+        SD_TRY(sd_overrides_apply(p->arena, &p->renames, SD_OLD, old->process, &process));
     for (size_t j = 0; j < p->news->count && !pair->result[SD_NEW]; j++) {
         const sd_property *new = &p->news->at[j].property;
         if (!p->taken[j] && is_same_property(old, text, new) &&
@@ -91,7 +90,7 @@ sd_status sd_pair_verdicts(sd_arena *arena, const sd_results results[SD_SIDES], 
     size_t count = results[SD_OLD].count;
     sd_verdict_pair *pairs;
     pairing p = {.arena = &scratch, .news = &results[SD_NEW]};
-    SD_TRY(sd_overrides_parse(&scratch, c->options.diff.renames, c->diff->lts[SD_OLD], &p.renames, err));
+    SD_TRY(sd_overrides_parse(&scratch, c->options.diff.renames, c->diff->lts, &p.renames, err));
     SD_TRY(SD_NEW(&scratch, pairs, count + results[SD_NEW].count));
     SD_TRY(SD_NEW(&scratch, p.taken, results[SD_NEW].count));
     for (size_t i = 0; i < count; i++)

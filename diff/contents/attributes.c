@@ -32,9 +32,8 @@ static bool is_component(const aligner *a, uint32_t side, const sd_attribute *at
 static sd_status compute_keys(aligner *a, uint32_t side, uint32_t i) {
     const sd_attribute *attribute = attribute_at(a, side, i);
     uint64_t *const *keys = a->keys[side];
-    const char *name = attribute->name;
-    if (side == SD_OLD)
-        SD_TRY(sd_overrides_apply(a->scratch, a->vocabulary.overrides, name, &name));
+    const char *name;
+    SD_TRY(sd_overrides_apply(a->scratch, a->vocabulary.overrides, side, attribute->name, &name));
     keys[NAME][i] = sd_key_text(0, name);
     if (is_component(a, side, attribute)) {
         const sd_value *start = sd_value_at(attribute, a->contents->lts[side]->initial);

@@ -71,9 +71,9 @@ sd_status sd_vocabulary_new(sd_arena *arena, const sd_versions *versions, sd_ove
 sd_status sd_term_key(const sd_vocabulary *vocabulary, uint32_t side, const char *text, uint64_t *out) {
     SD_SCRATCH(scratch);
     if (text && side == SD_OLD && vocabulary->versions)
-        SD_TRY(sd_versions_rename(&scratch, vocabulary->versions, text, &text));
-    else if (text && side == SD_OLD)
-        SD_TRY(sd_overrides_apply(&scratch, vocabulary->overrides, text, &text));
+        SD_TRY(sd_versions_rename(&scratch, vocabulary->versions, SD_NEW, text, &text));
+    else if (text && !vocabulary->versions)
+        SD_TRY(sd_overrides_apply(&scratch, vocabulary->overrides, side, text, &text));
     *out = sd_key_text(0, text);
     return SD_OK;
 }

@@ -97,7 +97,9 @@ static sd_status classify(sd_arena *arena, sd_arena *scratch, sd_versions *v) {
     return SD_OK;
 }
 
-static sd_status list_renames(sd_arena *arena, const sd_versions *v, sd_diff *diff) {
+sd_status sd_versions_report(sd_arena *arena, const sd_versions *v, sd_diff *diff) {
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        diff->constructs[side] = (sd_statuses){v->pairs.partner[side], v->change[side]};
     for (uint32_t i = 0; i < v->side[SD_OLD].count; i++) {
         const sd_outline_node *node = &v->side[SD_OLD].nodes[i];
         uint32_t j = v->pairs.partner[SD_OLD][i];
@@ -115,9 +117,9 @@ static const char *language(const sd_syntax *syntax) {
     return syntax->constructs[syntax->graph->initial].kind;
 }
 
-sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, sd_diff *diff, sd_overrides *overrides,
-                          const sd_versions **out) {
-    const sd_syntax *syntax[SD_SIDES] = {diff->lts[SD_OLD]->syntax, diff->lts[SD_NEW]->syntax};
+sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, const sd_lts *const lts[SD_SIDES],
+                          sd_overrides *overrides, const sd_versions **out) {
+    const sd_syntax *syntax[SD_SIDES] = {lts[SD_OLD]->syntax, lts[SD_NEW]->syntax};
     *out = NULL;
     if (!syntax[SD_OLD] || !syntax[SD_NEW] || strcmp(language(syntax[SD_OLD]), language(syntax[SD_NEW])) != 0)
         return SD_OK;
@@ -127,9 +129,6 @@ sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, sd_diff *diff, sd_
         SD_TRY(sd_outline_new(scratch, syntax[side], side, overrides, &v->side[side]));
     SD_TRY(sd_pairing_new(arena, v->side[SD_OLD].count, v->side[SD_NEW].count, &v->pairs));
     SD_TRY(match(v));
-    SD_TRY(classify(arena, scratch, v));
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        diff->constructs[side] = (sd_statuses){v->pairs.partner[side], v->change[side]};
     *out = v;
-    return list_renames(arena, v, diff);
+    return classify(arena, scratch, v);
 }

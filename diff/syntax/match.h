@@ -4,9 +4,11 @@
 
 #include "diff/syntax/versions.h"
 
-/* Gives NULL unless both LTSs come from models in one language. Fills in the diff's constructs and adds its renames;
- * those go in `arena`, and the rest in `scratch`. */
-sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, sd_diff *diff, sd_overrides *overrides,
-                          const sd_versions **out);
+/* Gives NULL unless both LTSs come from models in one language; it reads only their syntax. The partners and changes of
+ * the constructs go in `arena`, and the rest in `scratch`. */
+sd_status sd_versions_new(sd_arena *arena, sd_arena *scratch, const sd_lts *const lts[SD_SIDES],
+                          sd_overrides *overrides, const sd_versions **out);
+/* Fills in a diff's constructs, and adds the renames that were detected. */
+sd_status sd_versions_report(sd_arena *arena, const sd_versions *versions, sd_diff *diff);
 
 #endif

@@ -88,10 +88,8 @@ static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overr
     SD_TRY(sd_outline_full_name(arena, o, i, &full));
     bool by_its_process = c->owner != SD_NONE && sd_overrides_mention(overrides, side, o->nodes[c->owner].is->name);
     node->renamed_by_user = sd_overrides_mention(overrides, side, by_its_process ? c->name : full);
-    if (side == SD_OLD) {
-        SD_TRY(sd_overrides_apply(arena, overrides, full, &renamed));
-        node->name = strrchr(renamed, '.') ? strrchr(renamed, '.') + 1 : renamed;
-    }
+    SD_TRY(sd_overrides_apply(arena, overrides, side, full, &renamed));
+    node->name = strrchr(renamed, '.') ? strrchr(renamed, '.') + 1 : renamed;
     return SD_OK;
 }
 

@@ -32,14 +32,15 @@ uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_outlin
     return sd_hash_next(sd_key_text(sd_lexemes_key(versions, side, text, names), node->is->kind), links);
 }
 
-sd_status sd_versions_rename(sd_arena *arena, const sd_versions *versions, const char *text, const char **out) {
-    sd_scanner scanner = {.outline = &versions->side[SD_OLD], .rest = text, .owner = SD_NONE, .in_head = true};
+sd_status sd_versions_rename(sd_arena *arena, const sd_versions *versions, uint32_t side, const char *text,
+                             const char **out) {
+    sd_scanner scanner = {.outline = &versions->side[!side], .rest = text, .owner = SD_NONE, .in_head = true};
     sd_text renamed = {.arena = arena};
     const char *copied = text;
     for (sd_lexeme token; versions->has_renames && sd_scan(&scanner, &token);) {
-        if (sd_versions_pair(versions, SD_OLD, token.declaration) == SD_NONE)
+        if (sd_versions_pair(versions, !side, token.declaration) == SD_NONE)
             continue;
-        const char *name = versions->side[SD_NEW].nodes[versions->pairs.partner[SD_OLD][token.declaration]].name;
+        const char *name = versions->side[side].nodes[versions->pairs.partner[!side][token.declaration]].is->name;
         if (sd_lexeme_is(token, name))
             continue;
         sd_text_append(&renamed, copied, (size_t)(token.at - copied));

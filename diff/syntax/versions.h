@@ -12,8 +12,9 @@ typedef struct {
     bool has_renames;          /* some declaration has another name, whether given with --rename or detected */
 } sd_versions;
 
-/* An old label or term as the new version would spell it; `text` itself if no name in it was renamed. */
-sd_status sd_versions_rename(sd_arena *arena, const sd_versions *versions, const char *text, const char **out);
+/* A label, term or property of the other side as `side` would spell it; `text` itself if no name in it was renamed. */
+sd_status sd_versions_rename(sd_arena *arena, const sd_versions *versions, uint32_t side, const char *text,
+                             const char **out);
 
 /* A number that a construct shares with its partner alone; SD_NONE if it has none, or is itself SD_NONE. */
 static inline uint32_t sd_versions_pair(const sd_versions *versions, uint32_t side, uint32_t construct) {

@@ -129,13 +129,16 @@ TEST(the_user_overrules_renames) {
     assert_contains(edits_of(diff), "variable marks added");
 }
 
-TEST(a_detected_rename_can_be_given_as_it_was_reported) {
+TEST(a_detected_rename_can_be_given_as_it_was_reported_or_in_reverse) {
     const char *edit = "Q=>Echo;;note=>jot;;wait=>rest";
     ck_assert_str_eq(renames_of(after(edit, NULL)),
                      "process Q=Echo, location Q.wait=Echo.rest, location Q.note=Echo.jot");
-    const sd_diff *diff =
-        after(edit, &(sd_diff_options){.renames = names_of("Q=Echo Q.wait=Echo.rest Q.note=Echo.jot")});
-    ck_assert(diff->different == SD_NO && !diff->renames.count && !diff->edits.count);
+    static const char *const orders[] = {"Q=Echo Q.wait=Echo.rest Q.note=Echo.jot",
+                                         "Echo=Q Echo.rest=Q.wait Echo.jot=Q.note"};
+    for (size_t i = 0; i < SD_LENGTH(orders); i++) {
+        const sd_diff *diff = after(edit, &(sd_diff_options){.renames = names_of(orders[i])});
+        ck_assert(diff->different == SD_NO && !diff->renames.count && !diff->edits.count);
+    }
 }
 
 TEST(ignored_variables_are_no_difference) {
