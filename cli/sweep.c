@@ -1,12 +1,21 @@
-/* specdiff sweep: a row for each step, the growth in words, and the patterns that recur. */
+/* specdiff sweep: a row for each step, the growth in words, the verdicts, and the patterns that recur. */
 #include "store/sweep.h"
 #include "cli/screen/screen.h"
 #include "store/summary.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_ROWS = 24, MOST_PATTERNS = 4, SERIES_HEAD = 3, COLUMNS = 7 };
+enum {
+    MOST_ROWS = 24,
+    MOST_PATTERNS = 4,
+    SERIES_HEAD = 3,
+    COLUMNS = 7,
+    MOST_TRACES = 2,
+    TRACE_ROWS = 14,
+    MOST_RANGES = 6
+};
 
 typedef struct {
     sd_cli *cli;
@@ -40,7 +49,7 @@ static void fill_row(sd_page *page, const sd_sweep *sweep, size_t row, const cha
     if (!row)
         return;
     const sd_sweep_step *step = &sweep->steps.at[row > 1 ? row - 2 : 0];
-    const sd_size *size = &step->size[row > 1];
+    const sd_size *size = sd_sweep_size(sweep, row - 1);
     cells[0] = sd_page_format(page, "%" PRId64, sweep->from + (int64_t)row - 1);
     cells[1] = sd_page_format(page, "%s", sd_grouped(size->states).text);
     cells[2] = row > 1 ? change(page, step->states) : "";
@@ -80,6 +89,74 @@ static void show_steps(sd_page *page, const sd_sweep *sweep) {
     }
 }
 
+static void show_first_deadlock(sd_page *page, const sd_sweep *sweep) {
+    uint32_t first = sd_first_deadlock(sweep);
+    bool earlier_complete = true;
+    if (first == SD_NONE)
+        return;
+    for (uint32_t i = 0; i < first; i++)
+        earlier_complete &= sd_sweep_size(sweep, i)->complete;
+    sd_page_section(page, SD_BOLD, "Deadlocks:", "%s at %s = %" PRId64 ".%s",
+                    !first             ? "already"
+                    : earlier_complete ? "first"
+                                       : "first found",
+                    sweep->parameter, sweep->from + first,
+                    sweep->properties.count ? "" : " --deadlock shows the way to one.");
+}
+
+/* "valid for N = 1..2, invalid for N = 3". */
+static const char *verdict_ranges(sd_page *page, const sd_sweep *sweep, const sd_verdict *verdicts) {
+    sd_text text = {.arena = page->arena};
+    uint32_t start = 0;
+    for (uint32_t ranges = 0, end = 0; start < sd_sweep_values(sweep) && ranges < MOST_RANGES; ranges++, start = end) {
+        while (end < sd_sweep_values(sweep) && verdicts[end] == verdicts[start])
+            end++;
+        sd_text_printf(&text, "%s%s for %s = %" PRId64, start ? ", " : "", sd_verdict_name(verdicts[start]),
+                       sweep->parameter, sweep->from + start);
+        if (end - start > 1)
+            sd_text_printf(&text, "..%" PRId64, sweep->from + end - 1);
+    }
+    sd_text_add(&text, start < sd_sweep_values(sweep) ? ", ..." : "");
+    return sd_page_text(page, &text);
+}
+
+static void show_example(sd_page *page, const sd_sweep *sweep, const sd_swept_property *property) {
+    static const char *const nouns[] = {
+        [SD_VERDICT_UNKNOWN] = "abstract trace", [SD_VALID] = "way to the goal", [SD_INVALID] = "violation"};
+    const sd_result *result = property->example;
+    const char *setting = sd_page_format(page, "%s = %" PRId64, sweep->parameter, property->example_value);
+    if (result->trace && !result->trace->count) {
+        sd_page_prose(page, SD_PLAIN, "With %s, the initial state shows it.", setting);
+    } else if (result->trace) {
+        sd_page_prose(page, SD_PLAIN, "%s %s with %s, %s:", result->shortest ? "A shortest" : "One",
+                      nouns[result->verdict], setting, sd_page_count(page, result->trace->count, "step"));
+        sd_print_trace(sd_page_block(page), result->trace, &(sd_trace_view){.most_rows = TRACE_ROWS});
+    }
+    for (size_t i = 0; i < result->notes.count; i++)
+        sd_page_prose(page, SD_DIM, "(%s)", result->notes.at[i]);
+}
+
+static void show_properties(sd_page *page, const sd_sweep *sweep) {
+    static const char *const titles[] = {
+        [SD_BREAKS] = "BROKEN",         [SD_NEVER_VALID] = "INVALID",     [SD_TURNS_VALID] = "CHANGES",
+        [SD_NOT_SETTLED] = "UNSETTLED", [SD_NEVER_REACHED] = "UNREACHED", [SD_ALWAYS_VALID] = "HOLDS"};
+    static const sd_style styles[] = {SD_RED, SD_RED, SD_YELLOW, SD_YELLOW, SD_BOLD, SD_GREEN};
+    size_t traces = 0;
+    bool set_off = true;
+    for (sd_course course = 0; course <= SD_ALWAYS_VALID; course++) {
+        for (size_t i = 0; i < sweep->properties.count; i++) {
+            const sd_swept_property *property = &sweep->properties.at[i];
+            if (property->course != course)
+                continue;
+            (set_off ? sd_page_section : sd_page_entry)(page, styles[course], titles[course], "%s: %s", property->title,
+                                                        verdict_ranges(page, sweep, property->verdicts));
+            set_off = property->example && course != SD_ALWAYS_VALID && traces++ < MOST_TRACES;
+            if (set_off)
+                show_example(page, sweep, property);
+        }
+    }
+}
+
 /* "2 a step", or "2, 4, 6, ..., 38". */
 static const char *series(sd_page *page, const uint64_t *values, size_t count) {
     sd_text text = {.arena = page->arena};
@@ -113,13 +190,23 @@ static void show_recurrences(sd_page *page, const sd_sweep *sweep) {
     }
 }
 
+static const char *headline(sd_page *page, const sd_sweep *sweep) {
+    if (!sweep->findings)
+        return sd_page_format(page, "%s.", sweep->growth);
+    return sd_page_format(page, "%s %c%s.", sweep->findings, toupper((unsigned char)*sweep->growth), sweep->growth + 1);
+}
+
 static void show(sd_cli *cli, const sd_input *model, const sd_sweep *sweep) {
     sd_page page = sd_cli_page(cli);
     sd_page_title(&page,
                   sd_page_format(&page, "%s, %s from %" PRId64 " to %" PRId64, model->name, sweep->parameter,
                                  sweep->from, sweep->to),
-                  sd_page_format(&page, "%s.", sweep->growth));
+                  headline(&page, sweep));
+    if (sweep->process)
+        sd_page_prose(&page, SD_DIM, "The counts are those of the process %s.", sweep->process);
     show_steps(&page, sweep);
+    show_first_deadlock(&page, sweep);
+    show_properties(&page, sweep);
     show_recurrences(&page, sweep);
     sd_show_more(&page, &cli->request);
     sd_page_end(&page);
@@ -135,7 +222,7 @@ sd_status sd_run_sweep(sd_cli *cli, sd_error *err) {
         SD_TRY(sd_json_keep(cli->arena, json_array(), &p.steps));
     SD_TRY(sd_sweep_run(cli->arena, inputs, &cli->request.compare, cli->request.vary, take_step, &p, &sweep, err));
     SD_TRY(sd_cli_finish_outputs(cli, err));
-    cli->exit_code = sweep.complete ? SD_EXIT_YES : SD_EXIT_OPEN;
+    cli->exit_code = sd_exit_code(sweep.passes);
     if (!cli->request.json) {
         show(cli, inputs, &sweep);
         return SD_OK;

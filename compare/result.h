@@ -77,7 +77,7 @@ typedef struct {
     SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
     const struct sd_scope *scope;   /* compare/versions/scope.h: the processes compared; NULL if there is no choice */
     const struct sd_audit *audit;   /* compare/audit/result.h; NULL in a diff */
-    const char *growth;             /* of a sweep, in its last step; else NULL */
+    const struct sd_sweep *sweep;   /* compare/sweep/sweep.h, in the last step of a sweep; else NULL */
 } sd_comparison;
 
 enum { SD_MEALY_KINDS = 100 };

@@ -4,6 +4,7 @@
 #include "compare/comparison.h"
 #include "store/audit.h"
 #include "store/checks.h"
+#include "store/sweep.h"
 
 enum { MOST_PATTERNS = 100 };
 
@@ -164,8 +165,8 @@ static json_t *questions_json(const sd_comparison *c) {
                                                  {"included", sd_json_answer(c->included)}));
     if (c->options.check)
         object = sd_json_set(object, "checks", sd_json_checks(c));
-    if (c->growth)
-        object = sd_json_set(object, "growth", sd_json_text(c->growth));
+    if (c->sweep)
+        object = sd_json_merge(object, sd_json_sweep_findings(c->sweep));
     return c->audit ? sd_json_set(object, "audit", sd_json_audit(c)) : object;
 }
 

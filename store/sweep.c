@@ -7,6 +7,27 @@ static json_t *series_json(const uint64_t *series, size_t count) {
     return array;
 }
 
+static json_t *property_json(const sd_sweep *sweep, const sd_swept_property *property) {
+    static const char *const courses[] = {
+        [SD_BREAKS] = "breaks",         [SD_NEVER_VALID] = "never_valid",     [SD_TURNS_VALID] = "turns_valid",
+        [SD_NOT_SETTLED] = "unsettled", [SD_NEVER_REACHED] = "never_reached", [SD_ALWAYS_VALID] = "always_valid"};
+    json_t *verdicts = json_array();
+    for (uint32_t i = 0; i < sd_sweep_values(sweep); i++)
+        verdicts = sd_json_push(verdicts, json_string(sd_verdict_name(property->verdicts[i])));
+    return SD_OBJECT({"property", sd_json_text(property->title)}, {"course", json_string(courses[property->course])},
+                     {"at", json_integer(property->value)}, {"verdicts", verdicts});
+}
+
+json_t *sd_json_sweep_findings(const sd_sweep *sweep) {
+    json_t *properties = json_array();
+    uint32_t deadlock = sd_first_deadlock(sweep);
+    for (size_t i = 0; i < sweep->properties.count; i++)
+        properties = sd_json_push(properties, property_json(sweep, &sweep->properties.at[i]));
+    return SD_OBJECT({"growth", sd_json_text(sweep->growth)}, {"findings", sd_json_text(sweep->findings)},
+                     {"properties", properties},
+                     {"first_deadlock", deadlock == SD_NONE ? json_null() : json_integer(sweep->from + deadlock)});
+}
+
 sd_status sd_sweep_json(sd_arena *arena, const sd_sweep *sweep, json_t *steps, json_t **out) {
     json_t *patterns = json_array();
     for (size_t i = 0; i < sweep->patterns.count; i++) {
@@ -17,9 +38,10 @@ sd_status sd_sweep_json(sd_arena *arena, const sd_sweep *sweep, json_t *steps, j
                                                     {"fragments", series_json(pattern->fragments, sweep->steps.count)},
                                                     {"states", series_json(pattern->states, sweep->steps.count)}));
     }
-    return sd_json_keep(arena,
-                        SD_OBJECT({"parameter", sd_json_text(sweep->parameter)},
-                                  {"growth", sd_json_text(sweep->growth)}, {"patterns", patterns},
-                                  {"steps", json_incref(steps)}),
-                        out);
+    json_t *whole =
+        sd_json_merge(SD_OBJECT({"parameter", sd_json_text(sweep->parameter)}), sd_json_sweep_findings(sweep));
+    whole = sd_json_merge(whole, SD_OBJECT({"process", sd_json_text(sweep->process)},
+                                           {"passes", sd_json_answer(sweep->passes)}, {"patterns", patterns},
+                                           {"steps", json_incref(steps)}));
+    return sd_json_keep(arena, whole, out);
 }

@@ -96,7 +96,7 @@ sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **ou
     SD_TRY(SD_NEW(&scratch, states, count));
     SD_TRY(SD_NEW(&scratch, transitions, count));
     for (size_t i = 0; i < count; i++) {
-        const sd_size *size = i ? &sweep->steps.at[i - 1].size[SD_NEW] : &sweep->steps.at[0].size[SD_OLD];
+        const sd_size *size = sd_sweep_size(sweep, i);
         states[i] = (int64_t)size->states;
         transitions[i] = (int64_t)size->transitions;
     }

@@ -1,6 +1,8 @@
 #include "compare/sweep/sweep.h"
 
 #include "base/text.h"
+#include "compare/sweep/properties.h"
+#include "compare/verdicts/verdicts.h"
 #include "model/warnings.h"
 
 #include <inttypes.h>
@@ -12,10 +14,17 @@ enum { PATTERNS_PER_STEP = 100 };
 typedef struct {
     sd_arena *arena;
     const sd_input *model;
+    const sd_compare_options *options;
     sd_gen_options gen[SD_SIDES]; /* for the first value, and for the others */
     sd_sweep *sweep;
     sd_interner hashes; /* by pattern */
 } sweeper;
+
+/* What is known of the model at one value. */
+typedef struct {
+    const sd_lts *lts;
+    sd_results results;
+} instance;
 
 static bool varies_cutoff(const sd_sweep *sweep) {
     return strcmp(sweep->parameter, "cutoff") == 0;
@@ -47,7 +56,16 @@ static sd_status read_range(sd_arena *arena, const char *vary, sd_sweep *out, sd
     return SD_OK;
 }
 
-static sd_status explore_at(sd_arena *arena, const sweeper *s, int64_t value, const sd_lts **out, sd_error *err) {
+static sd_status check_at(sd_arena *arena, const sweeper *s, int64_t value, const sd_gen_options *gen, sd_results *out,
+                          sd_error *err) {
+    SD_SCRATCH(owner);
+    SD_TRY(sd_check_side(&owner, (sd_input[]){*s->model, *s->model}, SD_NEW, gen, s->options, out, err));
+    SD_TRY(sd_note_verdicts(s->arena, s->sweep, value, out, &owner));
+    sd_arena_adopt(arena, &owner);
+    return SD_OK;
+}
+
+static sd_status explore_at(sd_arena *arena, const sweeper *s, int64_t value, instance *out, sd_error *err) {
     uint32_t side = value == s->sweep->from ? SD_OLD : SD_NEW;
     sd_gen_options gen = s->gen[side];
     const sd_names given = gen.defines;
@@ -60,7 +78,10 @@ static sd_status explore_at(sd_arena *arena, const sweeper *s, int64_t value, co
         gen.cutoff = (uint64_t)value;
     else
         SD_TRY(SD_PUSH(arena, gen.defines, setting));
-    sd_status status = sd_side_lts(arena, s->model, gen, side, out, err);
+    *out = (instance){0};
+    sd_status status = s->options->check ? check_at(arena, s, value, &gen, &out->results, err) : SD_OK;
+    if (status == SD_OK)
+        status = sd_side_lts(arena, s->model, gen, side, &out->lts, err);
     if (status != SD_OK && status != SD_NO_MEMORY)
         sd_error_note(err, "with %s", setting);
     return status;
@@ -100,6 +121,7 @@ static sd_status conclude(sd_arena *arena, sd_sweep *sweep) {
         qsort(sweep->patterns.at, sweep->patterns.count, sizeof *sweep->patterns.at, most_constant_first);
     while (sweep->patterns.count && sweep->patterns.at[sweep->patterns.count - 1].steps < 2)
         sweep->patterns.count--;
+    SD_TRY(sd_conclude_verdicts(arena, sweep));
     return sd_name_growth(arena, sweep, &sweep->growth);
 }
 
@@ -112,28 +134,39 @@ static sd_status note_step(sweeper *s, sd_comparison *c) {
         SD_TRY(note_pattern(s, &c->fragments->patterns.at[i]));
     SD_TRY(SD_PUSH(s->arena, sweep->steps, step));
     sweep->complete &= sd_both_complete(c->diff);
-    if (sweep->from + (int64_t)sweep->steps.count == sweep->to)
-        SD_TRY(conclude(s->arena, sweep));
-    c->growth = sweep->growth;
-    return SD_OK;
+    if (sweep->steps.count + 1 < sd_sweep_values(sweep))
+        return SD_OK;
+    c->sweep = sweep;
+    return conclude(s->arena, sweep);
+}
+
+uint32_t sd_first_deadlock(const sd_sweep *sweep) {
+    for (uint32_t i = 0; i <= sweep->steps.count; i++)
+        if (sd_sweep_size(sweep, i)->deadlocks)
+            return i;
+    return SD_NONE;
 }
 
 sd_status sd_sweep_run(sd_arena *arena, const sd_input *model, const sd_compare_options *options, const char *vary,
                        sd_sweep_visitor *visit, void *context, sd_sweep *out, sd_error *err) {
     SD_SCRATCH(older);
-    sweeper s = {arena, model, {options->gen[SD_OLD], options->gen[SD_OLD]}, out, {.arena = arena}};
-    const sd_lts *old_lts, *new_lts;
+    sweeper s = {arena, model, options, {options->gen[SD_OLD], options->gen[SD_OLD]}, out, {.arena = arena}};
+    instance before, after;
     *out = (sd_sweep){.complete = true};
     SD_TRY(read_range(arena, vary, out, err));
     if (model->lts)
         return sd_fail(err, SD_BAD_INPUT, model->name, "an LTS file has nothing to vary: a sweep needs a model");
     SD_TRY(sd_merge_warnings(arena, s.gen, SD_SIDES));
-    SD_TRY(explore_at(&older, &s, out->from, &old_lts, err));
-    for (int64_t value = out->from + 1; value <= out->to; value++, old_lts = new_lts) {
+    SD_TRY(explore_at(&older, &s, out->from, &before, err));
+    if (before.lts->process)
+        SD_TRY(sd_format(arena, &out->process, "%s", before.lts->process));
+    for (int64_t value = out->from + 1; value <= out->to; value++, before = after) {
         SD_SCRATCH(newer);
         sd_comparison *comparison;
-        SD_TRY(explore_at(&newer, &s, value, &new_lts, err));
-        SD_TRY(sd_compare_lts(&older, old_lts, new_lts, options, &comparison, err));
+        SD_TRY(explore_at(&newer, &s, value, &after, err));
+        SD_TRY(sd_compare_lts(&older, before.lts, after.lts, options, &comparison, err));
+        if (options->check)
+            SD_TRY(sd_pair_verdicts(&older, (sd_results[]){before.results, after.results}, comparison, err));
         SD_TRY(note_step(&s, comparison));
         SD_TRY(visit(context, out, comparison, err));
         sd_arena_free(&older);

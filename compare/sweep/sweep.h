@@ -21,8 +21,30 @@ typedef struct {
     uint64_t *fragments, *states; /* by step */
 } sd_recurrence;
 
+/* How a property's verdict goes through the values. It takes the first course that fits. */
+typedef enum {
+    SD_BREAKS,        /* it is valid, and later invalid */
+    SD_NEVER_VALID,   /* and invalid at some value; but see SD_NEVER_REACHED */
+    SD_TURNS_VALID,   /* it is invalid, and later valid */
+    SD_NOT_SETTLED,   /* it is unknown at some value */
+    SD_NEVER_REACHED, /* a `reaches` that the model asserts, perhaps of a bad state, is invalid at each value */
+    SD_ALWAYS_VALID,
+} sd_course;
+
+/* A property, followed through the values of a sweep. */
 typedef struct {
+    const char *title;
+    bool is_asserted_goal; /* a `reaches` of the model's own */
+    sd_verdict *verdicts;  /* by value, from the first */
+    sd_course course;
+    int64_t value;            /* the first at which the course shows: where it breaks, turns valid, ... */
+    const sd_result *example; /* where it breaks, or else the first result with a trace; may be NULL */
+    int64_t example_value;
+} sd_swept_property;
+
+typedef struct sd_sweep {
     const char *parameter;
+    const char *process; /* that was explored; NULL if there is no choice */
     int64_t from, to;
     SD_VEC(sd_sweep_step) steps; /* step i is from `from + i` to the next value */
     bool complete;               /* no bound cut any LTS short */
@@ -30,13 +52,29 @@ typedef struct {
     /* These are ready once the last step is among `steps`. */
     const char *growth;             /* "each step adds 40 states and 90 transitions" */
     SD_VEC(sd_recurrence) patterns; /* those in more than one step; the most constant first */
+    SD_VEC(sd_swept_property) properties;
+    const char *findings; /* sentences on the properties: "never x > 2 breaks at N = 3."; NULL if there are none */
+    sd_answer passes;
 } sd_sweep;
+
+static inline uint32_t sd_sweep_values(const sd_sweep *sweep) {
+    return (uint32_t)(sweep->to - sweep->from + 1);
+}
+
+/* The size of the LTS at a value, by its index from the first. */
+static inline const sd_size *sd_sweep_size(const sd_sweep *sweep, size_t index) {
+    return index ? &sweep->steps.at[index - 1].size[SD_NEW] : &sweep->steps.at[0].size[SD_OLD];
+}
+
+/* The index of the first value at which a deadlock was found, or SD_NONE. */
+uint32_t sd_first_deadlock(const sd_sweep *sweep);
 
 /* The comparison is that of the sweep's latest step, and is freed after the call. */
 typedef sd_status sd_sweep_visitor(void *context, const sd_sweep *sweep, const sd_comparison *comparison,
                                    sd_error *err);
 
-/* `vary` is "NAME=A..B", where NAME is a constant or "cutoff". Holds two LTSs at a time, and explores each once. */
+/* `vary` is "NAME=A..B", where NAME is a constant or "cutoff". Holds two LTSs at a time, and explores and checks
+ * each value once. */
 sd_status sd_sweep_run(sd_arena *arena, const sd_input *model, const sd_compare_options *options, const char *vary,
                        sd_sweep_visitor *visit, void *context, sd_sweep *out, sd_error *err);
 

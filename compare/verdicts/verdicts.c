@@ -84,6 +84,11 @@ static sd_verdict_change change_of(const sd_result *before, const sd_result *aft
     return before->verdict == SD_INVALID && after->verdict == SD_VALID ? SD_MENDED : SD_NOT_BROKEN;
 }
 
+static sd_answer nothing_broke(const sd_comparison *c) {
+    sd_verdict_change worst = c->checks.count ? c->checks.at[0].change : SD_NOT_BROKEN;
+    return worst == SD_BROKEN ? SD_NO : worst == SD_MAYBE_BROKEN ? SD_UNKNOWN : SD_YES;
+}
+
 sd_status sd_pair_verdicts(sd_arena *arena, const sd_results results[SD_SIDES], sd_comparison *c, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_behaviour b = {.arena = &scratch, .diff = c->diff};
@@ -112,5 +117,6 @@ sd_status sd_pair_verdicts(sd_arena *arena, const sd_results results[SD_SIDES], 
         for (size_t i = 0; i < count; i++)
             if (pairs[i].change == change)
                 SD_TRY(SD_PUSH(arena, c->checks, pairs[i]));
+    c->passes = sd_and(c->passes, nothing_broke(c));
     return SD_OK;
 }

@@ -3,11 +3,6 @@
 #include "compare/verdicts/verdicts.h"
 #include "model/warnings.h"
 
-static sd_answer nothing_broke(const sd_comparison *c) {
-    sd_verdict_change worst = c->checks.count ? c->checks.at[0].change : SD_NOT_BROKEN;
-    return worst == SD_BROKEN ? SD_NO : worst == SD_MAYBE_BROKEN ? SD_UNKNOWN : SD_YES;
-}
-
 sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                      sd_comparison **out, sd_error *err) {
     sd_results results[SD_SIDES] = {0};
@@ -16,9 +11,5 @@ sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_
     for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
         SD_TRY(sd_check_side(arena, inputs, side, &merged.gen[side], options, &results[side], err));
     SD_TRY(sd_compare_pair(arena, inputs, &merged, out, err));
-    if (!options->check)
-        return SD_OK;
-    SD_TRY(sd_pair_verdicts(arena, results, *out, err));
-    (*out)->passes = sd_and((*out)->passes, nothing_broke(*out));
-    return SD_OK;
+    return options->check ? sd_pair_verdicts(arena, results, *out, err) : SD_OK;
 }

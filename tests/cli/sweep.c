@@ -61,3 +61,50 @@ TEST(the_json_of_a_sweep_has_its_growth_and_what_recurs) {
     assert_contains(json, "\"parameter\": \"N\", \"growth\": \"each step adds 1 state and 1 transition\"");
     assert_contains(json, "\"steps\": 3, \"fragments\": [1, 1, 1], \"states\": [1, 1, 1]");
 }
+
+#define COUNTER "#define N 1;\nvar x;\n#define three x == 3;\nP() = [x < N] up{x++;} -> P() [] [N != 2] idle -> P();\n"
+
+static const struct {
+    const char *assertions, *options, *says;
+    int code;
+} courses[] = {
+    {"", "--never three", "never three breaks at N = 3. ", 1},
+    {"", "--never three", "valid for N = 1..2, invalid for N = 3..4\nA shortest violation with N = 3, 3 steps", 1},
+    {"", "--deadlock", "valid for N = 1, invalid for N = 2, valid for N = 3..4", 1},
+    {"", "--never three --deadlock", "2 properties break, the first at N = 2.", 1},
+    {"", "--never 'x == 1'", "never x == 1 is already invalid at N = 1.", 1},
+    {"", "--reach 'x == 9'", "is already invalid at N = 1.", 1},
+    {"", "--reach 'x == 3 * N - 2'", "breaks at N = 2.", 1},
+    {"", "--reach three", "reaches three only becomes valid at N = 3.", 0},
+    {"", "--never 'x == 9'", "The property is valid at each value.", 0},
+    {"", "--never 'x == 9' --max-states 3", "is not settled at N = 3.", 3},
+    {"", "--never 'x == 2' --max-states 4", "breaks at N = 2.", 1},
+    {"#define nine x == 9;\n#assert P() reaches nine;", "--check", "P() reaches nine never comes true.", 0},
+    {"#define small x < 3;\n#assert P() |= [] small;", "--check", "[] small breaks at N = 3.", 1},
+    {"", "", "The counts are those of the process P().", 0},
+    {"", "", "Deadlocks: first at N = 2.", 0},
+};
+
+TEST_LOOP(a_sweep_says_where_a_verdict_changes, SD_LENGTH(courses)) {
+    outcome run = shell("cat %s %s > m.csp; specdiff sweep m.csp --vary N=1..4 %s", write_file("body", COUNTER),
+                        write_file("assertions", courses[_i].assertions), courses[_i].options);
+    ck_assert_int_eq(run.code, courses[_i].code);
+    assert_contains(run.out, courses[_i].says);
+}
+
+TEST(the_json_of_a_sweep_has_each_verdict) {
+    const char *json = shell("specdiff sweep %s --vary N=1..4 --never three --json", write_file("m.csp", COUNTER)).out;
+    assert_contains(json, "\"course\": \"breaks\", \"at\": 3, "
+                          "\"verdicts\": [\"valid\", \"valid\", \"invalid\", \"invalid\"]}], \"first_deadlock\": 2");
+    outcome run = shell("specdiff sweep m.csp --vary N=1..4 --never three -o run.db >/dev/null; specdiff query run.db "
+                        "--format csv --sql \"SELECT group_concat(summary ->> '$.checks[0].change' || "
+                        "(summary ->> '$.passes'), ' ') FROM diffs\"");
+    assert_contains(run.out, "unchanged1 broken0 unchanged1");
+}
+
+TEST(an_assertion_whose_macro_uses_the_parameter_is_the_same_at_each_value) {
+    write_file("m.csp", COUNTER "#define within x <= N;\n#assert P() |= [] within;\n");
+    outcome run = shell("specdiff sweep m.csp --vary N=1..2 --check --json");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "\"change\": \"unchanged\"");
+}
