@@ -185,6 +185,10 @@ static bool is_abstract(sd_stepper *stepper, const int32_t *state) {
     return inner_model(stepper->model)->ops->is_abstract(inner_stepper(stepper), state);
 }
 
+static bool is_nested(sd_stepper *stepper, const int32_t *state, uint32_t component) {
+    return inner_model(stepper->model)->ops->is_nested(inner_stepper(stepper), state, component);
+}
+
 static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out) {
     return inner_model(model)->ops->origin(inner_model(model), arena, id, out);
 }
@@ -270,6 +274,7 @@ sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_o
                                   .evaluate = evaluate,
                                   .distance = model->ops->distance ? distance : NULL,
                                   .is_abstract = model->ops->is_abstract ? is_abstract : NULL,
+                                  .is_nested = model->ops->is_nested ? is_nested : NULL,
                                   .participants = participants,
                                   .label = label,
                                   .origin = origin,

@@ -87,6 +87,8 @@ typedef struct {
     sd_status (*distance)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out, sd_error *err);
     /* Whether the state holds a count of ω. May be NULL. */
     bool (*is_abstract)(sd_stepper *stepper, const int32_t *state);
+    /* Whether several processes run inside the component, nested or counted. May be NULL if none ever does. */
+    bool (*is_nested)(sd_stepper *stepper, const int32_t *state, uint32_t component);
     /* Replaces `out`. May be NULL if every move is its own component's alone; call it through sd_move_participants. */
     sd_status (*participants)(const sd_model *model, const sd_move *move, sd_participants *out);
     /* The text lives as long as the model, and different ids have different texts. */

@@ -42,6 +42,11 @@ static bool is_abstract(sd_stepper *base, const int32_t *state) {
     return false;
 }
 
+static bool is_nested(sd_stepper *base, const int32_t *state, uint32_t component) {
+    const csp_stepper *stepper = (const csp_stepper *)base;
+    return local_state_of(stepper, component, state[stepper->model->first_component + component])->term->processes > 1;
+}
+
 static const char *label(const sd_model *base, uint32_t id) {
     return sd_csp_label_text(&((const csp_model *)base)->terms, id);
 }
@@ -52,6 +57,9 @@ static sd_status compile_atom(csp_model *model, sd_arena *arena, const sd_source
     SD_TRY(sd_csp_read_atom(model->spec, text, events, &expr, &event, &model->error));
     if (expr)
         return sd_atom_compile(&(sd_expr_factory){arena, model->spec->pool, &model->error}, expr, out);
+    /* As in PAT, either half of a rendezvous names the whole. */
+    if ((event->kind == CSP_OUTPUT || event->kind == CSP_INPUT) && !model->spec->declarations.at[event->name]->capacity)
+        event->kind = CSP_RENDEZVOUS;
     SD_SCRATCH(scratch);
     sd_ids labels = {0};
     SD_TRY(sd_csp_add_labels(&model->terms, &(csp_nodes){&event, 1, 1}, NULL, &scratch, &labels));
@@ -71,6 +79,7 @@ static const sd_model_ops operations = {
     .evaluate = evaluate,
     .distance = distance,
     .is_abstract = is_abstract,
+    .is_nested = is_nested,
     .participants = sd_csp_participants,
     .label = label,
     .origin = sd_csp_origin,

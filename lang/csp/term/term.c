@@ -21,11 +21,23 @@ static uint64_t hash_name(const csp_terms *terms, const csp_shape *shape) {
     return shape->kind == CSP_DEFERRED ? shape->name : sum;
 }
 
+static uint8_t count_processes(const csp_term *term) {
+    const csp_shape *is = &term->is;
+    bool side_by_side = is->kind == CSP_PARALLEL || is->kind == CSP_INTERLEAVE || is->kind == CSP_COUNTED;
+    uint64_t count = !csp_is_finished(term) && !side_by_side;
+    for (uint32_t i = 0; i < csp_running_children(is); i++) {
+        uint64_t inside = (uint64_t)is->children[i]->processes * (is->counts ? is->counts[i] : 1);
+        count = side_by_side ? count + inside : SD_MAX(count, inside);
+    }
+    return (uint8_t)SD_MIN(count, 2);
+}
+
 static void set_derived_fields(const csp_terms *terms, csp_term *term) {
     const csp_shape *is = &term->is;
     term->hash = sd_hash_next(sd_hash_next(is->kind, is->detail), hash_name(terms, is));
     term->is_open = is->kind == CSP_DEFERRED || csp_has_unknowns(is);
     term->prefixes = csp_is_prefix(is->kind) ? is->children[0]->prefixes + 1 : 0;
+    term->processes = count_processes(term);
     term->must_begin = is->kind == CSP_PARALLEL && !is->name;
     for (uint32_t i = 0; i < is->formula_count; i++)
         term->hash = sd_hash_next(term->hash, is->formulas[i] ? is->formulas[i]->hash : 0);

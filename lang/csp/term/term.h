@@ -44,6 +44,7 @@ struct csp_term {
     csp_shape is;
     uint32_t id;
     uint32_t prefixes; /* the length of the chain of prefixes that it starts with */
+    uint8_t processes; /* how many run in it side by side: 0 if it is finished, and 2 for several */
     bool is_open;
     bool must_begin; /* a parallel composition in it is about to run, and lacks its alphabets */
     uint64_t hash;   /* of its text; so unlike `id`, it does not depend on the threads */
