@@ -139,6 +139,7 @@ static sd_status decide(checker *c) {
     if (c->finding.run.abstract)
         SD_TRY(search_concretely(c));
     c->result.search = c->finding.kind;
+    c->result.unreduced = c->problem->unreduced;
     SD_TRY(c->finding.found == SD_FOUND_NOTHING ? conclude_without_run(c) : conclude_from_run(c));
     if (c->finding.evictions)
         SD_TRY(note(c, "memory was full, so states were cached and some visited again"));

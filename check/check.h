@@ -19,9 +19,10 @@ typedef struct {
     sd_verdict verdict;
     /* The counterexample, the path to a goal, or NULL. With an unknown verdict it passes through ω. */
     const sd_trace *trace;
-    bool shortest;  /* no trace with fewer steps would do */
-    sd_names notes; /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */
-    sd_answer vacuous; /* a valid formula holds only because a premise never does; unknown if that was not tried */
+    bool shortest;         /* no trace with fewer steps would do */
+    sd_names notes;        /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */
+    sd_answer vacuous;     /* a valid formula holds only because a premise never does; unknown if that was not tried */
+    const char *unreduced; /* why nothing was reduced, if a reduction was asked for; else NULL */
     bool has_objective;
     int32_t objective;            /* `reaches ... with min(e)`: e at the end of the trace */
     sd_search_kind search;        /* of a portfolio, the member that answered */

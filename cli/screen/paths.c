@@ -120,12 +120,10 @@ void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
         sd_show_values_before(screen, side, trace, trace->count - 1);
 }
 
-void sd_show_deadlock_trace(sd_screen *screen, uint32_t side) {
+void sd_show_stuck_values(sd_screen *screen, uint32_t side, const sd_trace *trace) {
     const sd_lts *lts = screen->c->diff->lts[side];
-    const sd_trace *trace = screen->c->only[side].deadlock_trace;
     uint32_t state = sd_screen_state(screen, side, trace, trace->count);
     sd_text text = {.arena = screen->page.arena};
-    sd_show_trace(screen, trace, (sd_trace_view){.side = side});
     for (int control = 1; control >= 0; control--) {
         for (const sd_attribute *a = lts->attributes;
              a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {
@@ -138,4 +136,9 @@ void sd_show_deadlock_trace(sd_screen *screen, uint32_t side) {
         }
     }
     show_values(screen, SD_NONE, "stuck with", &text);
+}
+
+void sd_show_deadlock_trace(sd_screen *screen, uint32_t side) {
+    sd_show_trace(screen, screen->c->only[side].deadlock_trace, (sd_trace_view){.side = side});
+    sd_show_stuck_values(screen, side, screen->c->only[side].deadlock_trace);
 }

@@ -38,6 +38,8 @@ uint32_t sd_screen_state(const sd_screen *screen, uint32_t side, const sd_trace 
 void sd_show_trace(sd_screen *screen, const sd_trace *trace, sd_trace_view view);
 void sd_show_witness(sd_screen *screen, const sd_witness *witness);
 void sd_show_deadlock_trace(sd_screen *screen, uint32_t side);
+/* The values of the deadlock in which a trace ends. */
+void sd_show_stuck_values(sd_screen *screen, uint32_t side, const sd_trace *trace);
 /* The values from which a step, counted from 0, is taken. */
 void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *trace, uint32_t index);
 /* The shared attributes in which two states differ. */
