@@ -1,5 +1,6 @@
 #include "check/select.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -20,12 +21,11 @@ static const char *skip_padding(const char *text) {
     return text;
 }
 
-bool sd_same_wording(const char *a, const char *b) {
-    if (!a || !b)
-        return a == b;
-    while (*(a = skip_padding(a)) == *(b = skip_padding(b)) && *a)
-        a++, b++;
-    return *a == *b;
+uint64_t sd_wording_key(const char *text) {
+    uint64_t key = text != NULL;
+    for (; text && *(text = skip_padding(text)); text++)
+        key = sd_hash_next(key, (unsigned char)*text);
+    return key;
 }
 
 static sd_status add_deadlock(selector *s) {

@@ -14,8 +14,12 @@ typedef struct sd_selection {
     SD_VEC(sd_selected) properties;
 } sd_selection;
 
-/* Whether two processes or properties have the same text, ignoring blanks and `()`. Either may be NULL. */
-bool sd_same_wording(const char *a, const char *b);
+/* A hash of a process or a property, which may be NULL. It ignores blanks and `()`. */
+uint64_t sd_wording_key(const char *text);
+
+static inline bool sd_same_wording(const char *a, const char *b) {
+    return sd_wording_key(a) == sd_wording_key(b);
+}
 
 /* The properties in the order in which they were asked for, each assertion once. An assertion is found by its number,
  * its name, or its text with or without its process. If `gen` names a process, only the assertions about that process

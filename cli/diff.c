@@ -1,5 +1,5 @@
 /* specdiff diff: what changed, on one screen. */
-#include "cli/screen/screen.h"
+#include "cli/screen/scope.h"
 #include "cli/screen/verdicts.h"
 #include "compare/engine.h"
 
@@ -8,6 +8,7 @@ static void show(sd_screen *screen) {
     const char *old_name = c->diff->lts[SD_OLD]->name, *new_name = c->diff->lts[SD_NEW]->name;
     bool explained = c->different != SD_NO && c->equivalent != SD_YES; /* else there is nothing to explain */
     sd_show_headline(screen, sd_page_format(&screen->page, "%s -> %s", old_name, new_name));
+    sd_show_scope(screen);
     sd_show_caveats(screen);
     sd_show_checks(screen);
     sd_show_alphabets(screen);

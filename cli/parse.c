@@ -148,6 +148,7 @@ static sd_status apply(sd_arena *arena, const settings *given, sd_request *reque
         for (const setting *s = given->at; s != given->at + given->count; s++) {
             if ((s->side != SD_SIDES) != sided)
                 continue;
+            request->compare.one_sided |= sided;
             if (!(s->option->groups & SD_FOR_MODELS))
                 SD_TRY(set(arena, request, s, err));
             for (uint32_t side = 0; side < SD_SIDES && s->option->groups & SD_FOR_MODELS; side++)

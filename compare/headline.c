@@ -4,13 +4,15 @@
 #include "compare/behaviour/behaviour.h"
 #include "compare/comparison.h"
 #include "compare/verdicts/headline.h"
+#include "compare/versions/headline.h"
 
 static const char *same_traces(const sd_comparison *c) {
     const sd_diff *diff = c->diff;
     uint64_t own_edges = diff->edge_counts[SD_CHANGED] + diff->edge_counts[SD_REMOVED] + diff->edge_counts[SD_ADDED];
     if (c->different == SD_NO)
-        return diff->edits.count || diff->renames.count ? "The text changed, and the state space did not."
-                                                        : "No difference.";
+        return diff->edits.count || diff->renames.count || sd_assertions_changed(c)
+                   ? "The text changed, and the state space did not."
+                   : "No difference.";
     if (c->different == SD_UNKNOWN)
         return "The same traces; whether the state spaces differ is not settled.";
     if (c->only[SD_NEW].deadlocks && !c->size[SD_OLD].deadlocks)
@@ -75,6 +77,7 @@ sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out)
     sd_text text = {.arena = arena};
     if (c->options.check && !c->audit)
         sd_add_checks_headline(&text, c);
+    sd_add_process_headline(&text, c);
     if (c->options.equivalence)
         add_equivalence(&text, c);
     if (c->options.includes)
@@ -83,5 +86,6 @@ sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out)
         sd_add_audit_headline(&text, c);
     else
         sd_text_add(&text, relation(c));
+    sd_add_omissions_headline(&text, c);
     return sd_text_finish(&text, out);
 }

@@ -25,6 +25,7 @@ typedef struct {
     sd_semantics by; /* of `includes` */
     bool check;      /* run `checking` on both sides */
     bool strict;
+    bool one_sided; /* an option was given for one side alone */
     sd_check_options checking;
 } sd_compare_options;
 
@@ -74,10 +75,10 @@ typedef struct {
     /* Why two sides with the same traces are not bisimilar: a play in which each step of one side has no equivalent
      * answer on the other, and the last has none at all. May be NULL. */
     const sd_witness *play;
-    SD_VEC(sd_verdict_pair) checks; /* in the order of their changes */
-    const struct sd_scope *scope;   /* compare/versions/scope.h: the processes compared; NULL if there is no choice */
-    const struct sd_audit *audit;   /* compare/audit/result.h; NULL in a diff */
-    const struct sd_sweep *sweep;   /* compare/sweep/sweep.h, in the last step of a sweep; else NULL */
+    sd_verdict_pairs checks;      /* in the order of their changes */
+    const struct sd_scope *scope; /* compare/versions/scope.h; NULL in an audit or a sweep */
+    const struct sd_audit *audit; /* compare/audit/result.h; NULL in a diff */
+    const struct sd_sweep *sweep; /* compare/sweep/sweep.h, in the last step of a sweep; else NULL */
 } sd_comparison;
 
 enum { SD_MEALY_KINDS = 100 };

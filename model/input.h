@@ -14,6 +14,11 @@ typedef struct {
     sd_status (*to_model)(sd_arena *arena, const sd_lts *lts, const sd_observer *observer, const sd_model **out);
 } sd_input;
 
+/* Whether this stands for the missing side of an added or deleted model: an LTS that starts terminated. */
+static inline bool sd_input_is_absent(const sd_input *input) {
+    return input->lts && !input->lts->edge_count && input->lts->flags[input->lts->initial] & SD_STATE_TERMINATED;
+}
+
 /* The model, with labels hidden and dropped as the options say. An LTS file is wrapped as a model. */
 sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_model **out,
                          sd_error *err);

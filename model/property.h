@@ -8,6 +8,7 @@
 /* An expression over a state, or an event. */
 typedef struct {
     const char *event;     /* the label that it names; NULL for an expression */
+    const char *text;      /* an expression with its macros expanded, in one fixed layout; may be NULL */
     const void *code;      /* the model's own */
     const uint32_t *reads; /* the slots that it may depend on */
     uint32_t read_count;
@@ -38,6 +39,10 @@ typedef enum {
     SD_REFINES_FAILURES,
     SD_REFINES_DIVERGENCES,
 } sd_property_kind;
+
+static inline bool sd_is_refinement(sd_property_kind kind) {
+    return kind >= SD_REFINES_TRACES;
+}
 
 typedef struct {
     sd_property_kind kind;

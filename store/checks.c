@@ -6,20 +6,27 @@ static json_t *step_json(uint32_t step) {
     return step == SD_NONE ? json_null() : sd_json_count(step);
 }
 
+static json_t *result_json(const sd_result *result) {
+    return result ? sd_json_result(result) : json_null();
+}
+
 json_t *sd_json_checks(const sd_comparison *c) {
-    static const char *const changes[] = {"broken", "unsettled", "mended", "dropped", "added", "unchanged"};
+    static const char *const changes[] = {"broken",  "unsettled", "restated", "dropped",  "added",
+                                          "reached", "mended",    "unknown",  "unchanged"};
+    _Static_assert(SD_LENGTH(changes) == SD_VERDICT_CHANGES, "each change has a name");
     json_t *array = json_array();
     for (size_t i = 0; i < c->checks.count; i++) {
         const sd_verdict_pair *pair = &c->checks.at[i];
-        const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
-        array =
-            sd_json_push(array, SD_OBJECT({"property", sd_json_text(pair->result[pair->side]->property.text)},
-                                          {"change", json_string(changes[pair->change])},
-                                          {sd_side_name(SD_OLD), before ? sd_json_result(before) : json_null()},
-                                          {sd_side_name(SD_NEW), after ? sd_json_result(after) : json_null()},
-                                          {"side", sd_json_side(pair->side)},
-                                          {"steps", sd_json_path(pair->path, c->diff->lts[pair->side])},
-                                          {"leaves", step_json(pair->leaves)}, {"departs", step_json(pair->departs)}));
+        array = sd_json_push(array,
+                             SD_OBJECT({"property", sd_json_text(pair->shown->property.text)},
+                                       {"change", json_string(changes[pair->change])},
+                                       {sd_side_name(SD_OLD), result_json(pair->result[SD_OLD])},
+                                       {sd_side_name(SD_NEW), result_json(pair->result[SD_NEW])},
+                                       {"old_meaning", sd_json_text(pair->meaning[SD_OLD])},
+                                       {"new_meaning", sd_json_text(pair->meaning[SD_NEW])},
+                                       {"old_on_new", result_json(pair->carried)}, {"side", sd_json_side(pair->side)},
+                                       {"steps", sd_json_path(pair->path, c->diff->lts[pair->side])},
+                                       {"leaves", step_json(pair->leaves)}, {"departs", step_json(pair->departs)}));
     }
     return array;
 }

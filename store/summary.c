@@ -4,6 +4,7 @@
 #include "compare/comparison.h"
 #include "store/audit.h"
 #include "store/checks.h"
+#include "store/scope.h"
 #include "store/sweep.h"
 
 enum { MOST_PATTERNS = 100 };
@@ -177,6 +178,8 @@ sd_status sd_summary_json(sd_arena *arena, const sd_comparison *c, json_t **out)
         SD_OBJECT({"headline", sd_json_text(headline)}, {sd_side_name(SD_OLD), input_json(c, SD_OLD)},
                   {sd_side_name(SD_NEW), input_json(c, SD_NEW)}, {"passes", sd_json_answer(c->passes)},
                   {"different", sd_json_answer(c->different)}, {"mealy", json_boolean(sd_both_mealy(c->diff))});
+    if (c->scope)
+        summary = sd_json_merge(summary, sd_json_scope(c->scope));
     summary = sd_json_merge(summary, matching_json(c));
     summary = sd_json_merge(summary, behaviour_json(c));
     return sd_json_keep(arena, sd_json_merge(summary, questions_json(c)), out);

@@ -1,12 +1,14 @@
 #include "cli/screen/verdicts.h"
 
-enum { MOST_CHECK_TRACES = 2 };
+#include "check/select.h"
+
+enum { MOST_CHECK_TRACES = 2, WORDING_INDENT = 6, WORDING_BYTES = 400 };
 
 static void show_counterexample(sd_screen *screen, const sd_verdict_pair *pair) {
     static const char *const nouns[] = {
         [SD_VERDICT_UNKNOWN] = "abstract trace", [SD_VALID] = "way to the goal", [SD_INVALID] = "violation"};
     sd_page *page = &screen->page;
-    const sd_result *result = pair->result[pair->side];
+    const sd_result *result = pair->shown;
     const sd_trace *trace = pair->path ? pair->path : result->trace;
     const char *other = screen->side[!pair->side], *follows = "";
     uint32_t step = pair->leaves != SD_NONE ? pair->leaves : pair->departs;
@@ -26,72 +28,167 @@ static void show_counterexample(sd_screen *screen, const sd_verdict_pair *pair) 
         sd_show_values_before(screen, pair->side, trace, step);
 }
 
+static const char *title_of(sd_page *page, const sd_result *result) {
+    const char *title = "";
+    page->out->failed |= sd_property_title(page->arena, &result->property, &title) != SD_OK;
+    return title;
+}
+
+/* As NEW has it, unless only OLD asserts it. */
 static const char *property_name(sd_page *page, const sd_verdict_pair *pair) {
-    const sd_property *property = &pair->result[pair->side]->property;
-    return property->process ? sd_page_format(page, "%s %s", property->process, property->text) : property->text;
+    return title_of(page, pair->result[pair->relation == SD_ONLY_OLD ? SD_OLD : SD_NEW]);
 }
 
-static const char *describe_verdict_change(sd_page *page, const sd_verdict_pair *pair) {
+static const char *describe_change(sd_page *page, const sd_verdict_pair *pair) {
     const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
-    bool goal = after->property.kind == SD_REACHES;
-    if (pair->change == SD_BROKEN)
-        return goal ? "could be reached in OLD, and cannot in NEW" : "held in OLD, and fails in NEW";
-    if (pair->change == SD_MENDED)
-        return goal ? "could not be reached in OLD, and can in NEW" : "failed in OLD, and holds in NEW";
-    return sd_page_format(page, "%s in OLD, %s in NEW", sd_verdict_name(before->verdict),
-                          sd_verdict_name(after->verdict));
+    switch (pair->change) {
+    case SD_BROKEN:
+        return after->property.kind == SD_REACHES ? "could be reached in OLD, and cannot in NEW"
+                                                  : "held in OLD, and fails in NEW";
+    case SD_REACHED:
+        return "could not be reached in OLD, and can in NEW";
+    case SD_MENDED:
+        return "failed in OLD, and holds in NEW";
+    case SD_NO_LONGER_ASSERTED:
+        return "held in OLD, and is no longer asserted";
+    case SD_NEWLY_ASSERTED:
+        return sd_page_format(page, "is newly asserted, and %s", sd_verdict_name(after->verdict));
+    default:
+        return sd_page_format(page, "%s in OLD, %s in NEW", sd_verdict_name(before->verdict),
+                              sd_verdict_name(after->verdict));
+    }
 }
 
-/* "Unchanged: 3 valid, 1 invalid", and the names of those that matter. */
-static void show_verdict_counts(sd_screen *screen, sd_verdict_change change, const char *title, sd_verdict named) {
+static void show_wordings(sd_page *page, const sd_verdict_pair *pair) {
+    sd_terminal *out = sd_page_block(page);
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const sd_property *property = &pair->result[side]->property;
+        const char *wording = title_of(page, pair->result[side]), *meaning = pair->meaning[side];
+        bool shows_meaning = !property->claim && strstr(wording, meaning ? meaning : "");
+        if (!shows_meaning && !sd_same_wording(meaning, property->argument))
+            wording = sd_page_format(page, "%s, that is, %s", wording, meaning);
+        sd_style style = side == SD_OLD ? SD_RED : SD_GREEN;
+        sd_print(out, style, "%c   ", side == SD_OLD ? '-' : '+');
+        sd_print_wrapped(out, style, WORDING_INDENT, sd_page_width(page),
+                         sd_page_shortened(page, wording, WORDING_BYTES));
+        sd_print(out, SD_PLAIN, "\n");
+    }
+}
+
+static void show_restatement(sd_page *page, const sd_verdict_pair *pair) {
+    static const char *const outcomes[] = {[SD_VERDICT_UNKNOWN] = "its verdict in NEW is unknown",
+                                           [SD_VALID] = "it holds in NEW",
+                                           [SD_INVALID] = "it fails in NEW"};
+    if (pair->relation == SD_SAME_MEANING || pair->relation == SD_ONLY_NEW ||
+        (pair->relation == SD_OLD_NAMES && pair->result[SD_OLD]->verdict == SD_INVALID))
+        return;
+    if (pair->relation != SD_ONLY_OLD)
+        show_wordings(page, pair);
+    if (pair->relation == SD_OLD_NAMES)
+        sd_page_prose(page, SD_PLAIN, "It keeps a name that the model seems to have changed.");
+    if (pair->relation == SD_OTHER_SPECIFICATION)
+        sd_page_prose(page, SD_PLAIN, "The specification was edited, so NEW was not checked against OLD's.");
+    else if (pair->carried)
+        sd_page_prose(page, SD_PLAIN, "As OLD stated it, %s.", outcomes[pair->carried->verdict]);
+    else if (!pair->result[SD_NEW] || pair->relation != SD_ONLY_OLD)
+        sd_page_prose(page, SD_DIM, "As OLD stated it, it cannot be checked on NEW.");
+}
+
+/* The others are only counted. */
+static bool has_section(const sd_verdict_pair *pair) {
+    if (pair->change == SD_NO_LONGER_ASSERTED)
+        return sd_fails_as_it_was(pair);
+    if (pair->change == SD_NEWLY_ASSERTED)
+        return pair->result[SD_NEW]->verdict != SD_VALID;
+    return pair->change != SD_UNCHANGED;
+}
+
+/* A trace is shown if it explains a verdict that is news. */
+static bool shows_trace(const sd_verdict_pair *pair) {
+    const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
+    return pair->shown->trace && (pair->change != SD_RESTATED || pair->shown == pair->carried ||
+                                  (pair->shown == after && before->verdict != after->verdict));
+}
+
+static void show_evidence(sd_screen *screen, const sd_verdict_pair *pair) {
+    const sd_result *noted = pair->shown;
+    if (shows_trace(pair))
+        show_counterexample(screen, pair);
+    else if (pair->change == SD_RESTATED)
+        noted = NULL;
+    else if (pair->result[SD_NEW])
+        noted = pair->result[SD_NEW];
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        if (pair->result[side] && pair->result[side]->verdict == SD_VERDICT_UNKNOWN)
+            noted = pair->result[side];
+    for (size_t n = 0; noted && n < noted->notes.count; n++)
+        sd_page_prose(&screen->page, SD_DIM, "(%s)", noted->notes.at[n]);
+}
+
+/* "3 valid, 1 invalid", with their names unless they are unchanged. */
+static void show_verdict_counts(sd_screen *screen, sd_verdict_change change, const char *title) {
     sd_page *page = &screen->page;
     sd_text text = {.arena = page->arena};
     for (sd_verdict verdict = SD_INVALID + 1; verdict-- > 0;) {
         sd_names names = {0};
         for (size_t i = 0; i < screen->c->checks.count; i++) {
             const sd_verdict_pair *pair = &screen->c->checks.at[i];
-            if (pair->change == change && pair->result[change != SD_NO_LONGER_ASSERTED]->verdict == verdict)
+            if (pair->change == change && !has_section(pair) &&
+                pair->result[change != SD_NO_LONGER_ASSERTED]->verdict == verdict)
                 page->out->failed |= SD_PUSH(page->arena, names, property_name(page, pair)) != SD_OK;
         }
         if (names.count)
             sd_text_printf(&text, "%s%zu %s", text.length ? ", " : "", names.count, sd_verdict_name(verdict));
-        if (names.count && verdict == named && change != SD_NOT_BROKEN)
+        if (names.count && change != SD_UNCHANGED)
             sd_text_printf(&text, " (%s)", sd_page_list(page, &names));
     }
     if (text.length || text.failed)
         sd_page_entry(page, SD_BOLD, title, "%s", sd_page_text(page, &text));
 }
 
+static void show_vacuous(sd_screen *screen) {
+    sd_page *page = &screen->page;
+    sd_names names = {0};
+    for (size_t i = 0; i < screen->c->checks.count; i++)
+        if (sd_became_vacuous(&screen->c->checks.at[i]))
+            page->out->failed |= SD_PUSH(page->arena, names, property_name(page, &screen->c->checks.at[i])) != SD_OK;
+    if (names.count)
+        sd_page_entry(page, SD_YELLOW, "Vacuous in NEW:", "%s, valid only because a premise never holds",
+                      sd_page_list(page, &names));
+}
+
 void sd_show_checks(sd_screen *screen) {
-    static const char *const titles[] = {
-        [SD_BROKEN] = "BROKEN", [SD_MAYBE_BROKEN] = "UNSETTLED", [SD_MENDED] = "MENDED"};
-    static const sd_style styles[] = {[SD_BROKEN] = SD_RED, [SD_MAYBE_BROKEN] = SD_YELLOW, [SD_MENDED] = SD_GREEN};
+    static const struct {
+        const char *title;
+        sd_style style;
+    } headings[] = {[SD_BROKEN] = {"BROKEN", SD_RED},           [SD_MAYBE_BROKEN] = {"UNSETTLED", SD_YELLOW},
+                    [SD_RESTATED] = {"RESTATED", SD_YELLOW},    [SD_NO_LONGER_ASSERTED] = {"DROPPED", SD_YELLOW},
+                    [SD_NEWLY_ASSERTED] = {"ADDED", SD_YELLOW}, [SD_REACHED] = {"REACHED", SD_YELLOW},
+                    [SD_MENDED] = {"MENDED", SD_GREEN},         [SD_NOT_KNOWN] = {"UNKNOWN", SD_YELLOW}};
     const sd_comparison *c = screen->c;
     sd_page *page = &screen->page;
-    for (size_t i = 0; i < c->checks.count && c->checks.at[i].change <= SD_MENDED; i++) {
-        const sd_verdict_pair *pair = &c->checks.at[i];
-        const sd_result *result = pair->result[pair->side];
-        (i <= MOST_CHECK_TRACES ? sd_page_section : sd_page_entry)(page, styles[pair->change], titles[pair->change],
-                                                                   "%s: %s", property_name(page, pair),
-                                                                   describe_verdict_change(page, pair));
-        if (i >= MOST_CHECK_TRACES)
+    size_t sections = 0;
+    for (const sd_verdict_pair *pair = c->checks.at; pair != c->checks.at + c->checks.count; pair++) {
+        if (!has_section(pair))
             continue;
-        if (result->trace)
-            show_counterexample(screen, pair);
-        if (pair->change == SD_MAYBE_BROKEN && result->verdict != SD_VERDICT_UNKNOWN)
-            result = pair->result[!pair->side];
-        for (size_t n = 0; n < result->notes.count; n++)
-            sd_page_prose(page, SD_DIM, "(%s)", result->notes.at[n]);
+        (sections <= MOST_CHECK_TRACES ? sd_page_section : sd_page_entry)(
+            page, headings[pair->change].style, headings[pair->change].title, "%s: %s", property_name(page, pair),
+            describe_change(page, pair));
+        show_restatement(page, pair);
+        if (sections++ < MOST_CHECK_TRACES)
+            show_evidence(screen, pair);
     }
-    show_verdict_counts(screen, SD_NO_LONGER_ASSERTED, "No longer asserted:", SD_VALID);
-    show_verdict_counts(screen, SD_NEWLY_ASSERTED, "Newly asserted:", SD_INVALID);
-    show_verdict_counts(screen, SD_NOT_BROKEN, "Unchanged:", SD_INVALID);
+    show_verdict_counts(screen, SD_NO_LONGER_ASSERTED, "No longer asserted:");
+    show_verdict_counts(screen, SD_NEWLY_ASSERTED, "Newly asserted:");
+    show_verdict_counts(screen, SD_UNCHANGED, "Unchanged:");
+    show_vacuous(screen);
 }
 
 bool sd_checks_show_deadlock(const sd_comparison *c, uint32_t side) {
-    for (size_t i = 0; i < SD_MIN(c->checks.count, MOST_CHECK_TRACES); i++)
-        if (c->checks.at[i].path && c->checks.at[i].side == side && c->checks.at[i].change <= SD_MENDED &&
-            c->checks.at[i].result[SD_OLD]->property.kind == SD_DEADLOCK_FREE)
+    size_t sections = 0;
+    for (const sd_verdict_pair *pair = c->checks.at; pair != c->checks.at + c->checks.count; pair++)
+        if (has_section(pair) && sections++ < MOST_CHECK_TRACES && shows_trace(pair) && pair->path &&
+            pair->side == side && pair->shown->property.kind == SD_DEADLOCK_FREE)
             return true;
     return false;
 }

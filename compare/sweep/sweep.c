@@ -59,7 +59,7 @@ static sd_status read_range(sd_arena *arena, const char *vary, sd_sweep *out, sd
 static sd_status check_at(sd_arena *arena, const sweeper *s, int64_t value, const sd_gen_options *gen, sd_results *out,
                           sd_error *err) {
     SD_SCRATCH(owner);
-    SD_TRY(sd_check_side(&owner, (sd_input[]){*s->model, *s->model}, SD_NEW, gen, s->options, out, err));
+    SD_TRY(sd_check(&owner, s->model, gen, &s->options->checking, out, err));
     SD_TRY(sd_note_verdicts(s->arena, s->sweep, value, out, &owner));
     sd_arena_adopt(arena, &owner);
     return SD_OK;
@@ -166,7 +166,7 @@ sd_status sd_sweep_run(sd_arena *arena, const sd_input *model, const sd_compare_
         SD_TRY(explore_at(&newer, &s, value, &after, err));
         SD_TRY(sd_compare_lts(&older, before.lts, after.lts, options, &comparison, err));
         if (options->check)
-            SD_TRY(sd_pair_verdicts(&older, (sd_results[]){before.results, after.results}, comparison, err));
+            SD_TRY(sd_pair_verdicts(&older, (sd_results[]){before.results, after.results}, comparison));
         SD_TRY(note_step(&s, comparison));
         SD_TRY(visit(context, out, comparison, err));
         sd_arena_free(&older);

@@ -24,7 +24,7 @@ static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, cons
 /* A search stores no LTS, so its trace is found in this one by its labels and values. */
 static sd_status find_path(sd_arena *arena, const sd_diff *diff, bool comparable, sd_verdict_pair *pair) {
     SD_SCRATCH(scratch);
-    const sd_trace *trace = pair->result[pair->side]->trace;
+    const sd_trace *trace = pair->shown->trace;
     const sd_lts *lts = diff->lts[pair->side];
     uint32_t *edges;
     sd_trace *path;
@@ -68,8 +68,6 @@ static sd_status find_leaving_step(sd_behaviour *b, sd_verdict_pair *pair) {
 }
 
 sd_status sd_locate_trace(sd_arena *arena, sd_behaviour *b, bool comparable, sd_verdict_pair *pair) {
-    pair->leaves = pair->departs = SD_NONE;
-    if (pair->result[pair->side]->trace)
-        SD_TRY(find_path(arena, b->diff, comparable, pair));
+    SD_TRY(find_path(arena, b->diff, comparable, pair));
     return pair->path && comparable ? find_leaving_step(b, pair) : SD_OK;
 }

@@ -1,15 +1,115 @@
 #include "compare/versions/versions.h"
 
 #include "compare/verdicts/verdicts.h"
+#include "compare/versions/processes.h"
+#include "compare/versions/properties.h"
 #include "model/warnings.h"
+
+#include <assert.h>
+
+/* The options of each process on each side, which give no warning twice. */
+static sd_status options_by_process(sd_arena *arena, const sd_compare_options *options, const sd_scope *scope,
+                                    sd_gen_options (**out)[SD_SIDES]) {
+    uint32_t count = 0;
+    SD_TRY(SD_NEW(arena, *out, scope->processes.count));
+    for (const sd_process_pair *p = scope->processes.at; p < scope->processes.at + scope->processes.count; p++) {
+        for (uint32_t side = 0; side < SD_SIDES && !p->is_gone; side++) {
+            (*out)[count][side] = options->gen[side];
+            (*out)[count][side].process = p->name[side] ? p->name[side] : options->gen[side].process;
+        }
+        count += !p->is_gone;
+    }
+    assert(count);
+    return sd_merge_warnings(arena, **out, count * SD_SIDES);
+}
+
+/* The comparison that ranks highest is the one to show. */
+static int rank_of(const sd_comparison *c) {
+    static const int failure[] = {[SD_YES] = 0, [SD_UNKNOWN] = 1, [SD_NO] = 2};
+    return 3 * failure[c->passes] + failure[sd_not(c->different)];
+}
+
+/* A process that is gone has lost all its behaviour. */
+static sd_answer allows_loss(const sd_compare_options *options) {
+    return sd_answer_of(!options->equivalence && options->includes != SD_INCLUDES_NEW &&
+                        (options->includes || options->check));
+}
+
+/* Keeps only the comparison to show, so that no more than two are ever in memory. */
+static sd_status compare_processes(sd_arena *arena, const sd_input inputs[SD_SIDES], sd_compare_options options,
+                                   sd_gen_options (*gen)[SD_SIDES], sd_scope *scope, sd_comparison **out,
+                                   sd_error *err) {
+    SD_SCRATCH(kept);
+    sd_answer passes = SD_YES;
+    *out = NULL;
+    options.diff.observer = gen[0][SD_OLD].observer;
+    for (size_t i = 0; i < scope->processes.count; i++) {
+        SD_SCRATCH(scratch);
+        sd_process_pair *process = &scope->processes.at[i];
+        sd_comparison *c;
+        if (process->is_gone) {
+            process->different = SD_YES;
+            passes = sd_and(passes, allows_loss(&options));
+            continue;
+        }
+        memcpy(options.gen, *gen++, sizeof options.gen);
+        sd_status status = sd_compare_pair(&scratch, inputs, &options, &c, err);
+        if (status != SD_OK && status != SD_NO_MEMORY && scope->processes.count > 1)
+            sd_error_note(err, "while comparing %s", sd_process_name(process));
+        SD_TRY(status);
+        process->different = c->different;
+        passes = sd_and(passes, c->passes);
+        if (!*out || rank_of(c) > rank_of(*out)) {
+            sd_arena_free(&kept);
+            sd_arena_adopt(&kept, &scratch);
+            *out = c;
+            scope->shown = i;
+        }
+    }
+    assert(*out);
+    (*out)->passes = passes;
+    (*out)->scope = scope;
+    sd_arena_adopt(arena, &kept);
+    return SD_OK;
+}
+
+/* Adds the expressions and formulas. The specification of a refinement is compared as a process, or not at all. */
+static sd_status add_arguments(sd_arena *arena, const sd_property_pairs *pairs, sd_names out[SD_SIDES]) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        for (uint32_t side = 0; side < SD_SIDES; side++) {
+            const sd_statement *s = pairs->at[i].of[side];
+            if (s && s->selected.property.argument && !sd_is_refinement(s->selected.property.kind))
+                SD_TRY(SD_PUSH(arena, out[side], s->selected.property.text));
+        }
+    }
+    return SD_OK;
+}
+
+/* Decides from the texts alone what to compare and what to check. */
+static sd_status plan(sd_arena *arena, const sd_texts *texts, sd_scope *scope, sd_property_pairs *to_check,
+                      sd_error *err) {
+    sd_property_pairs assertions = {0};
+    sd_names arguments[SD_SIDES] = {0};
+    SD_TRY(sd_choose_processes(arena, texts, scope));
+    SD_TRY(sd_pair_assertions(arena, texts, scope, &assertions, err));
+    SD_TRY(sd_choose_properties(arena, texts, &assertions, scope, to_check, err));
+    SD_TRY(add_arguments(arena, &assertions, arguments));
+    SD_TRY(add_arguments(arena, to_check, arguments));
+    return sd_find_uncompared(arena, texts, arguments, scope);
+}
 
 sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                      sd_comparison **out, sd_error *err) {
-    sd_results results[SD_SIDES] = {0};
-    sd_compare_options merged = *options;
-    SD_TRY(sd_merge_warnings(arena, merged.gen, SD_SIDES));
-    for (uint32_t side = 0; side < SD_SIDES && options->check; side++)
-        SD_TRY(sd_check_side(arena, inputs, side, &merged.gen[side], options, &results[side], err));
-    SD_TRY(sd_compare_pair(arena, inputs, &merged, out, err));
-    return options->check ? sd_pair_verdicts(arena, results, *out, err) : SD_OK;
+    sd_texts texts;
+    sd_scope *scope;
+    sd_property_pairs to_check = {0};
+    sd_gen_options(*gen)[SD_SIDES];
+    sd_verdict_pairs verdicts;
+    SD_TRY(sd_texts_read(arena, inputs, options, &texts, err));
+    SD_TRY(SD_NEW(arena, scope, 1));
+    SD_TRY(plan(arena, &texts, scope, &to_check, err));
+    SD_TRY(options_by_process(arena, options, scope, &gen));
+    SD_TRY(sd_check_pairs(arena, &texts, gen[0], &to_check, &verdicts, err));
+    SD_TRY(compare_processes(arena, inputs, *options, gen, scope, out, err));
+    return sd_add_verdicts(arena, &verdicts, *out);
 }

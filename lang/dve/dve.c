@@ -185,7 +185,7 @@ static sd_status claim_assertion(const sd_expr_factory *factory, const sd_dve_sy
                         .edge_count = (uint32_t)rules->count,
                         .accepting = accepting,
                         .edges = edges};
-    *out = (sd_property){.kind = SD_CLAIM, .claim = claim, .span = process->name->span};
+    *out = (sd_property){.kind = SD_CLAIM, .name = process->name->text, .claim = claim, .span = process->name->span};
     return sd_format(factory->arena, &out->text, "property %s", process->name->text);
 }
 

@@ -1,6 +1,7 @@
 /* Atoms, and the estimate of how far one is from holding. */
 #include "lang/expr/atom.h"
 
+#include "base/text.h"
 #include "lang/expr/code.h"
 #include "lang/expr/footprint.h"
 
@@ -89,6 +90,9 @@ sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, s
     atom->type = expr->type == SD_TYPE_NONE ? SD_TYPE_BOOL : expr->type;
     SD_TRY(sd_compile(factory, expr, atom->type, &atom->value));
     *out = (sd_atom){.code = atom, .reads = footprint.reads.at, .read_count = (uint32_t)footprint.reads.count};
+    sd_text text = {.arena = factory->arena};
+    sd_expr_print(factory->pool, expr, NULL, &text);
+    SD_TRY(sd_text_finish(&text, &out->text));
     return plan(factory, expr, true, &atom->goal);
 }
 

@@ -106,7 +106,7 @@ TEST(assertions_pair_up_whatever_their_order_or_process) {
     ck_assert_int_eq(run.code, 1);
     assert_contains(run.out, "BROKEN Q() deadlockfree");
     assert_contains(run.out, "No longer asserted: 1 valid (P() deterministic)");
-    assert_contains(run.out, "Newly asserted: 1 invalid (Q() nonterminating)");
+    assert_contains(run.out, "ADDED Q() nonterminating: is newly asserted, and invalid");
     assert_contains(run.out, "Unchanged: 1 valid");
 }
 
