@@ -86,8 +86,9 @@ static void show_restatement(sd_page *page, const sd_verdict_pair *pair) {
         show_wordings(page, pair);
     if (pair->relation == SD_OLD_NAMES)
         sd_page_prose(page, SD_PLAIN, "It keeps a name that the model seems to have changed.");
-    if (pair->relation == SD_OTHER_SPECIFICATION)
-        sd_page_prose(page, SD_PLAIN, "The specification was edited, so NEW was not checked against OLD's.");
+    if (pair->relation == SD_OTHER_DEFINITION)
+        sd_page_prose(page, SD_PLAIN, "%s was edited, so NEW was not checked against OLD's.",
+                      sd_is_refinement(pair->result[SD_OLD]->property.kind) ? "The specification" : "A constant in it");
     else if (pair->carried)
         sd_page_prose(page, SD_PLAIN, "As OLD stated it, %s.", outcomes[pair->carried->verdict]);
     else if (!pair->result[SD_NEW] || pair->relation != SD_ONLY_OLD)

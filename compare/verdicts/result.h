@@ -10,7 +10,7 @@ typedef enum {
     SD_SAME_MEANING,
     SD_OLD_NAMES, /* it is written as before, but the model seems to have renamed something that it names */
     SD_OTHER_MEANING,
-    SD_OTHER_SPECIFICATION,
+    SD_OTHER_DEFINITION, /* of something that it names, such as the specification of a refinement */
     SD_ONLY_OLD,
     SD_ONLY_NEW,
     SD_RELATIONS,

@@ -39,18 +39,34 @@ sd_status sd_state_property(sd_arena *arena, const sd_texts *texts, const sd_sco
 
 /* ---- One pair ---- */
 
-sd_status sd_has_edited_specification(const sd_texts *texts, const sd_property_pair *pair, bool *out) {
+/* A constant array keeps its name in a meaning. */
+static bool names_edited_constant(const sd_versions *versions, const char *meaning) {
+    sd_scanner scanner = {.outline = &versions->side[SD_NEW], .rest = meaning ? meaning : "", .owner = SD_NONE};
+    for (sd_lexeme token; sd_scan(&scanner, &token);)
+        if (token.declaration != SD_NONE && scanner.outline->nodes[token.declaration].is->role == SD_ROLE_CONSTANT &&
+            versions->change[SD_NEW][token.declaration] == SD_CHANGED)
+            return true;
+    return false;
+}
+
+static sd_status uses_edited_construct(const sd_versions *versions, uint32_t side, const char *process, bool *out) {
     SD_SCRATCH(scratch);
+    bool *used;
+    SD_TRY(SD_NEW(&scratch, used, versions->side[side].count));
+    SD_TRY(sd_mark_used(&versions->side[side], process, used));
+    for (uint32_t i = 0; i < versions->side[side].count; i++)
+        *out |= used[i] && versions->change[side][i] != SD_SAME;
+    return SD_OK;
+}
+
+sd_status sd_has_edited_definition(const sd_texts *texts, const sd_property_pair *pair, bool *out) {
     *out = false;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        if (!pair->of[side] || !sd_is_refinement(pair->of[side]->selected.property.kind))
-            continue;
-        const sd_outline *outline = &texts->versions->side[side];
-        bool *used;
-        SD_TRY(SD_NEW(&scratch, used, outline->count));
-        SD_TRY(sd_mark_used(outline, pair->of[side]->selected.property.argument, used));
-        for (uint32_t i = 0; i < outline->count; i++)
-            *out |= used[i] && texts->versions->change[side][i] != SD_SAME;
+        const sd_statement *s = pair->of[side];
+        if (s && sd_is_refinement(s->selected.property.kind))
+            SD_TRY(uses_edited_construct(texts->versions, side, s->selected.property.argument, out));
+        else if (s)
+            *out |= names_edited_constant(texts->versions, s->meaning.property.argument);
     }
     return SD_OK;
 }
@@ -59,7 +75,7 @@ sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair) {
     const sd_statement *old = pair->of[SD_OLD], *new = pair->of[SD_NEW];
     bool is_edited = false;
     if (old && new && texts->versions)
-        SD_TRY(sd_has_edited_specification(texts, pair, &is_edited));
+        SD_TRY(sd_has_edited_definition(texts, pair, &is_edited));
     if (!old || !new)
         pair->relation = old ? SD_ONLY_OLD : SD_ONLY_NEW;
     else if (!texts->versions) /* two languages have different words for one meaning */
@@ -67,7 +83,7 @@ sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair) {
     else if (!old->selected.assertion != !new->selected.assertion)
         pair->relation = old->selected.assertion ? SD_ONLY_OLD : SD_ONLY_NEW;
     else if (is_edited)
-        pair->relation = SD_OTHER_SPECIFICATION;
+        pair->relation = SD_OTHER_DEFINITION;
     else if (!sd_same_wording(old->process, new->process))
         pair->relation = SD_OTHER_MEANING;
     else if (old->meaning.key == new->meaning.key)

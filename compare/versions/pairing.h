@@ -24,8 +24,8 @@ typedef SD_VEC(sd_property_pair) sd_property_pairs;
 
 sd_status sd_state_property(sd_arena *arena, const sd_texts *texts, const sd_scope *scope, uint32_t side,
                             sd_selected selected, const sd_statement **out);
-/* Whether it is a refinement whose specification was edited, on either side. A rename is no edit. */
-sd_status sd_has_edited_specification(const sd_texts *texts, const sd_property_pair *pair, bool *out);
+/* Whether it rests on an edited definition that its meaning only names, such as the specification of a refinement. */
+sd_status sd_has_edited_definition(const sd_texts *texts, const sd_property_pair *pair, bool *out);
 /* Sets pair->relation from its statements. */
 sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair);
 /* All the assertions of both sides, OLD's first. A side that asserts nothing takes part with freedom from deadlock. */

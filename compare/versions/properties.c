@@ -160,7 +160,7 @@ static sd_status carry_over(sd_arena *arena, const sd_texts *texts, sd_gen_optio
     return status == SD_NO_MEMORY ? status : SD_OK;
 }
 
-/* OLD's specification is no part of NEW, once that has edited it. */
+/* A definition that was edited is no longer there for OLD's meaning to use. */
 static sd_status can_carry(const sd_texts *texts, const sd_property_pair *pair, const sd_verdict_pair *verdict,
                            bool *out) {
     bool is_edited = false;
@@ -168,7 +168,7 @@ static sd_status can_carry(const sd_texts *texts, const sd_property_pair *pair, 
            (pair->relation == SD_OTHER_MEANING ||
             ((pair->relation == SD_OLD_NAMES || !pair->of[SD_NEW]) && verdict->result[SD_OLD]->verdict == SD_VALID));
     if (*out)
-        SD_TRY(sd_has_edited_specification(texts, pair, &is_edited));
+        SD_TRY(sd_has_edited_definition(texts, pair, &is_edited));
     *out &= !is_edited;
     return SD_OK;
 }

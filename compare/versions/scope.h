@@ -23,8 +23,7 @@ static inline const char *sd_process_name(const sd_process_pair *process) {
 }
 
 static inline uint64_t sd_unchecked_restated(const sd_scope *scope) {
-    return scope->unchecked[SD_OLD_NAMES] + scope->unchecked[SD_OTHER_MEANING] +
-           scope->unchecked[SD_OTHER_SPECIFICATION];
+    return scope->unchecked[SD_OLD_NAMES] + scope->unchecked[SD_OTHER_MEANING] + scope->unchecked[SD_OTHER_DEFINITION];
 }
 
 #endif
