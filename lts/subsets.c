@@ -1,7 +1,5 @@
 #include "lts/subsets.h"
 
-#include "base/ids.h"
-
 #include <string.h>
 
 enum {
@@ -41,7 +39,9 @@ uint64_t sd_subsets_bytes(const sd_subsets *subsets) {
     uint64_t keys = (uint64_t)sd_interner_count(&subsets->sets) + sd_interner_count(&subsets->transitions);
     return keys * INTERNER_BYTES + (subsets->member_count + 2 * subsets->targets.count) * sizeof(uint32_t) +
            subsets->state_capacity * (sizeof *subsets->closure + sizeof *subsets->is_pending) +
-           (subsets->targets.capacity + subsets->pending.capacity) * sizeof(uint32_t);
+           (subsets->targets.capacity + subsets->pending.capacity + subsets->diverges.capacity +
+            subsets->in_degree.capacity + subsets->sorted.capacity) *
+               sizeof(uint32_t);
 }
 
 /* ---- Inclusion ---- */
@@ -168,5 +168,85 @@ sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, u
         SD_TRY(close_pending(subsets, &subsets->targets.at[id]));
     }
     *out = subsets->targets.at[id];
+    return SD_OK;
+}
+
+/* ---- Divergence ---- */
+
+static sd_status tau_arcs(sd_subsets *subsets, uint32_t state, sd_arcs *out) {
+    SD_TRY(row_of_member(subsets, state, out));
+    *out = sd_arcs_with_key(*out, SD_ACTION_TAU);
+    subsets->cost.steps += 1 + sd_arcs_count(*out);
+    return SD_OK;
+}
+
+/* Sorts the set topologically by its tau arcs, which all stay inside it (Kahn's algorithm). That leaves states over
+ * exactly if there is a cycle. Unlike sd_scc, it needs no renumbering and no allocation for each set. */
+static sd_status find_tau_cycle(sd_subsets *subsets, uint32_t set, uint32_t *found) {
+    sd_ids *in_degree = &subsets->in_degree, *sorted = &subsets->sorted;
+    sd_arcs arcs;
+    size_t count = 0;
+    for (SD_EACH_MEMBER(member, subsets, set), count++) {
+        SD_TRY(sd_ids_cover(subsets->arena, in_degree, *member));
+        in_degree->at[*member] = 0;
+    }
+    for (SD_EACH_MEMBER(member, subsets, set)) {
+        SD_TRY(tau_arcs(subsets, *member, &arcs));
+        for (SD_EACH_ARC(arc, arcs))
+            in_degree->at[sd_arc_target(*arc)]++;
+    }
+    sorted->count = 0;
+    for (SD_EACH_MEMBER(member, subsets, set))
+        if (!in_degree->at[*member])
+            SD_TRY(SD_PUSH(subsets->arena, *sorted, *member));
+    for (size_t i = 0; i < sorted->count; i++) {
+        SD_TRY(tau_arcs(subsets, sorted->at[i], &arcs));
+        for (SD_EACH_ARC(arc, arcs))
+            if (!--in_degree->at[sd_arc_target(*arc)])
+                SD_TRY(SD_PUSH(subsets->arena, *sorted, sd_arc_target(*arc)));
+    }
+    *found = sorted->count < count;
+    return SD_OK;
+}
+
+sd_status sd_subsets_diverges(sd_subsets *subsets, uint32_t set, bool *out) {
+    assert(set < SD_UNKNOWN_SET);
+    SD_TRY(sd_ids_cover(subsets->arena, &subsets->diverges, set));
+    if (subsets->diverges.at[set] == SD_NONE)
+        SD_TRY(find_tau_cycle(subsets, set, &subsets->diverges.at[set]));
+    *out = subsets->diverges.at[set];
+    return SD_OK;
+}
+
+/* ---- Refusals ---- */
+
+/* The first action of these arcs that is not in the list, or SD_NONE. For an unstable state that is tau. */
+static uint32_t first_other_action(sd_arcs arcs, sd_list actions) {
+    uint32_t i = 0;
+    for (SD_EACH_ARC(arc, arcs)) {
+        while (i < actions.count && actions.at[i] < sd_arc_key(*arc))
+            i++;
+        if (i == actions.count || actions.at[i] != sd_arc_key(*arc))
+            return sd_arc_key(*arc);
+    }
+    return SD_NONE;
+}
+
+sd_status sd_subsets_can_offer_only(sd_subsets *subsets, uint32_t set, sd_list actions, bool *out, sd_ids *refused) {
+    assert(!actions.count || actions.at[0] != SD_ACTION_TAU);
+    *out = true;
+    for (SD_EACH_MEMBER(member, subsets, set)) {
+        sd_arcs row;
+        SD_TRY(row_of_member(subsets, *member, &row));
+        subsets->cost.steps++;
+        uint32_t other = first_other_action(row, actions);
+        if (other == SD_NONE)
+            return SD_OK;
+        if (refused && other != SD_ACTION_TAU)
+            SD_TRY(SD_PUSH(subsets->arena, *refused, other));
+    }
+    *out = false;
+    if (refused)
+        sd_ids_sort_distinct(refused);
     return SD_OK;
 }

@@ -6,6 +6,7 @@
 #ifndef SD_LTS_SUBSETS_H
 #define SD_LTS_SUBSETS_H
 
+#include "base/ids.h"
 #include "base/intern.h"
 #include "lts/arcs.h"
 
@@ -42,6 +43,9 @@ typedef struct {
     uint32_t *closure;     /* by state: 1 + the number of its closure, or 0 until that is known */
     bool *is_pending;      /* by state */
     sd_ids pending;        /* the members of the set that is being made */
+
+    sd_ids diverges;          /* by set: whether it does, or SD_NONE until that is asked */
+    sd_ids in_degree, sorted; /* working space for that; the first is by state */
 } sd_subsets;
 
 /* `state_count` is how many states the graph is known to have so far. */
@@ -57,6 +61,14 @@ sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, u
 /* Whether every state of `part` is in `whole`. */
 bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole);
 
+/* What refinement in CSP's failures and failures-divergences models asks of a closed set. */
+
+/* Whether one of its states can take internal steps for ever. */
+sd_status sd_subsets_diverges(sd_subsets *subsets, uint32_t set, bool *out);
+/* Whether one of its stable states refuses every action that is not among these, which are sorted and visible. If none
+ * does, and `refused` is not NULL, that gets a few other actions, of which each stable state offers one. */
+sd_status sd_subsets_can_offer_only(sd_subsets *subsets, uint32_t set, sd_list actions, bool *out, sd_ids *refused);
+
 /* About how much memory it holds. cost.bytes is a more cautious figure, but leaves out the tables by state. */
 uint64_t sd_subsets_bytes(const sd_subsets *subsets);
 
@@ -71,10 +83,10 @@ typedef struct {
 
 /* The states of a set, in increasing order. A single one is put in `buffer`. */
 static inline sd_members sd_subsets_members(const sd_subsets *subsets, uint32_t set, uint32_t *buffer) {
-    assert(set < SD_UNKNOWN_SET);
+    assert(set != SD_UNKNOWN_SET);
     *buffer = set / 2;
-    if (set % 2 == 0)
-        return (sd_members){buffer, buffer + 1};
+    if (set % 2 == 0 || set == SD_EMPTY_SET)
+        return (sd_members){buffer, buffer + (set != SD_EMPTY_SET)};
     const uint32_t *members = sd_interned(&subsets->sets, set / 2);
     return (sd_members){members, members + subsets->sets.sizes.at[set / 2] / sizeof *members};
 }

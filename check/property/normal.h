@@ -3,6 +3,7 @@
 #ifndef SD_CHECK_PROPERTY_NORMAL_H
 #define SD_CHECK_PROPERTY_NORMAL_H
 
+#include "base/ids.h"
 #include "base/intern.h"
 #include "model/model.h"
 
@@ -27,7 +28,7 @@ bool sd_normal_within(sd_normal *normal, int32_t part, int32_t whole);
 /* Whether a state of the node can take internal steps for ever. */
 sd_status sd_normal_diverges(sd_normal *normal, int32_t node, bool *out);
 /* Whether a stable state of the node refuses every action that is not among these, which are sorted. */
-bool sd_normal_can_offer_only(const sd_normal *normal, int32_t node, const uint32_t *actions, size_t count);
+sd_status sd_normal_can_offer_only(sd_normal *normal, int32_t node, sd_list actions, bool *out);
 
 uint64_t sd_normal_bytes(const sd_normal *normal);
 

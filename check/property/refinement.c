@@ -104,7 +104,9 @@ static sd_status expand(sd_product *product, const int32_t *node) {
     if (kind == SD_REFINES_TRACES || r->offers.count < product->moves.moves.count)
         return SD_OK;
     sd_ids_sort_distinct(&r->offers);
-    if (!sd_normal_can_offer_only(r->normal, set, r->offers.at, r->offers.count))
+    bool allowed;
+    SD_TRY(sd_normal_can_offer_only(r->normal, set, sd_list_of(&r->offers), &allowed));
+    if (!allowed)
         product->kind = SD_NODE_GOAL;
     return SD_OK;
 }
