@@ -137,8 +137,12 @@ sd_clipping sd_clip(const char *text, size_t most) {
 }
 
 bool sd_glob_matches(const char *glob, const char *text) {
-    const char *after_star = NULL, *retry = NULL;
-    while (*text) {
+    return sd_glob_matches_start(glob, text, strlen(text));
+}
+
+bool sd_glob_matches_start(const char *glob, const char *text, size_t length) {
+    const char *after_star = NULL, *retry = NULL, *end = text + length;
+    while (text < end) {
         if (*glob == '*') {
             after_star = ++glob;
             retry = text;

@@ -65,6 +65,7 @@ const char *sd_after_blanks(const char *text);
 
 /* Only `*` is special, since labels hold `?` and `[`. */
 bool sd_glob_matches(const char *glob, const char *text);
+bool sd_glob_matches_start(const char *glob, const char *text, size_t length);
 /* A path without its folders. */
 const char *sd_base_name(const char *path);
 /* Whether a path ends in `extension` (".dot"), in any letter case. */

@@ -1,6 +1,7 @@
 #include "gen/generate.h"
 
 #include "gen/explicit/explore.h"
+#include "lts/observed.h"
 #include "model/filter.h"
 
 static sd_status load(sd_arena *arena, const sd_input *input, const sd_gen_options *options, sd_size *size,
@@ -25,13 +26,26 @@ static sd_status generate(sd_arena *arena, const sd_input *input, const sd_gen_o
     return SD_OK;
 }
 
-sd_status sd_input_lts(sd_arena *arena, const sd_input *input, const sd_gen_options *options, sd_size *size,
-                       const sd_lts **out, sd_error *err) {
+sd_status sd_input_plain_lts(sd_arena *arena, const sd_input *input, const sd_gen_options *options, sd_size *size,
+                             const sd_lts **out, sd_error *err) {
     const sd_lts *loaded = NULL;
     sd_lts *generated = NULL;
     SD_TRY(input->lts ? load(arena, input, options, size, &loaded, err)
                       : generate(arena, input, options, size, out ? &generated : NULL, err));
     if (out)
         *out = loaded ? loaded : generated;
+    return SD_OK;
+}
+
+sd_status sd_input_lts(sd_arena *arena, const sd_input *input, const sd_gen_options *options, sd_size *size,
+                       const sd_lts **out, sd_error *err) {
+    if (!options->observe.count)
+        return sd_input_plain_lts(arena, input, options, size, out, err);
+    const sd_lts *lts;
+    SD_TRY(sd_input_plain_lts(arena, input, options, size, &lts, err));
+    SD_TRY(sd_observe_lts(arena, lts, options->observe, &lts, err));
+    size->labels = lts->label_count;
+    if (out)
+        *out = lts;
     return SD_OK;
 }

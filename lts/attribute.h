@@ -30,6 +30,9 @@ typedef enum {
     SD_OBSERVABLE, /* a Moore output or acceptance: part of the behaviour */
 } sd_attribute_kind;
 
+/* The observable attribute that says whether a state of an automaton accepts. */
+#define SD_ACCEPTING "accepting"
+
 /* Its name in LTS files and databases: "data", "control", "counter" or "observable". */
 const char *sd_attribute_kind_name(sd_attribute_kind kind);
 

@@ -49,7 +49,7 @@ static size_t event_length(const char *label) {
             continue;
         if (*at == '!' || *at == '?')
             return (size_t)(at - label) + (at[-1] != ' '); /* CSP#'s "c!1", or CADP's "GATE !1" */
-        if (*at == '(' || (*at == '.' && starts_value(at + 1)))
+        if (*at == '(' || (*at == '.' && starts_value(at + 1)) || (*at == ';' && strchr(at, '=')))
             return (size_t)(at - label);
     }
     return strlen(label);

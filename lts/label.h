@@ -14,7 +14,7 @@ typedef struct {
     const char *arguments; /* the rest; of a Mealy label, the output alone */
 } sd_label_parts;
 
-/* A DVE label ("P.from.to") has no arguments. */
+/* A DVE label ("P.from.to") has no arguments. Observed values (";x=1") count as arguments. */
 sd_label_parts sd_label_split(const sd_lts *lts, uint32_t label);
 
 /* Whether the labels read "input / output", all but SD_TAU and SD_INIT. */

@@ -32,8 +32,9 @@ typedef struct sd_lts {
 
     const char *const *labels; /* each on some edge, in order of first use */
     uint32_t label_count;
-    uint32_t tau; /* the label SD_TAU, or SD_NONE */
-    bool mealy;   /* labels are "input / output" */
+    uint32_t tau;             /* the label SD_TAU, or SD_NONE */
+    bool mealy;               /* labels are "input / output" */
+    bool observed_by_default; /* its labels say nothing, so its variables are its behaviour: a TLC dump */
 
     const char *const *state_names; /* NULL: state s is called s + first_number */
     uint32_t first_number;

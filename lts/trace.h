@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    uint32_t state;   /* where it leads, as an index into the LTS; SD_NONE if a search made no LTS */
-    const char *rule; /* NULL, with no span, in a file */
+    const char *shown; /* in a witness, the label with the observed values that change (lts/observed.h); else NULL */
+    uint32_t state;    /* where it leads, as an index into the LTS; SD_NONE if a search made no LTS */
+    const char *rule;  /* NULL, with no span, in a file */
     sd_span span;
     const sd_assignment *changes;
     uint32_t change_count;

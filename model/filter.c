@@ -262,10 +262,7 @@ static sd_status rules(const sd_model *model, sd_arena *arena, const sd_rules **
     return SD_OK;
 }
 
-sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_options *options, const sd_model **out) {
-    filter *wrapper;
-    SD_TRY(SD_NEW(arena, wrapper, 1));
-    SD_TRY(collect_globs(arena, options, &wrapper->globs));
+static void wrap(const sd_model *model, filter *wrapper) {
     wrapper->inner = model;
     wrapper->base = *model;
     wrapper->base.ops = &wrapper->ops;
@@ -282,7 +279,23 @@ sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_o
                                   .compile = compile,
                                   .groups = groups,
                                   .rules = model->ops->rules ? rules : NULL};
+}
+
+sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_options *options, const sd_model **out) {
+    filter *wrapper;
+    SD_TRY(SD_NEW(arena, wrapper, 1));
+    SD_TRY(collect_globs(arena, options, &wrapper->globs));
+    wrap(model, wrapper);
     *out = wrapper->globs.count ? &wrapper->base : model;
+    return SD_OK;
+}
+
+sd_status sd_reveal_slot(sd_arena *arena, const sd_model *model, uint32_t slot, const sd_model **out) {
+    filter *wrapper;
+    SD_TRY(SD_NEW(arena, wrapper, 1));
+    wrap(model, wrapper);
+    wrapper->base.hidden_count = SD_MIN(model->hidden_count, model->slot_count - 1 - slot);
+    *out = wrapper->base.hidden_count < model->hidden_count ? &wrapper->base : model;
     return SD_OK;
 }
 

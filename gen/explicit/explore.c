@@ -4,6 +4,8 @@
 #include "gen/explicit/growth.h"
 #include "gen/explicit/result.h"
 #include "gen/explicit/search.h"
+#include "lts/observed.h"
+#include "model/filter.h"
 #include "model/replay.h"
 
 #include <string.h>
@@ -62,12 +64,32 @@ static sd_status warn_of_bound(sd_space *space, const sd_gen_options *options) {
     return SD_OK;
 }
 
+/* The slots that show an observed variable, in increasing order. */
+static sd_status find_observed_slots(sd_arena *arena, const sd_model *model, sd_names globs, sd_ids *out) {
+    sd_readings readings = {0};
+    for (uint32_t slot = 0; slot < model->slot_count && globs.count; slot++) {
+        bool observed = false;
+        readings.count = 0;
+        SD_TRY(model->ops->describe(model, arena, slot, model->initial[slot], &readings));
+        for (size_t r = 0; r < readings.count; r++)
+            for (size_t g = 0; g < globs.count; g++)
+                observed |= sd_glob_observes(globs.at[g], readings.at[r].name, readings.at[r].kind);
+        if (observed)
+            SD_TRY(SD_PUSH(arena, *out, slot));
+    }
+    return SD_OK;
+}
+
 sd_status sd_explore(sd_arena *arena, const sd_model *model, const sd_gen_options *options, sd_size *size, sd_lts **out,
                      sd_error *err) {
     SD_SCRATCH(scratch);
+    sd_ids observed = {0};
+    SD_TRY(find_observed_slots(&scratch, model, options->observe, &observed));
+    if (observed.count) /* states that differ in an observed variable are never one */
+        SD_TRY(sd_reveal_slot(&scratch, model, observed.at[observed.count - 1], &model));
     sd_expansion expansion = {.model = model};
     if (options->por != SD_POR_NONE)
-        SD_TRY(sd_reduction_new(&scratch, model, options->por, NULL, 0, &expansion.reduction, err));
+        SD_TRY(sd_reduction_observing(&scratch, model, options->por, sd_list_of(&observed), &expansion.reduction, err));
     if (options->por == SD_POR_SLEEP)
         SD_TRY(sd_sleep_new(&scratch, expansion.reduction, &expansion.sleep));
     sd_space *space;

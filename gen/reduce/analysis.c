@@ -204,11 +204,32 @@ static sd_status relate_data(analyser *a, uint32_t slot_count) {
     return SD_OK;
 }
 
-static void mark_visible(analyser *a, const sd_atom *atom, bool truth) {
-    gather_changers(a, atom, truth);
+static void mark_gathered_visible(analyser *a) {
     for (uint32_t r = 0; r < a->model->rule_count; r++)
         a->out->rules[r].visible |= sd_bit(a->bits, r);
     memset(a->bits, 0, a->out->words * sizeof *a->bits);
+}
+
+/* Every cycle of states has a rule that leads to no later point. If those count as visible, some state of each cycle is
+ * fully expanded, so no step is put off for ever. This is the static cycle proviso of Kurshan and others. */
+static void mark_cycles_visible(analyser *a) {
+    for (uint32_t r = 0; r < a->model->rule_count; r++) {
+        const sd_rule *rule = &a->model->rules[r];
+        for (uint32_t i = 0; i < rule->to.count; i++)
+            a->out->rules[r].visible |= rule->to.at[i] <= rule->from;
+    }
+}
+
+static void mark_visible(analyser *a, sd_visible visible) {
+    for (uint32_t i = 0; i < 2 * visible.atom_count; i++) {
+        gather_changers(a, &visible.atoms[i / 2], i % 2 == 0);
+        mark_gathered_visible(a);
+    }
+    if (!visible.slots.count)
+        return;
+    gather_each(a, a->writers, visible.slots);
+    mark_gathered_visible(a);
+    mark_cycles_visible(a);
 }
 
 /* Gathers the rules that may give this one a move, or another move, as far as its own component goes. */
@@ -330,8 +351,8 @@ static sd_status find_local(analyser *a, uint32_t slot_count) {
     return SD_OK;
 }
 
-sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, const sd_atom *visible,
-                     uint32_t visible_count, sd_analysis *out) {
+sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, sd_visible visible,
+                     sd_analysis *out) {
     SD_SCRATCH(scratch);
     analyser a = {.arena = arena,
                   .scratch = &scratch,
@@ -348,10 +369,7 @@ sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count
     SD_TRY(relate_control(&a));
     SD_TRY(relate_data(&a, slot_count));
     SD_TRY(find_preempting(&a));
-    for (uint32_t v = 0; v < visible_count; v++) {
-        mark_visible(&a, &visible[v], true);
-        mark_visible(&a, &visible[v], false);
-    }
+    mark_visible(&a, visible);
     SD_TRY(find_parties(&a));
     SD_TRY(find_conflicts(&a));
     return find_local(&a, slot_count);

@@ -31,7 +31,13 @@ typedef struct {
     sd_rule_set *enablers; /* by guard: one of them must move before it comes true */
 } sd_analysis;
 
-sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, const sd_atom *visible,
-                     uint32_t visible_count, sd_analysis *out);
+/* What makes a rule visible: that it may change one of these expressions, or write one of these slots. */
+typedef struct {
+    const sd_atom *atoms;
+    uint32_t atom_count;
+    sd_list slots;
+} sd_visible;
+
+sd_status sd_analyse(sd_arena *arena, const sd_rules *rules, uint32_t slot_count, sd_visible visible, sd_analysis *out);
 
 #endif

@@ -16,8 +16,8 @@ struct sd_reducer {
     bool *non_local; /* by component: whether it is at a point that is not local */
 };
 
-sd_status sd_reduction_new(sd_arena *arena, const sd_model *model, sd_por kind, const sd_atom *visible,
-                           uint32_t visible_count, const sd_reduction **out, sd_error *err) {
+static sd_status new_reduction(sd_arena *arena, const sd_model *model, sd_por kind, sd_visible visible,
+                               const sd_reduction **out, sd_error *err) {
     if (!model->ops->rules)
         return sd_fail(err, SD_BAD_INPUT, model->name,
                        "partial-order reduction needs a model's rules, and this has none");
@@ -30,7 +30,17 @@ sd_status sd_reduction_new(sd_arena *arena, const sd_model *model, sd_por kind, 
     SD_TRY(SD_NEW(arena, reduction, 1));
     reduction->kind = kind;
     *out = reduction;
-    return sd_analyse(arena, rules, model->slot_count, visible, visible_count, &reduction->analysis);
+    return sd_analyse(arena, rules, model->slot_count, visible, &reduction->analysis);
+}
+
+sd_status sd_reduction_new(sd_arena *arena, const sd_model *model, sd_por kind, const sd_atom *visible,
+                           uint32_t visible_count, const sd_reduction **out, sd_error *err) {
+    return new_reduction(arena, model, kind, (sd_visible){.atoms = visible, .atom_count = visible_count}, out, err);
+}
+
+sd_status sd_reduction_observing(sd_arena *arena, const sd_model *model, sd_por kind, sd_list slots,
+                                 const sd_reduction **out, sd_error *err) {
+    return new_reduction(arena, model, kind, (sd_visible){.slots = slots}, out, err);
 }
 
 sd_status sd_reducer_new(sd_arena *arena, const sd_reduction *reduction, sd_stepper *stepper, sd_reducer **out) {
@@ -94,7 +104,7 @@ bool sd_rules_commute(const sd_reduction *reduction, uint32_t a, uint32_t b) {
         const sd_rule_facts *one = &analysis->rules[these.at[i]];
         for (uint32_t j = 0; j < those.count; j++)
             if (one->component == analysis->rules[those.at[j]].component ||
-                sd_rule_set_has(one->conflicts, those.at[j]))
+                (one->visible && analysis->rules[those.at[j]].visible) || sd_rule_set_has(one->conflicts, those.at[j]))
                 return false;
     }
     return true;

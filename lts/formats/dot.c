@@ -158,6 +158,13 @@ static void warn_if_unlabelled(const reader *r, const sd_lts *lts) {
         sd_warn(r->observer, SD_WARN_FILE_CONTENT, &warning);
 }
 
+static bool has_one_label_at_most(const sd_lts *lts) {
+    uint32_t count = 0;
+    for (uint32_t l = 0; l < lts->label_count; l++)
+        count += strcmp(lts->labels[l], SD_INIT) != 0;
+    return count <= 1;
+}
+
 static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_lts **out,
                           sd_error *err) {
     SD_SCRATCH(scratch);
@@ -184,6 +191,7 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
     if (!r.numbered)
         SD_TRY(name_states(&r, *out));
     warn_if_unlabelled(&r, *out);
+    (*out)->observed_by_default = r.file.dialect == SD_DOT_TLC && has_one_label_at_most(*out);
     return sd_dot_read_contents(arena, &r.file, *out, err);
 }
 

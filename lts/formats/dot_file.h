@@ -8,7 +8,6 @@
 
 /* What we write has this graph attribute, and node attributes such as "data:x" and "observable:accepting". */
 #define SD_DOT_MARK "specdiff"
-#define SD_ACCEPTING "accepting"
 
 /* DOT cannot say which state is initial or what a state holds, so each tool has its own convention. */
 typedef enum { SD_DOT_AUTOMATON, SD_DOT_MCRL2, SD_DOT_TLC, SD_DOT_OURS } sd_dot_dialect;
