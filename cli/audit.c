@@ -165,6 +165,7 @@ static void show(sd_screen *screen) {
     screen->side[SD_OLD] = abstraction ? "CONCRETE" : "FULL";
     screen->side[SD_NEW] = abstraction ? "ABSTRACT" : "REDUCED";
     sd_show_headline(screen, subject(screen));
+    sd_show_observed(screen);
     show_findings(screen);
     show_violations(screen);
     show_deferrals(screen);

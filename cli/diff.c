@@ -6,7 +6,7 @@
 static void show(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const char *old_name = c->diff->lts[SD_OLD]->name, *new_name = c->diff->lts[SD_NEW]->name;
-    bool explained = c->different != SD_NO && c->equivalent != SD_YES; /* else there is nothing to explain */
+    bool explained = c->different != SD_NO && (c->equivalent != SD_YES || c->included == SD_NO);
     sd_show_headline(screen, sd_page_format(&screen->page, "%s -> %s", old_name, new_name));
     sd_show_scope(screen);
     sd_show_caveats(screen);

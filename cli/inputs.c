@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/read.h"
 #include "cli/cli.h"
+#include "cli/options.h"
 #include "lang/open.h"
 #include "lts/builder.h"
 
@@ -66,7 +67,16 @@ static void leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
     file->max_depth = model->max_depth ? 0 : file->max_depth;
 }
 
+static void warn_if_observing_is_idle(const sd_cli *cli) {
+    const sd_request *request = &cli->request;
+    sd_error warning;
+    sd_error_set(&warning, NULL, "--observe has no effect on properties");
+    if (request->compare.gen->observe.count && request->command->groups & (SD_FOR_CHECK | SD_FOR_HARDNESS))
+        sd_warn(cli->observer, SD_WARN_UNUSED_OPTION, &warning);
+}
+
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
+    warn_if_observing_is_idle(cli);
     const sd_names *paths = &cli->request.arguments;
     bool twice = paths->count == SD_SIDES && strcmp(paths->at[SD_OLD], paths->at[SD_NEW]) == 0;
     open_job job = {.cli = cli, .inputs = inputs};

@@ -1,7 +1,10 @@
 #include "compare/comparison.h"
 
+#include "base/text.h"
 #include "compare/behaviour/departures.h"
 #include "compare/behaviour/equivalence.h"
+#include "compare/behaviour/insertions.h"
+#include "compare/behaviour/values.h"
 #include "compare/behaviour/witness.h"
 #include "gen/generate.h"
 
@@ -12,21 +15,28 @@ const char *sd_equivalence_name(sd_equivalence equivalence) {
     return names[equivalence];
 }
 
+const char *sd_semantics_name(sd_semantics semantics) {
+    static const char *const names[] = {"traces", "failures", "divergences"};
+    return names[semantics];
+}
+
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err) {
     sd_size size;
     /* The bound is on the whole process, so that of the new side includes the memory of the old side. */
     uint64_t both = options.max_memory ? options.max_memory : sd_memory_bound(&options) / DIFF_TO_LTS;
     options.max_memory = side == SD_OLD ? (both + 1) / 2 : both;
-    return sd_input_lts(arena, input, &options, &size, out, err);
+    return sd_input_plain_lts(arena, input, &options, &size, out, err);
 }
 
 sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
-                            const bool exact[SD_SIDES], sd_comparison **out) {
+                            const bool exact[SD_SIDES], sd_comparison **out, sd_error *err) {
     const sd_diff *diff = behaviour->diff;
     sd_comparison *c;
     SD_TRY(SD_NEW(arena, c, 1));
     *c = (sd_comparison){.diff = diff, .options = *options};
+    SD_TRY(sd_choose_observed(arena, c, err));
+    behaviour->observed = &c->observed;
     SD_TRY(sd_fragments_new(arena, diff, &c->fragments));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         SD_TRY(sd_lts_size(diff->lts[side], &c->size[side]));
@@ -39,16 +49,21 @@ sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_c
     return SD_OK;
 }
 
+bool sd_needs_exact_traces(const sd_diff *diff, const sd_compare_options *options, uint32_t side) {
+    return (options->equivalence >= SD_EQUIV_TRACES && !sd_compares_words(diff, options)) ||
+           (options->includes && options->by == SD_BY_TRACES && side == sd_included_side(options));
+}
+
 sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts,
                          const sd_compare_options *options, sd_comparison **out, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_behaviour behaviour = {.arena = &scratch};
-    uint32_t included_side = options->includes == SD_INCLUDES_OLD ? SD_NEW : SD_OLD;
+    SD_TRY(sd_diff_new(arena, old_lts, new_lts, &options->diff, &behaviour.diff, err));
+    behaviour.compares_words = sd_compares_words(behaviour.diff, options);
     bool exact[SD_SIDES];
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        exact[side] = options->equivalence == SD_EQUIV_TRACES || (options->includes && side == included_side);
-    SD_TRY(sd_diff_new(arena, old_lts, new_lts, &options->diff, &behaviour.diff, err));
-    SD_TRY(sd_comparison_new(arena, &behaviour, options, exact, out));
+        exact[side] = sd_needs_exact_traces(behaviour.diff, options, side);
+    SD_TRY(sd_comparison_new(arena, &behaviour, options, exact, out, err));
 
     sd_comparison *c = *out;
     c->passes = options->equivalence || options->includes || options->check ? SD_YES : sd_not(c->different);
@@ -58,10 +73,13 @@ sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *n
         c->passes = sd_and(c->passes, c->equivalent);
     }
     if (options->includes) {
-        c->included = sd_not(c->only[included_side].has_trace);
+        SD_TRY(sd_decide_inclusion(arena, &behaviour, c));
+        c->different = c->included == SD_NO ? SD_YES : c->different;
         c->passes = sd_and(c->passes, c->included);
     }
-    return SD_OK;
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(sd_find_insertions(&behaviour, side, c));
+    return c->equivalent == SD_YES || c->included == SD_YES ? sd_find_unobserved(arena, c) : SD_OK;
 }
 
 /* Warns that the answer is about reduced LTSs, since its exit code would be taken for a fact about the models. */
@@ -75,11 +93,31 @@ static void warn_of_reductions(const sd_compare_options *options) {
     sd_warn(options->diff.observer, SD_WARN_ABSTRACTION, &warning);
 }
 
+/* The globs of the variables that exploring must keep track of. One that is observed may be so under the other side's
+ * name for it, so they also cover every name that holds either half of a --rename. */
+static sd_status add_renamed(sd_arena *arena, sd_names renames, sd_names *globs) {
+    const sd_names given = *globs;
+    *globs = (sd_names){0};
+    for (size_t i = 0; i < given.count; i++)
+        SD_TRY(SD_PUSH(arena, *globs, given.at[i]));
+    for (size_t i = 0; i < renames.count && given.count; i++) {
+        const char *rename = renames.at[i], *equals = strchr(rename, '=');
+        if (!equals)
+            continue;
+        SD_TRY(sd_names_printf(arena, globs, "*%.*s*", (int)(equals - rename), rename));
+        SD_TRY(sd_names_printf(arena, globs, "*%s*", equals + 1));
+    }
+    return SD_OK;
+}
+
 sd_status sd_compare_pair(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                           sd_comparison **out, sd_error *err) {
     const sd_lts *lts[SD_SIDES];
     warn_of_reductions(options);
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_gen_options gen = options->gen[side];
+        SD_TRY(add_renamed(arena, options->diff.renames, &gen.observe));
+        SD_TRY(sd_side_lts(arena, &inputs[side], gen, side, &lts[side], err));
+    }
     return sd_compare_lts(arena, lts[SD_OLD], lts[SD_NEW], options, out, err);
 }

@@ -6,6 +6,12 @@
 #include "compare/verdicts/headline.h"
 #include "compare/versions/headline.h"
 
+static const char SAME_BUT_DEADLOCKS[] = "The same traces, but NEW can deadlock.";
+
+static bool is_first_deadlock(const sd_comparison *c) {
+    return c->only[SD_NEW].deadlocks && !c->size[SD_OLD].deadlocks;
+}
+
 static const char *same_traces(const sd_comparison *c) {
     const sd_diff *diff = c->diff;
     uint64_t own_edges = diff->edge_counts[SD_CHANGED] + diff->edge_counts[SD_REMOVED] + diff->edge_counts[SD_ADDED];
@@ -15,8 +21,8 @@ static const char *same_traces(const sd_comparison *c) {
                    : "No difference.";
     if (c->different == SD_UNKNOWN)
         return "The same traces; whether the state spaces differ is not settled.";
-    if (c->only[SD_NEW].deadlocks && !c->size[SD_OLD].deadlocks)
-        return "The same traces, but NEW can deadlock.";
+    if (is_first_deadlock(c))
+        return SAME_BUT_DEADLOCKS;
     if (c->only[SD_OLD].deadlocks && !c->size[SD_NEW].deadlocks)
         return "The same traces, but NEW no longer deadlocks.";
     if (!own_edges && diff->state_counts[SD_CHANGED])
@@ -46,8 +52,13 @@ static const char *relation(const sd_comparison *c) {
         [SD_YES][SD_YES] = "Each does things that the other cannot.",
     };
     const sd_witness *witness = c->only[SD_NEW].witness;
+    bool has_witness = witness || c->only[SD_OLD].witness;
     if (c->different == SD_YES && sd_both_unlabelled(c->diff))
         return by_states(c);
+    if (c->observed.start_differs)
+        return "They start with other values.";
+    if (has_witness && c->equivalent == SD_YES) /* only language equivalence allows that */
+        return "Their traces differ in words that neither accepts.";
     if (witness && c->only[SD_OLD].witness && witness->ending != SD_ENDS_REFUSED)
         return "They answer the same inputs differently.";
     const char *sentence = by_own_traces[c->only[SD_OLD].has_trace][c->only[SD_NEW].has_trace];
@@ -69,8 +80,37 @@ static void add_equivalence(sd_text *text, const sd_comparison *c) {
 static void add_inclusion(sd_text *text, const sd_comparison *c) {
     static const char *const verbs[] = {
         [SD_UNKNOWN] = "may or may not have every", [SD_NO] = "lacks a", [SD_YES] = "has every"};
+    static const char *const nouns[] = {[SD_BY_TRACES] = "trace",
+                                        [SD_BY_FAILURES] = "trace and failure",
+                                        [SD_BY_DIVERGENCES] = "failure and divergence"};
+    const char *noun = !c->violation                               ? nouns[c->options.by]
+                       : c->violation->ending == SD_ENDS_STABLE    ? "failure"
+                       : c->violation->ending == SD_ENDS_DIVERGENT ? "divergence"
+                                                                   : "trace";
     bool is_old = c->options.includes == SD_INCLUDES_OLD;
-    sd_text_printf(text, "%s %s trace of %s. ", is_old ? "OLD" : "NEW", verbs[c->included], is_old ? "NEW" : "OLD");
+    sd_text_printf(text, "%s %s %s of %s. ", is_old ? "OLD" : "NEW", verbs[c->included], noun, is_old ? "NEW" : "OLD");
+}
+
+static void add_gained_deadlocks(sd_text *text, const sd_comparison *c) {
+    uint64_t gained = c->only[SD_NEW].deadlocks;
+    if (is_first_deadlock(c) && c->size[SD_OLD].complete)
+        sd_text_add(text, "NEW can deadlock, and OLD could not.");
+    else
+        sd_text_printf(text, "NEW gained %s deadlock%s.", sd_grouped(gained).text, sd_plural(gained));
+}
+
+/* A gained deadlock follows the first answer at once, since it may be the price of that answer. */
+static void add_relation(sd_text *text, const sd_comparison *c) {
+    const char *sentence = relation(c);
+    if (!c->only[SD_NEW].deadlocks || sentence == SAME_BUT_DEADLOCKS) {
+        sd_text_add(text, sentence);
+    } else if (text->length) {
+        add_gained_deadlocks(text, c);
+        sd_text_printf(text, " %s", sentence);
+    } else {
+        sd_text_printf(text, "%s ", sentence);
+        add_gained_deadlocks(text, c);
+    }
 }
 
 sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out) {
@@ -85,7 +125,7 @@ sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out)
     if (c->audit)
         sd_add_audit_headline(&text, c);
     else
-        sd_text_add(&text, relation(c));
+        add_relation(&text, c);
     sd_add_omissions_headline(&text, c);
     return sd_text_finish(&text, out);
 }

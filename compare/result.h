@@ -4,6 +4,7 @@
 
 #include "compare/verdicts/result.h"
 #include "diff/fragments.h"
+#include "lts/observed.h"
 
 typedef enum {
     SD_EQUIV_NONE,
@@ -29,16 +30,26 @@ typedef struct {
     sd_check_options checking;
 } sd_compare_options;
 
+/* The side that `includes` allows nothing of its own. */
+static inline uint32_t sd_included_side(const sd_compare_options *options) {
+    return options->includes == SD_INCLUDES_OLD ? SD_NEW : SD_OLD;
+}
+
 /* Something that one side can do and the other cannot. */
 typedef struct {
     uint32_t side;           /* the side that can */
     sd_trace path[SD_SIDES]; /* of the other side: as far as it can follow */
     enum {
-        SD_ENDS_REFUSED,  /* the other side cannot take the last step */
-        SD_ENDS_ANSWERED, /* Mealy: its own last step has the same input and another output */
-        SD_ENDS_OBSERVED, /* both take every step, and then show another Moore output or acceptance */
+        SD_ENDS_REFUSED,   /* the other side cannot take the last step */
+        SD_ENDS_ANSWERED,  /* Mealy: its own last step has the same input and another output */
+        SD_ENDS_OBSERVED,  /* both take every step, and then show another Moore output or acceptance */
+        SD_ENDS_ACCEPTED,  /* it accepts the word, and no run of the other side does */
+        SD_ENDS_INITIAL,   /* there are no steps: an observed variable starts with another value */
+        SD_ENDS_STABLE,    /* it then refuses a set of labels that the other side cannot refuse */
+        SD_ENDS_DIVERGENT, /* it can then take internal steps for ever, and the other side cannot */
     } ending;
-    bool shortest; /* of its kind; false if a bound may hide a shorter one */
+    sd_names refused; /* that set; it is empty if the other side is never stable there */
+    bool shortest;    /* of its kind; false if a bound may hide a shorter one */
 } sd_witness;
 
 typedef SD_VEC(sd_witness) sd_witnesses;
@@ -52,9 +63,19 @@ typedef struct {
     const sd_trace *departure;
     /* Those that the other side lacks, which are not compared. Data variables are listed only if it has attributes. */
     sd_names variables;
-    uint64_t deadlocks; /* reachable ones whose partner is no deadlock: lost on the old side, gained on the new */
+    bool inserts_labels; /* its own labels stand between steps that the other side takes in a row */
+    uint64_t deadlocks;  /* reachable ones whose partner is no deadlock: lost on the old side, gained on the new */
     const sd_trace *deadlock_trace;
 } sd_side_only;
+
+/* The variables that count as behaviour. */
+typedef struct {
+    sd_observed_variables variables[SD_SIDES]; /* a variable that both sides have goes by NEW's name on both */
+    sd_names names;                            /* of all */
+    bool by_default;                           /* no option chose them */
+    bool start_differs;                        /* one of them has another initial value on each side */
+    bool matching_agrees;                      /* matched steps change them alike */
+} sd_observed;
 
 typedef struct {
     sd_size size[SD_SIDES];
@@ -64,6 +85,7 @@ typedef struct {
     sd_answer passes;
 
     sd_compare_options options;
+    sd_observed observed;
     sd_answer different;
     sd_side_only only[SD_SIDES];
     /* A shortest witness for each kind of disagreement, shortest first: as many as the options ask for, and
@@ -75,6 +97,10 @@ typedef struct {
     /* Why two sides with the same traces are not bisimilar: a play in which each step of one side has no equivalent
      * answer on the other, and the last has none at all. May be NULL. */
     const sd_witness *play;
+    const sd_witness *word;      /* why they are not language equivalent, if they have acceptance; may be NULL */
+    const sd_witness *violation; /* why an inclusion by failures or divergences fails; may be NULL */
+    /* If one of the relations holds: the variables, not observed, in which some matched states differ. */
+    sd_names unobserved;
     sd_verdict_pairs checks;      /* in the order of their changes */
     const struct sd_scope *scope; /* compare/versions/scope.h; NULL in an audit or a sweep */
     const struct sd_audit *audit; /* compare/audit/result.h; NULL in a diff */

@@ -94,9 +94,11 @@ json_t *sd_json_labels(const sd_trace *trace, bool with_tau) {
     if (!trace)
         return json_null();
     json_t *array = json_array();
-    for (uint32_t i = 0; i < trace->count; i++)
-        if (with_tau || strcmp(trace->steps[i].label, SD_TAU) != 0)
-            array = sd_json_push(array, sd_json_text(trace->steps[i].label));
+    for (uint32_t i = 0; i < trace->count; i++) {
+        const char *label = trace->steps[i].shown ? trace->steps[i].shown : trace->steps[i].label;
+        if (with_tau || strcmp(label, SD_TAU) != 0)
+            array = sd_json_push(array, sd_json_text(label));
+    }
     return array;
 }
 
@@ -125,10 +127,10 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
     json_t *array = json_array();
     for (uint32_t i = 0; i < trace->count; i++) {
         const sd_step *step = &trace->steps[i];
-        array = sd_json_push(array,
-                             SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
-                                       {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
-                                       {"line", sd_json_line(step->span)}, {"changes", changes_json(step)}));
+        json_t *object = SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
+                                   {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
+                                   {"line", sd_json_line(step->span)}, {"changes", changes_json(step)});
+        array = sd_json_push(array, step->shown ? sd_json_set(object, "shown", sd_json_text(step->shown)) : object);
     }
     return array;
 }

@@ -100,14 +100,19 @@ static json_t *length_json(const sd_trace *trace) {
 }
 
 static json_t *witness_json(const sd_comparison *c, const sd_witness *witness) {
-    static const char *const endings[] = {"refused", "answered", "observed"};
+    static const char *const endings[] = {
+        [SD_ENDS_REFUSED] = "refused",    [SD_ENDS_ANSWERED] = "answered", [SD_ENDS_OBSERVED] = "observed",
+        [SD_ENDS_ACCEPTED] = "observed",  [SD_ENDS_INITIAL] = "initial",   [SD_ENDS_STABLE] = "stable",
+        [SD_ENDS_DIVERGENT] = "divergent"};
     if (!witness)
         return json_null();
     uint32_t side = witness->side;
-    return SD_OBJECT({"side", sd_json_side(side)}, {"ending", json_string(endings[witness->ending])},
-                     {"shortest", json_boolean(witness->shortest)},
-                     {"steps", sd_json_steps(&witness->path[side], c->diff->lts[side])},
-                     {"other_steps", sd_json_path(&witness->path[!side], c->diff->lts[!side])});
+    json_t *object = SD_OBJECT({"side", sd_json_side(side)}, {"ending", json_string(endings[witness->ending])},
+                               {"shortest", json_boolean(witness->shortest)},
+                               {"steps", sd_json_steps(&witness->path[side], c->diff->lts[side])},
+                               {"other_steps", sd_json_path(&witness->path[!side], c->diff->lts[!side])});
+    return witness->ending == SD_ENDS_STABLE ? sd_json_set(object, "refused", sd_json_names(&witness->refused))
+                                             : object;
 }
 
 static json_t *witnesses_json(const sd_comparison *c) {
@@ -142,8 +147,8 @@ static json_t *behaviour_json(const sd_comparison *c) {
          SD_OBJECT({"old_only", own_trace_json(c, SD_OLD)}, {"new_only", own_trace_json(c, SD_NEW)},
                    {"complete", json_boolean(old->has_trace != SD_UNKNOWN && new->has_trace != SD_UNKNOWN)},
                    {"old_has_own", sd_json_answer(old->has_trace)}, {"new_has_own", sd_json_answer(new->has_trace)})},
-        {"witnesses", witnesses_json(c)}, {"disagreements", disagreements_json(c)},
-        {"disagreements_complete", json_boolean(c->all_kinds)},
+        {"observed", sd_json_names(&c->observed.names)}, {"witnesses", witnesses_json(c)},
+        {"disagreements", disagreements_json(c)}, {"disagreements_complete", json_boolean(c->all_kinds)},
         {"departures", SD_OBJECT({sd_side_name(SD_OLD), sd_json_path(old->departure, c->diff->lts[SD_OLD])},
                                  {sd_side_name(SD_NEW), sd_json_path(new->departure, c->diff->lts[SD_NEW])})},
         {"deadlocks",
@@ -158,12 +163,17 @@ static json_t *behaviour_json(const sd_comparison *c) {
 static json_t *questions_json(const sd_comparison *c) {
     json_t *object = json_object();
     if (c->options.equivalence)
-        object = sd_json_merge(
-            object, SD_OBJECT({"equivalence", json_string(sd_equivalence_name(c->options.equivalence))},
-                              {"equivalent", sd_json_answer(c->equivalent)}, {"play", witness_json(c, c->play)}));
+        object =
+            sd_json_merge(object, SD_OBJECT({"equivalence", json_string(sd_equivalence_name(c->options.equivalence))},
+                                            {"equivalent", sd_json_answer(c->equivalent)},
+                                            {"play", witness_json(c, c->play)}, {"word", witness_json(c, c->word)}));
     if (c->options.includes)
         object = sd_json_merge(object, SD_OBJECT({"includes", sd_json_side(c->options.includes == SD_INCLUDES_NEW)},
-                                                 {"included", sd_json_answer(c->included)}));
+                                                 {"by", json_string(sd_semantics_name(c->options.by))},
+                                                 {"included", sd_json_answer(c->included)},
+                                                 {"violation", witness_json(c, c->violation)}));
+    if (c->options.equivalence || c->options.includes)
+        object = sd_json_set(object, "unobserved", sd_json_names(&c->unobserved));
     if (c->options.check)
         object = sd_json_set(object, "checks", sd_json_checks(c));
     if (c->sweep)

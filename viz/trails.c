@@ -10,14 +10,27 @@ static sd_status add(sd_excerpt *excerpt, sd_trail trail, const char *title, con
     return SD_PUSH(excerpt->arena, *trails, trail);
 }
 
+/* What the other side does at the end of a witness. */
+static const char *ending_of(const json_t *witness) {
+    static const char *const endings[][2] = {{"answered", "answers the last input otherwise"},
+                                             {"observed", "ends with another output or acceptance"},
+                                             {"initial", "starts with other values"},
+                                             {"stable", "cannot refuse as much there"},
+                                             {"divergent", "cannot take tau steps for ever there"}};
+    for (size_t i = 0; i < SD_LENGTH(endings); i++)
+        if (sd_field_is(witness, "ending", endings[i][0]))
+            return endings[i][1];
+    const json_t *steps = json_object_get(witness, "steps");
+    return json_object_get(json_array_get(steps, json_array_size(steps) - 1), "shown")
+               ? "cannot take the last step with these values"
+               : "cannot take the last step";
+}
+
 static sd_status add_witness(sd_excerpt *excerpt, const json_t *witness, const char *title, sd_trails *trails) {
     sd_trail trail = {.side = sd_field_side(witness),
                       .steps = json_object_get(witness, "steps"),
                       .other_steps = json_object_get(witness, "other_steps")};
-    SD_TRY(sd_format(excerpt->arena, &trail.ending, "%s %s", excerpt->sides[!trail.side],
-                     sd_field_is(witness, "ending", "answered")   ? "answers the last input otherwise"
-                     : sd_field_is(witness, "ending", "observed") ? "ends with another output or acceptance"
-                                                                  : "cannot take the last step"));
+    SD_TRY(sd_format(excerpt->arena, &trail.ending, "%s %s", excerpt->sides[!trail.side], ending_of(witness)));
     return add(excerpt, trail, title, excerpt->sides[trail.side], trails);
 }
 
@@ -52,6 +65,8 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
     for (size_t i = 0; i < json_array_size(witnesses); i++)
         SD_TRY(add_witness(excerpt, json_array_get(witnesses, i), "A trace that only %s has", out));
     SD_TRY(add_witness(excerpt, json_object_get(excerpt->summary, "play"), "Moves of %s that cannot be mimicked", out));
+    SD_TRY(add_witness(excerpt, json_object_get(excerpt->summary, "word"), "A word that only %s accepts", out));
+    SD_TRY(add_witness(excerpt, json_object_get(excerpt->summary, "violation"), "Why %s is no refinement", out));
     for (size_t i = 0; i < json_array_size(checks); i++)
         SD_TRY(add_check(excerpt, json_array_get(checks, i), out));
     for (size_t i = 0; i < SD_LENGTH(others); i++) {

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { DROP_BYTES = 52 };
+enum { OPTION_BYTES = 52 };
 
 /* The events and the Mealy outputs of one side. */
 typedef struct {
@@ -74,18 +74,23 @@ static const char *only_in_each(sd_screen *screen, const sd_names *old_names, co
     return sd_page_text(&screen->page, &text);
 }
 
-/* The --drop options that remove these labels, quoted for a shell; a placeholder if they are too long to copy. */
-static const char *drop_options(sd_page *page, const own_labels own[SD_SIDES]) {
+/* The options that remove these labels, quoted for a shell; a placeholder if they are too long to copy. Dropping an
+ * inserted label would cut off all that follows it, so that is hidden. */
+static const char *removing_options(sd_screen *screen, const own_labels own[SD_SIDES]) {
+    sd_page *page = &screen->page;
     sd_text text = {.arena = page->arena};
+    bool hides = false;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        for (size_t i = 0; i < own[side].globs.count && text.length <= DROP_BYTES; i++) {
-            sd_text_add(&text, " --drop '");
+        bool inserted = screen->c->only[side].inserts_labels && !sd_both_mealy(screen->c->diff);
+        hides |= inserted;
+        for (size_t i = 0; i < own[side].globs.count && text.length <= OPTION_BYTES; i++) {
+            sd_text_add(&text, inserted ? " --hide '" : " --drop '");
             for (const char *at = own[side].globs.at[i]; *at; at++)
                 sd_text_printf(&text, *at == '\'' ? "'\\'%c" : "%c", *at);
             sd_text_add(&text, "'");
         }
     }
-    return text.length > DROP_BYTES ? " --drop GLOB" : sd_page_text(page, &text);
+    return text.length <= OPTION_BYTES ? sd_page_text(page, &text) : hides ? " --hide GLOB" : " --drop GLOB";
 }
 
 static sd_status show_labels(sd_screen *screen) {
@@ -98,7 +103,7 @@ static sd_status show_labels(sd_screen *screen) {
     const char *outputs = only_in_each(screen, &own[SD_OLD].outputs, &own[SD_NEW].outputs);
     if (*labels) {
         sd_page_section(page, SD_YELLOW, sd_both_mealy(diff) ? "Other inputs:" : "Other labels:", "%s", labels);
-        sd_page_prose(page, SD_DIM, "A witness may show only that. To see past it:%s", drop_options(page, own));
+        sd_page_prose(page, SD_DIM, "A witness may show only that. To see past it:%s", removing_options(screen, own));
     } else if (sd_both_mealy(diff)) {
         alphabet shared;
         SD_TRY(collect_alphabet(page->arena, diff, SD_OLD, &shared));

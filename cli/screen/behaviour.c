@@ -16,13 +16,54 @@ static bool in_unmatched_states(const sd_screen *screen, const sd_witness *witne
                sd_screen_state(screen, SD_NEW, &path[SD_NEW], path[SD_NEW].count - 1);
 }
 
+static const char *title_of(sd_screen *screen, const sd_witness *witness) {
+    const char *side = screen->side[witness->side];
+    switch (witness->ending) {
+    case SD_ENDS_ANSWERED:
+        return "Another output";
+    case SD_ENDS_OBSERVED:
+        return "Another outcome";
+    case SD_ENDS_ACCEPTED:
+        return sd_page_format(&screen->page, "Only %s accepts", side);
+    case SD_ENDS_STABLE:
+        return sd_page_format(&screen->page, "Only %s can refuse", side);
+    case SD_ENDS_DIVERGENT:
+        return sd_page_format(&screen->page, "Only %s can diverge", side);
+    default:
+        return sd_page_format(&screen->page, "Only %s", side);
+    }
+}
+
+static void explain_ending(sd_screen *screen, const sd_witness *witness) {
+    sd_page *page = &screen->page;
+    const char *own = screen->side[witness->side], *other = screen->side[!witness->side];
+    const sd_trace *trace = &witness->path[witness->side];
+    const sd_names *refused = &witness->refused;
+    bool stuck = !sd_lts_degree(screen->c->diff->lts[witness->side],
+                                sd_screen_state(screen, witness->side, trace, trace->count));
+    if (witness->ending == SD_ENDS_DIVERGENT)
+        sd_page_prose(page, SD_PLAIN, "There %s can take tau steps for ever. After the same trace, %s cannot.", own,
+                      other);
+    else if (witness->ending == SD_ENDS_STABLE && !refused->count)
+        sd_page_prose(page, SD_PLAIN, "There %s has no tau step. After the same trace, %s always has one.", own, other);
+    else if (witness->ending == SD_ENDS_STABLE)
+        sd_page_prose(page, SD_PLAIN, "There %s refuses %s. After the same trace, %s always offers %s%s.", own,
+                      stuck ? "everything" : sd_page_list(page, refused), other, refused->count > 1 ? "one of " : "",
+                      stuck                ? sd_page_list(page, refused)
+                      : refused->count > 1 ? "them"
+                                           : "it");
+}
+
 static void show_witness_section(sd_screen *screen, const sd_witness *witness, size_t number) {
     sd_page *page = &screen->page;
-    const char *title = witness->ending == SD_ENDS_ANSWERED ? "Another output"
-                        : witness->ending == SD_ENDS_OBSERVED
-                            ? "Another outcome"
-                            : sd_page_format(page, "Only %s", screen->side[witness->side]);
-    sd_page_section(page, witness->ending == SD_ENDS_REFUSED ? sd_side_style(witness->side) : SD_BOLD,
+    if (witness->ending == SD_ENDS_INITIAL) {
+        sd_page_section(page, SD_BOLD, "Other initial values:", "the sides differ before any step");
+        sd_show_witness(screen, witness);
+        return;
+    }
+    const char *title = title_of(screen, witness);
+    bool is_of_both = witness->ending == SD_ENDS_ANSWERED || witness->ending == SD_ENDS_OBSERVED;
+    sd_page_section(page, is_of_both ? SD_BOLD : sd_side_style(witness->side),
                     number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title),
                     "%s%s, %s",
                     in_unmatched_states(screen, witness) ? "the states drift apart, and it shows later; " : "",
@@ -31,6 +72,7 @@ static void show_witness_section(sd_screen *screen, const sd_witness *witness, s
                                        : "a shortest trace",
                     sd_screen_length(screen, &witness->path[witness->side]));
     sd_show_witness(screen, witness);
+    explain_ending(screen, witness);
 }
 
 /* Shows the shortest disagreement, and the shortest that has another cause. */
@@ -82,8 +124,7 @@ static void show_departure(sd_screen *screen, uint32_t side) {
 }
 
 static const char *why_unknown(const sd_comparison *c, uint32_t side) {
-    bool exact = c->options.equivalence == SD_EQUIV_TRACES ||
-                 c->options.includes == (side == SD_OLD ? SD_INCLUDES_NEW : SD_INCLUDES_OLD);
+    bool exact = sd_needs_exact_traces(c->diff, &c->options, side);
     if (!sd_both_complete(c->diff))
         return "within the bounds";
     return exact ? "before memory ran out" : "before the budget ran out; --equiv traces searches to the end";
@@ -102,8 +143,25 @@ static void show_no_witness(sd_screen *screen) {
     }
 }
 
+/* Whether two witnesses say the same, each from its own side. */
+static bool are_mirrored(const sd_witness *a, const sd_witness *b) {
+    return a && b && a->ending == b->ending && (a->ending == SD_ENDS_OBSERVED || a->ending == SD_ENDS_INITIAL);
+}
+
+/* Shows why a relation that is not about traces alone fails. False if there is no such reason. */
+static bool show_counterexamples(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    if (c->word)
+        show_witness_section(screen, c->word, 0);
+    if (c->violation && !are_mirrored(c->word, c->violation))
+        show_witness_section(screen, c->violation, 0);
+    return c->word || c->violation;
+}
+
 void sd_show_witnesses(sd_screen *screen) {
     const sd_comparison *c = screen->c;
+    if (show_counterexamples(screen) && !c->options.witnesses)
+        return;
     const sd_witness *old_only = c->only[SD_OLD].witness, *new_only = c->only[SD_NEW].witness;
     bool unlabelled = sd_both_unlabelled(c->diff);
     bool by_states = unlabelled && !c->options.equivalence && !c->options.includes && !c->options.witnesses;
@@ -120,7 +178,7 @@ void sd_show_witnesses(sd_screen *screen) {
     } else {
         if (new_only)
             show_witness_section(screen, new_only, 0);
-        if (old_only && !(new_only && new_only->ending == SD_ENDS_OBSERVED && old_only->ending == SD_ENDS_OBSERVED))
+        if (old_only && !are_mirrored(old_only, new_only))
             show_witness_section(screen, old_only, 0);
     }
     show_no_witness(screen);
@@ -132,6 +190,9 @@ void sd_show_play(sd_screen *screen) {
     if (c->options.equivalence == SD_EQUIV_WEAK && c->equivalent == SD_UNKNOWN && sd_both_complete(c->diff))
         sd_page_section(page, SD_YELLOW,
                         "Not settled:", "they are not branching bisimilar, and the weak steps do not fit in memory.");
+    if (sd_both_complete(c->diff) && ((c->options.by && c->options.includes && c->included == SD_UNKNOWN) ||
+                                      (sd_compares_words(c->diff, &c->options) && c->equivalent == SD_UNKNOWN)))
+        sd_page_section(page, SD_YELLOW, "Not settled:", "the sets of states after each trace do not fit in memory.");
     if (!c->play)
         return;
     uint32_t side = c->play->side;
@@ -155,6 +216,14 @@ const char *sd_screen_deadlocks(sd_screen *screen, uint32_t side) {
     return sd_page_format(&screen->page, "%s%s", sd_grouped(size->deadlocks).text, size->complete ? "" : " so far");
 }
 
+/* Whether the counterexample to an inclusion, which is on the screen already, leads to the same state as a trace. */
+static bool is_violation(const sd_screen *screen, uint32_t side, const sd_trace *trace) {
+    const sd_witness *violation = screen->c->violation;
+    return trace && violation && violation->side == side &&
+           sd_screen_state(screen, side, trace, trace->count) ==
+               sd_screen_state(screen, side, &violation->path[side], violation->path[side].count);
+}
+
 void sd_show_deadlocks(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     sd_page *page = &screen->page;
@@ -166,7 +235,7 @@ void sd_show_deadlocks(sd_screen *screen) {
         sd_text_printf(&text, ", %s gained", sd_grouped(c->only[SD_NEW].deadlocks).text);
     if (c->only[SD_OLD].deadlocks)
         sd_text_printf(&text, ", %s lost", sd_grouped(c->only[SD_OLD].deadlocks).text);
-    if (sd_checks_show_deadlock(c, side))
+    if (sd_checks_show_deadlock(c, side) || is_violation(screen, side, trace))
         trace = NULL;
     if (trace)
         sd_text_printf(&text, "; the nearest %s one, %s", side == SD_NEW ? "gained" : "lost",

@@ -1,6 +1,7 @@
 /* A side's trace as a block, with the values that explain how it ends. */
 #include "cli/screen/screen.h"
 #include "compare/behaviour/behaviour.h"
+#include "compare/behaviour/values.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -67,6 +68,20 @@ void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bo
     }
 }
 
+/* The observed variables that start with other values. */
+static void show_initial_values(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_text text = {.arena = screen->page.arena};
+        for (size_t v = 0; v < c->observed.variables[side].count && text.length < MOST_BYTES; v++) {
+            const sd_attribute *a = c->observed.variables[side].at[v].attribute;
+            if (sd_starts_otherwise(c, side, &c->observed.variables[side].at[v]))
+                sd_add_assignment(&text, a->name, a->kind, sd_value_at(a, c->diff->lts[side]->initial));
+        }
+        show_values(screen, side, sd_page_format(&screen->page, "%s starts with", screen->side[side]), &text);
+    }
+}
+
 static bool is_in_name(char c) {
     return isalnum((unsigned char)c) || c == '_';
 }
@@ -106,7 +121,12 @@ void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *tra
 void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
     uint32_t side = witness->side, ends[SD_SIDES];
     const sd_trace *trace = &witness->path[side], *other = &witness->path[!side];
-    sd_trace_view view = {.marked = witness->ending == SD_ENDS_OBSERVED ? 0 : trace->count, .side = side};
+    bool ends_in_step = witness->ending == SD_ENDS_REFUSED || witness->ending == SD_ENDS_ANSWERED;
+    sd_trace_view view = {.marked = ends_in_step ? trace->count : 0, .side = side};
+    if (witness->ending == SD_ENDS_INITIAL) {
+        show_initial_values(screen);
+        return;
+    }
     if (witness->ending == SD_ENDS_ANSWERED) {
         view.instead = &other->steps[other->count - 1];
         view.remark[!side] = between_states(screen, !side, other, other->count - 1);
@@ -116,7 +136,7 @@ void sd_show_witness(sd_screen *screen, const sd_witness *witness) {
         ends[s] = sd_screen_state(screen, s, &witness->path[s], witness->path[s].count);
     if (witness->ending == SD_ENDS_OBSERVED)
         sd_show_other_values(screen, ends, true);
-    else if (screen->list_rows > 1)
+    else if (ends_in_step && screen->list_rows > 1)
         sd_show_values_before(screen, side, trace, trace->count - 1);
 }
 

@@ -24,6 +24,8 @@ void sd_show_alphabets(sd_screen *screen);
 
 /* caveats.c */
 void sd_show_caveats(sd_screen *screen);
+/* The one that says which variables count as behaviour. */
+void sd_show_observed(sd_screen *screen);
 
 /* causes.c */
 void sd_show_edits(sd_screen *screen);

@@ -148,7 +148,7 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], con
     SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
 
     sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};
-    SD_TRY(sd_comparison_new(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out));
+    SD_TRY(sd_comparison_new(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out, err));
     sd_comparison *c = *out;
     if (sd_both_complete(c->diff) && !audit->abstraction)
         SD_TRY(audit_subgraph(arena, c, trees, audit));

@@ -9,8 +9,9 @@
 #include "lts/scc.h"
 #include "lts/subsets.h"
 
-/* The actions are tau, the mark of an open state, the observations, and then the visible labels. */
-enum { SD_ACTION_OPEN = SD_ACTION_TAU + 1, SD_FIRST_OBSERVATION };
+/* The actions are tau, the marks of an open, an accepting and a rejecting state, the other observations, and then the
+ * visible labels. */
+enum { SD_ACTION_OPEN = SD_ACTION_TAU + 1, SD_ACTION_ACCEPT, SD_ACTION_REJECT, SD_FIRST_OBSERVATION };
 
 typedef struct {
     uint32_t state_count, root[SD_SIDES];

@@ -5,21 +5,60 @@
 #include <assert.h>
 #include <string.h>
 
-static bool is_observable(const sd_shared_attribute *shared) {
-    return shared->attribute[SD_OLD]->kind == SD_OBSERVABLE || shared->attribute[SD_NEW]->kind == SD_OBSERVABLE;
+/* ---- What states show ---- */
+
+static const sd_attribute *named_accepting(const sd_lts *lts) {
+    for (uint32_t a = 0; a < lts->attribute_count; a++)
+        if (strcmp(lts->attributes[a].name, SD_ACCEPTING) == 0)
+            return &lts->attributes[a];
+    return NULL;
 }
 
-static bool has_observations(const sd_diff *diff) {
-    for (uint32_t a = 0; a < diff->attribute_count; a++)
-        if (is_observable(&diff->attributes[a]))
+const sd_attribute *sd_acceptance(const sd_diff *diff, uint32_t side) {
+    const sd_attribute *own = named_accepting(diff->lts[side]), *other = named_accepting(diff->lts[!side]);
+    return own && (own->kind == SD_OBSERVABLE || (other && other->kind == SD_OBSERVABLE)) ? own : NULL;
+}
+
+static bool is_true(const sd_value *value) {
+    return value->is_number ? value->number != 0 : strcmp(sd_observed_text(value), "true") == 0;
+}
+
+bool sd_has_accepting_state(const sd_diff *diff, uint32_t side) {
+    const sd_attribute *acceptance = sd_acceptance(diff, side);
+    for (uint32_t s = 0; acceptance && s < diff->lts[side]->state_count; s++)
+        if (is_true(sd_value_at(acceptance, s)))
             return true;
     return false;
 }
 
-bool sd_is_embedded(const sd_diff *diff, uint32_t side) {
-    return diff->edge_counts[SD_SAME] == diff->lts[side]->edge_count &&
-           (!diff->state_counts[SD_CHANGED] || !has_observations(diff));
+static bool is_acceptance(const sd_diff *diff, const sd_shared_attribute *shared) {
+    return strcmp(shared->attribute[SD_OLD]->name, SD_ACCEPTING) == 0 &&
+           shared->attribute[SD_OLD] == sd_acceptance(diff, SD_OLD) &&
+           shared->attribute[SD_NEW] == sd_acceptance(diff, SD_NEW);
 }
+
+static bool is_output(const sd_diff *diff, const sd_shared_attribute *shared) {
+    return (shared->attribute[SD_OLD]->kind == SD_OBSERVABLE || shared->attribute[SD_NEW]->kind == SD_OBSERVABLE) &&
+           !is_acceptance(diff, shared);
+}
+
+static bool shares(const sd_diff *diff, bool is_wanted(const sd_diff *, const sd_shared_attribute *)) {
+    for (uint32_t a = 0; a < diff->attribute_count; a++)
+        if (is_wanted(diff, &diff->attributes[a]))
+            return true;
+    return false;
+}
+
+bool sd_is_embedded(const sd_behaviour *b, uint32_t side) {
+    const sd_diff *diff = b->diff;
+    bool shares_acceptance = shares(diff, is_acceptance);
+    if ((b->observed && !b->observed->matching_agrees) || (b->compares_words && !shares_acceptance))
+        return false;
+    return diff->edge_counts[SD_SAME] == diff->lts[side]->edge_count &&
+           (!diff->state_counts[SD_CHANGED] || !(shares_acceptance || shares(diff, is_output)));
+}
+
+/* ---- Labels ---- */
 
 bool sd_is_unlabelled(const sd_lts *lts) {
     bool any = false;
@@ -37,24 +76,31 @@ bool sd_both_unlabelled(const sd_diff *diff) {
                                  : sd_is_unlabelled(new) && !old->edge_count;
 }
 
-/* By state of the graph, the action for what it shows; NULL if states show nothing. */
+/* ---- The graph ---- */
+
+/* By state of the graph, the action for its outputs; NULL if states have none. */
 static sd_status number_observations(sd_arena *arena, sd_behaviour *b, uint32_t **out) {
     const sd_diff *diff = b->diff;
     sd_interner observations = {.arena = arena};
+    sd_ids outputs = {0};
     uint32_t *codes;
     *out = NULL;
     b->graph.first_visible = SD_FIRST_OBSERVATION;
-    if (!has_observations(diff))
+    for (uint32_t a = 0; a < diff->attribute_count; a++)
+        if (is_output(diff, &diff->attributes[a]))
+            SD_TRY(SD_PUSH(arena, outputs, a));
+    if (!outputs.count)
         return SD_OK;
     SD_TRY(SD_NEW(arena, *out, b->graph.state_count));
-    SD_TRY(SD_NEW(arena, codes, diff->attribute_count));
+    SD_TRY(SD_NEW(arena, codes, outputs.count));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         for (uint32_t s = 0; s < diff->lts[side]->state_count; s++) {
-            uint32_t count = 0, id;
-            for (uint32_t a = 0; a < diff->attribute_count; a++)
-                if (is_observable(&diff->attributes[a]))
-                    codes[count++] = diff->attributes[a].code[side][sd_cell(diff->attributes[a].attribute[side], s)];
-            SD_TRY(sd_intern(&observations, codes, count * sizeof *codes, &id));
+            uint32_t id;
+            for (size_t i = 0; i < outputs.count; i++) {
+                const sd_shared_attribute *output = &diff->attributes[outputs.at[i]];
+                codes[i] = output->code[side][sd_cell(output->attribute[side], s)];
+            }
+            SD_TRY(sd_intern(&observations, codes, outputs.count * sizeof *codes, &id));
             (*out)[b->offset[side] + s] = SD_FIRST_OBSERVATION + id;
         }
     }
@@ -67,12 +113,12 @@ static sd_status number_labels(sd_behaviour *b) {
     sd_interner events = {.arena = &scratch};
     uint32_t first_visible = b->graph.first_visible;
     b->labels.arena = b->arena;
-    SD_TRY(SD_NEW(b->arena, b->event,
-                  (size_t)first_visible + b->diff->lts[SD_OLD]->label_count + b->diff->lts[SD_NEW]->label_count));
+    SD_TRY(
+        SD_NEW(b->arena, b->event, (size_t)first_visible + b->side[SD_OLD].label_count + b->side[SD_NEW].label_count));
     for (uint32_t action = 0; action < first_visible; action++)
-        b->event[action] = SD_MIN(action, SD_FIRST_OBSERVATION);
+        b->event[action] = action == SD_ACTION_REJECT ? SD_ACTION_ACCEPT : SD_MIN(action, SD_FIRST_OBSERVATION);
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        sd_lts lts = sd_renamed_side(b->diff, side);
+        sd_lts lts = b->side[side];
         SD_TRY(SD_NEW(b->arena, b->action[side], lts.label_count));
         for (uint32_t l = 0, label, event; l < lts.label_count; l++) {
             if (strcmp(lts.labels[l], SD_TAU) == 0)
@@ -87,7 +133,9 @@ static sd_status number_labels(sd_behaviour *b) {
 }
 
 static void add_side(sd_behaviour *b, uint32_t side, const uint32_t *observation) {
-    const sd_lts *lts = b->diff->lts[side];
+    const sd_lts *lts = &b->side[side];
+    const sd_attribute *acceptance = sd_acceptance(b->diff, side);
+    bool marks_acceptance = b->compares_words || shares(b->diff, is_acceptance);
     sd_automaton *graph = &b->graph;
     graph->root[side] = b->offset[side] + lts->initial;
     for (uint32_t s = 0, state = b->offset[side]; s < lts->state_count; s++, state++) {
@@ -95,6 +143,9 @@ static void add_side(sd_behaviour *b, uint32_t side, const uint32_t *observation
         size_t count = 0;
         if (lts->flags[s] & SD_STATE_OPEN)
             arcs[count++] = sd_arc_of(SD_ACTION_OPEN, state);
+        if (marks_acceptance)
+            arcs[count++] = sd_arc_of(
+                !acceptance || is_true(sd_value_at(acceptance, s)) ? SD_ACTION_ACCEPT : SD_ACTION_REJECT, state);
         if (observation)
             arcs[count++] = sd_arc_of(observation[state], state);
         for (SD_EACH_EDGE(e, lts, s))
@@ -113,12 +164,17 @@ sd_status sd_behaviour_need_graph(sd_behaviour *b) {
     SD_SCRATCH(scratch);
     const sd_lts *old_lts = b->diff->lts[SD_OLD], *new_lts = b->diff->lts[SD_NEW];
     uint64_t states = (uint64_t)old_lts->state_count + new_lts->state_count;
-    uint64_t arcs = (uint64_t)old_lts->edge_count + new_lts->edge_count + 2 * states;
+    uint64_t arcs = (uint64_t)old_lts->edge_count + new_lts->edge_count + 3 * states;
     uint32_t *observation;
     if (arcs >= SD_NONE)
         return SD_NO_MEMORY;
     b->graph.state_count = (uint32_t)states;
     b->offset[SD_NEW] = old_lts->state_count;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_lts renamed = sd_renamed_side(b->diff, side);
+        sd_observed_variables variables = b->observed ? b->observed->variables[side] : (sd_observed_variables){0};
+        SD_TRY(sd_show_values(b->arena, &renamed, variables, &b->side[side]));
+    }
     SD_TRY(number_observations(&scratch, b, &observation));
     SD_TRY(number_labels(b));
     SD_TRY(SD_NEW(b->arena, b->graph.first, states + 1));

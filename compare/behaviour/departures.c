@@ -1,7 +1,7 @@
 #include "compare/behaviour/departures.h"
 
-#include "base/text.h"
 #include "compare/behaviour/behaviour.h"
+#include "compare/behaviour/values.h"
 
 #include <assert.h>
 
@@ -75,7 +75,6 @@ static sd_status find_deadlocks(sd_arena *arena, const sd_diff *diff, uint32_t s
 static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_t side, sd_names *out) {
     SD_SCRATCH(scratch);
     const sd_lts *lts = c->diff->lts[side];
-    const sd_names *ignored = &c->options.diff.ignore;
     bool compares_data = c->diff->lts[!side]->attribute_count && c->options.diff.match != SD_MATCH_STRUCTURE;
     sd_interner shared = {.arena = &scratch};
     for (uint32_t a = 0, id; a < c->diff->attribute_count; a++)
@@ -84,9 +83,8 @@ static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_
         bool only =
             ((lts->attributes[a].kind == SD_DATA && compares_data) || lts->attributes[a].kind == SD_OBSERVABLE) &&
             sd_interner_find_text(&shared, lts->attributes[a].name) == SD_NONE;
-        for (size_t i = 0; i < ignored->count; i++)
-            only &= !sd_glob_matches(ignored->at[i], lts->attributes[a].name);
-        if (only)
+        if (only && !sd_is_ignored(c, lts->attributes[a].name) &&
+            !sd_observed_attribute(&c->observed, side, &lts->attributes[a]))
             SD_TRY(SD_PUSH(arena, *out, lts->attributes[a].name));
     }
     return SD_OK;

@@ -31,16 +31,41 @@ static sd_status decide_bisimilarity(sd_arena *arena, sd_behaviour *b, sd_compar
     return SD_OK;
 }
 
+static sd_status decide_language(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
+    c->equivalent = SD_YES;
+    for (uint32_t side = SD_SIDES; side-- > 0;) {
+        const sd_witness *word = NULL;
+        sd_answer has;
+        SD_TRY(sd_find_own(arena, b, c, side, SD_SEEK_WORDS, &has, &word));
+        c->equivalent = sd_and(c->equivalent, sd_not(has));
+        if (word && (!c->word || word->path[side].count < c->word->path[!side].count))
+            c->word = word;
+    }
+    return SD_OK;
+}
+
 sd_status sd_decide_equivalence(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
+    if (b->compares_words)
+        return decide_language(arena, b, c);
     if (c->only[SD_OLD].witness || c->only[SD_NEW].witness)
-        c->equivalent = SD_NO; /* each of the equivalences keeps the traces */
+        c->equivalent = SD_NO; /* each of the other equivalences keeps the traces */
     else if (!sd_both_complete(b->diff))
         c->equivalent = SD_UNKNOWN;
-    else if (sd_is_embedded(b->diff, SD_OLD) && sd_is_embedded(b->diff, SD_NEW))
+    else if (sd_is_embedded(b, SD_OLD) && sd_is_embedded(b, SD_NEW))
         c->equivalent = SD_YES;
-    else if (c->options.equivalence != SD_EQUIV_TRACES)
+    else if (c->options.equivalence < SD_EQUIV_TRACES)
         return decide_bisimilarity(arena, b, c);
     else
         c->equivalent = c->only[SD_OLD].has_trace == SD_NO && c->only[SD_NEW].has_trace == SD_NO ? SD_YES : SD_UNKNOWN;
+    return SD_OK;
+}
+
+sd_status sd_decide_inclusion(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
+    uint32_t side = sd_included_side(&c->options);
+    sd_answer has_more = c->only[side].has_trace;
+    if (c->options.by != SD_BY_TRACES)
+        SD_TRY(sd_find_own(arena, b, c, side, c->options.by == SD_BY_FAILURES ? SD_SEEK_FAILURES : SD_SEEK_DIVERGENCES,
+                           &has_more, &c->violation));
+    c->included = sd_not(has_more);
     return SD_OK;
 }

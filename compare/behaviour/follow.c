@@ -2,6 +2,7 @@
 #include "compare/behaviour/follow.h"
 
 #include "base/ids.h"
+#include "base/text.h"
 
 #include <assert.h>
 
@@ -30,7 +31,8 @@ static sd_status visit(layered_search *w, node next) {
 static sd_status take(layered_search *w, size_t from, uint32_t action) {
     node here = w->nodes.at[from], next = {here.state, (uint32_t)from, action, here.distance + 1};
     if (action == SD_ACTION_IN_CLASS)
-        return w->route->class_of[here.state] == w->route->class ? visit(w, next) : SD_OK;
+        return (w->route->class_of ? w->route->class_of[here.state] : here.state) == w->route->class ? visit(w, next)
+                                                                                                     : SD_OK;
     for (SD_EACH_ARC(arc, sd_automaton_arcs_with(w->graph, here.state, action))) {
         next.state = sd_arc_target(*arc);
         SD_TRY(visit(w, next));
@@ -53,7 +55,7 @@ static sd_status add_layer(layered_search *w, size_t from, size_t end, uint32_t 
 }
 
 static uint32_t edge_of(const sd_behaviour *b, uint32_t side, node from, node to) {
-    const sd_lts *lts = b->diff->lts[side];
+    const sd_lts *lts = &b->side[side];
     uint32_t e = lts->first_edge[from.state - b->offset[side]];
     while (b->action[side][lts->edges[e].label] != to.action || b->offset[side] + lts->edges[e].target != to.state)
         e++;
@@ -63,6 +65,17 @@ static uint32_t edge_of(const sd_behaviour *b, uint32_t side, node from, node to
 
 static bool is_step(const sd_automaton *graph, uint32_t action) {
     return action == SD_ACTION_TAU || (action >= graph->first_visible && action != SD_ACTION_IN_CLASS);
+}
+
+static sd_status trace_along(sd_arena *arena, const sd_behaviour *b, uint32_t side, sd_ids edges, sd_trace *out) {
+    sd_lts plain = sd_renamed_side(b->diff, side);
+    SD_TRY(sd_trace_along(arena, &plain, edges.at, (uint32_t)edges.count, out));
+    for (size_t i = 0; i < edges.count; i++) {
+        uint32_t label = b->side[side].edges[edges.at[i]].label;
+        if (label >= plain.label_count)
+            SD_TRY(sd_format(arena, &((sd_step *)out->steps)[i].shown, "%s", b->side[side].labels[label]));
+    }
+    return SD_OK;
 }
 
 sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t side, const sd_action_path *route,
@@ -86,7 +99,6 @@ sd_status sd_follow(sd_arena *arena, const sd_behaviour *behaviour, uint32_t sid
         if (is_step(w.graph, at.action))
             SD_TRY(SD_PUSH(&scratch, edges, edge_of(behaviour, side, w.nodes.at[at.parent], at)));
     sd_ids_reverse(&edges);
-    sd_lts lts = sd_renamed_side(behaviour->diff, side);
     *out = (sd_followed){.actions = taken, .met_open = w.met_open};
-    return sd_trace_along(arena, &lts, edges.at, (uint32_t)edges.count, &out->trace);
+    return trace_along(arena, behaviour, side, edges, &out->trace);
 }

@@ -9,8 +9,8 @@
 
 typedef struct {
     sd_ids actions;
-    bool strict; /* tau is taken only where the actions say, and not freely between them */
-    const uint32_t *class_of;
+    bool strict;              /* tau is taken only where the actions say, and not freely between them */
+    const uint32_t *class_of; /* NULL: each state is a class of its own */
     uint32_t class;
 } sd_action_path;
 

@@ -19,7 +19,7 @@ typedef struct {
 } pair;
 
 typedef struct {
-    uint32_t pair, action, answer;
+    uint32_t pair, action, answer; /* the action is tau if the pair's state fails or diverges */
     bool new_event, shortest;
 } refusal;
 
@@ -35,6 +35,9 @@ typedef struct {
     sd_interner endings, events;
     SD_VEC(refusal) refusals; /* by ending */
     bool met_open;
+
+    bool *on_tau_cycle; /* by state */
+    sd_ids offers;      /* of a stable state */
 } search;
 
 static bool is_over_limit(const search *s) {
@@ -54,6 +57,11 @@ static bool covers(search *s, uint32_t older, uint32_t set) {
 static sd_status reach(search *s, pair next) {
     /* In a minimal graph the sides share states, and nothing is refused from a state that both can be in. */
     if (sd_subsets_within(&s->subsets, sd_singleton(next.state), next.set))
+        return SD_OK;
+    bool allows_all = false;
+    if (s->query->sought == SD_SEEK_DIVERGENCES)
+        SD_TRY(sd_subsets_diverges(&s->subsets, next.set, &allows_all));
+    if (allows_all)
         return SD_OK;
     SD_TRY(SD_RESERVE(s->arena, s->pairs, 1));
     uint32_t *link = &s->antichain[next.state], length = 0;
@@ -87,7 +95,7 @@ static sd_status reach(search *s, pair next) {
 }
 
 static uint32_t find_answer(search *s, uint32_t set, uint32_t action) {
-    if (!s->query->answers && action >= s->graph->first_visible)
+    if (action == SD_ACTION_TAU || (!s->query->answers && action >= s->graph->first_visible))
         return SD_NONE;
     for (SD_EACH_MEMBER(member, &s->subsets, set)) {
         for (SD_EACH_ARC(arc, sd_automaton_arcs(s->graph, *member))) {
@@ -118,6 +126,52 @@ static bool is_open(search *s, uint32_t set) {
     return false;
 }
 
+/* ---- Failures and divergences ---- */
+
+static sd_status find_tau_cycles(search *s) {
+    sd_classes classes;
+    SD_TRY(sd_automaton_tau_cycles(s->arena, s->graph, &classes));
+    SD_TRY(SD_NEW(s->arena, s->on_tau_cycle, s->graph->state_count));
+    for (uint32_t state = 0; state < s->graph->state_count; state++)
+        for (SD_EACH_ARC(arc, sd_automaton_arcs_with(s->graph, state, SD_ACTION_TAU)))
+            s->on_tau_cycle[state] |= classes.of[sd_arc_target(*arc)] == classes.of[state];
+    return SD_OK;
+}
+
+/* Whether the other side can refuse all that a pair's stable state refuses. Rejection is no offer, so it is never
+ * refused. */
+static sd_status is_failure_shared(search *s, pair p, bool *out, sd_ids *refused) {
+    s->offers.count = 0;
+    SD_TRY(SD_PUSH(s->arena, s->offers, SD_ACTION_REJECT));
+    for (SD_EACH_ARC(arc, sd_automaton_arcs(s->graph, p.state)))
+        SD_TRY(SD_PUSH(s->arena, s->offers, sd_arc_key(*arc)));
+    sd_ids_sort_distinct(&s->offers);
+    return sd_subsets_can_offer_only(&s->subsets, p.set, sd_list_of(&s->offers), out, refused);
+}
+
+static bool is_stable(const search *s, uint32_t state) {
+    return !sd_arcs_count(sd_automaton_arcs_with(s->graph, state, SD_ACTION_TAU)) &&
+           !sd_automaton_is_open(s->graph, state);
+}
+
+/* Records a failure or a divergence of a pair's state that the other side lacks. */
+static sd_status check_state(search *s, uint32_t at) {
+    const pair *here = &s->pairs.at[at];
+    if (here->next_in_antichain == SUPERSEDED || has_enough(s) || is_over_limit(s))
+        return SD_OK;
+    bool shared = s->query->sought != SD_SEEK_DIVERGENCES || !s->on_tau_cycle[here->state];
+    if (is_stable(s, here->state))
+        SD_TRY(is_failure_shared(s, *here, &shared, NULL));
+    if (shared)
+        return SD_OK;
+    if (!s->query->bounded || !is_open(s, here->set))
+        return refuse(s, at, SD_ACTION_TAU);
+    s->met_open = true;
+    return SD_OK;
+}
+
+/* ---- The search ---- */
+
 /* Takes the arcs of a pair's state whose actions are `from` up to `to`. */
 static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
     pair here = s->pairs.at[at];
@@ -128,15 +182,17 @@ static sd_status expand(search *s, uint32_t at, uint32_t from, uint32_t to) {
     bool other_is_open = s->query->bounded && arcs.begin < arcs.end && is_open(s, here.set);
     for (; arcs.begin < arcs.end && !has_enough(s) && !is_over_limit(s); arcs.begin++) {
         uint32_t action = sd_arc_key(*arcs.begin), set = here.set;
+        if (action == SD_ACTION_REJECT) /* another run of the same word may accept */
+            continue;
         if (action != SD_ACTION_TAU) {
             s->met_open |= other_is_open || action == SD_ACTION_OPEN;
             if (other_is_open || action == SD_ACTION_OPEN)
                 continue;
             SD_TRY(sd_subsets_after(&s->subsets, here.set, action, &set));
         }
-        if (set == SD_EMPTY_SET)
+        if (set == SD_EMPTY_SET && (s->query->sought != SD_SEEK_WORDS || action == SD_ACTION_ACCEPT))
             SD_TRY(refuse(s, at, action));
-        else
+        else if (action != SD_ACTION_ACCEPT)
             SD_TRY(reach(s, (pair){sd_arc_target(*arcs.begin), set, at, action, SD_NONE}));
     }
     return SD_OK;
@@ -148,18 +204,31 @@ static sd_status run(search *s) {
     SD_TRY(reach(s, (pair){s->graph->root[s->query->side], set, SD_NONE, SD_ACTION_TAU, SD_NONE}));
     for (uint32_t level = 0; level < s->pairs.count && !has_enough(s) && !is_over_limit(s);) {
         uint32_t end = level;
-        for (; end < s->pairs.count; end++)
+        for (; end < s->pairs.count; end++) {
             SD_TRY(expand(s, end, SD_ACTION_TAU, first_visible));
+            if (s->query->sought >= SD_SEEK_FAILURES)
+                SD_TRY(check_state(s, end));
+        }
         for (s->newest_level = end; level < end; level++)
             SD_TRY(expand(s, level, first_visible, SD_NONE));
     }
     return SD_OK;
 }
 
-static sd_status make_counterexample(sd_arena *arena, const search *s, refusal refused, sd_counterexample *out) {
-    *out = (sd_counterexample){
-        .side = s->query->side, .answer = refused.answer, .shortest = refused.shortest, .new_event = refused.new_event};
-    SD_TRY(SD_PUSH(arena, out->actions, refused.action));
+static sd_status make_counterexample(sd_arena *arena, search *s, refusal refused, sd_counterexample *out) {
+    pair last = s->pairs.at[refused.pair];
+    sd_ids unoffered = {0};
+    bool shared;
+    *out = (sd_counterexample){.side = s->query->side,
+                               .answer = refused.answer,
+                               .state = refused.action == SD_ACTION_TAU ? last.state : SD_NONE,
+                               .shortest = refused.shortest,
+                               .new_event = refused.new_event};
+    if (out->state == SD_NONE)
+        SD_TRY(SD_PUSH(arena, out->actions, refused.action));
+    else if (is_stable(s, last.state))
+        SD_TRY(is_failure_shared(s, last, &shared, &unoffered));
+    SD_TRY(sd_ids_append(arena, &out->refused, sd_list_of(&unoffered)));
     for (uint32_t at = refused.pair; at != SD_NONE; at = s->pairs.at[at].parent)
         if (s->pairs.at[at].action != SD_ACTION_TAU)
             SD_TRY(SD_PUSH(arena, out->actions, s->pairs.at[at].action));
@@ -171,12 +240,14 @@ static sd_status make_counterexample(sd_arena *arena, const search *s, refusal r
 
 sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const sd_inclusion_query *query,
                              sd_inclusion_result *out) {
-    assert(query->wanted);
+    assert(query->wanted == 1 || (query->wanted && query->sought == SD_SEEK_TRACES));
     SD_SCRATCH(scratch);
     search s = {.arena = &scratch, .graph = graph, .query = query};
     s.others.arena = s.endings.arena = s.events.arena = &scratch;
     SD_TRY(sd_automaton_subsets(&scratch, graph, &s.subsets));
     SD_TRY(sd_new_nones(&scratch, graph->state_count, &s.antichain));
+    if (query->sought == SD_SEEK_DIVERGENCES)
+        SD_TRY(find_tau_cycles(&s));
     SD_TRY(run(&s));
     *out = (sd_inclusion_result){.over_limit = is_over_limit(&s) && !has_enough(&s)};
     out->exhausted = !out->over_limit && !has_enough(&s) && !s.met_open && s.refusals.count <= query->wanted;

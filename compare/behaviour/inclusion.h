@@ -1,4 +1,5 @@
-/* Trace inclusion: searches for traces that one root of a graph has and the other lacks.
+/* Inclusion: searches for traces, accepted words, failures or divergences that one root of a graph has and the other
+ * lacks. Acceptance is a last action of a trace, so a word is accepted if some run of it ends in an accepting state.
  *
  * The ending of such a counterexample is the action that is refused, together with the other side's answer, if any. */
 #ifndef SD_COMPARE_BEHAVIOUR_INCLUSION_H
@@ -6,9 +7,17 @@
 
 #include "compare/behaviour/automaton.h"
 
+typedef enum {
+    SD_SEEK_TRACES,
+    SD_SEEK_WORDS,       /* only the traces that end in acceptance */
+    SD_SEEK_FAILURES,    /* traces, and what a stable state refuses after one */
+    SD_SEEK_DIVERGENCES, /* those and divergence; but the other side has everything after a trace where it diverges */
+} sd_sought;
+
 typedef struct {
-    uint32_t side;   /* whose traces are sought */
-    uint64_t wanted; /* how many, each with another ending; 1 is the quickest by far */
+    uint32_t side; /* whose traces are sought */
+    sd_sought sought;
+    uint64_t wanted; /* how many, each with another ending; 1 is the quickest by far, and only traces allow more */
     sd_cost limit;
     const uint32_t *event; /* by action: endings with different events are found and kept first */
     /* Whether an action with the refused one's event is its answer, as in a Mealy machine. Observations always are. */
@@ -20,6 +29,10 @@ typedef struct {
     uint32_t side;
     sd_ids actions;  /* without tau; the other side refuses the last */
     uint32_t answer; /* what it does instead, or SD_NONE */
+    /* For a failure or a divergence, the other side takes all the actions, and this is the state that they lead to on
+     * `side`. Otherwise it is SD_NONE. */
+    uint32_t state;
+    sd_ids refused;  /* by that state, if it is stable: the other side cannot refuse them all */
     uint32_t length; /* its visible actions */
     bool shortest;   /* no open state was met before it, beyond which a shorter one could lie */
     bool new_event;  /* it is the first whose refused action has this event */

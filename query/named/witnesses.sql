@@ -7,10 +7,10 @@ WITH cases AS (
     WHERE diff_id = :diff AND k.type = 'object'
 ), directions AS (
     SELECT w.key AS n, w.value ->> 'side' AS side,
-           (SELECT json_group_array(value ->> 'label') FROM json_each(w.value, '$.steps')
-            WHERE value ->> 'label' != 'tau') AS own,
-           (SELECT json_group_array(value ->> 'label') FROM json_each(w.value, '$.other_steps')
-            WHERE value ->> 'label' != 'tau') AS other
+           (SELECT json_group_array(coalesce(value ->> 'shown', value ->> 'label')) FROM json_each(w.value, '$.steps')
+            WHERE coalesce(value ->> 'shown', value ->> 'label') != 'tau') AS own,
+           (SELECT json_group_array(coalesce(value ->> 'shown', value ->> 'label')) FROM json_each(w.value, '$.other_steps')
+            WHERE coalesce(value ->> 'shown', value ->> 'label') != 'tau') AS other
     FROM diffs, json_each(summary, '$.witnesses') w
     WHERE diff_id = :diff AND NOT EXISTS (SELECT * FROM cases)
 )

@@ -140,7 +140,7 @@ TEST_LOOP(acceptance_is_behaviour, 4) {
     const sd_comparison *c =
         compare_dot(texts[SD_OLD], texts[SD_NEW], (sd_compare_options){.equivalence = SD_EQUIV_STRONG + _i});
     ck_assert_int_eq(c->equivalent, SD_NO);
-    ck_assert_int_eq(c->only[SD_NEW].witness->ending, SD_ENDS_OBSERVED);
+    ck_assert_int_eq(c->only[SD_NEW].witness->ending, SD_ENDS_ACCEPTED);
     ck_assert_str_eq(labels_of(&c->only[SD_NEW].witness->path[SD_NEW]), "a, a");
 }
 

@@ -1,0 +1,89 @@
+/* The screens and the JSON of --observe, --by and --equiv language, and what the headline and the hints must say. */
+#include "base/text.h"
+#include "tests/support/test.h"
+
+static void write_inputs(void) {
+    const char *dump = "strict digraph DiskGraph { 1 [label=\"/\\\\ n = 0\\n/\\\\ q = 0\",style=filled]; "
+                       "2 [label=\"/\\\\ n = 1\\n/\\\\ q = %d\"]; 1 -> 2 [label=Next]; 2 -> 1 [label=%s]; }";
+    for (int i = 0; i < 4; i++) {
+        const char *name, *text;
+        assert_ok(sd_format(arena, &name, "%s%d.dot", i / 2 ? "named" : "next", i % 2));
+        assert_ok(sd_format(arena, &text, dump, i % 2, i / 2 ? "Reset" : "Next"));
+        write_file(name, text);
+    }
+    write_file("one.csp", "var total = 0; P() = put{total = 1;} -> get{total = 0;} -> P();");
+    write_file("many.csp", "var total = 0; P() = put{total = 200;} -> get{total = 0;} -> P();");
+    write_file("start.csp", "var total = 7; P() = put{total = 1;} -> get{total = 0;} -> P();");
+    write_file("sum.csp", "var sum = 0; P() = put{sum = 1;} -> get{sum = 0;} -> P();");
+    write_file("plain.csp", "P() = put -> get -> P();");
+    write_file("stuck.csp", "P() = put -> Stop;");
+    write_file("spins.csp", "Q() = tau -> Q() [] get -> P(); P() = put -> Q();");
+    write_file("logs.csp", "P() = put -> log.1 -> note -> get -> P();");
+    write_file("extra.csp", "P() = put -> (get -> P() [] undo -> P());");
+    write_file("two.aut", "des (0, 3, 3)\n(0, a, 1)\n(0, b, 2)\n(2, c, 0)\n");
+    write_file("worse.aut", "des (0, 2, 3)\n(0, a, 1)\n(0, b, 2)\n");
+    write_file("a.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; }");
+    write_file("trap.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; p -> r [label=b]; }");
+    write_file("ab.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; q -> q [label=b]; }");
+    write_file("none.dot", "digraph { __start0 -> p; p -> q [label=a]; }");
+}
+
+static const struct {
+    const char *command;
+    int code;
+    const char *says;
+} runs[] = {
+    {"diff one.csp many.csp --equiv strong", 0, "differ in total, which this answer does not cover; --observe total"},
+    {"diff one.csp many.csp --includes old --json", 0, "\"unobserved\": [\"total\"]"},
+    {"diff one.csp many.csp --equiv strong --observe total", 1, "+ 1 put total=200"},
+    {"diff one.csp many.csp --equiv weak --observe total --hide '*' --json", 1, "\"new_only\": [\"tau;total=200\"]"},
+    {"diff one.csp many.csp --observe total --hide '*' -o r.db >/dev/null; specdiff query r.db witnesses", 0,
+     "tau;total=200"},
+    {"diff one.csp start.csp --equiv traces --observe total -o r.html", 1,
+     "- OLD starts with total=0 + NEW starts with total=7"},
+    {"diff one.csp start.csp --observe total --witnesses 3", 1, "They start with other values."},
+    {"diff one.csp many.csp --observe totl", 2, "did you mean 'total'?"},
+    {"diff one.csp plain.csp --observe total", 2, "plain.csp: error: --observe 'total' matches no variable"},
+    {"diff one.csp sum.csp --observe total", 2, "give --rename total=sum"},
+    {"diff one.csp sum.csp --observe total --rename total=sum --equiv strong", 0, "Observed: sum."},
+    {"diff one.csp many.csp --observe 't*' --ignore total", 2, "matches only variables that --ignore leaves out"},
+    {"diff one.csp many.csp --observe total --ltl 'G (put -> X get)'", 0, "No property broke."},
+    {"check one.csp --observe total --ltl 'G (put -> X get)'", 0, "--observe has no effect on properties"},
+    {"gen many.csp --observe total --hide get -o m.aut; cat m.aut", 0, "(0,\"put;total=200\",1) (1,\"tau;total=0\",0)"},
+    {"gen many.csp --observe total -o m.fsm; specdiff diff m.fsm many.csp --observe total --equiv strong", 0,
+     "Observed"},
+    {"gen many.csp --observe sum", 2, "its states have total"},
+    {"audit one.csp --observe total --preserve traces", 0, "Observed: total."},
+    {"diff next0.dot next1.dot --includes old", 1, "Observed: n and q, since the labels tell no steps apart"},
+    {"diff next0.dot next1.dot --includes old --observe n", 0, "Matched states differ in q"},
+    {"diff next0.dot next1.dot --includes old --ignore q", 0, "Observed: n,"},
+    {"diff named0.dot named1.dot --includes old", 0, "--observe q"},
+
+    {"diff plain.csp stuck.csp", 1, "and nothing new. NEW can deadlock, and OLD could not."},
+    {"diff plain.csp stuck.csp --includes old", 0, "OLD has every trace of NEW. NEW can deadlock"},
+    {"diff two.aut worse.aut --includes old", 0, "OLD has every trace of NEW. NEW gained 1 deadlock."},
+    {"diff plain.csp stuck.csp --includes old --by failures -o r.html", 1,
+     "There NEW refuses everything. After the same trace, OLD always offers get."},
+    {"diff extra.csp plain.csp --includes old --by failures --json", 1, "\"refused\": [\"undo\"]"},
+    {"diff plain.csp spins.csp --includes old --by divergences --equiv weak", 1, "Only NEW can diverge:"},
+    {"diff plain.csp spins.csp --includes old --by failures", 0, "--by divergences does."},
+    {"diff spins.csp extra.csp --includes old --by divergences", 0,
+     "OLD can diverge, and after that everything is allowed"},
+    {"diff plain.csp stuck.csp --includes old --by failures --max-depth 1", 3, "may or may not have"},
+
+    {"diff a.dot trap.dot --equiv language", 0, "Their traces differ in words that neither accepts."},
+    {"diff a.dot ab.dot --equiv language -o r.html", 1, "Only NEW accepts: a shortest trace, 2 steps"},
+    {"diff none.dot none.dot --equiv language", 0, "both languages are empty"},
+    {"diff one.csp plain.csp --equiv language", 0, "so every state there accepts"},
+
+    {"diff plain.csp logs.csp", 1, "To see past it: --hide 'log.*' --hide 'note'"},
+    {"diff logs.csp plain.csp", 1, "To see past it: --hide 'log.*' --hide 'note'"},
+    {"diff plain.csp extra.csp", 1, "To see past it: --drop 'undo'"},
+};
+
+TEST_LOOP(the_answer_says_what_was_compared, SD_LENGTH(runs)) {
+    write_inputs();
+    outcome run = shell("exec >all 2>&1; specdiff %s", runs[_i].command);
+    assert_contains(shell("tr -s ' \\n' ' ' <all").out, runs[_i].says);
+    ck_assert_int_eq(run.code, runs[_i].code);
+}
