@@ -91,7 +91,7 @@ sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, s
     SD_TRY(sd_compile(factory, expr, atom->type, &atom->value));
     *out = (sd_atom){.code = atom, .reads = footprint.reads.at, .read_count = (uint32_t)footprint.reads.count};
     sd_text text = {.arena = factory->arena};
-    sd_expr_print(factory->pool, expr, NULL, &text);
+    sd_expr_print_meaning(factory->pool, expr, &text);
     SD_TRY(sd_text_finish(&text, &out->text));
     return plan(factory, expr, true, &atom->goal);
 }

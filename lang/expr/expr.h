@@ -159,5 +159,7 @@ sd_status sd_expr_fold(const sd_expr_factory *factory, const sd_expr *expr, cons
 /* Appends tokens with one blank between them, and the same brackets however the source had them. The variables of
  * process `owner` (which may be NULL) go without its name. */
 void sd_expr_print(const sd_pool *pool, const sd_expr *expr, const char *owner, sd_text *out);
+/* The same, but a bound variable goes by its number, as `_0`, so that its name does not count. */
+void sd_expr_print_meaning(const sd_pool *pool, const sd_expr *expr, sd_text *out);
 
 #endif

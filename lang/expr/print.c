@@ -35,6 +35,7 @@ typedef struct {
     const sd_pool *pool;
     const char *owner;
     sd_text *out;
+    bool numbers_locals;
 } printer;
 
 static void print(const printer *p, const sd_expr *e, int loosest);
@@ -93,7 +94,10 @@ static void print_bare(const printer *p, const sd_expr *e) {
         break;
     case SD_OP_LOCAL:
     case SD_OP_PARAMETER:
-        sd_text_add(p->out, e->name);
+        if (p->numbers_locals)
+            sd_text_printf(p->out, "_%d", e->value);
+        else
+            sd_text_add(p->out, e->name);
         break;
     case SD_OP_INDEX:
         print(p, e->operands[0], PRIMARY);
@@ -114,7 +118,8 @@ static void print_bare(const printer *p, const sd_expr *e) {
         break;
     case SD_OP_ALL:
     case SD_OP_SOME:
-        sd_text_printf(p->out, "%s %s", sd_op_symbol(e->op), e->operands[0]->name);
+        sd_text_printf(p->out, "%s ", sd_op_symbol(e->op));
+        print_bare(p, e->operands[0]);
         print_between(p, " : { ", e->operands[1], " .. ");
         print_between(p, "", e->operands[2], " } @ ");
         print_between(p, "( ", e->operands[3], " )");
@@ -145,5 +150,9 @@ static void print(const printer *p, const sd_expr *e, int loosest) {
 }
 
 void sd_expr_print(const sd_pool *pool, const sd_expr *expr, const char *owner, sd_text *out) {
-    print(&(printer){pool, owner, out}, expr, STATEMENT);
+    print(&(printer){pool, owner, out, false}, expr, STATEMENT);
+}
+
+void sd_expr_print_meaning(const sd_pool *pool, const sd_expr *expr, sd_text *out) {
+    print(&(printer){pool, NULL, out, true}, expr, STATEMENT);
 }

@@ -121,7 +121,7 @@ static const scenario about_properties[] = {
     {"crash=>fail;;S()=>System();;var n=>var k;;n ==>k =;;{n=>{k;;n >=>k >;;n <=>k <", "--strict", 0,
      "Unchanged: 1 invalid, 3 valid"},
     {UNGUARDED "#assert S() |= [] safe;=>;;refines Spec();=>refines Spec(); #assert S() |= [] safe;", "--assertion 1",
-     1, "BROKEN S() |= [] safe", "asserted"},
+     1, "BROKEN S() |= [] safe;;~asserted"},
     {"refines Spec();=>refines Spec(); #assert S() deterministic;", "--assertion 5", 0, "Newly asserted: 1 valid"},
     {"\n=>\n", "--assertion 5", 2, "there is no assertion 5"},
     /* Another meaning. */
@@ -155,6 +155,16 @@ static const scenario about_properties[] = {
 
 TEST_LOOP(assertions_pair_by_meaning, SD_LENGTH(about_properties)) {
     play(lock, about_properties[_i]);
+}
+
+static const scenario about_quantifiers[] = {
+    {"i:=>k:;;[i]=>[k]", "--strict", 0, "Unchanged: 1 valid"},
+    {"a[0] = 1=>a[0] = 2;;< 2=>< 3", "--check", 0, "As OLD stated it, it fails in NEW."},
+};
+
+TEST_LOOP(a_bound_variable_may_have_any_name, SD_LENGTH(about_quantifiers)) {
+    play("var a[2];\nP() = set{a[0] = 1;} -> P();\n#define low && i:{0..1} @ (a[i] < 2);\n#assert P() |= [] low;\n",
+         about_quantifiers[_i]);
 }
 
 TEST(replacing_a_bad_event_mends_the_formula_that_forbids_it) {
