@@ -1,10 +1,13 @@
 /* specdiff audit: what a reduction saved, what it left out, and whether that was safe. */
 #include "compare/audit/audit.h"
-#include "cli/screen/screen.h"
+#include "cli/screen/faults.h"
+#include "compare/behaviour/behaviour.h"
 
 #include <string.h>
 
 enum { WIDEST_EVENT = 36, DETAIL_COLUMN = 41 };
+
+static const sd_style answer_styles[] = {[SD_UNKNOWN] = SD_YELLOW, [SD_NO] = SD_RED, [SD_YES] = SD_GREEN};
 
 static const char *saving(sd_page *page, uint64_t full, uint64_t reduced, const char *noun) {
     uint64_t saved = full - SD_MIN(reduced, full);
@@ -44,10 +47,9 @@ static const char *detail(sd_screen *screen, sd_preserved what) {
 
 static void show_finding(sd_screen *screen, const char *name, sd_answer answer, const char *text, bool asked) {
     static const char *const words[] = {[SD_UNKNOWN] = "unknown", [SD_NO] = "no", [SD_YES] = "yes"};
-    static const sd_style styles[] = {[SD_UNKNOWN] = SD_YELLOW, [SD_NO] = SD_RED, [SD_YES] = SD_GREEN};
     sd_terminal *out = sd_page_block(&screen->page);
     sd_print(out, SD_PLAIN, "  %-16s", name);
-    sd_print(out, asked ? styles[answer] : SD_PLAIN, "%-9s", words[answer]);
+    sd_print(out, asked ? answer_styles[answer] : SD_PLAIN, "%-9s", words[answer]);
     sd_print(out, asked ? SD_PLAIN : SD_DIM, "%s", asked ? "required" : "not required");
     if (*text)
         sd_print_pad(out, DETAIL_COLUMN);
@@ -64,6 +66,27 @@ static const char *savings(sd_page *page, const sd_size size[SD_SIDES]) {
                           saving(page, size[SD_OLD].transitions, size[SD_NEW].transitions, "transition"));
 }
 
+static void show_unchecked(sd_screen *screen) {
+    const sd_comparison *c = screen->c;
+    const sd_audit *audit = c->audit;
+    sd_page *page = &screen->page;
+    sd_text open = {.arena = page->arena};
+    if (!audit->abstraction && audit->subgraph == SD_UNKNOWN)
+        sd_text_add(&open, "the subgraph");
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
+        if (sd_audit_covers(audit, what) && audit->kept[what] == SD_UNKNOWN)
+            sd_text_printf(&open, "%s%s", open.length ? ", " : "", sd_preserved_names[what]);
+    if (!sd_both_complete(c->diff) && (open.length || open.failed))
+        sd_page_prose(page, SD_YELLOW, "Not checked, since a bound cut %s short: %s.", sd_screen_cut_short(screen),
+                      sd_page_text(page, &open));
+    const char *beyond = c->checks.count ? "other properties" : "cycles and temporal properties";
+    if (audit->abstraction)
+        sd_page_prose(page, SD_DIM, "Not checked: %s, and other numbers of processes.",
+                      c->checks.count ? beyond : "deadlocks");
+    else
+        sd_page_prose(page, SD_DIM, "Not checked: %s. --preserve says what is required.", beyond);
+}
+
 static void show_findings(sd_screen *screen) {
     const sd_audit *audit = screen->c->audit;
     sd_page *page = &screen->page;
@@ -71,47 +94,36 @@ static void show_findings(sd_screen *screen) {
     if (!audit->abstraction)
         show_finding(screen, "is a subgraph", audit->subgraph, "", true);
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
-        if (!audit->abstraction || what == SD_KEEP_LABELS || what == SD_KEEP_TRACES)
+        if (sd_audit_covers(audit, what))
             show_finding(screen, sd_page_format(page, "keeps %s", sd_preserved_names[what]), audit->kept[what],
                          detail(screen, what), audit->asked[what]);
-    sd_page_prose(page, SD_DIM, "Not checked: %s.",
-                  audit->abstraction ? "deadlocks, and other numbers of processes"
-                                     : "cycles and temporal properties. --preserve says what is required");
+    show_unchecked(screen);
 }
 
-static void show_violation(sd_screen *screen, const char *title, uint32_t side, const sd_trace *trace,
-                           const char *remark) {
-    const sd_witness *witness = screen->c->only[side].witness;
-    if (!trace)
-        return;
-    sd_page_section(&screen->page, SD_RED, title, "in %s, %s", screen->side[side],
-                    sd_page_count(&screen->page, trace->count, "step"));
-    if (trace == screen->c->only[side].deadlock_trace)
-        sd_show_deadlock_trace(screen, side);
-    else if (witness && trace == &witness->path[side] && witness->ending != SD_ENDS_REFUSED)
-        sd_show_witness(screen, witness);
-    else
-        sd_show_trace(screen, trace,
-                      (sd_trace_view){.marked = remark ? trace->count : 0, .side = side, .remark = {remark, remark}});
+static const char *both_verdicts(sd_screen *screen, const sd_verdict_pair *pair) {
+    const sd_result *full = pair->result[SD_OLD], *reduced = pair->result[SD_NEW];
+    if (!full || !reduced)
+        return sd_page_format(&screen->page, "only %s asserts it", screen->side[full ? SD_OLD : SD_NEW]);
+    return sd_page_format(&screen->page, "%s in %s, %s in %s (%s and %s searched)", sd_verdict_name(full->verdict),
+                          screen->side[SD_OLD], sd_verdict_name(reduced->verdict), screen->side[SD_NEW],
+                          sd_grouped(full->states).text, sd_page_count(&screen->page, reduced->states, "state"));
 }
 
-static void show_violations(sd_screen *screen) {
+static void show_verdicts(sd_screen *screen) {
+    static const char *const titles[] = {[SD_UNKNOWN] = "UNSETTLED", [SD_NO] = "CHANGED", [SD_YES] = "KEPT"};
     const sd_comparison *c = screen->c;
-    const sd_audit *audit = c->audit;
-    const sd_witness *lost = c->only[SD_OLD].witness;
-    bool unsound[SD_KEEP_COUNT];
-    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
-        unsound[what] = audit->asked[what] && audit->kept[what] == SD_NO;
-    show_violation(screen, "Does not embed:", SD_NEW, audit->invented,
-                   c->only[SD_NEW].witness ? "the full LTS has no such trace"
-                                           : "not in the full LTS, under the best matching found");
-    if (unsound[SD_KEEP_DEADLOCKS]) {
-        show_violation(screen, "A lost deadlock:", SD_OLD, c->only[SD_OLD].deadlock_trace, NULL);
-        show_violation(screen, "An invented deadlock:", SD_NEW, c->only[SD_NEW].deadlock_trace, NULL);
+    sd_page *page = &screen->page;
+    for (size_t i = 0; i < c->checks.count; i++) {
+        const sd_verdict_pair *pair = &c->checks.at[i];
+        const sd_result *reduced = pair->result[SD_NEW];
+        sd_answer kept = sd_keeps_verdict(pair);
+        (i ? sd_page_entry : sd_page_section)(page, answer_styles[kept], titles[kept], "%s: %s",
+                                              sd_screen_property(screen, pair), both_verdicts(screen, pair));
+        if (reduced && reduced->unreduced)
+            sd_page_prose(page, SD_YELLOW, "(nothing was reduced for it: %s)", reduced->unreduced);
     }
-    show_violation(screen, "A label that never fires:", SD_OLD, audit->label_trace, "ignored for ever");
-    show_violation(screen, "A lost state:", SD_OLD, unsound[SD_KEEP_STATES] ? audit->state_trace : NULL, NULL);
-    show_violation(screen, "A lost trace:", SD_OLD, unsound[SD_KEEP_TRACES] ? &lost->path[SD_OLD] : NULL, "left out");
+    if (c->checks.count && c->options.gen[SD_NEW].por)
+        sd_page_prose(page, SD_DIM, "For a property, REDUCED is the reduction that `check --por` makes for it.");
 }
 
 static void show_deferrals(sd_screen *screen) {
@@ -160,14 +172,24 @@ static const char *subject(sd_screen *screen) {
     return sd_page_format(&screen->page, "%s reduced to %s", name, c->diff->lts[SD_NEW]->name);
 }
 
+static void show_processes(sd_screen *screen) {
+    const char *full = screen->c->diff->lts[SD_OLD]->process, *reduced = screen->c->diff->lts[SD_NEW]->process;
+    if (full && reduced && strcmp(full, reduced) != 0)
+        sd_page_prose(&screen->page, SD_DIM, "The processes are %s in FULL and %s in REDUCED.", full, reduced);
+    else if (full || reduced)
+        sd_page_prose(&screen->page, SD_DIM, "The process is %s.", full ? full : reduced);
+}
+
 static void show(sd_screen *screen) {
     bool abstraction = screen->c->audit->abstraction;
     screen->side[SD_OLD] = abstraction ? "CONCRETE" : "FULL";
     screen->side[SD_NEW] = abstraction ? "ABSTRACT" : "REDUCED";
     sd_show_headline(screen, subject(screen));
+    show_processes(screen);
     sd_show_observed(screen);
     show_findings(screen);
-    show_violations(screen);
+    show_verdicts(screen);
+    sd_show_faults(screen);
     show_deferrals(screen);
     if (abstraction)
         show_spurious(screen);

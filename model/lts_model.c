@@ -57,11 +57,11 @@ static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot,
     return SD_OK;
 }
 
-static bool has_attribute(const sd_lts *lts, const char *name) {
+const char *sd_state_attribute(const sd_lts *lts) {
     for (uint32_t a = 0; a < lts->attribute_count; a++)
-        if (strcmp(lts->attributes[a].name, name) == 0)
-            return true;
-    return false;
+        if (strcmp(lts->attributes[a].name, "state") == 0)
+            return "@state";
+    return "state";
 }
 
 void sd_lts_model_start(const sd_lts *lts, sd_lts_model *out) {
@@ -71,5 +71,5 @@ void sd_lts_model_start(const sd_lts *lts, sd_lts_model *out) {
         .ops = {.new_stepper = new_stepper, .moves = moves, .label = label, .origin = origin, .describe = describe},
         .lts = lts,
         .initial = (int32_t)lts->initial,
-        .state_attribute = has_attribute(lts, "state") ? "@state" : "state"};
+        .state_attribute = sd_state_attribute(lts)};
 }

@@ -14,6 +14,9 @@ typedef struct {
     const char *state_attribute; /* under which it shows a state's number or name */
 } sd_lts_model;
 
+/* The name under which the model of this LTS shows its states. No attribute has it. */
+const char *sd_state_attribute(const sd_lts *lts);
+
 /* The LTS must have no open states, and outlive the model. The model points into itself, so it may not be copied. */
 void sd_lts_model_start(const sd_lts *lts, sd_lts_model *out);
 

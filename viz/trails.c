@@ -34,16 +34,29 @@ static sd_status add_witness(sd_excerpt *excerpt, const json_t *witness, const c
     return add(excerpt, trail, title, excerpt->sides[trail.side], trails);
 }
 
+/* Sets the ending of a lasso. `loop` is its first repeated step, or null. */
+static sd_status end_in_loop(sd_excerpt *excerpt, const json_t *loop, sd_trail *trail) {
+    return json_is_integer(loop) ? sd_format(excerpt->arena, &trail->ending, "then it repeats from step %s for ever",
+                                             sd_grouped((uint64_t)json_integer_value(loop) + 1).text)
+                                 : SD_OK;
+}
+
+static sd_status add_culprit(sd_excerpt *excerpt, const json_t *culprit, sd_trails *trails) {
+    const json_t *cycle = json_object_get(culprit, "cycle");
+    sd_trail loss = {.side = SD_OLD, .steps = json_object_get(culprit, "steps")};
+    sd_trail lasso = {.side = SD_OLD, .steps = json_object_get(cycle, "steps")};
+    SD_TRY(add(excerpt, loss, "The way through the dropped step %s", sd_field_text(culprit, "dropped"), trails));
+    SD_TRY(end_in_loop(excerpt, json_object_get(cycle, "loop"), &lasso));
+    return add(excerpt, lasso, "The cycle round which %s is put off", sd_field_text(culprit, "dropped"), trails);
+}
+
 static sd_status add_check(sd_excerpt *excerpt, const json_t *check, sd_trails *trails) {
     sd_trail trail = {.side = sd_field_side(check), .steps = json_object_get(check, "steps")};
     const json_t *result = json_object_get(check, sd_side_name(trail.side));
-    const json_t *loop = json_object_get(result, "loop");
     const char *subject, *property = sd_field_text(check, "property");
     SD_TRY(sd_format(excerpt->arena, &subject, "%s %s %s", excerpt->sides[trail.side],
                      sd_field_is(result, "verdict", "valid") ? "satisfies" : "violates", property ? property : "it"));
-    if (json_is_integer(loop))
-        SD_TRY(sd_format(excerpt->arena, &trail.ending, "then it repeats from step %s for ever",
-                         sd_grouped((uint64_t)json_integer_value(loop) + 1).text));
+    SD_TRY(end_in_loop(excerpt, json_object_get(result, "loop"), &trail));
     return add(excerpt, trail, "How %s", subject, trails);
 }
 
@@ -62,6 +75,7 @@ sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out) {
     const json_t *witnesses = json_object_get(excerpt->summary, "witnesses");
     const json_t *checks = json_object_get(excerpt->summary, "checks");
     *out = (sd_trails){0};
+    SD_TRY(add_culprit(excerpt, json_object_get(json_object_get(excerpt->summary, "audit"), "culprit"), out));
     for (size_t i = 0; i < json_array_size(witnesses); i++)
         SD_TRY(add_witness(excerpt, json_array_get(witnesses, i), "A trace that only %s has", out));
     SD_TRY(add_witness(excerpt, json_object_get(excerpt->summary, "play"), "Moves of %s that cannot be mimicked", out));

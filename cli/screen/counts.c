@@ -43,6 +43,11 @@ static const char *matched_by(const sd_screen *screen) {
                : "state contents and structure";
 }
 
+const char *sd_screen_cut_short(const sd_screen *screen) {
+    const sd_size *size = screen->c->size;
+    return size[SD_OLD].complete == size[SD_NEW].complete ? "both" : screen->side[size[SD_OLD].complete];
+}
+
 static void show_quality(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     uint64_t kept = diff->edge_counts[SD_SAME] + diff->renamed;
@@ -54,7 +59,7 @@ static void show_quality(sd_screen *screen) {
     const sd_size *size = screen->c->size;
     if (!size[SD_OLD].complete || !size[SD_NEW].complete)
         sd_print(screen->page.out, SD_YELLOW, "  a bound cut %s short: these are counts of the part explored\n",
-                 size[SD_OLD].complete == size[SD_NEW].complete ? "both" : screen->side[size[SD_OLD].complete]);
+                 sd_screen_cut_short(screen));
 }
 
 typedef struct {

@@ -56,6 +56,8 @@ void sd_show_deadlocks(sd_screen *screen);
 
 /* counts.c */
 void sd_show_headline(sd_screen *screen, const char *subject);
+/* The side that a bound cut short, or "both". */
+const char *sd_screen_cut_short(const sd_screen *screen);
 void sd_show_patterns(sd_screen *screen);
 void sd_show_counts(sd_screen *screen);
 void sd_show_more(sd_page *page, const sd_request *request);

@@ -1,15 +1,23 @@
 #include "compare/audit/audit.h"
 
+#include "compare/audit/culprit.h"
 #include "compare/audit/embedding.h"
 #include "compare/audit/omissions.h"
-#include "model/warnings.h"
+#include "compare/verdicts/verdicts.h"
+#include "compare/versions/versions.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { SPURIOUS_KINDS = 3 };
 
-const char *const sd_preserved_names[SD_KEEP_COUNT] = {"deadlocks", "labels", "states", "traces"};
+const char *const sd_preserved_names[SD_KEEP_COUNT] = {"deadlocks", "labels", "states", "traces", "verdicts"};
+
+bool sd_audit_covers(const sd_audit *audit, sd_preserved what) {
+    if (what == SD_KEEP_VERDICTS)
+        return audit->asked[what];
+    return !audit->abstraction || what == SD_KEEP_LABELS || what == SD_KEEP_TRACES;
+}
 
 static sd_status ask_for(const char *name, sd_audit *audit, sd_error *err) {
     sd_suggestion suggestion = {.typed = name};
@@ -17,18 +25,20 @@ static sd_status ask_for(const char *name, sd_audit *audit, sd_error *err) {
         sd_suggest(&suggestion, sd_preserved_names[what]);
         if (strcmp(name, sd_preserved_names[what]) != 0)
             continue;
-        if (audit->abstraction && (what == SD_KEEP_DEADLOCKS || what == SD_KEEP_STATES))
+        audit->asked[what] = true;
+        if (!sd_audit_covers(audit, what))
             return sd_fail(err, SD_BAD_INPUT, NULL,
                            "a cutoff merges states, so it can be asked for traces and labels, but not for %s", name);
-        audit->asked[what] = true;
         return SD_OK;
     }
-    sd_error_set(err, NULL, "--preserve takes deadlocks, labels, states and traces, not '%s'", name);
+    sd_error_set(err, NULL, "--preserve takes deadlocks, labels, states, traces and verdicts, not '%s'", name);
     sd_error_suggest(err, &suggestion);
     return SD_BAD_INPUT;
 }
 
-static sd_status read_preserve(const char *list, sd_audit *audit, sd_error *err) {
+/* Properties ask for the verdicts, and asking for the verdicts alone checks the model's assertions. */
+static sd_status read_preserve(const char *list, sd_compare_options *options, sd_audit *audit, sd_error *err) {
+    audit->asked[SD_KEEP_VERDICTS] = options->check;
     audit->asked[SD_KEEP_TRACES] = audit->abstraction;
     if (!list)
         list = audit->abstraction ? "traces" : "deadlocks";
@@ -40,6 +50,7 @@ static sd_status read_preserve(const char *list, sd_audit *audit, sd_error *err)
         SD_TRY(ask_for(name, audit, err));
         list += length;
     } while (*list++);
+    options->check = audit->asked[SD_KEEP_VERDICTS];
     return SD_OK;
 }
 
@@ -133,23 +144,19 @@ static sd_status audit_subgraph(sd_arena *arena, const sd_comparison *c, const s
     return sd_find_deferrals(arena, diff, trees, audit);
 }
 
-static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
-                           sd_audit *audit, sd_comparison **out, sd_error *err) {
-    SD_SCRATCH(scratch);
-    const sd_lts *lts[SD_SIDES];
-    sd_tree trees[SD_SIDES];
-    sd_embedding_problem problem = {.trees = trees};
-    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
-    SD_TRY(sd_merge_warnings(arena, gen, SD_SIDES));
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        SD_TRY(sd_side_lts(arena, &inputs[side], gen[side], side, &lts[side], err));
-        SD_TRY(sd_lts_tree(&scratch, lts[side], &trees[side]));
+/* A deadlock without a partner may have one beyond the bound, so it counts only if the counts prove a fault. */
+static void withdraw_unproven_deadlocks(sd_comparison *c) {
+    for (uint32_t side = 0; side < SD_SIDES && !sd_both_complete(c->diff); side++) {
+        if (!c->size[!side].complete || c->size[side].deadlocks <= c->size[!side].deadlocks) {
+            c->only[side].deadlocks = 0;
+            c->only[side].deadlock_trace = NULL;
+        }
     }
-    SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
+}
 
-    sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};
-    SD_TRY(sd_comparison_new(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out, err));
-    sd_comparison *c = *out;
+/* All but the verdicts. */
+static sd_status audit_graphs(sd_arena *arena, sd_comparison *c, const sd_tree *trees, sd_audit *audit) {
+    withdraw_unproven_deadlocks(c);
     if (sd_both_complete(c->diff) && !audit->abstraction)
         SD_TRY(audit_subgraph(arena, c, trees, audit));
     if (!audit->abstraction)
@@ -158,26 +165,61 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], con
         audit->subgraph = SD_NO;
         audit->invented = &c->only[SD_NEW].witness->path[SD_NEW];
     }
-    if (lts[SD_NEW]->complete)
+    if (c->size[SD_NEW].complete)
         SD_TRY(sd_find_lost_labels(arena, c->diff, trees, audit));
     if (audit->labels_lost.count || sd_both_complete(c->diff))
         audit->kept[SD_KEEP_LABELS] = sd_answer_of(!audit->labels_lost.count);
     audit->kept[SD_KEEP_TRACES] = sd_not(c->only[SD_OLD].has_trace);
+    return SD_OK;
+}
+
+/* Where the reduced model restates or lacks an assertion, it answers for what the full one asserts, if it can. */
+static sd_status audit_verdicts(sd_arena *arena, sd_verdict_pairs *verdicts, sd_comparison *c, sd_audit *audit) {
+    for (sd_verdict_pair *pair = verdicts->at; pair != verdicts->at + verdicts->count; pair++)
+        if (pair->carried)
+            *pair = (sd_verdict_pair){.result = {pair->result[SD_OLD], pair->carried}};
+    SD_TRY(sd_add_verdicts(arena, verdicts, c));
+    audit->kept[SD_KEEP_VERDICTS] = SD_YES;
+    for (size_t i = 0; i < c->checks.count; i++)
+        audit->kept[SD_KEEP_VERDICTS] = sd_and(audit->kept[SD_KEEP_VERDICTS], sd_keeps_verdict(&c->checks.at[i]));
+    return SD_OK;
+}
+
+static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], sd_compare_options *options,
+                           sd_audit *audit, sd_comparison **out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    const sd_lts *lts[SD_SIDES];
+    sd_tree trees[SD_SIDES];
+    sd_verdict_pairs verdicts;
+    sd_embedding_problem problem = {.trees = trees};
+    SD_TRY(sd_check_versions(arena, inputs, options, &verdicts, err));
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
+        SD_TRY(sd_lts_tree(&scratch, lts[side], &trees[side]));
+    }
+    SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
+
+    sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};
+    SD_TRY(sd_comparison_new(arena, &behaviour, options, (bool[]){audit->asked[SD_KEEP_TRACES], false}, out, err));
+    sd_comparison *c = *out;
+    SD_TRY(audit_graphs(arena, c, trees, audit));
+    if (options->check)
+        SD_TRY(audit_verdicts(arena, &verdicts, c, audit));
 
     audit->sound = audit->abstraction ? SD_YES : audit->subgraph;
     for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
         audit->sound = sd_and(audit->sound, audit->asked[what] ? audit->kept[what] : SD_YES);
     c->audit = audit;
     c->passes = audit->sound;
-    return SD_OK;
+    return audit->subgraph == SD_YES ? sd_find_culprit(arena, &inputs[SD_OLD], c, trees, audit, err) : SD_OK;
 }
 
 sd_status sd_audit_pair(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                         const char *preserve, sd_comparison **out, sd_error *err) {
     sd_audit *audit;
     SD_TRY(SD_NEW(arena, audit, 1));
-    SD_TRY(read_preserve(preserve, audit, err));
     sd_compare_options sides = *options;
+    SD_TRY(read_preserve(preserve, &sides, audit, err));
     sides.gen[SD_OLD].por = SD_POR_NONE;
     return run_audit(arena, inputs, &sides, audit, out, err);
 }
@@ -201,6 +243,6 @@ sd_status sd_audit_model(sd_arena *arena, const sd_input *model, const sd_compar
         full->cutoff = 0;
         sides.witnesses = SPURIOUS_KINDS;
     }
-    SD_TRY(read_preserve(preserve, audit, err));
+    SD_TRY(read_preserve(preserve, &sides, audit, err));
     return run_audit(arena, (sd_input[]){*model, *model}, &sides, audit, out, err);
 }

@@ -51,7 +51,7 @@ sd_status sd_find_lost_labels(sd_arena *arena, const sd_diff *diff, const sd_tre
                               : sd_trace_to(arena, diff, SD_OLD, &trees[SD_OLD], source, nearest, &audit->label_trace);
 }
 
-static bool survives(const sd_diff *diff, const sd_tree *trees, uint32_t state) {
+bool sd_is_kept(const sd_diff *diff, const sd_tree *trees, uint32_t state) {
     uint32_t partner = diff->states[SD_OLD].partner[state];
     return partner != SD_NONE && trees[SD_NEW].depth[partner] != SD_NONE;
 }
@@ -60,7 +60,7 @@ sd_status sd_find_lost_states(sd_arena *arena, const sd_diff *diff, const sd_tre
     const uint32_t *depth = trees[SD_OLD].depth;
     uint32_t nearest = SD_NONE;
     for (uint32_t s = 0; s < diff->lts[SD_OLD]->state_count; s++) {
-        if (depth[s] == SD_NONE || survives(diff, trees, s))
+        if (depth[s] == SD_NONE || sd_is_kept(diff, trees, s))
             continue;
         audit->states_lost++;
         if (nearest == SD_NONE || depth[s] < depth[nearest])
@@ -116,7 +116,7 @@ sd_status sd_find_deferrals(sd_arena *arena, const sd_diff *diff, const sd_tree 
     for (uint32_t l = 0; l < full.label_count; l++)
         SD_TRY(sd_intern(&t.events, full.labels[l], sd_label_split(&full, l).event_length, &t.event_of[l]));
     for (uint32_t s = 0; s < full.state_count; s++)
-        if (survives(diff, trees, s))
+        if (sd_is_kept(diff, trees, s))
             SD_TRY(count_state(arena, &t, diff, s, audit));
     if (audit->deferrals.count)
         qsort(audit->deferrals.at, audit->deferrals.count, sizeof *audit->deferrals.at, commonest_first);

@@ -3,6 +3,14 @@
 #include "base/text.h"
 #include "compare/behaviour/departures.h"
 #include "compare/behaviour/follow.h"
+#include "model/lts_model.h"
+
+static const char *value_after(const sd_step *step, const char *name, const char *before) {
+    for (uint32_t i = 0; i < step->change_count; i++)
+        if (strcmp(step->changes[i].name, name) == 0)
+            return step->changes[i].value.text;
+    return before;
+}
 
 static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {
     uint32_t target = lts->edges[edge].target;
@@ -10,14 +18,14 @@ static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, cons
         return false;
     if (step->state != SD_NONE)
         return step->state == target;
-    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
-        const char *wanted = sd_value_at(a, source)->text;
-        for (uint32_t i = 0; i < step->change_count; i++)
-            if (strcmp(step->changes[i].name, a->name) == 0)
-                wanted = step->changes[i].value.text;
-        if (!sd_same_text(wanted, sd_value_at(a, target)->text))
-            return false;
+    if (!lts->syntax) { /* a file's states need not differ in their values, but the step names its target */
+        char buffers[2][SD_STATE_NAME_SIZE];
+        return sd_same_text(value_after(step, sd_state_attribute(lts), sd_lts_state_name(lts, source, buffers[0])),
+                            sd_lts_state_name(lts, target, buffers[1]));
     }
+    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++)
+        if (!sd_same_text(value_after(step, a->name, sd_value_at(a, source)->text), sd_value_at(a, target)->text))
+            return false;
     return true;
 }
 

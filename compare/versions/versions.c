@@ -98,18 +98,33 @@ static sd_status plan(sd_arena *arena, const sd_texts *texts, sd_scope *scope, s
     return sd_find_uncompared(arena, texts, arguments, scope);
 }
 
+static sd_status plan_and_check(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
+                                sd_scope *scope, sd_gen_options (**gen)[SD_SIDES], sd_verdict_pairs *verdicts,
+                                sd_error *err) {
+    sd_texts texts;
+    sd_property_pairs to_check = {0};
+    SD_TRY(sd_texts_read(arena, inputs, options, &texts, err));
+    SD_TRY(plan(arena, &texts, scope, &to_check, err));
+    SD_TRY(options_by_process(arena, options, scope, gen));
+    return sd_check_pairs(arena, &texts, **gen, &to_check, verdicts, err);
+}
+
 sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                      sd_comparison **out, sd_error *err) {
-    sd_texts texts;
     sd_scope *scope;
-    sd_property_pairs to_check = {0};
     sd_gen_options(*gen)[SD_SIDES];
     sd_verdict_pairs verdicts;
-    SD_TRY(sd_texts_read(arena, inputs, options, &texts, err));
     SD_TRY(SD_NEW(arena, scope, 1));
-    SD_TRY(plan(arena, &texts, scope, &to_check, err));
-    SD_TRY(options_by_process(arena, options, scope, &gen));
-    SD_TRY(sd_check_pairs(arena, &texts, gen[0], &to_check, &verdicts, err));
+    SD_TRY(plan_and_check(arena, inputs, options, scope, &gen, &verdicts, err));
     SD_TRY(compare_processes(arena, inputs, *options, gen, scope, out, err));
     return sd_add_verdicts(arena, &verdicts, *out);
+}
+
+sd_status sd_check_versions(sd_arena *arena, const sd_input inputs[SD_SIDES], sd_compare_options *options,
+                            sd_verdict_pairs *out, sd_error *err) {
+    sd_scope scope = {0};
+    sd_gen_options(*gen)[SD_SIDES];
+    SD_TRY(plan_and_check(arena, inputs, options, &scope, &gen, out, err));
+    memcpy(options->gen, *gen, sizeof options->gen);
+    return SD_OK;
 }

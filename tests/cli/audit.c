@@ -29,6 +29,39 @@ TEST(the_ignoring_problem_shows_with_a_trace) {
     ck_assert_int_eq(run.code, 1);
     assert_contains(run.out, "B.b.c never fires");
     assert_contains(run.out, "-   1  B  b > c");
+    assert_contains(run.out, "keeps A.a.a, and drops B.b.c");
+    assert_contains(run.out, "only put off round a cycle");
+    assert_contains(run.out, "for ever:\n    1  A  a > a");
+}
+
+TEST(a_property_is_audited_under_the_reduction_that_its_check_makes) {
+    write_file("spin.dve", "process A { state a; init a; trans a -> a {}; }\n"
+                           "process B { state b, c; init b; trans b -> c {}; }\nsystem async;\n");
+    outcome run = shell("specdiff audit spin.dve --por=local --never B.c --ltl 'X \"A.a\"'");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "KEPT never B.c: invalid in FULL, invalid in REDUCED");
+    assert_contains(run.out, "(nothing was reduced for it: X can");
+    run = shell(
+        "specdiff gen spin.dve --por=local -o reduced.fsm; specdiff audit spin.dve reduced.fsm --ltl 'G \"B.b\"'");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "only put off round a cycle");
+}
+
+#define GRID "p(3) Nat \"0\" \"1\" \"2\"\nq(3) Nat \"0\" \"1\" \"2\"\n---\n"
+
+TEST(a_lost_violation_has_a_culprit) {
+    write_file("full.fsm", GRID "0 0\n1 0\n0 1\n1 1\n---\n1 2 \"p\"\n1 3 \"q\"\n2 4 \"q\"\n3 4 \"p\"\n");
+    write_file("reduced.fsm", GRID "0 0\n1 0\n1 1\n---\n1 2 \"p\"\n2 3 \"q\"\n");
+    outcome run = shell("specdiff audit full.fsm reduced.fsm --never 'q > p' --never 'p == 2'");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "UNSOUND: it does not keep the verdicts.");
+    assert_contains(run.out, "CHANGED never q > p: invalid in FULL, valid in REDUCED");
+    assert_contains(run.out, "KEPT never p == 2");
+    assert_contains(run.out, "Culprit: at state 1 of FULL, the initial one, the reduction keeps p, and drops q.");
+    ck_assert_ptr_null(strstr(run.out, "round a cycle"));
+    assert_contains(shell("specdiff audit full.fsm reduced.fsm --reach 'q > p' --json").out,
+                    "\"culprit\": {\"state\": 1, \"kept\": [\"p\"], \"dropped\": \"q\", \"fault\": \"verdicts\"");
+    ck_assert_int_eq(shell("specdiff audit full.fsm reduced.fsm --never 'p == 2'").code, 0);
 }
 
 TEST(a_cutoff_is_audited_by_traces) {
@@ -44,6 +77,10 @@ TEST(a_bounded_audit_is_open) {
     outcome run = shell("specdiff audit " PHILOSOPHERS " --max-states 50 --json");
     ck_assert_int_eq(run.code, 3);
     assert_contains(run.out, "\"sound\": null");
+    assert_contains(run.out, "\"culprit\": null");
+    assert_contains(run.out, "\"unchecked\": [\"subgraph\", \"deadlocks\", \"labels\", \"states\"");
+    assert_contains(shell("specdiff audit " PHILOSOPHERS " --max-states 50 --deadlock").out,
+                    "Not checked, since a bound cut both short: the subgraph, deadlocks, labels, states, verdicts.");
 }
 
 TEST(a_fault_that_the_counts_prove_outranks_a_bound) {

@@ -186,3 +186,190 @@ TEST(every_concrete_trace_is_an_abstract_one) {
     }
     ck_assert_int_gt(spurious, 5);
 }
+
+/* ---- Culprits ---- */
+
+enum { FAR = 1000 };
+
+static bool was_kept(const sd_diff *diff, uint32_t state) {
+    return diff->states[SD_OLD].partner[state] != SD_NONE;
+}
+
+static bool was_dropped(const sd_diff *diff, uint32_t edge) {
+    return diff->edges[SD_OLD].change[edge] != SD_SAME;
+}
+
+static bool has_label(const sd_lts *lts, const char *label) {
+    for (uint32_t l = 0; l < lts->label_count; l++)
+        if (strcmp(lts->labels[l], label) == 0)
+            return true;
+    return false;
+}
+
+/* Whether taking this edge of the full LTS gets to what was lost. */
+static bool gets_to_loss(const sd_comparison *c, sd_preserved fault, uint32_t e) {
+    const sd_lts *full = c->diff->lts[SD_OLD], *reduced = c->diff->lts[SD_NEW];
+    uint32_t target = full->edges[e].target, source = c->diff->states[SD_OLD].partner[sd_lts_source(full, e)];
+    if (fault == SD_KEEP_LABELS)
+        return !has_label(reduced, full->labels[full->edges[e].label]);
+    if (fault == SD_KEEP_VERDICTS)
+        return strcmp(full->labels[full->edges[e].label], plain_labels[PLAIN_LABELS - 1]) == 0;
+    if (fault == SD_KEEP_DEADLOCKS && !c->only[SD_OLD].deadlocks)
+        return source != SD_NONE && sd_lts_is_deadlock(reduced, source);
+    return !was_kept(c->diff, target) && (fault == SD_KEEP_STATES || sd_lts_is_deadlock(full, target));
+}
+
+static void assert_nearest(const sd_comparison *c, const sd_culprit *culprit) {
+    const sd_lts *full = c->diff->lts[SD_OLD];
+    uint32_t distance[PLAIN_STATES], least = FAR;
+    for (uint32_t s = 0; s < PLAIN_STATES; s++)
+        distance[s] = FAR;
+    for (uint32_t i = 0; i < full->state_count * full->edge_count; i++) {
+        uint32_t e = i % full->edge_count, source = sd_lts_source(full, e);
+        distance[source] =
+            SD_MIN(distance[source], gets_to_loss(c, culprit->fault, e) ? 1 : 1 + distance[full->edges[e].target]);
+        least = was_kept(c->diff, source) ? SD_MIN(least, distance[source]) : least;
+    }
+    ck_assert_uint_eq(distance[culprit->state], least);
+    ck_assert_uint_eq(culprit->trace.count - culprit->step, least);
+    for (uint32_t i = 1; i < least; i++)
+        ck_assert_uint_eq(distance[culprit->trace.steps[culprit->step + i - 1].state], least - i);
+}
+
+static uint32_t state_before(const sd_lts *lts, const sd_trace *trace, uint32_t step) {
+    return step ? trace->steps[step - 1].state : lts->initial;
+}
+
+/* The states, as bits, that have a dropped or else a kept edge with this label. */
+static uint32_t states_with(const sd_diff *diff, const char *label, bool dropped) {
+    const sd_lts *full = diff->lts[SD_OLD];
+    uint32_t states = 0;
+    for (uint32_t e = 0; e < full->edge_count; e++)
+        if (was_dropped(diff, e) == dropped && strcmp(full->labels[full->edges[e].label], label) == 0)
+            states |= 1U << sd_lts_source(full, e);
+    return states;
+}
+
+static uint32_t after_kept_step(const sd_diff *diff, uint32_t states) {
+    const sd_lts *full = diff->lts[SD_OLD];
+    uint32_t next = 0;
+    for (uint32_t e = 0; e < full->edge_count; e++)
+        if (!was_dropped(diff, e) && states >> sd_lts_source(full, e) & 1)
+            next |= 1U << full->edges[e].target;
+    return next;
+}
+
+/* A step is only put off if no run that puts it off goes on to take it, and one is longer than there are states. */
+static void assert_cycle(const sd_diff *diff, const sd_culprit *culprit) {
+    const char *label = culprit->trace.steps[culprit->step].label;
+    uint32_t putting_off = states_with(diff, label, true), taking = states_with(diff, label, false) & ~putting_off;
+    uint32_t states = 1U << culprit->state;
+    ck_assert(states & putting_off);
+    for (uint32_t i = 0; i < PLAIN_STATES; i++) {
+        states = after_kept_step(diff, states);
+        states = states & taking ? 0 : states & putting_off;
+    }
+    ck_assert((states != 0) == (culprit->cycle != NULL));
+    const sd_trace *cycle = culprit->cycle;
+    if (!cycle)
+        return;
+    ck_assert_uint_lt(cycle->loop, cycle->count);
+    ck_assert_uint_eq(assert_path(diff->lts[SD_OLD], cycle), state_before(diff->lts[SD_OLD], cycle, cycle->loop));
+    for (uint32_t i = 0; i < cycle->count; i++) {
+        ck_assert(after_kept_step(diff, 1U << state_before(diff->lts[SD_OLD], cycle, i)) >> cycle->steps[i].state & 1);
+        ck_assert(i < cycle->loop || putting_off >> cycle->steps[i].state & 1);
+    }
+}
+
+static void assert_culprit(const sd_comparison *c, const sd_culprit *culprit) {
+    size_t kept = 0;
+    assert_path(c->diff->lts[SD_OLD], &culprit->trace);
+    ck_assert(was_kept(c->diff, culprit->state));
+    ck_assert_uint_eq(state_before(c->diff->lts[SD_OLD], &culprit->trace, culprit->step), culprit->state);
+    for (uint32_t l = 0; l < PLAIN_LABELS; l++)
+        kept += states_with(c->diff, plain_labels[l], false) >> culprit->state & 1;
+    ck_assert_uint_eq(culprit->kept.count, kept);
+    for (size_t i = 0; i < kept; i++)
+        ck_assert(states_with(c->diff, culprit->kept.at[i], false) >> culprit->state & 1);
+    if (culprit->fault != SD_KEEP_TRACES)
+        assert_nearest(c, culprit);
+    assert_cycle(c->diff, culprit);
+}
+
+TEST_LOOP(the_culprit_is_the_kept_state_nearest_to_the_loss, SD_KEEP_COUNT) {
+    sd_random random = {(uint64_t)_i};
+    const char *goal = plain_labels[PLAIN_LABELS - 1];
+    int culprits = 0, cycles = 0;
+    for (int round = 0; round < 600; round++, sd_arena_free(arena)) {
+        plain full = plain_random(&random, 12, PLAIN_LABELS), reduced = thinned(&full, &random);
+        sd_input inputs[] = {sd_input_of_lts(plain_lts(&full, &random)), sd_input_of_lts(plain_lts(&reduced, &random))};
+        sd_compare_options options = {.check = _i == SD_KEEP_VERDICTS, .checking = {ASKED(NEVER, goal)}};
+        sd_comparison *c;
+        assert_ok(sd_audit_pair(arena, inputs, &options, sd_preserved_names[_i], &c, err));
+        const sd_culprit *culprit = c->audit->culprit;
+        ck_assert((culprit != NULL) == (c->passes == SD_NO));
+        if (_i == SD_KEEP_VERDICTS)
+            ck_assert_int_eq(c->passes,
+                             sd_answer_of(has_label(inputs[SD_OLD].lts, goal) == has_label(inputs[SD_NEW].lts, goal)));
+        if (!culprit)
+            continue;
+        ck_assert_int_eq(culprit->fault, _i);
+        assert_culprit(c, culprit);
+        culprits++;
+        cycles += culprit->cycle != NULL;
+    }
+    ck_assert_msg(culprits > 40 && cycles > 2 && cycles < culprits, "%d culprits, %d cycles", culprits, cycles);
+}
+
+/* ---- Properties and bounds ---- */
+
+static const sd_comparison *audit_with(const char *text, sd_gen_options gen, const char *property) {
+    sd_compare_options options = {.gen[SD_NEW] = gen, .check = true, .checking = {ASKED(NEVER, property)}};
+    sd_comparison *c;
+    assert_ok(sd_audit_model(arena, input_named("model.dve", text), &options, "deadlocks,labels", &c, err));
+    return c;
+}
+
+static void assert_no_other_answer(sd_answer bounded, sd_answer whole) {
+    ck_assert(bounded == SD_UNKNOWN || bounded == whole);
+}
+
+TEST_LOOP(a_bounded_audit_says_only_what_the_whole_one_says, 3) {
+    sd_random random = {(uint64_t)_i};
+    int open = 0, refuted = 0;
+    for (int round = 0; round < 60; round++, sd_arena_free(arena)) {
+        const char *text = random_system(&random), *property = round % 2 ? "x == 2" : "P1.s2 && P2.s1";
+        sd_gen_options gen = {.por = SD_POR_LOCAL + (sd_por)_i, .threads = 1};
+        const sd_comparison *whole = audit_with(text, gen, property);
+        ck_assert_int_eq(whole->audit->kept[SD_KEEP_VERDICTS], SD_YES);
+        if (round % 3)
+            gen.max_states = 1 + sd_random_below(&random, (uint32_t)whole->size[SD_OLD].states);
+        else
+            gen.max_depth = 1 + sd_random_below(&random, 8);
+        const sd_comparison *c = audit_with(text, gen, property);
+        assert_no_other_answer(c->passes, whole->passes);
+        assert_no_other_answer(c->audit->subgraph, SD_YES);
+        for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
+            assert_no_other_answer(c->audit->kept[what], whole->audit->kept[what]);
+        ck_assert_uint_le(c->audit->labels_lost.count, whole->audit->labels_lost.count);
+        ck_assert(!c->only[SD_OLD].deadlocks && !c->only[SD_NEW].deadlocks && !c->audit->invented);
+        open += c->passes == SD_UNKNOWN;
+        refuted += c->audit->kept[SD_KEEP_TRACES] == SD_NO;
+    }
+    ck_assert(open > 10 && refuted > 5);
+}
+
+TEST(a_verdict_that_changes_either_way_is_unsound) {
+    static const struct {
+        const char *reduced, *formula, *dropped;
+    } changes[] = {{"0 a 1, 1 b 2, 2 d 0", "G !c", "b"}, {"0 a 1, 0 b 2, 2 c 3", "G (a -> F d)", "b"}};
+    for (size_t i = 0; i < SD_LENGTH(changes); i++) {
+        sd_input inputs[] = {sd_input_of_lts(lts_of(DIAMOND)), sd_input_of_lts(lts_of(changes[i].reduced))};
+        sd_compare_options options = {.checking = {ASKED(LTL, changes[i].formula)}};
+        sd_comparison *c;
+        assert_ok(sd_audit_pair(arena, inputs, &options, "verdicts", &c, err));
+        const sd_culprit *culprit = c->audit->culprit;
+        ck_assert(c->passes == SD_NO && culprit->fault == SD_KEEP_VERDICTS && culprit->state == i);
+        ck_assert_str_eq(culprit->trace.steps[culprit->step].label, changes[i].dropped);
+    }
+}

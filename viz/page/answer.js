@@ -1,6 +1,6 @@
 // What the report opens on: the verdicts, the edits, the blame, the traces and the counts.
 import { markDifferences } from './align.js';
-import { auditCard } from './audit.js';
+import { auditCard, culpritCard, verdictsCard } from './audit.js';
 import { card, folded } from './cards.js';
 import { groupBy, ONLY_ON, SIDES, SIGNS } from './data.js';
 import { html, link, row, table } from './dom.js';
@@ -165,7 +165,10 @@ function countsCard({ summary, sides, whole, states }, visit) {
 /** @type {(diff: Diff, visit: Visit) => HTMLElement} */
 export function answerOf(diff, visit) {
     const { audit } = diff.summary;
-    const causes = [checksCard(diff), audit && auditCard(diff.summary, audit), editsCard(diff, visit)];
+    const findings = audit
+        ? [audit.culprit && culpritCard(audit.culprit), verdictsCard(diff), auditCard(diff.summary, audit)]
+        : [checksCard(diff)];
+    const causes = [...findings, editsCard(diff, visit)];
     const left = html('div', {}, ...causes, trailsCard(diff, visit), disagreementsCard(diff));
     const right = html('div', {}, blameCard(diff, visit));
     (left.children.length < 2 && right.children.length ? left : right).append(countsCard(diff, visit));

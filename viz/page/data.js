@@ -11,9 +11,12 @@
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
  *     example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
  * @typedef {{property: string, change: string} & Record<Side, {verdict: string} | null>} Check
+ * @typedef {{state: number | string, kept: string[], kept_count?: number, dropped: string, fault: string,
+ *     property: string | null, cycle: object | null}} Culprit
  * @typedef {{sound: boolean | null, reduction: string | null, preserve: string[], subgraph: boolean | null,
  *     kept: Record<string, boolean | null>, labels_lost: string[], labels_lost_count?: number,
- *     deferred: {event: string, in_favour_of: string, transitions: number}[]}} Audit
+ *     deferred: {event: string, in_favour_of: string, transitions: number}[], culprit?: Culprit | null,
+ *     verdicts?: {kept: boolean | null, unreduced: string | null}[], unchecked?: string[]}} Audit
  * @typedef {object} Summary
  * @property {string} headline
  * @property {boolean | null} different
@@ -38,6 +41,7 @@
  * @property {Check[]} [checks]
  * @property {Audit} [audit]
  * @property {string} [growth]
+ * @property {string | null} [findings]
  *
  * States are referred to by their ids; transitions, values and actions by their indices.
  * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean}} Value
@@ -83,7 +87,7 @@
  * @property {(number | null)[]} blame_examples a transition for each entry of the blame, if it is held
  * @property {Facts} facts
  * @typedef {{id: number, parameter: string, complete: number}
- *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
+ *     & Record<`${Side}_${'value' | 'states' | 'transitions' | 'deadlocks'}`, number>} SweepStep
  * @typedef {{sweep: SweepStep[], diffs: DiffData[]}} Report
  *
  * @typedef {Omit<StoredState, 'values'> & {values: Value[], deadlock: boolean, outgoing: Transition[],

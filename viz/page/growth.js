@@ -95,10 +95,11 @@ export function growthOf({ sweep, diffs }, current, choose) {
             change(step.old_states, step.new_states),
             grouped(step.new_transitions),
             change(step.old_transitions, step.new_transitions),
+            grouped(step.new_deadlocks),
         );
     });
-    const growth = diffs.at(-1)?.summary.growth;
-    const steps = table('counts', [sweep[0].parameter, 'states', '', 'transitions', ''], rows);
+    const { growth, findings } = diffs[diffs.length - 1].summary;
+    const steps = table('counts', [sweep[0].parameter, 'states', '', 'transitions', '', 'deadlocks'], rows);
     const held = diffs.length < sweep.length ? ` This report holds ${diffs.length} of them.` : '';
     const range = `${baseName(diffs[0].summary.old.name)}: ${sweep[0].parameter} from ${sweep[0].old_value} to ${sweep[sweep.length - 1].new_value}`;
     return [
@@ -106,7 +107,8 @@ export function growthOf({ sweep, diffs }, current, choose) {
             'header',
             {},
             html('p', {}, range),
-            growth && html('h1', {}, `${growth[0].toUpperCase()}${growth.slice(1)}.`),
+            findings && html('h1', {}, findings),
+            growth && html(findings ? 'p' : 'h1', {}, `${growth[0].toUpperCase()}${growth.slice(1)}.`),
         ),
         html(
             'div',
