@@ -2,7 +2,9 @@
 #include "check/check.h"
 
 #include "base/text.h"
+#include "check/property/fairness.h"
 #include "check/search/portfolio.h"
+#include "check/vacuity.h"
 #include "model/filter.h"
 #include "model/replay.h"
 #include "model/warnings.h"
@@ -32,7 +34,7 @@ static sd_status search(checker *c, sd_finding *out, sd_error *err) {
     return SD_OK;
 }
 
-/* A run through ω may be spurious, so this looks for another run that avoids ω, which would be real. */
+/* Looks for another run that avoids ω and is certainly fair, and so cannot be spurious. */
 static sd_status search_concretely(checker *c) {
     sd_finding concrete;
     sd_error err = {0};
@@ -84,6 +86,38 @@ static sd_status note_unmet_events(checker *c) {
     return SD_OK;
 }
 
+static sd_status find_starved(checker *c, sd_fairness fairness, sd_fairness_test test, const char **out) {
+    const sd_run *run = &c->finding.run;
+    return sd_find_starved(c->problem->model, sd_list_of(&run->choices), run->loop, fairness, test, out, c->err);
+}
+
+/* Says so if more fairness would rule out the counterexample's cycle. */
+static sd_status note_starvation(checker *c) {
+    const char *step = NULL;
+    for (sd_fairness fairness = c->problem->fairness + 1; fairness <= SD_FAIR_STRONG; fairness++) {
+        SD_TRY(find_starved(c, fairness, SD_POSSIBLY_FAIR, &step));
+        if (step)
+            return note(c, "the cycle starves a process that %s (%s); --fair %s leaves out such runs",
+                        fairness == SD_FAIR_WEAK ? "can move all the time" : "can move again and again", step,
+                        sd_fairness_name(fairness));
+    }
+    if (c->problem->counts && !c->problem->fairness)
+        SD_TRY(find_starved(c, SD_FAIR_STRONG, SD_CERTAINLY_FAIR, &step));
+    return step ? note(c, "the cycle may starve one of the counted processes; --fair weak or strong would tell")
+                : SD_OK;
+}
+
+static sd_status note_vacuity(checker *c) {
+    sd_search_options options = c->options;
+    sd_vacuity vacuity;
+    options.kind = c->finding.kind;
+    SD_TRY(sd_check_vacuity(c->problem, options, c->finding.states, &vacuity));
+    c->result.vacuous = vacuity.vacuous;
+    if (vacuity.vacuous != SD_YES)
+        return SD_OK;
+    return note(c, "it is vacuous: the premise %s never holds where the formula tests it", vacuity.premise);
+}
+
 /* ---- Verdicts ---- */
 
 static sd_verdict verdict(const checker *c, bool found) {
@@ -98,6 +132,7 @@ static sd_status conclude_without_run(checker *c) {
     c->result.verdict = verdict(c, false);
     if (c->result.verdict == SD_INVALID)
         SD_TRY(note(c, "the goal cannot be reached"));
+    SD_TRY(note_vacuity(c));
     return note_unmet_events(c);
 }
 
@@ -127,6 +162,12 @@ static sd_status conclude_from_run(checker *c) {
         SD_TRY(note(c, "it is then stuck, and stays so for ever"));
     if (finding->run.abstract)
         return note(c, "this trace passes through ω, so the real system may not have it; a larger --cutoff may tell");
+    if (finding->run.maybe_unfair)
+        return note(
+            c,
+            "this cycle cannot be shown fair: it may starve one of the processes that are nested or counted in a component");
+    if (finding->found == SD_FOUND_CYCLE && c->problem->needs_cycle)
+        SD_TRY(note_starvation(c));
     c->result.verdict = verdict(c, true);
     c->result.shortest = finding->kind == SD_SEARCH_BFS && finding->found == SD_FOUND_GOAL &&
                          property->kind != SD_LTL && property->kind != SD_REFINES_DIVERGENCES &&
@@ -136,14 +177,18 @@ static sd_status conclude_from_run(checker *c) {
 
 static sd_status decide(checker *c) {
     SD_TRY(search(c, &c->finding, c->err));
-    if (c->finding.run.abstract)
+    if (sd_may_be_spurious(&c->finding.run))
         SD_TRY(search_concretely(c));
     c->result.search = c->finding.kind;
     c->result.unreduced = c->problem->unreduced;
     SD_TRY(c->finding.found == SD_FOUND_NOTHING ? conclude_without_run(c) : conclude_from_run(c));
+    if (c->problem->reads_hidden && c->finding.found != SD_FOUND_GOAL)
+        SD_TRY(note(c, "it reads a hidden variable, which does not tell states apart, so it may have missed values"));
     if (c->finding.evictions)
         SD_TRY(note(c, "memory was full, so states were cached and some visited again"));
-    return c->problem->unreduced ? note(c, "nothing was reduced: %s", c->problem->unreduced) : SD_OK;
+    for (size_t i = 0; i < c->problem->notes.count; i++)
+        SD_TRY(SD_PUSH(c->arena, c->result.notes, c->problem->notes.at[i]));
+    return SD_OK;
 }
 
 /* An automaton, a specification or a reduction can each keep a search from a part of the model. */
@@ -161,12 +206,13 @@ sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options 
     SD_TRY(sd_merge_warnings(arena, &merged, 1));
     SD_TRY(sd_problems_new(arena, input, &merged, options, &problems, err));
     for (const sd_problem *problem = problems.at; problem < problems.at + problems.count; problem++) {
-        checker c = {.arena = arena,
-                     .problem = problem,
-                     .portfolio = options->portfolio,
-                     .options = sd_search_options_from(gen, options),
-                     .result = {.property = problem->property, .assertion = problem->assertion},
-                     .err = err};
+        checker c = {
+            .arena = arena,
+            .problem = problem,
+            .portfolio = options->portfolio,
+            .options = sd_search_options_from(gen, options),
+            .result = {.property = problem->property, .assertion = problem->assertion, .fairness = problem->fairness},
+            .err = err};
         if (options->portfolio)
             c.options.kind = SD_SEARCH_PORTFOLIO;
         SD_TRY(decide(&c));

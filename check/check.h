@@ -15,9 +15,10 @@ static inline const char *sd_verdict_name(sd_verdict verdict) {
 
 typedef struct {
     sd_property property;
-    uint32_t assertion; /* its number in the model, from 1; 0 if the options gave the property */
+    uint32_t assertion;   /* its number in the model, from 1; 0 if the options gave the property */
+    sd_fairness fairness; /* none, unless the property is a formula or a claim */
     sd_verdict verdict;
-    /* The counterexample, the path to a goal, or NULL. With an unknown verdict it passes through ω. */
+    /* The counterexample, the path to a goal, or NULL. With an unknown verdict it holds ω, or may be unfair. */
     const sd_trace *trace;
     bool shortest;         /* no trace with fewer steps would do */
     sd_names notes;        /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */

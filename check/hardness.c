@@ -100,6 +100,8 @@ sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_
                                                 : "the model has %zu assertions: choose one with --assertion N",
                        problems.count);
     *out = (sd_hardness){.property = problems.at->property,
+                         .fairness = problems.at->fairness,
+                         .notes = problems.at->notes,
                          .trials = trials ? trials : DEFAULT_TRIALS,
                          .walks.limit = gen->max_depth ? gen->max_depth : DEFAULT_WALK,
                          .rdfs.limit = options->budget ? options->budget : DEFAULT_BUDGET};
@@ -110,7 +112,7 @@ sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_
     SD_TRY(SD_NEW(&scratch, x.tallies, threads));
     x.options.max_memory /= threads;
     x.options.observer = NULL;
-    x.options.trial = x.options.concrete = true;
+    x.options.trial = x.options.prefix_only = x.options.concrete = true;
     x.options.kind = SD_SEARCH_WALK;
     x.options.budget = out->walks.limit + 1;
     SD_TRY(measure(&x, threads, out->trials, &out->walks, err));

@@ -13,6 +13,8 @@ typedef struct {
 
 typedef struct {
     sd_property property;
+    sd_fairness fairness;
+    sd_names notes;  /* the options that could not be followed */
     uint64_t trials; /* of each kind */
     sd_density walks, rdfs;
 } sd_hardness;

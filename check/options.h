@@ -23,6 +23,16 @@ const char *sd_search_name(sd_search_kind kind);
 
 typedef enum { SD_FAIR_NONE, SD_FAIR_WEAK, SD_FAIR_STRONG } sd_fairness;
 
+/* As `--fair` takes it; NULL for none. */
+static inline const char *sd_fairness_name(sd_fairness fairness) {
+    return fairness == SD_FAIR_WEAK ? "weak" : fairness == SD_FAIR_STRONG ? "strong" : NULL;
+}
+
+/* What follows a property's text. */
+static inline const char *sd_fairness_clause(sd_fairness fairness) {
+    return fairness == SD_FAIR_WEAK ? ", under weak fairness" : fairness ? ", under strong fairness" : "";
+}
+
 /* A property as an option gives it. */
 typedef struct {
     enum { SD_ASK_DEADLOCK, SD_ASK_NEVER, SD_ASK_REACH, SD_ASK_LTL, SD_ASK_ASSERTION, SD_ASK_ALL_ASSERTIONS } kind;

@@ -9,10 +9,12 @@ enum { VERDICT_WIDTH = 9, MOST_ROWS = 200 };
 static void print_heading(sd_terminal *out, const sd_result *result) {
     static const sd_style styles[] = {[SD_VERDICT_UNKNOWN] = SD_YELLOW, [SD_VALID] = SD_GREEN, [SD_INVALID] = SD_RED};
     const sd_property *property = &result->property;
-    sd_print(out, styles[result->verdict], "%s", sd_verdict_name(result->verdict));
+    sd_print(out, result->vacuous == SD_YES ? SD_YELLOW : styles[result->verdict], "%s",
+             sd_verdict_name(result->verdict));
     sd_print_pad(out, VERDICT_WIDTH);
     sd_print(out, SD_BOLD, "%s%s%s", property->process ? property->process : "", property->process ? " " : "",
              property->text);
+    sd_print(out, SD_PLAIN, "%s", sd_fairness_clause(result->fairness));
     sd_print(out, SD_DIM, "    ");
     if (result->assertion)
         sd_print(out, SD_DIM, "assertion %u, ", result->assertion);

@@ -12,7 +12,7 @@ static void print_density(sd_terminal *out, const char *name, const sd_density *
 }
 
 static void print_hardness(sd_terminal *out, const char *name, const sd_hardness *hardness) {
-    sd_print(out, SD_BOLD, "%s: %s\n", name, hardness->property.text);
+    sd_print(out, SD_BOLD, "%s: %s%s\n", name, hardness->property.text, sd_fairness_clause(hardness->fairness));
     sd_print(out, SD_DIM, "%28s   %16s\n", "", "95% interval");
     print_density(out, "path error density", &hardness->walks);
     sd_print(out, SD_PLAIN, "of %s random walks of up to %s steps\n", sd_grouped(hardness->trials).text,
@@ -25,6 +25,8 @@ static void print_hardness(sd_terminal *out, const char *name, const sd_hardness
                  sd_grouped((uint64_t)llround(hardness->rdfs.mean_states)).text);
     else if (!hardness->walks.hits)
         sd_print(out, SD_YELLOW, "No trial met it: `specdiff check` tells whether it is there at all.\n");
+    for (size_t i = 0; i < hardness->notes.count; i++)
+        sd_print(out, SD_PLAIN, "%s\n", hardness->notes.at[i]);
 }
 
 sd_status sd_run_hardness(sd_cli *cli, sd_error *err) {

@@ -5,6 +5,7 @@
 #include "check/ltl/lexer.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <string.h>
 
 enum { MAX_NESTING = 200, MAX_NODES = 10000 };
@@ -23,8 +24,10 @@ typedef struct {
     sd_interner node_ids, atom_ids;
     SD_VEC(sd_ltl_node) nodes;
     SD_VEC(sd_ltl_atom) atoms;
+    SD_VEC(sd_ltl_premise) premises; /* those of the part parsed last are at the end */
+    const char *parsed_end;          /* of the token before the current one */
     uint32_t nesting, temporal_count;
-    bool has_next;
+    bool has_next, too_many_premises;
 } parser;
 
 /* ---- Building ---- */
@@ -72,9 +75,33 @@ static sd_status add_atom(parser *p, const char *text, part *out) {
     return add_node(p, (sd_ltl_node){SD_LTL_NOT_ATOM, id, 0}, &out->fails);
 }
 
+/* ---- Premises ---- */
+
+/* The premise runs from `start` to the last token parsed. Its text is put on one line. */
+static sd_status add_premise(parser *p, const char *start, part premise) {
+    p->too_many_premises |= p->premises.count == SD_LTL_MAX_PREMISES;
+    if (p->too_many_premises)
+        return SD_OK;
+    sd_text text = {.arena = p->arena};
+    for (const char *at = start; at < p->parsed_end; at++)
+        if (!isspace((unsigned char)*at) || !isspace((unsigned char)at[1]))
+            sd_text_append(&text, isspace((unsigned char)*at) ? " " : at, 1);
+    sd_ltl_premise added = {.node = premise.holds};
+    SD_TRY(sd_text_finish(&text, &added.text));
+    return SD_PUSH(p->arena, p->premises, added);
+}
+
+/* Adds to the context of the premises from `first` on. */
+static sd_status enclose_premises(parser *p, size_t first, sd_ltl_operator op, part left) {
+    for (size_t i = first; i < p->premises.count; i++)
+        SD_TRY(SD_PUSH(p->arena, p->premises.at[i].context, (sd_ltl_node){op, left.holds, 0}));
+    return SD_OK;
+}
+
 /* ---- Parsing ---- */
 
 static sd_status advance(parser *p) {
+    p->parsed_end = p->lexer.rest;
     return sd_ltl_advance(&p->lexer, p->err);
 }
 
@@ -125,20 +152,25 @@ static sd_status parse_atom(parser *p, part *out) {
 
 /* unary = ("!" | "G" | "F" | "X") unary | "(" formula ")" | atom */
 static sd_status parse_unary(parser *p, part *out) {
+    size_t first = p->premises.count;
     switch (p->lexer.token) {
     case SD_LTL_TOKEN_NOT:
         SD_TRY(operand(p, parse_unary, out));
+        p->premises.count = first; /* a negated implication asks for its premise */
         *out = negated(*out);
         return SD_OK;
     case SD_LTL_TOKEN_ALWAYS:
         SD_TRY(operand(p, parse_unary, out));
+        SD_TRY(enclose_premises(p, first, SD_LTL_UNTIL, truth));
         return combine_dual(p, SD_LTL_UNTIL, falsity, *out, out);
     case SD_LTL_TOKEN_EVENTUALLY:
         SD_TRY(operand(p, parse_unary, out));
+        SD_TRY(enclose_premises(p, first, SD_LTL_UNTIL, truth));
         return combine(p, SD_LTL_UNTIL, truth, *out, out);
     case SD_LTL_TOKEN_NEXT:
         p->has_next = true;
         SD_TRY(operand(p, parse_unary, out));
+        SD_TRY(enclose_premises(p, first, SD_LTL_NEXT, truth));
         return combine(p, SD_LTL_NEXT, (part){0, 0}, *out, out);
     case SD_LTL_TOKEN_OPEN:
         SD_TRY(operand(p, parse_formula, out));
@@ -153,12 +185,14 @@ static sd_status parse_unary(parser *p, part *out) {
 
 /* until = unary [("U" | "R" | "W") until] */
 static sd_status parse_until(parser *p, part *out) {
+    size_t first = p->premises.count;
     SD_TRY(parse_unary(p, out));
     bool until = at_word(p, "U"), weak = at_word(p, "W");
     if (!until && !weak && !at_word(p, "R"))
         return SD_OK;
     part right;
     SD_TRY(operand(p, parse_until, &right));
+    SD_TRY(enclose_premises(p, first, SD_LTL_UNTIL, truth));
     if (until)
         return combine(p, SD_LTL_UNTIL, *out, right, out);
     if (!weak)
@@ -189,19 +223,26 @@ static sd_status parse_disjunction(parser *p, part *out) {
 
 /* implication = disjunction ["->" implication] */
 static sd_status parse_implication(parser *p, part *out) {
+    size_t first = p->premises.count;
+    const char *start = p->lexer.text;
     SD_TRY(parse_disjunction(p, out));
     if (p->lexer.token != SD_LTL_TOKEN_IMPLIES)
         return SD_OK;
+    p->premises.count = first; /* the left side is negated */
+    SD_TRY(add_premise(p, start, *out));
     part right;
     SD_TRY(operand(p, parse_implication, &right));
+    SD_TRY(enclose_premises(p, first + 1, SD_LTL_AND, *out));
     return combine_dual(p, SD_LTL_AND, negated(*out), right, out);
 }
 
 /* formula = implication {"<->" implication} */
 static sd_status parse_formula(parser *p, part *out) {
+    size_t first = p->premises.count;
     SD_TRY(parse_implication(p, out));
     for (part right, both, neither; p->lexer.token == SD_LTL_TOKEN_IFF;) {
         SD_TRY(operand(p, parse_implication, &right));
+        p->premises.count = first; /* both sides are negated too */
         SD_TRY(combine(p, SD_LTL_AND, *out, right, &both));
         SD_TRY(combine(p, SD_LTL_AND, negated(*out), negated(right), &neither));
         SD_TRY(combine_dual(p, SD_LTL_AND, both, neither, out));
@@ -228,6 +269,8 @@ sd_status sd_ltl_parse(sd_arena *arena, const char *text, sd_span start, sd_form
                         .negation = whole.fails,
                         .atoms = p.atoms.at,
                         .atom_count = (uint32_t)p.atoms.count,
-                        .has_next = p.has_next};
+                        .has_next = p.has_next,
+                        .premises = p.premises.at,
+                        .premise_count = p.too_many_premises ? 0 : (uint32_t)p.premises.count};
     return SD_OK;
 }

@@ -6,9 +6,10 @@
 
 #include <string.h>
 
+enum { MOST_APART = 1024 };
+
 typedef struct {
-    const char *process;
-    uint64_t cutoff;
+    const sd_gen_options *options;
     const sd_model *model;
 } loaded_model;
 
@@ -16,6 +17,7 @@ typedef struct {
     sd_arena *arena;
     const sd_input *input;
     const sd_gen_options *gen;
+    sd_fairness fairness;
     SD_VEC(loaded_model) models;
     sd_problems *problems;
     sd_error *err;
@@ -23,19 +25,59 @@ typedef struct {
 
 /* ---- Models ---- */
 
-static sd_status load(problem_builder *p, const char *process, uint64_t cutoff, const sd_model **out) {
-    for (size_t i = 0; i < p->models.count; i++)
-        if (p->models.at[i].cutoff == cutoff && sd_same_wording(p->models.at[i].process, process)) {
+/* The options of two models differ at most in the process, the cutoff and counting. */
+static sd_status load(problem_builder *p, sd_gen_options wanted, const sd_model **out) {
+    for (size_t i = 0; i < p->models.count; i++) {
+        const sd_gen_options *known = p->models.at[i].options;
+        if (known->cutoff == wanted.cutoff && known->no_counters == wanted.no_counters &&
+            sd_same_wording(known->process, wanted.process)) {
             *out = p->models.at[i].model;
             return SD_OK;
         }
+    }
     sd_gen_options *options;
     SD_TRY(SD_NEW(p->arena, options, 1));
-    *options = *p->gen;
-    options->process = process;
-    options->cutoff = cutoff;
+    *options = wanted;
     SD_TRY(sd_input_model(p->arena, p->input, options, out, p->err));
-    return SD_PUSH(p->arena, p->models, (loaded_model){process, cutoff, *out});
+    return SD_PUSH(p->arena, p->models, (loaded_model){options, *out});
+}
+
+/* Whether the model starts with counts of like processes, few enough to be kept apart. */
+static sd_status counts_few(const sd_model *model, bool *out) {
+    SD_SCRATCH(scratch);
+    sd_readings readings = {0};
+    for (uint32_t slot = 0; model->ops->is_nested && slot < model->slot_count; slot++)
+        SD_TRY(model->ops->describe(model, &scratch, slot, model->initial[slot], &readings));
+    int64_t total = 0;
+    for (size_t i = 0; i < readings.count; i++)
+        if (readings.at[i].kind == SD_COUNTER)
+            total += readings.at[i].value.number < 0 ? MOST_APART + 1 : readings.at[i].value.number; /* ω is -1 */
+    *out = total && total <= MOST_APART;
+    return SD_OK;
+}
+
+/* Counts do not say which process moved, so fairness needs the processes apart. If they cannot be, they stay counted,
+ * and fairness treats them as nested. */
+static sd_status load_own_model(problem_builder *p, sd_problem *problem) {
+    sd_gen_options options = *p->gen;
+    options.process = problem->property.process ? problem->property.process : options.process;
+    SD_TRY(load(p, options, &problem->model));
+    if (problem->needs_cycle && !options.cutoff)
+        SD_TRY(counts_few(problem->model, &problem->counts));
+    if (!problem->counts || !problem->fairness)
+        return SD_OK;
+    options.no_counters = true;
+    SD_TRY(load(p, options, &problem->model));
+    problem->counts = false;
+    return sd_names_printf(p->arena, &problem->notes, "counting was turned off: --fair must tell like processes apart");
+}
+
+/* The specification gets no cutoff, since its abstraction would allow more than it does. */
+static sd_status load_specification(problem_builder *p, sd_problem *problem) {
+    sd_gen_options options = *p->gen;
+    options.process = problem->property.argument;
+    options.cutoff = 0;
+    return load(p, options, &problem->specification);
 }
 
 /* ---- Atoms ---- */
@@ -67,8 +109,7 @@ static sd_status compile_goal(problem_builder *p, sd_problem *problem) {
 }
 
 static sd_status compile_formula(problem_builder *p, sd_problem *problem) {
-    sd_formula *formula = &problem->formula;
-    SD_TRY(sd_ltl_parse(p->arena, problem->property.argument, problem->property.span, formula, p->err));
+    const sd_formula *formula = &problem->formula;
     sd_atom *atoms;
     SD_TRY(SD_NEW(p->arena, atoms, formula->atom_count));
     problem->atoms = atoms;
@@ -76,6 +117,15 @@ static sd_status compile_formula(problem_builder *p, sd_problem *problem) {
     for (uint32_t i = 0; i < formula->atom_count; i++)
         SD_TRY(compile(p, problem->model, formula->atoms[i].text, formula->atoms[i].span, true, &atoms[i]));
     return SD_OK;
+}
+
+static bool reads_hidden(const sd_problem *problem) {
+    const sd_model *model = problem->model;
+    for (uint32_t a = 0; a < problem->atom_count; a++)
+        for (uint32_t i = 0; i < problem->atoms[a].read_count; i++)
+            if (problem->atoms[a].reads[i] >= model->slot_count - model->hidden_count)
+                return true;
+    return false;
 }
 
 /* ---- Reduction ---- */
@@ -90,6 +140,10 @@ static const char *why_not_reducible(const sd_problem *problem, sd_por por) {
     if (kind != SD_DEADLOCK_FREE && kind != SD_NONTERMINATING && kind != SD_REACHES && kind != SD_NEVER &&
         kind != SD_LTL)
         return "a reduction keeps only deadlocks, goals and LTL formulas";
+    if (problem->fairness && problem->needs_cycle)
+        return "--por can lose the fair runs, so --fair turns it off";
+    if (kind == SD_LTL && problem->reads_hidden)
+        return "the formula reads a hidden variable";
     if (problem->formula.has_next)
         return "X can tell apart the orders of independent steps";
     for (uint32_t i = 0; i < problem->atom_count; i++)
@@ -99,17 +153,37 @@ static const char *why_not_reducible(const sd_problem *problem, sd_por por) {
 }
 
 static sd_status reduce(problem_builder *p, sd_problem *problem) {
-    if (p->gen->por == SD_POR_NONE || (problem->unreduced = why_not_reducible(problem, p->gen->por)) != NULL)
+    if (p->gen->por == SD_POR_NONE)
         return SD_OK;
+    problem->unreduced = why_not_reducible(problem, p->gen->por);
+    if (problem->unreduced)
+        return sd_names_printf(p->arena, &problem->notes, "nothing was reduced: %s", problem->unreduced);
     return sd_reduction_new(p->arena, problem->model, p->gen->por, problem->atoms, problem->atom_count,
                             &problem->reduction, p->err);
 }
 
 /* ---- Properties ---- */
 
+/* Reads a formula or a claim, as far as that needs no model. */
+static sd_status read_temporal(problem_builder *p, sd_problem *problem) {
+    const sd_property *property = &problem->property;
+    bool is_safety = false;
+    if (property->kind == SD_LTL) {
+        SD_TRY(sd_ltl_parse(p->arena, property->argument, property->span, &problem->formula, p->err));
+        SD_TRY(sd_ltl_is_safety(&problem->formula, &is_safety));
+    }
+    problem->needs_cycle = !is_safety;
+    problem->fairness = p->fairness;
+    if (!p->fairness || !p->input->lts)
+        return SD_OK;
+    return sd_names_printf(p->arena, &problem->notes, "--fair leaves out no run, since an LTS file is one process");
+}
+
 static sd_status add_problem(problem_builder *p, const sd_property *property, uint32_t assertion) {
     sd_problem problem = {.property = *property, .assertion = assertion};
-    SD_TRY(load(p, property->process ? property->process : p->gen->process, p->gen->cutoff, &problem.model));
+    if (property->kind == SD_LTL || property->kind == SD_CLAIM)
+        SD_TRY(read_temporal(p, &problem));
+    SD_TRY(load_own_model(p, &problem));
     switch (property->kind) {
     case SD_REACHES:
     case SD_NEVER:
@@ -121,12 +195,12 @@ static sd_status add_problem(problem_builder *p, const sd_property *property, ui
     case SD_REFINES_TRACES:
     case SD_REFINES_FAILURES:
     case SD_REFINES_DIVERGENCES:
-        /* The specification gets no cutoff, since its abstraction would allow more than it does. */
-        SD_TRY(load(p, property->argument, 0, &problem.specification));
+        SD_TRY(load_specification(p, &problem));
         break;
     default:
         break;
     }
+    problem.reads_hidden = reads_hidden(&problem);
     SD_TRY(reduce(p, &problem));
     return SD_PUSH(p->arena, *p->problems, problem);
 }
@@ -134,7 +208,8 @@ static sd_status add_problem(problem_builder *p, const sd_property *property, ui
 sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
                           const sd_check_options *options, sd_problems *out, sd_error *err) {
     *out = (sd_problems){0};
-    problem_builder p = {.arena = arena, .input = input, .gen = gen, .problems = out, .err = err};
+    problem_builder p = {
+        .arena = arena, .input = input, .gen = gen, .fairness = options->fair, .problems = out, .err = err};
     sd_selection selection;
     if (options->selection)
         selection = *options->selection;

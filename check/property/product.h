@@ -53,7 +53,7 @@ struct sd_product {
     const int32_t *initial;
 
     /* The user sets these. */
-    bool concrete;      /* a node that holds ω is a dead end */
+    bool concrete;      /* a node that holds ω is a dead end, and a fair cycle must be certainly so */
     bool breadth_first; /* nodes are expanded in order of depth and never evicted, which antichains rely on */
     bool unreduced;     /* take every move, whatever the problem says */
     uint64_t max_states, max_memory; /* for what the monitor explores by itself */

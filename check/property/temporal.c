@@ -1,6 +1,7 @@
 /* The monitors that run a Büchi automaton for the property's negation: the tableau of a formula, or a model's own
  * claim. SD_MONITOR_STATE is the automaton's state. It reads the source of each step, and a stuck state stutters for
  * ever. */
+#include "base/intern.h"
 #include "check/ltl/tableau.h"
 #include "check/property/product.h"
 
@@ -20,25 +21,73 @@ static sd_status add_edges(sd_product *product, const int32_t *node, sd_tableau_
 
 /* ---- A formula ---- */
 
-static sd_status start_formula(sd_product *product) {
+/* How a node was reached, if the formula reads hidden variables. */
+typedef struct {
+    uint64_t label, valuation;
+} arrival;
+
+typedef struct {
     sd_tableau *tableau;
-    SD_TRY(sd_tableau_new(product->arena, &product->problem->formula, &tableau));
-    product->data = tableau;
+    sd_interner arrivals;
+    int32_t *target; /* working space */
+} formula_monitor;
+
+static sd_status evaluate_atoms(sd_product *product, const int32_t *node, uint64_t *valuation) {
+    *valuation = 0;
+    for (uint32_t a = 0; a < product->problem->atom_count; a++) {
+        bool holds;
+        SD_TRY(sd_product_holds(product, a, node, &holds));
+        *valuation |= (uint64_t)holds << a;
+    }
+    return SD_OK;
+}
+
+static sd_status start_formula(sd_product *product) {
+    formula_monitor *monitor;
+    uint32_t first; /* stands for the initial node */
+    SD_TRY(SD_NEW(product->arena, monitor, 1));
+    product->data = monitor;
+    monitor->arrivals.arena = product->arena;
+    SD_TRY(sd_intern(&monitor->arrivals, &(arrival){.label = SD_NONE}, sizeof(arrival), &first));
+    SD_TRY(SD_NEW(product->arena, monitor->target, product->width));
+    return sd_tableau_new(product->arena, &product->problem->formula, &monitor->tableau);
+}
+
+/* Hidden variables do not tell nodes apart, so a formula that reads them would miss their changes. As in PAT, its nodes
+ * are told apart by the label that led to them and by what the formula sees in them. SD_LAST_STEP then numbers that. */
+static sd_status number_arrivals(sd_product *product, const int32_t *node) {
+    formula_monitor *monitor = product->data;
+    for (sd_product_edge *edge = product->edges.at; edge < product->edges.at + product->edges.count; edge++) {
+        if (edge->move == SD_NONE)
+            continue;
+        arrival key = {.label = sd_edge_move(product, edge).label};
+        uint32_t id;
+        sd_product_follow(product, node, edge, monitor->target);
+        SD_TRY(evaluate_atoms(product, monitor->target, &key.valuation));
+        SD_TRY(sd_intern(&monitor->arrivals, &key, sizeof key, &id));
+        edge->monitor[SD_LAST_STEP] = (int32_t)id;
+    }
+    return SD_OK;
+}
+
+static sd_status valuation_at(sd_product *product, const int32_t *node, uint64_t *out) {
+    const formula_monitor *monitor = product->data;
+    if (!product->problem->reads_hidden || !node[SD_LAST_STEP])
+        return evaluate_atoms(product, node, out);
+    *out = ((const arrival *)sd_interned(&monitor->arrivals, (uint32_t)node[SD_LAST_STEP]))->valuation;
     return SD_OK;
 }
 
 /* A node is a goal if the formula fails there whatever follows. Every run from SD_TABLEAU_DONE is accepted, so a
  * search that starts in that state finds a lasso to end the trace with. */
 static sd_status expand_formula(sd_product *product, const int32_t *node) {
+    const formula_monitor *monitor = product->data;
     uint32_t state = (uint32_t)node[SD_MONITOR_STATE], count;
     uint64_t valuation = 0;
-    for (uint32_t a = 0; a < product->problem->atom_count && state != SD_TABLEAU_DONE; a++) {
-        bool holds;
-        SD_TRY(sd_product_holds(product, a, node, &holds));
-        valuation |= (uint64_t)holds << a;
-    }
+    if (state != SD_TABLEAU_DONE)
+        SD_TRY(valuation_at(product, node, &valuation));
     const sd_tableau_edge *edges;
-    SD_TRY(sd_tableau_edges(product->data, state, valuation, &edges, &count, product->err));
+    SD_TRY(sd_tableau_edges(monitor->tableau, state, valuation, &edges, &count, product->err));
     if (!count)
         return SD_OK;
     if (state != SD_TABLEAU_DONE && edges[0].target == SD_TABLEAU_DONE) { /* this edge subsumes all others */
@@ -49,11 +98,11 @@ static sd_status expand_formula(sd_product *product, const int32_t *node) {
     SD_TRY(sd_product_moves(product, node));
     for (uint32_t e = 0; e < count; e++)
         SD_TRY(add_edges(product, node, edges[e]));
-    return SD_OK;
+    return product->problem->reads_hidden && state != SD_TABLEAU_DONE ? number_arrivals(product, node) : SD_OK;
 }
 
 static uint64_t formula_bytes(const sd_product *product) {
-    return sd_tableau_bytes(product->data);
+    return sd_tableau_bytes(((const formula_monitor *)product->data)->tableau);
 }
 
 const sd_monitor sd_formula_monitor = {.start = start_formula, .expand = expand_formula, .bytes = formula_bytes};

@@ -27,9 +27,15 @@ typedef enum {
 /* A run of the model, for sd_replay. */
 typedef struct {
     sd_ids choices;
-    uint32_t loop; /* as in sd_trace */
-    bool abstract; /* some state on it holds ω */
+    uint32_t loop;     /* as in sd_trace */
+    bool abstract;     /* some state on it holds ω */
+    bool maybe_unfair; /* its cycle should be fair, but that cannot be shown */
 } sd_run;
+
+/* Whether the real system may lack the run, or have it only unfairly. */
+static inline bool sd_may_be_spurious(const sd_run *run) {
+    return run->abstract || run->maybe_unfair;
+}
 
 typedef struct {
     sd_search_kind kind;

@@ -13,8 +13,9 @@ typedef struct {
     uint64_t max_states, max_depth; /* 0: no bound */
     uint64_t max_memory;            /* for what the search stores */
     uint64_t max_resident;          /* for the whole process, since a model grows too; 0: no bound */
-    bool concrete;                  /* avoid every state that holds ω */
-    bool trial; /* for hardness.h: take one walk as long as the budget, and do not complete a run to a lasso */
+    bool concrete;                  /* avoid every state that holds ω, and every cycle that may be unfair */
+    bool prefix_only;               /* do not extend a prefix that violates a formula to a lasso */
+    bool trial;                     /* for hardness.h: take one walk as long as the budget */
     const sd_observer *observer;
     const atomic_bool *stop; /* may be NULL */
 } sd_search_options;

@@ -1,5 +1,6 @@
 #include "check/search/record.h"
 
+#include "check/search/fair_lasso.h"
 #include "check/search/lasso.h"
 #include "check/search/run.h"
 
@@ -28,7 +29,8 @@ sd_status sd_search_check_cycles(sd_search *search) {
     SD_SCRATCH(scratch);
     sd_path lasso = {0};
     search->next_cycle_check = SD_MAX(2 * search->finding->states, SD_FIRST_CYCLE_CHECK);
-    SD_TRY(sd_region_lasso(&scratch, &search->region, &lasso));
+    SD_TRY(search->region.fair ? sd_region_fair_lasso(&scratch, &search->region, search->product, &lasso)
+                               : sd_region_lasso(&scratch, &search->region, &lasso));
     if (!lasso.edges.count)
         return SD_OK;
     search->done = true;

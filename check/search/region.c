@@ -4,12 +4,15 @@
 
 #include <string.h>
 
-enum { CYCLE_SEARCH_BYTES = 32 }; /* for each node */
+/* The working space of a check for cycles, for each node, and what fairness adds for each node and edge. */
+enum { CYCLE_SEARCH_BYTES = 32, FAIR_NODE_BYTES = 16, FAIR_EDGE_BYTES = 4 };
 
 sd_status sd_region_start(sd_region *region, sd_arena *arena, const sd_product *product, const int32_t *root) {
     sd_arena_free(arena);
-    *region =
-        (sd_region){.arena = arena, .width = product->width, .hidden_count = product->problem->model->hidden_count};
+    *region = (sd_region){.arena = arena,
+                          .width = product->width,
+                          .hidden_count = product->problem->model->hidden_count,
+                          .fair = product->problem->fairness != SD_FAIR_NONE};
     uint32_t node;
     SD_TRY(sd_state_set_start(arena, region->width, region->hidden_count, root, &region->vectors));
     SD_TRY(sd_state_set_add(&region->vectors, root, &node));
@@ -94,7 +97,7 @@ sd_status sd_region_forget(sd_region *region, uint32_t *numbers) {
     SD_SCRATCH(scratch);
     sd_arena_adopt(&scratch, region->arena);
     sd_region old = *region;
-    *region = (sd_region){.arena = old.arena, .width = old.width, .hidden_count = old.hidden_count};
+    *region = (sd_region){.arena = old.arena, .width = old.width, .hidden_count = old.hidden_count, .fair = old.fair};
     SD_TRY(sd_state_set_start(region->arena, old.width, old.hidden_count, sd_state_set_get(&old.vectors, 0),
                               &region->vectors));
     for (uint32_t n = 0; n < old.nodes.count; n++)
@@ -109,7 +112,9 @@ sd_status sd_region_forget(sd_region *region, uint32_t *numbers) {
 }
 
 uint64_t sd_region_bytes(const sd_region *region) {
-    return sd_state_set_bytes(&region->vectors) + region->nodes.capacity * sizeof(sd_search_node) +
+    uint64_t turns = region->first_edge.count * FAIR_NODE_BYTES + region->edges.count * FAIR_EDGE_BYTES;
+    return (region->fair ? turns : 0) + sd_state_set_bytes(&region->vectors) +
+           region->nodes.capacity * sizeof(sd_search_node) +
            region->first_edge.count * (sizeof(uint32_t) + CYCLE_SEARCH_BYTES) +
            region->edges.capacity * sizeof(sd_stored_edge);
 }
@@ -121,6 +126,6 @@ sd_status sd_region_path(sd_arena *arena, const sd_region *region, uint32_t node
     SD_TRY(SD_RESERVE(arena, out->edges, depth));
     out->edges.count = depth;
     for (; depth-- > 0; node = region->nodes.at[node].parent)
-        out->edges.at[depth] = (sd_stored_edge){node, SD_ANY_EDGE};
+        out->edges.at[depth] = (sd_path_edge){{node, SD_ANY_EDGE}, SD_NONE};
     return SD_OK;
 }

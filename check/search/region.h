@@ -21,15 +21,21 @@ typedef struct {
 /* In a path, this value of `postponed` means that any edge to the target will do. No real edge has it. */
 #define SD_ANY_EDGE UINT32_MAX
 
+typedef struct {
+    sd_stored_edge stored;
+    uint32_t rank; /* among its source's stored edges, where it matters which process moves; else SD_NONE */
+} sd_path_edge;
+
 /* A path from the root. In a lasso, the last edge leads back to the source of edge number `loop`. */
 typedef struct {
-    SD_VEC(sd_stored_edge) edges;
+    SD_VEC(sd_path_edge) edges;
     uint32_t loop;
 } sd_path;
 
 typedef struct {
     sd_arena *arena;
     uint32_t width, hidden_count;
+    bool fair; /* only fair cycles count */
     sd_state_set vectors;
     SD_VEC(sd_search_node) nodes;
     sd_ids first_edge;            /* by node; SD_NONE, or past the end, if it has no edges */
@@ -45,6 +51,13 @@ sd_status sd_region_add_targets(sd_region *region, uint32_t parent, const sd_pro
 void sd_region_reparent(sd_region *region, uint32_t node, uint32_t parent, uint16_t component);
 /* Stores the edges of a node that may lie on an accepting cycle, unless they are stored already. */
 sd_status sd_region_store_edges(sd_region *region, uint32_t node, const sd_stored_edge *edges, size_t count);
+
+/* The stored edges of a node below first_edge.count. They end with a target of SD_NONE. */
+static inline const sd_stored_edge *sd_region_edges(const sd_region *region, uint32_t node) {
+    static const sd_stored_edge end = {.target = SD_NONE};
+    uint32_t first = region->first_edge.at[node];
+    return first == SD_NONE ? &end : &region->edges.at[first];
+}
 
 /* Forgets all edges, and the nodes whose entry in `numbers` is SD_NONE. The other entries become their new numbers. */
 sd_status sd_region_forget(sd_region *region, uint32_t *numbers);

@@ -4,23 +4,28 @@
 #include <string.h>
 
 /* Finds the product's edge for a stored one, and puts its target in `next`. */
-static sd_status find_edge(sd_product *product, sd_region *region, const int32_t *node, sd_stored_edge stored,
+static sd_status find_edge(sd_product *product, sd_region *region, const int32_t *node, sd_path_edge step,
                            int32_t *next, const sd_product_edge **out) {
+    sd_stored_edge stored = step.stored;
+    bool unreduced = product->unreduced;
     product->unreduced = true; /* so that a move's number counts all the moves */
     sd_status status = sd_product_expand(product, node);
-    product->unreduced = false;
+    product->unreduced = unreduced;
     SD_TRY(status);
     const int32_t *wanted = sd_state_set_get(&region->vectors, stored.target);
-    for (size_t i = 0; i < product->edges.count; i++) {
+    for (size_t i = 0, rank = 0; i < product->edges.count; i++) {
         const sd_product_edge *edge = *out = &product->edges.at[i];
+        if (step.rank != SD_NONE && edge->recurs && rank++ != step.rank)
+            continue;
         if (stored.postponed != SD_ANY_EDGE && (!edge->recurs || edge->postponed != stored.postponed))
             continue;
         sd_product_follow(product, node, edge, next);
         if (memcmp(next, wanted, (region->width - region->hidden_count) * sizeof *next) == 0)
             return SD_OK;
     }
-    return sd_fail(product->err, SD_BAD_INPUT, product->problem->model->name,
-                   "a trace cannot be repeated, because the model's behaviour depends on a hidden variable");
+    return sd_fail(
+        product->err, SD_BAD_INPUT, product->problem->model->name,
+        "a trace cannot be repeated, because the model's behaviour or the formula depends on a hidden variable");
 }
 
 sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_region *region, const sd_path *path, int32_t *node,
@@ -50,7 +55,8 @@ static sd_status number_steps(sd_product *product, const sd_run *run, uint32_t *
     int32_t *step; /* the choice, in a monitor's slot, and the state */
     SD_TRY(SD_NEW(&scratch, step, product->width));
     memcpy(step, product->initial, product->width * sizeof *step);
-    SD_TRY(sd_state_set_start(&scratch, product->width, model->hidden_count, step, &steps));
+    uint32_t hidden_count = product->problem->reads_hidden ? 0 : model->hidden_count;
+    SD_TRY(sd_state_set_start(&scratch, product->width, hidden_count, step, &steps));
     for (size_t i = 0; i < run->choices.count; i++) {
         step[SD_MONITOR_STATE] = (int32_t)run->choices.at[i];
         SD_TRY(sd_state_set_add(&steps, step, &numbers[i]));

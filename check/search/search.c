@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "check/ltl/tableau.h"
+#include "check/property/fairness.h"
 #include "check/property/monitors.h"
 #include "check/search/loop.h"
 #include "check/search/run.h"
@@ -22,6 +23,8 @@ static sd_status complete_run(sd_arena *arena, sd_product *product, sd_search_op
     int32_t *end;
     SD_TRY(SD_NEW(&scratch, end, product->width));
     root[SD_MONITOR_STATE] = SD_TABLEAU_DONE;
+    if (product->problem->fairness) /* only with all of a state's moves can a cycle be shown fair */
+        product->concrete = product->unreduced = true;
     options = (sd_search_options){.budget = ENDING_BUDGET, .max_memory = options.max_memory, .stop = options.stop};
     sd_finding rest = {.run = finding->run};
     for (size_t k = 0; k < SD_LENGTH(kinds) && rest.found == SD_FOUND_NOTHING; k++) {
@@ -33,7 +36,9 @@ static sd_status complete_run(sd_arena *arena, sd_product *product, sd_search_op
     finding->run.choices = rest.run.choices;
     finding->run.choices.count = whole ? rest.run.choices.count : steps;
     finding->run.loop = rest.run.loop;
-    const char *lack = whole ? "" : "; no cycle or deadlock was found to end the trace with";
+    const char *lack = whole                        ? ""
+                       : product->problem->fairness ? "; no fair cycle or deadlock was found to end the trace with"
+                                                    : "; no cycle or deadlock was found to end the trace with";
     if (!steps)
         return sd_format(arena, &finding->ending, "it fails in the initial state, whatever follows%s", lack);
     return sd_format(arena, &finding->ending, "it has failed after %s step%s, whatever follows%s",
@@ -64,9 +69,15 @@ sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_sea
     out->events_met = product->events_met;
     if (out->found == SD_FOUND_GOAL && product->monitor->explain)
         SD_TRY(explain_goal(arena, product, end, out));
-    if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->trial)
+    if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->prefix_only)
         SD_TRY(complete_run(arena, product, *options, end, out));
-    return sd_run_fold(product, &out->run);
+    SD_TRY(sd_run_fold(product, &out->run));
+    const char *starved = NULL;
+    if (problem->fairness && !product->concrete)
+        SD_TRY(sd_find_starved(problem->model, sd_list_of(&out->run.choices), out->run.loop, problem->fairness,
+                               SD_CERTAINLY_FAIR, &starved, err));
+    out->run.maybe_unfair = starved != NULL;
+    return SD_OK;
 }
 
 sd_search_options sd_search_options_from(const sd_gen_options *gen, const sd_check_options *options) {

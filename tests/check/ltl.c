@@ -192,6 +192,38 @@ TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 4) {
     ck_assert_int_gt(smaller, 10);
 }
 
+/* ---- The atoms of CSP# ---- */
+
+static const char atom_model[] = "hvar laps = 0; channel c 0; channel d[2] 0; channel buffer 1;\n"
+                                 "Once() = leave -> back{laps = 1;} -> Once(); Count() = lap{laps++} -> Count();\n"
+                                 "S() = ask -> c!1 -> d[1]!2.3 -> buffer!1 -> S(); R() = c?v -> d[1]?u.w -> R();\n"
+                                 "Talk() = S() ||| R();";
+
+static const struct {
+    const char *process, *formula;
+    sd_verdict verdict;
+} atom_formulas[] = {
+    {"Once()", "G \"laps == 0\"", SD_INVALID},
+    {"Once()", "FG \"laps == 1\"", SD_VALID},
+    {"Once()", "G (back -> \"laps == 1\")", SD_VALID},
+    {"Count()", "G \"laps < 2\"", SD_INVALID},
+    {"Count()", "G \"laps >= 0\"", SD_VALID},
+    {"Talk()", "G (ask -> X c!1)", SD_VALID},
+    {"Talk()", "G (c?1 <-> c.1) && F c?1 && F \"d[1]!2.3\" && F d[1]?2.3", SD_VALID},
+    {"Talk()", "F c!2", SD_INVALID},
+    {"Talk()", "F buffer!1 && G !buffer?1", SD_VALID},
+};
+
+TEST_LOOP(a_formula_sees_hidden_variables_and_both_halves_of_a_rendezvous, SD_LENGTH(atom_formulas)) {
+    sd_gen_options gen = {.process = atom_formulas[_i].process, .por = SD_POR_STUBBORN};
+    sd_result result =
+        checked(input_named("m.csp", atom_model), gen, (sd_check_options){ASKED(LTL, atom_formulas[_i].formula)});
+    ck_assert_int_eq(result.verdict, atom_formulas[_i].verdict);
+    if (result.verdict == SD_VALID)
+        ck_assert_int_eq(strstr(notes_of(result), "missed values") != NULL,
+                         strstr(atom_formulas[_i].formula, "laps") != NULL);
+}
+
 /* ---- The parser ---- */
 
 static sd_status parse(const char *text, sd_formula *out) {
