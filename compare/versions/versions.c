@@ -23,10 +23,11 @@ static sd_status options_by_process(sd_arena *arena, const sd_compare_options *o
     return sd_merge_warnings(arena, **out, count * SD_SIDES);
 }
 
-/* The comparison that ranks highest is the one to show. */
+/* The comparison that ranks highest is the one to show. Of those that pass, one with a warning comes first. */
 static int rank_of(const sd_comparison *c) {
     static const int failure[] = {[SD_YES] = 0, [SD_UNKNOWN] = 1, [SD_NO] = 2};
-    return 3 * failure[c->passes] + failure[sd_not(c->different)];
+    int warning = c->passes != SD_YES ? 0 : c->only[SD_NEW].deadlocks ? 2 : c->unobserved.count > 0;
+    return 9 * failure[c->passes] + 3 * warning + failure[sd_not(c->different)];
 }
 
 /* A process that is gone has lost all its behaviour. */
