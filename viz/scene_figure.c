@@ -53,8 +53,12 @@ static sd_status describe_transition(const sd_excerpt *excerpt, const sd_transit
     return sd_text_finish(&tooltip, &out->tooltip);
 }
 
-/* The numbers and truth values that a step assigns. Locations, terms and counters are left to the label. */
+/* The observed values that a step changes; or else the numbers and truth values that it assigns. Locations, terms and
+ * counters are left to the label. */
 static sd_status describe_effect(sd_arena *arena, const json_t *step, const char **out) {
+    const char *label = sd_field_text(step, "label"), *shown = sd_field_text(step, "shown");
+    if (label && shown && sd_starts_with(shown, label) && shown[strlen(label)])
+        return sd_format(arena, out, "%s", shown + strlen(label) + 1);
     sd_text text = {.arena = arena};
     const char *name;
     json_t *value;
