@@ -63,8 +63,8 @@ typedef struct {
     const sd_trace *departure;
     /* Those that the other side lacks, which are not compared. Data variables are listed only if it has attributes. */
     sd_names variables;
-    bool inserts_labels; /* its own labels stand between steps that the other side takes in a row */
-    uint64_t deadlocks;  /* reachable ones whose partner is no deadlock: lost on the old side, gained on the new */
+    bool labels_inserted; /* its own labels were inserted between shared steps, or were replaced by more */
+    uint64_t deadlocks;   /* reachable ones whose partner is no deadlock: lost on the old side, gained on the new */
     const sd_trace *deadlock_trace;
 } sd_side_only;
 

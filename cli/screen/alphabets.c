@@ -81,7 +81,7 @@ static const char *removing_options(sd_screen *screen, const own_labels own[SD_S
     sd_text text = {.arena = page->arena};
     bool hides = false;
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        bool inserted = screen->c->only[side].inserts_labels && !sd_both_mealy(screen->c->diff);
+        bool inserted = screen->c->only[side].labels_inserted;
         hides |= inserted;
         for (size_t i = 0; i < own[side].globs.count && text.length <= OPTION_BYTES; i++) {
             sd_text_add(&text, inserted ? " --hide '" : " --drop '");

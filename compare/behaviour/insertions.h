@@ -5,7 +5,8 @@
 
 #include "compare/behaviour/behaviour.h"
 
-/* Sets `inserts_labels` of c->only[side], within a small budget. The witnesses must be found first. */
+/* Looks for an insertion by `side`, within a small budget, and sets `labels_inserted` of c->only. The witnesses must be
+ * found first. */
 sd_status sd_find_insertions(sd_behaviour *behaviour, uint32_t side, sd_comparison *c);
 
 #endif

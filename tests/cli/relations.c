@@ -20,8 +20,18 @@ static void write_inputs(void) {
     write_file("spins.csp", "Q() = tau -> Q() [] get -> P(); P() = put -> Q();");
     write_file("logs.csp", "P() = put -> log.1 -> note -> get -> P();");
     write_file("extra.csp", "P() = put -> (get -> P() [] undo -> P());");
+    write_file("direct.dve", "process P { state a, b; init a; trans a -> b {}, b -> a {}; } system async;");
+    write_file("split.dve",
+               "process P { state a, b, l; init a; trans a -> b {}, b -> l {}, l -> a {}; } system async;");
     write_file("two.aut", "des (0, 3, 3)\n(0, a, 1)\n(0, b, 2)\n(2, c, 0)\n");
     write_file("worse.aut", "des (0, 2, 3)\n(0, a, 1)\n(0, b, 2)\n");
+    const char *both = "var x = 0; A() = a -> %s; B() = b{x = %d;} -> %s; C() = c -> C() [] %s -> C();"
+                       "#assert C() deadlockfree; #assert A() nonterminating; #assert B() deadlockfree;",
+               *text;
+    for (int i = 0; i < 3; i++) {
+        assert_ok(sd_format(arena, &text, both, i == 1 ? "Stop" : "A()", i == 2 ? 5 : 1, "B()", i ? "c" : "d"));
+        write_file((const char *[]){"all.csp", "all-stuck.csp", "all-values.csp"}[i], text);
+    }
     write_file("a.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; }");
     write_file("trap.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; p -> r [label=b]; }");
     write_file("ab.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; q -> q [label=b]; }");
@@ -61,6 +71,8 @@ static const struct {
 
     {"diff plain.csp stuck.csp", 1, "and nothing new. NEW can deadlock, and OLD could not."},
     {"diff plain.csp stuck.csp --includes old", 0, "OLD has every trace of NEW. NEW can deadlock"},
+    {"diff all.csp all-stuck.csp --includes old", 0, "NEW can deadlock"},
+    {"diff all.csp all-values.csp --includes old", 0, "--observe x"},
     {"diff two.aut worse.aut --includes old", 0, "OLD has every trace of NEW. NEW gained 1 deadlock."},
     {"diff plain.csp stuck.csp --includes old --by failures -o r.html", 1,
      "There NEW refuses everything. After the same trace, OLD always offers get."},
@@ -78,6 +90,8 @@ static const struct {
 
     {"diff plain.csp logs.csp", 1, "To see past it: --hide 'log.*' --hide 'note'"},
     {"diff logs.csp plain.csp", 1, "To see past it: --hide 'log.*' --hide 'note'"},
+    {"diff direct.dve split.dve", 1, "To see past it: --hide 'P.b.a' --hide 'P.b.l' --hide 'P.l.a'"},
+    {"diff extra.csp logs.csp", 1, "To see past it: --drop 'undo' --hide 'log.*' --hide 'note'"},
     {"diff plain.csp extra.csp", 1, "To see past it: --drop 'undo'"},
 };
 
