@@ -99,7 +99,7 @@ typedef struct {
     const sd_witness *play;
     const sd_witness *word;      /* why they are not language equivalent, if they have acceptance; may be NULL */
     const sd_witness *violation; /* why an inclusion by failures or divergences fails; may be NULL */
-    /* If one of the relations holds: the variables, not observed, in which some matched states differ. */
+    /* If one of the relations holds: the variables, not observed, in which the sides differ. */
     sd_names unobserved;
     sd_verdict_pairs checks;      /* in the order of their changes */
     const struct sd_scope *scope; /* compare/versions/scope.h; NULL in an audit or a sweep */

@@ -16,7 +16,7 @@ void sd_show_observed(sd_screen *screen) {
     if (!c->unobserved.count)
         return;
     const char *first = c->unobserved.at[0];
-    sd_page_prose(page, SD_YELLOW, "Matched states differ in %s, which this answer does not cover; --observe %s does.",
+    sd_page_prose(page, SD_YELLOW, "The values of %s differ, which this answer does not cover; --observe %s does.",
                   sd_page_list(page, &c->unobserved),
                   c->unobserved.count > 1 ? "'*'" : sd_page_format(page, "%.*s", (int)strcspn(first, "["), first));
 }

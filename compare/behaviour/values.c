@@ -3,6 +3,7 @@
 #include "compare/behaviour/values.h"
 
 #include "base/text.h"
+#include "compare/behaviour/witness.h"
 #include "diff/overrides.h"
 
 const sd_observed_variable *sd_observed_named(const sd_observed *observed, uint32_t side, const char *name) {
@@ -56,18 +57,6 @@ static sd_status agree_where_matched(const sd_diff *diff, const sd_attribute *ol
 
 static bool is_data(const sd_shared_attribute *shared) {
     return shared->attribute[SD_OLD]->kind == SD_DATA && shared->attribute[SD_NEW]->kind == SD_DATA;
-}
-
-sd_status sd_find_unobserved(sd_arena *arena, sd_comparison *c) {
-    for (uint32_t a = 0; a < c->diff->attribute_count; a++) {
-        const sd_attribute *const *attribute = c->diff->attributes[a].attribute;
-        bool agree = true;
-        if (is_data(&c->diff->attributes[a]) && !sd_observed_attribute(&c->observed, SD_NEW, attribute[SD_NEW]))
-            SD_TRY(agree_where_matched(c->diff, attribute[SD_OLD], attribute[SD_NEW], &agree));
-        if (!agree)
-            SD_TRY(SD_PUSH(arena, c->unobserved, attribute[SD_NEW]->name));
-    }
-    return SD_OK;
 }
 
 /* ---- Choosing ---- */
@@ -191,4 +180,56 @@ sd_status sd_choose_observed(sd_arena *arena, sd_comparison *c, sd_error *err) {
         for (size_t v = 0; v < c->observed.variables[side].count; v++)
             SD_TRY(compare_variable(arena, c, side, &c->observed.variables[side].at[v]));
     return SD_OK;
+}
+
+/* ---- What is not observed ---- */
+
+static bool is_unobserved(const sd_comparison *c, const sd_shared_attribute *shared) {
+    return is_data(shared) && !sd_observed_attribute(&c->observed, SD_NEW, shared->attribute[SD_NEW]);
+}
+
+/* Adds the variables that the last step of a witness changes or, if it changes none, all that might be the cause. */
+static sd_status add_last_changes(sd_arena *arena, const sd_witness *witness, sd_comparison *c) {
+    const sd_diff *diff = c->diff;
+    const sd_trace *trace = &witness->path[witness->side];
+    uint32_t initial = diff->lts[witness->side]->initial, count = trace->count;
+    uint32_t from = count > 1 ? trace->steps[count - 2].state : initial,
+             to = count ? trace->steps[count - 1].state : from;
+    for (int all = 0; all <= 1 && !c->unobserved.count; all++)
+        for (const sd_shared_attribute *a = diff->attributes; a < diff->attributes + diff->attribute_count; a++)
+            if (is_unobserved(c, a) &&
+                (all || sd_cell(a->attribute[witness->side], from) != sd_cell(a->attribute[witness->side], to)))
+                SD_TRY(SD_PUSH(arena, c->unobserved, a->attribute[SD_NEW]->name));
+    return SD_OK;
+}
+
+/* States that are matched by their contents never differ, even where the same steps lead to other ones. So this looks,
+ * within the usual budget, for a witness that there would be if every shared variable were observed. */
+static sd_status try_observing_all(sd_arena *arena, sd_comparison *c) {
+    SD_SCRATCH(scratch);
+    sd_comparison trial = {.diff = c->diff, .options = c->options, .observed.matching_agrees = true};
+    sd_behaviour behaviour = {.arena = &scratch, .diff = c->diff, .observed = &trial.observed};
+    SD_TRY(choose_shared(&scratch, c->diff, &trial.observed));
+    for (uint32_t side = 0; side < SD_SIDES && !c->unobserved.count; side++) {
+        bool asked = c->equivalent == SD_YES || side == sd_included_side(&c->options);
+        if (asked && c->only[side].has_trace == SD_NO)
+            SD_TRY(sd_find_witness(&scratch, &behaviour, side, false, &trial));
+        if (trial.only[side].witness)
+            SD_TRY(add_last_changes(arena, trial.only[side].witness, c));
+    }
+    return SD_OK;
+}
+
+sd_status sd_find_unobserved(sd_arena *arena, sd_comparison *c) {
+    bool any = false;
+    for (const sd_shared_attribute *a = c->diff->attributes; a < c->diff->attributes + c->diff->attribute_count; a++) {
+        bool agree = true;
+        if (!is_unobserved(c, a))
+            continue;
+        any = true;
+        SD_TRY(agree_where_matched(c->diff, a->attribute[SD_OLD], a->attribute[SD_NEW], &agree));
+        if (!agree)
+            SD_TRY(SD_PUSH(arena, c->unobserved, a->attribute[SD_NEW]->name));
+    }
+    return any && !c->unobserved.count ? try_observing_all(arena, c) : SD_OK;
 }

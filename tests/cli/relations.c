@@ -23,6 +23,8 @@ static void write_inputs(void) {
     write_file("direct.dve", "process P { state a, b; init a; trans a -> b {}, b -> a {}; } system async;");
     write_file("split.dve",
                "process P { state a, b, l; init a; trans a -> b {}, b -> l {}, l -> a {}; } system async;");
+    write_file("up.fsm", "n(3) Nat \"0\" \"1\" \"2\"\n---\n0\n1\n2\n---\n1 2 \"a\"\n2 3 \"a\"\n3 1 \"a\"\n");
+    write_file("down.fsm", "n(3) Nat \"0\" \"1\" \"2\"\n---\n0\n1\n2\n---\n1 3 \"a\"\n3 2 \"a\"\n2 1 \"a\"\n");
     write_file("two.aut", "des (0, 3, 3)\n(0, a, 1)\n(0, b, 2)\n(2, c, 0)\n");
     write_file("worse.aut", "des (0, 2, 3)\n(0, a, 1)\n(0, b, 2)\n");
     const char *both = "var x = 0; A() = a -> %s; B() = b{x = %d;} -> %s; C() = c -> C() [] %s -> C();"
@@ -43,7 +45,10 @@ static const struct {
     int code;
     const char *says;
 } runs[] = {
-    {"diff one.csp many.csp --equiv strong", 0, "differ in total, which this answer does not cover; --observe total"},
+    {"diff one.csp many.csp --equiv strong", 0,
+     "values of total differ, which this answer does not cover; --observe total"},
+    {"diff up.fsm down.fsm --equiv strong --match ids", 0, "The values of n differ"},
+    {"diff up.fsm down.fsm --includes old", 0, "The values of n differ"},
     {"diff one.csp many.csp --includes old --json", 0, "\"unobserved\": [\"total\"]"},
     {"diff one.csp many.csp --equiv strong --observe total", 1, "+ 1 put total=200"},
     {"diff one.csp many.csp --equiv weak --observe total --hide '*' --json", 1, "\"new_only\": [\"tau;total=200\"]"},
@@ -65,7 +70,7 @@ static const struct {
     {"gen many.csp --observe sum", 2, "its states have total"},
     {"audit one.csp --observe total --preserve traces", 0, "Observed: total."},
     {"diff next0.dot next1.dot --includes old", 1, "Observed: n and q, since the labels tell no steps apart"},
-    {"diff next0.dot next1.dot --includes old --observe n", 0, "Matched states differ in q"},
+    {"diff next0.dot next1.dot --includes old --observe n", 0, "The values of q differ"},
     {"diff next0.dot next1.dot --includes old --ignore q", 0, "Observed: n,"},
     {"diff named0.dot named1.dot --includes old", 0, "--observe q"},
 
