@@ -177,23 +177,20 @@ TEST_LOOP(a_bounded_inclusion_is_right_or_unknown, 4) {
     ck_assert(answers[SD_UNKNOWN] > 50 && answers[SD_NO] > 10);
 }
 
-/* Many like branches, which make the first search give up, so that the one on the minimal graph answers. */
-static const sd_lts *wide(uint32_t width, const char *more) {
-    sd_text text = {.arena = arena};
-    for (uint32_t s = 1; s <= width; s++)
-        sd_text_printf(&text, "0 tau %u, %u a %u, ", s, s, s + width);
-    for (uint32_t s = 1; s <= width; s++)
-        sd_text_printf(&text, "%u b %u, ", s + width, 2 * width + 1);
-    sd_text_printf(&text, "%u c %u, %u %s %u", 2 * width + 1, 2 * width + 2, 2 * width + 2, more, 2 * width + 2);
-    return lts_of(text.at);
-}
-
+/* OLD may start in half of the states of a ring, so every step makes a large new set. The first search gives up, and
+ * the one on the minimal graph, where the ring is one state, finds the divergence at the end of NEW's chain. */
 TEST(a_divergence_that_is_found_on_the_minimal_graph_is_a_path_of_the_lts) {
+    enum { LENGTH = 2000 };
+    sd_text ring = {.arena = arena}, chain = ring;
+    for (uint32_t s = 1; s <= LENGTH; s++) {
+        sd_text_printf(&ring, "%s%u a %u, 0 tau %u", s > 1 ? ", " : "", s, s % LENGTH + 1, (s + 1) / 2);
+        sd_text_printf(&chain, "%u a %u, ", s - 1, s);
+    }
+    sd_text_printf(&chain, "%u tau %u", LENGTH, LENGTH);
     sd_compare_options options = {.includes = SD_INCLUDES_OLD, .by = SD_BY_DIVERGENCES};
-    const sd_comparison *c = compare(wide(3000, "d"), wide(3000, "tau"), options);
+    const sd_comparison *c = compare(lts_of(ring.at), lts_of(chain.at), options);
     ck_assert_int_eq(c->violation->ending, SD_ENDS_DIVERGENT);
-    ck_assert_str_eq(spelled(&c->violation->path[SD_NEW]), "tau a b c");
-    assert_path(c->diff->lts[SD_NEW], &c->violation->path[SD_NEW]);
+    ck_assert_uint_eq(assert_path(c->diff->lts[SD_NEW], &c->violation->path[SD_NEW]), LENGTH);
 }
 
 /* ---- Acceptance ---- */
