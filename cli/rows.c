@@ -20,6 +20,7 @@ typedef struct {
     sqlite3_stmt *statement;
     size_t columns;
     cell *header;
+    bool *has_rows;
 } result;
 
 static sd_status read_cell(sd_arena *arena, sqlite3_stmt *statement, int column, cell *out) {
@@ -45,6 +46,7 @@ static sd_status next_row(sd_arena *arena, const result *r, cell **out, sd_error
     bool found;
     *out = NULL;
     SD_TRY(sd_sql_step(r->statement, &found, err));
+    *r->has_rows |= found;
     if (!found || ferror(r->out->file))
         return SD_OK;
     SD_TRY(SD_NEW(arena, *out, r->columns));
@@ -170,9 +172,12 @@ static sd_status read_header(sd_arena *arena, result *r) {
     return SD_OK;
 }
 
-sd_status sd_print_rows(sd_terminal *out, sqlite3_stmt *statement, sd_rows_format format, sd_error *err) {
+sd_status sd_print_rows(sd_terminal *out, sqlite3_stmt *statement, sd_rows_format format, bool *has_rows,
+                        sd_error *err) {
     SD_SCRATCH(scratch);
-    result r = {.out = out, .statement = statement, .columns = (size_t)sqlite3_column_count(statement)};
+    *has_rows = false;
+    result r = {
+        .out = out, .statement = statement, .columns = (size_t)sqlite3_column_count(statement), .has_rows = has_rows};
     SD_TRY(read_header(&scratch, &r));
     return format == SD_AS_CSV     ? print_csv(&r, err)
            : format == SD_AS_TABLE ? print_table(&r, err)

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 
 /* Steps the statement to its end. Memory does not grow with the number of rows. */
-sd_status sd_print_rows(sd_terminal *out, sqlite3_stmt *statement, sd_rows_format format, sd_error *err);
+sd_status sd_print_rows(sd_terminal *out, sqlite3_stmt *statement, sd_rows_format format, bool *has_rows,
+                        sd_error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/asset.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "query/satisfies.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -117,10 +118,56 @@ static sd_status bind_all(sqlite3_stmt *statement, const char *sql, int64_t diff
     return SD_OK;
 }
 
-sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const char *sql, int64_t diff, const sd_names *parameters,
-                           sqlite3_stmt **out, sd_error *err) {
-    const char *rest = sql;
+/* ---- The parameters that named queries share ---- */
+
+/* The last value given, or NULL. */
+static const char *value_of(const sd_names *parameters, const char *setting) {
+    for (size_t i = parameters->count; i-- > 0;)
+        if (sd_starts_with(parameters->at[i], setting))
+            return parameters->at[i] + strlen(setting);
+    return NULL;
+}
+
+static sd_status check_variable(sqlite3 *db, int64_t diff, const char *name, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sqlite3_stmt *names;
+    sd_suggestion suggestion = {.typed = name};
+    SD_TRY(sd_sql_prepare(&scratch, db, "SELECT name FROM attributes WHERE diff_id = ?1", &names, err));
+    sqlite3_bind_int64(names, 1, diff);
+    for (bool found;;) {
+        SD_TRY(sd_sql_step(names, &found, err));
+        if (!found)
+            break;
+        const char *known = (const char *)sqlite3_column_text(names, 0);
+        SD_TRY(known ? sd_format(&scratch, &known, "%s", known) : SD_NO_MEMORY);
+        if (strcmp(known, name) == 0)
+            return SD_OK;
+        sd_suggest(&suggestion, known);
+    }
+    sd_error_set(err, NULL, "there is no variable '%s'", name);
+    sd_error_suggest(err, &suggestion);
+    return SD_BAD_INPUT;
+}
+
+sd_status sd_query_other_side(sqlite3_stmt *statement, const sd_names *parameters, const char **out, sd_error *err) {
+    const char *other = sd_same_text(value_of(parameters, "side="), "old") ? "new" : "old";
+    bool found = false;
+    *out = NULL;
+    if (!sqlite3_bind_parameter_index(statement, ":side"))
+        return SD_OK;
+    sqlite3_reset(statement);
+    sqlite3_bind_text(statement, sqlite3_bind_parameter_index(statement, ":side"), other, -1, SQLITE_STATIC);
+    sd_status status = sd_sql_step(statement, &found, err);
+    *out = found ? other : NULL;
+    return status == SD_BAD_INPUT ? SD_OK : status; /* the condition may make no sense there */
+}
+
+sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const sd_named_query *query, int64_t diff,
+                           const sd_names *parameters, const sd_observer *observer, sqlite3_stmt **out, sd_error *err) {
+    const char *sql = query->sql, *rest = sql;
+    sd_conditions *conditions;
     sqlite3_stmt *second;
+    SD_TRY(sd_conditions_new(arena, db, observer, &conditions, err));
     SD_TRY(compile(arena, db, sql, &rest, out, err));
     if (!*out)
         return sd_fail(err, SD_BAD_INPUT, NULL, "the SQL holds no statement");
@@ -130,5 +177,12 @@ sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const char *sql, int64_
     SD_TRY(compile(arena, db, sql, &rest, &second, err));
     if (second)
         return sd_fail(err, SD_BAD_INPUT, NULL, "give one statement at a time");
-    return bind_all(*out, sql, diff, parameters, err);
+    SD_TRY(bind_all(*out, sql, diff, parameters, err));
+    if (!query->name)
+        return SD_OK;
+    const char *side = value_of(parameters, "side="), *where = value_of(parameters, "where=");
+    const char *name = value_of(parameters, "name=");
+    SD_TRY(sd_side_named(side, &(uint32_t){0}, err));
+    SD_TRY(name ? check_variable(db, diff, name, err) : SD_OK);
+    return where ? sd_conditions_add(conditions, diff, side, where, err) : SD_OK;
 }

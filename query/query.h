@@ -5,6 +5,7 @@
 #ifndef SD_QUERY_QUERY_H
 #define SD_QUERY_QUERY_H
 
+#include "base/observer.h"
 #include "store/database.h"
 
 typedef struct {
@@ -18,8 +19,12 @@ sd_status sd_query_list(sd_arena *arena, sd_named_queries *out);
 sd_status sd_query_find(sd_arena *arena, const char *name, sd_named_query *out, sd_error *err);
 
 /* A statement that is ready to step, on a connection from sd_database_read. `parameters` are "NAME=VALUE", and must
- * outlive it; a value is a number if it is written as one. */
-sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const char *sql, int64_t diff, const sd_names *parameters,
-                           sqlite3_stmt **out, sd_error *err);
+ * outlive it; a value is a number if it is written as one. A query without a name is the user's own SQL. Of a named
+ * one, the parameters `side`, `where` and `name` are checked first. */
+sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const sd_named_query *query, int64_t diff,
+                           const sd_names *parameters, const sd_observer *observer, sqlite3_stmt **out, sd_error *err);
+
+/* For a named query that gave no rows: "old" or "new" if it has some for that side instead; else NULL. */
+sd_status sd_query_other_side(sqlite3_stmt *statement, const sd_names *parameters, const char **out, sd_error *err);
 
 #endif

@@ -1,8 +1,6 @@
 /* DVE's expressions. */
 #include "lang/expr/parse.h"
 
-#include "lang/expr/infix.h"
-
 const char *const sd_expr_symbols[] = {"->", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "(", ")", "[",
                                        "]",  "{",  "}",  ",",  ";",  ":",  ".",  "=",  "<",  ">", "+", "-",
                                        "*",  "/",  "%",  "&",  "|",  "^",  "~",  "!",  "?",  "@", "#", NULL};
@@ -57,8 +55,8 @@ static sd_status parse_unary(void *parser, const sd_token *after, const sd_expr 
 }
 
 sd_status sd_parse_expression(sd_parser *parser, const sd_expr **out) {
-    return sd_parse_infix(&(sd_infix_grammar){operators, &parser->tokens, &parser->factory, parse_unary, parser}, 0,
-                          out);
+    const sd_infix *table = parser->operators ? parser->operators : operators;
+    return sd_parse_infix(&(sd_infix_grammar){table, &parser->tokens, &parser->factory, parse_unary, parser}, 0, out);
 }
 
 sd_status sd_parse_source(sd_parser *parser, const sd_source *source, const sd_expr **out) {

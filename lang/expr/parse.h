@@ -2,8 +2,7 @@
 #ifndef SD_LANG_EXPR_PARSE_H
 #define SD_LANG_EXPR_PARSE_H
 
-#include "lang/expr/expr.h"
-#include "lang/expr/lexer.h"
+#include "lang/expr/infix.h"
 
 /* For sd_lex: all of DVE's symbols, and `@` and `#`, which start attributes' names. */
 extern const char *const sd_expr_symbols[];
@@ -15,6 +14,7 @@ typedef struct sd_parser {
      * passes the operand's tokens (`x`, `P.busy`, `a[i]` by way of sd_parse_expression, a string) or fails. */
     sd_status (*resolve)(struct sd_parser *parser, const sd_expr **out);
     void *context;
+    const sd_infix *operators; /* NULL for DVE's */
 } sd_parser;
 
 sd_status sd_parse_expression(sd_parser *parser, const sd_expr **out);

@@ -38,19 +38,6 @@ TEST(the_named_queries_tell_the_story_of_an_edit) {
                      "states,transitions,state\n2,2,3\n");
 }
 
-static const char *const CONDITIONS[][2] = {
-    {"n>=1", "2 3 4 "}, {"n == m", "1 4 "},  {"n != 0 and P = s", "2 3 "}, {"n<2 && m<=0 && n > -1", "1 2 "},
-    {"typo = 1", ""},   {"n > 0 and m", ""},
-};
-
-TEST_LOOP(states_are_found_by_a_condition, SD_LENGTH(CONDITIONS)) {
-    store_counters();
-    outcome run =
-        shell("specdiff query run.db states --param 'where=%s' --format csv | tail -n +2 | cut -d, -f1 | tr '\\n' ' '",
-              CONDITIONS[_i][0]);
-    ck_assert_str_eq(run.out, CONDITIONS[_i][1]);
-}
-
 TEST(diverging_and_variables_compare_matched_states) {
     write_file("old.fsm", "x(3) Nat \"0\" \"1\" \"2\"\n---\n0\n1\n---\n1 2 \"a\"\n2 1 \"b\"\n");
     write_file("new.fsm", "x(3) Nat \"0\" \"1\" \"2\"\n---\n0\n2\n---\n1 2 \"a\"\n2 2 \"b\"\n");
@@ -63,7 +50,30 @@ TEST(mealy_machines_disagree_by_state_and_input) {
     write_file("old.dot", "digraph { __start0 -> p; p -> q [label=\"i / 0\"]; q -> p [label=\"i / 1\"] }");
     write_file("new.dot", "digraph { __start0 -> u; u -> v [label=\"i / 0\"]; v -> u [label=\"i / 2\"] }");
     shell("specdiff diff old.dot new.dot -o run.db");
-    ck_assert_str_eq(csv("disagreements"), "2,q,v,i,1,2\n");
+    ck_assert_str_eq(csv("disagreements"), "2,q,v,i,1,2,1\n");
+}
+
+/* No input leads to r. Both machines reach q, but never after the same inputs. */
+TEST(a_disagreement_that_cannot_be_reached_is_marked) {
+    write_file("old.dot", "digraph { __start0 -> p; p -> p [label=\"i / 0\"]; r -> p [label=\"i / 1\"];"
+                          "r -> r [label=\"j / 1\"] }");
+    shell("sed 's|i / 1|i / 2|' old.dot > new.dot; specdiff diff old.dot new.dot -o run.db");
+    ck_assert_str_eq(csv("disagreements"), "2,r,r,i,1,2,0\n");
+#define MACHINE(to_q, to_p, output)                                                              \
+    "digraph { __start0 -> p; p -> q [label=\"" to_q " / 0\"]; p -> p [label=\"" to_p " / 0\"];" \
+    "q -> q [label=\"k / " output "\"]; q -> q [label=\"l / 5\"] }"
+    write_file("old.dot", MACHINE("i", "j", "1"));
+    write_file("new.dot", MACHINE("j", "i", "2"));
+    shell("specdiff diff old.dot new.dot -o run.db");
+    ck_assert_str_eq(csv("disagreements"), "2,q,q,k,1,2,0\n");
+}
+
+TEST(the_schema_lists_views_columns_and_variables) {
+    store_counters();
+    outcome run = shell("specdiff query run.db --schema");
+    assert_contains(run.out, "  attributes        diff_id, name, kind, old_name, new_name\n");
+    assert_contains(run.out, "  n                 0..2\n");
+    assert_contains(csv("--schema"), "control,P,,\"s, t\"\n");
 }
 
 TEST(a_printed_query_runs_as_sql) {
@@ -102,6 +112,10 @@ static const char *const REFUSED[][2] = {
     {"fronteir", "did you mean 'frontier'?"},
     {"path", "needs --param state="},
     {"path --param stat=1", "no parameter 'stat'"},
+    {"path --param state=1 --param side=OLD", "the side is old or new"},
+    {"variables --param name=nn", "did you mean 'n'?"},
+    {"blame --schema", "--schema needs a database, and no query"},
+    {"--sql \"SELECT satisfies(1, 'new', 'z > 0')\"", "there is no variable, location or constant 'z'"},
     {"blame --diff 2", "there is no diff 2"},
 };
 
