@@ -13,6 +13,7 @@
 
 typedef struct sd_model sd_model;
 struct sd_groups;
+struct sd_infix;
 struct sd_rules;
 
 /* ---- Steps ---- */
@@ -130,6 +131,7 @@ static inline sd_status sd_move_participants(const sd_model *model, const sd_mov
 
 typedef struct {
     const char *name, *extension;
+    const struct sd_infix *operators; /* of its expressions (lang/expr/infix.h), for queries; NULL for DVE's */
     bool (*recognises)(const sd_source *source);
     /* Reads defines, process, cutoff, no_counters and observer from the options. `source` must outlive the model. */
     sd_status (*load)(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,

@@ -1,8 +1,8 @@
 #include "query/condition.h"
 
 #include "base/text.h"
-#include "lang/csp/csp.h"
 #include "lang/expr/parse.h"
+#include "lang/open.h"
 
 enum { LONGEST_NAME = 32 }; /* in tokens */
 
@@ -18,38 +18,23 @@ typedef struct {
 
 /* ---- Operators ---- */
 
-/* Those of DVE and of CSP#, and `=`. The two differ in three; of those the first entry counts, so CSP# skips DVE's. */
-static const sd_infix operators[] = {
-    {"&&", SD_OP_AND, 2},
-    {"and", SD_OP_AND, 2},
-    {"%", SD_OP_REMAINDER, 10},
-    {"&&", SD_OP_AND, 3},
-    {"and", SD_OP_AND, 3},
-    {"%", SD_OP_MODULO, 10},
-    {"imply", SD_OP_IMPLY, 1},
-    {"||", SD_OP_OR, 2},
-    {"or", SD_OP_OR, 2},
-    {"xor", SD_OP_XOR, 4},
-    {"|", SD_OP_BIT_OR, 5},
-    {"&", SD_OP_BIT_AND, 5},
-    {"^", SD_OP_BIT_XOR, 5},
-    {"==", SD_OP_EQUAL, 6},
-    {"=", SD_OP_EQUAL, 6},
-    {"!=", SD_OP_NOT_EQUAL, 6},
-    {"<", SD_OP_LESS, 7},
-    {"<=", SD_OP_LESS_EQUAL, 7},
-    {">", SD_OP_GREATER, 7},
-    {">=", SD_OP_GREATER_EQUAL, 7},
-    {"<<", SD_OP_SHIFT_LEFT, 8},
-    {">>", SD_OP_SHIFT_RIGHT, 8},
-    {"+", SD_OP_ADD, 9},
-    {"-", SD_OP_SUBTRACT, 9},
-    {"*", SD_OP_MULTIPLY, 10},
-    {"/", SD_OP_DIVIDE, 10},
-    {0},
-};
-
-enum { ONLY_DVE = 3 };
+/* The operators of the model's language, some with a second spelling. An LTS file has DVE's. */
+static sd_status operators_of(sd_arena *arena, const char *language, const sd_infix **out) {
+    static const char *const spellings[] = {[SD_OP_EQUAL] = "=", [SD_OP_AND] = "and", [SD_OP_OR] = "or"};
+    const sd_infix *own = sd_expr_operators;
+    for (const sd_language *const *known = sd_languages; *known; known++)
+        if (sd_same_text((*known)->name, language) && (*known)->operators)
+            own = (*known)->operators;
+    SD_VEC(sd_infix) all = {0};
+    for (; own->symbol; own++) {
+        SD_TRY(SD_PUSH(arena, all, *own));
+        if (own->op < SD_LENGTH(spellings) && spellings[own->op])
+            SD_TRY(SD_PUSH(arena, all, (sd_infix){spellings[own->op], own->op, own->level}));
+    }
+    SD_TRY(SD_PUSH(arena, all, (sd_infix){0}));
+    *out = all.at;
+    return SD_OK;
+}
 
 /* ---- Operands ---- */
 
@@ -266,7 +251,7 @@ static sd_status try_comparison(reader *r, const char *text, const char *at, con
 
 static sd_status parse_comparison(reader *r, const char *text, const sd_expr **out) {
     *out = NULL;
-    for (const sd_infix *op = operators; op->symbol && !*out; op++)
+    for (const sd_infix *op = r->parser.operators; op->symbol && !*out; op++)
         for (const char *at = text; sd_op_compares(op->op) && !*out && (at = strstr(at, op->symbol)); at++)
             SD_TRY(try_comparison(r, text, at, op, out));
     return SD_OK;
@@ -302,14 +287,10 @@ sd_status sd_condition_parse(sd_arena *arena, const sd_vocabulary *vocabulary, c
                              const sd_observer *observer, const sd_expr **out, sd_error *err) {
     const sd_source *source;
     SD_TRY(sd_source_of_text(arena, "where", text, &source));
-    bool is_csp = sd_same_text(vocabulary->language, sd_csp.name);
-    reader r = {{.factory = {arena, NULL, err},
-                 .resolve = resolve,
-                 .context = &r,
-                 .operators = operators + (is_csp ? ONLY_DVE : 0)},
-                vocabulary,
-                .start = {source, 1, 1, 1}};
+    reader r = {
+        {.factory = {arena, NULL, err}, .resolve = resolve, .context = &r}, vocabulary, .start = {source, 1, 1, 1}};
     *out = NULL;
+    SD_TRY(operators_of(arena, vocabulary->language, &r.parser.operators));
     SD_TRY(parse_comparisons(&r, text, out));
     if (*out && !r.unknown_value)
         return SD_OK;

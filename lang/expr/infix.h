@@ -6,7 +6,7 @@
 #include "lang/expr/lexer.h"
 
 /* All are left-associative. A higher level binds tighter. */
-typedef struct {
+typedef struct sd_infix {
     const char *symbol;
     sd_op op;
     int level;

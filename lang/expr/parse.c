@@ -6,7 +6,7 @@ const char *const sd_expr_symbols[] = {"->", "==", "!=", "<=", ">=", "<<", ">>",
                                        "*",  "/",  "%",  "&",  "|",  "^",  "~",  "!",  "?",  "@", "#", NULL};
 
 /* Unlike C's, `&&` and `||` share a level, and so do `&`, `|` and `^`. */
-static const sd_infix operators[] = {
+const sd_infix sd_expr_operators[] = {
     {"imply", SD_OP_IMPLY, 1},   {"||", SD_OP_OR, 2},
     {"or", SD_OP_OR, 2},         {"&&", SD_OP_AND, 2},
     {"and", SD_OP_AND, 2},       {"|", SD_OP_BIT_OR, 3},
@@ -55,7 +55,7 @@ static sd_status parse_unary(void *parser, const sd_token *after, const sd_expr 
 }
 
 sd_status sd_parse_expression(sd_parser *parser, const sd_expr **out) {
-    const sd_infix *table = parser->operators ? parser->operators : operators;
+    const sd_infix *table = parser->operators ? parser->operators : sd_expr_operators;
     return sd_parse_infix(&(sd_infix_grammar){table, &parser->tokens, &parser->factory, parse_unary, parser}, 0, out);
 }
 

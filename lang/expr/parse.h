@@ -6,6 +6,7 @@
 
 /* For sd_lex: all of DVE's symbols, and `@` and `#`, which start attributes' names. */
 extern const char *const sd_expr_symbols[];
+extern const sd_infix sd_expr_operators[];
 
 typedef struct sd_parser {
     sd_tokens tokens;

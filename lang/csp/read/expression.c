@@ -6,7 +6,7 @@
 
 enum { LEVEL_OR = 1, LEVEL_AND, LEVEL_XOR, LEVEL_BITS, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_ADD, LEVEL_MULTIPLY };
 
-static const sd_infix operators[] = {
+const sd_infix sd_csp_operators[] = {
     {"||", SD_OP_OR, LEVEL_OR},
     {"&&", SD_OP_AND, LEVEL_AND},
     {"xor", SD_OP_XOR, LEVEL_XOR},
@@ -285,8 +285,8 @@ static sd_status parse_operand(void *context, const sd_token *after, const sd_ex
 }
 
 static sd_status parse_binary(csp_parser *parser, int level, const sd_expr **out) {
-    return sd_parse_infix(&(sd_infix_grammar){operators, &parser->tokens, &parser->factory, parse_operand, parser},
-                          level, out);
+    return sd_parse_infix(
+        &(sd_infix_grammar){sd_csp_operators, &parser->tokens, &parser->factory, parse_operand, parser}, level, out);
 }
 
 sd_status sd_csp_parse_field(csp_parser *parser, const sd_expr **out) {

@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "lang/expr/expr.h"
-#include "lang/expr/lexer.h"
+#include "lang/expr/infix.h"
 #include "model/model.h"
 
 enum {
@@ -189,5 +189,7 @@ const char *sd_csp_kind_name(csp_kind kind);
 
 /* A program that does the same as PAT's, where `b = a` makes two arrays one until the program ends. */
 sd_status sd_csp_share_storage(const sd_expr_factory *factory, const sd_expr *program, const sd_expr **out);
+
+extern const sd_infix sd_csp_operators[];
 
 #endif
