@@ -8,7 +8,7 @@ enum { LONGEST_NAME = 32 }; /* in tokens */
 
 typedef struct {
     sd_parser parser;
-    const sd_vocabulary *vocabulary;
+    const sd_symbols *symbols;
     const char *bound[SD_MAX_QUANTIFIERS]; /* the indices of the quantifiers around the next token */
     uint32_t bound_count;
     bool in_definition;
@@ -42,43 +42,43 @@ static sd_status text_operand(reader *r, const char *text, sd_span span, const s
     return sd_expr_new(&r->parser.factory, (sd_expr){SD_OP_CONSTANT, SD_TYPE_INT, .name = text, .span = span}, out);
 }
 
-static sd_status variable_operand(reader *r, const sd_term *term, sd_span span, const sd_expr **out) {
+static sd_status variable_operand(reader *r, const sd_symbol *symbol, sd_span span, const sd_expr **out) {
     sd_variable *variable;
     SD_TRY(SD_NEW(r->parser.factory.arena, variable, 1));
-    *variable = (sd_variable){term->name, .slot = (uint32_t)(term - r->vocabulary->terms.at), .type = SD_TYPE_INT};
+    *variable = (sd_variable){symbol->name, .slot = (uint32_t)(symbol - r->symbols->all.at), .type = SD_TYPE_INT};
     return sd_expr_variable(&r->parser.factory, variable, span, out);
 }
 
 /* A stored definition has the others expanded, so none is looked for within it. */
-static sd_status definition_operand(const reader *r, const sd_term *term, sd_span span, const sd_expr **out) {
-    reader inner = {r->parser, r->vocabulary, .in_definition = true};
+static sd_status definition_operand(const reader *r, const sd_symbol *symbol, sd_span span, const sd_expr **out) {
+    reader inner = {r->parser, r->symbols, .in_definition = true};
     const sd_source *source;
     inner.parser.context = &inner;
-    SD_TRY(sd_source_of_text(r->parser.factory.arena, term->name, term->text, &source));
+    SD_TRY(sd_source_of_text(r->parser.factory.arena, symbol->name, symbol->text, &source));
     sd_status status = r->in_definition ? SD_BAD_INPUT : sd_parse_source(&inner.parser, source, out);
     if (status != SD_BAD_INPUT)
         return status;
-    return sd_fail_at(r->parser.factory.err, status, span, "a query cannot evaluate '%s', which is %s", term->name,
-                      sd_clip(term->text, 80).text);
+    return sd_fail_at(r->parser.factory.err, status, span, "a query cannot evaluate '%s', which is %s", symbol->name,
+                      sd_clip(symbol->text, 80).text);
 }
 
-static sd_status term_operand(reader *r, const sd_term *term, sd_span span, const sd_expr **out) {
-    if (term->kind == SD_TERM_DEFINITION)
-        return definition_operand(r, term, span, out);
-    if (term->kind == SD_TERM_VALUE)
-        return text_operand(r, term->text, span, out);
-    SD_TRY(variable_operand(r, term, span, out));
-    if (term->kind != SD_TERM_LOCATION)
+static sd_status symbol_operand(reader *r, const sd_symbol *symbol, sd_span span, const sd_expr **out) {
+    if (symbol->kind == SD_SYMBOL_DEFINITION)
+        return definition_operand(r, symbol, span, out);
+    if (symbol->kind == SD_SYMBOL_VALUE)
+        return text_operand(r, symbol->text, span, out);
+    SD_TRY(variable_operand(r, symbol, span, out));
+    if (symbol->kind != SD_SYMBOL_LOCATION)
         return SD_OK;
     const sd_expr *location;
-    SD_TRY(text_operand(r, term->text, span, &location));
+    SD_TRY(text_operand(r, symbol->text, span, &location));
     return sd_expr_apply(&r->parser.factory, SD_OP_EQUAL, *out, location, span, out);
 }
 
 static sd_status refuse_name(const reader *r, const char *name, sd_span span) {
     sd_error *err = r->parser.factory.err;
     sd_error_at(err, span, "there is no variable, location or constant '%s'", name);
-    sd_vocabulary_suggest(r->vocabulary, name, err);
+    sd_symbols_suggest(r->symbols, name, err);
     sd_error_note(err, "`specdiff query DB --schema` lists the variables");
     return SD_BAD_INPUT;
 }
@@ -102,25 +102,26 @@ static sd_status spell(sd_arena *arena, const sd_token *first, const sd_token *e
     return sd_text_finish(&text, out);
 }
 
-/* Passes the longest run of tokens that spells a term. That must be a whole name, or an array with an index to come. */
-static sd_status read_term(reader *r, const sd_term **out) {
+/* Passes the longest run of tokens that spells a symbol. That must be a whole name, or an array with an index to come.
+ */
+static sd_status read_symbol(reader *r, const sd_symbol **out) {
     SD_SCRATCH(scratch);
     sd_tokens *tokens = &r->parser.tokens;
     const sd_token *first = tokens->next;
     const char *name;
     *out = NULL;
     for (const sd_token *last = first; last->kind != SD_TOKEN_END && last < first + LONGEST_NAME; last++) {
-        const sd_term *term;
+        const sd_symbol *symbol;
         SD_TRY(spell(&scratch, first, last + 1, &name));
-        SD_TRY(sd_vocabulary_find(r->vocabulary, name, &term));
-        *out = term ? term : *out;
-        tokens->next = term ? last + 1 : tokens->next;
+        SD_TRY(sd_symbols_find(r->symbols, name, &symbol));
+        *out = symbol ? symbol : *out;
+        tokens->next = symbol ? last + 1 : tokens->next;
     }
     bool is_marked = (sd_token_is(first, "#") || sd_token_is(first, "@")) && first[1].kind != SD_TOKEN_END;
     if (!*out && first->kind != SD_TOKEN_NAME && !is_marked)
         return sd_unexpected(tokens, "a value or a name");
     const sd_token *end = end_of_name(*out ? tokens->next : first + 1 + is_marked);
-    bool is_array = *out && (*out)->kind == SD_TERM_ARRAY;
+    bool is_array = *out && (*out)->kind == SD_SYMBOL_ARRAY;
     if (*out && (sd_token_is(end, "[") ? is_array || end == tokens->next : !is_array && end == tokens->next))
         return SD_OK;
     if (is_array && end == tokens->next)
@@ -130,17 +131,17 @@ static sd_status read_term(reader *r, const sd_term **out) {
     return refuse_name(r, name, first->span);
 }
 
-/* indexed: term {"[" expression "]"} */
+/* indexed: symbol {"[" expression "]"} */
 static sd_status parse_indexed(reader *r, const sd_expr **out) {
     sd_parser *p = &r->parser;
     sd_span span = p->tokens.next->span;
-    const sd_term *term;
-    SD_TRY(read_term(r, &term));
+    const sd_symbol *symbol;
+    SD_TRY(read_symbol(r, &symbol));
     if (!sd_token_is(p->tokens.next, "["))
-        return term_operand(r, term, span, out);
-    if (!term->has_cells)
-        return sd_fail_at(p->factory.err, SD_BAD_INPUT, span, "'%s' is not an array", term->name);
-    SD_TRY(variable_operand(r, term, span, out));
+        return symbol_operand(r, symbol, span, out);
+    if (!symbol->has_cells)
+        return sd_fail_at(p->factory.err, SD_BAD_INPUT, span, "'%s' is not an array", symbol->name);
+    SD_TRY(variable_operand(r, symbol, span, out));
     for (const sd_expr *index; sd_accept(&p->tokens, "[");) {
         SD_TRY(sd_parse_expression(p, &index));
         SD_TRY(sd_expect(&p->tokens, "]"));
@@ -198,7 +199,7 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
 /* A text can only be compared. Anywhere else it would make the condition false of every state. */
 static sd_status refuse_texts(const reader *r, const sd_expr *expr, bool is_compared) {
     bool is_text = expr->op == SD_OP_CONSTANT   ? expr->name && !sd_operand_of_text(expr->name).is_number
-                   : expr->op == SD_OP_VARIABLE ? r->vocabulary->terms.at[expr->variable->slot].has_texts
+                   : expr->op == SD_OP_VARIABLE ? r->symbols->all.at[expr->variable->slot].has_texts
                                                 : false;
     if (is_text && !is_compared)
         return sd_fail_at(r->parser.factory.err, SD_BAD_INPUT, expr->span,
@@ -226,25 +227,25 @@ static bool looks_like_value(const char *text) {
     return strpbrk(text, "[{(<") && !strchr(text, '=') && !strstr(text, "&&") && !strstr(text, " or ");
 }
 
-/* Leaves *out NULL if the text is no attribute, the operator at `at`, and a term or a value. */
+/* Leaves *out NULL if the text is no attribute, the operator at `at`, and a symbol or a value. */
 static sd_status try_comparison(reader *r, const char *text, const char *at, const sd_infix *op, const sd_expr **out) {
     sd_arena *arena = r->parser.factory.arena;
     const char *left = trimmed(arena, text, at), *right = trimmed(arena, at + strlen(op->symbol), at + strlen(at));
-    const sd_term *attribute, *other;
+    const sd_symbol *attribute, *other;
     const sd_expr *operand;
     if (!left || !right)
         return SD_NO_MEMORY;
-    SD_TRY(sd_vocabulary_find(r->vocabulary, left, &attribute));
-    SD_TRY(sd_vocabulary_find(r->vocabulary, right, &other));
-    if (!attribute || attribute->kind != SD_TERM_ATTRIBUTE)
+    SD_TRY(sd_symbols_find(r->symbols, left, &attribute));
+    SD_TRY(sd_symbols_find(r->symbols, right, &other));
+    if (!attribute || attribute->kind != SD_SYMBOL_ATTRIBUTE)
         return SD_OK;
-    if (other && other->kind != SD_TERM_ATTRIBUTE && other->kind != SD_TERM_VALUE)
+    if (other && other->kind != SD_SYMBOL_ATTRIBUTE && other->kind != SD_SYMBOL_VALUE)
         return SD_OK;
     bool is_unknown = !other && !sd_operand_of_text(right).is_number;
     if (is_unknown && !(attribute->has_texts && looks_like_value(right)))
         return SD_OK;
     r->unknown_value = is_unknown ? right : r->unknown_value;
-    SD_TRY(other ? term_operand(r, other, r->start, &operand) : text_operand(r, right, r->start, &operand));
+    SD_TRY(other ? symbol_operand(r, other, r->start, &operand) : text_operand(r, right, r->start, &operand));
     SD_TRY(variable_operand(r, attribute, r->start, out));
     return sd_expr_apply(&r->parser.factory, op->op, *out, operand, r->start, out);
 }
@@ -279,18 +280,18 @@ static sd_status parse_comparisons(reader *r, const char *text, const sd_expr **
 static void warn_of_value(const reader *r, const sd_observer *observer) {
     sd_error warning;
     sd_error_set(&warning, "where", "no state has the value %s", r->unknown_value);
-    sd_vocabulary_suggest(r->vocabulary, r->unknown_value, &warning);
+    sd_symbols_suggest(r->symbols, r->unknown_value, &warning);
     sd_warn(observer, SD_WARN_UNKNOWN_VALUE, &warning);
 }
 
-sd_status sd_condition_parse(sd_arena *arena, const sd_vocabulary *vocabulary, const char *text,
-                             const sd_observer *observer, const sd_expr **out, sd_error *err) {
+sd_status sd_condition_parse(sd_arena *arena, const sd_symbols *symbols, const char *text, const sd_observer *observer,
+                             const sd_expr **out, sd_error *err) {
     const sd_source *source;
     SD_TRY(sd_source_of_text(arena, "where", text, &source));
     reader r = {
-        {.factory = {arena, NULL, err}, .resolve = resolve, .context = &r}, vocabulary, .start = {source, 1, 1, 1}};
+        {.factory = {arena, NULL, err}, .resolve = resolve, .context = &r}, symbols, .start = {source, 1, 1, 1}};
     *out = NULL;
-    SD_TRY(operators_of(arena, vocabulary->language, &r.parser.operators));
+    SD_TRY(operators_of(arena, symbols->language, &r.parser.operators));
     SD_TRY(parse_comparisons(&r, text, out));
     if (*out && !r.unknown_value)
         return SD_OK;

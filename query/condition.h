@@ -4,13 +4,13 @@
 
 #include "base/observer.h"
 #include "lang/expr/expr.h"
-#include "query/vocabulary.h"
+#include "query/symbols.h"
 
 enum { SD_MAX_QUANTIFIERS = 16 }; /* within each other */
 
 /* In the tree, a CONSTANT with a `name` has that value as it is written. A VARIABLE, and the array of an INDEX, have a
- * term's number as their variable's slot. A definition is replaced by its expression. */
-sd_status sd_condition_parse(sd_arena *arena, const sd_vocabulary *vocabulary, const char *text,
-                             const sd_observer *observer, const sd_expr **out, sd_error *err);
+ * symbol's number as their variable's slot. A definition is replaced by its expression. */
+sd_status sd_condition_parse(sd_arena *arena, const sd_symbols *symbols, const char *text, const sd_observer *observer,
+                             const sd_expr **out, sd_error *err);
 
 #endif

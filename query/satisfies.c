@@ -11,7 +11,7 @@ typedef struct {
     int64_t first_state, last_state; /* of its diff */
     uint32_t side;
     const char *text;
-    sd_vocabulary vocabulary;
+    sd_symbols symbols;
     const sd_expr *tree;
 } condition;
 
@@ -28,7 +28,7 @@ struct sd_conditions {
 typedef struct {
     sd_arena *arena;
     sqlite3_stmt *value; /* with the state and the side bound */
-    const sd_vocabulary *vocabulary;
+    const sd_symbols *symbols;
     int64_t indices[SD_MAX_QUANTIFIERS];
     sd_error *err;
 } evaluator;
@@ -78,13 +78,13 @@ static sd_status name_cell(evaluator *e, const sd_expr *expr, sd_text *name) {
 static sd_status read_cell(evaluator *e, const sd_expr *expr, sd_operand *out) {
     sd_text text = {.arena = e->arena};
     const char *name;
-    const sd_term *cell;
+    const sd_symbol *cell;
     SD_TRY(name_cell(e, expr, &text));
     SD_TRY(sd_text_finish(&text, &name));
-    SD_TRY(sd_vocabulary_find(e->vocabulary, name, &cell));
-    if (cell && cell->kind == SD_TERM_ATTRIBUTE)
+    SD_TRY(sd_symbols_find(e->symbols, name, &cell));
+    if (cell && cell->kind == SD_SYMBOL_ATTRIBUTE)
         return read_attribute(e, cell->attribute, out);
-    *out = cell && cell->kind == SD_TERM_DEFINITION ? sd_operand_of_text(cell->text) : absent;
+    *out = cell && cell->kind == SD_SYMBOL_DEFINITION ? sd_operand_of_text(cell->text) : absent;
     return SD_OK;
 }
 
@@ -163,7 +163,7 @@ static sd_status evaluate(evaluator *e, const sd_expr *expr, sd_operand *out) {
         *out = number(e->indices[expr->value]);
         return SD_OK;
     case SD_OP_VARIABLE:
-        return read_attribute(e, e->vocabulary->terms.at[expr->variable->slot].attribute, out);
+        return read_attribute(e, e->symbols->all.at[expr->variable->slot].attribute, out);
     case SD_OP_INDEX:
         return read_cell(e, expr, out);
     case SD_OP_AND:
@@ -202,9 +202,8 @@ static sd_status add(sd_conditions *all, const char *selection, int64_t id, cond
     c.first_state = sqlite3_column_int64(diff, 1);
     c.last_state = sqlite3_column_int64(diff, 2);
     SD_TRY(sd_format(all->arena, &c.text, "%s", c.text));
-    SD_TRY(sd_vocabulary_read(all->arena, all->db, sqlite3_column_int64(diff, 0), c.side, &c.vocabulary, err));
-    SD_TRY(
-        sd_condition_parse(all->arena, &c.vocabulary, c.text, all->known.count ? NULL : all->observer, &c.tree, err));
+    SD_TRY(sd_symbols_read(all->arena, all->db, sqlite3_column_int64(diff, 0), c.side, &c.symbols, err));
+    SD_TRY(sd_condition_parse(all->arena, &c.symbols, c.text, all->known.count ? NULL : all->observer, &c.tree, err));
     return SD_PUSH(all->arena, all->known, c);
 }
 
@@ -230,7 +229,7 @@ static sd_status satisfies(sd_conditions *all, int64_t state, const char *side, 
     sqlite3_reset(all->value);
     sqlite3_bind_int64(all->value, 1, state);
     sqlite3_bind_int(all->value, 2, (int)wanted.side);
-    evaluator e = {&scratch, all->value, &all->known.at[i].vocabulary, .err = err};
+    evaluator e = {&scratch, all->value, &all->known.at[i].symbols, .err = err};
     SD_TRY(evaluate(&e, all->known.at[i].tree, &result));
     *out = result.is_number && result.number;
     return SD_OK;

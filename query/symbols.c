@@ -1,5 +1,5 @@
 /* Reads the tables behind the views, since the views would find an attribute's values only by reading every state. */
-#include "query/vocabulary.h"
+#include "query/symbols.h"
 
 #include "base/text.h"
 #include "lts/attribute.h"
@@ -16,7 +16,7 @@ sd_operand sd_operand_of_text(const char *text) {
     return (sd_operand){.text = text + quote, .length = length - 2 * quote};
 }
 
-/* ---- Terms ---- */
+/* ---- Symbols ---- */
 
 static sd_status key_of(sd_arena *arena, const char *name, const char **out) {
     sd_text key = {.arena = arena};
@@ -28,19 +28,19 @@ static sd_status key_of(sd_arena *arena, const char *name, const char **out) {
     return sd_text_finish(&key, out);
 }
 
-sd_status sd_vocabulary_find(const sd_vocabulary *vocabulary, const char *name, const sd_term **out) {
+sd_status sd_symbols_find(const sd_symbols *symbols, const char *name, const sd_symbol **out) {
     SD_SCRATCH(scratch);
     const char *key;
     SD_TRY(key_of(&scratch, name, &key));
-    uint32_t id = sd_interner_find_text(&vocabulary->keys, key);
-    *out = id == SD_NONE ? NULL : &vocabulary->terms.at[id];
+    uint32_t id = sd_interner_find_text(&symbols->keys, key);
+    *out = id == SD_NONE ? NULL : &symbols->all.at[id];
     return SD_OK;
 }
 
-void sd_vocabulary_suggest(const sd_vocabulary *vocabulary, const char *name, sd_error *err) {
+void sd_symbols_suggest(const sd_symbols *symbols, const char *name, sd_error *err) {
     sd_suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < vocabulary->terms.count; i++) {
-        const char *known = vocabulary->terms.at[i].name, *dot = strchr(known, '.');
+    for (size_t i = 0; i < symbols->all.count; i++) {
+        const char *known = symbols->all.at[i].name, *dot = strchr(known, '.');
         if (dot && strcmp(dot + 1, name) == 0) { /* it lacks only its process */
             suggestion.best = known;
             break;
@@ -50,16 +50,16 @@ void sd_vocabulary_suggest(const sd_vocabulary *vocabulary, const char *name, sd
     sd_error_suggest(err, &suggestion);
 }
 
-/* The first term of a name stays. */
-static sd_status add(sd_vocabulary *v, sd_term term) {
+/* The first symbol of a name stays. */
+static sd_status add(sd_symbols *symbols, sd_symbol symbol) {
     SD_SCRATCH(scratch);
     const char *key;
     uint32_t id;
-    SD_TRY(key_of(&scratch, term.name, &key));
-    SD_TRY(sd_intern_text(&v->keys, key, &id));
-    if (id == v->terms.count)
-        SD_TRY(SD_PUSH(v->arena, v->terms, term));
-    v->terms.at[id].has_cells |= term.kind == SD_TERM_ARRAY;
+    SD_TRY(key_of(&scratch, symbol.name, &key));
+    SD_TRY(sd_intern_text(&symbols->keys, key, &id));
+    if (id == symbols->all.count)
+        SD_TRY(SD_PUSH(symbols->arena, symbols->all, symbol));
+    symbols->all.at[id].has_cells |= symbol.kind == SD_SYMBOL_ARRAY;
     return SD_OK;
 }
 
@@ -99,48 +99,48 @@ static const char values[] = "SELECT " NAME ", value, id FROM attribute a CROSS 
 static const char language[] = "SELECT " OWN("kind", "NULL") " AS name, NULL, NULL FROM construct "
                                                              "WHERE diff = ?1 AND role = 'model' AND name IS NOT NULL";
 
-static sd_status add_array(sd_vocabulary *v, row r) {
+static sd_status add_array(sd_symbols *symbols, row r) {
     const char *bracket = strchr(r.name, '[');
     if (!bracket)
         return SD_OK;
-    const char *name = sd_copy_text(v->arena, r.name, (size_t)(bracket - r.name));
-    return name ? add(v, (sd_term){.kind = SD_TERM_ARRAY, .name = name}) : SD_NO_MEMORY;
+    const char *name = sd_copy_text(symbols->arena, r.name, (size_t)(bracket - r.name));
+    return name ? add(symbols, (sd_symbol){.kind = SD_SYMBOL_ARRAY, .name = name}) : SD_NO_MEMORY;
 }
 
-static sd_status add_attribute(sd_vocabulary *v, row r) {
-    return add(v, (sd_term){SD_TERM_ATTRIBUTE, r.name, NULL, r.attribute, .has_texts = r.text != NULL});
+static sd_status add_attribute(sd_symbols *symbols, row r) {
+    return add(symbols, (sd_symbol){SD_SYMBOL_ATTRIBUTE, r.name, NULL, r.attribute, .has_texts = r.text != NULL});
 }
 
 /* A constant's text is its value, or a declaration that ends in one: "byte = 2", "byte [ 2 ] = { 4 , 5 }". */
-static sd_status add_definition(sd_vocabulary *v, row r) {
+static sd_status add_definition(sd_symbols *symbols, row r) {
     const char *equals = strstr(r.text, " = "), *value = equals ? equals + strlen(" = ") : r.text;
     if (!equals || *value != '{')
-        return add(v, (sd_term){.kind = SD_TERM_DEFINITION, .name = r.name, .text = value});
+        return add(symbols, (sd_symbol){.kind = SD_SYMBOL_DEFINITION, .name = r.name, .text = value});
     for (uint32_t i = 0; *value && *value != '}'; i++) {
-        sd_term cell = {.kind = SD_TERM_DEFINITION};
+        sd_symbol cell = {.kind = SD_SYMBOL_DEFINITION};
         value += 1 + strspn(value + 1, " ");
         int length = (int)strcspn(value, " ,}");
-        SD_TRY(sd_format(v->arena, &cell.name, "%s[%u]", r.name, i));
-        SD_TRY(sd_format(v->arena, &cell.text, "%.*s", length, value));
-        SD_TRY(add(v, cell));
+        SD_TRY(sd_format(symbols->arena, &cell.name, "%s[%u]", r.name, i));
+        SD_TRY(sd_format(symbols->arena, &cell.text, "%.*s", length, value));
+        SD_TRY(add(symbols, cell));
         value += strcspn(value, ",}");
     }
-    return add(v, (sd_term){.kind = SD_TERM_ARRAY, .name = r.name});
+    return add(symbols, (sd_symbol){.kind = SD_SYMBOL_ARRAY, .name = r.name});
 }
 
-static sd_status add_value(sd_vocabulary *v, row r) {
+static sd_status add_value(sd_symbols *symbols, row r) {
     sd_operand value = sd_operand_of_text(r.text);
-    sd_term bare = {.kind = SD_TERM_VALUE, .text = r.text};
-    sd_term location = {.kind = SD_TERM_LOCATION, .text = r.text, .attribute = r.attribute};
-    SD_TRY(value.text ? sd_format(v->arena, &bare.name, "%.*s", (int)value.length, value.text)
-                      : sd_format(v->arena, &bare.name, "%s", r.text));
-    SD_TRY(sd_format(v->arena, &location.name, "%s.%s", r.name, bare.name));
-    SD_TRY(add(v, bare));
-    return add(v, location);
+    sd_symbol bare = {.kind = SD_SYMBOL_VALUE, .text = r.text};
+    sd_symbol location = {.kind = SD_SYMBOL_LOCATION, .text = r.text, .attribute = r.attribute};
+    SD_TRY(value.text ? sd_format(symbols->arena, &bare.name, "%.*s", (int)value.length, value.text)
+                      : sd_format(symbols->arena, &bare.name, "%s", r.text));
+    SD_TRY(sd_format(symbols->arena, &location.name, "%s.%s", r.name, bare.name));
+    SD_TRY(add(symbols, bare));
+    return add(symbols, location);
 }
 
-static sd_status set_language(sd_vocabulary *v, row r) {
-    v->language = r.name;
+static sd_status set_language(sd_symbols *symbols, row r) {
+    symbols->language = r.name;
     return SD_OK;
 }
 
@@ -152,33 +152,32 @@ static sd_status copy_column(sd_arena *arena, sqlite3_stmt *statement, int colum
     return sd_format(arena, out, "%s", text);
 }
 
-static sd_status each_row(sd_vocabulary *v, sqlite3_stmt *statement, sd_status (*use)(sd_vocabulary *, row),
+static sd_status each_row(sd_symbols *symbols, sqlite3_stmt *statement, sd_status (*use)(sd_symbols *, row),
                           sd_error *err) {
     for (bool found;;) {
         SD_TRY(sd_sql_step(statement, &found, err));
         if (!found)
             return SD_OK;
         row r = {.attribute = sqlite3_column_int64(statement, 2)};
-        SD_TRY(copy_column(v->arena, statement, 0, &r.name));
-        SD_TRY(copy_column(v->arena, statement, 1, &r.text));
+        SD_TRY(copy_column(symbols->arena, statement, 0, &r.name));
+        SD_TRY(copy_column(symbols->arena, statement, 1, &r.text));
         if (r.name && (r.text || (use != add_definition && use != add_value)))
-            SD_TRY(use(v, r));
+            SD_TRY(use(symbols, r));
     }
 }
 
-sd_status sd_vocabulary_read(sd_arena *arena, sqlite3 *db, int64_t diff, uint32_t side, sd_vocabulary *out,
-                             sd_error *err) {
+sd_status sd_symbols_read(sd_arena *arena, sqlite3 *db, int64_t diff, uint32_t side, sd_symbols *out, sd_error *err) {
     /* In the order in which they take a name that several have. */
     static const struct {
         const char *sql;
-        sd_status (*use)(sd_vocabulary *, row);
+        sd_status (*use)(sd_symbols *, row);
     } sources[] = {{attributes, add_attribute},
                    {definitions, add_definition},
                    {attributes, add_array},
                    {values, add_value},
                    {language, set_language}};
     SD_SCRATCH(scratch);
-    *out = (sd_vocabulary){.arena = arena, .keys = {.arena = arena}};
+    *out = (sd_symbols){.arena = arena, .keys = {.arena = arena}};
     for (size_t i = 0; i < SD_LENGTH(sources); i++) {
         sqlite3_stmt *statement;
         SD_TRY(sd_sql_prepare(&scratch, db, sources[i].sql, &statement, err));
