@@ -5,6 +5,7 @@
 #include "diff/match/heuristic.h"
 #include "diff/match/isomorphism.h"
 #include "diff/match/lockstep.h"
+#include "diff/match/orient.h"
 
 #include <assert.h>
 #include <string.h>
@@ -88,6 +89,17 @@ static sd_status match_the_rest(const sd_match_problem *problem, sd_matching *ou
     return SD_OK;
 }
 
+static sd_status match_oriented(const sd_match_problem *problem, sd_matching *out) {
+    SD_SCRATCH(scratch);
+    sd_match_problem oriented;
+    uint32_t first;
+    SD_TRY(sd_orient(&scratch, problem, &oriented, &first));
+    sd_matching view = {{out->partner[first], out->partner[!first]}, out->bound, out->isomorphic};
+    SD_TRY(match_the_rest(&oriented, &view));
+    out->isomorphic = view.isomorphic;
+    return SD_OK;
+}
+
 sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching *out) {
     const sd_lts *a = problem->lts[SD_OLD], *b = problem->lts[SD_NEW];
     for (int side = 0; side < SD_SIDES; side++)
@@ -104,7 +116,7 @@ sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching
     out->isomorphic = exact ? SD_UNKNOWN : SD_NO;
     bool fully_anchored = matched_count(problem, out) == SD_MIN(a->state_count, b->state_count);
     if (!fully_anchored) {
-        SD_TRY(match_the_rest(problem, out));
+        SD_TRY(match_oriented(problem, out));
         exact = out->isomorphic != SD_NO && matched_count(problem, out) == a->state_count;
         if (exact)
             SD_TRY(is_exact(problem, out, &exact));

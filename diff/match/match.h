@@ -4,6 +4,7 @@
  * that of a heuristic, and comes with a proven upper bound. docs/matching.md has the method and its limits.
  *
  * The modules, each of which uses only those further down:
+ * - orient.h orders the sides, so that swapping them only mirrors the result.
  * - heuristic.h runs the search, unless isomorphism.h or lockstep.h finds an exact answer. bound.h gives the bound.
  * - refine.h improves a matching by local search, and regrow.h is one move of that search.
  * - grow.h extends a matching greedily from the pairs that it has (seed and extend).

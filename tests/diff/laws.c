@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "lts/builder.h"
 #include "tests/support/diffs.h"
+#include "tests/support/random_models.h"
 
 enum { MOST_STATES = 14, MOST_EDGES = 60, SEEDS = 25, PAIRS_A_SEED = 12 };
 
@@ -127,6 +128,45 @@ TEST_LOOP(a_renumbered_copy_is_no_difference, SEEDS) {
     ck_assert(diff->edge_counts[SD_SAME] == g.count && diff->bound == g.count);
     for (uint32_t s = 0; s < g.states; s++)
         ck_assert(sd_diff_similarity(diff, s) == 1);
+}
+
+static void assert_mirrored(const sd_lts *a, const sd_lts *b, const sd_diff_options *options) {
+    static const sd_change mirror[] = {SD_SAME, SD_CHANGED, SD_ADDED, SD_REMOVED, SD_UNDECIDED};
+    const sd_diff *forth = diff_of(a, b, options), *back = diff_of(b, a, options);
+    for (sd_change change = 0; change < SD_CHANGE_COUNT; change++)
+        ck_assert_msg(forth->state_counts[change] == back->state_counts[mirror[change]] &&
+                          forth->edge_counts[change] == back->edge_counts[mirror[change]],
+                      "%s one way, and %s the other", counts_of(forth), counts_of(back));
+    ck_assert(forth->bound == back->bound && forth->renamed == back->renamed && forth->different == back->different);
+}
+
+TEST_LOOP(swapping_two_files_mirrors_the_counts, SEEDS) {
+    sd_random random = {(uint64_t)_i};
+    for (int pair = 0; pair < 4 * PAIRS_A_SEED; pair++, sd_arena_free(arena)) {
+        graph before = random_graph(&random, MOST_STATES), after = mutated(before, &random, 2 + (uint32_t)pair % 8);
+        const sd_lts *first = build(&before, &random);
+        assert_mirrored(first, build(&after, &random), NULL);
+    }
+}
+
+/* The text with some of its digits 0 and 1 exchanged, where they stand alone. */
+static const char *with_other_digits(const char *text, sd_random *random) {
+    char *copy = sd_copy_text(arena, text, strlen(text));
+    for (char *at = copy + 1; *at; at++)
+        if ((*at == '0' || *at == '1') && at[-1] == ' ' && !sd_random_below(random, 8))
+            *at ^= 1;
+    return copy;
+}
+
+TEST_LOOP(swapping_two_models_mirrors_the_counts, 2 * SEEDS) {
+    sd_random random = {(uint64_t)_i};
+    const char *(*make)(uint64_t) = _i % 2 ? random_csp : random_dve;
+    const char *name = _i % 2 ? "m.csp" : "m.dve", *text = make((uint64_t)_i);
+    const sd_gen_options small = {.max_states = 200};
+    const sd_lts *first = lts_from(name, text, &small);
+    const sd_lts *second = lts_from(name, _i % 3 ? with_other_digits(text, &random) : make((uint64_t)_i + 999), &small);
+    assert_mirrored(first, second, NULL);
+    assert_mirrored(first, second, &(sd_diff_options){.match = SD_MATCH_STRUCTURE});
 }
 
 /* Tries every partial map of the old states from `state` on. */

@@ -99,6 +99,7 @@ static inline void share_variables(sd_arena *memory, const edge_list *graph, con
     for (uint32_t i = 0; i < graph->variable_count; i++) {
         sd_attribute *attribute;
         must(SD_NEW(memory, attribute, 1));
+        attribute->name = "";
         attribute->value_count = SD_LENGTH(digits);
         must(sd_attribute_new_cells(memory, attribute, graph->state_count));
         for (uint32_t state = 0; state < graph->state_count; state++)
