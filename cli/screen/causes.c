@@ -1,68 +1,12 @@
 /* Where a difference comes from: the edits, and the rules at which behaviour parts. */
-#include "cli/screen/screen.h"
+#include "cli/screen/edit_lines.h"
 #include "compare/behaviour/behaviour.h"
 
 #include <string.h>
 
-enum { FEWEST_BLAMED = 2, WIDEST_RULE = 48, CONTEXT = 24, MARGIN = 10 };
+enum { FEWEST_BLAMED = 2, WIDEST_RULE = 48 };
 
 /* ---- Edits ---- */
-
-static size_t line_length(const char *text) {
-    return strcspn(text, "\n");
-}
-
-static const char *next_line(const char *text) {
-    return text && text[line_length(text)] ? text + line_length(text) + 1 : NULL;
-}
-
-static const char *unindented(const char *text) {
-    return text + strspn(text, " \t");
-}
-
-/* How much of the start of two long lines to leave out, so that the place where they differ shows. */
-static size_t shared_start(const char *a, const char *b, size_t room) {
-    size_t same = 0;
-    while (a[same] && a[same] != '\n' && a[same] == b[same])
-        same++;
-    if (same + CONTEXT <= room || SD_MAX(line_length(a), line_length(b)) <= room)
-        return 0;
-    for (same -= SD_MIN(same, room / 2); same && (a[same] & 0xc0) == 0x80;)
-        same--;
-    return same;
-}
-
-static bool same_line(const char *a, const char *b) {
-    return line_length(a) == line_length(b) && strncmp(a, b, line_length(a)) == 0;
-}
-
-/* From the first line that differs. */
-static void show_edit_lines(sd_screen *screen, const sd_edit *edit) {
-    sd_terminal *out = sd_page_block(&screen->page);
-    const char *lines[SD_SIDES] = {edit->text[SD_OLD], edit->text[SD_NEW]};
-    size_t width = sd_page_width(&screen->page), skip = 0;
-    bool alone = !screen->c->diff->edits.at[screen->c->diff->edits.count - 1].group;
-    uint32_t first = 0, most = alone ? screen->list_rows + 1 : screen->list_rows / 2 + 1;
-    for (; next_line(lines[SD_OLD]) && next_line(lines[SD_NEW]) &&
-           same_line(unindented(lines[SD_OLD]), unindented(lines[SD_NEW]));
-         first++)
-        for (uint32_t side = 0; side < SD_SIDES; side++)
-            lines[side] = next_line(lines[side]);
-    if (lines[SD_OLD] && lines[SD_NEW])
-        skip = shared_start(unindented(lines[SD_OLD]), unindented(lines[SD_NEW]), width - MARGIN);
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        for (uint32_t i = 0; lines[side] && i < most; i++) {
-            const char *text = unindented(lines[side]) + (i ? 0 : skip);
-            lines[side] = next_line(lines[side]);
-            sd_print_sign(out, side);
-            sd_print(out, SD_DIM, "%4u  ", edit->span[side].line + first + i);
-            sd_print_cut(out, sd_side_style(side), width,
-                         sd_page_format(&screen->page, "%s%.*s%s", !i && skip ? "..." : "", (int)line_length(text),
-                                        text, i + 1 == most && lines[side] ? " ..." : ""));
-            sd_print(out, SD_PLAIN, "\n");
-        }
-    }
-}
 
 static uint32_t edit_side(const sd_edit *edit) {
     return edit->span[SD_NEW].source ? SD_NEW : SD_OLD;
@@ -96,8 +40,13 @@ static void show_group(sd_screen *screen, const sd_edit *first, const sd_edit *e
     /* With -D on one side, the line itself is the same. */
     bool same_text =
         first->text[SD_OLD] && first->text[SD_NEW] && strcmp(first->text[SD_OLD], first->text[SD_NEW]) == 0;
-    if (!same_text && !(first->group && same_place(first, first - 1)))
-        show_edit_lines(screen, first);
+    bool alone = !screen->c->diff->edits.at[screen->c->diff->edits.count - 1].group;
+    /* Of a long line that only one side has, the edit before showed another part. */
+    bool shown = first->group && same_place(first, first - 1) &&
+                 (!first->text[edit_side(first)] || first->text[!edit_side(first)] ||
+                  sd_edit_line_fits(page, first->text[edit_side(first)]));
+    if (!same_text && !shown)
+        sd_show_edit_lines(screen, first, (alone ? screen->list_rows : screen->list_rows / 2) + 1);
 }
 
 static void show_renames(sd_screen *screen) {
