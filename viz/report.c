@@ -50,8 +50,8 @@ static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_option
                            "summary ->> '$.old.states' AS old_states, summary ->> '$.new.states' AS new_states, "
                            "summary ->> '$.old.transitions' AS old_transitions, "
                            "summary ->> '$.new.transitions' AS new_transitions, "
-                           "summary ->> '$.old.deadlocks' AS old_deadlocks, "
-                           "summary ->> '$.new.deadlocks' AS new_deadlocks, "
+                           "summary ->> '$.new.deadlocks' AS deadlocks, "
+                           "summary ->> '$.checks[0].change' IS 'broken' AS broke, "
                            "summary ->> '$.old.complete' AND summary ->> '$.new.complete' AS complete "
                            "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) AND diff_id <= ?1 "
                            "ORDER BY id DESC LIMIT ?2) ORDER BY id",

@@ -117,7 +117,9 @@ static const scenario SCENARIOS[] = {
     {{"diff", "old.csp", "new.csp", "--check"}, 1, NULL},
     {{"diff", "old.dve", "new.dve", "--json", "--equiv", "weak"}, 1, NULL},
     {{"diff", "old.aut", "new.dot", "--witnesses", "2"}, 1, NULL},
-    {{"audit", "old.dve"}, 0, NULL},
+    {{"audit", "old.dve", "--deadlock"}, 0, NULL},
+    {{"audit", "full.aut", "reduced.aut", "--never", "work"}, 1, NULL},
+    {{"sweep", "grows.csp", "--vary", "N=1..2", "--never", "x == 2"}, 1, NULL},
     {{"check", "old.dve", "--ltl", "G F \"P.b\""}, 1, NULL},
     {{"check", "all.csp", "--por", "--cutoff", "1", "--json"}, 1, NULL},
     {{"check", "old.dve", "--never", "x == 2", "--portfolio", "upor", "--por"}, 0, NULL},
@@ -132,7 +134,7 @@ static const scenario SCENARIOS[] = {
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 12 };
+enum { FIRST_THAT_WRITES = 14 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");
@@ -144,6 +146,9 @@ static void write_inputs(void) {
     write_file("all.csp", "var x; P = a{x = 1;} -> P [] b -> Stop; Q = tau -> Q [] a -> Q; R = go -> (|||{2} @ P);\n"
                           "#define g x == 1; #assert P refines <FD> Q; #assert Q deterministic; #assert P |= [] !g;\n"
                           "#assert R reaches g with max(x);");
+    write_file("full.aut", "des (0,3,2)\n(0,spin,0)\n(0,work,1)\n(1,spin,1)\n");
+    write_file("reduced.aut", "des (0,1,1)\n(0,spin,0)\n");
+    write_file("grows.csp", "#define N 1;\nvar x;\nP = [x < N] up{x++;} -> P;\n");
     write_file("old.aut", "des (0,3,3)\n(0,a,1)\n(1,b,2)\n(1,tau,0)\n");
     write_file("new.dot", "digraph { 0 -> 1 [label=a]; 1 -> 2 [label=c]; 1 -> 0 [label=tau] }");
     write_file("latin1.aut", "des (0,1,2)\n(0,z\xe4h,1)\n");

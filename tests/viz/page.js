@@ -198,6 +198,24 @@ test('the report', async (t) => {
             },
         );
 
+        const swept = ['sweep', 'old.csp', '--vary', 'N=1..4', '--never', 'x == 3'];
+        await check('a sweep opens on the step at which a property breaks', swept, counters, async (page) => {
+            assert.match(await textOf(page, 'h1'), /never x == 3 breaks at N = 3/);
+            assert.match(await textOf(page, '[aria-current]'), /2 → 3.*broken/);
+        });
+
+        const ignored = {
+            'full.aut': 'des (0,3,2)\n(0,spin,0)\n(0,work,1)\n(1,spin,1)\n',
+            'reduced.aut': 'des (0,1,1)\n(0,spin,0)\n',
+        };
+        const audited = ['audit', 'full.aut', 'reduced.aut', '--never', 'work'];
+        await check('an audit names the culprit', audited, ignored, async (page) => {
+            const answer = await textOf(page, '.answer');
+            assert.match(answer, /keeps spin, and drops work\. So it does not keep the verdict of never work/);
+            assert.match(answer, /The cycle round which work is put off/);
+            await page.evaluate(clickEverything);
+        });
+
         const philosophers = resolve('examples/philosophers/philosophers.csp');
         await check('an audit says what was left out', ['audit', philosophers, '--por=local'], {}, async (page) => {
             assert.match(await textOf(page, '.shares'), /83 of 1,297.*1,572 of 4,968/);

@@ -39,7 +39,7 @@ export function culpritCard({ state, kept, kept_count: count = kept.length, drop
         html(
             'p',
             {},
-            `At state ${state} of FULL the reduction keeps `,
+            `At state ${state} of the full LTS the reduction keeps `,
             ...(count ? labels : ['nothing']),
             count > kept.length && ` and ${grouped(count - kept.length)} more`,
             ', and drops ',

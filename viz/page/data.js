@@ -86,8 +86,8 @@
  * @property {Source[]} sources
  * @property {(number | null)[]} blame_examples a transition for each entry of the blame, if it is held
  * @property {Facts} facts
- * @typedef {{id: number, parameter: string, complete: number}
- *     & Record<`${Side}_${'value' | 'states' | 'transitions' | 'deadlocks'}`, number>} SweepStep
+ * @typedef {{id: number, parameter: string, complete: number, deadlocks: number, broke: number}
+ *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
  * @typedef {{sweep: SweepStep[], diffs: DiffData[]}} Report
  *
  * @typedef {Omit<StoredState, 'values'> & {values: Value[], deadlock: boolean, outgoing: Transition[],

@@ -95,11 +95,12 @@ export function growthOf({ sweep, diffs }, current, choose) {
             change(step.old_states, step.new_states),
             grouped(step.new_transitions),
             change(step.old_transitions, step.new_transitions),
-            grouped(step.new_deadlocks),
+            grouped(step.deadlocks),
+            step.broke ? html('span', { class: 'tag added' }, 'broken') : '',
         );
     });
     const { growth, findings } = diffs[diffs.length - 1].summary;
-    const steps = table('counts', [sweep[0].parameter, 'states', '', 'transitions', '', 'deadlocks'], rows);
+    const steps = table('counts', [sweep[0].parameter, 'states', '', 'transitions', '', 'deadlocks', ''], rows);
     const held = diffs.length < sweep.length ? ` This report holds ${diffs.length} of them.` : '';
     const range = `${baseName(diffs[0].summary.old.name)}: ${sweep[0].parameter} from ${sweep[0].old_value} to ${sweep[sweep.length - 1].new_value}`;
     return [

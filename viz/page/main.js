@@ -29,11 +29,13 @@ function navigationOf(diff) {
 /**
  * @param {HTMLElement} page
  * @param {Report} report
- * @param {number} [id] of the diff to show; by default the last that has a difference
+ * @param {number} [id] of the diff to show; by default the first in which a property broke, else the last that
+ *     has a difference
  */
 function showDiff(page, report, id) {
     const wanted = report.diffs.filter((other) => (id ? other.id === id : other.summary.different));
-    const data = wanted.at(-1) ?? report.diffs[report.diffs.length - 1];
+    const broken = report.diffs.find(({ summary }) => !id && summary.checks?.[0]?.change === 'broken');
+    const data = broken ?? wanted.at(-1) ?? report.diffs[report.diffs.length - 1];
     const diff = new Diff(data);
     const explorer = new Explorer(diff);
     /** @type {Visit} */
