@@ -45,6 +45,10 @@ TEST(a_property_is_audited_under_the_reduction_that_its_check_makes) {
         "specdiff gen spin.dve --por=local -o reduced.fsm; specdiff audit spin.dve reduced.fsm --ltl 'G \"B.b\"'");
     ck_assert_int_eq(run.code, 1);
     assert_contains(run.out, "only put off round a cycle");
+    run = shell("specdiff gen spin.dve -o full.fsm; specdiff audit full.fsm reduced.fsm --never B.c --never 'B == c'");
+    ck_assert_int_eq(run.code, 1); /* although no state of the reduced file has that value */
+    assert_contains(run.out, "CHANGED never B == c");
+    ck_assert_int_eq(shell("specdiff audit full.fsm reduced.fsm --never B.d").code, 2);
 }
 
 #define GRID "p(3) Nat \"0\" \"1\" \"2\"\nq(3) Nat \"0\" \"1\" \"2\"\n---\n"
