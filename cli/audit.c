@@ -79,6 +79,8 @@ static void show_unchecked(sd_screen *screen) {
     if (!sd_both_complete(c->diff) && (open.length || open.failed))
         sd_page_prose(page, SD_YELLOW, "Not checked, since a bound cut %s short: %s.", sd_screen_cut_short(screen),
                       sd_page_text(page, &open));
+    if (!c->size[SD_NEW].complete && !audit->abstraction)
+        sd_page_prose(page, SD_DIM, "The reduction may reach the removed states beyond the bound.");
     const char *beyond = c->checks.count ? "other properties" : "cycles and temporal properties";
     if (audit->abstraction)
         sd_page_prose(page, SD_DIM, "Not checked: %s, and other numbers of processes.",
@@ -122,6 +124,8 @@ static void show_verdicts(sd_screen *screen) {
         if (reduced && reduced->unreduced)
             sd_page_prose(page, SD_YELLOW, "(nothing was reduced for it: %s)", reduced->unreduced);
     }
+    if (c->options.checking.fair)
+        sd_page_prose(page, SD_DIM, "Formulas are checked on fair runs only.");
     if (c->checks.count && c->options.gen[SD_NEW].por)
         sd_page_prose(page, SD_DIM, "For a property, REDUCED is the reduction that `check --por` makes for it.");
 }

@@ -122,7 +122,7 @@ static const char *verdict_ranges(sd_page *page, const sd_sweep *sweep, const sd
 
 static void show_example(sd_page *page, const sd_sweep *sweep, const sd_swept_property *property) {
     static const char *const nouns[] = {
-        [SD_VERDICT_UNKNOWN] = "abstract trace", [SD_VALID] = "way to the goal", [SD_INVALID] = "violation"};
+        [SD_VERDICT_UNKNOWN] = "unconfirmed trace", [SD_VALID] = "way to the goal", [SD_INVALID] = "violation"};
     const sd_result *result = property->example;
     const char *setting = sd_page_format(page, "%s = %" PRId64, sweep->parameter, property->example_value);
     if (result->trace && !result->trace->count) {
@@ -150,6 +150,9 @@ static void show_properties(sd_page *page, const sd_sweep *sweep) {
                 continue;
             (set_off ? sd_page_section : sd_page_entry)(page, styles[course], titles[course], "%s: %s", property->title,
                                                         verdict_ranges(page, sweep, property->verdicts));
+            if (property->vacuous)
+                sd_page_prose(page, SD_YELLOW, "(at %s it is vacuous: valid only because a premise never holds)",
+                              sd_page_count(page, property->vacuous, "value"));
             set_off = property->example && course != SD_ALWAYS_VALID && traces++ < MOST_TRACES;
             if (set_off)
                 show_example(page, sweep, property);
@@ -204,6 +207,8 @@ static void show(sd_cli *cli, const sd_input *model, const sd_sweep *sweep) {
                   headline(&page, sweep));
     if (sweep->process)
         sd_page_prose(&page, SD_DIM, "The counts are those of the process %s.", sweep->process);
+    if (cli->request.compare.checking.fair)
+        sd_page_prose(&page, SD_DIM, "Formulas are checked on fair runs only.");
     show_steps(&page, sweep);
     show_first_deadlock(&page, sweep);
     show_properties(&page, sweep);

@@ -15,7 +15,8 @@ static json_t *property_json(const sd_sweep *sweep, const sd_swept_property *pro
     for (uint32_t i = 0; i < sd_sweep_values(sweep); i++)
         verdicts = sd_json_push(verdicts, json_string(sd_verdict_name(property->verdicts[i])));
     return SD_OBJECT({"property", sd_json_text(property->title)}, {"course", json_string(courses[property->course])},
-                     {"at", json_integer(property->value)}, {"verdicts", verdicts});
+                     {"at", json_integer(property->value)}, {"verdicts", verdicts},
+                     {"vacuous", sd_json_count(property->vacuous)});
 }
 
 json_t *sd_json_sweep_findings(const sd_sweep *sweep) {

@@ -39,6 +39,7 @@ sd_status sd_note_verdicts(sd_arena *arena, sd_sweep *sweep, int64_t value, cons
     for (const sd_result *result = results->at; result < results->at + results->count; result++) {
         sd_swept_property *property;
         SD_TRY(find_property(arena, sweep, result, &property));
+        property->vacuous += result->vacuous == SD_YES && property->verdicts[index] == SD_VERDICT_UNKNOWN;
         property->verdicts[index] = result->verdict;
         if ((result->trace && !property->example) || first_break(sweep, property) == index) {
             property->example = result;
@@ -97,11 +98,13 @@ static void add_finding(sd_text *text, const sd_sweep *sweep, sd_course course) 
 
 sd_status sd_conclude_verdicts(sd_arena *arena, sd_sweep *sweep) {
     sd_text text = {.arena = arena};
+    size_t vacuous = 0;
     sweep->passes = sweep->complete ? SD_YES : SD_UNKNOWN;
     if (!sweep->properties.count)
         return SD_OK;
     for (sd_swept_property *p = sweep->properties.at; p < sweep->properties.at + sweep->properties.count; p++) {
         find_course(sweep, p);
+        vacuous += p->vacuous > 0;
         sweep->passes = sd_and(sweep->passes, passes(sweep, p));
     }
     for (sd_course course = 0; course < SD_ALWAYS_VALID; course++)
@@ -109,5 +112,7 @@ sd_status sd_conclude_verdicts(sd_arena *arena, sd_sweep *sweep) {
     if (!text.length)
         sd_text_printf(&text, "%s valid at each value.",
                        sweep->properties.count == 1 ? "The property is" : "Every property is");
+    if (vacuous)
+        sd_text_printf(&text, " %zu %s vacuous at some value.", vacuous, vacuous == 1 ? "is" : "are");
     return sd_text_finish(&text, &sweep->findings);
 }

@@ -36,6 +36,7 @@ typedef struct {
     const char *title;
     bool is_asserted_goal; /* a `reaches` of the model's own */
     sd_verdict *verdicts;  /* by value, from the first */
+    uint32_t vacuous;      /* at how many values it is valid only because a premise never holds */
     sd_course course;
     int64_t value;            /* the first at which the course shows: where it breaks, turns valid, ... */
     const sd_result *example; /* where it breaks, or else the first result with a trace; may be NULL */

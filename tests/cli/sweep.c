@@ -81,6 +81,7 @@ static const struct {
     {"", "--never 'x == 2' --max-states 4", "breaks at N = 2.", 1},
     {"#define nine x == 9;\n#assert P() reaches nine;", "--check", "P() reaches nine never comes true.", 0},
     {"#define small x < 3;\n#assert P() |= [] small;", "--check", "[] small breaks at N = 3.", 1},
+    {"", "--ltl 'G (three -> F \"x > 2\")'", "at 2 values it is vacuous", 0},
     {"", "", "The counts are those of the process P().", 0},
     {"", "", "Deadlocks: first at N = 2.", 0},
 };
@@ -94,8 +95,10 @@ TEST_LOOP(a_sweep_says_where_a_verdict_changes, SD_LENGTH(courses)) {
 
 TEST(the_json_of_a_sweep_has_each_verdict) {
     const char *json = shell("specdiff sweep %s --vary N=1..4 --never three --json", write_file("m.csp", COUNTER)).out;
-    assert_contains(json, "\"course\": \"breaks\", \"at\": 3, "
-                          "\"verdicts\": [\"valid\", \"valid\", \"invalid\", \"invalid\"]}], \"first_deadlock\": 2");
+    assert_contains(
+        json,
+        "\"course\": \"breaks\", \"at\": 3, "
+        "\"verdicts\": [\"valid\", \"valid\", \"invalid\", \"invalid\"], \"vacuous\": 0}], \"first_deadlock\": 2");
     outcome run = shell("specdiff sweep m.csp --vary N=1..4 --never three -o run.db >/dev/null; specdiff query run.db "
                         "--format csv --sql \"SELECT group_concat(summary ->> '$.checks[0].change' || "
                         "(summary ->> '$.passes'), ' ') FROM diffs\"");
