@@ -49,7 +49,7 @@ void sd_show_scope(sd_screen *screen) {
     else if (sd_process_name(scope->processes.at))
         sd_page_entry(page, SD_BOLD, "Process:", "%s", process_title(page, scope->processes.at));
     if (scope->uncompared.count)
-        sd_page_entry(page, SD_YELLOW, "Not compared:", "%s, which no compared process uses; --process names another",
+        sd_page_entry(page, SD_YELLOW, "Not compared:", "%s, which no compared process uses (see --process)",
                       sd_page_list(page, &scope->uncompared));
     show_unchecked(page, scope);
 }

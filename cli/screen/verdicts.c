@@ -43,6 +43,8 @@ static const char *describe_change(sd_page *page, const sd_verdict_pair *pair) {
     const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
     switch (pair->change) {
     case SD_BROKEN:
+        if (pair->relation == SD_OTHER_MEANING)
+            return "was valid in OLD, and is invalid as NEW restates it";
         return after->property.kind == SD_REACHES ? "could be reached in OLD, and cannot in NEW"
                                                   : "held in OLD, and fails in NEW";
     case SD_REACHED:
@@ -59,19 +61,32 @@ static const char *describe_change(sd_page *page, const sd_verdict_pair *pair) {
     }
 }
 
-static void show_wordings(sd_page *page, const sd_verdict_pair *pair) {
+static void show_pair_of_lines(sd_page *page, const char *const lines[SD_SIDES]) {
     sd_terminal *out = sd_page_block(page);
     for (uint32_t side = 0; side < SD_SIDES; side++) {
-        const sd_property *property = &pair->result[side]->property;
-        const char *wording = title_of(page, pair->result[side]), *meaning = pair->meaning[side];
-        bool shows_meaning = !property->claim && strstr(wording, meaning ? meaning : "");
-        if (!shows_meaning && !sd_same_wording(meaning, property->argument))
-            wording = sd_page_format(page, "%s, that is, %s", wording, meaning);
         sd_style style = side == SD_OLD ? SD_RED : SD_GREEN;
+        const char *line = lines[side] ? lines[side] : "";
+        size_t length = sd_utf8_fit(line, WORDING_BYTES);
         sd_print(out, style, "%c   ", side == SD_OLD ? '-' : '+');
         sd_print_wrapped(out, style, WORDING_INDENT, sd_page_width(page),
-                         sd_page_shortened(page, wording, WORDING_BYTES));
+                         sd_page_format(page, "%.*s%s", (int)length, line, line[length] ? "..." : ""));
         sd_print(out, SD_PLAIN, "\n");
+    }
+}
+
+/* The two wordings if they differ, and the two meanings if the wordings do not show how those differ. */
+static void show_wordings(sd_page *page, const sd_verdict_pair *pair) {
+    const char *titles[SD_SIDES];
+    bool hides_meaning = false;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        titles[side] = title_of(page, pair->result[side]);
+        hides_meaning |= !sd_same_wording(pair->meaning[side], pair->result[side]->property.argument);
+    }
+    if (!sd_same_wording(titles[SD_OLD], titles[SD_NEW]))
+        show_pair_of_lines(page, titles);
+    if (hides_meaning && !sd_same_wording(pair->meaning[SD_OLD], pair->meaning[SD_NEW])) {
+        sd_page_prose(page, SD_PLAIN, "Spelt out:");
+        show_pair_of_lines(page, pair->meaning);
     }
 }
 

@@ -113,9 +113,9 @@ static const char lock[] = "#define LIMIT 1;\n"
 
 static const scenario about_properties[] = {
     /* One meaning. */
-    {UNGUARDED "[] safe=>G (( safe ))", "--check", 1, "BROKEN S() |= G (( safe ));;~that is"},
-    {UNGUARDED "safe=>mutex", "--check", 1, "BROKEN S() |= [] mutex;;~that is"},
-    {UNGUARDED "[] safe=>[] \"n <= 1\"", "--check", 1, "1 property broke.;;~that is;;~asserted"},
+    {UNGUARDED "[] safe=>G (( safe ))", "--check", 1, "BROKEN S() |= G (( safe ));;~Spelt out"},
+    {UNGUARDED "safe=>mutex", "--check", 1, "BROKEN S() |= [] mutex;;~Spelt out"},
+    {UNGUARDED "[] safe=>[] \"n <= 1\"", "--check", 1, "1 property broke.;;~Spelt out;;~asserted"},
     {"[]<> in && []<> out && [] !crash=>[] !crash && ([]<> out && []<> in)", "--strict", 0,
      "Unchanged: 1 invalid, 3 valid"},
     {"crash=>fail;;S()=>System();;var n=>var k;;n ==>k =;;{n=>{k;;n >=>k >;;n <=>k <", "--strict", 0,
