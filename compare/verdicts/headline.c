@@ -15,13 +15,14 @@ void sd_add_checks_headline(sd_text *text, const sd_comparison *c) {
         [SD_REACHED] = {"goal can now be reached", "goals can now be reached"},
         [SD_MENDED] = {"property mended", "properties mended"},
         [SD_NOT_KNOWN] = {"verdict is unknown", "verdicts are unknown"}};
-    uint64_t counts[SD_VERDICT_CHANGES] = {0}, on_both = 0, weakened = 0, vacuous = 0;
+    uint64_t counts[SD_VERDICT_CHANGES] = {0}, on_both = 0, weakened = 0, failing = 0, vacuous = 0;
     for (const sd_verdict_pair *pair = c->checks.at; pair != c->checks.at + c->checks.count; pair++) {
         const sd_result *before = pair->result[SD_OLD], *after = pair->result[SD_NEW];
         if (pair->change != SD_NEWLY_ASSERTED || after->verdict != SD_VALID)
             counts[pair->change == SD_NEWLY_ASSERTED && after->verdict != SD_INVALID ? SD_NOT_KNOWN : pair->change]++;
         on_both += before && after;
         weakened += pair->change != SD_BROKEN && sd_fails_as_it_was(pair);
+        failing += pair->change == SD_UNCHANGED && after->verdict == SD_INVALID && after->property.kind != SD_REACHES;
         vacuous += sd_became_vacuous(pair);
     }
     if (!on_both)
@@ -33,5 +34,6 @@ void sd_add_checks_headline(sd_text *text, const sd_comparison *c) {
         if (change == SD_NO_LONGER_ASSERTED)
             add_count(text, weakened, "fails in NEW as OLD stated it", "fail in NEW as OLD stated them");
     }
+    add_count(text, failing, "property fails on both sides", "properties fail on both sides");
     add_count(text, vacuous, "formula holds only vacuously", "formulas hold only vacuously");
 }

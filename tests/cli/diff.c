@@ -83,7 +83,9 @@ TEST(only_a_regression_fails_a_check) {
     run = shell("specdiff diff bad.dve good.dve --never 'P.cs && Q.cs'");
     ck_assert_int_eq(run.code, 0);
     assert_contains(run.out, "MENDED");
-    ck_assert_int_eq(shell("specdiff diff bad.dve bad.dve --never 'P.cs && Q.cs'").code, 0);
+    run = shell("specdiff diff bad.dve bad.dve --never 'P.cs && Q.cs'");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "No property broke. 1 property fails on both sides.");
     ck_assert_int_eq(shell("specdiff diff good.dve bad.dve --never 'P.cs && Q.cs' --new-max-depth 2").code, 3);
 }
 

@@ -75,7 +75,7 @@ static void assert_gate(const subject *s, const char *edit, int code, const char
     outcome run = shell("specdiff diff old new %s --json", s->options);
     char *rest = copy_of(run.out);
     cut(&rest, "\"headline\": ");
-    const char *found = cut(&rest, "\n");
+    const char *found = cut(&rest, "\",");
     ck_assert_msg(run.code == code && strstr(found, headline), "%s: exit %d, %.300s%.300s", edit, run.code, found,
                   run.err);
 }
