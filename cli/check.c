@@ -71,12 +71,22 @@ static sd_status draw(sd_cli *cli, const sd_results *results, sd_error *err) {
     return sd_cli_finish_outputs(cli, err);
 }
 
+static void warn_if_fairness_is_idle(const sd_cli *cli, const sd_results *results) {
+    for (size_t i = 0; i < results->count; i++)
+        if (results->at[i].fairness == cli->request.compare.checking.fair)
+            return;
+    sd_error warning;
+    sd_error_set(&warning, NULL, "--fair has no effect, since no property is a formula or a claim");
+    sd_warn(cli->observer, SD_WARN_UNUSED_OPTION, &warning);
+}
+
 sd_status sd_run_check(sd_cli *cli, sd_error *err) {
     sd_input inputs[SD_SIDES];
     sd_results results = {0};
     SD_TRY(sd_cli_inputs(cli, inputs, err));
     const sd_check_options *options = &cli->request.compare.checking;
     SD_TRY(sd_engine_to_check(options)->check(cli->arena, inputs, cli->request.compare.gen, options, &results, err));
+    warn_if_fairness_is_idle(cli, &results);
     if (cli->outputs.count)
         SD_TRY(draw(cli, &results, err));
 

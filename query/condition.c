@@ -102,8 +102,7 @@ static sd_status spell(sd_arena *arena, const sd_token *first, const sd_token *e
     return sd_text_finish(&text, out);
 }
 
-/* Passes the longest run of tokens that spells a symbol. That must be a whole name, or an array with an index to come.
- */
+/* Passes the longest run of tokens that spells a symbol: a whole name, or an array with an index to come. */
 static sd_status read_symbol(reader *r, const sd_symbol **out) {
     SD_SCRATCH(scratch);
     sd_tokens *tokens = &r->parser.tokens;

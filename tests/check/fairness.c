@@ -234,6 +234,46 @@ TEST_LOOP(fairness_is_by_process, SD_LENGTH(systems)) {
     }
 }
 
+static void add_process(sd_text *text, sd_random *random, char name) {
+    static const char *const guards[] = {"", "[x == 0] ", "[x == 1] "}, *const programs[] = {"", "{x = 0}", "{x = 1}"};
+    for (uint32_t at = 0; at < 2; at++) {
+        sd_text_printf(text, "%c%u() = Stop", name, at);
+        for (uint32_t steps = 1 + sd_random_below(random, 2); steps--;) {
+            sd_text_printf(text, " [] %s%c.%u", guards[sd_random_below(random, 3)], name + 'a' - 'A', at);
+            sd_text_add(text, programs[sd_random_below(random, 3)]);
+            sd_text_printf(text, " -> %c%u()", name, steps ? sd_random_below(random, 2) : !at);
+        }
+        sd_text_add(text, ";\n");
+    }
+}
+
+/* The processes are the same in each, and none of them ever finishes. */
+TEST_LOOP(nesting_or_counting_never_changes_a_verdict_that_is_given, 2) {
+    static const char *const formulas[] = {"GF a.1", "F b.1", "GF (b.0 || c.0)", "G (c.0 -> F c.1)", "GF \"x == 1\""};
+    static const sd_gen_options variants[] = {{.process = "Nested()", .no_counters = true},
+                                              {.process = "Flat()", .cutoff = 9}};
+    sd_random random = {(uint64_t)_i};
+    int counts[SD_INVALID + 1] = {0};
+    for (size_t i = 0; i < 100; i++) {
+        sd_text text = {.arena = arena};
+        sd_text_add(&text, "var x = 0; Flat() = A0() ||| B0() ||| B0() ||| C0();\n"
+                           "Nested() = A0() ||| B0() ||| ((B0() ||| C0()); Stop);\n");
+        for (const char *name = "ABC"; *name; name++)
+            add_process(&text, &random, *name);
+        const sd_input *input = input_named("m.csp", text.at);
+        sd_check_options options = {ASKED(LTL, formulas[i % SD_LENGTH(formulas)]),
+                                    .fair = _i ? SD_FAIR_STRONG : SD_FAIR_WEAK};
+        sd_verdict flat = checked(input, (sd_gen_options){.process = "Flat()"}, options).verdict;
+        ck_assert_int_ne(flat, SD_VERDICT_UNKNOWN);
+        for (size_t v = 0; v < SD_LENGTH(variants); v++) {
+            sd_verdict verdict = checked(input, variants[v], options).verdict;
+            ck_assert_msg(verdict == flat || verdict == SD_VERDICT_UNKNOWN, "%s", text.at);
+            counts[verdict]++;
+        }
+    }
+    ck_assert(counts[SD_VALID] && counts[SD_INVALID] && counts[SD_VERDICT_UNKNOWN]);
+}
+
 TEST(a_claim_counts_only_fair_runs) {
     const sd_input *input =
         input_named("m.dve", "process A { state a; init a; trans a -> a {}; }\n"
