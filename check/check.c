@@ -181,6 +181,7 @@ static sd_status decide(checker *c) {
         SD_TRY(search_concretely(c));
     c->result.search = c->finding.kind;
     c->result.unreduced = c->problem->unreduced;
+    c->result.uncounted = c->problem->uncounted;
     SD_TRY(c->finding.found == SD_FOUND_NOTHING ? conclude_without_run(c) : conclude_from_run(c));
     if (c->problem->reads_hidden && c->finding.found != SD_FOUND_GOAL)
         SD_TRY(note(c, "it reads a hidden variable, which does not tell states apart, so it may have missed values"));

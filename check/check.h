@@ -24,6 +24,7 @@ typedef struct {
     sd_names notes;        /* for a person: how the trace ends, why it is unknown, why nothing was reduced, ... */
     sd_answer vacuous;     /* a valid formula holds only because a premise never does; unknown if that was not tried */
     const char *unreduced; /* why nothing was reduced, if a reduction was asked for; else NULL */
+    bool uncounted;        /* fairness turned counting off */
     bool has_objective;
     int32_t objective;            /* `reaches ... with min(e)`: e at the end of the trace */
     sd_search_kind search;        /* of a portfolio, the member that answered */

@@ -69,6 +69,7 @@ static sd_status load_own_model(problem_builder *p, sd_problem *problem) {
     options.no_counters = true;
     SD_TRY(load(p, options, &problem->model));
     problem->counts = false;
+    problem->uncounted = true;
     return sd_names_printf(p->arena, &problem->notes, "counting was turned off: --fair must tell like processes apart");
 }
 

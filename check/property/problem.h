@@ -19,6 +19,7 @@ typedef struct {
     sd_fairness fairness;          /* none, unless the property is a formula or a claim */
     bool needs_cycle;              /* it is a formula or a claim that may take an endless run to violate */
     bool counts;                   /* the model counts like processes, and could keep them apart instead */
+    bool uncounted;                /* fairness turned counting off */
     const sd_reduction *reduction; /* NULL: every move is taken */
     const char *unreduced;         /* why, if a reduction was asked for */
     sd_names notes;                /* for a person: the options that could not be followed, and why */

@@ -162,6 +162,22 @@ static void show_verdict_counts(sd_screen *screen, sd_verdict_change change, con
         sd_page_entry(page, SD_BOLD, title, "%s", sd_page_text(page, &text));
 }
 
+static void show_fairness(sd_screen *screen) {
+    sd_fairness fairness = SD_FAIR_NONE;
+    bool unreduced = false, uncounted = false;
+    for (size_t i = 0; i < screen->c->checks.count * SD_SIDES; i++) {
+        const sd_result *result = screen->c->checks.at[i / SD_SIDES].result[i % SD_SIDES];
+        if (!result || !result->fairness)
+            continue;
+        fairness = result->fairness;
+        unreduced |= result->unreduced != NULL;
+        uncounted |= result->uncounted;
+    }
+    if (fairness)
+        sd_page_entry(&screen->page, SD_BOLD, "Fairness:", "%s, by process%s%s", sd_fairness_name(fairness),
+                      unreduced ? "; checked without --por" : "", uncounted ? "; counting was turned off" : "");
+}
+
 static void show_vacuous(sd_screen *screen) {
     sd_page *page = &screen->page;
     sd_names names = {0};
@@ -198,6 +214,7 @@ void sd_show_checks(sd_screen *screen) {
     show_verdict_counts(screen, SD_NEWLY_ASSERTED, "Newly asserted:");
     show_verdict_counts(screen, SD_UNCHANGED, "Unchanged:");
     show_vacuous(screen);
+    show_fairness(screen);
 }
 
 bool sd_checks_show_deadlock(const sd_comparison *c, uint32_t side) {
