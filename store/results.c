@@ -6,14 +6,14 @@ json_t *sd_json_result(const sd_result *result) {
         {"property", sd_json_text(result->property.text)}, {"process", sd_json_text(result->property.process)},
         {"assertion", result->assertion ? sd_json_count(result->assertion) : json_null()},
         {"line", result->assertion ? sd_json_line(result->property.span) : json_null()},
-        {"verdict", sd_json_text(sd_verdict_name(result->verdict))},
-        {"fair", sd_json_text(sd_fairness_name(result->fairness))}, {"vacuous", sd_json_answer(result->vacuous)},
-        {"trace", sd_json_labels(trace, true)}, {"steps", sd_json_steps(trace, NULL)},
+        {"verdict", sd_json_text(sd_verdict_name(result->verdict))}, {"trace", sd_json_labels(trace, true)},
+        {"steps", sd_json_steps(trace, NULL)},
         {"loop", trace && trace->loop != SD_NONE ? sd_json_count(trace->loop) : json_null()},
         {"shortest", trace ? json_boolean(result->shortest) : json_null()},
         {"objective", result->has_objective ? json_integer(result->objective) : json_null()},
         {"notes", sd_json_names(&result->notes)}, {"search", sd_json_text(sd_search_name(result->search))},
-        {"states", sd_json_count(result->states)}, {"transitions", sd_json_count(result->transitions)});
+        {"states", sd_json_count(result->states)}, {"transitions", sd_json_count(result->transitions)},
+        {"fair", sd_json_text(sd_fairness_name(result->fairness))}, {"vacuous", sd_json_answer(result->vacuous)});
 }
 
 json_t *sd_json_results(const sd_results *results) {
