@@ -104,7 +104,7 @@ typedef struct {
     sd_verdict_pairs checks;      /* in the order of their changes */
     const struct sd_scope *scope; /* compare/versions/scope.h; NULL in an audit or a sweep */
     const struct sd_audit *audit; /* compare/audit/result.h; NULL in a diff */
-    const struct sd_sweep *sweep; /* compare/sweep/sweep.h, in the last step of a sweep; else NULL */
+    const struct sd_sweep *sweep; /* compare/sweep/result.h, in the last step of a sweep; else NULL */
 } sd_comparison;
 
 enum { SD_MEALY_KINDS = 100 };

@@ -2,7 +2,7 @@
 #ifndef SD_COMPARE_SWEEP_PROPERTIES_H
 #define SD_COMPARE_SWEEP_PROPERTIES_H
 
-#include "compare/sweep/sweep.h"
+#include "compare/sweep/result.h"
 
 /* Notes the results for one value; the values must come in order. `owner` is the arena of the results: if the sweep
  * keeps one of them as an example, `arena` adopts it. */
