@@ -85,6 +85,7 @@ static sd_status consider(const chooser *c, uint32_t side, const char *name, boo
         return SD_OK;
     }
     process.is_gone = !process.name[SD_NEW];
+    process.different = process.is_gone ? SD_YES : SD_UNKNOWN;
     if (!is_wanted && !process.is_gone)
         SD_TRY(is_reached(c->texts, &process, &is_wanted));
     return is_wanted || process.is_gone ? SD_PUSH(c->arena, c->scope->processes, process) : SD_OK;

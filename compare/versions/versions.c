@@ -30,36 +30,35 @@ static int rank_of(const sd_comparison *c) {
     return 9 * failure[c->passes] + 3 * warning + failure[sd_not(c->different)];
 }
 
-/* A process that is gone has lost all its behaviour. */
-static sd_answer allows_loss(const sd_compare_options *options) {
-    return sd_answer_of(!options->equivalence && options->includes != SD_INCLUDES_NEW &&
-                        (options->includes || options->check));
+/* A process that is gone has lost all its behaviour, which only some questions allow. */
+static sd_answer allows_losses(const sd_compare_options *options, const sd_scope *scope) {
+    bool any = false;
+    for (size_t i = 0; i < scope->processes.count; i++)
+        any |= scope->processes.at[i].is_gone;
+    return sd_answer_of(!any || (!options->equivalence && options->includes != SD_INCLUDES_NEW &&
+                                 (options->includes || options->check)));
 }
 
-/* Keeps only the comparison to show, so that no more than two are ever in memory. */
+/* Keeps only the comparison to show, whose answer is the worst, so that no more than two are ever in memory. */
 static sd_status compare_processes(sd_arena *arena, const sd_input inputs[SD_SIDES], sd_compare_options options,
                                    sd_gen_options (*gen)[SD_SIDES], sd_scope *scope, sd_comparison **out,
                                    sd_error *err) {
     SD_SCRATCH(kept);
-    sd_answer passes = SD_YES;
     *out = NULL;
     options.diff.observer = gen[0][SD_OLD].observer;
     for (size_t i = 0; i < scope->processes.count; i++) {
         SD_SCRATCH(scratch);
         sd_process_pair *process = &scope->processes.at[i];
         sd_comparison *c;
-        if (process->is_gone) {
-            process->different = SD_YES;
-            passes = sd_and(passes, allows_loss(&options));
+        if (process->is_gone)
             continue;
-        }
         memcpy(options.gen, *gen++, sizeof options.gen);
         sd_status status = sd_compare_pair(&scratch, inputs, &options, &c, err);
         if (status != SD_OK && status != SD_NO_MEMORY && scope->processes.count > 1)
             sd_error_note(err, "while comparing %s", sd_process_name(process));
         SD_TRY(status);
         process->different = c->different;
-        passes = sd_and(passes, c->passes);
+        c->scope = scope;
         if (!*out || rank_of(c) > rank_of(*out)) {
             sd_arena_free(&kept);
             sd_arena_adopt(&kept, &scratch);
@@ -67,9 +66,6 @@ static sd_status compare_processes(sd_arena *arena, const sd_input inputs[SD_SID
             scope->shown = i;
         }
     }
-    assert(*out);
-    (*out)->passes = passes;
-    (*out)->scope = scope;
     sd_arena_adopt(arena, &kept);
     return SD_OK;
 }
@@ -118,6 +114,7 @@ sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_
     SD_TRY(SD_NEW(arena, scope, 1));
     SD_TRY(plan_and_check(arena, inputs, options, scope, &gen, &verdicts, err));
     SD_TRY(compare_processes(arena, inputs, *options, gen, scope, out, err));
+    (*out)->passes = sd_and((*out)->passes, allows_losses(options, scope));
     return sd_add_verdicts(arena, &verdicts, *out);
 }
 
