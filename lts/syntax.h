@@ -96,6 +96,11 @@ typedef struct {
     uint32_t count;
     const sd_location_change *locations; /* of each participant, if `rule` says no more than these; else none */
     uint32_t location_count;
+    /* For a language whose labels say little of a step. Each may be NULL. */
+    const char *actor;     /* who moves: "sender[0] (pid 1)" */
+    const char *statement; /* the text of the first construct */
+    const char *output;    /* what the step prints, line ends included */
+    const char *failure;   /* the assertion that fails in it: "assert(x < 3) at line 7, where x = 3" */
 } sd_origin;
 
 #endif

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t first_write, write_count; /* the target is the source with these applied in order */
     uint16_t component;                /* the process that moves; the first, if several do */
     bool terminates;                   /* a stuck state is no deadlock when it is entered by such a move */
+    bool fails;                        /* an assertion fails in it; the run goes on */
 } sd_move;
 
 /* Start from {.arena = a}, and use it again for every state. */
@@ -117,6 +118,11 @@ struct sd_model {
     uint32_t hidden_count; /* the last slots keep their values, but states that differ only there are one */
     const int32_t *initial;
     const sd_syntax *syntax; /* may be NULL; then every origin is SD_NONE */
+    /* By slot: another slot, such that this one shows nothing while that is 0; or SD_NONE. May be NULL. */
+    const uint32_t *shown_while;
+    /* The states in which being stuck is no deadlock, the accepting ones and those that count as progress. Each is NULL
+     * if the language has no such notion. */
+    const sd_atom *valid_end, *accepting, *progress;
     const sd_property *assertions;
     uint32_t assertion_count;
 };

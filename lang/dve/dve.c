@@ -29,7 +29,7 @@ static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
         constructs[i] = rule->construct;
         locations[i] = (sd_location_change){rule->process->name->text, rule->from->name->text, rule->to->name->text};
     }
-    *out = (sd_origin){label(model, action->label), constructs, count, locations, count};
+    *out = (sd_origin){label(model, action->label), constructs, count, .locations = locations, .location_count = count};
     return SD_OK;
 }
 

@@ -1,0 +1,46 @@
+/* The C preprocessor, from a model's files to Promela's tokens. Each token remembers where the user wrote it. */
+#ifndef SD_LANG_PROMELA_TEXT_PREPROCESS_H
+#define SD_LANG_PROMELA_TEXT_PREPROCESS_H
+
+#include "base/observer.h"
+#include "lang/expr/lexer.h"
+
+/* One #define, or a -D that the text does not define. */
+typedef struct {
+    const char *name;
+    sd_span span; /* of the whole directive; no source if only -D gives it */
+    bool is_function;
+    sd_names parameters;
+    const char *body; /* its tokens with one blank between them; after -D, the value that outranks it */
+} pml_macro;
+
+/* What a token has beyond an sd_token. Its own span is where it stands outside all macro bodies: for a token of a body,
+ * that is the outermost call; a token of an argument keeps its own place. */
+typedef struct {
+    bool after_newline, after_blank; /* in the text that a C preprocessor would print */
+    sd_span written;                 /* where its characters are, which may be in a macro's body */
+    uint32_t macro;                  /* the outermost macro whose call gave it, arguments included; or SD_NONE */
+} pml_provenance;
+
+typedef struct {
+    /* The last is SD_TOKEN_END. A character constant is a number. The symbols of several characters are
+     * `::` `->` `..` `++` `--` `==` `!=` `<=` `>=` `<<` `>>` `&&` `||` `!!` `??` `<->` `/\` `\/`. So `[]`, `<>` and
+     * `?[` are two tokens each. A string's text keeps its backslashes. */
+    SD_VEC(sd_token) tokens;
+    SD_VEC(pml_provenance) provenance; /* by token */
+} pml_tokens;
+
+typedef struct {
+    pml_tokens expanded;
+    SD_VEC(const sd_source *) sources; /* the model first, then what it includes */
+    SD_VEC(pml_macro) macros;          /* in the order of their definitions */
+    struct pml_definitions *in_force;  /* at the end of the text */
+} pml_text;
+
+/* Each of `defines` is "NAME=VALUE" or "NAME". It defines a macro, and outranks a #define of it in the text. */
+sd_status sd_pml_preprocess(sd_arena *arena, const sd_source *source, sd_names defines, const sd_observer *observer,
+                            pml_text *out, sd_error *err);
+/* The tokens of another text, such as a property on the command line, with the model's macros expanded. */
+sd_status sd_pml_expand(sd_arena *arena, const pml_text *text, const sd_source *source, pml_tokens *out, sd_error *err);
+
+#endif
