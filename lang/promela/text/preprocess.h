@@ -1,9 +1,17 @@
-/* The C preprocessor, from a model's files to Promela's tokens. Each token remembers where the user wrote it. */
+/* The C preprocessor, from a model's files to Promela's tokens. Each token remembers where the user wrote it.
+ *
+ * It follows `gcc -std=gnu99 -E`, which Spin runs, but predefines only __LINE__, __FILE__ and __COUNTER__. No library
+ * fits: mcpp and ucpp keep global state, open included files themselves and lose positions in macros, and Boost.Wave is
+ * C++. Nor does any of them break lines where GCC does, and in Promela a line end can end a statement. */
 #ifndef SD_LANG_PROMELA_TEXT_PREPROCESS_H
 #define SD_LANG_PROMELA_TEXT_PREPROCESS_H
 
 #include "base/observer.h"
 #include "lang/expr/lexer.h"
+
+/* The limit on tokens counts those of a file each time that it is included, and all that macros copy. Calls in macros'
+ * arguments, and the brackets of an #if, nest up to SD_MAX_NESTING. */
+enum { PML_MAX_INCLUDE_DEPTH = 200, PML_MAX_TOKENS = 2000000 };
 
 /* One #define, or a -D that the text does not define. */
 typedef struct {
@@ -25,7 +33,8 @@ typedef struct {
 typedef struct {
     /* The last is SD_TOKEN_END. A character constant is a number. The symbols of several characters are
      * `::` `->` `..` `++` `--` `==` `!=` `<=` `>=` `<<` `>>` `&&` `||` `!!` `??` `<->` `/\` `\/`. So `[]`, `<>` and
-     * `?[` are two tokens each. A string's text keeps its backslashes. */
+     * `?[` are two tokens each. A string's text keeps its backslashes. A number above 2^31 is cut to 32 bits, as in
+     * Spin, and so may be negative. */
     SD_VEC(sd_token) tokens;
     SD_VEC(pml_provenance) provenance; /* by token */
 } pml_tokens;
@@ -33,7 +42,7 @@ typedef struct {
 typedef struct {
     pml_tokens expanded;
     SD_VEC(const sd_source *) sources; /* the model first, then what it includes */
-    SD_VEC(pml_macro) macros;          /* in the order of their definitions */
+    SD_VEC(pml_macro) macros;          /* those of -D, then the others in the order of their definitions */
     struct pml_definitions *in_force;  /* at the end of the text */
 } pml_text;
 
