@@ -329,7 +329,6 @@ static sd_status expand_all(pp_state *state, pp_input input, sd_arena *arena, pp
             SD_TRY(replace_defined(&e, &token));
         else if (is_built_in(token.text))
             SD_TRY(replace_built_in(state, &token));
-        e.after_boundary |= definition != NULL;
         SD_TRY(SD_PUSH(arena, *out, token));
     }
 }
