@@ -192,6 +192,22 @@ static sd_status decide(checker *c) {
     return SD_OK;
 }
 
+static sd_status warn_of_removed_events(const sd_problem *problem, const sd_gen_options *gen) {
+    for (uint32_t a = 0; a < problem->atom_count; a++) {
+        const char *event = problem->atoms[a].event;
+        bool is_removed = false;
+        sd_error warning;
+        if (event && strcmp(event, SD_TAU) != 0)
+            SD_TRY(sd_filter_removes(gen, event, &is_removed));
+        if (!is_removed)
+            continue;
+        sd_error_set(&warning, NULL, "a property names '%s', which is hidden or dropped, so it never holds there",
+                     event);
+        sd_warn(gen->observer, SD_WARN_UNKNOWN_LABEL, &warning);
+    }
+    return SD_OK;
+}
+
 /* An automaton, a specification or a reduction can each keep a search from a part of the model. */
 static bool met_every_label(const checker *c) {
     sd_property_kind kind = c->problem->property.kind;
@@ -216,6 +232,7 @@ sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options 
             .err = err};
         if (options->portfolio)
             c.options.kind = SD_SEARCH_PORTFOLIO;
+        SD_TRY(warn_of_removed_events(problem, &merged));
         SD_TRY(decide(&c));
         SD_TRY(SD_PUSH(arena, *out, c.result));
         one_model = one_model && problem->model == problems.at->model;

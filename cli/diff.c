@@ -17,6 +17,7 @@ static void show(sd_screen *screen) {
         sd_show_blame(screen);
         sd_show_witnesses(screen);
         sd_show_play(screen);
+        sd_show_unreachable(screen);
     }
     if (c->different != SD_NO)
         sd_show_deadlocks(screen);

@@ -207,6 +207,8 @@ static void show(sd_cli *cli, const sd_input *model, const sd_sweep *sweep) {
                   headline(&page, sweep));
     if (sweep->process)
         sd_page_prose(&page, SD_DIM, "The counts are those of the process %s.", sweep->process);
+    if (sweep->observed.count)
+        sd_page_prose(&page, SD_DIM, "Observed: %s.", sd_page_list(&page, &sweep->observed));
     if (cli->request.compare.checking.fair)
         sd_page_prose(&page, SD_DIM, "Formulas are checked on fair runs only.");
     show_steps(&page, sweep);

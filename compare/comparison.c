@@ -4,9 +4,11 @@
 #include "compare/behaviour/departures.h"
 #include "compare/behaviour/equivalence.h"
 #include "compare/behaviour/insertions.h"
+#include "compare/behaviour/mealy.h"
 #include "compare/behaviour/values.h"
 #include "compare/behaviour/witness.h"
 #include "gen/generate.h"
+#include "lts/start.h"
 
 enum { DIFF_TO_LTS = 3 }; /* how many times the memory of its two LTSs a diff takes */
 
@@ -29,6 +31,19 @@ sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options opt
     return sd_input_plain_lts(arena, input, &options, &size, out, err);
 }
 
+sd_status sd_pair_lts(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_gen_options gen[SD_SIDES],
+                      const sd_lts *out[SD_SIDES], sd_error *err) {
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        sd_input input = inputs[side];
+        const sd_lts *other = inputs[!side].lts;
+        if (input.lts && other && other->several_initials && !sd_lts_has_start(input.lts) &&
+            !sd_input_is_absent(&input))
+            SD_TRY(sd_lts_with_start(arena, input.lts, &input.lts));
+        SD_TRY(sd_side_lts(arena, &input, gen[side], side, &out[side], err));
+    }
+    return SD_OK;
+}
+
 sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
                             const bool exact[SD_SIDES], sd_comparison **out, sd_error *err) {
     const sd_diff *diff = behaviour->diff;
@@ -43,6 +58,7 @@ sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_c
         SD_TRY(sd_find_witness(arena, behaviour, side, exact[side], c));
     }
     SD_TRY(sd_find_kinds(arena, behaviour, c));
+    SD_TRY(sd_find_unreachable_disagreements(c));
     SD_TRY(sd_find_departures(arena, c));
     c->different = c->only[SD_OLD].witness || c->only[SD_NEW].witness ? SD_YES : diff->different;
     *out = c;
@@ -113,11 +129,10 @@ static sd_status add_renamed(sd_arena *arena, sd_names renames, sd_names *globs)
 sd_status sd_compare_pair(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_compare_options *options,
                           sd_comparison **out, sd_error *err) {
     const sd_lts *lts[SD_SIDES];
+    sd_gen_options gen[SD_SIDES] = {options->gen[SD_OLD], options->gen[SD_NEW]};
     warn_of_reductions(options);
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        sd_gen_options gen = options->gen[side];
-        SD_TRY(add_renamed(arena, options->diff.renames, &gen.observe));
-        SD_TRY(sd_side_lts(arena, &inputs[side], gen, side, &lts[side], err));
-    }
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(add_renamed(arena, options->diff.renames, &gen[side].observe));
+    SD_TRY(sd_pair_lts(arena, inputs, gen, lts, err));
     return sd_compare_lts(arena, lts[SD_OLD], lts[SD_NEW], options, out, err);
 }

@@ -33,4 +33,8 @@ sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_c
 /* Explores one side, within a memory bound that leaves room for the other side and for the diff. */
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err);
+/* Explores both. If one file has several initial states, the other gets a start too, so that their traces line up. */
+sd_status sd_pair_lts(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_gen_options gen[SD_SIDES],
+                      const sd_lts *out[SD_SIDES], sd_error *err);
+
 #endif

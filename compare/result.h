@@ -68,6 +68,13 @@ typedef struct {
     const sd_trace *deadlock_trace;
 } sd_side_only;
 
+/* Of two Mealy machines: see compare/behaviour/mealy.h. */
+typedef struct {
+    bool is_known;
+    uint64_t count;
+    uint32_t example[SD_SIDES]; /* the edges of the first */
+} sd_unreachable_disagreements;
+
 /* The variables that count as behaviour. */
 typedef struct {
     sd_observed_variables variables[SD_SIDES]; /* a variable that both sides have goes by NEW's name on both */
@@ -92,6 +99,7 @@ typedef struct {
      * for Mealy machines at least SD_MEALY_KINDS. A kind is the label that is refused, or an input and two outputs. */
     sd_witnesses kinds;
     bool all_kinds; /* there are no others */
+    sd_unreachable_disagreements unreachable;
 
     sd_answer equivalent, included; /* if the options ask */
     /* Why two sides with the same traces are not bisimilar: a play in which each step of one side has no equivalent

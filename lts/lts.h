@@ -34,6 +34,7 @@ typedef struct sd_lts {
     uint32_t label_count;
     uint32_t tau;             /* the label SD_TAU, or SD_NONE */
     bool mealy;               /* labels are "input / output" */
+    bool several_initials;    /* the file has several initial states, so `initial` was added: see start.h */
     bool observed_by_default; /* its labels say nothing, so its variables are its behaviour: a TLC dump */
 
     const char *const *state_names; /* NULL: state s is called s + first_number */

@@ -43,6 +43,14 @@ static treatment decide(globs all, const char *label) {
     return matched[DROP] ? DROPPED : matched[HIDE] || given[VISIBLE] != matched[VISIBLE] ? HIDDEN : KEPT;
 }
 
+sd_status sd_filter_removes(const sd_gen_options *options, const char *label, bool *out) {
+    SD_SCRATCH(scratch);
+    globs all;
+    SD_TRY(collect_globs(&scratch, options, &all));
+    *out = decide(all, label) != KEPT;
+    return SD_OK;
+}
+
 static void warn_unused(globs all, const char *name, const sd_observer *observer) {
     static const char *const options[] = {[DROP] = "--drop", [HIDE] = "--hide", [VISIBLE] = "--visible"};
     for (const glob *g = all.at; g < all.at + all.count; g++) {

@@ -9,6 +9,9 @@ sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_o
 /* Warns of each glob that matched no label. Call it after a search that saw every state; any model will do. */
 void sd_filter_warn_unused(const sd_model *model, const sd_observer *observer);
 
+/* Whether the options hide or drop this label. */
+sd_status sd_filter_removes(const sd_gen_options *options, const char *label, bool *out);
+
 /* A model in which neither this slot nor any before it is hidden: `model` itself if that is so already. */
 sd_status sd_reveal_slot(sd_arena *arena, const sd_model *model, uint32_t slot, const sd_model **out);
 

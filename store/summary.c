@@ -149,6 +149,7 @@ static json_t *behaviour_json(const sd_comparison *c) {
                    {"old_has_own", sd_json_answer(old->has_trace)}, {"new_has_own", sd_json_answer(new->has_trace)})},
         {"observed", sd_json_names(&c->observed.names)}, {"witnesses", witnesses_json(c)},
         {"disagreements", disagreements_json(c)}, {"disagreements_complete", json_boolean(c->all_kinds)},
+        {"unreachable_disagreements", c->unreachable.is_known ? sd_json_count(c->unreachable.count) : json_null()},
         {"departures", SD_OBJECT({sd_side_name(SD_OLD), sd_json_path(old->departure, c->diff->lts[SD_OLD])},
                                  {sd_side_name(SD_NEW), sd_json_path(new->departure, c->diff->lts[SD_NEW])})},
         {"deadlocks",
@@ -190,6 +191,9 @@ sd_status sd_summary_json(sd_arena *arena, const sd_comparison *c, json_t **out)
                   {"different", sd_json_answer(c->different)}, {"mealy", json_boolean(sd_both_mealy(c->diff))});
     if (c->scope)
         summary = sd_json_merge(summary, sd_json_scope(c->scope));
+    else
+        summary =
+            sd_json_set(summary, "process", sd_json_text(c->diff->lts[c->diff->lts[SD_NEW]->process != NULL]->process));
     summary = sd_json_merge(summary, matching_json(c));
     summary = sd_json_merge(summary, behaviour_json(c));
     return sd_json_keep(arena, sd_json_merge(summary, questions_json(c)), out);

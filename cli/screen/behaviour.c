@@ -92,6 +92,25 @@ static void show_mealy_kinds(sd_screen *screen) {
                         c->all_kinds ? "" : "at least ", c->kinds.count, c->kinds.count);
 }
 
+void sd_show_unreachable(sd_screen *screen) {
+    const sd_diff *diff = screen->c->diff;
+    const sd_unreachable_disagreements *unreachable = &screen->c->unreachable;
+    const char *labels[SD_SIDES], *states[SD_SIDES];
+    char buffers[SD_SIDES][SD_STATE_NAME_SIZE];
+    if (!unreachable->count)
+        return;
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        const sd_lts *lts = diff->lts[side];
+        labels[side] = diff->labels[side][lts->edges[unreachable->example[side]].label];
+        states[side] = sd_lts_state_name(lts, sd_lts_source(lts, unreachable->example[side]), buffers[side]);
+    }
+    sd_page_section(
+        &screen->page, SD_BOLD,
+        "Cannot be reached:", "%s%s %s at %s against %s at %s. No sequence of inputs leads both machines there.",
+        sd_page_count(&screen->page, unreachable->count, "disagreement"), unreachable->count > 1 ? ", such as" : ",",
+        labels[SD_OLD], states[SD_OLD], labels[SD_NEW], states[SD_NEW]);
+}
+
 static void show_kinds(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     size_t count = SD_MIN(c->kinds.count, c->options.witnesses);

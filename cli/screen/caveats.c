@@ -31,6 +31,10 @@ static void show_acceptance(sd_screen *screen) {
         sd_page_prose(&screen->page, SD_YELLOW, "No state accepts, so both languages are empty; try --equiv traces.");
 }
 
+static bool filters_labels(const sd_gen_options *gen) {
+    return gen->hide.count || gen->visible.count || gen->drop.count;
+}
+
 void sd_show_caveats(sd_screen *screen) {
     const sd_comparison *c = screen->c;
     const sd_gen_options *gen = c->options.gen;
@@ -48,6 +52,8 @@ void sd_show_caveats(sd_screen *screen) {
     if (c->included == SD_YES && c->options.by == SD_BY_DIVERGENCES && c->only[sd_included_side(&c->options)].witness)
         sd_page_prose(&screen->page, SD_YELLOW, "%s can diverge, and after that everything is allowed.",
                       screen->side[!sd_included_side(&c->options)]);
+    if (c->checks.count && (filters_labels(&gen[SD_OLD]) || filters_labels(&gen[SD_NEW])))
+        sd_page_prose(&screen->page, SD_YELLOW, "The properties do not see the labels that were hidden or dropped.");
     if (reduced)
         sd_page_prose(&screen->page, SD_DIM, "With --por, %s may lack traces that its model has.", reduced);
     if (abstracted)

@@ -49,6 +49,8 @@ void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bo
 
 /* behaviour.c */
 void sd_show_witnesses(sd_screen *screen);
+/* The disagreements of two Mealy machines that no test can show. */
+void sd_show_unreachable(sd_screen *screen);
 void sd_show_play(sd_screen *screen);
 /* "3", or "3 so far" if a bound cut the side short. */
 const char *sd_screen_deadlocks(sd_screen *screen, uint32_t side);

@@ -141,7 +141,14 @@ static void show_evidence(sd_screen *screen, const sd_verdict_pair *pair) {
         sd_page_prose(&screen->page, SD_DIM, "(%s)", noted->notes.at[n]);
 }
 
-/* "3 valid, 1 invalid", with their names unless they are unchanged. */
+/* Whether --check found no assertions, and so looked for deadlock alone. */
+static bool checked_by_default(const sd_comparison *c) {
+    const sd_asked_list *asked = &c->options.checking.asked;
+    return (!asked->count || asked->at->kind == SD_ASK_ALL_ASSERTIONS) && c->checks.count == 1 &&
+           !c->checks.at->shown->assertion;
+}
+
+/* "3 valid, 1 invalid", with their names unless they are unchanged and were asked for. */
 static void show_verdict_counts(sd_screen *screen, sd_verdict_change change, const char *title) {
     sd_page *page = &screen->page;
     sd_text text = {.arena = page->arena};
@@ -155,7 +162,7 @@ static void show_verdict_counts(sd_screen *screen, sd_verdict_change change, con
         }
         if (names.count)
             sd_text_printf(&text, "%s%zu %s", text.length ? ", " : "", names.count, sd_verdict_name(verdict));
-        if (names.count && change != SD_UNCHANGED)
+        if (names.count && (change != SD_UNCHANGED || checked_by_default(screen->c)))
             sd_text_printf(&text, " (%s)", sd_page_list(page, &names));
     }
     if (text.length || text.failed)

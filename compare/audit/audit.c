@@ -193,10 +193,9 @@ static sd_status run_audit(sd_arena *arena, const sd_input inputs[SD_SIDES], sd_
     sd_verdict_pairs verdicts;
     sd_embedding_problem problem = {.trees = trees};
     SD_TRY(sd_check_versions(arena, inputs, options, &verdicts, err));
-    for (uint32_t side = 0; side < SD_SIDES; side++) {
-        SD_TRY(sd_side_lts(arena, &inputs[side], options->gen[side], side, &lts[side], err));
+    SD_TRY(sd_pair_lts(arena, inputs, options->gen, lts, err));
+    for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(sd_lts_tree(&scratch, lts[side], &trees[side]));
-    }
     SD_TRY(match_sides(arena, lts, options->diff, &problem, audit, err));
 
     sd_behaviour behaviour = {.arena = &scratch, .diff = problem.diff};

@@ -3,13 +3,13 @@
 #include "compare/audit/audit.h"
 
 static void add_preserved(sd_text *text, const sd_audit *audit, sd_answer kept) {
-    const char *separator = "";
-    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++) {
-        if (audit->asked[what] && audit->kept[what] == kept) {
-            sd_text_printf(text, "%s%s", separator, sd_preserved_names[what]);
-            separator = ", ";
-        }
-    }
+    const char *names[SD_KEEP_COUNT];
+    size_t count = 0;
+    for (sd_preserved what = 0; what < SD_KEEP_COUNT; what++)
+        if (audit->asked[what] && audit->kept[what] == kept)
+            names[count++] = sd_preserved_names[what];
+    for (size_t i = 0; i < count; i++)
+        sd_text_printf(text, "%s%s", !i ? "" : i + 1 < count ? ", " : " and ", names[i]);
     sd_text_add(text, ".");
 }
 

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct sd_sweep {
     const char *parameter;
     const char *process; /* that was explored; NULL if there is no choice */
+    sd_names observed;   /* at the last value */
     int64_t from, to;
     SD_VEC(sd_sweep_step) steps; /* step i is from `from + i` to the next value */
     bool complete;               /* no bound cut any LTS short */

@@ -136,6 +136,8 @@ static sd_status note_step(sweeper *s, sd_comparison *c) {
     sweep->complete &= sd_both_complete(c->diff);
     if (sweep->steps.count + 1 < sd_sweep_values(sweep))
         return SD_OK;
+    for (size_t i = 0; i < c->observed.names.count; i++)
+        SD_TRY(sd_names_printf(s->arena, &sweep->observed, "%s", c->observed.names.at[i]));
     c->sweep = sweep;
     return conclude(s->arena, sweep);
 }

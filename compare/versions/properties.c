@@ -1,5 +1,7 @@
 #include "compare/versions/properties.h"
 
+#include "compare/versions/files.h"
+
 #include <assert.h>
 
 /* ---- Choosing ---- */
@@ -116,42 +118,13 @@ sd_status sd_choose_properties(sd_arena *arena, const sd_texts *texts, const sd_
 
 /* ---- Checking ---- */
 
-static sd_status add_values(sd_arena *arena, sd_attribute *attribute, const sd_attribute *more) {
-    sd_value *values;
-    SD_TRY(SD_NEW(arena, values, (size_t)attribute->value_count + more->value_count));
-    memcpy(values, attribute->values, attribute->value_count * sizeof *values);
-    memcpy(values + attribute->value_count, more->values, more->value_count * sizeof *values);
-    attribute->values = values;
-    attribute->value_count += more->value_count;
-    return SD_OK;
-}
-
-/* An LTS file knows only the values that it has, and takes any other name for a mistake. This copy knows the other
- * file's too, so that a property can name a value that one side has lost. */
-static sd_status with_values_of(sd_arena *arena, const sd_lts *other, const sd_lts **lts) {
-    sd_lts *copy;
-    sd_attribute *attributes;
-    SD_TRY(SD_NEW(arena, copy, 1));
-    SD_TRY(SD_NEW(arena, attributes, (*lts)->attribute_count));
-    *copy = **lts;
-    for (uint32_t a = 0; a < copy->attribute_count; a++) {
-        attributes[a] = copy->attributes[a];
-        for (uint32_t b = 0; b < other->attribute_count; b++)
-            if (strcmp(attributes[a].name, other->attributes[b].name) == 0)
-                SD_TRY(add_values(arena, &attributes[a], &other->attributes[b]));
-    }
-    copy->attributes = attributes;
-    *lts = copy;
-    return SD_OK;
-}
-
 static sd_status check(sd_arena *arena, const sd_texts *texts, uint32_t side, const sd_gen_options *gen,
                        const sd_selection *selection, sd_results *out, sd_error *err) {
     sd_check_options options = texts->options.checking;
     options.selection = selection;
     sd_input input = texts->inputs[side];
-    if (input.lts && texts->inputs[!side].lts)
-        SD_TRY(with_values_of(arena, texts->inputs[!side].lts, &input.lts));
+    if (input.lts)
+        SD_TRY(sd_prepare_file(arena, texts, side, selection, &input, err));
     sd_status status = sd_check(arena, &input, gen, &options, out, err);
     if (status == SD_BAD_INPUT && sd_starts_with(err->place, "--")) /* the place is an option, which names no side */
         sd_error_note(err, "while checking %s", texts->inputs[side].name);

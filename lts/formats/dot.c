@@ -187,6 +187,7 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
         SD_TRY(add_edges(&r, s, err));
     SD_TRY(find_initial(&r, &initial));
     SD_TRY(sd_builder_finish(&r.builder, count + (initial == count), initial, out));
+    (*out)->several_initials = initial == count;
     (*out)->first_number = r.first_number;
     if (!r.numbered)
         SD_TRY(name_states(&r, *out));

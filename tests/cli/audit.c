@@ -92,7 +92,7 @@ TEST(a_fault_that_the_counts_prove_outranks_a_bound) {
     write_file("reduced.aut", "des (0,2,2)\n(0,up,1)\n(1,up,0)\n");
     outcome run = shell("specdiff audit full.csp reduced.aut --max-depth 4 --preserve deadlocks,states");
     ck_assert_int_eq(run.code, 1);
-    assert_contains(run.out, "it does not keep the deadlocks, states.");
+    assert_contains(run.out, "it does not keep the deadlocks and states.");
     assert_contains(run.out, "FULL has 3 so far, REDUCED 0");
 }
 

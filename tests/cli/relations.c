@@ -15,6 +15,7 @@ static void write_inputs(void) {
     write_file("many.csp", "var total = 0; P() = put{total = 200;} -> get{total = 0;} -> P();");
     write_file("start.csp", "var total = 7; P() = put{total = 1;} -> get{total = 0;} -> P();");
     write_file("sum.csp", "var sum = 0; P() = put{sum = 1;} -> get{sum = 0;} -> P();");
+    write_file("sized.csp", "#define N 1; var x; P() = put{x = N;} -> P();");
     write_file("plain.csp", "P() = put -> get -> P();");
     write_file("stuck.csp", "P() = put -> Stop;");
     write_file("spins.csp", "Q() = tau -> Q() [] get -> P(); P() = put -> Q();");
@@ -37,6 +38,17 @@ static void write_inputs(void) {
     write_file("a.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; }");
     write_file("trap.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; p -> r [label=b]; }");
     write_file("ab.dot", "digraph { __start0 -> p; q [shape=doublecircle]; p -> q [label=a]; q -> q [label=b]; }");
+    write_file("starts.dot",
+               "digraph { __start0 -> p; __start1 -> r; q [shape=doublecircle]; p -> q [label=a]; r -> q [label=a]; }");
+    write_file("inits.dot",
+               "strict digraph DiskGraph { 1 [label=\"/\\\\ n = 0\\n/\\\\ q = 0\",style=filled]; "
+               "2 [label=\"/\\\\ n = 1\\n/\\\\ q = 0\",style=filled]; 1 -> 2 [label=Next]; 2 -> 1 [label=Next]; }");
+    for (int i = 0; i < 3; i++) {
+        assert_ok(sd_format(arena, &text,
+                            "digraph { __start0 -> p; p -> p [label=\"a/%d\"]; q -> p [label=\"a/%d\"]; }", i == 2,
+                            5 + (i == 1)));
+        write_file((const char *[]){"mealy.dot", "mealy-far.dot", "mealy-near.dot"}[i], text);
+    }
     write_file("none.dot", "digraph { __start0 -> p; p -> q [label=a]; }");
 }
 
@@ -73,6 +85,31 @@ static const struct {
     {"diff next0.dot next1.dot --includes old --observe n", 0, "The values of q differ"},
     {"diff next0.dot next1.dot --includes old --ignore q", 0, "Observed: n,"},
     {"diff named0.dot named1.dot --includes old", 0, "--observe q"},
+
+    /* One initial state against several. */
+    {"diff next0.dot inits.dot --includes new", 0, "NEW does all that OLD did, and more."},
+    {"diff next0.dot inits.dot --includes old --json", 1, "\"new_only\": [\"init;n=1;q=0\"]"},
+    {"diff inits.dot next0.dot --includes old --hide init --never 'n == 1' -o r.html", 0,
+     "OLD has every trace of NEW."},
+    {"audit inits.dot next0.dot", 0, "Sound"},
+    {"diff a.dot starts.dot --equiv language", 0, "They are language equivalent."},
+    {"diff ab.dot starts.dot --equiv language", 1, "Only OLD accepts"},
+    {"gen starts.dot -o s.aut; specdiff diff s.aut starts.dot --equiv strong --json", 0, "\"different\": false"},
+
+    {"diff mealy.dot mealy-far.dot", 1, "Cannot be reached: 1 disagreement, a/5 at q against a/6 at q."},
+    {"diff mealy.dot mealy-near.dot --json", 1, "\"unreachable_disagreements\": 0"},
+
+    /* A property means the same on both sides, or the run says that it does not. */
+    {"gen direct.dve --drop P.a.b -o cut.fsm; specdiff audit direct.dve cut.fsm --never P.b --preserve verdicts", 1,
+     "CHANGED never P.b: invalid in FULL, valid in REDUCED"},
+    {"gen direct.dve -o all.fsm; specdiff audit direct.dve all.fsm --never P.c", 2, "no state 'c'"},
+    {"gen direct.dve -o all.aut; specdiff audit direct.dve all.aut --never P.b", 2, "do not say whether 'P.b' holds"},
+    {"gen direct.dve -o all.aut; specdiff diff direct.dve all.aut --ltl 'G !P.b'", 2, "do not say whether 'P.b' holds"},
+    {"gen plain.csp -o all.aut; specdiff diff plain.csp all.aut --ltl 'G F get'", 0, "No property broke."},
+    {"diff plain.csp logs.csp --hide note --ltl 'G !note'", 0, "a property names 'note', which is hidden or dropped"},
+    {"diff plain.csp logs.csp --drop note --ltl 'G !note'", 0, "The properties do not see the labels that were"},
+    {"diff one.csp many.csp --check", 0, "Unchanged: 1 valid (deadlockfree)"},
+    {"sweep sized.csp --vary N=1..2 --observe x", 0, "Observed: x."},
 
     {"diff plain.csp stuck.csp", 1, "and nothing new. NEW can deadlock, and OLD could not."},
     {"diff plain.csp stuck.csp --includes old", 0, "OLD has every trace of NEW. NEW can deadlock"},
