@@ -5,6 +5,7 @@
 #include "viz/report.h"
 #include "viz/views.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -66,6 +67,46 @@ static sd_status note_edits(const json_t *edits, sd_figure *figure) {
                   : sd_figure_note(figure, "Edited: %s (line %" PRId64 ").", what, line);
 }
 
+/* A note that lists the first few of some names, if there are any. */
+static sd_status note_names(sd_figure *figure, const json_t *names, const char *before, const char *after) {
+    enum { MOST_NAMES = 4 };
+    sd_text text = {.arena = figure->arena};
+    const char *list;
+    for (size_t i = 0; i < SD_MIN(json_array_size(names), MOST_NAMES + 1); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        sd_text_printf(&text, "%s%s", i ? ", " : "", name && i < MOST_NAMES ? name : "…");
+    }
+    SD_TRY(sd_text_finish(&text, &list));
+    return *list ? sd_figure_note(figure, "%s%s%s", before, list, after) : SD_OK;
+}
+
+static sd_status note_scope(const json_t *summary, sd_figure *figure) {
+    const char *process = sd_field_text(summary, "process");
+    size_t count = json_array_size(json_object_get(summary, "processes"));
+    if (process && count > 1)
+        SD_TRY(sd_figure_note(figure, "Process: %s, one of %zu compared.", process, count));
+    else if (process)
+        SD_TRY(sd_figure_note(figure, "Process: %s.", process));
+    SD_TRY(note_names(figure, json_object_get(summary, "observed"), "Observed: ", "."));
+    return note_names(figure, json_object_get(summary, "unobserved"), "The values of ",
+                      " differ, which this answer does not cover; --observe does.");
+}
+
+/* Names the first few properties that changed. */
+static sd_status note_checks(const json_t *checks, sd_figure *figure) {
+    enum { MOST_CHECKS = 4 };
+    for (size_t i = 0; i < SD_MIN(json_array_size(checks), MOST_CHECKS); i++) {
+        const json_t *check = json_array_get(checks, i), *result = json_object_get(check, "new");
+        result = json_is_object(result) ? result : json_object_get(check, "old");
+        const char *change = sd_field_text(check, "change"), *process = sd_field_text(result, "process"),
+                   *property = sd_field_text(result, "property");
+        if (change && *change && property && strcmp(change, "unchanged") != 0)
+            SD_TRY(sd_figure_note(figure, "%c%s: %s%s%s", toupper((unsigned char)*change), change + 1,
+                                  process ? process : "", process ? " " : "", property));
+    }
+    return SD_OK;
+}
+
 static sd_status start_figure(const sd_excerpt *excerpt, sd_figure *figure) {
     *figure = sd_figure_new(excerpt->arena);
     memcpy(figure->sides, excerpt->sides, sizeof figure->sides);
@@ -73,6 +114,9 @@ static sd_status start_figure(const sd_excerpt *excerpt, sd_figure *figure) {
     const char *headline = sd_field_text(excerpt->summary, "headline");
     if (headline)
         SD_TRY(sd_figure_note(figure, "%s", headline));
+    SD_TRY(note_scope(excerpt->summary, figure));
+    if (!json_object_get(excerpt->summary, "audit"))
+        SD_TRY(note_checks(json_object_get(excerpt->summary, "checks"), figure));
     return note_edits(json_object_get(excerpt->summary, "edits"), figure);
 }
 

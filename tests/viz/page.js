@@ -204,6 +204,24 @@ test('the report', async (t) => {
             assert.match(await textOf(page, '[aria-current]'), /2 → 3.*broken/);
         });
 
+        const asserted = (limit, value, last) =>
+            `var x; #define bad x > ${limit}; #define goal x == 1; P() = a -> P(); Q() = b{x = ${value};} -> Q();` +
+            `#assert P() |= [] !bad; #assert Q() reaches goal; ${last}`;
+        const restated = { 'old.csp': asserted(1, 0, '#assert Q() deadlockfree;'), 'new.csp': asserted(2, 1, '') };
+        const gate = ['diff', 'old.csp', 'new.csp', '--check', '--equiv', 'strong'];
+        await check('it says what was compared, and how each property changed', gate, restated, async (page) => {
+            const answer = await textOf(page, '.answer');
+            assert.match(answer, /P\(\)the sameQ\(\)differentshown in this report.*The values of x differ/);
+            assert.match(answer, /P\(\) \|= \[\] !bad.*x > 1.*x > 2.*it is valid in the new.*restated/);
+            assert.match(answer, /Q\(\) deadlockfree.*validnot asserteddropped.*reaches goalinvalidvalidreached/);
+        });
+
+        const pair = (p, q) => `P() = ${p}; Q() = ${q}; #assert P() divergencefree; #assert Q() deadlockfree;`;
+        const both = { 'old.csp': pair('a -> P()', 'b -> Q()'), 'new.csp': pair('a -> a -> Stop', 'b -> Stop') };
+        await check('a trace of another process is listed', gate, both, async (page) => {
+            assert.match(await textOf(page, '.answer'), /Q\(\) deadlockfreeIts trace in new: bvalidinvalidbroken/);
+        });
+
         const ignored = {
             'full.aut': 'des (0,3,2)\n(0,spin,0)\n(0,work,1)\n(1,spin,1)\n',
             'reduced.aut': 'des (0,1,1)\n(0,spin,0)\n',

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "lts/builder.h"
+#include "tests/support/diffs.h"
 #include "tests/viz/fixtures.h"
 
 /* The text that an SVG file shows, a line for each piece; it must be well-formed XML. */
@@ -37,6 +38,18 @@ TEST(a_small_diff_is_drawn_whole_with_a_sign_for_each_status) {
     /* Seven transitions, two of them in one arrow, and the arrow to the initial state. */
     ck_assert_uint_eq(occurrences(read_file("out.svg"), "class=\"edge\""), 7);
     assert_contains(read_file("out.svg"), "stroke-dasharray");
+}
+
+TEST(a_picture_names_the_process_and_the_properties_that_changed) {
+    const char *model = "var x; #define bad x > 1; P() = a -> P(); Q() = b{x = 0;} -> Q();"
+                        "#assert P() |= [] !bad; #assert Q() deadlockfree;";
+    write_file("old.csp", model);
+    write_file("new.csp", edited(model, "x > 1=>x > 2;;x = 0=>x = 1"));
+    const char *text = drawn_by("diff old.csp new.csp --check --equiv strong");
+    assert_contains(text, "Process: Q(), one of 2 compared.");
+    assert_contains(text, "The values of x differ");
+    assert_contains(text, "Restated: P() |= [] !bad");
+    assert_contains(drawn_by("audit old.csp"), "Process: P().");
 }
 
 TEST(hiding_leaves_only_what_differs) {

@@ -4,6 +4,7 @@ import { auditCard, culpritCard, verdictsCard } from './audit.js';
 import { card, folded } from './cards.js';
 import { groupBy, ONLY_ON, SIDES, SIGNS } from './data.js';
 import { html, link, row, table } from './dom.js';
+import { checksCard, scopeCard } from './scope.js';
 import { disagreementsCard, trailsCard } from './witnesses.js';
 import { baseName, counted, grouped } from './words.js';
 
@@ -74,18 +75,6 @@ function blameCard(diff, visit) {
         table('blame', [hasLines ? 'line' : 'side', hasLines ? 'rule' : 'label', 'transitions'], rows),
         folded(rows, 5, count - blame.length),
     );
-}
-
-/** @type {(diff: Diff) => Child} */
-function checksCard({ summary: { checks }, sides }) {
-    if (!checks?.length) return null;
-    const rows = checks.map((check) => {
-        const [before, after] = SIDES.map((side) => check[side]?.verdict ?? 'not asserted');
-        const kind = check.change === 'broken' ? 'tag added' : 'tag same';
-        const change = check.change !== 'unchanged' && html('span', { class: kind }, check.change);
-        return row({}, html('code', {}, check.property), before, after, change);
-    });
-    return card('Properties', table('plain', ['', sides.old, sides.new, ''], rows));
 }
 
 /**
@@ -168,7 +157,7 @@ export function answerOf(diff, visit) {
     const findings = audit
         ? [audit.culprit && culpritCard(audit.culprit), verdictsCard(diff), auditCard(diff.summary, audit)]
         : [checksCard(diff)];
-    const causes = [...findings, editsCard(diff, visit)];
+    const causes = [scopeCard(diff), ...findings, editsCard(diff, visit)];
     const left = html('div', {}, ...causes, trailsCard(diff, visit), disagreementsCard(diff));
     const right = html('div', {}, blameCard(diff, visit));
     (left.children.length < 2 && right.children.length ? left : right).append(countsCard(diff, visit));

@@ -2,6 +2,7 @@
 import { card, folded } from './cards.js';
 import { SIDES } from './data.js';
 import { html, row, table } from './dom.js';
+import { checkTitle, verdictOf } from './scope.js';
 import { grouped } from './words.js';
 
 /** @import {Audit, Culprit, Diff, Summary} from './data.js' */
@@ -80,8 +81,8 @@ export function verdictsCard({ summary: { checks = [], audit }, sides }) {
         const word = kept === null ? 'not settled' : kept ? 'kept' : 'changed';
         return row(
             {},
-            html('code', {}, checks[i].property),
-            ...SIDES.map((side) => checks[i][side]?.verdict ?? 'not asserted'),
+            html('code', {}, checkTitle(checks[i])),
+            ...SIDES.map((side) => verdictOf(checks[i][side])),
             html(
                 'span',
                 {},

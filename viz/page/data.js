@@ -10,7 +10,11 @@
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
  *     example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
- * @typedef {{property: string, change: string} & Record<Side, {verdict: string} | null>} Check
+ * @typedef {{property: string, process: string | null, verdict: string, fair?: string | null,
+ *     vacuous?: boolean | null, trace: string[] | null, trace_count?: number}} Result
+ * @typedef {{property: string, change: string, side: Side, old_on_new?: Result | null} & Record<Side, Result | null>
+ *     & Partial<Record<`${Side}_meaning`, string | null>>} Check
+ * @typedef {{process: string, different: boolean | null} & Record<Side, string | null>} Process
  * @typedef {{state: number | string, kept: string[], kept_count?: number, dropped: string, fault: string,
  *     property: string | null, cycle: object | null}} Culprit
  * @typedef {{sound: boolean | null, reduction: string | null, preserve: string[], subgraph: boolean | null,
@@ -38,7 +42,18 @@
  * @property {(Record<Side, string[]> & Partial<Record<`${Side}_count`, number>> & {side: Side})[]} disagreements
  * @property {number} [disagreements_count]
  * @property {boolean} disagreements_complete
+ * @property {number | null} [unreachable_disagreements]
+ * @property {string | null} [process]
+ * @property {Process[]} [processes]
+ * @property {string[]} [uncompared]
+ * @property {number} [uncompared_count]
+ * @property {string[]} [observed]
+ * @property {number} [observed_count]
+ * @property {string[]} [unobserved]
+ * @property {number} [unobserved_count]
+ * @property {Record<string, number>} [unchecked]
  * @property {Check[]} [checks]
+ * @property {number} [checks_count]
  * @property {Audit} [audit]
  * @property {string} [growth]
  * @property {string | null} [findings]

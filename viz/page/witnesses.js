@@ -57,7 +57,15 @@ export function trailsCard(diff, visit) {
                 : `Every trace of ${name} is one of ${other} (proven).`;
         return html('p', { class: 'quiet' }, note);
     });
-    return card('Witnesses', ...items, folded(items, 3, diff.data.trails_count - items.length), ...notes);
+    const unreachable = diff.summary.unreachable_disagreements ?? 0;
+    return card(
+        'Witnesses',
+        ...items,
+        folded(items, 3, diff.data.trails_count - items.length),
+        ...notes,
+        unreachable > 0 &&
+            html('p', {}, `${counted(unreachable, 'disagreement')} cannot be reached by any input sequence.`),
+    );
 }
 
 /** The ways in which two Mealy machines answer an input differently. @type {(diff: Diff) => Child} */

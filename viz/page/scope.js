@@ -1,0 +1,123 @@
+// What a diff compared and what it left out, and the verdicts of its properties.
+import { card } from './cards.js';
+import { ONLY_ON, SIDES, SIGNS } from './data.js';
+import { html, row, table } from './dom.js';
+import { counted, grouped } from './words.js';
+
+/** @import {Check, Diff, Process, Result} from './data.js' */
+/** @import {Child} from './dom.js' */
+
+/** @type {(names: string[], count?: number) => Child[]} */
+function nameList(names, count = names.length) {
+    const shown = names.flatMap((name, i) => [i > 0 && ', ', html('code', {}, name)]);
+    return [...shown, count > names.length && ` and ${grouped(count - names.length)} more`];
+}
+
+/** @type {(process: Process) => string} */
+const processTitle = (process) =>
+    process.old && process.new && process.old !== process.new ? `${process.old} → ${process.new}` : process.process;
+
+/** @type {(process: Process, shown: string | null | undefined) => HTMLElement} */
+function processRow(process, shown) {
+    const { different } = process;
+    const finding = !process.new ? 'gone' : different === null ? 'not settled' : different ? 'different' : 'the same';
+    const remark = process.process === shown && html('span', { class: 'quiet' }, 'shown in this report');
+    return row({}, html('code', {}, processTitle(process)), finding, remark);
+}
+
+/** @type {(diff: Diff) => Child} */
+export function scopeCard({ summary }) {
+    const { processes = [], uncompared = [], observed = [], unobserved = [], unchecked = {} } = summary;
+    const changes = Object.entries(unchecked).flatMap(([change, n]) => (n ? [`${grouped(n)} ${change}`] : []));
+    const line = (/** @type {Child[]} */ ...parts) => html('p', {}, ...parts);
+    const rows = processes.map((process) => processRow(process, summary.process));
+    const only = processes.length ? processTitle(processes[0]) : summary.process;
+    const lines = [
+        processes.length > 1 && table('plain', ['process', '', ''], rows),
+        processes.length <= 1 && only && line('The process ', html('code', {}, only), '.'),
+        observed.length > 0 && line('Observed: ', ...nameList(observed, summary.observed_count), '.'),
+        unobserved.length > 0 &&
+            line(
+                'The values of ',
+                ...nameList(unobserved, summary.unobserved_count),
+                ' differ, which this answer does not cover; --observe does.',
+            ),
+        uncompared.length > 0 &&
+            line(
+                'Not compared: ',
+                ...nameList(uncompared, summary.uncompared_count),
+                ', which no compared process uses.',
+            ),
+        changes.length > 0 && line(`Assertions not checked: ${changes.join(', ')}; add --check.`),
+    ];
+    return lines.some(Boolean) && card('What was compared', ...lines);
+}
+
+/** @type {(result: Result) => string} */
+const propertyTitle = ({ process, property }) => (process ? `${process} ${property}` : property);
+
+/** @type {(result: Result | null) => string} */
+export function verdictOf(result) {
+    if (!result) return 'not asserted';
+    return [result.verdict, result.fair && `under ${result.fair} fairness`, result.vacuous && 'vacuously']
+        .filter(Boolean)
+        .join(', ');
+}
+
+/** @type {(check: Check) => string} */
+export function checkTitle(check) {
+    const result = check.new ?? check.old;
+    return result ? propertyTitle(result) : check.property;
+}
+
+/** OLD's line and NEW's, if they differ in more than layout. @type {(lines: (string | null | undefined)[]) => Child[]} */
+function bothWordings(lines) {
+    const [before, after] = lines.map((line) => line?.replace(/[\s()]/g, ''));
+    if (!before || !after || before === after) return [];
+    return SIDES.map((side, i) => {
+        const sign = html('span', {}, SIGNS[ONLY_ON[side]]);
+        return html('div', { class: `code-line ${ONLY_ON[side]}` }, sign, html('code', {}, lines[i]));
+    });
+}
+
+/**
+ * The labels of a trace that the graph cannot show, since it is of another process.
+ * @type {(check: Check, shown?: string | null) => Child}
+ */
+function otherTrace(check, shown) {
+    const result = check.old_on_new?.trace ? check.old_on_new : check[check.side];
+    if (check.change === 'unchanged' || !result?.trace?.length || !result.process || result.process === shown)
+        return null;
+    return html('div', {}, `Its trace in ${check.side}: `, ...nameList(result.trace, result.trace_count));
+}
+
+/** @type {(check: Check, shown?: string | null) => HTMLElement} */
+function checkRow(check, shown) {
+    const { change, old_on_new: carried } = check;
+    const kind = { broken: 'added', mended: 'same' }[change] ?? 'changed';
+    const titles = SIDES.map((side) => check[side] && propertyTitle(check[side]));
+    const meanings = [check.old_meaning, check.new_meaning];
+    const spelt = SIDES.every((side, i) => titles[i]?.endsWith(meanings[i] ?? '')) ? [] : bothWordings(meanings);
+    const property = html(
+        'div',
+        {},
+        html('code', {}, checkTitle(check)),
+        ...(change === 'unchanged' ? [] : [...bothWordings(titles), ...spelt]),
+        carried &&
+            html('div', { class: 'quiet' }, `As the old version stated it, it is ${carried.verdict} in the new.`),
+        otherTrace(check, shown),
+    );
+    const tag = change !== 'unchanged' && html('span', { class: `tag ${kind}` }, change);
+    return row({}, property, ...SIDES.map((side) => verdictOf(check[side])), tag);
+}
+
+/** @type {(diff: Diff) => Child} */
+export function checksCard({ summary: { checks = [], checks_count: count = checks.length, process }, sides }) {
+    const absent = count > checks.length && `${counted(count - checks.length, 'more verdict')} not in this report.`;
+    const verdicts = table(
+        'plain',
+        ['', sides.old, sides.new, ''],
+        checks.map((check) => checkRow(check, process)),
+    );
+    return checks.length > 0 && card('Properties', verdicts, absent && html('p', { class: 'quiet' }, absent));
+}
