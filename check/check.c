@@ -118,6 +118,66 @@ static sd_status note_vacuity(checker *c) {
     return note(c, "it is vacuous: the premise %s never holds where the formula tests it", vacuity.premise);
 }
 
+/* Follows the run again, and gives its last state. Says whether it is in an accepting state for ever again. */
+static sd_status follow_run(checker *c, sd_arena *scratch, int32_t **end, bool *accepts) {
+    const sd_model *model = c->problem->model;
+    const sd_run *run = &c->finding.run;
+    sd_stepper *stepper;
+    sd_moves moves = {.arena = scratch};
+    SD_TRY(model->ops->new_stepper(model, scratch, &stepper));
+    SD_TRY(SD_NEW(scratch, *end, model->slot_count));
+    memcpy(*end, model->initial, model->slot_count * sizeof **end);
+    *accepts = false;
+    for (size_t i = 0;; i++) {
+        if (!*accepts && i >= SD_MIN(run->loop, run->choices.count))
+            SD_TRY(sd_condition_holds(stepper, c->problem->accepting, *end, accepts, c->err));
+        if (i == run->choices.count)
+            return SD_OK;
+        SD_TRY(model->ops->moves(stepper, *end, &moves, c->err));
+        sd_move_apply(&moves, &moves.moves.at[run->choices.at[i]], *end);
+    }
+}
+
+/* Where a language has valid ends, it is the processes' places that make a stuck state a deadlock. */
+static sd_status note_places(checker *c) {
+    SD_SCRATCH(scratch);
+    const sd_model *model = c->problem->model;
+    sd_readings readings = {0};
+    sd_text places = {.arena = &scratch};
+    int32_t *end;
+    bool accepts;
+    SD_TRY(follow_run(c, &scratch, &end, &accepts));
+    for (uint32_t slot = 0; slot < model->slot_count; slot++)
+        SD_TRY(sd_describe_slot(&scratch, model, end, slot, &readings));
+    for (const sd_reading *r = readings.at; r < readings.at + readings.count; r++)
+        if (r->kind == SD_CONTROL && r->value.text && !r->value.control.finished)
+            sd_text_printf(&places, "%s%s at %s", places.length ? ", " : "", r->name, r->value.text);
+    const char *text;
+    SD_TRY(sd_text_finish(&places, &text));
+    return note(c, "still waiting: %s", text);
+}
+
+/* Says what is wrong with a run that ends in a cycle, or stops. */
+static sd_status note_cycle(checker *c) {
+    SD_SCRATCH(scratch);
+    sd_property_kind kind = c->problem->property.kind;
+    int32_t *end;
+    bool accepts = false;
+    if (!sd_is_temporal(kind))
+        return note(c, "it diverges: the steps that repeat are all internal");
+    if (kind == SD_PROGRESS)
+        return note(c, "no process is at a progress label while the steps repeat");
+    if (c->finding.run.loop == SD_NONE)
+        SD_TRY(note(c, "it is then stuck, and stays so for ever"));
+    if (c->problem->accepting)
+        SD_TRY(follow_run(c, &scratch, &end, &accepts));
+    if (!accepts)
+        return SD_OK;
+    return note(c, "a process %s%s",
+                c->finding.run.loop == SD_NONE ? "stays at an accept label" : "is at an accept label again and again",
+                kind == SD_ACCEPTANCE ? "" : ", which counts against every claim");
+}
+
 /* ---- Verdicts ---- */
 
 static sd_verdict verdict(const checker *c, bool found) {
@@ -156,10 +216,10 @@ static sd_status conclude_from_run(checker *c) {
         SD_TRY(note(c, "the model then fails: %s: %s", c->err->place, c->err->message));
     if (finding->ending)
         SD_TRY(note(c, "%s", finding->ending));
-    if (finding->found == SD_FOUND_CYCLE && property->kind != SD_LTL && property->kind != SD_CLAIM)
-        SD_TRY(note(c, "it diverges: the steps that repeat are all internal"));
-    else if (finding->found == SD_FOUND_CYCLE && trace->loop == SD_NONE)
-        SD_TRY(note(c, "it is then stuck, and stays so for ever"));
+    if (finding->found == SD_FOUND_GOAL && property->kind == SD_DEADLOCK_FREE && c->problem->model->valid_end)
+        SD_TRY(note_places(c));
+    if (finding->found == SD_FOUND_CYCLE)
+        SD_TRY(note_cycle(c));
     if (finding->run.abstract)
         return note(c, "this trace passes through ω, so the real system may not have it; a larger --cutoff may tell");
     if (finding->run.maybe_unfair)

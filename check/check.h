@@ -16,7 +16,7 @@ static inline const char *sd_verdict_name(sd_verdict verdict) {
 typedef struct {
     sd_property property;
     uint32_t assertion;   /* its number in the model, from 1; 0 if the options gave the property */
-    sd_fairness fairness; /* none, unless the property is a formula or a claim */
+    sd_fairness fairness; /* none, unless the property is temporal */
     sd_verdict verdict;
     /* The counterexample, the path to a goal, or NULL. With an unknown verdict it holds ω, or may be unfair. */
     const sd_trace *trace;

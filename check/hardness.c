@@ -97,7 +97,9 @@ sd_status sd_hardness_estimate(sd_arena *arena, const sd_input *input, const sd_
     if (problems.count > 1)
         return sd_fail(err, SD_BAD_INPUT, input->name,
                        options->asked.count > 1 ? "%zu properties were given: give one at a time"
-                                                : "the model has %zu assertions: choose one with --assertion N",
+                       : problems.at->assertion
+                           ? "the model has %zu assertions: choose one with --assertion N"
+                           : "the model has %zu properties: choose --deadlock, --asserts or --assertion NAME",
                        problems.count);
     *out = (sd_hardness){.property = problems.at->property,
                          .fairness = problems.at->fairness,

@@ -149,12 +149,17 @@ static sd_status describe_claim(sd_arena *arena, const sd_claim *claim, const ch
     for (uint32_t n = 0; n < order.count; n++) {
         for (uint32_t i = first[order.at[n]]; i < claim->edge_count && claim->edges[i].source == order.at[n]; i++) {
             const sd_claim_edge *edge = &claim->edges[i];
+            const char *separator = text.length ? "; " : "", *star = claim->accepting[edge->source] ? "*" : "";
+            if (edge->matches) {
+                sd_text_printf(&text, "%s%u%s -> matched%s%s", separator, n, star, edge->guard ? " if " : "",
+                               guard_text(edge));
+                continue;
+            }
             if (number[edge->target] == SD_NONE) {
                 number[edge->target] = (uint32_t)order.count;
                 SD_TRY(SD_PUSH(&scratch, order, edge->target));
             }
-            sd_text_printf(&text, "%s%u%s -> %u%s%s%s", text.length ? "; " : "", n,
-                           claim->accepting[edge->source] ? "*" : "", number[edge->target],
+            sd_text_printf(&text, "%s%u%s -> %u%s%s%s", separator, n, star, number[edge->target],
                            claim->accepting[edge->target] ? "*" : "", edge->guard ? " if " : "", guard_text(edge));
         }
     }
@@ -165,7 +170,7 @@ static sd_status describe_claim(sd_arena *arena, const sd_claim *claim, const ch
 
 static sd_status expand(expander *e, sd_meaning *m) {
     sd_property *p = &m->property;
-    if (p->kind == SD_LTL)
+    if (p->kind == SD_LTL && !p->refusal)
         return expand_formula(e, m);
     if (p->claim) {
         SD_TRY(copy_claim(e, p->claim, &p->claim));

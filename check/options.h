@@ -35,7 +35,17 @@ static inline const char *sd_fairness_clause(sd_fairness fairness) {
 
 /* A property as an option gives it. */
 typedef struct {
-    enum { SD_ASK_DEADLOCK, SD_ASK_NEVER, SD_ASK_REACH, SD_ASK_LTL, SD_ASK_ASSERTION, SD_ASK_ALL_ASSERTIONS } kind;
+    enum {
+        SD_ASK_DEADLOCK,
+        SD_ASK_ASSERTS,
+        SD_ASK_ACCEPTANCE,
+        SD_ASK_PROGRESS,
+        SD_ASK_NEVER,
+        SD_ASK_REACH,
+        SD_ASK_LTL,
+        SD_ASK_ASSERTION,
+        SD_ASK_ALL_ASSERTIONS
+    } kind;
     const char *argument; /* the expression or formula; an assertion's number, name or text; else NULL */
 } sd_asked;
 

@@ -28,8 +28,16 @@ uint64_t sd_wording_key(const char *text) {
     return key;
 }
 
-static sd_status add_deadlock(selector *s) {
-    return SD_PUSH(s->arena, s->out->properties, (sd_selected){{.kind = SD_DEADLOCK_FREE, .text = "deadlockfree"}, 0});
+/* Adds a property that has no argument, unless it is there already. */
+static sd_status add_plain(selector *s, sd_property_kind kind) {
+    static const char *const texts[] = {[SD_DEADLOCK_FREE] = "deadlockfree",
+                                        [SD_ASSERTS] = "asserts",
+                                        [SD_ACCEPTANCE] = "acceptance",
+                                        [SD_PROGRESS] = "progress"};
+    for (size_t i = 0; i < s->out->properties.count; i++)
+        if (s->out->properties.at[i].property.kind == kind && !s->out->properties.at[i].assertion)
+            return SD_OK;
+    return SD_PUSH(s->arena, s->out->properties, (sd_selected){{.kind = kind, .text = texts[kind]}, 0});
 }
 
 static sd_status add_given(selector *s, sd_property_kind kind, const char *option, const char *word,
@@ -38,6 +46,19 @@ static sd_status add_given(selector *s, sd_property_kind kind, const char *optio
     SD_TRY(sd_source_of_text(s->arena, option, argument, &given.property.span.source));
     SD_TRY(sd_format(s->arena, &given.property.text, "%s%s", word, argument));
     return SD_PUSH(s->arena, s->out->properties, given);
+}
+
+static sd_status add_formula(selector *s, const char *formula) {
+    const sd_language *language = s->input->language;
+    SD_TRY(add_given(s, SD_LTL, "--ltl", "", formula));
+    if (!language || !language->translate_formula)
+        return SD_OK;
+    sd_property *added = &s->out->properties.at[s->out->properties.count - 1].property;
+    sd_gen_options quiet = *s->gen;
+    const sd_model *model;
+    quiet.observer = NULL;
+    SD_TRY(language->load(s->arena, s->input->source, &quiet, &model, s->err));
+    return language->translate_formula(model, s->arena, added->span.source, &added->argument, s->err);
 }
 
 static sd_status add_assertion(selector *s, uint32_t number) {
@@ -71,6 +92,10 @@ static sd_status add_assertions(selector *s, const char *wanted) {
         SD_TRY(sd_input_model(s->arena, s->input, s->gen, &s->model, s->err));
     const char *process = s->gen->process, *elsewhere = NULL, *title;
     bool found = !wanted;
+    if (!wanted && s->model->moves_assert) {
+        SD_TRY(add_plain(s, SD_DEADLOCK_FREE));
+        SD_TRY(add_plain(s, SD_ASSERTS));
+    }
     for (uint32_t number = 1; number <= s->model->assertion_count; number++) {
         const sd_property *p = &s->model->assertions[number - 1];
         SD_TRY(sd_property_title(s->arena, p, &title));
@@ -94,13 +119,19 @@ static sd_status add_assertions(selector *s, const char *wanted) {
 static sd_status add_asked(selector *s, sd_asked asked) {
     switch (asked.kind) {
     case SD_ASK_DEADLOCK:
-        return add_deadlock(s);
+        return add_plain(s, SD_DEADLOCK_FREE);
+    case SD_ASK_ASSERTS:
+        return add_plain(s, SD_ASSERTS);
+    case SD_ASK_ACCEPTANCE:
+        return add_plain(s, SD_ACCEPTANCE);
+    case SD_ASK_PROGRESS:
+        return add_plain(s, SD_PROGRESS);
     case SD_ASK_NEVER:
         return add_given(s, SD_NEVER, "--never", "never ", asked.argument);
     case SD_ASK_REACH:
         return add_given(s, SD_REACHES, "--reach", "reaches ", asked.argument);
     case SD_ASK_LTL:
-        return add_given(s, SD_LTL, "--ltl", "", asked.argument);
+        return add_formula(s, asked.argument);
     default:
         return add_assertions(s, asked.argument);
     }
@@ -114,5 +145,5 @@ sd_status sd_select(sd_arena *arena, const sd_input *input, const sd_gen_options
         SD_TRY(add_asked(&s, asked->at[i]));
     if (!asked->count)
         SD_TRY(add_assertions(&s, NULL));
-    return out->properties.count ? SD_OK : add_deadlock(&s);
+    return out->properties.count ? SD_OK : add_plain(&s, SD_DEADLOCK_FREE);
 }

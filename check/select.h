@@ -23,7 +23,8 @@ static inline bool sd_same_wording(const char *a, const char *b) {
 
 /* The properties in the order in which they were asked for, each assertion once. An assertion is found by its number,
  * its name, or its text with or without its process. If `gen` names a process, only the assertions about that process
- * count. If that leaves nothing, the one property is freedom from deadlock. */
+ * count. If that leaves nothing, the one property is freedom from deadlock. Where moves can fail, all the assertions
+ * come after that property and SD_ASSERTS. */
 sd_status sd_select(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_asked_list *asked,
                     sd_selection *out, sd_error *err);
 

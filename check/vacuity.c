@@ -13,6 +13,7 @@ static sd_status never_holds(const sd_problem *problem, const sd_ltl_premise *pr
     sd_finding finding;
     sd_error err = {0};
     *out = SD_UNKNOWN;
+    never.accepting = NULL;
     sd_status status = sd_ltl_premise_never_holds(&scratch, &problem->formula, premise, &never.formula);
     if (status == SD_OK)
         status = sd_search_run(&scratch, &never, options, &finding, &err);

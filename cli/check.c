@@ -76,7 +76,7 @@ static void warn_if_fairness_is_idle(const sd_cli *cli, const sd_results *result
         if (results->at[i].fairness == cli->request.compare.checking.fair)
             return;
     sd_error warning;
-    sd_error_set(&warning, NULL, "--fair has no effect, since no property is a formula or a claim");
+    sd_error_set(&warning, NULL, "--fair has no effect, since no property is a formula, a claim or about cycles");
     sd_warn(cli->observer, SD_WARN_UNUSED_OPTION, &warning);
 }
 

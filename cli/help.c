@@ -23,9 +23,9 @@ static sd_status print_options(sd_terminal *out, unsigned groups) {
         sd_print(out, SD_CYAN, "  %.*s", (int)(strlen(synopsis) - strlen(rest)), synopsis);
         if (*rest) /* of a long list of choices */
             sd_print(out, SD_CYAN, "\n%*s%s", (int)strcspn(synopsis, " ") + 3, "", rest);
-        if (out->column >= HELP_COLUMN)
+        if (out->column >= HELP_COLUMN && out->column + 2 + strlen(option->help) > WIDTH)
             sd_print(out, SD_PLAIN, "\n");
-        sd_print_pad(out, HELP_COLUMN);
+        sd_print_pad(out, out->column < HELP_COLUMN ? HELP_COLUMN : out->column + 2);
         print_paragraph(out, HELP_COLUMN, option->help);
     }
     return SD_OK;

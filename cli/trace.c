@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-enum { WIDEST_ACTOR = 16, WIDEST_TEXT = 44, LONGEST_RUN = 4, NARROWEST = 80 };
+enum { WIDEST_ACTOR = 28, WIDEST_TEXT = 44, LONGEST_RUN = 4, NARROWEST = 80 };
 
 /* Steps `first` up to `end`. */
 typedef struct {
     uint32_t first, end;
-    const char *actor, *text, *detail;
+    const char *actor, *place, *text, *detail;
 } row;
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     sd_trace_view view;
     bool names_components;
     SD_VEC(row) rows;
-    size_t actor_column, text_column, detail_column;
+    size_t actor_column, place_column, text_column, detail_column;
 } layout;
 
 sd_style sd_side_style(uint32_t side) {
@@ -45,12 +45,19 @@ void sd_print_cut(sd_terminal *out, sd_style style, size_t end, const char *text
 
 /* The process of a step whose label only names the locations that it leaves and enters; else NULL. */
 static const char *named_process(const sd_step *step) {
-    return step->location_count && strcmp(step->rule, step->label) == 0 ? step->locations->process : NULL;
+    return !step->actor && step->location_count && strcmp(step->rule, step->label) == 0 ? step->locations->process
+                                                                                        : NULL;
+}
+
+/* A text without the step's own process and a separator, if it starts with those. An actor's first word is its name. */
+static const char *after_process(const sd_step *step, const char *text, char separator) {
+    const char *process = step->actor ? step->actor : named_process(step);
+    size_t length = process ? strcspn(process, " ") : 0;
+    return process && strncmp(text, process, length) == 0 && text[length] == separator ? text + length + 1 : text;
 }
 
 const char *sd_name_within(const sd_step *step, const char *name) {
-    const char *process = named_process(step);
-    return process && sd_starts_with(name, process) && name[strlen(process)] == '.' ? name + strlen(process) + 1 : name;
+    return after_process(step, name, '.');
 }
 
 /* Whether a step goes on the row of the one before. */
@@ -74,12 +81,21 @@ void sd_add_assignment(sd_text *text, const char *name, sd_attribute_kind kind, 
     sd_text_printf(text, "%s%s=%s", text->length ? " " : "", name, omega ? "ω" : value->text ? value->text : "(none)");
 }
 
+/* Whether the label of an actor's step has this variable's value already, as in "p[0]:x=1;y=2". */
+static bool label_assigns(const sd_step *step, const char *name) {
+    for (const char *at = step->label; step->actor && (at = strpbrk(at, ":;")); at++)
+        if (sd_starts_with(at + 1, name) && at[1 + strlen(name)] == '=')
+            return true;
+    return false;
+}
+
 /* The values that these steps leave behind. A process's own variables go without its name. */
 static void add_changes(sd_text *text, const sd_step *steps, uint32_t count) {
     for (uint32_t s = 0; s < count; s++) {
         for (uint32_t i = 0; i < steps[s].change_count; i++) {
             const sd_assignment *change = &steps[s].changes[i];
-            if (change->kind != SD_CONTROL && !changes_later(steps, count, s, change->name))
+            if (change->kind != SD_CONTROL && !changes_later(steps, count, s, change->name) &&
+                !label_assigns(&steps[s], change->name))
                 sd_add_assignment(text, sd_name_within(steps, change->name), change->kind, &change->value);
         }
     }
@@ -122,11 +138,16 @@ static void describe_step(const layout *l, const sd_step *step, sd_text *actor, 
 }
 
 static sd_status describe(const layout *l, const sd_step *steps, row *r) {
-    sd_text actor = {.arena = l->arena}, text = actor, detail = actor;
+    sd_text actor = {.arena = l->arena}, place = actor, text = actor, detail = actor;
     if (l->view.mealy) {
         sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &steps->label, .mealy = true}, 0);
         sd_text_append(&text, steps->label, parts.event_length);
         sd_text_add(&detail, parts.arguments);
+    } else if (steps->actor) {
+        sd_text_add(&actor, steps->actor);
+        sd_text_add(&place, sd_place_of(steps).text);
+        sd_text_add(&text, steps->statement ? steps->statement : steps->rule);
+        sd_text_add(&detail, strcmp(steps->label, SD_TAU) == 0 ? "" : after_process(steps, steps->label, ':'));
     } else if (named_process(steps)) {
         describe_run(steps, r->end - r->first, &actor, &text);
     } else {
@@ -136,6 +157,7 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
     if (!text.length && !detail.length)
         sd_text_add(&detail, "(no label, and no value changes)");
     SD_TRY(sd_text_finish(&actor, &r->actor));
+    SD_TRY(sd_text_finish(&place, &r->place));
     SD_TRY(sd_text_finish(&text, &r->text));
     return sd_text_finish(&detail, &r->detail);
 }
@@ -176,7 +198,7 @@ static sd_status lay_out(layout *l) {
     }
     leave_out(l);
     l->names_components = has_several_components(l->trace);
-    size_t numbers = 0, actors = 0, texts = 0;
+    size_t numbers = 0, actors = 0, places = 0, texts = 0;
     for (row *r = l->rows.at; r < l->rows.at + l->rows.count; r++) {
         if (!r->text)
             continue;
@@ -185,10 +207,12 @@ static sd_status lay_out(layout *l) {
             r->end - r->first > 1 ? snprintf(NULL, 0, "%u-%u", r->first + 1, r->end) : snprintf(NULL, 0, "%u", r->end);
         numbers = SD_MAX(numbers, (size_t)digits);
         actors = SD_MAX(actors, SD_MIN(sd_printed_width(r->actor), WIDEST_ACTOR));
+        places = SD_MAX(places, sd_printed_width(r->place));
         texts = SD_MAX(texts, SD_MIN(sd_printed_width(r->text), WIDEST_TEXT));
     }
     l->actor_column = 2 + SD_MAX(numbers, 3) + 2;
-    l->text_column = l->actor_column + (actors ? actors + 2 : 0);
+    l->place_column = l->actor_column + (actors ? actors + 2 : 0);
+    l->text_column = l->place_column + (places ? places + 2 : 0);
     l->detail_column = l->text_column + (texts ? texts + 2 : 0);
     return SD_OK;
 }
@@ -215,7 +239,8 @@ static void print_row(const layout *l, const row *r, sd_style style) {
     size_t width = SD_MAX(out->width, NARROWEST);
     bool whole = style != SD_PLAIN || r->end == l->trace->count || !*r->text;
     print_number(l, r);
-    print_at(out, l->actor_column, SD_CYAN, l->text_column - 2, r->actor);
+    print_at(out, l->actor_column, SD_CYAN, l->place_column - 2, r->actor);
+    print_at(out, l->place_column, SD_DIM, SIZE_MAX, r->place);
     print_at(out, l->text_column, style, whole ? SIZE_MAX : width, r->text);
     if (whole && *r->detail) {
         if (out->column != l->detail_column)
@@ -235,10 +260,30 @@ static bool is_edited(const layout *l, sd_span place) {
     return false;
 }
 
+/* Lines of their own for what a step printed, and for the assertion that failed in it. */
+static void print_messages(const layout *l, const sd_step *step) {
+    size_t width = SD_MAX(l->out->width, NARROWEST);
+    for (const char *rest = step->output; rest && *rest; rest += *rest == '\n') {
+        size_t length = strcspn(rest, "\n");
+        if (length) {
+            sd_print(l->out, SD_DIM, "%*sprinted: ", (int)l->actor_column + 2, "");
+            sd_print(l->out, SD_PLAIN, "%.*s\n", (int)length, rest);
+        }
+        rest += length;
+    }
+    if (step->failure) {
+        sd_print(l->out, SD_RED, "%*sfailed: ", (int)l->actor_column + 2, "");
+        sd_print_wrapped(l->out, SD_RED, l->out->column, width, step->failure);
+        sd_print(l->out, SD_PLAIN, "\n");
+    }
+}
+
 /* Ends a row. The line number of a step is shown if that line was edited, or if the step is the marked one. */
 static void print_note(const layout *l, const row *r, const sd_step *steps, const char *remark) {
     sd_text note = {.arena = l->arena};
-    for (uint32_t i = 0; i < r->end - r->first && !note.length; i++)
+    if (steps->actor) /* its row has the line */
+        sd_text_add(&note, is_edited(l, steps->span) ? "edited" : "");
+    for (uint32_t i = 0; i < r->end - r->first && !note.length && !steps->actor; i++)
         if (is_edited(l, steps[i].span) || (steps[i].span.source && r->end == l->view.marked))
             sd_text_printf(&note, "line %u%s", steps[i].span.line, is_edited(l, steps[i].span) ? ", edited" : "");
     if (remark)
@@ -254,6 +299,7 @@ static void print_note(const layout *l, const row *r, const sd_step *steps, cons
         sd_print(l->out, SD_YELLOW, "%s", note.at);
     }
     sd_print(l->out, SD_PLAIN, "\n");
+    print_messages(l, steps);
 }
 
 static sd_status print_marked(const layout *l, const row *r) {

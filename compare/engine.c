@@ -44,7 +44,9 @@ const sd_engine *sd_engine_to_check(const sd_check_options *options) {
     static const uint32_t kinds[] = {
         [SD_ASK_DEADLOCK] = 1U << SD_DEADLOCK_FREE, [SD_ASK_NEVER] = 1U << SD_NEVER,
         [SD_ASK_REACH] = 1U << SD_REACHES,          [SD_ASK_LTL] = 1U << SD_LTL,
-        [SD_ASK_ASSERTION] = EVERY_PROPERTY,        [SD_ASK_ALL_ASSERTIONS] = EVERY_PROPERTY};
+        [SD_ASK_ASSERTS] = 1U << SD_ASSERTS,        [SD_ASK_ACCEPTANCE] = 1U << SD_ACCEPTANCE,
+        [SD_ASK_PROGRESS] = 1U << SD_PROGRESS,      [SD_ASK_ASSERTION] = EVERY_PROPERTY,
+        [SD_ASK_ALL_ASSERTIONS] = EVERY_PROPERTY};
     task t = {.properties = options->asked.count ? 0 : EVERY_PROPERTY};
     for (size_t i = 0; i < options->asked.count; i++)
         t.properties |= kinds[options->asked.at[i].kind];

@@ -17,7 +17,7 @@ typedef struct {
 
 enum {
     SD_STATE_OPEN = 1,       /* a bound kept it from being expanded */
-    SD_STATE_TERMINATED = 2, /* stuck, but entered only by successful termination */
+    SD_STATE_TERMINATED = 2, /* stuck, but a valid end, or entered only by successful termination */
     SD_STATE_ABSTRACT = 4,   /* holds a count of ω */
 };
 

@@ -10,6 +10,8 @@ typedef struct {
     sd_value value;
 } sd_assignment;
 
+typedef SD_VEC(sd_assignment) sd_assignments;
+
 typedef struct {
     const char *label;
     const char *shown; /* in a witness, the label with the observed values that change (lts/observed.h); else NULL */
@@ -20,6 +22,8 @@ typedef struct {
     uint32_t change_count;
     uint32_t location_count; /* as in sd_origin */
     const sd_location_change *locations;
+    const char *actor, *statement, *output, *failure; /* as in sd_origin */
+    bool is_included;                                 /* its span is in another file than the model's own */
 } sd_step;
 
 typedef struct {
@@ -27,6 +31,18 @@ typedef struct {
     uint32_t count;
     uint32_t loop; /* the step that comes after the last, or SD_NONE */
 } sd_trace;
+
+/* A step with all that its origin says of it, and as yet no changes. `syntax` may be NULL if the origin is empty. */
+sd_step sd_step_of(const char *label, const sd_origin *origin, const sd_syntax *syntax);
+/* Adds a change to those of a step. The variables of a process that is removed just go with it, and are left out. */
+sd_status sd_step_add_change(sd_arena *arena, sd_step *step, sd_assignments *changes, sd_assignment change);
+
+/* Where a step is written: "line 7" or, in an included file, "lock.h:7"; empty if it has no span. It is valid to the
+ * end of the full expression. */
+typedef struct {
+    char text[64];
+} sd_step_place;
+sd_step_place sd_place_of(const sd_step *step);
 
 /* The trace along `edges`, which start at the initial state. It points into the LTS. */
 sd_status sd_trace_along(sd_arena *arena, const sd_lts *lts, const uint32_t *edges, uint32_t count, sd_trace *out);

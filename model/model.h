@@ -123,9 +123,24 @@ struct sd_model {
     /* The states in which being stuck is no deadlock, the accepting ones and those that count as progress. Each is NULL
      * if the language has no such notion. */
     const sd_atom *valid_end, *accepting, *progress;
+    bool moves_assert; /* the language's moves may fail; that and deadlock are then checked with the assertions */
     const sd_property *assertions;
     uint32_t assertion_count;
 };
+
+static inline bool sd_slot_is_shown(const sd_model *model, const int32_t *state, uint32_t slot) {
+    return !model->shown_while || model->shown_while[slot] == SD_NONE || state[model->shown_while[slot]];
+}
+
+/* Whether a condition holds in a state. NULL stands for one that never does. */
+static inline sd_status sd_condition_holds(sd_stepper *stepper, const sd_atom *condition, const int32_t *state,
+                                           bool *out, sd_error *err) {
+    int32_t value = 0;
+    if (condition)
+        SD_TRY(stepper->model->ops->evaluate(stepper, condition, state, &value, err));
+    *out = value != 0;
+    return SD_OK;
+}
 
 static inline sd_status sd_move_participants(const sd_model *model, const sd_move *move, sd_participants *out) {
     if (model->ops->participants)
@@ -142,6 +157,10 @@ typedef struct {
     /* Reads defines, process, cutoff, no_counters and observer from the options. `source` must outlive the model. */
     sd_status (*load)(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,
                       sd_error *err);
+    /* Rewrites a formula from the language's own notation to that of check/ltl/, or gives it back if it is in that one
+     * already. `model` is one that `load` made. May be NULL. */
+    sd_status (*translate_formula)(const sd_model *model, sd_arena *arena, const sd_source *formula, const char **out,
+                                   sd_error *err);
 } sd_language;
 
 #endif

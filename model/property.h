@@ -14,10 +14,12 @@ typedef struct {
     uint32_t read_count;
 } sd_atom;
 
-/* A Büchi automaton for a negated property, as DVE gives one. It reads the state before each step. */
+/* A Büchi automaton for a negated property: DVE's property process, or Promela's never claim. It reads the state before
+ * each step. */
 typedef struct {
     uint32_t source, target;
     const sd_atom *guard; /* NULL: true */
+    bool matches;         /* taking it violates the property, whatever follows; `target` then means nothing */
 } sd_claim_edge;
 
 typedef struct {
@@ -35,6 +37,9 @@ typedef enum {
     SD_NEVER,
     SD_LTL,
     SD_CLAIM,
+    SD_ASSERTS,    /* no move `fails` */
+    SD_ACCEPTANCE, /* no run is in one of the model's accepting states again and again, or stops in one */
+    SD_PROGRESS,   /* every cycle has one of the model's progress states */
     SD_REFINES_TRACES,
     SD_REFINES_FAILURES,
     SD_REFINES_DIVERGENCES,
@@ -42,6 +47,11 @@ typedef enum {
 
 static inline bool sd_is_refinement(sd_property_kind kind) {
     return kind >= SD_REFINES_TRACES;
+}
+
+/* Whether it speaks of endless runs, so that fairness applies to it. */
+static inline bool sd_is_temporal(sd_property_kind kind) {
+    return kind == SD_LTL || kind == SD_CLAIM || kind == SD_ACCEPTANCE || kind == SD_PROGRESS;
 }
 
 typedef struct {
@@ -52,8 +62,10 @@ typedef struct {
     const char *argument;  /* the expression, the formula, or the specification's process */
     const char *objective; /* `reaches ... with min(e)` or `max(e)`: e; or NULL */
     bool maximise;
+    bool with_acceptance; /* a formula or a claim that also fails as SD_ACCEPTANCE does, on a run that it leaves open */
     const sd_claim *claim;
-    sd_span span; /* of `argument` if there is one, else of the assertion; no source on the command line */
+    const sd_error *refusal; /* why it cannot be checked; the rest of the model is usable all the same */
+    sd_span span;            /* of `argument` if there is one, else of the assertion; no source on the command line */
 } sd_property;
 
 /* Its process, if it names one, and its text: "Table() deadlockfree". */

@@ -16,8 +16,6 @@ typedef struct {
     sd_step *steps;
 } replayer;
 
-typedef SD_VEC(sd_assignment) assignments;
-
 static sd_status start(replayer *p, sd_arena *scratch, const int32_t *state, uint32_t count, sd_trace *out) {
     p->moves.arena = scratch;
     p->state_size = p->model->slot_count * sizeof *state;
@@ -38,19 +36,25 @@ static const sd_reading *named(const sd_readings *readings, const char *name) {
     return NULL;
 }
 
-static sd_status add_changes(replayer *p, uint32_t slot, assignments *changes) {
+sd_status sd_describe_slot(sd_arena *arena, const sd_model *model, const int32_t *state, uint32_t slot,
+                           sd_readings *out) {
+    return sd_slot_is_shown(model, state, slot) ? model->ops->describe(model, arena, slot, state[slot], out) : SD_OK;
+}
+
+static sd_status add_changes(replayer *p, uint32_t slot, sd_step *step, sd_assignments *changes) {
     p->before.count = p->after.count = 0;
-    SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->state[slot], &p->before));
-    SD_TRY(p->model->ops->describe(p->model, p->arena, slot, p->next[slot], &p->after));
+    SD_TRY(sd_describe_slot(p->arena, p->model, p->state, slot, &p->before));
+    SD_TRY(sd_describe_slot(p->arena, p->model, p->next, slot, &p->after));
     for (size_t r = 0; r < p->before.count; r++) {
         const sd_reading *old = &p->before.at[r];
         if (!named(&p->after, old->name))
-            SD_TRY(SD_PUSH(p->arena, *changes, (sd_assignment){old->name, old->kind, sd_value_unseen(old->kind)}));
+            SD_TRY(sd_step_add_change(p->arena, step, changes,
+                                      (sd_assignment){old->name, old->kind, sd_value_unseen(old->kind)}));
     }
     for (size_t r = 0; r < p->after.count; r++) {
         const sd_reading *new = &p->after.at[r], *old = named(&p->before, new->name);
         if (!old || !sd_same_text(old->value.text, new->value.text))
-            SD_TRY(SD_PUSH(p->arena, *changes, (sd_assignment){new->name, new->kind, new->value}));
+            SD_TRY(sd_step_add_change(p->arena, step, changes, (sd_assignment){new->name, new->kind, new->value}));
     }
     return SD_OK;
 }
@@ -67,22 +71,16 @@ static sd_status make_move(replayer *p, size_t choice, sd_step *step, sd_error *
         return sd_fail(err, SD_RUN_ERROR, model->name, "the trace takes a step that the model cannot");
     const sd_move *move = &p->moves.moves.at[choice];
     try_move(p, choice);
-    assignments changes = {0};
-    for (uint32_t slot = 0; slot < model->slot_count; slot++)
-        if (p->state[slot] != p->next[slot])
-            SD_TRY(add_changes(p, slot, &changes));
-    memcpy(p->state, p->next, p->state_size);
     sd_origin origin = {0};
     if (move->origin != SD_NONE)
         SD_TRY(model->ops->origin(model, p->arena, move->origin, &origin));
-    *step = (sd_step){.label = model->ops->label(model, move->label),
-                      .state = SD_NONE,
-                      .rule = origin.rule,
-                      .span = origin.count ? model->syntax->constructs[origin.constructs[0]].span : (sd_span){0},
-                      .changes = changes.at,
-                      .change_count = (uint32_t)changes.count,
-                      .location_count = origin.location_count,
-                      .locations = origin.locations};
+    *step = sd_step_of(model->ops->label(model, move->label), &origin, model->syntax);
+    sd_assignments changes = {0};
+    for (uint32_t slot = 0; slot < model->slot_count; slot++)
+        if (p->state[slot] != p->next[slot] ||
+            sd_slot_is_shown(model, p->state, slot) != sd_slot_is_shown(model, p->next, slot))
+            SD_TRY(add_changes(p, slot, step, &changes));
+    memcpy(p->state, p->next, p->state_size);
     return SD_OK;
 }
 
@@ -119,11 +117,17 @@ sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t
 
 enum { LONGEST_PART = 40, LONGEST_CHANGES = 80 };
 
-/* Notes a step and the data that it changed. Control locations are left out, since the labels show them. */
+static const char *heading_of(const sd_step *step) {
+    return step->actor ? step->actor : step->label;
+}
+
+/* Notes a step and the data that it changed. Control locations are left out, since the labels or lines show them. */
 static void note_step(sd_error *err, const sd_step *step, uint32_t number, int label_width) {
-    char line[24] = "", changes[LONGEST_CHANGES + 3 * sizeof(sd_clipping)] = "";
+    char line[sizeof(sd_step_place) + sizeof(sd_clipping) + 4] = "",
+                                                            changes[LONGEST_CHANGES + 3 * sizeof(sd_clipping)] = "";
     if (step->span.source)
-        snprintf(line, sizeof line, "  line %u", step->span.line);
+        snprintf(line, sizeof line, "  %s%s%s", sd_place_of(step).text, step->statement ? "  " : "",
+                 sd_clip(step->statement ? step->statement : "", LONGEST_PART).text);
     size_t used = 0;
     for (uint32_t c = 0; c < step->change_count; c++) {
         const sd_assignment *change = &step->changes[c];
@@ -138,7 +142,14 @@ static void note_step(sd_error *err, const sd_step *step, uint32_t number, int l
                              sd_clip(change->name, LONGEST_PART).text, sd_clip(change->value.text, LONGEST_PART).text);
     }
     sd_error_note(err, "%5u  %-*s%s%s", number, *line || used ? label_width : 0,
-                  sd_clip(step->label, LONGEST_PART).text, line, changes);
+                  sd_clip(heading_of(step), LONGEST_PART).text, line, changes);
+    for (const char *rest = step->output; rest && *rest; rest += *rest == '\n') {
+        size_t length = strcspn(rest, "\n");
+        sd_error_note(err, "       printed: %.*s", (int)sd_utf8_fit(rest, SD_MIN(length, LONGEST_CHANGES)), rest);
+        rest += length;
+    }
+    if (step->failure)
+        sd_error_note(err, "       failed: %s", step->failure);
 }
 
 void sd_error_add_trace_end(sd_error *err, const sd_trace *end, uint32_t earlier) {
@@ -151,7 +162,7 @@ void sd_error_add_trace_end(sd_error *err, const sd_trace *end, uint32_t earlier
         sd_error_note(err, "this happens after %u step%s:", total, sd_plural(total));
     size_t label_width = 0;
     for (uint32_t i = first; i < end->count; i++)
-        label_width = SD_MAX(label_width, strnlen(end->steps[i].label, LONGEST_PART));
+        label_width = SD_MAX(label_width, strnlen(heading_of(&end->steps[i]), LONGEST_PART));
     for (uint32_t i = first; i < end->count; i++)
         note_step(err, &end->steps[i], earlier + i + 1, (int)label_width);
 }

@@ -12,6 +12,10 @@ sd_status sd_replay(sd_arena *arena, const sd_model *model, const uint32_t *choi
 sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t *states, uint32_t count, sd_trace *out,
                            sd_error *err);
 
+/* Appends what a slot shows in a state, which may be nothing. */
+sd_status sd_describe_slot(sd_arena *arena, const sd_model *model, const int32_t *state, uint32_t slot,
+                           sd_readings *out);
+
 /* A run-time error shows no more than the last steps of its trace. */
 enum { SD_STEPS_IN_ERROR = 20 };
 

@@ -130,6 +130,10 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
         json_t *object = SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
                                    {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
                                    {"line", sd_json_line(step->span)}, {"changes", changes_json(step)});
+        if (step->actor)
+            object = sd_json_merge(
+                object, SD_OBJECT({"actor", sd_json_text(step->actor)}, {"statement", sd_json_text(step->statement)},
+                                  {"output", sd_json_text(step->output)}, {"failure", sd_json_text(step->failure)}));
         array = sd_json_push(array, step->shown ? sd_json_set(object, "shown", sd_json_text(step->shown)) : object);
     }
     return array;

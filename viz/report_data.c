@@ -113,11 +113,25 @@ static sd_status hold_overview(data_builder *d) {
                sd_json_set(hold_scene(d, &scene), "title", json_string(title ? title : "Everything")));
 }
 
+/* What the summary says of each step, in a language that names a step's actor; else nothing. */
+static json_t *statements_json(const sd_row_path *path) {
+    static const char *const fields[] = {"actor", "line", "statement", "output", "failure"};
+    json_t *list = json_array();
+    for (size_t i = path->skipped; json_object_get(json_array_get(path->listed, i), "actor"); i++) {
+        json_t *step = json_object();
+        for (size_t f = 0; f < SD_LENGTH(fields); f++)
+            step =
+                sd_json_set(step, fields[f], json_incref(json_object_get(json_array_get(path->listed, i), fields[f])));
+        list = sd_json_push(list, step);
+    }
+    return list;
+}
+
 static sd_status hold_path(data_builder *d, const sd_row_path *path, json_t *object, const char *key) {
     SD_TRY(sd_scene_add_state(&d->held, path->start));
     return put(object, key,
                SD_OBJECT({"start", json_integer(path->start->id)}, {"skipped", sd_json_count(path->skipped)},
-                         {"steps", hold(d, &path->steps)}));
+                         {"steps", hold(d, &path->steps)}, {"statements", statements_json(path)}));
 }
 
 /* The trails get at most half of the states that are left. */

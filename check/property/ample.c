@@ -1,6 +1,6 @@
 /* The cycle proviso. A state is reduced only if its ample moves lead to states that were not reduced before it. For
- * LTL all of them must, so that every cycle has a fully expanded state. For a goal one is enough, so that a fully
- * expanded state can always be reached. Deadlocks need no proviso. */
+ * a temporal property all of them must, so that every cycle has a fully expanded state. For a goal or a failing move
+ * one is enough, so that a fully expanded state can always be reached. Deadlocks need no proviso. */
 #include "check/property/ample.h"
 
 #include "gen/explicit/set.h"
@@ -58,7 +58,7 @@ sd_status sd_ample_choose(sd_ample *ample, const int32_t *state, sd_moves *moves
     if (id != SD_NONE)
         return SD_OK;
     SD_TRY(count_moves_back(ample, state, moves, &back));
-    if (kind == SD_LTL ? back == 0 : back < moves->moves.count)
+    if (sd_is_temporal(kind) ? back == 0 : back < moves->moves.count)
         return sd_state_set_add(&ample->reduced, state, &id);
     memcpy(moves->moves.at, ample->all.at, all * sizeof *ample->all.at);
     moves->moves.count = all;

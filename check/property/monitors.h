@@ -5,7 +5,8 @@
 #include "check/property/product.h"
 
 extern const sd_monitor sd_deadlock_monitor, sd_goal_monitor, sd_determinism_monitor, sd_divergence_monitor,
-    sd_formula_monitor, sd_claim_monitor, sd_refinement_monitor;
+    sd_formula_monitor, sd_claim_monitor, sd_asserts_monitor, sd_acceptance_monitor, sd_progress_monitor,
+    sd_refinement_monitor;
 
 const sd_monitor *sd_monitor_for(sd_property_kind kind);
 

@@ -1,4 +1,4 @@
-/* The monitors that need no automaton: deadlock, a goal, determinism and divergence. */
+/* The monitors that need no automaton: deadlock, failing moves, a goal, determinism, divergence and progress. */
 #include "base/ids.h"
 #include "check/property/product.h"
 
@@ -9,8 +9,13 @@
 static sd_status expand_deadlock(sd_product *product, const int32_t *node) {
     SD_TRY(sd_product_moves(product, node));
     const sd_move *moves = product->moves.moves.at;
-    if (!product->moves.moves.count && (!node[SD_LAST_STEP] || product->problem->property.kind == SD_NONTERMINATING))
-        product->kind = SD_NODE_GOAL;
+    if (!product->moves.moves.count) {
+        bool has_ended = node[SD_LAST_STEP];
+        if (!has_ended)
+            SD_TRY(sd_product_satisfies(product, product->problem->model->valid_end, node, &has_ended));
+        if (!has_ended || product->problem->property.kind == SD_NONTERMINATING)
+            product->kind = SD_NODE_GOAL;
+    }
     for (uint32_t m = 0; m < product->moves.moves.count; m++)
         SD_TRY(
             sd_product_add_edge(product, (sd_product_edge){.move = m, .monitor[SD_LAST_STEP] = moves[m].terminates}));
@@ -40,6 +45,28 @@ static void explain_deadlock(sd_product *product, const int32_t *node, sd_text *
 
 const sd_monitor sd_deadlock_monitor = {
     .start = start_deadlock, .expand = expand_deadlock, .distance = distance_to_deadlock, .explain = explain_deadlock};
+
+/* ---- Asserts: SD_LAST_STEP says whether the last step failed ---- */
+
+static sd_status expand_asserts(sd_product *product, const int32_t *node) {
+    if (node[SD_LAST_STEP]) {
+        product->kind = SD_NODE_GOAL;
+        return SD_OK;
+    }
+    SD_TRY(sd_product_moves(product, node));
+    const sd_move *moves = product->moves.moves.at;
+    for (uint32_t m = 0; m < product->moves.moves.count; m++)
+        SD_TRY(sd_product_add_edge(product, (sd_product_edge){.move = m, .monitor[SD_LAST_STEP] = moves[m].fails}));
+    return SD_OK;
+}
+
+static sd_status distance_to_failure(sd_product *product, const int32_t *node, uint32_t *out) {
+    (void)product;
+    *out = !node[SD_LAST_STEP];
+    return SD_OK;
+}
+
+const sd_monitor sd_asserts_monitor = {.expand = expand_asserts, .distance = distance_to_failure};
 
 /* ---- A goal ---- */
 
@@ -140,3 +167,16 @@ static sd_status expand_divergence(sd_product *product, const int32_t *node) {
 }
 
 const sd_monitor sd_divergence_monitor = {.expand = expand_divergence};
+
+/* ---- Progress: any cycle without a progress state. A stuck state is on none ---- */
+
+static sd_status expand_progress(sd_product *product, const int32_t *node) {
+    bool progresses;
+    SD_TRY(sd_product_satisfies(product, product->problem->model->progress, node, &progresses));
+    SD_TRY(sd_product_moves(product, node));
+    for (uint32_t m = 0; m < product->moves.moves.count; m++)
+        SD_TRY(sd_product_add_edge(product, (sd_product_edge){.move = m, .recurs = !progresses}));
+    return SD_OK;
+}
+
+const sd_monitor sd_progress_monitor = {.expand = expand_progress};

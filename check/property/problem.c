@@ -138,8 +138,7 @@ static const char *why_not_reducible(const sd_problem *problem, sd_por por) {
         return "sleep sets save no states and lose cycles";
     if (!problem->model->ops->rules)
         return "this input does not say which of its steps are independent";
-    if (kind != SD_DEADLOCK_FREE && kind != SD_NONTERMINATING && kind != SD_REACHES && kind != SD_NEVER &&
-        kind != SD_LTL)
+    if (kind == SD_DIVERGENCE_FREE || kind == SD_DETERMINISTIC || kind == SD_CLAIM || sd_is_refinement(kind))
         return "a reduction keeps only deadlocks, goals and LTL formulas";
     if (problem->fairness && problem->needs_cycle)
         return "--por can lose the fair runs, so --fair turns it off";
@@ -159,13 +158,19 @@ static sd_status reduce(problem_builder *p, sd_problem *problem) {
     problem->unreduced = why_not_reducible(problem, p->gen->por);
     if (problem->unreduced)
         return sd_names_printf(p->arena, &problem->notes, "nothing was reduced: %s", problem->unreduced);
-    return sd_reduction_new(p->arena, problem->model, p->gen->por, problem->atoms, problem->atom_count,
+    SD_VEC(sd_atom) visible = {0};
+    const sd_atom *labelled = problem->property.kind == SD_PROGRESS ? problem->model->progress : problem->accepting;
+    for (uint32_t a = 0; a < problem->atom_count; a++)
+        SD_TRY(SD_PUSH(p->arena, visible, problem->atoms[a]));
+    if (labelled)
+        SD_TRY(SD_PUSH(p->arena, visible, *labelled));
+    return sd_reduction_new(p->arena, problem->model, p->gen->por, visible.at, (uint32_t)visible.count,
                             &problem->reduction, p->err);
 }
 
 /* ---- Properties ---- */
 
-/* Reads a formula or a claim, as far as that needs no model. */
+/* Reads a temporal property, as far as that needs no model. */
 static sd_status read_temporal(problem_builder *p, sd_problem *problem) {
     const sd_property *property = &problem->property;
     bool is_safety = false;
@@ -173,18 +178,45 @@ static sd_status read_temporal(problem_builder *p, sd_problem *problem) {
         SD_TRY(sd_ltl_parse(p->arena, property->argument, property->span, &problem->formula, p->err));
         SD_TRY(sd_ltl_is_safety(&problem->formula, &is_safety));
     }
-    problem->needs_cycle = !is_safety;
+    problem->needs_cycle = !is_safety || property->with_acceptance;
     problem->fairness = p->fairness;
     if (!p->fairness || !p->input->lts)
         return SD_OK;
     return sd_names_printf(p->arena, &problem->notes, "--fair leaves out no run, since an LTS file is one process");
 }
 
+/* Fails if the property is about something that the input's language lacks. */
+static sd_status require_notion(const problem_builder *p, const sd_problem *problem) {
+    const sd_model *model = problem->model;
+    sd_property_kind kind = problem->property.kind;
+    const char *lacking = kind == SD_ASSERTS && !model->moves_assert   ? "assert statements"
+                          : kind == SD_ACCEPTANCE && !model->accepting ? "accept labels"
+                          : kind == SD_PROGRESS && !model->progress    ? "progress labels"
+                                                                       : NULL;
+    if (!lacking)
+        return SD_OK;
+    sd_error_set(p->err, p->input->name, "--%s checks Promela's %s, and this is %s%s", problem->property.text, lacking,
+                 p->input->lts ? "an LTS file" : "a model in ", p->input->lts ? "" : p->input->language->name);
+    if (kind != SD_ASSERTS)
+        sd_error_note(p->err, "a formula can say the same: --ltl '%s'",
+                      kind == SD_PROGRESS ? "G F done" : "F G !waiting");
+    else if (model->assertion_count)
+        sd_error_note(p->err, "`check` without a property, and `diff --check`, check its own assertions");
+    return SD_BAD_INPUT;
+}
+
 static sd_status add_problem(problem_builder *p, const sd_property *property, uint32_t assertion) {
+    if (property->refusal) {
+        *p->err = *property->refusal;
+        return SD_BAD_INPUT;
+    }
     sd_problem problem = {.property = *property, .assertion = assertion};
-    if (property->kind == SD_LTL || property->kind == SD_CLAIM)
+    if (sd_is_temporal(property->kind))
         SD_TRY(read_temporal(p, &problem));
     SD_TRY(load_own_model(p, &problem));
+    SD_TRY(require_notion(p, &problem));
+    if (property->kind == SD_ACCEPTANCE || property->with_acceptance)
+        problem.accepting = problem.model->accepting;
     switch (property->kind) {
     case SD_REACHES:
     case SD_NEVER:

@@ -15,11 +15,13 @@ typedef struct {
     sd_formula formula;
     const sd_atom *atoms; /* the formula's; or the goal, and then the objective if there is one */
     uint32_t atom_count;
-    bool reads_hidden;             /* some atom reads a hidden slot */
-    sd_fairness fairness;          /* none, unless the property is a formula or a claim */
-    bool needs_cycle;              /* it is a formula or a claim that may take an endless run to violate */
-    bool counts;                   /* the model counts like processes, and could keep them apart instead */
-    bool uncounted;                /* fairness turned counting off */
+    const sd_atom
+        *accepting;       /* the model's accepting states, if a cycle through one violates the property; else NULL */
+    bool reads_hidden;    /* some atom reads a hidden slot */
+    sd_fairness fairness; /* none, unless the property is temporal */
+    bool needs_cycle;     /* it is temporal, and may take an endless run to violate */
+    bool counts;          /* the model counts like processes, and could keep them apart instead */
+    bool uncounted;       /* fairness turned counting off */
     const sd_reduction *reduction; /* NULL: every move is taken */
     const char *unreduced;         /* why, if a reduction was asked for */
     sd_names notes;                /* for a person: the options that could not be followed, and why */

@@ -93,9 +93,5 @@ sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *no
         *out = node[SD_LAST_STEP] && strcmp(event, problem->atoms[node[SD_LAST_STEP] - 1].event) == 0;
         return SD_OK;
     }
-    int32_t value;
-    SD_TRY(problem->model->ops->evaluate(product->stepper, &problem->atoms[atom], sd_state_of(node), &value,
-                                         product->err));
-    *out = value != 0;
-    return SD_OK;
+    return sd_product_satisfies(product, &problem->atoms[atom], node, out);
 }

@@ -91,6 +91,12 @@ sd_status sd_product_last_step(sd_product *product, uint32_t label, int32_t *out
 /* Whether an atom holds at a node. An event holds if the step that led to the node had its label. */
 sd_status sd_product_holds(sd_product *product, uint32_t atom, const int32_t *node, bool *out);
 
+/* Whether a condition of the model, which may be NULL, holds at a node. */
+static inline sd_status sd_product_satisfies(sd_product *product, const sd_atom *condition, const int32_t *node,
+                                             bool *out) {
+    return sd_condition_holds(product->stepper, condition, sd_state_of(node), out, product->err);
+}
+
 static inline sd_status sd_product_add_edge(sd_product *product, sd_product_edge edge) {
     return SD_PUSH(product->arena, product->edges, edge);
 }

@@ -1,6 +1,6 @@
 /* The monitors that run a Büchi automaton for the property's negation: the tableau of a formula, or a model's own
  * claim. SD_MONITOR_STATE is the automaton's state. It reads the source of each step, and a stuck state stutters for
- * ever. */
+ * ever. Where the model's own accepting states count, the product accepts wherever either of the two does. */
 #include "base/intern.h"
 #include "check/ltl/tableau.h"
 #include "check/property/product.h"
@@ -10,6 +10,12 @@
 /* Pairs one edge of the automaton with every move. */
 static sd_status add_edges(sd_product *product, const int32_t *node, sd_tableau_edge taken) {
     sd_product_edge edge = {SD_NONE, {(int32_t)taken.target, node[SD_LAST_STEP]}, taken.recurs, taken.postponed};
+    if (product->problem->accepting) {
+        bool accepts;
+        SD_TRY(sd_product_satisfies(product, product->problem->accepting, node, &accepts));
+        edge.recurs = true;
+        edge.postponed = accepts ? 0 : edge.postponed;
+    }
     if (!product->moves.moves.count)
         return sd_product_add_edge(product, edge);
     for (edge.move = 0; edge.move < product->moves.moves.count; edge.move++) {
@@ -18,6 +24,15 @@ static sd_status add_edges(sd_product *product, const int32_t *node, sd_tableau_
     }
     return SD_OK;
 }
+
+/* ---- Acceptance alone: the automaton has one state, and never accepts ---- */
+
+static sd_status expand_acceptance(sd_product *product, const int32_t *node) {
+    SD_TRY(sd_product_moves(product, node));
+    return add_edges(product, node, (sd_tableau_edge){.postponed = 1});
+}
+
+const sd_monitor sd_acceptance_monitor = {.expand = expand_acceptance};
 
 /* ---- A formula ---- */
 
@@ -113,12 +128,16 @@ static sd_status expand_claim(sd_product *product, const int32_t *node) {
     const sd_claim *claim = product->problem->property.claim;
     uint32_t source = (uint32_t)node[SD_MONITOR_STATE] ^ claim->initial;
     for (const sd_claim_edge *edge = claim->edges; edge < claim->edges + claim->edge_count; edge++) {
-        int32_t enabled = edge->source == source;
+        bool enabled = edge->source == source;
         if (enabled && edge->guard)
-            SD_TRY(product->problem->model->ops->evaluate(product->stepper, edge->guard, sd_state_of(node), &enabled,
-                                                          product->err));
+            SD_TRY(sd_product_satisfies(product, edge->guard, node, &enabled));
         if (!enabled)
             continue;
+        if (edge->matches) {
+            product->kind = SD_NODE_GOAL;
+            product->edges.count = 0;
+            return SD_OK;
+        }
         if (!product->edges.count)
             SD_TRY(sd_product_moves(product, node));
         SD_TRY(add_edges(product, node,
@@ -127,4 +146,10 @@ static sd_status expand_claim(sd_product *product, const int32_t *node) {
     return SD_OK;
 }
 
-const sd_monitor sd_claim_monitor = {.expand = expand_claim};
+static void explain_claim(sd_product *product, const int32_t *node, sd_text *out) {
+    (void)product;
+    (void)node;
+    sd_text_add(out, "the claim is then matched: it reaches its end, or fails an assertion");
+}
+
+const sd_monitor sd_claim_monitor = {.expand = expand_claim, .explain = explain_claim};

@@ -110,7 +110,7 @@ void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *tra
              a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {
             const sd_value *value = sd_value_at(a, sd_screen_state(screen, side, trace, index));
             const char *name = sd_name_within(step, a->name);
-            if (a->kind != SD_CONTROL && (a->kind != SD_COUNTER || value->number) &&
+            if (a->kind != SD_CONTROL && value->text && (a->kind != SD_COUNTER || value->number) &&
                 mentions(line, length, name) == mentioned)
                 sd_add_assignment(&text, name, a->kind, value);
         }

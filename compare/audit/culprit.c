@@ -213,7 +213,6 @@ static sd_status explain_verdict(const finder *f, const sd_verdict_pair *pair) {
     const sd_property *property = &pair->shown->property;
     const sd_trace *path = pair->path;
     bool is_goal = property->kind == SD_NEVER || property->kind == SD_REACHES;
-    bool is_temporal = property->kind == SD_LTL || property->kind == SD_CLAIM;
     loss lost;
     if (!path)
         return SD_OK;
@@ -226,7 +225,7 @@ static sd_status explain_verdict(const finder *f, const sd_verdict_pair *pair) {
     } else if (is_goal && f->input->lts) {
         SD_TRY(mark_goals(f, property, &lost));
     } else {
-        return blame_run(f, path, !is_temporal && path->loop == SD_NONE, culprit);
+        return blame_run(f, path, !sd_is_temporal(property->kind) && path->loop == SD_NONE, culprit);
     }
     return blame_nearest(f, &lost, culprit);
 }

@@ -12,6 +12,12 @@ static const char *value_after(const sd_step *step, const char *name, const char
     return before;
 }
 
+/* Steps with one label and one target may still be those of different processes or statements. */
+static bool reads_alike(const sd_origin *origin, const sd_step *step) {
+    return sd_same_text(origin->actor, step->actor) && sd_same_text(origin->statement, step->statement) &&
+           sd_same_text(origin->output, step->output) && sd_same_text(origin->failure, step->failure);
+}
+
 static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {
     uint32_t target = lts->edges[edge].target;
     if (strcmp(lts->labels[lts->edges[edge].label], step->label) != 0)
@@ -23,10 +29,13 @@ static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, cons
         return sd_same_text(value_after(step, sd_state_attribute(lts), sd_lts_state_name(lts, source, buffers[0])),
                             sd_lts_state_name(lts, target, buffers[1]));
     }
-    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++)
-        if (!sd_same_text(value_after(step, a->name, sd_value_at(a, source)->text), sd_value_at(a, target)->text))
+    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
+        const char *value = sd_value_at(a, target)->text;
+        bool is_removed = step->actor && a->kind == SD_DATA && !value; /* which the step does not list */
+        if (!is_removed && !sd_same_text(value_after(step, a->name, sd_value_at(a, source)->text), value))
             return false;
-    return true;
+    }
+    return !step->actor || reads_alike(&lts->origins[lts->edges[edge].origin], step);
 }
 
 /* A search stores no LTS, so its trace is found in this one by its labels and values. */

@@ -11,8 +11,8 @@ typedef struct {
     const sd_texts *texts;
     const sd_property_pairs *assertions;
     const sd_scope *scope;
-    bool *is_chosen; /* by pair of assertions */
-    bool has_deadlock;
+    bool *is_chosen;       /* by pair of assertions */
+    uint32_t plain_chosen; /* a bit for each kind of option without an argument */
     sd_property_pairs *out;
     sd_error *err;
 } chooser;
@@ -36,9 +36,9 @@ static sd_status state_given(const chooser *c, uint32_t side, sd_asked asked, co
 
 static sd_status choose_given(chooser *c, sd_asked asked) {
     const sd_scope *scope = c->scope;
-    if (asked.kind == SD_ASK_DEADLOCK && c->has_deadlock)
+    if (c->plain_chosen >> asked.kind & 1)
         return SD_OK;
-    c->has_deadlock |= asked.kind == SD_ASK_DEADLOCK;
+    c->plain_chosen |= (uint32_t)!asked.argument << asked.kind;
     for (const sd_process_pair *p = scope->processes.at; p < scope->processes.at + scope->processes.count; p++) {
         sd_property_pair pair = {0};
         if (p->is_gone)
@@ -61,13 +61,19 @@ static bool is_asserted(const sd_property_pair *pair) {
     return number_on(pair, SD_OLD) || number_on(pair, SD_NEW);
 }
 
+static sd_property_kind kind_of(const sd_property_pair *pair) {
+    return pair->of[pair->of[SD_OLD] ? SD_OLD : SD_NEW]->selected.property.kind;
+}
+
 static sd_status choose_assertion(chooser *c, size_t i) {
     const sd_property_pair *pair = &c->assertions->at[i];
     if (c->is_chosen[i])
         return SD_OK;
     c->is_chosen[i] = true;
-    if (!is_asserted(pair))
+    if (!is_asserted(pair) && kind_of(pair) == SD_DEADLOCK_FREE)
         return choose_given(c, (sd_asked){.kind = SD_ASK_DEADLOCK});
+    if (kind_of(pair) == SD_ASSERTS && pair->of[SD_OLD] && pair->of[SD_NEW])
+        return choose_given(c, (sd_asked){.kind = SD_ASK_ASSERTS});
     return SD_PUSH(c->arena, *c->out, *pair);
 }
 

@@ -82,8 +82,12 @@ static sd_status expand_all(sd_batch *batch) {
             batch->moves.moves.count = 0;
         else
             SD_TRY(choose_moves(batch, state));
+        sd_parent parent = {(uint32_t)batch->moves.moves.count, abstract, false};
+        if (!parent.successor_count)
+            SD_TRY(sd_condition_holds(batch->stepper, batch->expansion->model->valid_end, state, &parent.valid_end,
+                                      &batch->error));
         SD_TRY(add_successors(batch, batch->loaded.at + at));
-        batch->parents.at[batch->parents.count++] = (sd_parent){(uint32_t)batch->moves.moves.count, abstract};
+        batch->parents.at[batch->parents.count++] = parent;
     }
     return SD_OK;
 }

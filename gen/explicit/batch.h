@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     uint32_t successor_count;
-    bool abstract;
+    bool abstract, valid_end;
 } sd_parent;
 
 /* How a successor was reached, in the model's ids. */

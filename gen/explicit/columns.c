@@ -13,11 +13,13 @@ enum { LARGEST_DIRECT_MASK = (1 << 20) - 1, VALUE_BYTES = 384, VALUES_BETWEEN_PO
 typedef struct {
     sd_arena arena;
     SD_VEC(int32_t) values; /* in order of first use */
+    uint32_t unshown;       /* the index that stands for all the states in which the slot shows nothing, or SD_NONE */
     sd_attribute column;    /* of indices into those; no cells if there is only one */
 } slot_scan;
 
 typedef struct {
     const sd_state_set *states;
+    const uint32_t *shown_while; /* as in sd_model */
     slot_scan *scans;
     uint32_t count;
 } scan_job;
@@ -37,7 +39,17 @@ uint64_t sd_space_column_cost(const sd_space *space) {
     return bytes;
 }
 
-static sd_status scan_narrow(const sd_state_set *states, sd_field field, slot_scan *scan) {
+static sd_status set_unshown(slot_scan *scan, uint32_t state) {
+    if (scan->unshown == SD_NONE) {
+        scan->unshown = (uint32_t)scan->values.count;
+        SD_TRY(SD_PUSH(&scan->arena, scan->values, 0));
+    }
+    sd_set_cell(&scan->column, state, scan->unshown);
+    return SD_OK;
+}
+
+/* The slot shows nothing where `guard`, which may be NULL, is 0. */
+static sd_status scan_narrow(const sd_state_set *states, sd_field field, const sd_field *guard, slot_scan *scan) {
     SD_SCRATCH(scratch);
     uint32_t *index_above; /* by the field's bits; 0 until they are seen */
     SD_TRY(SD_NEW(&scratch, index_above, (size_t)field.mask + 1));
@@ -45,6 +57,10 @@ static sd_status scan_narrow(const sd_state_set *states, sd_field field, slot_sc
     const uint64_t *packed = states->packed.at;
     size_t words = states->packer.words.count;
     for (uint32_t s = 0, count = states->count; s < count; s++, packed += words) {
+        if (guard && !sd_field_value(guard, packed)) {
+            SD_TRY(set_unshown(scan, s));
+            continue;
+        }
         uint32_t *index = &index_above[sd_field_bits(&field, packed)];
         if (!*index) {
             SD_TRY(SD_PUSH(&scan->arena, scan->values, sd_field_value(&field, packed)));
@@ -55,13 +71,19 @@ static sd_status scan_narrow(const sd_state_set *states, sd_field field, slot_sc
     return SD_OK;
 }
 
-static sd_status scan_wide(const sd_state_set *states, sd_field field, slot_scan *scan) {
+static sd_status scan_wide(const sd_state_set *states, sd_field field, const sd_field *guard, slot_scan *scan) {
     SD_SCRATCH(scratch);
     sd_interner seen = {.arena = &scratch};
     for (uint32_t s = 0; s < states->count; s++) {
-        int32_t value = sd_field_value(&field, sd_state_set_packed(states, s));
+        const uint64_t *packed = sd_state_set_packed(states, s);
+        if (guard && !sd_field_value(guard, packed)) {
+            SD_TRY(set_unshown(scan, s));
+            continue;
+        }
+        int32_t value = sd_field_value(&field, packed);
         uint32_t index;
         SD_TRY(sd_intern(&seen, &value, sizeof value, &index));
+        index += index >= scan->unshown;
         if (index == scan->values.count)
             SD_TRY(SD_PUSH(&scan->arena, scan->values, value));
         sd_set_cell(&scan->column, s, index);
@@ -87,12 +109,17 @@ static sd_status scan_slot(void *context, uint32_t slot, uint32_t thread) {
     (void)thread;
     const scan_job *job = context;
     slot_scan *scan = &job->scans[slot];
-    sd_field field = job->states->packer.fields[slot];
-    if (!field.mask)
+    const sd_field *fields = job->states->packer.fields, field = fields[slot];
+    const sd_field *guard =
+        job->shown_while && job->shown_while[slot] != SD_NONE ? &fields[job->shown_while[slot]] : NULL;
+    scan->unshown = SD_NONE;
+    if (guard && !guard->mask && !guard->base)
+        return SD_OK;
+    if (!field.mask && (!guard || !guard->mask))
         return SD_PUSH(&scan->arena, scan->values, field.base);
-    scan->column.value_count = most_values(job->states, &field);
+    scan->column.value_count = most_values(job->states, &field) + (guard != NULL);
     SD_TRY(sd_attribute_new_cells(&scan->arena, &scan->column, job->states->count));
-    SD_TRY((field.mask <= LARGEST_DIRECT_MASK ? scan_narrow : scan_wide)(job->states, field, scan));
+    SD_TRY((field.mask <= LARGEST_DIRECT_MASK ? scan_narrow : scan_wide)(job->states, field, guard, scan));
     return fit_column(scan, job->states->count);
 }
 
@@ -134,7 +161,8 @@ static sd_status describe_slot(attribute_builder *a, sd_arena *scratch, uint32_t
         if ((index + 1) % VALUES_BETWEEN_POLLS == 0 && sd_memory_used() > a->most_bytes)
             return SD_NO_MEMORY; /* a term's text can be any length */
         readings.count = 0;
-        SD_TRY(a->model->ops->describe(a->model, a->arena, slot, scan->values.at[index], &readings));
+        if (index != scan->unshown)
+            SD_TRY(a->model->ops->describe(a->model, a->arena, slot, scan->values.at[index], &readings));
         for (size_t r = 0; r < readings.count; r++) {
             uint32_t id;
             SD_TRY(sd_intern_text(&names, readings.at[r].name, &id));
@@ -231,7 +259,9 @@ static sd_status add_attributes(attribute_builder *a, uint32_t slot, slot_scan *
 }
 
 sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts) {
-    scan_job job = {.states = &space->states, .count = space->states.packer.slot_count};
+    scan_job job = {.states = &space->states,
+                    .shown_while = space->expansion.model->shown_while,
+                    .count = space->states.packer.slot_count};
     SD_SCRATCH(scratch);
     SD_TRY(SD_NEW(&scratch, job.scans, job.count));
     SD_TRY(sd_defer(&scratch, free_scans, &job));

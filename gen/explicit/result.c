@@ -11,6 +11,7 @@ sd_size sd_space_finish(sd_space *space) {
                     !space->bound && !space->has_abstract_error};
     for (uint32_t s = 0; s < size.states; s++) {
         uint8_t *flags = &space->flags.at[s];
+        *flags |= *flags & SD_STATE_VALID_END ? SD_STATE_TERMINATED : 0;
         size.deadlocks += (*flags & (SD_STATE_STUCK | SD_STATE_TERMINATED)) == SD_STATE_STUCK;
         *flags &= SD_STATE_OPEN | SD_STATE_ABSTRACT | (*flags & SD_STATE_STUCK ? SD_STATE_TERMINATED : 0);
         *flags |= s >= space->expanded ? SD_STATE_OPEN : 0;

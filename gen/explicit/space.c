@@ -78,8 +78,9 @@ static void record_states(sd_space *space, const sd_batch *batch) {
     uint8_t *flags = space->flags.at;
     const sd_parent *expanded = batch->parents.at;
     for (size_t p = 0, first = batch->first, count = batch->parents.count; p < count; p++)
-        flags[first + p] |= (uint8_t)(!expanded[p].successor_count * SD_STATE_STUCK |
-                                      expanded[p].abstract * (SD_STATE_ABSTRACT | SD_STATE_THROUGH_OMEGA));
+        flags[first + p] |=
+            (uint8_t)(!expanded[p].successor_count * SD_STATE_STUCK | expanded[p].valid_end * SD_STATE_VALID_END |
+                      expanded[p].abstract * (SD_STATE_ABSTRACT | SD_STATE_THROUGH_OMEGA));
     const sd_arrival *arrivals = batch->arrivals.at;
     const uint32_t *targets = batch->hashes.at;
     uint32_t *parents = space->parents.at, known = (uint32_t)space->flags.count;

@@ -8,7 +8,7 @@
 typedef enum { SD_UNBOUNDED, SD_BOUND_STATES, SD_BOUND_DEPTH, SD_BOUND_MEMORY, SD_BOUND_EDGES } sd_bound;
 
 /* Flags beside those of an LTS's states. */
-enum { SD_STATE_STUCK = 64, SD_STATE_THROUGH_OMEGA = 128 };
+enum { SD_STATE_VALID_END = 32, SD_STATE_STUCK = 64, SD_STATE_THROUGH_OMEGA = 128 };
 
 /* Numbers a model's ids in order of first use. `by_id` maps an id to its number, and `ids` maps back. */
 typedef struct {

@@ -178,7 +178,7 @@ static sd_status claim_assertion(const sd_expr_factory *factory, const sd_dve_sy
         const sd_dve_rule *rule = &rules->at[r];
         if (rule->guard)
             SD_TRY(sd_atom_compile(factory, rule->guard, &guards[r]));
-        edges[r] = (sd_claim_edge){rule->from->number, rule->to->number, rule->guard ? &guards[r] : NULL};
+        edges[r] = (sd_claim_edge){rule->from->number, rule->to->number, .guard = rule->guard ? &guards[r] : NULL};
     }
     *claim = (sd_claim){.state_count = (uint32_t)process->locations.count,
                         .initial = process->initial->number,

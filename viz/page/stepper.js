@@ -4,7 +4,7 @@ import { html, reveal } from './dom.js';
 import { storedScene } from './scene.js';
 import { grouped } from './words.js';
 
-/** @import {Diff, State, Trail, Transition} from './data.js' */
+/** @import {Diff, State, Statement, Trail, Transition} from './data.js' */
 /** @import {Scene} from './scene.js' */
 
 /**
@@ -17,6 +17,24 @@ export function stepsOf(diff, trail) {
         const transition = diff.transitions[index];
         return { transition, label: SIGNS[transition.status] + (transition[SIDES[trail.side]]?.caption ?? '') };
     });
+}
+
+/**
+ * A step's label, and under it who ran which statement, and what that printed.
+ * @param {Element} label
+ * @param {Statement | undefined} ran
+ */
+function withStatement(label, ran) {
+    if (!ran) return label;
+    const place = ran.line ? `${ran.actor}, line ${ran.line}` : ran.actor;
+    return html(
+        'div',
+        {},
+        label,
+        html('div', { class: 'quiet' }, `${place}: `, html('code', {}, ran.statement ?? '')),
+        ran.output && html('div', { class: 'quiet' }, 'printed: ', html('code', {}, ran.output)),
+        ran.failure && html('div', {}, html('strong', {}, 'failed: '), html('code', {}, ran.failure)),
+    );
 }
 
 export class Stepper {
@@ -41,7 +59,7 @@ export class Stepper {
         this.#trail = trail;
         this.#arrive = arrive;
         const steps = stepsOf(diff, trail);
-        const { skipped } = trail.own;
+        const { skipped, statements } = trail.own;
         this.#steps = steps.map((step) => step.transition);
         const item = (/** @type {number} */ position, /** @type {Element} */ what) =>
             html('li', { click: () => this.go(position) }, html('span', {}, grouped(skipped + position)), what);
@@ -49,7 +67,9 @@ export class Stepper {
             'ol',
             { class: 'steps' },
             item(0, html('em', {}, skipped ? 'the steps before are not in this report' : 'start')),
-            ...steps.map(({ transition, label }, i) => item(i + 1, html('code', { class: transition.status }, label))),
+            ...steps.map(({ transition, label }, i) =>
+                item(i + 1, withStatement(html('code', { class: transition.status }, label), statements[i])),
+            ),
         );
         const difference = this.#steps.findIndex(differs);
         this.element = html(
