@@ -1,11 +1,14 @@
 /* The monitors that run a Büchi automaton for the property's negation: the tableau of a formula, or a model's own
  * claim. SD_MONITOR_STATE is the automaton's state. It reads the source of each step, and a stuck state stutters for
  * ever. Where the model's own accepting states count, the product accepts wherever either of the two does. */
+#include "base/hash.h"
 #include "base/intern.h"
 #include "check/ltl/tableau.h"
 #include "check/property/product.h"
 
 #include <assert.h>
+
+enum { MOST_FAILING_ATOMS = 8 };
 
 /* Pairs one edge of the automaton with every move. */
 static sd_status add_edges(sd_product *product, const int32_t *node, sd_tableau_edge taken) {
@@ -93,14 +96,50 @@ static sd_status valuation_at(sd_product *product, const int32_t *node, uint64_t
     return SD_OK;
 }
 
+/* A hash of the tableau's edges for a valuation, in any order. */
+static sd_status edges_key(sd_product *product, uint32_t state, uint64_t valuation, uint64_t *out) {
+    const formula_monitor *monitor = product->data;
+    const sd_tableau_edge *edges;
+    uint32_t count;
+    SD_TRY(sd_tableau_edges(monitor->tableau, state, valuation, &edges, &count, product->err));
+    *out = 0;
+    for (uint32_t e = 0; e < count; e++)
+        *out += sd_hash_next(edges[e].target + UINT64_C(1), edges[e].postponed);
+    return SD_OK;
+}
+
+/* For a node where some atom cannot be evaluated. That is an error only if its truth matters there, which that of
+ * `a[i]` does not in `i < N -> a[i]` while i is N. */
+static sd_status evaluate_needed_atoms(sd_product *product, const int32_t *node, uint64_t *valuation) {
+    uint32_t state = (uint32_t)node[SD_MONITOR_STATE];
+    uint64_t failing = 0, usual, other;
+    bool holds;
+    *valuation = 0;
+    for (uint32_t a = 0; a < product->problem->atom_count; a++) {
+        sd_status status = sd_product_holds(product, a, node, &holds);
+        SD_TRY(status == SD_RUN_ERROR ? SD_OK : status);
+        failing |= (uint64_t)(status == SD_RUN_ERROR) << a;
+        *valuation |= (uint64_t)(status == SD_OK && holds) << a;
+    }
+    if (__builtin_popcountll(failing) > MOST_FAILING_ATOMS)
+        return SD_RUN_ERROR;
+    SD_TRY(edges_key(product, state, *valuation, &usual));
+    for (uint64_t subset = failing & -failing; subset; subset = (subset - failing) & failing) {
+        SD_TRY(edges_key(product, state, *valuation | subset, &other));
+        if (other != usual) /* fails again, for the message */
+            return sd_product_holds(product, (uint32_t)__builtin_ctzll(subset), node, &holds);
+    }
+    return SD_OK;
+}
+
 /* A node is a goal if the formula fails there whatever follows. Every run from SD_TABLEAU_DONE is accepted, so a
  * search that starts in that state finds a lasso to end the trace with. */
 static sd_status expand_formula(sd_product *product, const int32_t *node) {
     const formula_monitor *monitor = product->data;
     uint32_t state = (uint32_t)node[SD_MONITOR_STATE], count;
     uint64_t valuation = 0;
-    if (state != SD_TABLEAU_DONE)
-        SD_TRY(valuation_at(product, node, &valuation));
+    sd_status status = state == SD_TABLEAU_DONE ? SD_OK : valuation_at(product, node, &valuation);
+    SD_TRY(status == SD_RUN_ERROR ? evaluate_needed_atoms(product, node, &valuation) : status);
     const sd_tableau_edge *edges;
     SD_TRY(sd_tableau_edges(monitor->tableau, state, valuation, &edges, &count, product->err));
     if (!count)

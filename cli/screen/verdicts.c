@@ -82,7 +82,9 @@ static void show_wordings(sd_page *page, const sd_verdict_pair *pair) {
         titles[side] = title_of(page, pair->result[side]);
         hides_meaning |= !sd_same_wording(pair->meaning[side], pair->result[side]->property.argument);
     }
-    if (!sd_same_wording(titles[SD_OLD], titles[SD_NEW]))
+    if (sd_same_wording(titles[SD_OLD], titles[SD_NEW]))
+        hides_meaning = true;
+    else
         show_pair_of_lines(page, titles);
     if (hides_meaning && !sd_same_wording(pair->meaning[SD_OLD], pair->meaning[SD_NEW])) {
         sd_page_prose(page, SD_PLAIN, "Spelt out:");

@@ -1,4 +1,5 @@
-/* Assertions pair by their meanings, then by their wordings, and last by the names that they share. */
+/* Assertions pair by their names and meanings, by either alone, by their wordings, and last by the names that they
+ * mention. */
 #include "compare/versions/pairing.h"
 
 #include "diff/syntax/uses.h"
@@ -95,7 +96,7 @@ sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair) {
 
 /* ---- All assertions ---- */
 
-enum { MEANING, WORDING, RENAMED_WORDING, KEY_KINDS };
+enum { NAME_AND_MEANING, MEANING, NAME, WORDING, RENAMED_WORDING, KEY_KINDS };
 
 typedef struct {
     const sd_statement *statement;
@@ -142,6 +143,8 @@ static sd_status add_candidate(pairer *p, uint32_t side, sd_selected selected) {
         SD_TRY(in_new_names(p->texts, p->scratch, wording, &renamed));
     c.keys[MEANING] = c.statement->meaning.key;
     c.keys[WORDING] = sd_wording_key(wording);
+    c.keys[NAME] = selected.property.name ? sd_wording_key(selected.property.name) : c.keys[MEANING];
+    c.keys[NAME_AND_MEANING] = sd_hash_next(c.keys[NAME], c.keys[MEANING]);
     c.keys[RENAMED_WORDING] = sd_wording_key(renamed);
     SD_TRY(add_names(p, side, selected.property.argument, &c.names));
     SD_TRY(add_names(p, SD_NEW, c.statement->meaning.property.argument, &c.names));
