@@ -30,6 +30,11 @@ enum {
     SD_TRAIT_SCHEDULES = 1 << 3,     /* it decides which steps are hidden, synchronise, wait for a choice or pre-empt */
     SD_TRAIT_ARRAY = 1 << 4,         /* a declaration with a size */
     SD_TRAIT_NAMES_CONTROL = 1 << 5, /* its text starts with locations or an event, which may share a variable's name */
+    /* These mark what a property is about, so that an edit to one restates it. */
+    SD_TRAIT_ASSERTS = 1 << 8,    /* its step fails if a condition does */
+    SD_TRAIT_VALID_END = 1 << 9,  /* a process may stop for good before it */
+    SD_TRAIT_ACCEPTING = 1 << 10, /* a state is accepting while a process is before it */
+    SD_TRAIT_PROGRESS = 1 << 11,  /* a state counts as progress while a process is before it */
 };
 
 /* The labels of the graph that the diff knows. A language may add others. */

@@ -10,6 +10,11 @@ static json_t *result_json(const sd_result *result) {
     return result ? sd_json_result(result) : json_null();
 }
 
+static json_t *meaning_json(const sd_verdict_pair *pair, uint32_t side) {
+    bool is_assert = pair->marker[side] && pair->result[side]->property.kind == SD_ASSERTS;
+    return sd_json_text(is_assert ? pair->marker[side]->text : pair->meaning[side]);
+}
+
 json_t *sd_json_checks(const sd_comparison *c) {
     static const char *const changes[] = {"broken",  "unsettled", "restated", "dropped",  "added",
                                           "reached", "mended",    "unknown",  "unchanged"};
@@ -17,16 +22,15 @@ json_t *sd_json_checks(const sd_comparison *c) {
     json_t *array = json_array();
     for (size_t i = 0; i < c->checks.count; i++) {
         const sd_verdict_pair *pair = &c->checks.at[i];
-        array = sd_json_push(array,
-                             SD_OBJECT({"property", sd_json_text(pair->shown->property.text)},
-                                       {"change", json_string(changes[pair->change])},
-                                       {sd_side_name(SD_OLD), result_json(pair->result[SD_OLD])},
-                                       {sd_side_name(SD_NEW), result_json(pair->result[SD_NEW])},
-                                       {"old_meaning", sd_json_text(pair->meaning[SD_OLD])},
-                                       {"new_meaning", sd_json_text(pair->meaning[SD_NEW])},
-                                       {"old_on_new", result_json(pair->carried)}, {"side", sd_json_side(pair->side)},
-                                       {"steps", sd_json_path(pair->path, c->diff->lts[pair->side])},
-                                       {"leaves", step_json(pair->leaves)}, {"departs", step_json(pair->departs)}));
+        array = sd_json_push(
+            array, SD_OBJECT({"property", sd_json_text(pair->shown->property.text)},
+                             {"change", json_string(changes[pair->change])},
+                             {sd_side_name(SD_OLD), result_json(pair->result[SD_OLD])},
+                             {sd_side_name(SD_NEW), result_json(pair->result[SD_NEW])},
+                             {"old_meaning", meaning_json(pair, SD_OLD)}, {"new_meaning", meaning_json(pair, SD_NEW)},
+                             {"old_on_new", result_json(pair->carried)}, {"side", sd_json_side(pair->side)},
+                             {"steps", sd_json_path(pair->path, c->diff->lts[pair->side])},
+                             {"leaves", step_json(pair->leaves)}, {"departs", step_json(pair->departs)}));
     }
     return array;
 }

@@ -92,6 +92,25 @@ static void show_wordings(sd_page *page, const sd_verdict_pair *pair) {
     }
 }
 
+static void show_marker(sd_page *page, const sd_verdict_pair *pair) {
+    const sd_construct *old = pair->marker[SD_OLD];
+    sd_property_kind kind = pair->result[SD_OLD]->property.kind;
+    const char *lines[SD_SIDES], *file = sd_base_name(old->span.source->name);
+    if (kind != SD_ASSERTS) {
+        sd_page_prose(page, SD_PLAIN, "OLD's %s label at %s:%u was moved or removed.",
+                      kind == SD_DEADLOCK_FREE ? "end"
+                      : kind == SD_PROGRESS    ? "progress"
+                                               : "accept",
+                      file, old->span.line);
+        return;
+    }
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        lines[side] = pair->marker[side] ? pair->marker[side]->text : "(removed)";
+    sd_page_prose(page, SD_PLAIN, "OLD's assert at %s:%u was %s, so NEW was not checked against it.", file,
+                  old->span.line, pair->marker[SD_NEW] ? "edited" : "removed");
+    show_pair_of_lines(page, lines);
+}
+
 static void show_restatement(sd_page *page, const sd_verdict_pair *pair) {
     static const char *const outcomes[] = {[SD_VERDICT_UNKNOWN] = "its verdict in NEW is unknown",
                                            [SD_VALID] = "it holds in NEW",
@@ -103,7 +122,9 @@ static void show_restatement(sd_page *page, const sd_verdict_pair *pair) {
         show_wordings(page, pair);
     if (pair->relation == SD_OLD_NAMES)
         sd_page_prose(page, SD_PLAIN, "It keeps a name that the model seems to have changed.");
-    if (pair->relation == SD_OTHER_DEFINITION)
+    if (pair->marker[SD_OLD])
+        show_marker(page, pair);
+    else if (pair->relation == SD_OTHER_DEFINITION)
         sd_page_prose(page, SD_PLAIN, "%s was edited, so NEW was not checked against OLD's.",
                       sd_is_refinement(pair->result[SD_OLD]->property.kind) ? "The specification" : "A constant in it");
     else if (pair->carried)

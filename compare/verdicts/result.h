@@ -10,7 +10,7 @@ typedef enum {
     SD_SAME_MEANING,
     SD_OLD_NAMES, /* it is written as before, but the model seems to have renamed something that it names */
     SD_OTHER_MEANING,
-    SD_OTHER_DEFINITION, /* of something that it names, such as the specification of a refinement */
+    SD_OTHER_DEFINITION, /* of something that it names, such as the specification of a refinement; or of a marker */
     SD_ONLY_OLD,
     SD_ONLY_NEW,
     SD_RELATIONS,
@@ -35,7 +35,9 @@ typedef struct {
     sd_relation relation;
     const sd_result *result[SD_SIDES]; /* NULL on a side where it was not checked */
     const char *meaning[SD_SIDES];     /* its argument with macros expanded, in NEW's names; may be NULL */
-    const sd_result *carried;          /* of OLD's meaning on NEW, if NEW restated or dropped it; may be NULL */
+    /* An assert or a labelled statement of OLD whose edit restated it, and what NEW has instead; each may be NULL. */
+    const sd_construct *marker[SD_SIDES];
+    const sd_result *carried; /* of OLD's meaning on NEW, if NEW restated or dropped it; may be NULL */
 
     sd_verdict_change change;
     uint32_t side;          /* whose trace to show: the new side's if it has one */

@@ -2,6 +2,7 @@
  * mention. */
 #include "compare/versions/pairing.h"
 
+#include "compare/versions/markers.h"
 #include "diff/syntax/uses.h"
 
 /* ---- One statement ---- */
@@ -72,18 +73,28 @@ sd_status sd_has_edited_definition(const sd_texts *texts, const sd_property_pair
     return SD_OK;
 }
 
+static sd_status find_marker(const sd_versions *versions, sd_property_pair *pair) {
+    uint32_t edited[SD_SIDES];
+    SD_TRY(sd_find_edited_marker(versions, &pair->of[SD_OLD]->selected.property, edited));
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        pair->marker[side] = edited[side] == SD_NONE ? NULL : versions->side[side].nodes[edited[side]].is;
+    return SD_OK;
+}
+
 sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair) {
     const sd_statement *old = pair->of[SD_OLD], *new = pair->of[SD_NEW];
     bool is_edited = false;
-    if (old && new && texts->versions)
+    if (old && new && texts->versions) {
         SD_TRY(sd_has_edited_definition(texts, pair, &is_edited));
+        SD_TRY(find_marker(texts->versions, pair));
+    }
     if (!old || !new)
         pair->relation = old ? SD_ONLY_OLD : SD_ONLY_NEW;
     else if (!texts->versions) /* two languages have different words for one meaning */
         pair->relation = SD_SAME_MEANING;
     else if (!old->selected.assertion != !new->selected.assertion)
         pair->relation = old->selected.assertion ? SD_ONLY_OLD : SD_ONLY_NEW;
-    else if (is_edited)
+    else if (is_edited || pair->marker[SD_OLD])
         pair->relation = SD_OTHER_DEFINITION;
     else if (!sd_same_wording(old->process, new->process))
         pair->relation = SD_OTHER_MEANING;

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     const sd_statement *of[SD_SIDES]; /* NULL on a side that lacks it */
     sd_relation relation;
+    const sd_construct *marker[SD_SIDES]; /* as in sd_verdict_pair */
 } sd_property_pair;
 
 typedef SD_VEC(sd_property_pair) sd_property_pairs;

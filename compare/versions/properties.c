@@ -117,8 +117,12 @@ sd_status sd_choose_properties(sd_arena *arena, const sd_texts *texts, const sd_
         SD_TRY(choose(&c, asked->at[i]));
     if (texts->options.check && !asked->count)
         SD_TRY(choose(&c, (sd_asked){.kind = SD_ASK_ALL_ASSERTIONS}));
-    for (size_t i = 0; i < assertions->count && texts->versions; i++)
-        scope->unchecked[assertions->at[i].relation] += !c.is_chosen[i] && is_asserted(&assertions->at[i]);
+    for (size_t i = 0; i < assertions->count && texts->versions; i++) {
+        const sd_property_pair *pair = &assertions->at[i];
+        sd_asked plain = {kind_of(pair) == SD_ASSERTS ? SD_ASK_ASSERTS : SD_ASK_DEADLOCK, NULL};
+        scope->unchecked[pair->relation] +=
+            is_asserted(pair) ? !c.is_chosen[i] : pair->marker[SD_OLD] && !(c.plain_chosen >> plain.kind & 1);
+    }
     return SD_OK;
 }
 
@@ -188,7 +192,9 @@ sd_status sd_check_pairs(sd_arena *arena, const sd_texts *texts, const sd_gen_op
                          const sd_property_pairs *pairs, sd_verdict_pairs *out, sd_error *err) {
     *out = (sd_verdict_pairs){0};
     for (size_t i = 0; i < pairs->count; i++)
-        SD_TRY(SD_PUSH(arena, *out, (sd_verdict_pair){.relation = pairs->at[i].relation}));
+        SD_TRY(SD_PUSH(arena, *out,
+                       (sd_verdict_pair){.relation = pairs->at[i].relation,
+                                         .marker = {pairs->at[i].marker[SD_OLD], pairs->at[i].marker[SD_NEW]}}));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(check_side(arena, texts, side, &gen[side], pairs, out->at, err));
     for (size_t i = 0; i < pairs->count; i++) {
