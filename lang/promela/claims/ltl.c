@@ -58,7 +58,7 @@ typedef struct part {
 typedef struct {
     sd_arena *arena; /* for temporaries */
     const sd_model *model;
-    pml_formula formula;
+    pml_ltl_tokens formula;
     sd_tokens tokens;
     const sd_token *end;
     const part *misread;      /* the first operand that lacks its brackets */
@@ -290,7 +290,7 @@ static sd_status refuse_misread(const parser *p, const part *whole) {
     return SD_BAD_INPUT;
 }
 
-sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, pml_formula formula, const char **out,
+sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, pml_ltl_tokens formula, const char **out,
                                sd_error *err) {
     SD_SCRATCH(scratch);
     const sd_token *all = formula.tokens->tokens.at;
@@ -335,6 +335,6 @@ sd_status sd_pml_translate_given_ltl(sd_arena *arena, const sd_model *model, con
     if (is_in_other_notation(formula->text))
         return SD_OK;
     SD_TRY(sd_pml_expand(arena, text, formula, &tokens, err));
-    return sd_pml_translate_ltl(arena, model, (pml_formula){text, &tokens, 0, (uint32_t)tokens.tokens.count - 1}, out,
-                                err);
+    return sd_pml_translate_ltl(arena, model, (pml_ltl_tokens){text, &tokens, 0, (uint32_t)tokens.tokens.count - 1},
+                                out, err);
 }

@@ -10,10 +10,10 @@ typedef struct {
     const pml_text *text;
     const pml_tokens *tokens;
     uint32_t first, end;
-} pml_formula;
+} pml_ltl_tokens;
 
 /* Fails if the formula is malformed, if `model` cannot compile one of its expressions, or if Spin would misread it. */
-sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, pml_formula formula, const char **out,
+sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, pml_ltl_tokens formula, const char **out,
                                sd_error *err);
 /* The same for a formula from the command line, which may use the model's macros. One with a quote, or with G, F or R
  * for an operator, is in the other notation already. */
