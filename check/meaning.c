@@ -22,10 +22,7 @@ static sd_status rename_text(const expander *e, const char *text, const char **o
 }
 
 static sd_status compile(sd_arena *arena, const sd_model *model, const char *text, bool events, sd_atom *out) {
-    sd_error ignored = {0};
-    const sd_source *source;
-    SD_TRY(sd_source_of_text(arena, model->name, text, &source));
-    return model->ops->compile(model, arena, source, events, out, &ignored);
+    return sd_compile_at(arena, model, text, (sd_span){0}, events, out, &(sd_error){0});
 }
 
 static sd_status expand_atom(const expander *e, const char *text, bool events, const char **out) {

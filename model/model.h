@@ -150,6 +150,11 @@ static inline sd_status sd_move_participants(const sd_model *model, const sd_mov
     return SD_PUSH(out->arena, out->components, move->component);
 }
 
+/* Compiles a text that stands at `span`, which may have no source. The model sees only the text, so the place of its
+ * error is changed to the span. The atom may point into the text. */
+sd_status sd_compile_at(sd_arena *arena, const sd_model *model, const char *text, sd_span span, bool events,
+                        sd_atom *out, sd_error *err);
+
 typedef struct {
     const char *name, *extension;
     const struct sd_infix *operators; /* of its expressions (lang/expr/infix.h), for queries; NULL for DVE's */

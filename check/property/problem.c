@@ -83,20 +83,6 @@ static sd_status load_specification(problem_builder *p, sd_problem *problem) {
 
 /* ---- Atoms ---- */
 
-/* The model sees only the atom's text, so the place of its error is changed to where the atom stands. */
-static sd_status compile(problem_builder *p, const sd_model *model, const char *text, sd_span span, bool events,
-                         sd_atom *out) {
-    const sd_source *source;
-    SD_TRY(sd_source_of_text(p->arena, span.source ? span.source->name : model->name, text, &source));
-    sd_status status = model->ops->compile(model, p->arena, source, events, out, p->err);
-    if (status == SD_BAD_INPUT && span.source && span.source->text != text) {
-        sd_error outer;
-        sd_error_at(&outer, span, "%s", p->err->message);
-        memcpy(p->err->place, outer.place, sizeof outer.place);
-    }
-    return status;
-}
-
 /* In an LTS file a goal may be a label, since its states may have no attributes. */
 static sd_status compile_goal(problem_builder *p, sd_problem *problem) {
     const sd_property *property = &problem->property;
@@ -104,9 +90,11 @@ static sd_status compile_goal(problem_builder *p, sd_problem *problem) {
     problem->atom_count = property->objective ? 2 : 1;
     SD_TRY(SD_NEW(p->arena, atoms, problem->atom_count));
     problem->atoms = atoms;
-    SD_TRY(compile(p, problem->model, property->argument, property->span, p->input->lts != NULL, &atoms[0]));
-    return property->objective ? compile(p, problem->model, property->objective, property->span, false, &atoms[1])
-                               : SD_OK;
+    SD_TRY(sd_compile_at(p->arena, problem->model, property->argument, property->span, p->input->lts != NULL, &atoms[0],
+                         p->err));
+    return property->objective
+               ? sd_compile_at(p->arena, problem->model, property->objective, property->span, false, &atoms[1], p->err)
+               : SD_OK;
 }
 
 static sd_status compile_formula(problem_builder *p, sd_problem *problem) {
@@ -116,7 +104,8 @@ static sd_status compile_formula(problem_builder *p, sd_problem *problem) {
     problem->atoms = atoms;
     problem->atom_count = formula->atom_count;
     for (uint32_t i = 0; i < formula->atom_count; i++)
-        SD_TRY(compile(p, problem->model, formula->atoms[i].text, formula->atoms[i].span, true, &atoms[i]));
+        SD_TRY(sd_compile_at(p->arena, problem->model, formula->atoms[i].text, formula->atoms[i].span, true, &atoms[i],
+                             p->err));
     return SD_OK;
 }
 

@@ -228,24 +228,14 @@ static void add_expression(const parser *p, const part *e, sd_text *text) {
     sd_text_add(text, e->op ? "" : ")");
 }
 
-/* The model sees only the atom's text, so its error is moved to where the atom stands. */
+/* It is compiled here only so that an error in it gets its true place. */
 static sd_status add_atom(const parser *p, const part *atom, sd_text *text) {
     sd_text expression = {.arena = p->arena};
     const char *written;
-    const sd_source *source;
-    sd_atom compiled;
-    sd_error *err = p->tokens.err;
     add_expression(p, atom, &expression);
     SD_TRY(sd_text_finish(&expression, &written));
-    SD_TRY(sd_source_of_text(p->arena, p->model->name, written, &source));
-    sd_status status = p->model->ops->compile(p->model, p->arena, source, false, &compiled, err);
-    if (status == SD_BAD_INPUT) {
-        sd_error outer;
-        sd_error_at(&outer, atom->first->span, "%s", err->message);
-        memcpy(err->place, outer.place, sizeof outer.place);
-    }
     sd_text_printf(text, "\"%s\"", written);
-    return status;
+    return sd_compile_at(p->arena, p->model, written, atom->first->span, false, &(sd_atom){0}, p->tokens.err);
 }
 
 static const part *unbracketed(const part *f) {
