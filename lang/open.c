@@ -5,11 +5,12 @@
 #include "lang/csp/csp.h"
 #include "lang/dve/dve.h"
 #include "lang/lts_file.h"
+#include "lang/promela/promela.h"
 #include "lts/format.h"
 
 #include <string.h>
 
-const sd_language *const sd_languages[] = {&sd_dve, &sd_csp, NULL};
+const sd_language *const sd_languages[] = {&sd_promela, &sd_dve, &sd_csp, NULL};
 
 /* Exactly one is set, once the kind of an input is known. */
 typedef struct {
@@ -19,8 +20,9 @@ typedef struct {
 
 static kind kind_by_extension(const char *path) {
     for (const sd_language *const *language = sd_languages; *language; language++)
-        if (sd_has_extension(path, (*language)->extension))
-            return (kind){.language = *language};
+        for (const char *const *extension = (*language)->extensions; *extension; extension++)
+            if (sd_has_extension(path, *extension))
+                return (kind){.language = *language};
     return (kind){.format = sd_file_format_by_extension(path)};
 }
 
@@ -46,7 +48,7 @@ static sd_status find_kind(const sd_source *source, kind *out, sd_error *err) {
     if (out->language || out->format)
         return SD_OK;
     sd_error_set(err, source->name, "cannot tell what kind of file this is");
-    sd_error_note(err, "a model ends in .csp or .dve, and an LTS file in .aut, .fsm, .dot or .gv");
+    sd_error_note(err, "a model ends in .pml, .csp or .dve, and an LTS file in .aut, .fsm, .dot or .gv");
     return SD_BAD_INPUT;
 }
 

@@ -93,7 +93,8 @@ typedef struct {
     bool (*is_nested)(sd_stepper *stepper, const int32_t *state, uint32_t component);
     /* Replaces `out`. May be NULL if every move is its own component's alone; call it through sd_move_participants. */
     sd_status (*participants)(const sd_model *model, const sd_move *move, sd_participants *out);
-    /* The text lives as long as the model, and different ids have different texts. */
+    /* The text lives as long as the model, and different ids have different texts. It may be made when it is first
+     * asked for, and is NULL if memory runs out: call it through sd_label_text. */
     const char *(*label)(const sd_model *model, uint32_t label);
 
     /* These need the steppers to be at rest. What they return lives in `arena`, or in the one the model was given. */
@@ -142,6 +143,11 @@ static inline sd_status sd_condition_holds(sd_stepper *stepper, const sd_atom *c
     return SD_OK;
 }
 
+static inline sd_status sd_label_text(const sd_model *model, uint32_t label, const char **out) {
+    *out = model->ops->label(model, label);
+    return *out ? SD_OK : SD_NO_MEMORY;
+}
+
 static inline sd_status sd_move_participants(const sd_model *model, const sd_move *move, sd_participants *out) {
     if (model->ops->participants)
         return model->ops->participants(model, move, out);
@@ -156,7 +162,8 @@ sd_status sd_compile_at(sd_arena *arena, const sd_model *model, const char *text
                         sd_atom *out, sd_error *err);
 
 typedef struct {
-    const char *name, *extension;
+    const char *name;
+    const char *extensions[5];        /* the usual one first; NULL after the last */
     const struct sd_infix *operators; /* of its expressions (lang/expr/infix.h), for queries; NULL for DVE's */
     bool (*recognises)(const sd_source *source);
     /* Reads defines, process, cutoff, no_counters and observer from the options. `source` must outlive the model. */

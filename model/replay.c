@@ -74,7 +74,9 @@ static sd_status make_move(replayer *p, size_t choice, sd_step *step, sd_error *
     sd_origin origin = {0};
     if (move->origin != SD_NONE)
         SD_TRY(model->ops->origin(model, p->arena, move->origin, &origin));
-    *step = sd_step_of(model->ops->label(model, move->label), &origin, model->syntax);
+    const char *label;
+    SD_TRY(sd_label_text(model, move->label, &label));
+    *step = sd_step_of(label, &origin, model->syntax);
     sd_assignments changes = {0};
     for (uint32_t slot = 0; slot < model->slot_count; slot++)
         if (p->state[slot] != p->next[slot] ||

@@ -193,6 +193,6 @@ sd_status sd_find_starved(const sd_model *model, sd_list choices, uint32_t loop,
     *starved = NULL;
     for (size_t i = 0; i < c.offers.count && !*starved; i++)
         if (sd_balance_starves(&c.balance, c.offers.at[i].owed))
-            *starved = model->ops->label(model, c.offers.at[i].label);
+            SD_TRY(sd_label_text(model, c.offers.at[i].label, starved));
     return SD_OK;
 }

@@ -38,7 +38,7 @@ static sd_status name_labels_and_origins(sd_arena *arena, const sd_space *space,
     SD_TRY(SD_NEW(arena, labels, lts->label_count));
     SD_TRY(SD_NEW(arena, origins, lts->origin_count));
     for (uint32_t l = 0; l < lts->label_count; l++) {
-        labels[l] = model->ops->label(model, space->labels.ids.at[l]);
+        SD_TRY(sd_label_text(model, space->labels.ids.at[l], &labels[l]));
         if (space->labels.ids.at[l] == SD_LABEL_TAU)
             lts->tau = l;
     }

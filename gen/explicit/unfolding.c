@@ -9,7 +9,9 @@ sd_status sd_action_of_label(sd_action_map *labels, uint32_t label, uint32_t *ac
     if (labels->by_label.at[label] == SD_NONE) {
         if (!sd_interner_count(labels->actions)) /* so that tau is SD_ACTION_TAU */
             SD_TRY(sd_intern_text(labels->actions, SD_TAU, action));
-        SD_TRY(sd_intern_text(labels->actions, labels->model->ops->label(labels->model, label), action));
+        const char *text;
+        SD_TRY(sd_label_text(labels->model, label, &text));
+        SD_TRY(sd_intern_text(labels->actions, text, action));
         assert((*action == SD_ACTION_TAU) == (label == SD_LABEL_TAU));
         labels->by_label.at[label] = *action;
     }

@@ -125,5 +125,8 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     return csp_unlock(model, sd_csp_lay_out(csp_lock(*out)), err);
 }
 
-const sd_language sd_csp = {
-    .name = "CSP#", .extension = ".csp", .operators = sd_csp_operators, .recognises = sd_csp_recognises, .load = load};
+const sd_language sd_csp = {.name = "CSP#",
+                            .extensions = {".csp"},
+                            .operators = sd_csp_operators,
+                            .recognises = sd_csp_recognises,
+                            .load = load};

@@ -259,4 +259,4 @@ static bool recognises(const sd_source *source) {
     return false;
 }
 
-const sd_language sd_dve = {.name = "DVE", .extension = ".dve", .recognises = recognises, .load = load};
+const sd_language sd_dve = {.name = "DVE", .extensions = {".dve"}, .recognises = recognises, .load = load};

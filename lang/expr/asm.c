@@ -12,7 +12,7 @@ void sd_asm_refuse(sd_asm *c, const sd_expr *site, const char *cause) {
 void sd_asm_emit(sd_asm *c, const sd_expr *site, sd_instruction instruction) {
     if (c->code.count == MAX_INSTRUCTIONS)
         sd_asm_refuse(c, site, "this expression is too large to compile");
-    if (instruction.opcode >= SD_DO_BOX_INT && !c->factory->pool)
+    if (instruction.opcode > SD_DO_CALL && !c->factory->pool)
         sd_asm_refuse(c, site, "a number is needed here");
     if (c->status == SD_OK)
         c->status = SD_PUSH(c->scratch, c->sites, site);

@@ -35,6 +35,7 @@ typedef enum {
     SD_DO_JUMP_COMPARE, /* if frame[at] stands to acc in one of the ways in `value` */
     SD_DO_LOOP,         /* a jump that counts against SD_MAX_LOOP_ROUNDS */
     SD_DO_PARAMETER,    /* acc = parameters[at] */
+    SD_DO_CALL,         /* acc = the site's native, of `limit` arguments from frame[at] */
 
     /* Only with a pool. */
     SD_DO_BOX_INT,
@@ -45,7 +46,6 @@ typedef enum {
     SD_DO_CHECK_LENGTH, /* acc must be an array of `limit` items */
     SD_DO_ITEM,         /* acc = frame[at][acc] */
     SD_DO_REPLACE,      /* acc = acc, with frame[at] as item frame[value] */
-    SD_DO_CALL,         /* acc = the site's native, of `limit` arguments from frame[at] */
 } sd_opcode;
 
 /* "In range" is from `value` to `value + limit`, modulo 2^32: so it can be any comparison with a constant. */

@@ -275,7 +275,7 @@ static void gather(sd_asm *c, const sd_expr *e) {
     bool updates = e->op == SD_OP_CALL && e->native->updates && e->count;
     int32_t first = sd_asm_reserve(c, e, e->count), located = updates ? locate(c, e->operands[0]) : 0;
     for (uint32_t i = updates; i < e->count; i++) {
-        value(c, e->operands[i], SD_TYPE_ANY);
+        value(c, e->operands[i], c->factory->pool ? SD_TYPE_ANY : SD_TYPE_INT);
         EMIT(c, e, SAVE, .at = first + (int32_t)i);
     }
     if (updates) { /* read last: in `q.Enqueue(q.Dequeue())` the argument changes it */

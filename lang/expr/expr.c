@@ -15,11 +15,11 @@ static sd_type type_of(const sd_expr_factory *factory, const sd_expr *e) {
         return e->variable->length ? SD_TYPE_ANY : e->variable->type;
     case SD_OP_LOCAL:
     case SD_OP_PARAMETER:
+    case SD_OP_CALL:
         return factory->pool ? SD_TYPE_ANY : SD_TYPE_INT;
     case SD_OP_INDEX:
         return sd_expr_is_slots(e->operands[0]) ? e->operands[0]->variable->type : SD_TYPE_ANY;
     case SD_OP_ARRAY:
-    case SD_OP_CALL:
         return SD_TYPE_ANY;
     case SD_OP_ASSIGN:
         return e->operands[0]->type;

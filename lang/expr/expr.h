@@ -25,8 +25,10 @@ typedef struct {
     int32_t low, high; /* SD_TYPE_INT: storing anything else is an error */
 } sd_variable;
 
-/* A function that a language adds. It is given its arguments' values, and must depend on nothing else. */
+/* A function that a language adds. It is given its arguments' values, and must depend on nothing else. Without a pool,
+ * those and its result are plain ints. */
 typedef struct {
+    const struct sd_native *native; /* may be the start of a struct with the language's own tables */
     sd_pool *pool;
     sd_arena *scratch;
     sd_any *arguments;
@@ -35,7 +37,7 @@ typedef struct {
     sd_error *err; /* fail with sd_fail(err, SD_RUN_ERROR, NULL, ...); the machine adds the place */
 } sd_call;
 
-typedef struct {
+typedef struct sd_native {
     const char *name;
     sd_status (*run)(sd_call *call);
     bool updates; /* the first argument is a place, and what `run` leaves in arguments[0] is stored there */

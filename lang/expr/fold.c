@@ -78,7 +78,7 @@ __attribute__((noinline)) static sd_status fold_list(const sd_expr_factory *fact
     if (e->op == SD_OP_ARRAY)
         return sd_any_tuple(factory->pool, SD_TAG_ARRAY, words, e->count, &out->word);
     sd_error ignored;
-    sd_call call = {factory->pool, &scratch, words, e->count, 0, &ignored};
+    sd_call call = {e->native, factory->pool, &scratch, words, e->count, 0, &ignored};
     sd_status status = e->native->run(&call);
     *out = (outcome){status == SD_OK, call.result};
     return status == SD_NO_MEMORY ? status : SD_OK;

@@ -9,7 +9,7 @@
 sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd_machine *out) {
     int32_t *frame;
     SD_TRY(SD_NEW(arena, frame, (size_t)SD_FRAME_WORDS + slot_count));
-    *out = (sd_machine){.slots = frame + SD_FRAME_WORDS, .pool = pool, .slot_count = slot_count};
+    *out = (sd_machine){.slots = frame + SD_FRAME_WORDS, .pool = pool, .slot_count = slot_count, .wraps = pool != NULL};
     return SD_OK;
 }
 
@@ -37,7 +37,7 @@ static sd_status replace(sd_pool *pool, const sd_tuple *array, int32_t index, sd
 static sd_status call(const sd_machine *m, const sd_native *native, const sd_instruction *i, sd_any *out,
                       sd_error *err) {
     SD_SCRATCH(scratch);
-    sd_call call = {m->pool, &scratch, m->slots + i->at, i->limit, 0, err};
+    sd_call call = {native, m->pool, &scratch, m->slots + i->at, i->limit, 0, err};
     SD_TRY(native->run(&call));
     *out = call.result;
     return SD_OK;
@@ -158,13 +158,13 @@ address:
     frame[i->at] = i->value + acc;
     NEXT();
 add_at:
-    REQUIRE(!__builtin_add_overflow(frame[i->at], i->value, &acc) || machine->pool);
+    REQUIRE(!__builtin_add_overflow(frame[i->at], i->value, &acc) || machine->wraps);
     NEXT();
 operate:
-    REQUIRE(sd_operate(i->op, frame[i->at], acc, machine->pool != NULL, &acc));
+    REQUIRE(sd_operate(i->op, frame[i->at], acc, machine->wraps, &acc));
     NEXT();
 operate_constant:
-    REQUIRE(sd_operate(i->op, acc, i->value, machine->pool != NULL, &acc));
+    REQUIRE(sd_operate(i->op, acc, i->value, machine->wraps, &acc));
     NEXT();
 store:
     REQUIRE(sd_in_range(acc, i));

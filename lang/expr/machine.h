@@ -32,6 +32,7 @@ typedef struct {
     const sd_any *parameters; /* set it before running code that has any */
     sd_pool *pool;
     uint32_t slot_count;
+    bool wraps; /* overflow is no error; it starts true if there is a pool */
 } sd_machine;
 
 sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd_machine *out);

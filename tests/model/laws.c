@@ -196,7 +196,7 @@ TEST(every_example_of_every_language_keeps_the_laws) {
     for (const sd_language *const *language = sd_languages; *language; language++) {
         const char *pattern;
         glob_t found;
-        assert_ok(sd_format(arena, &pattern, EXAMPLE("*/*%s"), (*language)->extension));
+        assert_ok(sd_format(arena, &pattern, EXAMPLE("*/*%s"), *(*language)->extensions));
         ck_assert_msg(glob(pattern, 0, NULL, &found) == 0, "%s has no example", (*language)->name);
         for (size_t i = 0; i < found.gl_pathc; i++) {
             sd_input input;

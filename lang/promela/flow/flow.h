@@ -1,0 +1,18 @@
+/* The automaton of a process: its places, and the steps that leave each. They are exactly Spin's, since every place
+ * more or less would change the number of states. */
+#ifndef SD_LANG_PROMELA_FLOW_FLOW_H
+#define SD_LANG_PROMELA_FLOW_FLOW_H
+
+#include "lang/promela/read/program.h"
+
+enum { PML_NO_PLACE, PML_FIRST_PLACE };
+
+/* Sets process->places, and the fields of its nodes that say how control flows. */
+sd_status sd_pml_find_flow(sd_arena *arena, pml_process *process, sd_error *err);
+
+/* Whether a step is the `else` of a choice inside a d_step, which then yields to no step outside that. */
+static inline bool pml_is_inner_else(const pml_node *node) {
+    return node->kind == PML_ELSE && node->d_step && node->parent != node->d_step;
+}
+
+#endif
