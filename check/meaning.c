@@ -21,13 +21,10 @@ static sd_status rename_text(const expander *e, const char *text, const char **o
     return e->renamer ? e->renamer->rename(e->renamer->context, e->arena, text, out) : SD_OK;
 }
 
-static sd_status compile(sd_arena *arena, const sd_model *model, const char *text, bool events, sd_atom *out) {
-    return sd_compile_at(arena, model, text, (sd_span){0}, events, out, &(sd_error){0});
-}
-
-static sd_status expand_atom(const expander *e, const char *text, bool events, const char **out) {
+static sd_status expand_atom(expander *e, const char *text, bool events, const char **out) {
     sd_atom atom;
-    sd_status status = e->model ? compile(e->arena, e->model, text, events, &atom) : SD_BAD_INPUT;
+    sd_status status =
+        e->model ? sd_compile_at(e->arena, e->model, text, (sd_span){0}, events, &atom, &e->ignored) : SD_BAD_INPUT;
     if (status == SD_NO_MEMORY)
         return status;
     if (status == SD_OK && (atom.event || atom.text))
@@ -188,16 +185,5 @@ sd_status sd_meaning_of(sd_arena *arena, const sd_model *model, const sd_propert
     *out = (sd_meaning){.property = *property};
     SD_TRY(expand(&e, out));
     out->key = sd_hash_next(out->key, property->kind);
-    return SD_OK;
-}
-
-sd_status sd_meaning_in(sd_arena *arena, const sd_meaning *meaning, const sd_model *model, sd_property *out) {
-    *out = meaning->property;
-    if (!out->claim)
-        return SD_OK;
-    SD_TRY(copy_claim(&(expander){.arena = arena}, out->claim, &out->claim));
-    for (const sd_claim_edge *edge = out->claim->edges; edge < out->claim->edges + out->claim->edge_count; edge++)
-        if (edge->guard)
-            SD_TRY(compile(arena, model, edge->guard->text, false, (sd_atom *)edge->guard));
     return SD_OK;
 }

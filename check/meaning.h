@@ -11,7 +11,8 @@ typedef struct {
 } sd_renamer;
 
 typedef struct {
-    /* With its macros expanded, and in the renamer's names. The argument of a claim lists the automaton's edges. */
+    /* With its macros expanded, and in the renamer's names. The argument of a claim lists the automaton's edges,
+     * and its guards are only texts. */
     sd_property property;
     uint64_t key; /* equal for two properties that say the same, whatever their processes */
 } sd_meaning;
@@ -19,7 +20,5 @@ typedef struct {
 /* `model` and `renamer` may be NULL. What the model cannot read stays as it is written; checking reports it. */
 sd_status sd_meaning_of(sd_arena *arena, const sd_model *model, const sd_property *property, const sd_renamer *renamer,
                         sd_meaning *out);
-/* The property that says the same of another model. Fails with SD_BAD_INPUT if that cannot read a claim's guards. */
-sd_status sd_meaning_in(sd_arena *arena, const sd_meaning *meaning, const sd_model *model, sd_property *out);
 
 #endif

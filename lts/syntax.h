@@ -66,8 +66,9 @@ typedef struct {
     uint32_t owner;      /* the process that it is in, or SD_NONE */
     sd_span span;        /* of its own text */
     uint32_t traits;
-    const char *head;  /* what to call its text before any clause: "condition", "arguments"; may be NULL */
-    const char *value; /* of a constant: the part of `text` that is its value */
+    const char *head; /* what to call its text before any clause: "condition", "arguments"; may be NULL */
+    /* Of a constant, the part of `text` that is its value. With SD_TRAIT_ASSERTS, its condition in one fixed layout. */
+    const char *value;
 } sd_construct;
 
 /* A part of a rule's text that has a name in the description of an edit: "guard of q3 -> q3". */

@@ -12,7 +12,7 @@ static json_t *result_json(const sd_result *result) {
 
 static json_t *meaning_json(const sd_verdict_pair *pair, uint32_t side) {
     bool is_assert = pair->marker[side] && pair->result[side]->property.kind == SD_ASSERTS;
-    return sd_json_text(is_assert ? pair->marker[side]->text : pair->meaning[side]);
+    return sd_json_text(is_assert ? pair->marker[side]->value : pair->meaning[side]);
 }
 
 json_t *sd_json_checks(const sd_comparison *c) {

@@ -109,6 +109,31 @@ static sd_status compile_formula(problem_builder *p, sd_problem *problem) {
     return SD_OK;
 }
 
+/* A guard runs only on the model that compiled it, and the claim was selected from another. */
+static sd_status compile_claim(problem_builder *p, sd_problem *problem) {
+    if (problem->assertion) {
+        problem->property.claim = problem->model->assertions[problem->assertion - 1].claim;
+        return SD_OK;
+    }
+    sd_claim *claim;
+    sd_claim_edge *edges;
+    sd_atom *guards;
+    SD_TRY(SD_NEW(p->arena, claim, 1));
+    *claim = *problem->property.claim;
+    SD_TRY(SD_NEW(p->arena, edges, claim->edge_count));
+    SD_TRY(SD_NEW(p->arena, guards, claim->edge_count));
+    for (uint32_t e = 0; e < claim->edge_count; e++) {
+        edges[e] = claim->edges[e];
+        if (!edges[e].guard)
+            continue;
+        SD_TRY(sd_compile_at(p->arena, problem->model, edges[e].guard->text, (sd_span){0}, false, &guards[e], p->err));
+        edges[e].guard = &guards[e];
+    }
+    claim->edges = edges;
+    problem->property.claim = claim;
+    return SD_OK;
+}
+
 static bool reads_hidden(const sd_problem *problem) {
     const sd_model *model = problem->model;
     for (uint32_t a = 0; a < problem->atom_count; a++)
@@ -213,6 +238,9 @@ static sd_status add_problem(problem_builder *p, const sd_property *property, ui
         break;
     case SD_LTL:
         SD_TRY(compile_formula(p, &problem));
+        break;
+    case SD_CLAIM:
+        SD_TRY(compile_claim(p, &problem));
         break;
     case SD_REFINES_TRACES:
     case SD_REFINES_FAILURES:

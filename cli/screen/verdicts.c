@@ -105,7 +105,7 @@ static void show_marker(sd_page *page, const sd_verdict_pair *pair) {
         return;
     }
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        lines[side] = pair->marker[side] ? pair->marker[side]->text : "(removed)";
+        lines[side] = pair->marker[side] ? pair->marker[side]->value : "(removed)";
     sd_page_prose(page, SD_PLAIN, "OLD's assert at %s:%u was %s, so NEW was not checked against it.", file,
                   old->span.line, pair->marker[SD_NEW] ? "edited" : "removed");
     show_pair_of_lines(page, lines);

@@ -22,8 +22,14 @@ static bool is_marker(const finder *f, uint32_t side, uint32_t construct) {
 
 /* A label says the same whatever the statement after it. */
 static uint64_t key_of(const finder *f, uint32_t side, uint32_t marker) {
-    const sd_outline_node *node = &f->versions->side[side].nodes[marker];
-    return f->trait == SD_TRAIT_ASSERTS ? sd_lexemes_key(f->versions, side, node->text, SD_EXACT_NAMES) : 0;
+    const sd_outline *outline = &f->versions->side[side];
+    const sd_construct *is = outline->nodes[marker].is;
+    sd_scanner scanner = {
+        .outline = outline, .rest = f->trait == SD_TRAIT_ASSERTS ? is->value : "", .owner = is->owner};
+    uint64_t key = 0;
+    for (sd_lexeme token; sd_scan(&scanner, &token);)
+        key = sd_hash_next(key, sd_lexeme_key(f->versions, side, token, SD_EXACT_NAMES));
+    return key;
 }
 
 static bool is_kept_by_partner(const finder *f, uint32_t side, uint32_t marker) {

@@ -163,14 +163,12 @@ static sd_status check_side(sd_arena *arena, const sd_texts *texts, uint32_t sid
 /* Checks on NEW what OLD said. Gives NULL if NEW cannot read that, or fails on it. */
 static sd_status carry_over(sd_arena *arena, const sd_texts *texts, sd_gen_options gen, const sd_statement *old,
                             const sd_result **out) {
-    sd_selected carried = {0};
+    sd_selected carried = {.property = old->meaning.property};
     sd_results results = {0};
     sd_error ignored = {0};
     gen.observer = NULL;
-    sd_status status = sd_meaning_in(arena, &old->meaning, texts->model[SD_NEW], &carried.property);
     carried.property.process = old->selected.property.process ? old->process : NULL;
-    if (status == SD_OK)
-        status = check(arena, texts, SD_NEW, &gen, &(sd_selection){{&carried, 1, 1}}, &results, &ignored);
+    sd_status status = check(arena, texts, SD_NEW, &gen, &(sd_selection){{&carried, 1, 1}}, &results, &ignored);
     *out = status == SD_OK ? results.at : NULL;
     return status == SD_NO_MEMORY ? status : SD_OK;
 }

@@ -3,6 +3,8 @@
 #include "lang/promela/promela.h"
 
 #include "lang/expr/atom.h"
+#include "lang/promela/claims/assertions.h"
+#include "lang/promela/claims/ltl.h"
 #include "lang/promela/read/operators.h"
 #include "lang/promela/run/stepper.h"
 #include "lang/promela/syntax.h"
@@ -57,11 +59,18 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(sd_pml_lay_out(arena, m, err));
     SD_TRY(sd_pml_start_channels(arena, m));
     SD_TRY(sd_pml_start_labels(arena, m));
-    return sd_pml_compile(arena, m, err);
+    SD_TRY(sd_pml_compile(arena, m, err));
+    return sd_pml_list_assertions(arena, program, &m->base);
+}
+
+static sd_status translate_formula(const sd_model *model, sd_arena *arena, const sd_source *formula, const char **out,
+                                   sd_error *err) {
+    return sd_pml_translate_given_ltl(arena, model, &((const pml_model *)model)->program->text, formula, out, err);
 }
 
 const sd_language sd_promela = {.name = "Promela",
                                 .extensions = {".pml", ".pm", ".prom", ".spin"},
                                 .operators = sd_pml_operators,
                                 .recognises = sd_pml_recognises,
-                                .load = load};
+                                .load = load,
+                                .translate_formula = translate_formula};

@@ -141,9 +141,20 @@ static const char *kind_of(const pml_node *node) {
 }
 
 static uint32_t traits_of(const pml_node *node) {
+    uint32_t marks = (node->marks & PML_MARK_END ? SD_TRAIT_VALID_END : 0) |
+                     (node->marks & PML_MARK_ACCEPT ? SD_TRAIT_ACCEPTING : 0) |
+                     (node->marks & PML_MARK_PROGRESS ? SD_TRAIT_PROGRESS : 0);
     if (node->kind == PML_ATOMIC || node->kind == PML_D_STEP || node->kind == PML_UNLESS)
-        return SD_TRAIT_SCHEDULES;
-    return node->kind == PML_SEND || node->kind == PML_RECEIVE ? SD_TRAIT_ACTION : 0;
+        return marks | SD_TRAIT_SCHEDULES;
+    if (node->kind == PML_ASSERT)
+        return marks | SD_TRAIT_ASSERTS;
+    return marks | (node->kind == PML_SEND || node->kind == PML_RECEIVE ? SD_TRAIT_ACTION : 0);
+}
+
+static sd_status state_condition(const builder *b, const pml_node *node, const char **out) {
+    sd_text text = {.arena = b->arena};
+    sd_pml_print(&text, node->expr);
+    return sd_text_finish(&text, out);
 }
 
 static sd_status name_statement(const builder *b, const pml_node *node, const char **out) {
@@ -175,6 +186,8 @@ static sd_status add_statement(builder *b, const pml_node *node, uint32_t parent
                       .traits = traits_of(node)};
     SD_TRY(set_texts(b, &c, marks[node->marks], &node->text, 1));
     SD_TRY(name_statement(b, node, &c.name));
+    if (node->kind == PML_ASSERT)
+        SD_TRY(state_condition(b, node, &c.value));
     SD_TRY(add(b, parent, link, c, id));
     b->of->of_node[process][node->number] = *id;
     for (size_t i = 0; i < node->parts.count; i++)

@@ -58,25 +58,17 @@ typedef struct part {
 typedef struct {
     sd_arena *arena; /* for temporaries */
     const sd_model *model;
-    pml_ltl_tokens formula;
+    const pml_text *text;
+    pml_range formula;
     sd_tokens tokens;
-    const sd_token *end;
     const part *misread;      /* the first operand that lacks its brackets */
     uint32_t *opens, *closes; /* by token of the formula: the brackets that are missing before it, and after it */
 } parser;
 
-static const sd_token *first_token(const parser *p) {
-    return &p->formula.tokens->tokens.at[p->formula.first];
-}
-
-static const pml_provenance *provenance_of(const parser *p, const sd_token *token) {
-    return &p->formula.tokens->provenance.at[token - p->formula.tokens->tokens.at];
-}
-
 /* ---- Parsing ---- */
 
 static const operator_info *operator_at(const parser *p, const sd_token *token, bool prefix) {
-    for (const operator_info *op = operators; op < operators + SD_LENGTH(operators) && token < p->end; op++)
+    for (const operator_info *op = operators; op < operators + SD_LENGTH(operators) && token < p->formula.end; op++)
         if ((op->level == PREFIX) == prefix && sd_token_is(token, op->tokens[0]) &&
             (!op->tokens[1] || sd_token_is(token + 1, op->tokens[1])))
             return op;
@@ -124,7 +116,7 @@ static sd_status skip_brackets(parser *p) {
     uint32_t depth = 0;
     do {
         const sd_token *token = p->tokens.next;
-        if (token == p->end)
+        if (token == p->formula.end)
             return sd_unexpected(&p->tokens, "a closing bracket");
         depth += sd_token_is(token, "(") || sd_token_is(token, "[");
         depth -= sd_token_is(token, ")") || sd_token_is(token, "]");
@@ -164,8 +156,8 @@ static sd_status parse_unary(parser *p, const part **out) {
                                                                       : parse_unary(p, &made.right));
         if (made.right->left) {
             p->misread = p->misread ? p->misread : made.right;
-            p->opens[made.right->first - first_token(p)]++;
-            p->closes[made.right->end - 1 - first_token(p)]++;
+            p->opens[made.right->first - p->formula.first]++;
+            p->closes[made.right->end - 1 - p->formula.first]++;
         }
     } else if (sd_accept(t, "(")) {
         SD_TRY(parse_binary(p, ARROWS, &made.right));
@@ -191,8 +183,8 @@ static sd_status parse_binary(parser *p, level loosest, const part **out) {
 /* ---- Writing ---- */
 
 static void add_token(const parser *p, const sd_token *token, bool starts, sd_text *text) {
-    size_t index = (size_t)(token - first_token(p));
-    const pml_provenance *provenance = provenance_of(p, token);
+    size_t index = (size_t)(token - p->formula.first);
+    const pml_provenance *provenance = pml_provenance_of(p->formula.in, token);
     sd_text_add(text, !starts && (provenance->after_blank || provenance->after_newline || p->opens[index]) ? " " : "");
     for (uint32_t i = 0; i < p->opens[index]; i++)
         sd_text_add(text, "(");
@@ -274,34 +266,29 @@ static sd_status refuse_misread(const parser *p, const part *whole) {
         "Spin misreads this formula without a word: the temporal operator before '%s' binds tighter than it does",
         innermost->op_token->text);
     sd_error_note(err, "it needs brackets: %s", bracketed);
-    uint32_t macro = provenance_of(p, innermost->op_token)->macro;
+    uint32_t macro = pml_provenance_of(p->formula.in, innermost->op_token)->macro;
     if (macro != SD_NONE)
-        sd_error_note(err, "they can go in the macro %s", p->formula.text->macros.at[macro].name);
+        sd_error_note(err, "they can go in the macro %s", p->text->macros.at[macro].name);
     return SD_BAD_INPUT;
 }
 
-sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, pml_ltl_tokens formula, const char **out,
-                               sd_error *err) {
+sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, const pml_text *text, pml_range formula,
+                               const char **out, sd_error *err) {
     SD_SCRATCH(scratch);
-    const sd_token *all = formula.tokens->tokens.at;
-    parser p = {.arena = &scratch,
-                .model = model,
-                .formula = formula,
-                .tokens = {.next = all + formula.first, .err = err},
-                .end = all + formula.end};
+    parser p = {&scratch, model, text, formula, .tokens = {.next = formula.first, .err = err}};
     const part *whole;
-    SD_TRY(SD_NEW(&scratch, p.opens, formula.end - formula.first));
-    SD_TRY(SD_NEW(&scratch, p.closes, formula.end - formula.first));
+    SD_TRY(SD_NEW(&scratch, p.opens, (size_t)(formula.end - formula.first)));
+    SD_TRY(SD_NEW(&scratch, p.closes, (size_t)(formula.end - formula.first)));
     SD_TRY(parse_binary(&p, ARROWS, &whole));
     while (sd_accept(&p.tokens, ";"))
         ;
-    if (p.tokens.next != p.end)
+    if (p.tokens.next != formula.end)
         return sd_unexpected(&p.tokens, "an operator");
     if (p.misread)
         return refuse_misread(&p, whole);
-    sd_text text = {.arena = arena};
-    SD_TRY(add_formula(&p, whole, NULL, &text));
-    return sd_text_finish(&text, out);
+    sd_text translated = {.arena = arena};
+    SD_TRY(add_formula(&p, whole, NULL, &translated));
+    return sd_text_finish(&translated, out);
 }
 
 /* ---- The command line ---- */
@@ -325,6 +312,6 @@ sd_status sd_pml_translate_given_ltl(sd_arena *arena, const sd_model *model, con
     if (is_in_other_notation(formula->text))
         return SD_OK;
     SD_TRY(sd_pml_expand(arena, text, formula, &tokens, err));
-    return sd_pml_translate_ltl(arena, model, (pml_ltl_tokens){text, &tokens, 0, (uint32_t)tokens.tokens.count - 1},
-                                out, err);
+    pml_range all = {&tokens, tokens.tokens.at, tokens.tokens.at + tokens.tokens.count - 1};
+    return sd_pml_translate_ltl(arena, model, text, all, out, err);
 }
