@@ -86,9 +86,21 @@ static sd_status note_unmet_events(checker *c) {
     return SD_OK;
 }
 
+/* Names a starved process, or else a step that it could take; NULL if there is none. */
 static sd_status find_starved(checker *c, sd_fairness fairness, sd_fairness_test test, const char **out) {
     const sd_run *run = &c->finding.run;
-    return sd_find_starved(c->problem->model, sd_list_of(&run->choices), run->loop, fairness, test, out, c->err);
+    const sd_model *model = c->problem->model;
+    sd_move move;
+    sd_origin origin = {0};
+    SD_TRY(sd_find_starved(model, sd_list_of(&run->choices), run->loop, fairness, test, &move, c->err));
+    *out = NULL;
+    if (move.label == SD_NONE)
+        return SD_OK;
+    if (move.origin != SD_NONE)
+        SD_TRY(model->ops->origin(model, c->arena, move.origin, &origin));
+    if (!origin.actor)
+        return sd_label_text(model, move.label, out);
+    return sd_format(c->arena, out, "%.*s", (int)strcspn(origin.actor, " "), origin.actor);
 }
 
 /* Says so if more fairness would rule out the counterexample's cycle. */

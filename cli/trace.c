@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WIDEST_ACTOR = 28, WIDEST_TEXT = 44, LONGEST_RUN = 4, NARROWEST = 80 };
+enum { WIDEST_ACTOR = 28, WIDEST_TEXT = 44, WIDEST_STATEMENT = 32, LONGEST_RUN = 4, NARROWEST = 80 };
 
 /* Steps `first` up to `end`. */
 typedef struct {
@@ -94,7 +94,7 @@ static void add_changes(sd_text *text, const sd_step *steps, uint32_t count) {
     for (uint32_t s = 0; s < count; s++) {
         for (uint32_t i = 0; i < steps[s].change_count; i++) {
             const sd_assignment *change = &steps[s].changes[i];
-            if (change->kind != SD_CONTROL && !changes_later(steps, count, s, change->name) &&
+            if (sd_is_worth_showing(&steps[s], change) && !changes_later(steps, count, s, change->name) &&
                 !label_assigns(&steps[s], change->name))
                 sd_add_assignment(text, sd_name_within(steps, change->name), change->kind, &change->value);
         }
@@ -208,7 +208,7 @@ static sd_status lay_out(layout *l) {
         numbers = SD_MAX(numbers, (size_t)digits);
         actors = SD_MAX(actors, SD_MIN(sd_printed_width(r->actor), WIDEST_ACTOR));
         places = SD_MAX(places, sd_printed_width(r->place));
-        texts = SD_MAX(texts, SD_MIN(sd_printed_width(r->text), WIDEST_TEXT));
+        texts = SD_MAX(texts, SD_MIN(sd_printed_width(r->text), *r->place ? WIDEST_STATEMENT : WIDEST_TEXT));
     }
     l->actor_column = 2 + SD_MAX(numbers, 3) + 2;
     l->place_column = l->actor_column + (actors ? actors + 2 : 0);
@@ -237,11 +237,20 @@ static void print_at(sd_terminal *out, size_t column, sd_style style, size_t end
 static void print_row(const layout *l, const row *r, sd_style style) {
     sd_terminal *out = l->out;
     size_t width = SD_MAX(out->width, NARROWEST);
-    bool whole = style != SD_PLAIN || r->end == l->trace->count || !*r->text;
+    bool whole = l->view.whole || style != SD_PLAIN || r->end == l->trace->count || !*r->text;
     print_number(l, r);
     print_at(out, l->actor_column, SD_CYAN, l->place_column - 2, r->actor);
     print_at(out, l->place_column, SD_DIM, SIZE_MAX, r->place);
-    print_at(out, l->text_column, style, whole ? SIZE_MAX : width, r->text);
+    if (*r->place && *r->detail && !whole) { /* a long statement leaves room for what it did */
+        print_at(out, l->text_column, style, l->detail_column - 2, r->text);
+    } else if (*r->place && whole) {
+        sd_print_pad(out, l->text_column);
+        sd_print_wrapped(out, style, l->text_column, width, r->text);
+        if (*r->detail && out->column + 2 > l->detail_column && out->column + 2 + sd_printed_width(r->detail) > width)
+            sd_print(out, SD_PLAIN, "\n");
+    } else {
+        print_at(out, l->text_column, style, whole ? SIZE_MAX : width, r->text);
+    }
     if (whole && *r->detail) {
         if (out->column != l->detail_column)
             sd_print_pad(out, l->detail_column);
@@ -260,9 +269,14 @@ static bool is_edited(const layout *l, sd_span place) {
     return false;
 }
 
-/* Lines of their own for what a step printed, and for the assertion that failed in it. */
+/* Lines of their own for a step's partner, for what it printed, and for the assertion that failed in it. */
 static void print_messages(const layout *l, const sd_step *step) {
     size_t width = SD_MAX(l->out->width, NARROWEST);
+    if (step->partner) {
+        sd_print(l->out, SD_DIM, "%*swith ", (int)l->actor_column + 2, "");
+        sd_print_cut(l->out, SD_PLAIN, width, step->partner);
+        sd_print(l->out, SD_PLAIN, "\n");
+    }
     for (const char *rest = step->output; rest && *rest; rest += *rest == '\n') {
         size_t length = strcspn(rest, "\n");
         if (length) {

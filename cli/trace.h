@@ -19,6 +19,7 @@ typedef struct {
     const sd_edit *edits;         /* steps on the lines that these have on `side` say so */
     size_t edit_count;
     uint32_t most_rows; /* beyond these, steps far from the start, the end and the mark are left out */
+    bool whole;         /* no row is cut short */
     bool mealy;         /* inputs and outputs get a column each */
 } sd_trace_view;
 

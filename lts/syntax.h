@@ -104,7 +104,8 @@ typedef struct {
     uint32_t location_count;
     /* For a language whose labels say little of a step. Each may be NULL. */
     const char *actor;     /* who moves: "sender[0] (pid 1)" */
-    const char *statement; /* the text of the first construct */
+    const char *statement; /* what it runs: one statement, or those of an atomic sequence */
+    const char *partner;   /* who else moves, and how: "receiver[0] (pid 2), line 9: wire?x" */
     const char *output;    /* what the step prints, line ends included */
     const char *failure;   /* the assertion that fails in it: "assert(x < 3) at line 7, where x = 3" */
 } sd_origin;

@@ -16,6 +16,7 @@ sd_step sd_step_of(const char *label, const sd_origin *origin, const sd_syntax *
                      .locations = origin->locations,
                      .actor = origin->actor,
                      .statement = origin->statement,
+                     .partner = origin->partner,
                      .output = origin->output,
                      .failure = origin->failure,
                      .is_included = span.source && span.source != syntax->sources[0]};
@@ -48,8 +49,9 @@ static sd_status describe_step(sd_arena *arena, const sd_lts *lts, uint32_t from
     out->state = edge.target;
     for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++)
         if (sd_cell(a, from) != sd_cell(a, edge.target))
-            SD_TRY(sd_step_add_change(arena, out, &changes,
-                                      (sd_assignment){a->name, a->kind, *sd_value_at(a, edge.target)}));
+            SD_TRY(sd_step_add_change(
+                arena, out, &changes,
+                (sd_assignment){a->name, a->kind, *sd_value_at(a, edge.target), !sd_value_at(a, from)->text}));
     return SD_OK;
 }
 

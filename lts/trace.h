@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     sd_attribute_kind kind;
     sd_value value;
+    bool is_new; /* the state before lacked it */
 } sd_assignment;
 
 typedef SD_VEC(sd_assignment) sd_assignments;
@@ -22,8 +23,8 @@ typedef struct {
     uint32_t change_count;
     uint32_t location_count; /* as in sd_origin */
     const sd_location_change *locations;
-    const char *actor, *statement, *output, *failure; /* as in sd_origin */
-    bool is_included;                                 /* its span is in another file than the model's own */
+    const char *actor, *statement, *partner, *output, *failure; /* as in sd_origin */
+    bool is_included;                                           /* its span is in another file than the model's own */
 } sd_step;
 
 typedef struct {
@@ -36,6 +37,12 @@ typedef struct {
 sd_step sd_step_of(const char *label, const sd_origin *origin, const sd_syntax *syntax);
 /* Adds a change to those of a step. The variables of a process that is removed just go with it, and are left out. */
 sd_status sd_step_add_change(sd_arena *arena, sd_step *step, sd_assignments *changes, sd_assignment change);
+
+/* False for a control location, which a label or a line shows, and for a new process's variable that starts at 0. */
+static inline bool sd_is_worth_showing(const sd_step *step, const sd_assignment *change) {
+    return change->kind != SD_CONTROL &&
+           !(step->actor && change->is_new && change->value.is_number && !change->value.number);
+}
 
 /* Where a step is written: "line 7" or, in an included file, "lock.h:7"; empty if it has no span. It is valid to the
  * end of the full expression. */

@@ -49,12 +49,13 @@ static sd_status add_changes(replayer *p, uint32_t slot, sd_step *step, sd_assig
         const sd_reading *old = &p->before.at[r];
         if (!named(&p->after, old->name))
             SD_TRY(sd_step_add_change(p->arena, step, changes,
-                                      (sd_assignment){old->name, old->kind, sd_value_unseen(old->kind)}));
+                                      (sd_assignment){old->name, old->kind, sd_value_unseen(old->kind), false}));
     }
     for (size_t r = 0; r < p->after.count; r++) {
         const sd_reading *new = &p->after.at[r], *old = named(&p->before, new->name);
         if (!old || !sd_same_text(old->value.text, new->value.text))
-            SD_TRY(sd_step_add_change(p->arena, step, changes, (sd_assignment){new->name, new->kind, new->value}));
+            SD_TRY(
+                sd_step_add_change(p->arena, step, changes, (sd_assignment){new->name, new->kind, new->value, !old}));
     }
     return SD_OK;
 }
@@ -123,7 +124,7 @@ static const char *heading_of(const sd_step *step) {
     return step->actor ? step->actor : step->label;
 }
 
-/* Notes a step and the data that it changed. Control locations are left out, since the labels or lines show them. */
+/* Notes a step and the data that it changed. */
 static void note_step(sd_error *err, const sd_step *step, uint32_t number, int label_width) {
     char line[sizeof(sd_step_place) + sizeof(sd_clipping) + 4] = "",
                                                             changes[LONGEST_CHANGES + 3 * sizeof(sd_clipping)] = "";
@@ -133,7 +134,7 @@ static void note_step(sd_error *err, const sd_step *step, uint32_t number, int l
     size_t used = 0;
     for (uint32_t c = 0; c < step->change_count; c++) {
         const sd_assignment *change = &step->changes[c];
-        if (change->kind == SD_CONTROL || !change->value.text)
+        if (!sd_is_worth_showing(step, change) || !change->value.text)
             continue;
         if (used > LONGEST_CHANGES) {
             snprintf(changes + used, sizeof changes - used, ", ...");
@@ -145,6 +146,8 @@ static void note_step(sd_error *err, const sd_step *step, uint32_t number, int l
     }
     sd_error_note(err, "%5u  %-*s%s%s", number, *line || used ? label_width : 0,
                   sd_clip(heading_of(step), LONGEST_PART).text, line, changes);
+    if (step->partner)
+        sd_error_note(err, "       with %s", sd_clip(step->partner, LONGEST_CHANGES).text);
     for (const char *rest = step->output; rest && *rest; rest += *rest == '\n') {
         size_t length = strcspn(rest, "\n");
         sd_error_note(err, "       printed: %.*s", (int)sd_utf8_fit(rest, SD_MIN(length, LONGEST_CHANGES)), rest);

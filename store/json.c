@@ -133,7 +133,8 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
         if (step->actor)
             object = sd_json_merge(
                 object, SD_OBJECT({"actor", sd_json_text(step->actor)}, {"statement", sd_json_text(step->statement)},
-                                  {"output", sd_json_text(step->output)}, {"failure", sd_json_text(step->failure)}));
+                                  {"partner", sd_json_text(step->partner)}, {"output", sd_json_text(step->output)},
+                                  {"failure", sd_json_text(step->failure)}));
         array = sd_json_push(array, step->shown ? sd_json_set(object, "shown", sd_json_text(step->shown)) : object);
     }
     return array;

@@ -115,7 +115,7 @@ static sd_status hold_overview(data_builder *d) {
 
 /* What the summary says of each step, in a language that names a step's actor; else nothing. */
 static json_t *statements_json(const sd_row_path *path) {
-    static const char *const fields[] = {"actor", "line", "statement", "output", "failure"};
+    static const char *const fields[] = {"actor", "line", "statement", "partner", "output", "failure"};
     json_t *list = json_array();
     for (size_t i = path->skipped; json_object_get(json_array_get(path->listed, i), "actor"); i++) {
         json_t *step = json_object();

@@ -20,6 +20,8 @@ static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *fig
     for (uint32_t i = 0; step && i < step->change_count; i++)
         sd_text_printf(&changes, "%s%s = %s", i ? "\n" : "", step->changes[i].name,
                        step->changes[i].value.text ? step->changes[i].value.text : "–");
+    if (step && step->partner)
+        sd_text_printf(&changes, "%swith %s", changes.length ? "\n" : "", step->partner);
     if (step && step->output && *step->output)
         sd_text_printf(&changes, "%sprinted: %.*s", changes.length ? "\n" : "",
                        (int)(strlen(step->output) - (step->output[strlen(step->output) - 1] == '\n')), step->output);

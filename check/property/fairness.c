@@ -153,7 +153,8 @@ bool sd_balance_improves(const sd_turn_balance *balance, uint32_t taken, uint32_
 
 /* A move that some state of the cycle has. */
 typedef struct {
-    uint32_t label, owed;
+    sd_move move;
+    uint32_t owed;
 } offer;
 
 typedef struct {
@@ -166,7 +167,7 @@ static sd_status add_step(cycle_turns *c, const int32_t *state, const sd_moves *
     uint32_t set;
     for (const sd_move *move = moves->moves.at; move < moves->moves.at + moves->moves.count; move++) {
         SD_TRY(sd_turns_owed(&c->turns, state, move, 1, &set));
-        SD_TRY(SD_PUSH(c->turns.arena, c->offers, (offer){move->label, set}));
+        SD_TRY(SD_PUSH(c->turns.arena, c->offers, (offer){*move, set}));
     }
     SD_TRY(sd_turns_owed(&c->turns, state, moves->moves.at, moves->moves.count, &set));
     SD_TRY(sd_balance_add_state(&c->balance, set));
@@ -175,7 +176,7 @@ static sd_status add_step(cycle_turns *c, const int32_t *state, const sd_moves *
 }
 
 sd_status sd_find_starved(const sd_model *model, sd_list choices, uint32_t loop, sd_fairness fairness,
-                          sd_fairness_test test, const char **starved, sd_error *err) {
+                          sd_fairness_test test, sd_move *starved, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_stepper *stepper;
     int32_t *state;
@@ -190,9 +191,9 @@ sd_status sd_find_starved(const sd_model *model, sd_list choices, uint32_t loop,
             SD_TRY(add_step(&c, state, &moves, choices.at[i]));
         sd_move_apply(&moves, &moves.moves.at[choices.at[i]], state);
     }
-    *starved = NULL;
-    for (size_t i = 0; i < c.offers.count && !*starved; i++)
+    *starved = (sd_move){.label = SD_NONE};
+    for (size_t i = 0; i < c.offers.count && starved->label == SD_NONE; i++)
         if (sd_balance_starves(&c.balance, c.offers.at[i].owed))
-            SD_TRY(sd_label_text(model, c.offers.at[i].label, starved));
+            *starved = c.offers.at[i].move;
     return SD_OK;
 }

@@ -55,9 +55,9 @@ bool sd_balance_starves(const sd_turn_balance *balance, uint32_t owed);
 /* Whether such a turn would be settled by adding a move that takes `taken` and a state that owes `owed`. */
 bool sd_balance_improves(const sd_turn_balance *balance, uint32_t taken, uint32_t owed);
 
-/* Tests the cycle of a lasso, given as for sd_replay. If it is unfair, *starved is the label of a move that a starved
- * process could have made; else NULL. */
+/* Tests the cycle of a lasso, given as for sd_replay. If it is unfair, *starved is a move that a starved
+ * process could have made; else its label is SD_NONE. */
 sd_status sd_find_starved(const sd_model *model, sd_list choices, uint32_t loop, sd_fairness fairness,
-                          sd_fairness_test test, const char **starved, sd_error *err);
+                          sd_fairness_test test, sd_move *starved, sd_error *err);
 
 #endif

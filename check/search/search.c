@@ -72,11 +72,11 @@ sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_sea
     if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->prefix_only)
         SD_TRY(complete_run(arena, product, *options, end, out));
     SD_TRY(sd_run_fold(product, &out->run));
-    const char *starved = NULL;
+    sd_move starved = {.label = SD_NONE};
     if (problem->fairness && !product->concrete)
         SD_TRY(sd_find_starved(problem->model, sd_list_of(&out->run.choices), out->run.loop, problem->fairness,
                                SD_CERTAINLY_FAIR, &starved, err));
-    out->run.maybe_unfair = starved != NULL;
+    out->run.maybe_unfair = starved.label != SD_NONE;
     return SD_OK;
 }
 

@@ -15,7 +15,8 @@ static const char *value_after(const sd_step *step, const char *name, const char
 /* Steps with one label and one target may still be those of different processes or statements. */
 static bool reads_alike(const sd_origin *origin, const sd_step *step) {
     return sd_same_text(origin->actor, step->actor) && sd_same_text(origin->statement, step->statement) &&
-           sd_same_text(origin->output, step->output) && sd_same_text(origin->failure, step->failure);
+           sd_same_text(origin->partner, step->partner) && sd_same_text(origin->output, step->output) &&
+           sd_same_text(origin->failure, step->failure);
 }
 
 static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {

@@ -67,7 +67,8 @@
  *     depth is -1 if it cannot be reached; remarks and detail are lines of text
  * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number]} StoredTransition
  * @typedef {{states: number[], transitions: number[], gaps: {from: number, to: number, steps: number}[]}} StoredScene
- * @typedef {{actor: string, line: number | null} & Record<'statement' | 'output' | 'failure', string | null>} Statement
+ * @typedef {{actor: string, line: number | null}
+ *     & Record<'statement' | 'partner' | 'output' | 'failure', string | null>} Statement
  * @typedef {{start: number, skipped: number, steps: number[], statements: Statement[]}} Path
  *     it has a statement for each step, or for none
  * @typedef {{title: string, ending: string | null, side: number, own: Path, other: Path,

@@ -32,6 +32,7 @@ function withStatement(label, ran) {
         {},
         label,
         html('div', { class: 'quiet' }, `${place}: `, html('code', {}, ran.statement ?? '')),
+        ran.partner && html('div', { class: 'quiet' }, `with ${ran.partner}`),
         ran.output && html('div', { class: 'quiet' }, 'printed: ', html('code', {}, ran.output)),
         ran.failure && html('div', {}, html('strong', {}, 'failed: '), html('code', {}, ran.failure)),
     );

@@ -261,10 +261,9 @@ static sd_status refuse_misread(const parser *p, const part *whole) {
     add_tokens(p, whole->first, whole->end, &meant);
     SD_TRY(sd_text_finish(&meant, &bracketed));
     sd_error *err = p->tokens.err;
-    sd_error_at(
-        err, innermost->op_token->span,
-        "Spin misreads this formula without a word: the temporal operator before '%s' binds tighter than it does",
-        innermost->op_token->text);
+    sd_error_at(err, innermost->op_token->span,
+                "Spin would silently misread this formula: a temporal operator binds tighter than '%s'",
+                innermost->op_token->text);
     sd_error_note(err, "it needs brackets: %s", bracketed);
     uint32_t macro = pml_provenance_of(p->formula.in, innermost->op_token)->macro;
     if (macro != SD_NONE)

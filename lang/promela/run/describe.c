@@ -55,11 +55,11 @@ static sd_status describe_place(const pml_model *m, sd_arena *arena, const pml_i
     const pml_place *place = &process->places.at[value];
     const pml_node *node = place->node;
     const char *part = node->kind != PML_JOIN ? NULL : node == node->parent->exit ? "exit" : "join";
-    sd_reading reading = {
-        instance->name,
-        SD_CONTROL,
-        {&m->constructs.of_process[process->number], 1, strchr(instance->name, '['), false},
-        {place->name, .control = {&m->constructs.of_node[process->number][node->number], 1, part, false}}};
+    sd_reading reading = {instance->name,
+                          SD_CONTROL,
+                          {&m->constructs.of_process[process->number], 1, strchr(instance->name, '['), false},
+                          {place->name, .control = {&m->constructs.of_node[process->number][node->number], 1, part,
+                                                    node->kind == PML_END}}};
     return SD_PUSH(arena, *out, reading);
 }
 

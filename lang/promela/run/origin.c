@@ -3,8 +3,9 @@
 #include "lang/promela/run/stepper.h"
 
 enum { INSTANCE, PID, NODE, VALUE_COUNT, ENTRY_WORDS };
-enum { SHOWS_NOTHING = -1 }; /* as the count of values */
-enum { MOST_SHOWN = 32 };    /* prints of one move */
+enum { SHOWS_NOTHING = -1 };       /* as the count of values */
+enum { LONGEST_STATEMENTS = 120 }; /* bytes, after which the rest of an atomic sequence is left out */
+enum { MOST_SHOWN = 32 };          /* prints of one move */
 
 static const int32_t *next_entry(const int32_t *entry) {
     return entry + ENTRY_WORDS + SD_MAX(entry[VALUE_COUNT], 0);
@@ -109,13 +110,18 @@ static void print_output(const pml_model *m, sd_text *out, const pml_node *print
     }
 }
 
-static void print_failure(const pml_model *m, sd_text *out, const pml_node *assertion, const int32_t *values) {
-    sd_span span = assertion->text.first->span;
-    sd_pml_spell(out, assertion->text);
+static void print_line(sd_text *out, const pml_model *m, const pml_node *node) {
+    sd_span span = node->text.first->span;
     if (span.source == m->program->text.sources.at[0])
-        sd_text_printf(out, " at line %u", span.line);
+        sd_text_printf(out, "line %u", span.line);
     else
-        sd_text_printf(out, " at %s:%u", span.source->name, span.line);
+        sd_text_printf(out, "%s:%u", span.source->name, span.line);
+}
+
+static void print_failure(const pml_model *m, sd_text *out, const pml_node *assertion, const int32_t *values) {
+    sd_pml_spell(out, assertion->text);
+    sd_text_add(out, " at ");
+    print_line(out, m, assertion);
     for (size_t i = 0, shown = 0; i < assertion->values.count; i++) {
         if (values[i] == PML_NO_VALUE)
             continue;
@@ -140,11 +146,38 @@ static void print_statement(sd_text *out, const pml_node *node) {
         sd_pml_spell(out, node->text);
 }
 
+static void print_actor(sd_text *out, const pml_model *m, const int32_t *entry) {
+    sd_text_printf(out, "%s (pid %d)", turn_of(m, entry).instance->name, entry[PID]);
+}
+
+/* The first process's statements go to `own`. Each other process and its statements go to `partner`. */
+static void print_statements(const pml_model *m, const sd_tuple *origin, sd_text *own, sd_text *partner) {
+    const int32_t *entry = origin->items, *previous = entry;
+    for (sd_text *out = own; entry < origin->items + origin->count; previous = entry, entry = next_entry(entry)) {
+        const pml_node *node = turn_of(m, entry).node;
+        if (entry[INSTANCE] != previous[INSTANCE]) {
+            out = partner;
+            sd_text_add(out, out->length ? ", and " : "");
+            print_actor(out, m, entry);
+            sd_text_add(out, ", ");
+            print_line(out, m, node);
+            sd_text_add(out, ": ");
+        } else if (entry > previous) {
+            /* The steps of a `for`, or of one declaration, have the same text. */
+            if (node->text.first == turn_of(m, previous).node->text.first || out->length > LONGEST_STATEMENTS)
+                continue;
+            sd_text_add(out, "; ");
+        }
+        print_statement(out, node);
+        sd_text_add(out, out->length > LONGEST_STATEMENTS && next_entry(entry) < origin->items + origin->count ? "; ..."
+                                                                                                               : "");
+    }
+}
+
 sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out) {
     const pml_model *m = (const pml_model *)model;
     const sd_tuple *origin = sd_pool_at(m->origins, id);
-    pml_turn first = turn_of(m, origin->items);
-    sd_text output = {.arena = arena}, failure = {.arena = arena}, statement = {.arena = arena};
+    sd_text output = {.arena = arena}, failure = output, actor = output, statement = output, partner = output;
     sd_ids constructs = {0};
     for (const int32_t *entry = origin->items; entry < origin->items + origin->count; entry = next_entry(entry)) {
         const pml_node *node = turn_of(m, entry).node;
@@ -157,9 +190,11 @@ sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
     assert(constructs.count);
     *out =
         (sd_origin){model->syntax->constructs[*constructs.at].name, constructs.at, .count = (uint32_t)constructs.count};
-    print_statement(&statement, first.node);
+    print_actor(&actor, m, origin->items);
+    print_statements(m, origin, &statement, &partner);
     SD_TRY(sd_text_finish(&statement, &out->statement));
-    SD_TRY(sd_format(arena, &out->actor, "%s (pid %d)", first.instance->name, origin->items[PID]));
+    SD_TRY(sd_text_finish(&actor, &out->actor));
+    SD_TRY(finish_or_null(&partner, &out->partner));
     SD_TRY(finish_or_null(&output, &out->output));
     return finish_or_null(&failure, &out->failure);
 }

@@ -89,9 +89,9 @@ TEST_LOOP(a_property_says_what_it_does_in_spin, SD_LENGTH(cases)) {
 static const struct {
     const char *claim, *message, *note;
 } refusals[] = {
-    {"ltl a { <> x == 1 }", "misreads", "it needs brackets: <> (x == 1)"},
-    {"ltl a { [] <> !x + 1 > 1 -> always x < 2 }", "misreads", "[] <> (!x + 1 > 1) -> always (x < 2)"},
-    {"ltl a { [] one }", "misreads", "in the macro one"},
+    {"ltl a { <> x == 1 }", "misread", "it needs brackets: <> (x == 1)"},
+    {"ltl a { [] <> !x + 1 > 1 -> always x < 2 }", "misread", "[] <> (!x + 1 > 1) -> always (x < 2)"},
+    {"ltl a { [] one }", "misread", "in the macro one"},
     {"ltl a { (<> x) == 1 }", "'==' needs a value", ""},
     {"ltl a { [] (y > 0) }", "'y'", ""},
     {"ltl a { [] (x > 0 }", "", ""},
