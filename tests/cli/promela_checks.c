@@ -38,6 +38,15 @@ TEST(a_stored_trace_and_that_of_an_error_read_alike) {
     assert_contains(run.err, "printed: total is 2");
 }
 
+TEST(a_step_shows_its_whole_atomic_sequence_and_its_receiver) {
+    write_file("m.pml", "chan c = [0] of {byte};\nactive proctype p() { byte v; atomic { v = 1; c!v } }\n"
+                        "active proctype q() { byte w; c?w; false }\n");
+    outcome run = shell("specdiff check m.pml --deadlock | tr -s ' '");
+    assert_contains(run.out,
+                    " 1 p[0] (pid 0) line 2 v = 1; c!v c!1|q[0] v=1 q[0].w=1\n with q[0] (pid 1), line 3: c?w\n");
+    assert_contains(run.out, "still waiting: q[0] at line 3");
+}
+
 TEST(a_step_in_an_included_file_names_it) {
     write_file("lib.h", "inline check() {\n    assert(false)\n}\n");
     write_file("m.pml", "#include \"lib.h\"\ninit { check() }\n");
