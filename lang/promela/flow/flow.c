@@ -194,7 +194,7 @@ static sd_status fill_place(builder *b, uint32_t place) {
     SD_TRY(add_first_steps(b, node, 0, false));
     size_t own = b->first_steps.count;
     bool is_exposed = !node->d_step && (node->kind != PML_JOIN || node == node->parent->exit);
-    for (size_t i = 0; i < own && is_exposed; i++)
+    for (size_t i = own; is_exposed && i-- > 0;) /* as in Spin, a later option's escape comes before an earlier one's */
         SD_TRY(add_escape(b, b->first_steps.at[i]->unless));
     for (uint32_t level = 0; level < b->escapes.count; level++) {
         pml_node *escape;
@@ -204,6 +204,20 @@ static sd_status fill_place(builder *b, uint32_t place) {
         SD_TRY(add_steps(b, place, first, b->first_steps.count, level));
     }
     return add_steps(b, place, 0, own, (uint32_t)b->escapes.count);
+}
+
+/* Spin passes those labels on even in a choice that no run gets to. */
+static sd_status mark_from_dead_code(builder *b, pml_node *node) {
+    b->first_steps.count = b->marks.count = 0;
+    SD_TRY(add_first_steps(b, node, 0, false));
+    for (size_t i = 0; i < b->first_steps.count; i++) {
+        pml_node *step = b->first_steps.at[i], *landing;
+        if (!b->marks.at[i])
+            continue;
+        SD_TRY(land(b, successor(step), step->continues, &landing));
+        b->process->places.at[landing->place].marks |= landing->place ? b->marks.at[i] : 0;
+    }
+    return SD_OK;
 }
 
 static sd_status name_place(builder *b, pml_place *place, sd_ids *uses) {
@@ -236,6 +250,8 @@ sd_status sd_pml_find_flow(sd_arena *arena, pml_process *process, sd_error *err)
         SD_TRY(fill_place(&b, place));
     for (size_t i = 0; i < process->nodes.count; i++) {
         pml_place *place = &process->places.at[process->nodes.at[i]->place];
+        if (!place->node && process->nodes.at[i]->kind >= PML_IF)
+            SD_TRY(mark_from_dead_code(&b, process->nodes.at[i]));
         if (!place->node)
             continue;
         place->marks |= place->node->kind == PML_END ? PML_MARK_END : 0;

@@ -129,6 +129,8 @@ static sd_status parse_channel(pml_parser *p, const pml_channel_type **out) {
             return pml_refuse(p, field.type.first, "a message has at most %s fields", sd_grouped(PML_MAX_FIELDS).text);
         SD_TRY(add_fields(p, &field, channel));
     } while (sd_accept(&p->tokens, ","));
+    if (channel->fields.count == 1) /* Spin keeps a lone bit in a byte */
+        channel->fields.at[0].bits = SD_MAX(channel->fields.at[0].bits, 8);
     sd_accept(&p->tokens, ";");
     return sd_expect(&p->tokens, "}");
 }
@@ -158,18 +160,22 @@ static sd_status parse_initial(pml_parser *p, pml_declaration *d) {
     return sd_expect(&p->tokens, "}");
 }
 
-/* length: constant | NAME. As in Spin, a variable stands for the number that it starts with, or else for 1. */
-static sd_status parse_length(pml_parser *p, uint32_t *out) {
+/* count: constant | NAME. As in Spin, a variable stands for the number that it starts with, or else for the least. */
+sd_status sd_pml_parse_count(pml_parser *p, const char *what, int32_t low, int32_t high, uint32_t *out) {
     const pml_variable *variable = sd_pml_meaning(p, pml_next(p)).variable;
     if (!variable || !sd_token_is(pml_next(p) + 1, "]"))
-        return sd_pml_parse_number(p, "an array's length", 1, PML_MAX_CELLS, out);
+        return sd_pml_parse_number(p, what, low, high, out);
     const pml_exprs *initial = &variable->declaration.initial;
-    *out = initial->count && initial->at[0]->kind == PML_CONSTANT ? (uint32_t)SD_MAX(initial->at[0]->value, 1) : 1;
+    int32_t value = initial->count && initial->at[0]->kind == PML_CONSTANT ? initial->at[0]->value : low;
+    if (value > high)
+        return pml_refuse(p, pml_next(p), "%s must be at most %s, not %d", what, sd_grouped((uint64_t)high).text,
+                          value);
+    *out = (uint32_t)SD_MAX(value, low);
     p->tokens.next++;
     return SD_OK;
 }
 
-/* declarator: NAME ["[" length "]" | ":" constant] ["=" initial] */
+/* declarator: NAME ["[" count "]" | ":" constant] ["=" initial] */
 static sd_status parse_declarator(pml_parser *p, pml_declaration *d) {
     SD_TRY(sd_expect_name(&p->tokens, "a name to declare", &d->name));
     if (!d->record && !d->scalar.bits) {
@@ -178,7 +184,7 @@ static sd_status parse_declarator(pml_parser *p, pml_declaration *d) {
         SD_TRY(sd_pml_parse_number(p, "the width of an unsigned", 1, 32, &bits));
         d->scalar.bits = (uint8_t)bits;
     } else if (sd_accept(&p->tokens, "[")) {
-        SD_TRY(parse_length(p, &d->length));
+        SD_TRY(sd_pml_parse_count(p, "an array's length", 1, PML_MAX_CELLS, &d->length));
         SD_TRY(sd_expect(&p->tokens, "]"));
         d->scalar.bits = SD_MAX(d->scalar.bits, 8); /* as in Spin, the cells of an array of bits are bytes */
     }

@@ -132,6 +132,8 @@ sd_status sd_pml_parse_fields(pml_parser *p, pml_exprs *out);
 bool sd_pml_sees_declaration(const pml_parser *p);
 typedef SD_VEC(pml_variable *) pml_variables;
 sd_status sd_pml_parse_declaration(pml_parser *p, pml_variables *out);
+/* What stands between the square brackets of an array, or of `active`. */
+sd_status sd_pml_parse_count(pml_parser *p, const char *what, int32_t low, int32_t high, uint32_t *out);
 sd_status sd_pml_parse_typedef(pml_parser *p);
 sd_status sd_pml_add_variable(pml_parser *p, pml_declaration declaration, pml_variable **out);
 

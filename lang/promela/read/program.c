@@ -77,7 +77,7 @@ static sd_status parse_heading(pml_parser *p, pml_process **out) {
         SD_TRY(process_new(p, "init", out));
     } else {
         if (sd_accept(&p->tokens, "active") && sd_accept(&p->tokens, "[")) {
-            SD_TRY(sd_pml_parse_number(p, "the number of processes", 0, PML_MAX_PROCESSES, &active));
+            SD_TRY(sd_pml_parse_count(p, "the number of processes", 0, PML_MAX_PROCESSES, &active));
             SD_TRY(sd_expect(&p->tokens, "]"));
         }
         SD_TRY(sd_expect(&p->tokens, "proctype"));

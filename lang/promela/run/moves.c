@@ -53,8 +53,9 @@ static sd_status take(pml_stepper *s, pml_choice choice, uint32_t depth, const p
     if (++s->work > MOST_WORK || depth > MOST_OPEN_CHOICES)
         return refuse_endless(s, choice.own.node);
     SD_TRY(sd_pml_take(s, &choice));
-    s->parameters[PML_TIMEOUT_PARAMETER] = false;
     *next = last.node->continues ? last.instance : NULL;
+    if (!*next || !pml_place_of(*next, s->machine.slots)->node->d_step) /* a whole d_step is one statement */
+        s->parameters[PML_TIMEOUT_PARAMETER] = false;
     return SD_OK;
 }
 

@@ -78,10 +78,13 @@ static void load_message(pml_stepper *s, const sd_tuple *messages, size_t index,
     memcpy(fields_of(s), messages->items + index * width, width * sizeof *messages->items);
 }
 
-/* Whether a receive takes the message in the parameters. */
+/* Whether a receive takes the message in the parameters. As in Spin, it may lack fields while it takes none. */
 static sd_status matches(pml_stepper *s, pml_turn receive, const pml_channel *channel, int32_t *out) {
-    SD_TRY(at_node(s, receive.node, sd_pml_check_fields(channel, receive.node->targets.count, s->err)));
-    return sd_machine_test(&s->machine, &pml_action_of(receive)->guard, out, s->err);
+    size_t count = receive.node->targets.count;
+    *out = true;
+    if (count <= channel->type->fields.count)
+        SD_TRY(sd_machine_test(&s->machine, &pml_action_of(receive)->guard, out, s->err));
+    return *out ? at_node(s, receive.node, sd_pml_check_fields(channel, count, s->err)) : SD_OK;
 }
 
 static bool is_greater(const int32_t *message, const int32_t *other, size_t width) {
@@ -283,12 +286,13 @@ static sd_status note_message(pml_stepper *s, int32_t channel, size_t width) {
     return SD_OK;
 }
 
-/* Spin's verifier does not compute what is printed, so a failure to is no error. */
+/* A fault in what is printed is an error, as in Spin, unless variables have been left out and so read as 0. */
 static sd_status note_shown_values(pml_stepper *s, pml_turn turn) {
+    bool may_fail = turn.node->kind == PML_ASSERT || s->model->is_left_out;
     for (size_t i = 0; i < turn.node->values.count; i++) {
         int32_t value;
-        sd_status status = evaluate(s, pml_action_of(turn)->values[i], &value, &s->ignored);
-        SD_TRY(status == SD_NO_MEMORY ? status : SD_OK);
+        sd_status status = evaluate(s, pml_action_of(turn)->values[i], &value, may_fail ? &s->ignored : s->err);
+        SD_TRY(may_fail && status == SD_RUN_ERROR ? SD_OK : status);
         SD_TRY(SD_PUSH(s->arena, s->values, status == SD_OK ? value : PML_NO_VALUE));
     }
     return SD_OK;
