@@ -29,6 +29,7 @@ endif()
 
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs.py $<TARGET_FILE:specdiff>)
 if(NOT SPECDIFF_SANITIZE)
+  add_test(NAME spin COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lang/promela/against_spin.py $<TARGET_FILE:specdiff>)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install)
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viz/browser $<TARGET_FILE:specdiff>)
 endif()
