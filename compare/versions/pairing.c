@@ -87,6 +87,7 @@ sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair) {
     if (old && new && texts->versions) {
         SD_TRY(sd_has_edited_definition(texts, pair, &is_edited));
         SD_TRY(find_marker(texts->versions, pair));
+        is_edited |= pair->marker[SD_OLD] != NULL;
     }
     if (!old || !new)
         pair->relation = old ? SD_ONLY_OLD : SD_ONLY_NEW;
@@ -94,14 +95,14 @@ sd_status sd_relate(const sd_texts *texts, sd_property_pair *pair) {
         pair->relation = SD_SAME_MEANING;
     else if (!old->selected.assertion != !new->selected.assertion)
         pair->relation = old->selected.assertion ? SD_ONLY_OLD : SD_ONLY_NEW;
-    else if (is_edited || pair->marker[SD_OLD])
+    else if (is_edited)
         pair->relation = SD_OTHER_DEFINITION;
     else if (!sd_same_wording(old->process, new->process))
         pair->relation = SD_OTHER_MEANING;
-    else if (old->meaning.key == new->meaning.key)
-        pair->relation = SD_SAME_MEANING;
     else
-        pair->relation = old->written_key == new->written_key ? SD_OLD_NAMES : SD_OTHER_MEANING;
+        pair->relation = old->meaning.key == new->meaning.key   ? SD_SAME_MEANING
+                         : old->written_key == new->written_key ? SD_OLD_NAMES
+                                                                : SD_OTHER_MEANING;
     return SD_OK;
 }
 

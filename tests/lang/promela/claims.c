@@ -112,6 +112,23 @@ TEST_LOOP(a_bad_claim_is_refused_when_it_is_checked, SD_LENGTH(refusals)) {
     assert_contains(err->notes, refusals[_i].note);
 }
 
+TEST(an_atom_that_fails_where_it_matters_is_an_error) {
+    sd_results results = {0};
+    const sd_input *input = input_named("m.pml", STEPS "byte b[2]; ltl a { [] (x < 3 -> b[x] == 0) }");
+    ck_assert_int_eq(sd_check(arena, input, &(sd_gen_options){0}, &(sd_check_options){0}, &results, err), SD_RUN_ERROR);
+    assert_contains(err->message, "index 2");
+}
+
+TEST_LOOP(a_local_has_a_value_only_while_its_process_lives, 2) {
+    const char *text, *value = _i ? "100000000" : "7";
+    assert_ok(sd_format(arena, &text, "proctype p() { int v; v = %s; v = 0 } init { run p() }", value));
+    const sd_lts *lts = explored(input_named("m.pml", text));
+    const char *expected[] = {NULL, "0", value, "0", NULL, NULL};
+    ck_assert_uint_eq(lts->state_count, SD_LENGTH(expected));
+    for (uint32_t s = 0; s < lts->state_count; s++)
+        ck_assert_pstr_eq(value_in(lts, s, "p[0].v")->text, expected[s]);
+}
+
 /* ---- Random formulas ---- */
 
 enum { ARROWS, OR, AND, UNTIL, PREFIX };
