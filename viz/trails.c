@@ -57,6 +57,9 @@ static sd_status add_check(sd_excerpt *excerpt, const json_t *check, sd_trails *
     SD_TRY(sd_format(excerpt->arena, &subject, "%s %s %s", excerpt->sides[trail.side],
                      sd_field_is(result, "verdict", "valid") ? "satisfies" : "violates", property ? property : "it"));
     SD_TRY(end_in_loop(excerpt, json_object_get(result, "loop"), &trail));
+    const char *failure = sd_field_text(json_array_get(trail.steps, json_array_size(trail.steps) - 1), "failure");
+    if (failure && !trail.ending)
+        SD_TRY(sd_format(excerpt->arena, &trail.ending, "the last fails %s", failure));
     return add(excerpt, trail, "How %s", subject, trails);
 }
 
