@@ -33,8 +33,12 @@ typedef struct {
     /* Slots. `reads` are all else that decides whether it moves and what the move does. Its component's own slot
      * need be in `writes` only if another's rule or a property can read that. */
     sd_list reads, writes;
+    /* Slots that hold a queue, which it changes once: it appends an item, or removes the first that suits it. Those two
+     * commute, so they conflict only through the guards that say when there is room or an item. */
+    sd_list appends, removes;
     /* Indices into `partners`. It moves only together with some rule of each of these sets, and with no rule outside
-     * them. Rules of its own component do not count. What may move either alone or with others is two rules. */
+     * them. Rules of its own component do not count. What may move either alone or with others is two rules, or
+     * one that has no such need and conflicts with those others. */
     sd_list needs;
     sd_priority priority;
 } sd_rule;
@@ -53,7 +57,8 @@ typedef struct sd_rules {
     /* Whether a guard holds in the state just located. True if it cannot be evaluated there. */
     bool (*holds)(const struct sd_rules *rules, sd_stepper *stepper, uint32_t guard);
     /* The rules that may take part in a move, given its sd_move.rule. Moves with the same number must
-     * have the same components, and a move keeps its number while other components move. */
+     * have the same components, and a move keeps its number while other components move. A model need not number
+     * its moves before it is asked for its rules. */
     sd_list (*parts)(const struct sd_rules *rules, uint32_t move_rule);
     /* Whether a rule that writes a slot which a guard, or a property's atom, reads may change it to this truth. NULL if
      * it always may. */

@@ -12,9 +12,9 @@ typedef struct {
     sd_analysis *out;
     uint64_t *bits; /* the set being gathered; empty between uses */
 
-    sd_rule_set *writers;   /* by slot */
-    sd_rule_set *disablers; /* by guard */
-    uint32_t questions;     /* how often the model may still be asked whether a rule changes an atom */
+    sd_rule_set *writers, *appenders, *removers; /* by slot */
+    sd_rule_set *disablers;                      /* by guard */
+    uint32_t questions; /* how often the model may still be asked whether a rule changes an atom */
     sd_rule_set preempting;
 } analyser;
 
@@ -182,9 +182,16 @@ static sd_status find_parties(analyser *a) {
 
 /* ---- Data ---- */
 
+/* Gathers the rules that change one of these slots in any way. */
+static void gather_writers(analyser *a, sd_list slots) {
+    gather_each(a, a->writers, slots);
+    gather_each(a, a->appenders, slots);
+    gather_each(a, a->removers, slots);
+}
+
 /* Gathers the rules that may change an atom to this truth. */
 static void gather_changers(analyser *a, const sd_atom *atom, bool truth) {
-    gather_each(a, a->writers, reads_of(atom));
+    gather_writers(a, reads_of(atom));
     for (uint32_t w = 0; w < a->out->words; w++)
         for (uint64_t rest = a->bits[w]; rest && a->questions; rest &= rest - 1, a->questions--)
             if (!a->model->may_change(a->model, sd_lowest(w, rest), atom, truth))
@@ -194,6 +201,8 @@ static void gather_changers(analyser *a, const sd_atom *atom, bool truth) {
 static sd_status relate_data(analyser *a, uint32_t slot_count) {
     const sd_rules *model = a->model;
     SD_TRY(invert(a, offsetof(sd_rule, writes), slot_count, &a->writers));
+    SD_TRY(invert(a, offsetof(sd_rule, appends), slot_count, &a->appenders));
+    SD_TRY(invert(a, offsetof(sd_rule, removes), slot_count, &a->removers));
     SD_TRY(SD_NEW(a->scratch, a->disablers, model->guard_count));
     for (uint32_t g = 0; g < model->guard_count; g++) {
         gather_changers(a, &model->guards[g], true);
@@ -227,7 +236,7 @@ static void mark_visible(analyser *a, sd_visible visible) {
     }
     if (!visible.slots.count)
         return;
-    gather_each(a, a->writers, visible.slots);
+    gather_writers(a, visible.slots);
     mark_gathered_visible(a);
     mark_cycles_visible(a);
 }
@@ -235,7 +244,7 @@ static void mark_visible(analyser *a, sd_visible visible) {
 /* Gathers the rules that may give this one a move, or another move, as far as its own component goes. */
 static void gather_enablers(analyser *a, const sd_rule *rule) {
     sd_join(a->bits, a->out->points[rule->from].entering);
-    gather_each(a, a->writers, rule->reads);
+    gather_writers(a, rule->reads);
     gather_each(a, a->out->enablers, rule->guards);
 }
 
@@ -293,8 +302,10 @@ static sd_status find_conflicts(analyser *a) {
     SD_TRY(SD_NEW(a->scratch, matrix, 64 * words * words));
     for (uint32_t r = 0; r < a->model->rule_count; r++) {
         const sd_rule *rule = &a->model->rules[r];
-        gather_each(a, a->writers, rule->reads);
-        gather_each(a, a->writers, rule->writes);
+        gather_writers(a, rule->reads);
+        gather_writers(a, rule->writes);
+        gather_each(a, a->appenders, rule->appends);
+        gather_each(a, a->removers, rule->removes);
         gather_each(a, a->disablers, rule->guards);
         sd_join(a->bits, a->preempting);
         leave_out(a, a->out->owned[a->out->rules[r].component]);
@@ -329,6 +340,8 @@ static bool note_uses(const analyser *a, uint32_t *user, uint32_t r) {
     uint32_t component = a->out->rules[r].component;
     bool alone = note_use(user, rule->reads, component);
     alone &= note_use(user, rule->writes, component);
+    alone &= note_use(user, rule->appends, component);
+    alone &= note_use(user, rule->removes, component);
     for (uint32_t i = 0; i < rule->guards.count; i++)
         alone &= note_use(user, reads_of(&a->model->guards[rule->guards.at[i]]), component);
     return alone;

@@ -27,6 +27,19 @@ sd_status sd_slots_add(sd_arena *arena, sd_ids *sorted, uint32_t first, uint32_t
     return SD_OK;
 }
 
+sd_status sd_slots_join(sd_arena *arena, sd_ids *sorted, sd_list more) {
+    for (uint32_t i = 0, run; i < more.count; i += run) {
+        for (run = 1; i + run < more.count && more.at[i + run] == more.at[i] + run;)
+            run++;
+        SD_TRY(sd_slots_add(arena, sorted, more.at[i], run));
+    }
+    return SD_OK;
+}
+
+bool sd_slots_overlap(const sd_ids *sorted, uint32_t first, uint32_t count) {
+    return count_below(sorted, first) < count_below(sorted, first + count);
+}
+
 static sd_status add_write(sd_arena *arena, const sd_expr *place, sd_footprint *footprint) {
     if (sd_expr_slot(place) != SD_NONE)
         return sd_slots_add(arena, &footprint->writes, sd_expr_slot(place), 1);
