@@ -6,6 +6,8 @@
 #include "lang/promela/claims/assertions.h"
 #include "lang/promela/claims/ltl.h"
 #include "lang/promela/read/operators.h"
+#include "lang/promela/reduce/groups.h"
+#include "lang/promela/reduce/rules.h"
 #include "lang/promela/run/stepper.h"
 #include "lang/promela/syntax.h"
 
@@ -41,6 +43,8 @@ static const sd_model_ops operations = {
     .origin = sd_pml_origin,
     .describe = sd_pml_describe,
     .compile = compile,
+    .groups = sd_pml_groups,
+    .rules = sd_pml_rules,
 };
 
 static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,
@@ -59,6 +63,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(sd_pml_lay_out(arena, m, err));
     SD_TRY(sd_pml_start_channels(arena, m));
     SD_TRY(sd_pml_start_labels(arena, m));
+    SD_TRY(sd_pml_start_rules(arena, m));
     SD_TRY(sd_pml_compile(arena, m, err));
     return sd_pml_list_assertions(arena, program, &m->base);
 }

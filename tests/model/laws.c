@@ -43,7 +43,7 @@ static result result_of(sd_status status, const sd_moves *moves, bool active) {
     result r = {.active = active, .count = moves->moves.count};
     for (size_t m = 0; m < moves->moves.count; m++) {
         const sd_move *move = &moves->moves.at[m];
-        uint32_t fields[] = {move->label, move->origin, move->rule, move->component, move->terminates};
+        uint32_t fields[] = {move->label, move->origin, move->rule, move->component, move->terminates, move->fails};
         uint64_t hash = sd_hash_bytes(fields, sizeof fields);
         for (uint32_t w = move->first_write; w < move->first_write + move->write_count; w++)
             hash = sd_hash_next(hash, sd_hash_bytes(&moves->writes.at[w], sizeof(sd_write)));
@@ -220,6 +220,7 @@ TEST_LOOP(random_models_keep_the_laws, 4) {
     for (uint64_t seed = 150 * (uint64_t)_i; seed < 150 * (uint64_t)(_i + 1); seed++) {
         check_text("m.dve", random_dve(seed), seed % 3 ? &plain : &filtered, 100);
         check_text("m.csp", random_csp(seed), seed % 3 ? &plain : &filtered, 100);
+        check_text("m.pml", random_promela(seed, seed % 2), seed % 3 ? &plain : &filtered, 100);
     }
 }
 

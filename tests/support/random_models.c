@@ -224,3 +224,135 @@ const char *random_csp(uint64_t seed) {
     put(&w, ";\n");
     return finish(&w);
 }
+
+/* ---- Promela ---- */
+
+typedef struct {
+    uint32_t messaging, grouping; /* percentages: of simple statements that use channels, and of atomic ones */
+    bool may_fail;
+    uint32_t runs; /* that may still be written */
+    bool in_d_step;
+} dialect;
+
+/* `mine` is a local variable, `any` a global one, and `box` carries channels. */
+static void put_channel(writer *w) {
+    PUT_ANY(w, "meet", "meet", "greet", "queue", "queue", "pair[0]", "pair[x % 2]", "mine", "mine", "any");
+}
+
+static void put_message(writer *w, const dialect *d) {
+    if (chance(w, 15)) {
+        PUT_ANY(w, "mine = ", "mine = ", "any = ", "box!");
+        put_channel(w);
+    } else if (chance(w, 15)) {
+        PUT_ANY(w, "box?mine", "box?any", "queue?<x>", "queue??1", "queue!!0", "queue?[1]", "nempty(mine)",
+                "empty(queue)", "full(pair[0])", "nfull(any)", "len(queue) == 1");
+    } else {
+        bool sends = chance(w, 50), matches = chance(w, 30);
+        sends && d->in_d_step ? put(w, "queue") : put_channel(w);
+        put(w, sends ? "!" : matches ? "?eval(" : "?");
+        sends || matches ? put_value(w) : put_variable(w);
+        put(w, !sends && matches ? ")" : "");
+    }
+}
+
+static void put_simple_statement(writer *w, dialect *d) {
+    uint32_t kind = below(w, 20);
+    if (chance(w, d->messaging)) {
+        put_message(w, d);
+    } else if (kind < 5) {
+        put_condition(w, 2);
+    } else if (kind == 5) {
+        put(w, "assert(y != 1 || ");
+        put_condition(w, 1);
+        put(w, ")");
+    } else if (kind == 6) {
+        PUT_ANY(w, "timeout", "timeout", "(timeout || x == 1)", "!timeout", "_nr_pr < 3", "P0@here", "!P0@here",
+                "P0:own0 == 1", "printf(\"%d\", x)");
+    } else if (kind == 7 && d->may_fail) {
+        PUT_ANY(w, "a[x] == 0 && y == 1", "meet!a[y]", "y = 2 / (2 - x)");
+    } else {
+        put_assignments(w, "; ");
+    }
+}
+
+static void put_sequence(writer *w, dialect *d, int depth, bool loops);
+
+static void put_options(writer *w, dialect *d, int depth, bool loops) {
+    for (uint32_t count = 1 + below(w, 2); count--;) {
+        put(w, " :: ");
+        put_sequence(w, d, depth, loops);
+    }
+}
+
+/* `loops` says that it is in a loop, where it must start no process. */
+static void put_statement(writer *w, dialect *d, int depth, bool loops) {
+    uint32_t kind = depth ? below(w, 10) : 10;
+    if (depth && chance(w, d->grouping)) {
+        put(w, "atomic { ");
+        put_sequence(w, d, depth - 1, loops);
+        put(w, " }");
+    } else if (kind < 2) {
+        put(w, "if :: ");
+        put_simple_statement(w, d);
+        put_options(w, d, 0, loops);
+        put(w, chance(w, 40) ? " :: else fi" : " fi");
+    } else if (kind == 2) {
+        put(w, "{ ");
+        put_sequence(w, d, depth - 1, loops);
+        put(w, " } unless { ");
+        put_sequence(w, d, 0, loops);
+        put(w, " }");
+    } else if (kind == 3) {
+        d->in_d_step = true;
+        put(w, "d_step { if");
+        for (uint32_t count = 1 + below(w, 2); count--; put_assignments(w, "; ")) {
+            put(w, " :: ");
+            put_simple_statement(w, d);
+            put(w, "; ");
+        }
+        put(w, " fi }");
+        d->in_d_step = false;
+    } else if (d->runs && !loops && chance(w, 20)) {
+        d->runs--;
+        sd_text_printf(&w->text, "run P%u(", w->processes - 1);
+        put_channel(w);
+        put(w, ")");
+    } else {
+        put_simple_statement(w, d);
+    }
+}
+
+static void put_sequence(writer *w, dialect *d, int depth, bool loops) {
+    for (uint32_t count = 1 + below(w, 3); count--; put(w, count ? "; " : ""))
+        put_statement(w, d, depth, loops);
+}
+
+const char *random_promela(uint64_t seed, bool may_fail) {
+    writer w = start(seed, false);
+    dialect d = {.may_fail = may_fail};
+    d.messaging = below(&w, 70);
+    d.grouping = below(&w, 50);
+    d.runs = w.processes > 2 && chance(&w, 50) ? 2 : 0;
+    bool starts = d.runs;
+    put(&w, "byte x, y, a[2]; chan meet = [0] of {byte}, greet = [0] of {byte}, queue = [2] of {byte},\n"
+            "pair[2] = [1] of {byte}, box = [1] of {chan}, any = [1] of {byte};\n");
+    for (; w.process < w.processes; w.process++) {
+        bool is_started = starts && w.process == w.processes - 1;
+        d.runs = is_started ? 0 : d.runs;
+        sd_text_printf(&w.text, is_started ? "proctype P%u(chan mine)" : "active proctype P%u()", w.process);
+        if (chance(&w, 10))
+            PUT_ANY(&w, " provided (x != 1)", " provided (y == a[0])", " provided (!P0@here || timeout)");
+        sd_text_printf(&w.text, " {\n  byte own%u%s;\n  ", w.process, chance(&w, 30) ? " = x" : "");
+        if (!is_started && may_fail && chance(&w, 30))
+            PUT_ANY(&w, "chan mine = [0] of {byte};\n  ", "chan mine = [1] of {byte};\n  ");
+        else if (!is_started)
+            PUT_ANY(&w, "chan mine = meet;\n  ", "chan mine = queue;\n  ", "chan mine = pair[1];\n  ");
+        put_sequence(&w, &d, 2, false);
+        put(&w, ";\nhere: ");
+        bool loops = chance(&w, 40);
+        put(&w, loops ? "do" : "if");
+        put_options(&w, &d, 1, loops);
+        put(&w, loops ? " od\n}\n" : " fi\n}\n");
+    }
+    return finish(&w);
+}

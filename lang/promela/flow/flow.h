@@ -15,4 +15,12 @@ static inline bool pml_is_inner_else(const pml_node *node) {
     return node->kind == PML_ELSE && node->d_step && node->parent != node->d_step;
 }
 
+/* Whether a step cannot be taken while an earlier one of its place is enabled: that is an escape from it, or its d_step
+ * has its step, or it is an `else`. */
+static inline bool pml_yields_to(const pml_step *step, const pml_step *earlier) {
+    const pml_node *node = step->node;
+    return step->level != earlier->level || (node->d_step && node->d_step == earlier->node->d_step) ||
+           (node->kind == PML_ELSE && !pml_is_inner_else(node));
+}
+
 #endif

@@ -109,6 +109,7 @@ struct pml_model {
     sd_pool *messages; /* a buffer's tag is how many it holds */
     sd_pool *labels, *origins;
     pml_label_texts *label_texts;
+    struct pml_rules *rules; /* reduce/rules.c */
 };
 
 static inline const pml_storage *pml_storage_of(const pml_model *m, const pml_instance *instance,

@@ -1,4 +1,5 @@
 /* The moves of a state: each path through an atomic sequence is one, even where paths join. */
+#include "lang/promela/reduce/rules.h"
 #include "lang/promela/run/stepper.h"
 
 /* Of all the runs from one state: their steps, and the choices that one leaves open on its way. */
@@ -32,6 +33,7 @@ static sd_status add_move(pml_stepper *s, sd_moves *out) {
     move.write_count = (uint32_t)out->writes.count - move.first_write;
     for (size_t i = 0; i < s->trail.count; i++)
         move.fails |= s->trail.at[i].fails;
+    SD_TRY(sd_pml_rule_of_trail(s, &move.rule));
     SD_TRY(sd_pml_label_of_trail(s, &move.label));
     SD_TRY(sd_pml_origin_of_trail(s, &move.origin));
     return SD_PUSH(out->arena, out->moves, move);
@@ -60,18 +62,19 @@ static sd_status take(pml_stepper *s, pml_choice choice, uint32_t depth, const p
 }
 
 /* Adds every move that the run can become, if `instance` goes on. It recurses only where a choice stays open. */
-static sd_status go_on(pml_stepper *s, const pml_instance *instance, uint32_t depth, sd_moves *out) {
-    while (instance) {
+static sd_status go_on(pml_stepper *s, const pml_instance *instance, const pml_step *only, uint32_t depth,
+                       sd_moves *out) {
+    for (; instance; only = NULL) {
         size_t first = s->choices.count;
         int32_t timeout = s->parameters[PML_TIMEOUT_PARAMETER];
-        SD_TRY(sd_pml_add_choices(s, instance));
+        SD_TRY(sd_pml_add_choices(s, instance, only));
         size_t end = s->choices.count;
         if (end == first)
             break;
         for (size_t i = first; i + 1 < end; i++) {
             mark here = {s->log.writes.count, s->trail.count, s->values.count};
             SD_TRY(take(s, s->choices.at[i], depth, &instance));
-            SD_TRY(go_on(s, instance, depth + 1, out));
+            SD_TRY(go_on(s, instance, NULL, depth + 1, out));
             go_back(s, here);
             s->parameters[PML_TIMEOUT_PARAMETER] = timeout;
         }
@@ -81,9 +84,10 @@ static sd_status go_on(pml_stepper *s, const pml_instance *instance, uint32_t de
     return s->trail.count ? add_move(s, out) : SD_OK;
 }
 
-sd_status sd_pml_add_moves(pml_stepper *s, const pml_instance *instance, bool timeout, sd_moves *out) {
+sd_status sd_pml_add_moves(pml_stepper *s, const pml_instance *instance, const pml_step *only, bool timeout,
+                           sd_moves *out) {
     s->parameters[PML_TIMEOUT_PARAMETER] = timeout;
-    SD_TRY(go_on(s, instance, 0, out));
+    SD_TRY(go_on(s, instance, only, 0, out));
     go_back(s, (mark){0});
     s->parameters[PML_TIMEOUT_PARAMETER] = false;
     return SD_OK;
@@ -95,7 +99,7 @@ static sd_status add_all_moves(pml_stepper *s, bool timeout, sd_moves *out) {
         const pml_instance *instance = m->instances.at + m->instances_of[p].first;
         for (const pml_instance *end = instance + m->instances_of[p].count;
              instance < end && s->machine.state[instance->place.slot]; instance++)
-            SD_TRY(sd_pml_add_moves(s, instance, timeout, out));
+            SD_TRY(sd_pml_add_moves(s, instance, NULL, timeout, out));
     }
     return SD_OK;
 }

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     pml_turn turn;
     uint32_t pid;
+    uint32_t used;        /* the channel of a send or a receive */
     int32_t channel;      /* that it sent on or took a message from, or 0; only the sender has that of a rendezvous */
     bool fails;           /* it is an assertion that does not hold */
     uint32_t first_write; /* in the log */
@@ -62,8 +63,8 @@ static inline const pml_action *pml_action_of(pml_turn turn) {
 /* steps.c: single steps, in the machine's slots as they are. */
 sd_status sd_pml_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out);
 void sd_pml_enter(pml_stepper *s, const int32_t *state, sd_error *err);
-/* Appends the instance's enabled steps to s->choices. */
-sd_status sd_pml_add_choices(pml_stepper *s, const pml_instance *instance);
+/* Appends the instance's enabled steps to s->choices: all, or `only` one step of its place. */
+sd_status sd_pml_add_choices(pml_stepper *s, const pml_instance *instance, const pml_step *only);
 /* Adds the step, and then its receiver's, to the trail. */
 sd_status sd_pml_take(pml_stepper *s, const pml_choice *choice);
 /* Its arguments are in the parameters. */
@@ -71,8 +72,10 @@ sd_status sd_pml_start_process(pml_stepper *s, const pml_instance *instance);
 
 /* moves.c */
 sd_status sd_pml_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
-/* Appends the moves that one instance starts in the state that was entered, and leaves the machine in that state. */
-sd_status sd_pml_add_moves(pml_stepper *s, const pml_instance *instance, bool timeout, sd_moves *out);
+/* Appends the moves that one instance starts in the state that was entered, with any step or `only` one. It leaves the
+ * machine in that state. */
+sd_status sd_pml_add_moves(pml_stepper *s, const pml_instance *instance, const pml_step *only, bool timeout,
+                           sd_moves *out);
 
 /* label.c and origin.c */
 sd_status sd_pml_start_labels(sd_arena *arena, pml_model *model);

@@ -118,11 +118,8 @@ static sd_status may_move(pml_stepper *s, const pml_instance *instance, const pm
     return sd_machine_test(&s->machine, &instance->provided, out, s->err);
 }
 
-/* Whether a step is passed over, given the steps of its place that were enabled before it: it belongs to a d_step that
- * has its step, or they are escapes from it. */
 static bool is_overruled(const pml_step *step, const pml_step *last_enabled) {
-    return last_enabled && (step->level != last_enabled->level ||
-                            (step->node->d_step && step->node->d_step == last_enabled->node->d_step));
+    return last_enabled && pml_yields_to(step, last_enabled);
 }
 
 static sd_status add_receives(pml_stepper *s, pml_choice choice, const pml_channel *channel,
@@ -185,15 +182,13 @@ static sd_status add_communication(pml_stepper *s, pml_choice choice) {
     return SD_PUSH(s->arena, s->choices, choice);
 }
 
-static sd_status add_if_enabled(pml_stepper *s, pml_turn turn, bool is_first) {
+static sd_status add_if_enabled(pml_stepper *s, pml_turn turn) {
     const int32_t *slots = s->machine.slots;
     int32_t enabled = true;
     if (turn.node->kind == PML_SEND || turn.node->kind == PML_RECEIVE)
         return add_communication(s, (pml_choice){.own = turn});
     if (turn.node->kind == PML_CONDITION)
         SD_TRY(sd_machine_test(&s->machine, &pml_action_of(turn)->guard, &enabled, s->err));
-    else if (turn.node->kind == PML_ELSE)
-        enabled = is_first || pml_is_inner_else(turn.node);
     else if (turn.node->kind == PML_END)
         enabled = pml_pid_of(turn.instance, slots) + 1 == (uint32_t)slots[PML_PROCESS_COUNT_SLOT];
     if (!enabled)
@@ -201,16 +196,18 @@ static sd_status add_if_enabled(pml_stepper *s, pml_turn turn, bool is_first) {
     return SD_PUSH(s->arena, s->choices, (pml_choice){.own = turn});
 }
 
-sd_status sd_pml_add_choices(pml_stepper *s, const pml_instance *instance) {
+sd_status sd_pml_add_choices(pml_stepper *s, const pml_instance *instance, const pml_step *only) {
     const pml_place *place = pml_place_of(instance, s->machine.slots);
     const pml_step *last_enabled = NULL;
     int32_t allowed;
     SD_TRY(may_move(s, instance, place, &allowed));
     for (const pml_step *step = place->steps.at; allowed && step < place->steps.at + place->steps.count; step++) {
         size_t before = s->choices.count;
-        if (!is_overruled(step, last_enabled))
-            SD_TRY(add_if_enabled(s, (pml_turn){instance, step->node}, !last_enabled));
+        bool is_wanted = !only || step == only;
+        if ((is_wanted || (step < only && pml_yields_to(only, step))) && !is_overruled(step, last_enabled))
+            SD_TRY(add_if_enabled(s, (pml_turn){instance, step->node}));
         last_enabled = s->choices.count > before ? step : last_enabled;
+        s->choices.count = is_wanted ? s->choices.count : before;
     }
     if (!last_enabled && place->node->d_step)
         return fail_at(s, place->node, "this blocks inside a d_step");
@@ -264,9 +261,9 @@ static sd_status remove_process(pml_stepper *s, const pml_instance *instance) {
 
 /* ---- Taking a step ---- */
 
-static sd_status begin(pml_stepper *s, pml_turn turn) {
+static sd_status begin(pml_stepper *s, pml_turn turn, int32_t channel) {
     return SD_PUSH(s->arena, s->trail,
-                   (pml_taken){turn, pml_pid_of(turn.instance, s->machine.slots),
+                   (pml_taken){turn, pml_pid_of(turn.instance, s->machine.slots), (uint32_t)channel,
                                .first_write = (uint32_t)s->log.writes.count, .first_value = (uint32_t)s->values.count});
 }
 
@@ -347,11 +344,11 @@ static sd_status act(pml_stepper *s, const pml_choice *choice) {
 }
 
 sd_status sd_pml_take(pml_stepper *s, const pml_choice *choice) {
-    SD_TRY(begin(s, choice->own));
+    SD_TRY(begin(s, choice->own, choice->channel));
     SD_TRY(act(s, choice));
     SD_TRY(finish(s, choice->own));
     if (!choice->receiver.instance)
         return SD_OK;
-    SD_TRY(begin(s, choice->receiver));
+    SD_TRY(begin(s, choice->receiver, choice->channel));
     return finish(s, choice->receiver);
 }
