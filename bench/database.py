@@ -23,7 +23,8 @@ def measure(size: int, folder: Path) -> tuple[int, dict[str, Run]]:
     states = int(str(ask(database, 'SELECT last_state FROM diffs', folder)))
     variable = ask(database, 'SELECT name FROM attributes LIMIT 1', folder)
     pattern = ask(database, 'SELECT pattern FROM patterns LIMIT 1', folder)
-    required = {'path': f'state={states}', 'occurrences': f'pattern={pattern}', 'states': f'where={variable} != {variable}'}
+    required = {'path': f'state={states}', 'occurrences': f'pattern={pattern}',
+                'states': f'where={variable} != {variable}'}
     for name in sorted(path.stem for path in (ROOT / 'query' / 'named').glob('*.sql')):
         parameters = ['--param', required[name]] if name in required else []
         runs[name] = best([SPECDIFF, 'query', database, name, *parameters], folder)
