@@ -67,7 +67,12 @@ const char *sd_state_attribute(const sd_lts *lts) {
 void sd_lts_model_start(const sd_lts *lts, sd_lts_model *out) {
     assert(lts->complete);
     *out = (sd_lts_model){
-        .base = {.ops = &out->ops, .name = lts->name, .slot_count = 1, .initial = &out->initial, .syntax = lts->syntax},
+        .base = {.ops = &out->ops,
+                 .name = lts->name,
+                 .slot_count = 1,
+                 .initial = &out->initial,
+                 .several_initials = lts->several_initials,
+                 .syntax = lts->syntax},
         .ops = {.new_stepper = new_stepper, .moves = moves, .label = label, .origin = origin, .describe = describe},
         .lts = lts,
         .initial = (int32_t)lts->initial,

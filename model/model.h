@@ -12,6 +12,8 @@
 #include "model/property.h"
 
 typedef struct sd_model sd_model;
+#include <string.h>
+
 struct sd_groups;
 struct sd_infix;
 struct sd_rules;
@@ -118,6 +120,7 @@ struct sd_model {
     uint32_t slot_count;
     uint32_t hidden_count; /* the last slots keep their values, but states that differ only there are one */
     const int32_t *initial;
+    bool several_initials;   /* the initial state only leads to those, and conditions pass over it: see lts/start.h */
     const sd_syntax *syntax; /* may be NULL; then every origin is SD_NONE */
     /* By slot: another slot, such that this one shows nothing while that is 0; or SD_NONE. May be NULL. */
     const uint32_t *shown_while;
@@ -128,6 +131,10 @@ struct sd_model {
     const sd_property *assertions;
     uint32_t assertion_count;
 };
+
+static inline bool sd_is_added_start(const sd_model *model, const int32_t *state) {
+    return model->several_initials && memcmp(state, model->initial, model->slot_count * sizeof *state) == 0;
+}
 
 static inline bool sd_slot_is_shown(const sd_model *model, const int32_t *state, uint32_t slot) {
     return !model->shown_while || model->shown_while[slot] == SD_NONE || state[model->shown_while[slot]];

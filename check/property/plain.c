@@ -72,8 +72,9 @@ const sd_monitor sd_asserts_monitor = {.expand = expand_asserts, .distance = dis
 
 static sd_status expand_goal(sd_product *product, const int32_t *node) {
     const sd_problem *problem = product->problem;
-    bool reached;
-    SD_TRY(sd_product_holds(product, 0, node, &reached));
+    bool reached = false;
+    if (!sd_is_added_start(problem->model, sd_state_of(node)))
+        SD_TRY(sd_product_holds(product, 0, node, &reached));
     if (reached) {
         product->kind = SD_NODE_GOAL;
         if (!problem->property.objective)

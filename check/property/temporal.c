@@ -138,6 +138,10 @@ static sd_status expand_formula(sd_product *product, const int32_t *node) {
     const formula_monitor *monitor = product->data;
     uint32_t state = (uint32_t)node[SD_MONITOR_STATE], count;
     uint64_t valuation = 0;
+    if (sd_is_added_start(product->problem->model, sd_state_of(node))) {
+        SD_TRY(sd_product_moves(product, node));
+        return add_edges(product, node, (sd_tableau_edge){.target = state});
+    }
     sd_status status = state == SD_TABLEAU_DONE ? SD_OK : valuation_at(product, node, &valuation);
     SD_TRY(status == SD_RUN_ERROR ? evaluate_needed_atoms(product, node, &valuation) : status);
     const sd_tableau_edge *edges;
