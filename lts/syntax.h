@@ -30,6 +30,7 @@ enum {
     SD_TRAIT_SCHEDULES = 1 << 3,     /* it decides which steps are hidden, synchronise, wait for a choice or pre-empt */
     SD_TRAIT_ARRAY = 1 << 4,         /* a declaration with a size */
     SD_TRAIT_NAMES_CONTROL = 1 << 5, /* its text starts with locations or an event, which may share a variable's name */
+    SD_TRAIT_STATEMENT = 1 << 6,     /* it is one of a list, and the constructs are in the order of the text */
     /* These mark what a property is about, so that an edit to one restates it. */
     SD_TRAIT_ASSERTS = 1 << 8,    /* its step fails if a condition does */
     SD_TRAIT_VALID_END = 1 << 9,  /* a process may stop for good before it */
@@ -40,9 +41,13 @@ enum {
 /* The labels of the graph that the diff knows. A language may add others. */
 #define SD_LINK_FROM "from"       /* from a rule to the location that it leaves */
 #define SD_LINK_TO "to"           /* from a rule to the location that it enters */
-#define SD_LINK_CALLS "calls"     /* from a rule to a process */
+#define SD_LINK_CALLS "calls"     /* from a rule to a process or an inline */
 #define SD_LINK_BODY "body"       /* from a process to the rule at its top */
 #define SD_LINK_OPERAND "operand" /* from a choice or a composition to each of its operands */
+/* From a rule to the macro, or the call of an inline, that put it in its place. There may be one of each. */
+#define SD_LINK_PASTED_BY "pasted by"
+/* From a statement to the one that its step ends before, and to each jump on the way there. */
+#define SD_LINK_LEADS_TO "leads to"
 
 /* A rule without a name of its own is called after its process and what it does: "Push: ifa". */
 #define SD_RULE_NAME_SEPARATOR ": "

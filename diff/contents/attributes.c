@@ -29,6 +29,13 @@ static bool is_component(const aligner *a, uint32_t side, const sd_attribute *at
            (!attribute->declared.count || syntax->constructs[attribute->declared.constructs[0]].role == SD_ROLE_RULE);
 }
 
+/* Adds what a name has in square brackets. The rest of it may have been renamed. */
+static uint64_t key_indices(uint64_t key, const char *name) {
+    for (const char *at = strchr(name, '['); at; at = strchr(at + 1, '['))
+        key = sd_hash_next(key, sd_hash_bytes(at, strcspn(at, "]")));
+    return key;
+}
+
 static sd_status compute_keys(aligner *a, uint32_t side, uint32_t i) {
     const sd_attribute *attribute = attribute_at(a, side, i);
     uint64_t *const *keys = a->keys[side];
@@ -44,7 +51,7 @@ static sd_status compute_keys(aligner *a, uint32_t side, uint32_t i) {
     }
     uint64_t place = sd_control_key(&a->vocabulary, side, attribute->declared);
     if (place != SD_NO_KEY)
-        keys[PLACE][i] = sd_key_text(place + attribute->kind, attribute->kind == SD_DATA ? strchr(name, '[') : NULL);
+        keys[PLACE][i] = key_indices(place + attribute->kind, attribute->kind == SD_DATA ? name : "");
     if (attribute->kind != SD_COUNTER)
         return SD_OK;
     return sd_term_key(&a->vocabulary, side, attribute->name + 1, &keys[TERM][i]);

@@ -85,7 +85,7 @@ static uint32_t look_through(const sd_versions *v, uint32_t side, uint32_t const
     if (v->side[side].nodes[construct].is->role != SD_ROLE_PROCESS || v->pairs.partner[side][construct] != SD_NONE)
         return construct;
     for (SD_EACH_EDGE(e, graph, construct))
-        if (strcmp(graph->labels[graph->edges[e].label], SD_LINK_BODY) == 0)
+        if (sd_link_is(graph, e, SD_LINK_BODY))
             return graph->edges[e].target;
     return construct;
 }
@@ -157,6 +157,9 @@ static sd_status code_data(const sd_vocabulary *vocabulary, const sd_shared_attr
         const sd_attribute *attribute = shared->attribute[side];
         for (uint32_t i = 0; i < attribute->value_count; i++) {
             const char *text = attribute->values[i].text;
+            /* A value may be a name, such as that of an mtype or a channel. */
+            if (text && side == SD_OLD && vocabulary->versions)
+                SD_TRY(sd_versions_rename(&scratch, vocabulary->versions, SD_NEW, text, &text));
             uint64_t key = data_key(text || attribute->kind != SD_COUNTER ? text : "0");
             if (attribute->kind == SD_CONTROL)
                 SD_TRY(sd_term_key(vocabulary, side, text, &key));

@@ -31,8 +31,11 @@ static bool changes_behaviour(const cause_finder *f, uint32_t side, uint32_t dec
 static sd_cause own_cause(const cause_finder *f, uint32_t side, uint32_t i) {
     if (f->group_of[side][i] != SD_NONE)
         return (sd_cause){SD_EDITED, side, i, f->group_of[side][i]};
+    uint32_t paster = sd_edited_paster(f->versions, side, i);
+    if (paster != SD_NONE && f->group_of[side][paster] != SD_NONE)
+        return own_cause(f, side, paster);
     if (f->versions->change[side][i] != SD_SAME)
-        return (sd_cause){SD_INDIRECT, side, i, underlying_group(f, side, i)};
+        return (sd_cause){SD_INDIRECT, side, i, underlying_group(f, side, paster == SD_NONE ? i : paster)};
     sd_lexemes text = f->versions->side[side].nodes[i].text;
     for (uint32_t t = 0; t < text.count; t++)
         if (changes_behaviour(f, side, text.at[t].declaration))
@@ -43,12 +46,13 @@ static sd_cause own_cause(const cause_finder *f, uint32_t side, uint32_t i) {
 
 /* Blames an edited construct for its neighbour's transitions, in both versions, if nothing else explains those. */
 static void blame_neighbour(const cause_finder *f, uint32_t side, uint32_t edited, uint32_t neighbour) {
-    uint32_t both[SD_SIDES];
+    sd_cause known = f->causes[side][edited];
+    uint32_t both[SD_SIDES], edit = known.involvement == SD_EDITED ? known.construct : edited;
     both[side] = neighbour;
     both[sd_other_side(side)] = f->versions->pairs.partner[side][neighbour];
     for (uint32_t s = 0; s < SD_SIDES; s++)
         if (both[s] != SD_NONE && f->causes[s][both[s]].involvement == SD_UNTOUCHED)
-            f->causes[s][both[s]] = (sd_cause){SD_ADJACENT, side, edited, f->causes[side][edited].group};
+            f->causes[s][both[s]] = (sd_cause){SD_ADJACENT, side, edit, known.group};
 }
 
 /* Whether a step that leads to this construct ends somewhere else than it did: the terms there do not correspond. */
@@ -65,8 +69,12 @@ static bool changes_target(const cause_finder *f, uint32_t side, uint32_t i) {
  * unedited step may lead to an edited construct. */
 static void blame_neighbours(const cause_finder *f, uint32_t side) {
     const sd_outline *o = &f->versions->side[side];
+    const sd_lts *graph = o->syntax->graph;
     for (size_t k = 0; k < o->top_down.count; k++) {
         uint32_t child = o->top_down.at[k], parent = o->nodes[child].parent;
+        for (SD_EACH_EDGE(e, graph, child))
+            if (sd_link_is(graph, e, SD_LINK_LEADS_TO) && changes_target(f, side, graph->edges[e].target))
+                blame_neighbour(f, side, graph->edges[e].target, child);
         if (o->nodes[parent].is->role != SD_ROLE_RULE)
             continue;
         if (f->versions->pairs.partner[side][parent] == SD_NONE)

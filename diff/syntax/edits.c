@@ -18,22 +18,19 @@ typedef struct {
     uint32_t *piece_of[SD_SIDES]; /* by construct, or SD_NONE */
     uint32_t *sets;               /* of pieces */
     SD_VEC(line_index) indices;
+    sd_interner places; /* numbered as the edits are */
 } edit_finder;
 
 /* Events, parameters and constants appear and disappear with their uses, which are the real edits. A construct that
- * differs only because a constant does was not edited either. */
+ * differs only because a constant, or what pasted it, does was not edited either. */
 static bool is_edited(const sd_versions *v, uint32_t side, uint32_t i) {
-    const sd_outline_node *node = &v->side[side].nodes[i];
-    sd_role role = node->is->role;
-    if (v->change[side][i] == SD_SAME || role == SD_ROLE_MODEL || role == SD_ROLE_EVENT || role == SD_ROLE_PARAMETER)
+    sd_role role = v->side[side].nodes[i].is->role;
+    if (v->change[side][i] == SD_SAME || role == SD_ROLE_MODEL || role == SD_ROLE_EVENT || role == SD_ROLE_PARAMETER ||
+        sd_edited_paster(v, side, i) != SD_NONE)
         return false;
     if (v->change[side][i] != SD_CHANGED)
         return role != SD_ROLE_CONSTANT;
-    uint32_t other = sd_other_side(side);
-    const sd_outline_node *partner = &v->side[other].nodes[v->pairs.partner[side][i]];
-    return v->moved[side][i] || sd_edited_constant(v, side, i) == SD_NONE ||
-           sd_node_key(v, side, node, node->written, SD_EXACT_NAMES) !=
-               sd_node_key(v, other, partner, partner->written, SD_EXACT_NAMES);
+    return sd_edited_constant(v, side, i) == SD_NONE || sd_is_rewritten(v, side, i);
 }
 
 static sd_status add_piece(edit_finder *e, uint32_t side, uint32_t i) {
@@ -184,18 +181,31 @@ static int by_set(const void *first, const void *second) {
     return a->set != b->set ? (a->set < b->set ? -1 : 1) : (a->piece < b->piece ? -1 : 1);
 }
 
+/* An edit to an inline is found once for each call, but always at the same place. */
+static sd_status number_place(edit_finder *e, const sd_edit *edit, uint32_t *out) {
+    uint64_t key = 0;
+    for (const sd_span *span = edit->span; span < edit->span + SD_SIDES; span++)
+        key = sd_hash_next(sd_hash_next(sd_hash_next(key, (uintptr_t)span->source), span->line), span->column);
+    return sd_intern(&e->places, &key, sizeof key, out);
+}
+
 static sd_status add_edit(edit_finder *e, const sd_piece *pieces, size_t count, sd_interner *groups,
                           uint32_t *const group_of[SD_SIDES], sd_diff *diff) {
     sd_edit edit = {0};
     uint64_t similarity_key;
+    uint32_t number;
     SD_TRY(locate(e, pieces, count, &edit));
-    SD_TRY(sd_edit_describe(e->arena, e->versions, pieces, count, &edit.what, &similarity_key));
-    SD_TRY(sd_intern(groups, &similarity_key, sizeof similarity_key, &edit.group));
+    SD_TRY(number_place(e, &edit, &number));
+    if (number == diff->edits.count) {
+        SD_TRY(sd_edit_describe(e->arena, e->versions, pieces, count, &edit.what, &similarity_key));
+        SD_TRY(sd_intern(groups, &similarity_key, sizeof similarity_key, &edit.group));
+        SD_TRY(SD_PUSH(e->arena, diff->edits, edit));
+    }
     for (size_t p = 0; p < count; p++)
         for (uint32_t side = 0; side < SD_SIDES; side++)
             if (pieces[p].construct[side] != SD_NONE)
-                group_of[side][pieces[p].construct[side]] = edit.group;
-    return SD_PUSH(e->arena, diff->edits, edit);
+                group_of[side][pieces[p].construct[side]] = diff->edits.at[number].group;
+    return SD_OK;
 }
 
 static sd_status add_edits(edit_finder *e, uint32_t *const group_of[SD_SIDES], sd_diff *diff) {
@@ -218,7 +228,7 @@ static sd_status add_edits(edit_finder *e, uint32_t *const group_of[SD_SIDES], s
 
 sd_status sd_edits_find(sd_arena *arena, sd_arena *scratch, const sd_versions *versions, sd_diff *diff,
                         sd_causes *causes) {
-    edit_finder e = {.arena = arena, .scratch = scratch, .versions = versions};
+    edit_finder e = {.arena = arena, .scratch = scratch, .versions = versions, .places = {.arena = scratch}};
     uint32_t *group_of[SD_SIDES];
     SD_TRY(find_pieces(&e));
     SD_TRY(sd_sets_new(scratch, (uint32_t)e.pieces.count, &e.sets));

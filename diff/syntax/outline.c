@@ -44,9 +44,14 @@ static uint32_t resolve(const sd_scanner *scanner, sd_lexeme word) {
     return found;
 }
 
-/* A word, an operator, or one other character. */
+/* A word, a string, an operator, or one other character. */
 static uint32_t token_length(const char *at) {
     uint32_t length = 0;
+    if (*at == '"') {
+        for (length = 1; at[length] && at[length] != '"'; length++)
+            length += at[length] == '\\' && at[length + 1];
+        return length + (at[length] == '"');
+    }
     while (sd_is_word_byte(at[length]))
         length++;
     if (length)
@@ -146,7 +151,7 @@ static sd_status set_children(sd_arena *arena, sd_outline *o, uint32_t parent) {
     const sd_lts *graph = o->syntax->graph;
     for (SD_EACH_EDGE(e, graph, parent)) {
         sd_outline_node *child = &o->nodes[graph->edges[e].target];
-        if (child->is->role != SD_ROLE_RULE || child->parent != SD_NONE)
+        if (child->is->role != SD_ROLE_RULE || child->parent != SD_NONE || sd_link_is(graph, e, SD_LINK_LEADS_TO))
             continue;
         child->parent = parent;
         child->branch = graph->labels[graph->edges[e].label];

@@ -58,6 +58,10 @@ static inline bool sd_lexeme_is(sd_lexeme token, const char *text) {
     return strlen(text) == token.length && memcmp(token.at, text, token.length) == 0;
 }
 
+static inline bool sd_link_is(const sd_lts *graph, uint32_t edge, const char *label) {
+    return strcmp(graph->labels[graph->edges[edge].label], label) == 0;
+}
+
 static inline bool sd_has_trait(const sd_outline_node *node, uint32_t trait) {
     return node->is->traits & trait;
 }

@@ -55,7 +55,7 @@ static uint64_t anchor_key(const void *context, uint32_t side, uint32_t i) {
     const sd_outline_node *node = &v->side[side].nodes[i];
     uint64_t *const *of = pass->comparison->features[side];
     uint64_t key = of[pass->by.feature][i];
-    bool is_leaf = of[TREE][i] == of[WRITTEN][i];
+    bool is_leaf = of[TREE][i] == of[WRITTEN][i] && !sd_has_trait(node, SD_TRAIT_STATEMENT);
     if (node->is->role != SD_ROLE_RULE || key == SD_NO_KEY || (pass->by.needs_text && !node->text.count))
         return SD_NO_KEY;
     /* A leaf, such as a reference, is identified by its position too: the same text elsewhere is another rule. */
@@ -87,6 +87,27 @@ static sd_status anchor_whole_processes(const comparison *c) {
     return sd_pair_by_key(&c->versions->pairs, sd_listed_key, keys, SD_IF_AS_MANY);
 }
 
+/* Statements repeat. So, as in a diff of lines, equal ones that follow the same anchor are paired in their order. */
+static sd_status anchor_between(const comparison *c, int feature) {
+    SD_SCRATCH(scratch);
+    const sd_versions *v = c->versions;
+    uint64_t *keys[SD_SIDES];
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        SD_TRY(SD_NEW(&scratch, keys[side], v->side[side].count));
+        for (uint32_t i = 0, last = SD_NONE; i < v->side[side].count; i++) {
+            const sd_outline_node *node = &v->side[side].nodes[i];
+            if (!sd_has_trait(node, SD_TRAIT_STATEMENT))
+                continue;
+            if (node->parent == node->is->owner)
+                last = sd_versions_pair(v, side, node->parent);
+            if (v->pairs.partner[side][i] != SD_NONE)
+                last = sd_versions_pair(v, side, i);
+            keys[side][i] = sd_hash_next(c->features[side][feature][i], last);
+        }
+    }
+    return sd_pair_by_key(&c->versions->pairs, sd_listed_key, keys, SD_IN_ORDER);
+}
+
 /* Texts as written are compared before expanded ones, which a renumbering of constants can make equal by chance. */
 static sd_status anchor(const comparison *c) {
     static const anchoring passes[] = {{TREE, false, false},  {WRITTEN, false, true}, {NODE, false, true},
@@ -94,7 +115,8 @@ static sd_status anchor(const comparison *c) {
                                        {TEXT, false, true}};
     for (size_t i = 0; i < SD_LENGTH(passes); i++)
         SD_TRY(sd_pair_by_key(&c->versions->pairs, anchor_key, &(anchor_pass){c, passes[i]}, SD_IF_UNIQUE));
-    return SD_OK;
+    SD_TRY(anchor_between(c, NODE));
+    return anchor_between(c, WRITTEN);
 }
 
 static sd_status share_feature(sd_arena *arena, const comparison *c, int feature, sd_shared_attribute *out) {

@@ -64,3 +64,41 @@ uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t
     }
     return SD_NONE;
 }
+
+bool sd_is_rewritten(const sd_versions *v, uint32_t side, uint32_t construct) {
+    const sd_outline_node *own = &v->side[side].nodes[construct];
+    const sd_outline_node *partner = &v->side[!side].nodes[v->pairs.partner[side][construct]];
+    return v->moved[side][construct] || sd_node_key(v, side, own, own->written, SD_EXACT_NAMES) !=
+                                            sd_node_key(v, !side, partner, partner->written, SD_EXACT_NAMES);
+}
+
+/* An edited macro, or a call of another inline, may paste other rules. Other arguments only give rules other texts. */
+static bool accounts_for(const sd_versions *v, uint32_t side, uint32_t paster, bool is_rewritten) {
+    const sd_outline_node *own = &v->side[side].nodes[paster];
+    if (own->is->role == SD_ROLE_CONSTANT || v->change[side][paster] == SD_SAME)
+        return v->change[side][paster] == SD_CHANGED;
+    if (v->change[side][paster] != SD_CHANGED || !is_rewritten)
+        return true;
+    const sd_outline_node *partner = &v->side[!side].nodes[v->pairs.partner[side][paster]];
+    return sd_node_key(v, side, own, (sd_lexemes){0}, SD_EXACT_NAMES) !=
+           sd_node_key(v, !side, partner, (sd_lexemes){0}, SD_EXACT_NAMES);
+}
+
+static uint32_t find_paster(const sd_versions *v, uint32_t side, uint32_t construct, bool is_rewritten) {
+    const sd_lts *graph = v->side[side].syntax->graph;
+    for (SD_EACH_EDGE(e, graph, construct)) {
+        if (!sd_link_is(graph, e, SD_LINK_PASTED_BY))
+            continue;
+        uint32_t paster = graph->edges[e].target, outer = find_paster(v, side, paster, is_rewritten);
+        if (outer != SD_NONE || accounts_for(v, side, paster, is_rewritten))
+            return outer != SD_NONE ? outer : paster;
+    }
+    return SD_NONE;
+}
+
+uint32_t sd_edited_paster(const sd_versions *v, uint32_t side, uint32_t construct) {
+    sd_change change = v->change[side][construct];
+    if (change == SD_SAME)
+        return SD_NONE;
+    return find_paster(v, side, construct, change != SD_CHANGED || sd_is_rewritten(v, side, construct));
+}

@@ -34,7 +34,11 @@ uint64_t sd_lexemes_key(const sd_versions *versions, uint32_t side, sd_lexemes t
 uint64_t sd_node_key(const sd_versions *versions, uint32_t side, const sd_outline_node *node, sd_lexemes text,
                      sd_name_mode names);
 
+/* Whether a construct that has a partner has moved, or is written differently. */
+bool sd_is_rewritten(const sd_versions *versions, uint32_t side, uint32_t construct);
 /* An edited constant that a construct is written with, or SD_NONE. */
 uint32_t sd_edited_constant(const sd_versions *versions, uint32_t side, uint32_t construct);
+/* The macro or the call whose difference accounts for that of a rule which it pasted, or SD_NONE. */
+uint32_t sd_edited_paster(const sd_versions *versions, uint32_t side, uint32_t construct);
 
 #endif

@@ -12,12 +12,21 @@ typedef struct {
     pml_constructs *of;
     SD_VEC(sd_construct) constructs;
     sd_builder graph;
+    uint32_t first_macro, first_inline;
+    uint32_t call; /* the innermost around the statement at hand, or SD_NONE */
 } builder;
 
 /* ---- Texts ---- */
 
 static void put(sd_text *out, const char *word) {
     sd_text_printf(out, "%s%s", out->length ? " " : "", word);
+}
+
+static void put_token(sd_text *out, const sd_token *token) {
+    if (token->kind == SD_TOKEN_STRING)
+        sd_text_printf(out, " \"%s\"", token->text);
+    else
+        put(out, token->text);
 }
 
 static bool is_from_body(const pml_tokens *in, const sd_token *token) {
@@ -27,16 +36,22 @@ static bool is_from_body(const pml_tokens *in, const sd_token *token) {
             from->written.column != token->span.column);
 }
 
-/* Without `expanded`, the tokens of a macro's body give way to its name. */
+/* Without `expanded`, the tokens of a macro's body give way to its name, and an inline's argument to its
+ * parameter. */
 static void put_tokens(const builder *b, sd_text *out, pml_range range, bool expanded) {
     uint32_t named = SD_NONE;
     for (const sd_token *token = range.first; token < range.end; token++) {
-        uint32_t macro = expanded ? SD_NONE : pml_provenance_of(range.in, token)->macro;
-        if (macro != SD_NONE && macro != named)
-            put(out, b->program->text.macros.at[macro].name);
-        named = macro;
+        const pml_provenance *from = pml_provenance_of(range.in, token);
+        if (!expanded && from->parameter) {
+            if (*from->parameter)
+                put(out, from->parameter);
+            continue;
+        }
+        if (!expanded && from->macro != SD_NONE && from->macro != named)
+            put(out, b->program->text.macros.at[from->macro].name);
+        named = from->macro;
         if (expanded || !is_from_body(range.in, token))
-            put(out, token->text);
+            put_token(out, token);
     }
 }
 
@@ -85,6 +100,15 @@ static sd_status add_macro(builder *b, const pml_macro *macro) {
     SD_TRY(sd_text_finish(&text, &c.text));
     c.value = c.text;
     return declare(b, c, &id);
+}
+
+/* What an inline says is in the rules of its calls. */
+static sd_status add_inline(builder *b, const sd_token *name) {
+    uint32_t id;
+    return declare(
+        b,
+        (sd_construct){SD_ROLE_CONSTANT, "inline", name->text, "", .owner = SD_NONE, .span = name->span, .value = ""},
+        &id);
 }
 
 /* An mtype's number is left out of its text, since labels and states show only its name. */
@@ -161,6 +185,8 @@ static sd_status name_statement(const builder *b, const pml_node *node, const ch
     SD_SCRATCH(scratch);
     sd_text text = {.arena = &scratch};
     const char *spelt;
+    if (node->label)
+        sd_text_printf(&text, "%s: ", node->label->text);
     if (node->kind == PML_END || (node->kind == PML_BLOCK && sd_token_is(node->text.first, "{")))
         sd_text_add(&text, kind_of(node));
     else
@@ -170,7 +196,42 @@ static sd_status name_statement(const builder *b, const pml_node *node, const ch
                      sd_clip(spelt, LONGEST_NAME).text);
 }
 
+static bool has_header_of(const pml_node *node, const pml_node *other) {
+    return other && other->text.first == node->text.first;
+}
+
+/* `before` is the statement that it follows, or NULL. The parts of a `for` are pasted by its first. */
+static sd_status link_statement(builder *b, const pml_node *node, const pml_node *before) {
+    const uint32_t *of_node = b->of->of_node[node->process->number];
+    uint32_t id = of_node[node->number], macro = pml_provenance_of(node->text.in, node->text.first)->macro;
+    const pml_node *header = has_header_of(node, before) ? before : node->parent;
+    if (has_header_of(node, header)) {
+        b->constructs.at[id].written = "";
+        return sd_builder_add(&b->graph, id, SD_LINK_PASTED_BY, of_node[header->number]);
+    }
+    if (b->call != SD_NONE)
+        SD_TRY(sd_builder_add(&b->graph, id, SD_LINK_PASTED_BY, b->call));
+    if (macro != SD_NONE && macro == pml_provenance_of(node->text.in, node->text.end - 1)->macro)
+        SD_TRY(sd_builder_add(&b->graph, id, SD_LINK_PASTED_BY, b->first_macro + macro));
+    if (node->called)
+        SD_TRY(sd_builder_add(&b->graph, id, SD_LINK_CALLS, b->first_inline + *node->called));
+    return node->started ? sd_builder_add(&b->graph, id, SD_LINK_CALLS, b->of->of_process[node->started->number])
+                         : SD_OK;
+}
+
 static sd_status add_sequence(builder *b, const pml_nodes *sequence, uint32_t parent, const char *link);
+
+static sd_status add_parts(builder *b, const pml_node *node, uint32_t id) {
+    uint32_t outer = b->call;
+    b->call = node->called ? id : outer;
+    for (size_t i = 0; i < node->parts.count; i++)
+        SD_TRY(add_sequence(b, &node->parts.at[i], id,
+                            node->kind <= PML_DO ? SD_LINK_OPERAND
+                            : i                  ? "escape"
+                                                 : "first"));
+    b->call = outer;
+    return SD_OK;
+}
 
 static sd_status add_statement(builder *b, const pml_node *node, uint32_t parent, const char *link, uint32_t *id) {
     static const char *const marks[] = {"",
@@ -183,25 +244,60 @@ static sd_status add_statement(builder *b, const pml_node *node, uint32_t parent
                                         "end : accept : progress :"};
     uint32_t process = node->process->number;
     sd_construct c = {SD_ROLE_RULE, kind_of(node), .owner = b->of->of_process[process], .span = span_of(node->text),
-                      .traits = traits_of(node)};
+                      .traits = SD_TRAIT_STATEMENT | traits_of(node)};
     SD_TRY(set_texts(b, &c, marks[node->marks], &node->text, 1));
     SD_TRY(name_statement(b, node, &c.name));
     if (node->kind == PML_ASSERT)
         SD_TRY(state_condition(b, node, &c.value));
     SD_TRY(add(b, parent, link, c, id));
     b->of->of_node[process][node->number] = *id;
-    for (size_t i = 0; i < node->parts.count; i++)
-        SD_TRY(add_sequence(b, &node->parts.at[i], *id,
-                            node->kind <= PML_DO ? SD_LINK_OPERAND
-                            : i                  ? "escape"
-                                                 : "first"));
-    return node->started ? sd_builder_add(&b->graph, *id, SD_LINK_CALLS, b->of->of_process[node->started->number])
-                         : SD_OK;
+    return SD_OK;
 }
 
 static sd_status add_sequence(builder *b, const pml_nodes *sequence, uint32_t parent, const char *link) {
-    for (size_t i = 0; i < sequence->count; i++)
+    for (size_t i = 0; i < sequence->count; i++) {
         SD_TRY(add_statement(b, sequence->at[i], parent, i ? "next" : link, &parent));
+        SD_TRY(link_statement(b, sequence->at[i], i ? sequence->at[i - 1] : NULL));
+        SD_TRY(add_parts(b, sequence->at[i], parent));
+    }
+    return SD_OK;
+}
+
+/* A label that a `goto` names is a location, so that moving it is an edit and renaming it is none. */
+static sd_status add_labels(builder *b, const pml_process *process) {
+    SD_SCRATCH(scratch);
+    sd_interner names = {.arena = &scratch};
+    uint32_t first = (uint32_t)b->constructs.count, number, id;
+    for (size_t i = 0; i < process->labels.count; i++) {
+        const pml_label *label = &process->labels.at[i];
+        uint32_t statement = b->of->of_node[process->number][label->node->number];
+        if (!label->is_jumped_to)
+            continue;
+        SD_TRY(sd_intern_text(&names, label->name->text, &number));
+        if (first + number == b->constructs.count)
+            SD_TRY(declare(b,
+                           (sd_construct){SD_ROLE_LOCATION, "label", label->name->text, "",
+                                          .owner = b->of->of_process[process->number], .span = label->name->span},
+                           &id));
+        SD_TRY(sd_builder_add(&b->graph, statement, SD_LINK_FROM, first + number));
+    }
+    for (size_t i = 0; i < process->nodes.count; i++) {
+        const pml_node *node = process->nodes.at[i];
+        if (node->kind == PML_GOTO && sd_token_is(node->text.first, "goto"))
+            SD_TRY(sd_builder_add(&b->graph, b->of->of_node[process->number][i], SD_LINK_TO,
+                                  first + sd_interner_find_text(&names, node->text.first[1].text)));
+    }
+    return SD_OK;
+}
+
+static sd_status link_step(builder *b, const pml_node *step) {
+    const uint32_t *of_node = b->of->of_node[step->process->number];
+    const pml_node *target = step->process->places.at[step->target].node, *node = step;
+    do {
+        node = sd_pml_successor(node);
+        if (node == target || node->kind == PML_GOTO)
+            SD_TRY(sd_builder_add(&b->graph, of_node[step->number], SD_LINK_LEADS_TO, of_node[node->number]));
+    } while (node != target);
     return SD_OK;
 }
 
@@ -211,11 +307,18 @@ static sd_status add_body(builder *b, const pml_process *process) {
     for (size_t i = 0; i < process->nodes.count; i++)
         if (process->nodes.at[i]->kind == PML_JOIN)
             of_node[i] = of_node[process->nodes.at[i]->parent->number];
-    return SD_OK;
+    for (size_t i = 0; i < process->nodes.count; i++)
+        if (process->nodes.at[i]->target)
+            SD_TRY(link_step(b, process->nodes.at[i]));
+    return add_labels(b, process);
 }
 
 static sd_status add_all(builder *b) {
     const pml_program *program = b->program;
+    b->first_inline = (uint32_t)b->constructs.count;
+    for (size_t i = 0; i < program->inlines.count; i++)
+        SD_TRY(add_inline(b, program->inlines.at[i]));
+    b->first_macro = (uint32_t)b->constructs.count;
     for (size_t i = 0; i < program->text.macros.count; i++)
         SD_TRY(add_macro(b, &program->text.macros.at[i]));
     for (size_t i = 0; i < program->mtypes.count; i++)
@@ -235,7 +338,7 @@ static sd_status add_all(builder *b) {
 sd_status sd_pml_syntax(sd_arena *arena, pml_model *model) {
     const pml_program *program = model->program;
     const pml_text *text = &program->text;
-    builder b = {arena, program, &model->constructs, .graph = sd_builder_start(arena)};
+    builder b = {arena, program, &model->constructs, .graph = sd_builder_start(arena), .call = SD_NONE};
     sd_syntax *syntax;
     sd_lts *graph;
     SD_TRY(SD_NEW(arena, b.of->of_variable, program->variables.count));

@@ -89,7 +89,7 @@ static const struct {
     /* One initial state against several. */
     {"check inits.dot --never 'n < 0'", 0, "valid"},
     {"check inits.dot --ltl '\"q == 0\" && G \"n >= 0\"'", 0, "valid"},
-    {"check inits.dot --ltl '\"n == 0\"'", 1, "init  n=1"},
+    {"check inits.dot --ltl '\"n == 0\"'", 1, "1 init n=1"},
     {"diff next0.dot inits.dot --includes new", 0, "NEW does all that OLD did, and more."},
     {"diff next0.dot inits.dot --includes old --json", 1, "\"new_only\": [\"init;n=1;q=0\"]"},
     {"diff inits.dot next0.dot --includes old --hide init --never 'n == 1' -o r.html", 0,

@@ -103,7 +103,7 @@ static void settle_jump(pml_node *jump) {
 
 /* ---- Where a step leads ---- */
 
-static pml_node *successor(const pml_node *node) {
+pml_node *sd_pml_successor(const pml_node *node) {
     return node->kind == PML_GOTO ? node->jump : node->kind == PML_UNLESS ? node->parts.at[0].at[0] : node->next;
 }
 
@@ -116,7 +116,7 @@ static bool is_passed(const pml_node *node) {
 static sd_status land(const builder *b, pml_node *node, bool atomic, pml_node **out) {
     *out = node;
     for (size_t hops = 0; is_passed(*out); hops++) {
-        pml_node *next = successor(*out);
+        pml_node *next = sd_pml_successor(*out);
         if ((*out)->kind != PML_UNLESS &&
             (next->d_step != (*out)->d_step || (atomic && !next->continues && !next->d_step)))
             break;
@@ -137,7 +137,7 @@ static sd_status place_of(builder *b, pml_node *node, uint32_t *out) {
 }
 
 static sd_status find_target(builder *b, pml_node *step) {
-    pml_node *next = successor(step), *landing;
+    pml_node *next = sd_pml_successor(step), *landing;
     if (step->kind == PML_END || step->target)
         return SD_OK;
     if (next->d_step && next->d_step != step->d_step)

@@ -10,6 +10,9 @@ enum { PML_NO_PLACE, PML_FIRST_PLACE };
 /* Sets process->places, and the fields of its nodes that say how control flows. */
 sd_status sd_pml_find_flow(sd_arena *arena, pml_process *process, sd_error *err);
 
+/* The node that control passes to, which may be a jump or a join that is no step. */
+pml_node *sd_pml_successor(const pml_node *node);
+
 /* Whether a step is the `else` of a choice inside a d_step, which then yields to no step outside that. */
 static inline bool pml_is_inner_else(const pml_node *node) {
     return node->kind == PML_ELSE && node->d_step && node->parent != node->d_step;

@@ -18,6 +18,8 @@ sd_status sd_pml_parse_inline(pml_parser *p) {
     SD_TRY(sd_pml_skip_brackets(pml_next(p) - 1, &after, p->tokens.err));
     SD_TRY(sd_pml_separate_lines(p->arena, (pml_range){p->in, pml_next(p), after - 1}, &procedure->body));
     p->tokens.next = after;
+    procedure->number = (uint32_t)p->program->inlines.count;
+    SD_TRY(SD_PUSH(p->arena, p->program->inlines, procedure->name));
     return sd_pml_declare(p, procedure->name, true, (pml_meaning){.procedure = procedure});
 }
 
@@ -49,6 +51,7 @@ static sd_status paste(pml_parser *p, pml_range tokens, const pml_tokens *in, co
         sd_token copy = *token;
         pml_provenance provenance = *pml_provenance_of(tokens.in, token);
         copy.span = at->span;
+        provenance.parameter = token == at ? NULL : token == tokens.first ? at->text : "";
         if (token == tokens.first) {
             provenance.after_blank = pml_provenance_of(in, at)->after_blank;
             provenance.after_newline = pml_provenance_of(in, at)->after_newline;

@@ -5,11 +5,6 @@
 
 enum { WIDEST_CHOICE = 32 };
 
-static void mark_implied(const pml_parser *p, size_t first_node) {
-    for (size_t i = first_node; i < p->process->nodes.count; i++)
-        p->process->nodes.at[i]->is_implied = true;
-}
-
 /* counter = low; do :: counter `op` high od */
 static sd_status start_loop(pml_parser *p, pml_nodes *sequence, pml_range header, const pml_expr *low, sd_op op,
                             const pml_expr *high, pml_loop *loop) {
@@ -36,10 +31,7 @@ static sd_status finish_loop(pml_parser *p, pml_loop loop, bool with_else) {
 }
 
 sd_status sd_pml_finish_for(pml_parser *p, pml_loop loop) {
-    size_t first_node = p->process->nodes.count;
-    SD_TRY(finish_loop(p, loop, true));
-    mark_implied(p, first_node);
-    return SD_OK;
+    return finish_loop(p, loop, true);
 }
 
 /* range: ":" expression ".." expression ")" */
@@ -83,7 +75,8 @@ static sd_status start_rotation(pml_parser *p, pml_nodes *sequence, pml_range he
     return SD_OK;
 }
 
-static sd_status parse_for(pml_parser *p, pml_nodes *sequence, pml_loop *out) {
+/* for: "for" "(" reference (range | "in" reference ")") */
+sd_status sd_pml_parse_for(pml_parser *p, pml_nodes *sequence, pml_loop *out) {
     const sd_token *first = p->tokens.next++;
     const pml_expr *low, *high;
     pml_reference counter, over;
@@ -103,14 +96,6 @@ static sd_status parse_for(pml_parser *p, pml_nodes *sequence, pml_loop *out) {
     }
     SD_TRY(sd_pml_cell_of(p, &counter, &out->counter));
     return start_loop(p, sequence, pml_read_since(p, first), low, SD_OP_LESS_EQUAL, high, out);
-}
-
-/* for: "for" "(" reference (range | "in" reference ")") */
-sd_status sd_pml_parse_for(pml_parser *p, pml_nodes *sequence, pml_loop *out) {
-    size_t first_node = p->process->nodes.count;
-    SD_TRY(parse_for(p, sequence, out));
-    mark_implied(p, first_node);
-    return SD_OK;
 }
 
 /* Spin makes one choice only of `select (name : 1 .. 9)` as its lexer sees it. */
@@ -143,7 +128,6 @@ static sd_status add_choice(pml_parser *p, pml_nodes *sequence, pml_range header
 /* select: "select" "(" reference range */
 sd_status sd_pml_parse_select(pml_parser *p, pml_nodes *sequence) {
     const sd_token *first = p->tokens.next++;
-    size_t first_node = p->process->nodes.count;
     const pml_expr *low, *high;
     pml_reference target;
     pml_loop loop;
@@ -161,6 +145,5 @@ sd_status sd_pml_parse_select(pml_parser *p, pml_nodes *sequence) {
         options[0] = options[1];
         options[1] = counting;
     }
-    mark_implied(p, first_node);
     return SD_OK;
 }

@@ -8,6 +8,7 @@ typedef struct {
     const sd_token *name;
     SD_VEC(const sd_token *) parameters;
     pml_range body; /* without its braces */
+    uint32_t number;
     bool is_running;
 } pml_inline;
 

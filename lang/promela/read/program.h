@@ -183,20 +183,21 @@ typedef struct {
     const sd_token *name;
     pml_node *node;
     const struct pml_scope *scope;
+    bool is_jumped_to;
 } pml_label;
 
 struct pml_node {
     pml_node_kind kind;
     uint32_t number; /* among the nodes of its process */
     const pml_process *process;
-    pml_range text;  /* of one that has parts, the keyword or the call of an inline */
-    bool is_implied; /* a part of a `for` or a `select`, whose header is its text */
+    pml_range text; /* of one that has parts, the keyword or the call; of all that a `for` or `select` is, its header */
 
     const pml_expr *expr;
     pml_exprs targets, values;
     bool is_random, is_copy, is_sorted; /* `??`, `?<>` and `!!` */
     const char *format;
     const pml_process *started;
+    const uint32_t *called; /* of a block: the number of its inline, or NULL */
     pml_node *jump;
     SD_VEC(pml_nodes) parts;
     pml_node *exit; /* of a `do`: the PML_JOIN that `break` leads to */
@@ -262,6 +263,7 @@ typedef struct {
     SD_VEC(pml_formula) formulas;
     SD_VEC(pml_mtypes *) mtypes;
     SD_VEC(const pml_record *) records;
+    SD_VEC(const sd_token *) inlines; /* their names */
     bool uses_timeout;
     struct pml_names *names; /* the global ones */
 } pml_program;

@@ -141,6 +141,7 @@ static sd_status parse_call(pml_parser *p, pml_nodes *sequence, pml_inline *proc
     }
     SD_TRY(sd_pml_parse_call(p, procedure, &text));
     SD_TRY(sd_pml_add_node(p, sequence, PML_BLOCK, pml_read_since(p, first), &block));
+    block->called = &procedure->number;
     SD_TRY(sd_pml_open_scope(p));
     procedure->is_running = true;
     p->result = result;

@@ -28,6 +28,7 @@ typedef struct {
     bool after_newline, after_blank; /* in the text that a C preprocessor would print */
     sd_span written;                 /* where its characters are, which may be in a macro's body */
     uint32_t macro;                  /* the outermost macro whose call gave it, arguments included; or SD_NONE */
+    const char *parameter;           /* of an inline, whose argument it starts; "" if it goes on with one; or NULL */
 } pml_provenance;
 
 typedef struct {

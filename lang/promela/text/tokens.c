@@ -134,7 +134,7 @@ sd_status sd_pp_to_promela(sd_arena *arena, pp_state *state, const pp_tokens *to
             current++;
         const pp_token *from = &tokens->at[current];
         sd_token token = {.span = from->span};
-        pml_provenance provenance = {at[-1] == '\n', at[-1] == '\n' || at[-1] == ' ', from->written, from->macro};
+        pml_provenance provenance = {at[-1] == '\n', at[-1] == '\n' || at[-1] == ' ', from->written, from->macro, NULL};
         provenance.written.column += (uint32_t)(at - text - (ptrdiff_t)starts[current]);
         bool is_in_place = is_same_place(from->span, from->written);
         if (is_in_place)
@@ -149,5 +149,5 @@ sd_status sd_pp_to_promela(sd_arena *arena, pp_state *state, const pp_tokens *to
             sd_span_pass(&end, at, size);
     }
     SD_TRY(SD_PUSH(arena, out->tokens, (sd_token){.kind = SD_TOKEN_END, .text = "", .span = end}));
-    return SD_PUSH(arena, out->provenance, (pml_provenance){true, true, end, SD_NONE});
+    return SD_PUSH(arena, out->provenance, (pml_provenance){true, true, end, SD_NONE, NULL});
 }
