@@ -62,6 +62,7 @@ static void leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
     file->process = model->process ? NULL : file->process;
     file->cutoff = model->cutoff ? 0 : file->cutoff;
     file->no_counters &= !model->no_counters;
+    file->reduce_variables &= !model->reduce_variables;
     file->por = model->por ? SD_POR_NONE : file->por;
     file->max_states = model->max_states ? 0 : file->max_states;
     file->max_depth = model->max_depth ? 0 : file->max_depth;

@@ -112,6 +112,8 @@ const sd_option sd_options[] = {
      SD_FOR_MODELS, SD_CHOICE, GEN(por), .first = SD_POR_LOCAL, .bare = "stubborn"},
     {"cutoff", "N", "count more than N like processes as many", SD_FOR_MODELS, SD_POSITIVE, GEN(cutoff)},
     {"no-counters", NULL, "keep like processes apart", SD_FOR_MODELS, SD_FLAG, GEN(no_counters)},
+    {"reduce-variables", NULL, "Promela: drop unread variables, and zero dead ones",
+     SD_FOR_MODELS, SD_FLAG, GEN(reduce_variables)},
     {"hide", "GLOB", "make these labels tau", SD_FOR_MODELS, SD_LIST, GEN(hide)},
     {"visible", "GLOB", "make all other labels tau", SD_FOR_MODELS, SD_LIST, GEN(visible)},
     {"drop", "GLOB", "delete the transitions with these labels", SD_FOR_MODELS, SD_LIST, GEN(drop)},

@@ -160,7 +160,7 @@ static sd_status apply(sd_arena *arena, const settings *given, sd_request *reque
 }
 
 /* Checks the request as a whole, and fills in the fields that depend on several options. */
-static sd_status complete_request(sd_request *request, sd_error *err) {
+static sd_status complete_request(sd_arena *arena, sd_request *request, sd_error *err) {
     sd_compare_options *compare = &request->compare;
     compare->check = compare->checking.asked.count || compare->strict;
     if (compare->by && !compare->includes)
@@ -175,6 +175,9 @@ static sd_status complete_request(sd_request *request, sd_error *err) {
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         uint64_t threads = compare->gen[side].threads;
         compare->gen[side].threads = threads ? SD_MIN(threads, SD_MAX_THREADS) : sd_processor_count();
+        for (size_t i = 0; i < compare->checking.asked.count; i++)
+            if (compare->checking.asked.at[i].argument)
+                SD_TRY(SD_PUSH(arena, compare->gen[side].properties, compare->checking.asked.at[i].argument));
     }
     compare->diff.threads = (uint32_t)compare->gen[SD_OLD].threads;
     compare->diff.seed = compare->gen[SD_OLD].seed;
@@ -212,5 +215,5 @@ sd_status sd_parse_request(sd_arena *arena, const char *const *words, sd_request
     SD_TRY(read_words(arena, words + 1, out, &given, err));
     if (given.count)
         SD_TRY(apply(arena, &given, out, err));
-    return complete_request(out, err);
+    return complete_request(arena, out, err);
 }

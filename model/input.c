@@ -10,6 +10,7 @@ static sd_status refuse_model_options(const sd_input *input, const sd_gen_option
                          : options->process            ? "--process"
                          : options->cutoff             ? "--cutoff"
                          : options->no_counters        ? "--no-counters"
+                         : options->reduce_variables   ? "--reduce-variables"
                          : options->por != SD_POR_NONE ? "partial-order reduction"
                                                        : NULL;
     if (!option)
@@ -46,5 +47,8 @@ sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_op
     }
     const sd_model *model;
     SD_TRY(input->language->load(arena, input->source, options, &model, err));
+    if (options->reduce_variables && !model->is_unread)
+        return sd_fail(err, SD_BAD_INPUT, input->name, "--reduce-variables is for Promela, and this is %s",
+                       input->language->name);
     return sd_filter_model(arena, model, options, out);
 }

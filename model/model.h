@@ -124,6 +124,7 @@ struct sd_model {
     const sd_syntax *syntax; /* may be NULL; then every origin is SD_NONE */
     /* By slot: another slot, such that this one shows nothing while that is 0; or SD_NONE. May be NULL. */
     const uint32_t *shown_while;
+    const bool *is_unread; /* by slot: --reduce-variables would leave it out. May be NULL */
     /* The states in which being stuck is no deadlock, the accepting ones and those that count as progress. Each is NULL
      * if the language has no such notion. */
     const sd_atom *valid_end, *accepting, *progress;
@@ -173,7 +174,7 @@ typedef struct {
     const char *extensions[5];        /* the usual one first; NULL after the last */
     const struct sd_infix *operators; /* of its expressions (lang/expr/infix.h), for queries; NULL for DVE's */
     bool (*recognises)(const sd_source *source);
-    /* Reads defines, process, cutoff, no_counters and observer from the options. `source` must outlive the model. */
+    /* The options about labels, searches and bounds are not for it. `source` must outlive the model. */
     sd_status (*load)(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_model **out,
                       sd_error *err);
     /* Rewrites a formula from the language's own notation to that of check/ltl/, or gives it back if it is in that one

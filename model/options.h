@@ -13,6 +13,8 @@ typedef struct {
     uint64_t cutoff;     /* CSP#: a count above it is ω; 0 for none */
     uint64_t unbounded;  /* CSP#: how many processes `|||{..}` stands for; 0 for ω */
     bool no_counters;
+    bool reduce_variables; /* Promela: leave out what nothing reads, and zero dead locals */
+    sd_names properties;   /* the texts of those that will be asked, whose variables that must keep */
 
     sd_names hide, visible, drop; /* globs over labels */
     sd_names observe;             /* globs over the variables that count as behaviour */

@@ -45,9 +45,9 @@ static uint32_t resolve(const sd_scanner *scanner, sd_lexeme word) {
 }
 
 /* A word, a string, an operator, or one other character. */
-static uint32_t token_length(const char *at) {
+static uint32_t token_length(const char *at, bool has_strings) {
     uint32_t length = 0;
-    if (*at == '"') {
+    if (*at == '"' && has_strings) {
         for (length = 1; at[length] && at[length] != '"'; length++)
             length += at[length] == '\\' && at[length + 1];
         return length + (at[length] == '"');
@@ -63,7 +63,7 @@ bool sd_scan(sd_scanner *scanner, sd_lexeme *out) {
     const char *at = scanner->rest + strspn(scanner->rest, " ");
     if (!*at)
         return false;
-    *out = (sd_lexeme){at, token_length(at), SD_NONE};
+    *out = (sd_lexeme){at, token_length(at, scanner->has_strings), SD_NONE};
     scanner->rest = at + out->length;
     if (!sd_is_word_byte(*at)) {
         scanner->qualified &= sd_lexeme_is(*out, ".") || sd_lexeme_is(*out, "->");
@@ -101,6 +101,7 @@ static sd_status declare(sd_arena *arena, sd_outline *o, uint32_t side, sd_overr
 static sd_status tokenise(sd_arena *arena, const sd_outline *o, uint32_t i, const char *text, sd_lexemes *out) {
     const sd_construct *c = o->nodes[i].is;
     sd_scanner scanner = {.outline = o, .rest = text ? text : "", .owner = c->role == SD_ROLE_PROCESS ? i : c->owner};
+    scanner.has_strings = true;
     scanner.in_head = c->traits & SD_TRAIT_NAMES_CONTROL;
     SD_VEC(sd_lexeme) tokens = {0};
     for (sd_lexeme token; sd_scan(&scanner, &token);)

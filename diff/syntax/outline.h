@@ -44,8 +44,9 @@ sd_status sd_outline_new(sd_arena *arena, const sd_syntax *syntax, uint32_t side
 typedef struct {
     const sd_outline *outline;
     const char *rest;
-    uint32_t owner; /* the process whose names hide the global ones, or SD_NONE */
-    bool in_head;   /* a location or an event is expected here (SD_TRAIT_NAMES_CONTROL) */
+    uint32_t owner;   /* the process whose names hide the global ones, or SD_NONE */
+    bool in_head;     /* a location or an event is expected here (SD_TRAIT_NAMES_CONTROL) */
+    bool has_strings; /* what is in quotes is mere text, and not an expression as it is in a formula */
     /* After "P." or "P.a." comes a name of P's, wherever it stands. */
     bool qualified;
     uint32_t qualifier;

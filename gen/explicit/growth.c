@@ -36,6 +36,8 @@ static sd_status note_slot(sd_arena *scratch, const sd_model *model, uint32_t sl
     if (largest)
         sd_error_note(warning, "'%s' keeps growing: it has reached %s", sd_clip(largest->name, LONGEST_VALUE).text,
                       sd_clip(largest->value.text, LONGEST_VALUE).text);
+    if (largest && model->is_unread && model->is_unread[slot])
+        sd_error_note(warning, "nothing reads it, so --reduce-variables leaves it out");
     if (largest && largest->kind == SD_COUNTER)
         sd_error_note(warning, "--cutoff N makes every count above N one value");
     return SD_OK;

@@ -60,7 +60,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     *m = (pml_model){{.ops = &operations, .name = source->name}, .program = program};
     *out = &m->base;
     SD_TRY(sd_pml_syntax(arena, m));
-    SD_TRY(sd_pml_lay_out(arena, m, err));
+    SD_TRY(sd_pml_place_variables(arena, m, options, err));
     SD_TRY(sd_pml_start_channels(arena, m));
     SD_TRY(sd_pml_start_labels(arena, m));
     SD_TRY(sd_pml_start_rules(arena, m));

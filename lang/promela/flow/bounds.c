@@ -50,9 +50,8 @@ static int64_t stored_value(const counter *c, const pml_leaf *leaf, const pml_ex
 
 static bool writes(const pml_process *process, const pml_leaf *leaf) {
     for (size_t i = 0; i < process->nodes.count; i++)
-        for (size_t t = 0; t < process->nodes.at[i]->targets.count; t++)
-            if (process->nodes.at[i]->targets.at[t]->leaf == leaf)
-                return true;
+        if (pml_writes(process->nodes.at[i], leaf))
+            return true;
     return false;
 }
 

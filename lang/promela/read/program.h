@@ -94,6 +94,8 @@ typedef struct {
     bool is_assigned; /* by some statement, or as a parameter */
 } pml_leaf;
 
+typedef SD_VEC(const pml_leaf *) pml_leaves;
+
 static inline const pml_declaration *pml_last_of(const pml_leaf *leaf) {
     return leaf->path.at[leaf->path.count - 1];
 }
@@ -214,7 +216,16 @@ struct pml_node {
     bool continues;  /* its process moves on in the same transition */
     uint32_t place;  /* at which it is next, or 0 if no run gets there */
     uint32_t target; /* the place that it leads to, if it is a step */
+
+    pml_leaves dying; /* the locals that it sets to 0 at its end: see flow/liveness.h */
 };
+
+static inline bool pml_writes(const pml_node *node, const pml_leaf *leaf) {
+    for (size_t i = 0; i < node->targets.count; i++)
+        if (node->targets.at[i]->leaf == leaf)
+            return true;
+    return false;
+}
 
 /* One way to leave a place. */
 typedef struct {
@@ -244,8 +255,9 @@ struct pml_process {
     pml_nodes body, nodes;
     SD_VEC(pml_label) labels;
 
-    SD_VEC(pml_place)
-    places; /* flow/flow.c sets them. Place 0 is that of a process that does not exist; 1 is the first */
+    /* flow/ sets these. Place 0 is that of a process that does not exist; 1 is the first. */
+    SD_VEC(pml_place) places;
+    pml_leaves dying; /* as soon as it has started */
 };
 
 /* An `ltl` block, which is not parsed here. */

@@ -29,7 +29,7 @@ static sd_status compile_action(const pml_lowering *l, const pml_node *node, pml
     SD_TRY(compile_guard(l, guard, &out->guard));
     if (node->kind == PML_SEND || node->kind == PML_RECEIVE)
         SD_TRY(compile_value(l, node->expr, &out->channel));
-    if (node->targets.count) {
+    if (node->targets.count || node->dying.count) {
         SD_TRY(sd_pml_lower_effect(l, node, &effect));
         SD_TRY(compile_effect(l, effect, &out->effect));
     }
@@ -100,11 +100,23 @@ sd_status sd_pml_compile(sd_arena *arena, pml_model *m, sd_error *err) {
     return status == SD_RUN_ERROR ? SD_BAD_INPUT : status;
 }
 
+/* A property that was not known when the variables were reduced must not read one that has lost its value. */
+static sd_status check_watched(const pml_model *m, const pml_expr *e, sd_error *err) {
+    const pml_variable *variable = e->kind == PML_CELL ? e->leaf->variable : NULL;
+    if (variable && (variable->owner ? !m->is_watched[variable->number] : !m->is_needed[variable->number]))
+        return sd_fail_at(err, SD_BAD_INPUT, pml_span_of(e), "--reduce-variables does not keep '%s'", variable->name);
+    for (size_t i = 0; i < e->operands.count; i++)
+        SD_TRY(check_watched(m, e->operands.at[i], err));
+    return SD_OK;
+}
+
 sd_status sd_pml_compile_atom(sd_arena *arena, const pml_model *model, const pml_expr *expr, sd_atom *out,
                               sd_error *err) {
     pml_lowering l = {{arena, NULL, err}, model, NULL};
     const sd_expr *lowered;
     sd_text text = {.arena = arena};
+    if (model->reduces_variables)
+        SD_TRY(check_watched(model, expr, err));
     SD_TRY(sd_pml_lower(&l, expr, &lowered));
     SD_TRY(sd_atom_compile(&l.factory, lowered, out));
     sd_pml_print(&text, expr);

@@ -28,14 +28,14 @@ static bool is_array(const pml_leaf *leaf) {
 /* Gives slots to the leaves of a frame that are hidden, or to the others. */
 static sd_status add_leaves(layout *l, const pml_instance *instance, const pml_frame *frame, bool hidden,
                             pml_storage *out) {
-    const bool *is_left_out = l->model->is_left_out;
     for (size_t i = 0; i < frame->leaves.count; i++) {
         const pml_leaf *leaf = frame->leaves.at[i];
         if (leaf->variable->is_hidden != hidden)
             continue;
         out[i].variable = (sd_variable){leaf->name, instance ? instance->name : NULL, SD_NONE,
                                         .length = is_array(leaf) ? leaf->cell_count : 0};
-        if ((!pml_last_of(leaf)->channel || leaf->is_assigned) && !(is_left_out && is_left_out[leaf->variable->number]))
+        if ((!pml_last_of(leaf)->channel || leaf->is_assigned) &&
+            (!l->model->reduces_variables || l->model->is_needed[leaf->variable->number]))
             SD_TRY(add_slots(l, (pml_cell){instance, leaf, 0}, leaf->cell_count, &out[i].variable));
     }
     return SD_OK;

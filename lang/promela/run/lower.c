@@ -297,6 +297,20 @@ static sd_status add_field_stores(const pml_lowering *l, sd_arena *arena, const 
     return SD_OK;
 }
 
+static sd_status add_zeroes(const pml_lowering *l, sd_arena *arena, pml_leaves dying, sd_span span, sd_exprs *stores) {
+    for (size_t i = 0; i < dying.count; i++) {
+        const sd_variable *variable = &pml_storage_of(l->model, l->instance, dying.at[i])->variable;
+        const sd_expr *zero, *store;
+        if (variable->slot == SD_NONE)
+            continue;
+        SD_TRY(number(l, 0, span, &zero));
+        SD_TRY(slot_at(l, variable, zero, span, &store));
+        SD_TRY(sd_expr_apply(&l->factory, SD_OP_ASSIGN, store, zero, span, &store));
+        SD_TRY(SD_PUSH(arena, *stores, store));
+    }
+    return SD_OK;
+}
+
 sd_status sd_pml_lower_effect(const pml_lowering *l, const pml_node *node, const sd_expr **out) {
     SD_SCRATCH(scratch);
     sd_exprs stores = {0};
@@ -306,6 +320,7 @@ sd_status sd_pml_lower_effect(const pml_lowering *l, const pml_node *node, const
         SD_TRY(lower(l, node->values.at[i], out));
         SD_TRY(add_store(l, &scratch, node->targets.at[i], *out, &stores));
     }
+    SD_TRY(add_zeroes(l, &scratch, node->dying, node->text.first->span, &stores));
     return finish(l, SD_OP_BLOCK, &stores, node->text.first->span, out);
 }
 
@@ -353,5 +368,7 @@ sd_status sd_pml_lower_start(const pml_lowering *l, const sd_expr **out) {
     for (size_t i = 0; i < frame->leaves.count; i++)
         if (!frame->leaves.at[i]->variable->is_parameter)
             SD_TRY(add_first_values(l, &scratch, frame->leaves.at[i], &stores));
+    if (l->instance)
+        SD_TRY(add_zeroes(l, &scratch, process->dying, process->declared->span, &stores));
     return finish(l, SD_OP_BLOCK, &stores, process->declared->span, out);
 }

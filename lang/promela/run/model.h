@@ -96,7 +96,8 @@ struct pml_model {
     sd_model base;
     const pml_program *program;
     pml_constructs constructs;
-    const bool *is_left_out; /* by variable: it has no slots; NULL if all have */
+    const bool *is_watched, *is_needed; /* by variable: see flow/needed.h */
+    bool reduces_variables;             /* those that are not needed have no slots */
 
     pml_storage *globals; /* by leaf */
     SD_VEC(pml_instance) instances;
@@ -125,6 +126,8 @@ static inline const pml_place *pml_place_of(const pml_instance *instance, const 
     return &instance->process->places.at[state[instance->place.slot]];
 }
 
+/* variables.c: finds out which variables to keep, and then lays the model out. */
+sd_status sd_pml_place_variables(sd_arena *arena, pml_model *model, const sd_gen_options *options, sd_error *err);
 /* layout.c: sets the instances, channels and slots. */
 sd_status sd_pml_lay_out(sd_arena *arena, pml_model *model, sd_error *err);
 
