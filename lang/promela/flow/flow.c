@@ -214,7 +214,7 @@ static sd_status mark_from_dead_code(builder *b, pml_node *node) {
         pml_node *step = b->first_steps.at[i], *landing;
         if (!b->marks.at[i])
             continue;
-        SD_TRY(land(b, successor(step), step->continues, &landing));
+        SD_TRY(land(b, sd_pml_successor(step), step->continues, &landing));
         b->process->places.at[landing->place].marks |= landing->place ? b->marks.at[i] : 0;
     }
     return SD_OK;
