@@ -285,7 +285,7 @@ static sd_status note_message(pml_stepper *s, int32_t channel, size_t width) {
 
 /* A fault in what is printed is an error, as in Spin, unless variables have been left out and so read as 0. */
 static sd_status note_shown_values(pml_stepper *s, pml_turn turn) {
-    bool may_fail = turn.node->kind == PML_ASSERT || s->model->is_left_out;
+    bool may_fail = turn.node->kind == PML_ASSERT;
     for (size_t i = 0; i < turn.node->values.count; i++) {
         int32_t value;
         sd_status status = evaluate(s, pml_action_of(turn)->values[i], &value, may_fail ? &s->ignored : s->err);
