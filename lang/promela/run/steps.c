@@ -283,7 +283,7 @@ static sd_status note_message(pml_stepper *s, int32_t channel, size_t width) {
     return SD_OK;
 }
 
-/* A fault in what is printed is an error, as in Spin, unless variables have been left out and so read as 0. */
+/* A fault in what is printed is an error, as in Spin. An assertion shows even what it did not need to compute. */
 static sd_status note_shown_values(pml_stepper *s, pml_turn turn) {
     bool may_fail = turn.node->kind == PML_ASSERT;
     for (size_t i = 0; i < turn.node->values.count; i++) {
