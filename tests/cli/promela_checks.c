@@ -118,7 +118,7 @@ TEST_LOOP(a_diff_says_what_became_of_a_property, SD_LENGTH(edits)) {
 
 TEST(audit_sweep_and_hardness_take_the_properties) {
     write_file("m.pml", SERVER);
-    ck_assert_int_eq(shell("specdiff audit m.pml m.pml --asserts --acceptance --progress").code, 0);
+    ck_assert_int_eq(shell("specdiff audit m.pml --asserts --acceptance --progress").code, 0);
     assert_contains(shell("specdiff sweep m.pml --vary N=2..3 --asserts").out, "asserts only becomes valid at N = 3");
     assert_contains(shell("specdiff hardness m.pml --acceptance --trials 5").out, "5 of 5 depth-first searches");
 }
