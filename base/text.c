@@ -182,8 +182,7 @@ sd_numeral sd_grouped(uint64_t number) {
     return numeral;
 }
 
-/* No-break spaces and byte-order marks come with pasted text, and cannot be seen. */
-static size_t blank_size(const char *at) {
+size_t sd_blank_size(const char *at) {
     if (*at && strchr(" \t\n\r\f\v", *at))
         return 1;
     return sd_starts_with(at, "\xc2\xa0") ? 2 : sd_starts_with(at, "\xef\xbb\xbf") ? 3 : 0;
@@ -194,7 +193,7 @@ const char *sd_after_blanks(const char *text) {
         const char *end = sd_starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
         size_t size = end                          ? (size_t)(end + 2 - text)
                       : sd_starts_with(text, "//") ? strcspn(text, "\n")
-                                                   : blank_size(text);
+                                                   : sd_blank_size(text);
         if (!size)
             return text;
         text += size;

@@ -60,6 +60,9 @@ static inline bool sd_same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
+/* The bytes of the blank that starts a text, or 0. No-break spaces and byte-order marks count, since they come with
+ * pasted text and cannot be seen. */
+size_t sd_blank_size(const char *at);
 /* What follows any blanks and closed C comments. */
 const char *sd_after_blanks(const char *text);
 

@@ -87,9 +87,9 @@ static void advance(cursor *c, size_t bytes) {
 static sd_status skip_blanks(cursor *c, pp_token *token, sd_error *err) {
     for (;; token->after_blank = true) {
         const char *at = c->joined;
-        if (*at && strchr(" \t\n\r\f\v", *at)) {
+        if (sd_blank_size(at)) {
             token->starts_line |= *at == '\n';
-            advance(c, 1);
+            advance(c, sd_blank_size(at));
         } else if (sd_starts_with(at, "//")) {
             advance(c, strcspn(at, "\n"));
         } else if (sd_starts_with(at, "/*")) {
