@@ -205,7 +205,7 @@ sd_status sd_pml_find_bounds(sd_arena *arena, const pml_program *program, uint32
         grew = false;
         for (size_t i = 0; i < count; i++)
             sums[i] = program->processes.at[i]->active;
-        for (const kinship *k = all.at; k != all.at + all.count; k++)
+        for (const kinship *k = all.at; k && k != all.at + all.count; k++)
             sums[k->child] = SD_MIN(sums[k->child] + (*out)[k->parent] * k->count, PML_MAX_PROCESSES);
         for (size_t i = 0; i < count; i++) {
             grew |= sums[i] > (*out)[i];

@@ -11,7 +11,6 @@ typedef struct {
     pml_process *process;
     pml_nodes escapes; /* the `unless` statements around the steps of one place */
     pml_nodes first_steps;
-    sd_ids marks; /* by first step: those of the labels between its place and it */
     sd_interner names;
     size_t step_count;
     sd_error *err;
@@ -149,16 +148,16 @@ static sd_status find_target(builder *b, pml_node *step) {
 
 /* ---- The steps of a place ---- */
 
-/* A choice or a block offers the first steps of its parts. As in Spin, a label on one of those marks the place after.
- */
-static sd_status add_first_steps(builder *b, pml_node *node, unsigned marks, bool is_inner) {
-    marks |= is_inner ? node->marks : 0;
-    if (node->kind < PML_IF) {
-        SD_TRY(SD_PUSH(b->scratch, b->marks, node->d_step ? 0 : marks));
+static size_t offered_parts(const pml_node *node) {
+    return node->kind == PML_UNLESS ? 1 : node->parts.count;
+}
+
+/* A choice or a block offers the first steps of its parts. */
+static sd_status add_first_steps(builder *b, pml_node *node) {
+    if (node->kind < PML_IF)
         return SD_PUSH(b->scratch, b->first_steps, node);
-    }
-    for (size_t i = 0; i < (node->kind == PML_UNLESS ? 1 : node->parts.count); i++)
-        SD_TRY(add_first_steps(b, node->parts.at[i].at[0], marks, true));
+    for (size_t i = 0; i < offered_parts(node); i++)
+        SD_TRY(add_first_steps(b, node->parts.at[i].at[0]));
     return SD_OK;
 }
 
@@ -170,7 +169,6 @@ static sd_status add_steps(builder *b, uint32_t place, size_t first, size_t end,
                               sd_grouped(MOST_STEPS).text);
         SD_TRY(find_target(b, step));
         pml_place *places = b->process->places.at;
-        places[step->target].marks |= step->target ? b->marks.at[i] : 0;
         places[place].receives |= step->kind == PML_RECEIVE;
         SD_TRY(SD_PUSH(b->arena, places[place].steps, (pml_step){step, level}));
     }
@@ -190,8 +188,8 @@ static sd_status add_escape(builder *b, const pml_node *unless) {
 
 static sd_status fill_place(builder *b, uint32_t place) {
     pml_node *node = (pml_node *)b->process->places.at[place].node;
-    b->first_steps.count = b->marks.count = b->escapes.count = 0;
-    SD_TRY(add_first_steps(b, node, 0, false));
+    b->first_steps.count = b->escapes.count = 0;
+    SD_TRY(add_first_steps(b, node));
     size_t own = b->first_steps.count;
     bool is_exposed = !node->d_step && (node->kind != PML_JOIN || node == node->parent->exit);
     for (size_t i = own; is_exposed && i-- > 0;) /* as in Spin, a later option's escape comes before an earlier one's */
@@ -200,22 +198,41 @@ static sd_status fill_place(builder *b, uint32_t place) {
         pml_node *escape;
         size_t first = b->first_steps.count;
         SD_TRY(land(b, b->escapes.at[level]->parts.at[1].at[0], node->continues, &escape));
-        SD_TRY(add_first_steps(b, escape, 0, false));
+        SD_TRY(add_first_steps(b, escape));
         SD_TRY(add_steps(b, place, first, b->first_steps.count, level));
     }
     return add_steps(b, place, 0, own, (uint32_t)b->escapes.count);
 }
 
-/* Spin passes those labels on even in a choice that no run gets to. */
-static sd_status mark_from_dead_code(builder *b, pml_node *node) {
-    b->first_steps.count = b->marks.count = 0;
-    SD_TRY(add_first_steps(b, node, 0, false));
-    for (size_t i = 0; i < b->first_steps.count; i++) {
-        pml_node *step = b->first_steps.at[i], *landing;
-        if (!b->marks.at[i])
-            continue;
-        SD_TRY(land(b, sd_pml_successor(step), step->continues, &landing));
-        b->process->places.at[landing->place].marks |= landing->place ? b->marks.at[i] : 0;
+/* ---- Labels ---- */
+
+/* As in Spin, a label that begins an option marks the places after its first steps, even if no run takes them. A whole
+ * d_step is one step. */
+static sd_status pass_marks_on(const builder *b, const pml_node *node, unsigned marks) {
+    if (node->kind >= PML_IF && node->kind != PML_D_STEP) {
+        for (size_t i = 0; i < offered_parts(node); i++)
+            SD_TRY(pass_marks_on(b, node->parts.at[i].at[0], marks));
+        return SD_OK;
+    }
+    pml_node *landing;
+    SD_TRY(land(b, sd_pml_successor(node), node->continues, &landing));
+    b->process->places.at[landing->place].marks |= landing->place ? marks : 0;
+    return SD_OK;
+}
+
+static sd_status pass_on_marks_of_parts(const builder *b, const pml_node *node) {
+    /* A block that an `unless` has taken apart has no next node. */
+    if (!node->next || node->d_step || node->kind == PML_D_STEP || node->kind == PML_UNLESS)
+        return SD_OK;
+    for (size_t i = 0; i < node->parts.count; i++) {
+        const pml_node *first = node->parts.at[i].at[0];
+        unsigned marks = first->marks;
+        while (first->kind == PML_UNLESS) {
+            first = first->parts.at[0].at[0];
+            marks |= first->marks;
+        }
+        if (marks)
+            SD_TRY(pass_marks_on(b, first, marks));
     }
     return SD_OK;
 }
@@ -250,8 +267,7 @@ sd_status sd_pml_find_flow(sd_arena *arena, pml_process *process, sd_error *err)
         SD_TRY(fill_place(&b, place));
     for (size_t i = 0; i < process->nodes.count; i++) {
         pml_place *place = &process->places.at[process->nodes.at[i]->place];
-        if (!place->node && process->nodes.at[i]->kind >= PML_IF)
-            SD_TRY(mark_from_dead_code(&b, process->nodes.at[i]));
+        SD_TRY(pass_on_marks_of_parts(&b, process->nodes.at[i]));
         if (!place->node)
             continue;
         place->marks |= place->node->kind == PML_END ? PML_MARK_END : 0;

@@ -114,7 +114,8 @@ sd_status sd_pml_resolve_gotos(pml_parser *p) {
         SD_TRY(sd_ids_cover(&scratch, &label_of, id));
         label_of.at[id] = i;
     }
-    for (const pml_goto *jump = p->gotos.at; jump != p->gotos.at + p->gotos.count; jump++) {
+    for (size_t i = 0; i < p->gotos.count; i++) {
+        const pml_goto *jump = &p->gotos.at[i];
         uint32_t id;
         for (const pml_scope *scope = jump->scope;; scope = scope->outer) {
             SD_TRY(key_label(&keys, jump->label, scope, &id));

@@ -154,7 +154,7 @@ static sd_status find_offers(describer *d) {
     SD_TRY(SD_NEW(d->scratch, d->offers, d->rules->base.point_count));
     for (size_t i = 0; i < segments->all.count; i++)
         SD_TRY(sd_slots_join(d->scratch, &watched, sd_list_of(&segments->all.at[i].watches)));
-    for (const uint32_t *channel = watched.at; channel != watched.at + watched.count; channel++) {
+    for (const uint32_t *channel = watched.at; channel && channel != watched.at + watched.count; channel++) {
         for (size_t i = 0; i < segments->receivers[*channel].count; i++) {
             const pml_segment *receiver = &segments->all.at[segments->receivers[*channel].at[i]];
             SD_TRY(sd_slots_add(d->scratch, &d->offers[point_of(d->rules, receiver->instance, receiver->from)],

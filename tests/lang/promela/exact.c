@@ -37,7 +37,9 @@ TEST_LOOP(corners_that_fail_in_spin_fail, SD_LENGTH(faults)) {
     assert_contains(run.err, faults[_i].message);
 }
 
-TEST(a_label_on_an_option_that_no_run_reaches_still_marks_the_next_place) {
-    const sd_input *input = input_named("m.pml", "init { goto wait; if :: end: skip fi; wait: false }");
+TEST_LOOP(a_label_that_begins_an_option_marks_the_next_place, 2) {
+    static const char *const models[] = {"init { goto wait; if :: end: skip fi; wait: false }",
+                                         "init { if :: end: d_step { skip; skip } fi; false }"};
+    const sd_input *input = input_named("m.pml", models[_i]);
     ck_assert_int_eq(checked(input, (sd_gen_options){0}, (sd_check_options){ASKED(DEADLOCK, NULL)}).verdict, SD_VALID);
 }
