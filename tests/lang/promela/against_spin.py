@@ -5,7 +5,8 @@ and the verdicts of claims, accept and progress labels, with and without weak fa
     against_spin.py build/specdiff --programs 5000 --keep FOLDER
 
 Spin runs without its optimisations and without reduction. Most of the time goes to compiling its verifiers, so CC=tcc
-makes this several times faster.
+makes this several times faster. With -f, Spin also misses a fair cycle now and then, so read the counterexample of
+such a disagreement before you trust either.
 """
 from __future__ import annotations
 
@@ -129,10 +130,10 @@ def ask(specdiff: str, folder: Path, *words: str) -> subprocess.CompletedProcess
     return run(folder, specdiff, *words, MODEL, '--json', '--threads', '1', '--max-states', str(50 * MAX_STATES))
 
 
-def is_missed_by_spin(specdiff: str, folder: Path, question: list[str]) -> bool:
-    """A run that stops is fair, but with -f Spin overlooks some of them."""
-    done = ask(specdiff, folder, 'check', *question) if '--fair' in question else None
-    return done is not None and done.returncode == 1 and json.loads(done.stdout)['results'][0]['loop'] is None
+def stops(specdiff: str, folder: Path, question: list[str]) -> bool:
+    """Whether the counterexample is a run that stops. That is always fair, but with -f Spin overlooks some."""
+    done = ask(specdiff, folder, 'check', *question)
+    return done.returncode == 1 and json.loads(done.stdout)['results'][0]['loop'] is None
 
 
 def expect(specdiff: str, folder: Path, code: int, command: str, *options: str) -> str:
@@ -161,9 +162,10 @@ def compare(specdiff: str, text: str, tally: Counter[str]) -> None:
             was_violated = False  # without fairness, which is asked first
             for question, is_violated in chain([(['--deadlock'], deadlocks), (['--asserts'], fails)],
                                                spin_verdicts(folder, text)):
-                if was_violated and not is_violated and is_missed_by_spin(specdiff, folder, question):
-                    tally['fair runs that stop and that Spin misses'] += 1
-                    continue
+                if '--fair' in question and is_violated != was_violated:
+                    if is_violated or stops(specdiff, folder, question):  # fairness can add no violation
+                        tally['verdicts of Spin with -f that cannot be right'] += 1
+                        continue
                 was_violated = is_violated
                 for reduction in (), ('--por',):
                     expect(specdiff, folder, int(is_violated), 'check', *question, *reduction)

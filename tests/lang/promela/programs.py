@@ -9,7 +9,7 @@ bracket, and what a construct contains is indented, which is all that a shrinker
 The programs keep clear of these faults of Spin's verifier, which specdiff does not copy:
 - It undoes a receive by sending the variable back, so a variable that cuts the message corrupts the search.
 - It tries the options of an escape backwards, `else` first, and forgets them after a send that finds no receiver.
-- It ranks nested escapes wrongly where the inner `unless` begins an option.
+- It ranks nested escapes wrongly where the inner `unless` begins an option or a block.
 - It can take a d_step that starts with a choice for the receiver of a rendezvous.
 - A sorted send compares its values before it cuts them to their fields.
 """
@@ -326,7 +326,7 @@ class Program:
 
     def inline(self) -> Lines:
         name, returns = self.fresh('f'), self.chance(0.25)
-        c = Context(1, [*self.globals, 'to'], in_inline=True)
+        c = Context(1, [*self.globals, 'to'], in_inline=True, in_unless=True)
         lines = [*self.body(c, self.pick(1, 2)), *['; to = by * 2 % 3'] * self.chance(0.5)]
         lines += ['; return by'] * returns
         self.inlines.append((name, returns))
