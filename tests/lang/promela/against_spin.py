@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Compares specdiff with Spin on seeded random programs: states, transitions, deadlocks, assertions, run-time errors,
-and the verdicts of claims, accept and progress labels, with and without weak fairness and --por.
+and the verdicts of claims, accept and progress labels, with and without weak fairness and reductions.
 
     against_spin.py build/specdiff --programs 5000 --keep FOLDER
 
@@ -167,7 +167,7 @@ def compare(specdiff: str, text: str, tally: Counter[str]) -> None:
                         tally['verdicts of Spin with -f that cannot be right'] += 1
                         continue
                 was_violated = is_violated
-                for reduction in (), ('--por',):
+                for reduction in (), ('--por',), ('--reduce-variables',):
                     expect(specdiff, folder, int(is_violated), 'check', *question, *reduction)
                 tally['equal verdicts'] += 1
         except RunError:
