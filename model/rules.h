@@ -61,7 +61,7 @@ typedef struct sd_rules {
      * its moves before it is asked for its rules. */
     sd_list (*parts)(const struct sd_rules *rules, uint32_t move_rule);
     /* Whether a rule that writes a slot which a guard, or a property's atom, reads may change it to this truth. NULL if
-     * it always may. */
+     * it always may. That a guard becomes false counts only where all the guards of its rule hold. */
     bool (*may_change)(const struct sd_rules *rules, uint32_t rule, const sd_atom *atom, bool truth);
 } sd_rules;
 

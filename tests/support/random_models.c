@@ -269,7 +269,7 @@ static void put_simple_statement(writer *w, dialect *d) {
         PUT_ANY(w, "timeout", "timeout", "(timeout || x == 1)", "!timeout", "_nr_pr < 3", "P0@here", "!P0@here",
                 "P0:own0 == 1", "printf(\"%d\", x)");
     } else if (kind == 7 && d->may_fail) {
-        PUT_ANY(w, "a[x] == 0 && y == 1", "meet!a[y]", "y = 2 / (2 - x)");
+        PUT_ANY(w, "a[x] == 0 && y == 1", "meet!a[y]", "y = 2 / (2 - x)", "printf(\"%d\", a[y])");
     } else {
         put_assignments(w, "; ");
     }

@@ -46,6 +46,8 @@ static bool may_change_slot(const context *c, uint32_t slot, sd_op op, int32_t b
     const pml_segment *s = c->segment;
     if (slot == s->instance->place.slot && s->step && compares(op, (int32_t)s->from, bound) == truth)
         return false;
+    if (pml_removes(s) && c->model->slots.at[slot].instance == s->instance && compares(op, 0, bound) == truth)
+        return true;
     for (size_t i = 0; i < s->constants.count; i++)
         if (s->constants.at[i].slot == slot && compares(op, s->constants.at[i].value, bound) == truth)
             return true;
@@ -59,6 +61,8 @@ static bool may_change_probe(const context *c, const sd_expr *probe, sd_op op, i
         if (i == 1 ? sd_slots_overlap(&c->segment->writes, first, count) : affects(c, probe->operands[i]))
             return true;
     int growth = growth_in(c, first, count);
+    if (probe->native == &c->model->front_fits.base)
+        return growth < 0; /* a send falsifies it only where the buffer is empty, and its receive is disabled anyway */
     if (growth < 0 && probe->native == &c->model->poll.base)
         return true; /* the next message may match */
     /* The value moves by at most one, the way that the length does. */

@@ -74,8 +74,7 @@ static sd_status add_others(gatherer *g, const sd_ids *table, const sd_ids *keys
 static sd_status add_member(gatherer *g, const pml_segment *s) {
     const pml_instance *instance = s->instance;
     /* Its place and its pid. Removing it also looks at which of its variables are 0 already. */
-    uint32_t own = sd_slots_overlap(&s->to, PML_NO_PLACE, 1) ? instance->end_slot - instance->place.slot
-                                                             : 1 + (instance->fixed_pid == SD_NONE);
+    uint32_t own = pml_removes(s) ? instance->end_slot - instance->place.slot : 1 + (instance->fixed_pid == SD_NONE);
     SD_TRY(sd_slots_add(g->arena, &g->slots.reads, instance->place.slot, own));
     SD_TRY(add_reads(g, &s->tested));
     SD_TRY(add_reads(g, &s->reads));

@@ -12,13 +12,14 @@
 #include "lang/promela/reduce/changes.h"
 
 enum { MOST_CHANNELS = 32 }; /* for which one statement has a rule each */
+enum { FEW_RULES = 4096, FEW_RANKS = 8 };
 
 typedef struct pml_rules {
     sd_rules base;
     sd_arena arena;
     const pml_model *model; /* NULL until the rest is there */
     pml_segments segments;
-    uint32_t ranks;         /* an instance of this rank or more has just two points: it exists, or it does not */
+    pml_grain grain;        /* an instance without segments by step has just two points: it exists, or it does not */
     uint32_t *first_point;  /* by instance */
     uint32_t *first_rule;   /* by point, and one more */
     SD_VEC(sd_guard) tests; /* by guard */
@@ -28,7 +29,7 @@ typedef struct pml_rules {
 } pml_rules;
 
 static uint32_t point_of(const pml_rules *r, const pml_instance *instance, uint32_t place) {
-    return r->first_point[instance->number] + (instance->rank < r->ranks ? place : place != PML_NO_PLACE);
+    return r->first_point[instance->number] + (pml_has_steps(r->grain, instance) ? place : place != PML_NO_PLACE);
 }
 
 /* ---- In a state ---- */
@@ -248,13 +249,12 @@ static sd_status number_points(pml_rules *r, const pml_model *m) {
     return SD_OK;
 }
 
-/* The finest segments that are few enough, if any are. */
+/* A state often has room for far more processes than are ever started, and their rules would slow every choice. */
 static sd_status find_segments(pml_rules *r, const pml_model *m, sd_error *err) {
-    for (pml_grain grain = {MOST_CHANNELS, PML_MAX_PROCESSES};; grain.ranks /= 2) {
+    for (r->grain = (pml_grain){MOST_CHANNELS, PML_MAX_PROCESSES};; r->grain.ranks /= 2) {
         sd_arena_free(&r->arena);
-        SD_TRY(sd_pml_find_segments(&r->arena, m, grain, &r->segments, err));
-        r->ranks = grain.ranks;
-        if (r->segments.all.count <= SD_MAX_RULES || !grain.ranks)
+        SD_TRY(sd_pml_find_segments(&r->arena, m, r->grain, &r->segments, err));
+        if (r->segments.all.count <= (r->grain.ranks > FEW_RANKS ? FEW_RULES : SD_MAX_RULES) || !r->grain.ranks)
             return SD_OK;
     }
 }

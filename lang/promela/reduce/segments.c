@@ -180,15 +180,17 @@ static sd_status add_test(builder *b, const pml_node *node, const channels *used
     return add_operands(b, node);
 }
 
-/* Starting or removing the instance. */
-static sd_status add_frame(builder *b) {
-    const pml_instance *instance = b->segment.instance;
-    sd_ids *computed = &b->segment.computed;
+static sd_status count_processes(builder *b) {
     SD_TRY(add(b, &b->segment.reads, PML_PROCESS_COUNT_SLOT));
-    SD_TRY(add(b, computed, PML_PROCESS_COUNT_SLOT));
-    SD_TRY(sd_slots_add(b->arena, computed, b->model->buffers.slot + instance->first_channel,
-                        instance->end_channel - instance->first_channel));
-    return sd_slots_add(b->arena, computed, instance->place.slot + 1, instance->end_slot - instance->place.slot - 1);
+    return add(b, &b->segment.computed, PML_PROCESS_COUNT_SLOT);
+}
+
+/* Starting or removing the instance, apart from its variables. */
+static sd_status add_start_or_end(builder *b) {
+    const pml_instance *instance = b->segment.instance;
+    SD_TRY(count_processes(b));
+    return sd_slots_add(b->arena, &b->segment.computed, b->model->buffers.slot + instance->first_channel,
+                        instance->end_channel - instance->first_channel);
 }
 
 static sd_status visit(builder *b, uint32_t place, mode how) {
@@ -207,6 +209,7 @@ static sd_status move_to(builder *b, uint32_t place) {
 static sd_status add_effect(builder *b, const pml_node *node, const channels *used) {
     pml_segment *s = &b->segment;
     const sd_expr *effect;
+    bool fails = false;
     SD_TRY(sd_pml_lower_effect(&b->lowering, node, &effect));
     SD_TRY(add_tree(b, effect, &s->reads));
     SD_TRY(move_to(b, node->target));
@@ -214,12 +217,18 @@ static sd_status add_effect(builder *b, const pml_node *node, const channels *us
         SD_TRY(add_expression(b, node->expr, &s->reads));
     if (node->kind == PML_ASSERT || node->kind == PML_PRINT)
         SD_TRY(add_values(b, node, &s->shown));
-    if (node->kind == PML_END)
-        SD_TRY(add_frame(b));
+    for (size_t i = 0; i < node->values.count && node->kind == PML_PRINT; i++)
+        SD_TRY(note_failure(b, node->values.at[i], &fails));
+    if (fails)
+        SD_TRY(add_values(b, node, &s->reads));
+    if (node->kind == PML_END) {
+        uint32_t first = s->instance->place.slot;
+        SD_TRY(add_start_or_end(b));
+        SD_TRY(sd_slots_add(b->arena, &s->writes, first, s->instance->end_slot - first));
+    }
     if (node->kind == PML_RUN) {
         SD_TRY(add_values(b, node, &s->reads));
-        SD_TRY(add(b, &s->reads, PML_PROCESS_COUNT_SLOT));
-        SD_TRY(add(b, &s->computed, PML_PROCESS_COUNT_SLOT));
+        SD_TRY(count_processes(b));
         SD_TRY(add(b, &s->started, node->started->number));
     }
     bool hands_over = node->kind == PML_SEND && used->rendezvous.count;
@@ -346,7 +355,16 @@ static sd_status add_channel_conditions(builder *b, const pml_node *node) {
     for (size_t i = 0; i < node->targets.count; i++)
         SD_TRY(SD_PUSH(b->arena, probe.operands, node->targets.at[i]));
     SD_TRY(sd_pml_lower(&b->lowering, &probe, &tree));
-    return node->kind == PML_SEND ? add_negation(b, tree) : add_condition(b, tree);
+    if (node->kind == PML_SEND)
+        return add_negation(b, tree);
+    SD_TRY(add_condition(b, tree));
+    if (node->is_random)
+        return SD_OK;
+    /* While the first message is one that it does not take, no send can enable it. */
+    sd_expr front = *tree;
+    front.native = &b->model->front_fits.base;
+    SD_TRY(sd_expr_new(&b->lowering.factory, front, &tree));
+    return add_condition(b, tree);
 }
 
 /* `channel` is the one of `used` that the segment is for, or 0. */
@@ -418,7 +436,8 @@ static sd_status add_start(builder *b) {
     b->segment = (pml_segment){b->lowering.instance, .from = PML_NO_PLACE};
     SD_TRY(sd_pml_lower_start(&b->lowering, &start));
     SD_TRY(add_tree(b, start, &b->segment.reads));
-    SD_TRY(add_frame(b));
+    SD_TRY(add_start_or_end(b));
+    SD_TRY(add(b, &b->segment.computed, b->lowering.instance->pid.slot));
     SD_TRY(move_to(b, PML_FIRST_PLACE));
     SD_TRY(add(b, &b->segment.to, PML_FIRST_PLACE));
     SD_TRY(visit(b, PML_FIRST_PLACE, WAITING));
@@ -485,7 +504,7 @@ static sd_status add_instances(builder *b) {
         SD_TRY(SD_NEW(&scratch, b->is_visited, MODE_COUNT * instance->process->places.count));
         if (instance->process->is_started)
             SD_TRY(add_start(b));
-        SD_TRY(instance->rank < b->grain.ranks ? add_steps(b) : add_whole_process(b));
+        SD_TRY(pml_has_steps(b->grain, instance) ? add_steps(b) : add_whole_process(b));
     }
     return SD_OK;
 }

@@ -33,7 +33,8 @@ typedef struct {
      * which it matters to it whether anybody can receive. `channel` alone does not make the last so. */
     sd_ids sends, receives, watches;
 
-    /* What it may store: these constants, and anything in these slots. */
+    /* What it may store: these constants, and anything in these slots. If it removes the instance, also 0 in its
+     * variables. */
     SD_VEC(sd_write) constants;
     sd_ids computed;
     bool may_fail_to_receive; /* asking whether its first step receives on a channel may be a run-time error */
@@ -45,6 +46,10 @@ typedef struct {
     sd_ids *starts;          /* by process: the segments that start an instance of it */
 } pml_segments;
 
+static inline bool pml_removes(const pml_segment *segment) {
+    return segment->to.count && segment->to.at[0] == PML_NO_PLACE;
+}
+
 /* Reading `timeout` counts as reading the slot of channel 0, which is otherwise unused. */
 static inline uint32_t pml_timeout_slot(const pml_model *model) {
     return model->buffers.slot;
@@ -53,8 +58,12 @@ static inline uint32_t pml_timeout_slot(const pml_model *model) {
 /* How fine the segments are. */
 typedef struct {
     uint32_t most_channels; /* a first step that may use up to so many channels has a segment for each */
-    uint32_t ranks;         /* of each process, so many instances have segments by step */
+    uint32_t ranks;         /* of each process, the active instances and so many more have segments by step */
 } pml_grain;
+
+static inline bool pml_has_steps(pml_grain grain, const pml_instance *instance) {
+    return instance->rank < instance->process->active + grain.ranks;
+}
 
 sd_status sd_pml_find_segments(sd_arena *arena, const pml_model *model, pml_grain grain, pml_segments *out,
                                sd_error *err);

@@ -74,6 +74,12 @@ static sd_status poll(sd_call *call) {
     return SD_OK;
 }
 
+static sd_status front_fits(sd_call *call) {
+    SD_TRY(poll(call));
+    call->result |= call->arguments[BUFFER] == PML_EMPTY_BUFFER;
+    return SD_OK;
+}
+
 static sd_status check_index(sd_call *call) {
     int32_t index = call->result = call->arguments[0], length = call->arguments[1];
     if (index >= 0 && index < length)
@@ -87,6 +93,7 @@ sd_status sd_pml_start_channels(sd_arena *arena, pml_model *m) {
     m->length = (pml_native){{"len", length, false}, m};
     m->is_full = (pml_native){{"full", is_full, false}, m};
     m->poll = (pml_native){{"poll", poll, false}, m};
+    m->front_fits = (pml_native){{"front", front_fits, false}, m};
     m->check_index = (pml_native){{"index", check_index, false}, m};
     SD_TRY(sd_pool_new(arena, &m->messages));
     SD_TRY(sd_pool_add(m->messages, 0, &(int32_t){0}, 1, &none));

@@ -106,6 +106,7 @@ struct pml_model {
     SD_VEC(pml_cell) slots;
     sd_variable process_count, buffers;
     pml_native length, is_full, poll, check_index;
+    pml_native front_fits; /* a poll that also holds if there is no message */
 
     sd_pool *messages; /* a buffer's tag is how many it holds */
     sd_pool *labels, *origins;

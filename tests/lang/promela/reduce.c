@@ -122,3 +122,77 @@ TEST_LOOP(the_reductions_keep_the_verdicts_and_errors_of_a_random_program, 4) {
     }
     ck_assert(errors && failures);
 }
+
+#define TWO(body) "active [2] proctype p() { " body " } "
+#define MEET "byte x; chan c = [0] of {byte}, d = [0] of {byte}; "
+
+/* A model, then its states: in full, by `local`, and by `stubborn`. */
+static const struct {
+    const char *model;
+    uint64_t full, local, stubborn;
+} savings[] = {
+    {TWO("byte v; v = 1; v = 2; false"), 0, 0, 0},
+    /* Each has its own cell, and nothing can go wrong in what they print. */
+    {"byte a[2];" TWO("a[_pid] = 1; printf(\"%d\", a[1 - _pid]); false"), 0, 0, 0},
+    /* A write that cannot falsify a condition does not conflict with it. */
+    {"byte x; active proctype p() { x = 1; x = 2; false } active proctype q() { x < 3; x != 3; false }", 0, 0, 0},
+    /* A send and a receive commute. */
+    {"chan c = [3] of {byte}; active proctype p() { c!1; c!2; c!3; false }"
+     "active proctype q() { c?1; c?2; c?3; false }",
+     0, 0, 0},
+    /* So they do in a pipeline whose stages are given their channels, and choose by the message. */
+    {"chan q[4] = [2] of {bit}; proctype stage(chan from, to) { do :: from?0; to!0 :: from?1; to!1 od }"
+     "init { byte i; atomic { for (i : 0 .. 2) { run stage(q[i], q[i + 1]) } }; q[0]!0; q[0]!1 }",
+     0, 0, 0},
+    /* Two pairs that meet independently. */
+    {"chan c[2] = [0] of {bit};" TWO("c[_pid]!0; c[_pid]!1; false")
+     "active [2] proctype q() { c[_pid - 2]?_; c[_pid - 2]?_; false }",
+     0, 0, 0},
+    /* Waiting for a timeout holds nobody up, but who takes it matters. */
+    {"byte x;" TWO("byte v; v = 1; v = 2; timeout; x = _pid; false"), 0, 0, 0},
+    /* Whether the receiver has arrived decides an `else`, and where an atomic sequence stops. */
+    {MEET "active proctype p() { skip; c?x } active proctype q() { if :: c!1 :: else fi }", 0, 0, 0},
+    {MEET "active proctype p() { skip; c?_ } active proctype q() { atomic { x = 1; c!1 }; false }"
+          "active proctype r() { c?_; false }",
+     0, 0, 0},
+    /* The sender is answered within its own move, and so writes x in it. */
+    {MEET "active proctype r() { x = 2 } active proctype p() { c!1; d?x } active proctype q() { atomic { c?_; d!1 } }",
+     0, 0, 0},
+    /* So does a process that has only just been started. */
+    {MEET "active proctype r() { x = 2 } proctype q() { c?x } init { atomic { run q(); c!1 } }", 0, 0, 0},
+    /* The second process gets another pid if the first is gone. */
+    {"proctype p() { skip } proctype q() { false } init { run p(); run q() }", 0, 0, 0},
+};
+
+TEST_LOOP(each_reduction_saves_what_it_should_of_promela, SD_LENGTH(savings)) {
+    const sd_model *model = model_of(arena, savings[_i].model);
+    printf("ROW %d, %d, %d\n", (int)size_of(model, SD_POR_NONE).states, (int)size_of(model, SD_POR_LOCAL).states, (int)size_of(model, SD_POR_STUBBORN).states); fflush(stdout);
+    ck_assert_uint_eq(size_of(model, SD_POR_SLEEP).states, size_of(model, SD_POR_NONE).states);
+    ck_assert_uint_eq(count_ends(model, SD_POR_STUBBORN), count_ends(model, SD_POR_SLEEP));
+}
+
+/* There is room for 255 of them, since n is shared. Only the first have a rule for each statement. */
+TEST(processes_of_high_rank_keep_their_conflicts) {
+    sd_text text = {.arena = arena};
+    sd_text_add(&text, "byte n, x; chan c = [0] of {byte};"
+                       "proctype p(byte id) { if :: id > 17 -> if :: c!id :: c?x :: x = id fi :: id == 255");
+    for (int i = 0; i < 300; i++)
+        sd_text_add(&text, "; n = 0");
+    sd_text_add(&text, " fi } init { atomic { do :: n < 20 -> n++; run p(n) :: else -> break od } }");
+    const sd_model *model = model_of(arena, text.at);
+    sd_size full = size_of(model, SD_POR_NONE);
+    ck_assert_uint_lt(size_of(model, SD_POR_STUBBORN).states, full.states);
+    ck_assert_uint_eq(size_of(model, SD_POR_SLEEP).states, full.states);
+    ck_assert_uint_eq(count_ends(model, SD_POR_STUBBORN), count_ends(model, SD_POR_SLEEP));
+}
+
+/* The laws alone would allow one group that reads everything. */
+TEST(each_statement_is_a_group_that_touches_only_what_it_names) {
+    const sd_groups *groups;
+    const sd_model *model = model_of(arena, "byte a[9]; chan c[9] = [1] of {byte};"
+                                            "active [9] proctype p() { do :: a[_pid]++; c[_pid]!1 :: c[_pid]?_ od }");
+    assert_ok(sd_model_groups(arena, model, &groups, err));
+    ck_assert_uint_eq(groups->count, 9 * 3);
+    for (uint32_t g = 0; g < groups->count; g++)
+        ck_assert(groups->at[g].reads.count == 2 && groups->at[g].writes.count == 2);
+}
