@@ -9,11 +9,15 @@
 
 enum { MOST_STATES = 3000, SEEDS = 100 };
 
-static const sd_model *model_of(sd_arena *memory, const char *text) {
+static const sd_model *load(sd_arena *memory, const char *text, sd_gen_options options) {
     const sd_model *model;
-    ck_assert_msg(sd_input_model(memory, input_named("m.pml", text), &(sd_gen_options){0}, &model, err) == SD_OK,
+    ck_assert_msg(sd_input_model(memory, input_named("m.pml", text), &options, &model, err) == SD_OK,
                   "%s: %s\n%s", err->place, err->message, text);
     return model;
+}
+
+static const sd_model *model_of(sd_arena *memory, const char *text) {
+    return load(memory, text, (sd_gen_options){0});
 }
 
 static sd_status explore(const sd_model *model, sd_por por, uint64_t max_states, sd_size *out) {
@@ -62,7 +66,7 @@ TEST_LOOP(the_reductions_keep_every_end_of_a_random_program, 4) {
     for (uint64_t seed = SEEDS * (uint64_t)_i; seed < SEEDS * (uint64_t)(_i + 1); seed++) {
         SD_SCRATCH(scratch);
         const char *text = random_promela(seed, false);
-        const sd_model *model = model_of(&scratch, text);
+        const sd_model *model = load(&scratch, text, (sd_gen_options){.reduce_variables = seed % 4 == 0});
         sd_size full;
         assert_ok(explore(model, SD_POR_NONE, MOST_STATES, &full));
         if (!full.complete)
