@@ -11,8 +11,8 @@ enum { MOST_STATES = 3000, SEEDS = 100 };
 
 static const sd_model *load(sd_arena *memory, const char *text, sd_gen_options options) {
     const sd_model *model;
-    ck_assert_msg(sd_input_model(memory, input_named("m.pml", text), &options, &model, err) == SD_OK,
-                  "%s: %s\n%s", err->place, err->message, text);
+    ck_assert_msg(sd_input_model(memory, input_named("m.pml", text), &options, &model, err) == SD_OK, "%s: %s\n%s",
+                  err->place, err->message, text);
     return model;
 }
 
@@ -135,51 +135,54 @@ static const struct {
     const char *model;
     uint64_t full, local, stubborn;
 } savings[] = {
-    {TWO("byte v; v = 1; v = 2; false"), 0, 0, 0},
-    /* Each has its own cell, and nothing can go wrong in what they print. */
-    {"byte a[2];" TWO("a[_pid] = 1; printf(\"%d\", a[1 - _pid]); false"), 0, 0, 0},
+    {TWO("byte v; v = 1; v = 2; false"), 9, 5, 5},
+    /* Each has its own cell, and what a print shows does not count. */
+    {"byte a[2];" TWO("a[_pid] = 1; printf(\"%d\", a[1 - _pid]); false"), 9, 5, 5},
     /* A write that cannot falsify a condition does not conflict with it. */
-    {"byte x; active proctype p() { x = 1; x = 2; false } active proctype q() { x < 3; x != 3; false }", 0, 0, 0},
+    {"byte x; active proctype p() { x = 1; x = 2; false } active proctype q() { x < 3; x != 3; false }", 9, 9, 5},
     /* A send and a receive commute. */
     {"chan c = [3] of {byte}; active proctype p() { c!1; c!2; c!3; false }"
      "active proctype q() { c?1; c?2; c?3; false }",
-     0, 0, 0},
+     10, 10, 7},
     /* So they do in a pipeline whose stages are given their channels, and choose by the message. */
     {"chan q[4] = [2] of {bit}; proctype stage(chan from, to) { do :: from?0; to!0 :: from?1; to!1 od }"
      "init { byte i; atomic { for (i : 0 .. 2) { run stage(q[i], q[i + 1]) } }; q[0]!0; q[0]!1 }",
-     0, 0, 0},
+     34, 34, 16},
     /* Two pairs that meet independently. */
-    {"chan c[2] = [0] of {bit};" TWO("c[_pid]!0; c[_pid]!1; false")
-     "active [2] proctype q() { c[_pid - 2]?_; c[_pid - 2]?_; false }",
-     0, 0, 0},
+    {"chan c[2] = [0] of {bit};" TWO(
+         "c[_pid]!0; c[_pid]!1; false") "active [2] proctype q() { c[_pid - 2]?_; c[_pid - 2]?_; false }",
+     9, 9, 5},
     /* Waiting for a timeout holds nobody up, but who takes it matters. */
-    {"byte x;" TWO("byte v; v = 1; v = 2; timeout; x = _pid; false"), 0, 0, 0},
+    {"byte x;" TWO("byte v; v = 1; v = 2; timeout; x = _pid; false"), 17, 13, 13},
     /* Whether the receiver has arrived decides an `else`, and where an atomic sequence stops. */
-    {MEET "active proctype p() { skip; c?x } active proctype q() { if :: c!1 :: else fi }", 0, 0, 0},
+    {MEET "active proctype p() { skip; c?x } active proctype q() { if :: c!1 :: else fi }", 9, 9, 8},
     {MEET "active proctype p() { skip; c?_ } active proctype q() { atomic { x = 1; c!1 }; false }"
           "active proctype r() { c?_; false }",
-     0, 0, 0},
+     5, 5, 5},
     /* The sender is answered within its own move, and so writes x in it. */
     {MEET "active proctype r() { x = 2 } active proctype p() { c!1; d?x } active proctype q() { atomic { c?_; d!1 } }",
-     0, 0, 0},
+     13, 13, 11},
     /* So does a process that has only just been started. */
-    {MEET "active proctype r() { x = 2 } proctype q() { c?x } init { atomic { run q(); c!1 } }", 0, 0, 0},
+    {MEET "active proctype r() { x = 2 } proctype q() { c?x } init { atomic { run q(); c!1 } }", 13, 13, 11},
     /* The second process gets another pid if the first is gone. */
-    {"proctype p() { skip } proctype q() { false } init { run p(); run q() }", 0, 0, 0},
+    {"proctype p() { skip } proctype q() { false } init { run p(); run q() }", 7, 6, 6},
 };
 
 TEST_LOOP(each_reduction_saves_what_it_should_of_promela, SD_LENGTH(savings)) {
     const sd_model *model = model_of(arena, savings[_i].model);
-    printf("ROW %d, %d, %d\n", (int)size_of(model, SD_POR_NONE).states, (int)size_of(model, SD_POR_LOCAL).states, (int)size_of(model, SD_POR_STUBBORN).states); fflush(stdout);
-    ck_assert_uint_eq(size_of(model, SD_POR_SLEEP).states, size_of(model, SD_POR_NONE).states);
+    ck_assert_uint_eq(size_of(model, SD_POR_NONE).states, savings[_i].full);
+    ck_assert_uint_eq(size_of(model, SD_POR_LOCAL).states, savings[_i].local);
+    ck_assert_uint_eq(size_of(model, SD_POR_STUBBORN).states, savings[_i].stubborn);
+    ck_assert_uint_eq(size_of(model, SD_POR_SLEEP).states, savings[_i].full);
     ck_assert_uint_eq(count_ends(model, SD_POR_STUBBORN), count_ends(model, SD_POR_SLEEP));
 }
 
 /* There is room for 255 of them, since n is shared. Only the first have a rule for each statement. */
 TEST(processes_of_high_rank_keep_their_conflicts) {
     sd_text text = {.arena = arena};
-    sd_text_add(&text, "byte n, x; chan c = [0] of {byte};"
-                       "proctype p(byte id) { if :: id > 17 -> if :: c!id :: c?x :: x = id fi :: id == 255");
+    sd_text_add(&text,
+                "byte n, x; chan c = [0] of {byte};"
+                "proctype p(byte id) { if :: id == 1 || id > 18 -> skip; if :: c!id :: c?x :: x = id fi :: id == 255");
     for (int i = 0; i < 300; i++)
         sd_text_add(&text, "; n = 0");
     sd_text_add(&text, " fi } init { atomic { do :: n < 20 -> n++; run p(n) :: else -> break od } }");
