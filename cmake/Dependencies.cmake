@@ -10,7 +10,7 @@ if(EXISTS ${serial_blas}/pkgconfig/openblas.pc)
 endif()
 
 set(missing "")
-foreach(library igraph jansson libcgraph openblas sqlite3 zlib)
+foreach(library gmp igraph jansson libcgraph openblas sqlite3 zlib)
   pkg_check_modules(${library} QUIET IMPORTED_TARGET ${library})
   if(NOT ${library}_FOUND)
     list(APPEND missing ${library})
