@@ -27,6 +27,7 @@ typedef enum {
     SD_BAD_INPUT, /* a file, an option or a query is wrong, or past a limit */
     SD_RUN_ERROR, /* the model failed while it ran; whoever searched adds the trace as notes */
     SD_IO_ERROR,
+    SD_OVERTAKEN, /* a search was ended by its rival (model/options.h); whoever gave it the rival handles this */
 } sd_status;
 
 /* Fixed in size, so that reporting cannot fail; longer text is cut. Start from {0}. */

@@ -1,7 +1,7 @@
 /* specdiff diff: what changed, on one screen. */
 #include "cli/screen/scope.h"
 #include "cli/screen/verdicts.h"
-#include "compare/engine.h"
+#include "compare/versions/versions.h"
 
 static void show(sd_screen *screen) {
     const sd_comparison *c = screen->c;
@@ -32,6 +32,6 @@ sd_status sd_run_diff(sd_cli *cli, sd_error *err) {
     sd_input inputs[SD_SIDES];
     sd_comparison *comparison;
     SD_TRY(sd_cli_inputs(cli, inputs, err));
-    SD_TRY(sd_engine_to_diff()->diff(cli->arena, inputs, &cli->request.compare, &comparison, err));
+    SD_TRY(sd_compare(cli->arena, inputs, &cli->request.compare, &comparison, err));
     return sd_cli_report(cli, comparison, show, err);
 }

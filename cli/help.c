@@ -53,7 +53,8 @@ static void print_examples(sd_terminal *out, const char *const *examples) {
 }
 
 sd_status sd_print_help(sd_terminal *out, const sd_command *command) {
-    unsigned brief = SD_FOR_MODELS | SD_FOR_MATCHING | (command->groups & SD_FOR_COMPARING ? SD_FOR_PROPERTIES : 0);
+    unsigned brief =
+        SD_FOR_MODELS | SD_FOR_ENGINES | SD_FOR_MATCHING | (command->groups & SD_FOR_COMPARING ? SD_FOR_PROPERTIES : 0);
     sd_print(out, SD_BOLD, "Usage: specdiff %s %s [OPTION]...\n", command->name, command->usage);
     sd_print(out, SD_PLAIN, "%c%s.\n", command->purpose[0] - 'a' + 'A', command->purpose + 1);
     SD_TRY(print_options(out, command->groups & ~brief));
@@ -64,8 +65,9 @@ sd_status sd_print_help(sd_terminal *out, const sd_command *command) {
     if (command->groups & SD_FOR_MATCHING)
         SD_TRY(print_option_names(out, "Matching (`specdiff help matching`):", SD_FOR_MATCHING, ""));
     if (command->groups & SD_FOR_MODELS)
-        SD_TRY(print_option_names(out, "Models (`specdiff help models`):", SD_FOR_MODELS,
-                                  command->groups & SD_FOR_SIDES ? "; for one side, --old-por or --new-define" : ""));
+        SD_TRY(print_option_names(
+            out, "Models (`specdiff help models`):", command->groups & (SD_FOR_MODELS | SD_FOR_ENGINES),
+            command->groups & SD_FOR_SIDES ? "; for one side, --old-por or --new-define" : ""));
     print_examples(out, command->examples);
     return SD_OK;
 }
@@ -74,7 +76,7 @@ static sd_status print_model_options(sd_terminal *out) {
     static const char *const examples[] = {"gen model.csp -D N=4 --hide 'get.*'",
                                            "diff model.csp model.csp --old-define N=2 --new-define N=3", NULL};
     sd_print(out, SD_BOLD, "Options of every command that reads a model or an LTS file:\n");
-    SD_TRY(print_options(out, SD_FOR_MODELS));
+    SD_TRY(print_options(out, SD_FOR_MODELS | SD_FOR_ENGINES));
     sd_print(out, SD_PLAIN, SD_ABOUT_MODELS "\n");
     print_examples(out, examples);
     return SD_OK;

@@ -13,7 +13,7 @@ enum {
 // clang-format off
 const sd_command sd_commands[] = {
     {"diff", "OLD NEW", "compare two versions: the edit, the line to blame, a trace", 2, 2,
-     COMPARISONS | SD_FOR_SIDES | SD_FOR_DIFF, ".db .html " PICTURES, sd_run_diff,
+     COMPARISONS | SD_FOR_SIDES | SD_FOR_DIFF | SD_FOR_ENGINES, ".db .html " PICTURES, sd_run_diff,
      {"diff HEAD~1:model.csp model.csp --check -o report.html",
       "diff spec.aut impl.csp --hide 'ack*' --equiv weak"}},
     {"audit", "MODEL | FULL REDUCED", "see what a reduction left out, and whether that was safe", 1, 2,
@@ -32,10 +32,10 @@ const sd_command sd_commands[] = {
      {"viz run.db -o report.html", "viz run.db --view fragments --hide-matched -o changes.svg",
       "viz run.db --around 42 --radius 2 -o near.png"}},
     {"gen", "MODEL", "explore a model, or convert an LTS file; without -o only count", 1, 1,
-     MODELS | SD_FOR_OUTPUT, ".aut .fsm .dot .gv", sd_run_gen,
+     MODELS | SD_FOR_OUTPUT | SD_FOR_ENGINES, ".aut .fsm .dot .gv", sd_run_gen,
      {"gen model.csp -D N=4", "gen model.dve --por -o reduced.aut"}},
     {"check", "MODEL [PROPERTY]", "check a property, or all the model's own assertions", 1, 1,
-     MODELS | SD_FOR_OUTPUT | SD_FOR_PROPERTIES | SD_FOR_CHECK, PICTURES, sd_run_check,
+     MODELS | SD_FOR_OUTPUT | SD_FOR_PROPERTIES | SD_FOR_CHECK | SD_FOR_ENGINES, PICTURES, sd_run_check,
      {"check model.dve --never 'P.CS && Q.CS' -o trace.svg",
       "check model.pml --ltl '[] (P@wait -> <> P@cs)' --fair weak"}},
     {"stats", "MODEL [OTHER]", "show the shape of a state space, or of two side by side", 1, 2,
@@ -106,6 +106,8 @@ const sd_option sd_options[] = {
     {"witness", "N", "draw the Nth witness as a path", SD_FOR_VIZ, SD_POSITIVE, AT(viz.witness)},
     {"max-nodes", "N", "draw no more states than this", SD_FOR_VIZ, SD_POSITIVE, AT(viz.max_nodes)},
 
+    {"engine", "auto|explicit|stream|symbolic", "how diff, gen and check explore",
+     SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},
     {"process", "CALL", "the CSP# process to explore, such as 'P(1)'", SD_FOR_MODELS, SD_STRING, GEN(process)},
     {"por", "local|stubborn|sleep", "partial-order reduction; alone, stubborn",

@@ -29,6 +29,7 @@ enum {
     SD_FOR_CHECK = 1 << 13,
     SD_FOR_HARDNESS = 1 << 14,
     SD_FOR_MATCHING = 1 << 15,
+    SD_FOR_ENGINES = 1 << 16,
 };
 
 typedef struct sd_command {

@@ -179,6 +179,10 @@ static sd_status complete_request(sd_arena *arena, sd_request *request, sd_error
             if (compare->checking.asked.at[i].argument)
                 SD_TRY(SD_PUSH(arena, compare->gen[side].properties, compare->checking.asked.at[i].argument));
     }
+    /* The commands that take no --engine need whole LTSs. */
+    if (!(request->command->groups & SD_FOR_ENGINES))
+        compare->gen[SD_OLD].engine = SD_ENGINE_EXPLICIT;
+    compare->gen[SD_NEW].engine = compare->gen[SD_OLD].engine;
     compare->diff.threads = (uint32_t)compare->gen[SD_OLD].threads;
     compare->diff.seed = compare->gen[SD_OLD].seed;
 

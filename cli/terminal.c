@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "store/json.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -129,6 +131,9 @@ void sd_print_error(sd_terminal *terminal, sd_style style, const char *kind, con
 }
 
 sd_status sd_print_json(sd_terminal *terminal, const json_t *json) {
-    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
-    return json_dumpf(json, terminal->file, flags) == 0 || ferror(terminal->file) ? SD_OK : SD_NO_MEMORY;
+    SD_SCRATCH(scratch);
+    const char *text;
+    SD_TRY(sd_json_write(&scratch, json, SD_JSON_TO_PRINT, &text));
+    fputs(text, terminal->file);
+    return SD_OK;
 }

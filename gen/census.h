@@ -83,6 +83,8 @@ struct sd_census {
     sd_state_path failure;
     uint32_t failed_side;
 
+    /* Whether a side reaches a state, which is one that some side reaches. The census must be complete. */
+    sd_status (*reaches)(sd_census *census, uint32_t side, const int32_t *state, bool *out);
     /* A shortest path on the goal's side to such a state; the same one for any number of threads. The census must be
      * complete, or be at this goal. SD_NO_MEMORY leaves the counts valid. */
     sd_status (*find_path)(sd_census *census, sd_arena *arena, const sd_goal *goal, sd_state_path *out, sd_error *err);

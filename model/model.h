@@ -89,7 +89,7 @@ typedef struct {
     sd_status (*evaluate)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err);
     /* An estimate of how far a condition is from holding; 0 when it does. May be NULL. */
     sd_status (*distance)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out, sd_error *err);
-    /* Whether the state holds a count of ω. May be NULL. */
+    /* Whether the state holds a count of ω. May be NULL unless `can_be_abstract`. */
     bool (*is_abstract)(sd_stepper *stepper, const int32_t *state);
     /* Whether several processes run inside the component, nested or counted. May be NULL if none ever does. */
     bool (*is_nested)(sd_stepper *stepper, const int32_t *state, uint32_t component);
@@ -119,6 +119,7 @@ struct sd_model {
     const char *process; /* the one that it runs, as sd_gen_options.process names it; NULL if there is no choice */
     uint32_t slot_count;
     uint32_t hidden_count; /* the last slots keep their values, but states that differ only there are one */
+    bool can_be_abstract;  /* some state may hold a count of ω */
     const int32_t *initial;
     bool several_initials;   /* the initial state only leads to those, and conditions pass over it: see lts/start.h */
     const sd_syntax *syntax; /* may be NULL; then every origin is SD_NONE */

@@ -3,6 +3,11 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+const char *sd_engine_name(sd_engine_kind engine) {
+    static const char *const names[] = {"auto", "explicit", "stream", "symbolic"};
+    return names[engine];
+}
+
 uint64_t sd_memory_bound(const sd_gen_options *options) {
     uint64_t eighth = sd_memory_limit() / 8;
     return options->max_memory ? SD_MIN(options->max_memory, 7 * eighth) : 6 * eighth;

@@ -6,6 +6,16 @@
 #include "base/observer.h"
 
 typedef enum { SD_POR_NONE, SD_POR_LOCAL, SD_POR_STUBBORN, SD_POR_SLEEP } sd_por;
+typedef enum { SD_ENGINE_AUTO, SD_ENGINE_EXPLICIT, SD_ENGINE_STREAM, SD_ENGINE_SYMBOLIC } sd_engine_kind;
+
+/* Work that takes turns with an explicit search. The search calls it once for each power of two, from SD_FIRST_TURN on,
+ * that its count of transitions passes. Any status but SD_OK ends the search with that status. */
+typedef struct {
+    sd_status (*take_turn)(void *context, uint64_t transitions, sd_error *err);
+    void *context;
+} sd_rival;
+
+enum { SD_FIRST_TURN = 1 << 20 };
 
 typedef struct {
     sd_names defines;    /* "NAME=VALUE"; the last for a name wins */
@@ -19,6 +29,8 @@ typedef struct {
     sd_names hide, visible, drop; /* globs over labels */
     sd_names observe;             /* globs over the variables that count as behaviour */
     sd_por por;
+    sd_engine_kind engine;
+    const sd_rival *rival; /* may be NULL */
 
     uint64_t max_states, max_depth, max_memory; /* 0: no bound, or most of the memory that the process may have */
     uint64_t threads;                           /* 0: one for each processor */
@@ -26,6 +38,8 @@ typedef struct {
     const sd_observer *observer;
 } sd_gen_options;
 
+/* As --engine spells it. */
+const char *sd_engine_name(sd_engine_kind engine);
 /* options->max_memory, within what the process may have; or three quarters of that. It bounds the whole process
  * (sd_memory_used). */
 uint64_t sd_memory_bound(const sd_gen_options *options);

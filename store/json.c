@@ -15,6 +15,39 @@ sd_status sd_json_keep(sd_arena *arena, json_t *json, json_t **out) {
     return json ? sd_defer(arena, release, json) : SD_NO_MEMORY;
 }
 
+/* A large count is held as a string of a NUL and its digits. No other string has a NUL. This is how it is dumped. */
+static const char LARGE_COUNT[] = "\"\\u0000";
+static const uint64_t LARGEST_EXACT_DOUBLE = UINT64_C(1) << 53;
+
+static int collect(const char *bytes, size_t size, void *text) {
+    sd_text_append(text, bytes, size);
+    return 0;
+}
+
+sd_status sd_json_write(sd_arena *arena, const json_t *json, sd_json_use use, const char **out) {
+    sd_text text = {.arena = arena};
+    size_t flags = JSON_ENCODE_ANY | (use == SD_JSON_TO_STORE ? JSON_COMPACT : JSON_REAL_PRECISION(15));
+    if (json_dump_callback(json, collect, &text, flags) != 0 || text.failed)
+        return SD_NO_MEMORY;
+    char *to = text.at;
+    for (const char *from = text.at; *from;) {
+        if (*from != '"' || !sd_starts_with(from, LARGE_COUNT)) {
+            *to++ = *from++;
+            continue;
+        }
+        from += strlen(LARGE_COUNT);
+        size_t digits = strcspn(from, "\"");
+        char *start = to + (use == SD_JSON_TO_STORE);
+        *to = '"';
+        memmove(start, from, digits + 1);
+        to = start + digits + (use == SD_JSON_TO_STORE);
+        from += digits + 1;
+    }
+    *to = '\0';
+    *out = text.at;
+    return SD_OK;
+}
+
 static json_t *unless_failed(json_t *json, int failed) {
     if (!failed)
         return json;
@@ -72,6 +105,19 @@ json_t *sd_json_count(uint64_t count) {
     return json_integer((json_int_t)count);
 }
 
+json_t *sd_json_big_count(sd_count count) {
+    if (count.value <= LARGEST_EXACT_DOUBLE)
+        return sd_json_count(count.value);
+    SD_SCRATCH(scratch);
+    sd_text text = {.arena = &scratch};
+    const char *digits;
+    if (sd_count_digits(&scratch, count, &digits) != SD_OK)
+        return NULL;
+    sd_text_append(&text, "", 1);
+    sd_text_add(&text, digits);
+    return text.failed ? NULL : json_stringn(text.at, text.length);
+}
+
 json_t *sd_json_answer(sd_answer answer) {
     return answer == SD_UNKNOWN ? json_null() : json_boolean(answer == SD_YES);
 }
@@ -84,10 +130,18 @@ json_t *sd_json_file(sd_span span) {
     return sd_json_text(span.source ? span.source->name : NULL);
 }
 
-json_t *sd_json_size(const sd_size *size) {
-    return SD_OBJECT({"states", sd_json_count(size->states)}, {"transitions", sd_json_count(size->transitions)},
-                     {"labels", sd_json_count(size->labels)}, {"deadlocks", sd_json_count(size->deadlocks)},
+json_t *sd_json_extent(const sd_extent *size) {
+    bool is_known = size->complete || size->engine == SD_ENGINE_EXPLICIT;
+    return SD_OBJECT({"states", sd_json_big_count(size->states)},
+                     {"transitions", is_known ? sd_json_big_count(size->transitions) : json_null()},
+                     {"labels", is_known ? sd_json_count(size->labels) : json_null()},
+                     {"deadlocks", is_known ? sd_json_big_count(size->deadlocks) : json_null()},
                      {"complete", json_boolean(size->complete)});
+}
+
+json_t *sd_json_size(const sd_size *size) {
+    sd_extent extent = sd_extent_of(*size);
+    return sd_json_extent(&extent);
 }
 
 json_t *sd_json_labels(const sd_trace *trace, bool with_tau) {

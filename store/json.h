@@ -5,12 +5,19 @@
 #define SD_STORE_JSON_H
 
 #include "diff/match/match.h"
+#include "gen/count.h"
 #include "lts/trace.h"
 
 #include <jansson.h>
 
 /* Hands `json` over to the arena. */
 sd_status sd_json_keep(sd_arena *arena, json_t *json, json_t **out);
+
+/* The text of a value, for people and programs or for a database. The first has a blank after each comma and colon, and
+ * every count as plain digits. The second has no blanks, and a count past 2^53 as a string, since SQLite and JavaScript
+ * would round it. */
+typedef enum { SD_JSON_TO_PRINT, SD_JSON_TO_STORE } sd_json_use;
+sd_status sd_json_write(sd_arena *arena, const json_t *json, sd_json_use use, const char **out);
 
 typedef struct {
     const char *key;
@@ -30,6 +37,8 @@ json_t *sd_json_merge(json_t *object, json_t *more);
 json_t *sd_json_text(const char *text);
 json_t *sd_json_names(const sd_names *names);
 json_t *sd_json_count(uint64_t count);
+/* A count of any size. Only sd_json_write knows what to make of one that is too large for jansson. */
+json_t *sd_json_big_count(sd_count count);
 json_t *sd_json_value(const sd_value *value);
 /* true, false or null. */
 json_t *sd_json_answer(sd_answer answer);
@@ -38,6 +47,7 @@ json_t *sd_json_line(sd_span span);
 json_t *sd_json_file(sd_span span);
 
 /* {"states", "transitions", "labels", "deadlocks", "complete"} */
+json_t *sd_json_extent(const sd_extent *size);
 json_t *sd_json_size(const sd_size *size);
 /* The labels, with or without tau; null for no trace. */
 json_t *sd_json_labels(const sd_trace *trace, bool with_tau);

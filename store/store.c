@@ -4,18 +4,10 @@
 #include "store/summary.h"
 #include "store/write/writer.h"
 
-static int collect(const char *bytes, size_t size, void *text) {
-    sd_text_append(text, bytes, size);
-    return 0;
-}
-
 sd_status sd_summary_text(sd_arena *arena, const sd_comparison *comparison, const char **out) {
     json_t *summary;
     SD_TRY(sd_summary_json(arena, comparison, &summary));
-    sd_text text = {.arena = arena};
-    if (json_dump_callback(summary, collect, &text, JSON_COMPACT) != 0)
-        return SD_NO_MEMORY;
-    return sd_text_finish(&text, out);
+    return sd_json_write(arena, summary, SD_JSON_TO_STORE, out);
 }
 
 static sd_status write_diff(const sd_writer *writer, const sd_comparison *comparison, const sd_provenance *provenance,

@@ -15,6 +15,7 @@ static const double SECONDS_BETWEEN_POLLS = 0.004;
 typedef struct {
     sd_space *space;
     const sd_observer *observer;
+    const sd_rival *rival;
     uint32_t threads;
     uint64_t memory_bound;
     sd_error *err;
@@ -22,6 +23,7 @@ typedef struct {
     pthread_mutex_t lock;                       /* over the space and all below */
     pthread_cond_t work, turns[SD_MAX_THREADS]; /* each batch under way waits for its turn on one of `turns` */
     uint32_t claimed, batches;
+    uint64_t next_turn; /* the count of transitions at which the rival is next called */
     bool over;
     sd_status status;
     double last_poll;
@@ -72,6 +74,8 @@ static sd_status process_batch(search *s, sd_batch *batch) {
     if (s->over)
         return SD_OK;
     SD_TRY(sd_space_merge(space, batch, end, s->err));
+    for (; s->rival && space->edge_count >= s->next_turn; s->next_turn *= 2)
+        SD_TRY(s->rival->take_turn(s->rival->context, s->next_turn, s->err));
     pthread_cond_signal(&s->turns[(turn + 1) % s->threads]);
     if (!space->bound && space->expanded < space->flags.count)
         poll_memory(s);
@@ -107,6 +111,8 @@ static sd_status work(void *context, uint32_t task, uint32_t thread) {
 sd_status sd_space_search(sd_space *space, const sd_gen_options *options, sd_error *err) {
     search s = {.space = space,
                 .observer = options->observer,
+                .rival = options->rival,
+                .next_turn = SD_FIRST_TURN,
                 .threads = sd_gen_threads(options),
                 .memory_bound = sd_memory_bound(options),
                 .err = err,

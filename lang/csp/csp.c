@@ -36,7 +36,7 @@ static const csp_local_state *local_state_of(const csp_stepper *stepper, uint32_
 static bool is_abstract(sd_stepper *base, const int32_t *state) {
     const csp_stepper *stepper = (const csp_stepper *)base;
     const csp_model *model = stepper->model;
-    for (uint32_t i = 0; model->can_abstract && i < model->components.count; i++)
+    for (uint32_t i = 0; model->base.can_be_abstract && i < model->components.count; i++)
         if (local_state_of(stepper, i, state[model->first_component + i])->is_abstract)
             return true;
     return false;

@@ -260,10 +260,10 @@ static sd_status give_slots(csp_model *model) {
 
 sd_status sd_csp_lay_out(csp_model *model) {
     const csp_spec *spec = model->spec;
-    model->can_abstract = model->options.cutoff;
+    model->base.can_be_abstract = model->options.cutoff;
     for (size_t i = 0; i < spec->nodes.count; i++)
-        model->can_abstract |= spec->nodes.at[i]->kind == CSP_COUNTED && !spec->nodes.at[i]->exprs.at[0];
-    model->can_abstract &= !model->options.no_counters;
+        model->base.can_be_abstract |= spec->nodes.at[i]->kind == CSP_COUNTED && !spec->nodes.at[i]->exprs.at[0];
+    model->base.can_be_abstract &= !model->options.no_counters;
     csp_term *root;
     SD_TRY(sd_csp_instantiate(&model->terms, spec->root, NULL, NULL, &root));
     SD_TRY(plan_root(model, root));

@@ -33,7 +33,7 @@ sd_status sd_csp_slot_value(csp_model *model, uint32_t component, csp_term *term
         csp_local_state *local_state;
         SD_TRY(SD_TAKE(&model->terms.slab, local_state, 1));
         local_state->term = term;
-        if (model->can_abstract)
+        if (model->base.can_be_abstract)
             SD_TRY(may_use_omega(&model->terms, term, &(uint32_t){0}, &local_state->is_abstract));
         SD_TRY(SD_RESERVE(&model->arena, c->local_states, 1));
         SD_TRY(SD_RESERVE(&model->arena, model->slot_values, 1));

@@ -59,7 +59,6 @@ typedef struct {
     csp_term *alias, *aliased;        /* the explored process and its body are one state, stored as `alias` */
     csp_term *final;                  /* what every component becomes when all terminate */
     atomic_bool *warned;              /* of each declaration, that it left its range; NULL if none has one */
-    bool can_abstract;
     sd_pool *origins;
 
     /* The lock is recursive, and guards all below and the components' local states and surveys. */
