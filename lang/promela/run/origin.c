@@ -174,6 +174,10 @@ static void print_statements(const pml_model *m, const sd_tuple *origin, sd_text
     }
 }
 
+static uint32_t construct_of(const pml_model *m, const pml_node *node) {
+    return m->constructs.of_node[node->process->number][node->number];
+}
+
 sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out) {
     const pml_model *m = (const pml_model *)model;
     const sd_tuple *origin = sd_pool_at(m->origins, id);
@@ -181,15 +185,14 @@ sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
     sd_ids constructs = {0};
     for (const int32_t *entry = origin->items; entry < origin->items + origin->count; entry = next_entry(entry)) {
         const pml_node *node = turn_of(m, entry).node;
-        SD_TRY(SD_PUSH(arena, constructs, m->constructs.of_node[node->process->number][node->number]));
+        SD_TRY(SD_PUSH(arena, constructs, construct_of(m, node)));
         if (entry[VALUE_COUNT] != SHOWS_NOTHING && node->kind == PML_PRINT)
             print_output(m, &output, node, entry + ENTRY_WORDS);
         else if (entry[VALUE_COUNT] != SHOWS_NOTHING)
             print_failure(m, &failure, node, entry + ENTRY_WORDS);
     }
-    assert(constructs.count);
-    *out =
-        (sd_origin){model->syntax->constructs[*constructs.at].name, constructs.at, .count = (uint32_t)constructs.count};
+    uint32_t first = construct_of(m, turn_of(m, origin->items).node);
+    *out = (sd_origin){model->syntax->constructs[first].name, constructs.at, .count = (uint32_t)constructs.count};
     print_actor(&actor, m, origin->items);
     print_statements(m, origin, &statement, &partner);
     SD_TRY(sd_text_finish(&statement, &out->statement));

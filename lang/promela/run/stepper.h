@@ -82,7 +82,7 @@ sd_status sd_pml_start_labels(sd_arena *arena, pml_model *model);
 sd_status sd_pml_label_of_trail(pml_stepper *s, uint32_t *out);
 const char *sd_pml_label(const sd_model *model, uint32_t label);
 sd_status sd_pml_origin_of_trail(pml_stepper *s, uint32_t *out);
-sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t origin, sd_origin *out);
+sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out);
 sd_status sd_pml_participants(const sd_model *model, const sd_move *move, sd_participants *out);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef SD_LANG_PROMELA_TEXT_MACROS_H
 #define SD_LANG_PROMELA_TEXT_MACROS_H
 
-#include "lang/promela/text/preprocess.h"
 #include "lang/promela/text/scan.h"
+#include "lang/promela/text/text.h"
 
 /* One token of a macro's body, with the operators `#` and `##` folded into it. */
 typedef struct {

@@ -3,6 +3,7 @@
 #ifndef SD_LANG_PROMELA_TEXT_TOKENS_H
 #define SD_LANG_PROMELA_TEXT_TOKENS_H
 
+#include "base/observer.h"
 #include "lang/promela/text/macros.h"
 
 /* The result ends in SD_TOKEN_END, which belongs to `source`. */
