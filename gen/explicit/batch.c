@@ -1,50 +1,21 @@
 #include "gen/explicit/batch.h"
 
 #include <assert.h>
-#include <string.h>
 
-enum { MOST_PACKED_WORDS = 1 << 18 };
+enum { MOST_PACKED_WORDS = 1 << 18, PARENTS_AHEAD = 8 };
 
-sd_status sd_batch_new(sd_arena *arena, const sd_expansion *expansion, sd_batch **out) {
-    sd_batch *batch;
-    SD_TRY(SD_NEW(arena, batch, 1));
-    batch->arena = batch->moves.arena = batch->packer.arena = batch->sleep_lists.arena = arena;
-    batch->expansion = expansion;
-    SD_TRY(expansion->model->ops->new_stepper(expansion->model, arena, &batch->stepper));
-    if (expansion->reduction)
-        SD_TRY(sd_reducer_new(arena, expansion->reduction, batch->stepper, &batch->reducer));
-    *out = batch;
-    return SD_OK;
-}
-
-sd_status sd_batch_load(sd_batch *batch, const sd_state_set *set, uint32_t first, uint32_t end) {
-    assert(first < end && end <= set->count);
-    if (batch->packer.version != set->packer.version)
-        SD_TRY(sd_packer_copy(&batch->packer, &set->packer));
-    size_t words = (end - first) * set->packer.words.count;
-    batch->first = first;
-    batch->loaded.count = 0;
-    SD_TRY(SD_RESERVE(batch->arena, batch->loaded, words));
-    memcpy(batch->loaded.at, sd_state_set_packed(set, first), words * sizeof *batch->loaded.at);
-    batch->loaded.count = words;
-    return SD_OK;
-}
-
-static uint32_t current_state(const sd_batch *batch) {
-    return batch->first + (uint32_t)batch->parents.count;
-}
-
-static sd_status add_successors(sd_batch *batch, const uint64_t *parent) {
-    size_t first = batch->hashes.count, count = batch->moves.moves.count, words = batch->packer.words.count;
-    SD_TRY(SD_RESERVE(batch->arena, batch->arrivals, count));
-    SD_TRY(SD_RESERVE(batch->arena, batch->hashes, count));
-    SD_TRY(SD_RESERVE(batch->arena, batch->packed, count * words));
-    const sd_field *fields = batch->packer.fields;
-    const sd_move *moves = batch->moves.moves.at;
-    const sd_write *writes = batch->moves.writes.at;
-    uint32_t source = current_state(batch);
+static sd_status add_successors(sd_batch *batch, const sd_worker *worker, const uint64_t *parent) {
+    sd_visits *targets = &batch->targets;
+    size_t first = targets->ids.count, count = worker->moves.moves.count, words = worker->packer.words.count;
+    SD_TRY(SD_RESERVE(&batch->arena, batch->arrivals, count));
+    SD_TRY(SD_RESERVE(&batch->arena, targets->ids, count));
+    SD_TRY(SD_RESERVE(&batch->arena, targets->packed, count * words));
+    const sd_field *fields = worker->packer.fields;
+    const sd_move *moves = worker->moves.moves.at;
+    const sd_write *writes = worker->moves.writes.at;
+    uint32_t source = sd_batch_position(batch);
     for (size_t m = 0; m < count; m++) {
-        uint64_t *packed = batch->packed.at + (first + m) * words, sum = batch->packer.sum;
+        uint64_t *packed = targets->packed.at + (first + m) * words, sum = worker->packer.sum;
         for (size_t w = 0; w < words; w++)
             packed[w] = parent[w];
         for (uint32_t w = moves[m].first_write, end = w + moves[m].write_count; w < end; w++) {
@@ -52,49 +23,56 @@ static sd_status add_successors(sd_batch *batch, const uint64_t *parent) {
             if (__builtin_expect(sd_field_holds(field, writes[w].value), true))
                 sum += sd_field_store(field, packed, writes[w].value);
             else
-                SD_TRY(SD_PUSH(batch->arena, batch->overflows, writes[w]));
+                SD_TRY(SD_PUSH(&batch->arena, batch->overflows, writes[w]));
         }
-        batch->hashes.at[first + m] = sd_hash_of_sum(sum);
+        targets->ids.at[first + m] = sd_hash_of_sum(sum);
         batch->arrivals.at[first + m] = (sd_arrival){source, moves[m].label, moves[m].origin, moves[m].terminates};
     }
-    batch->hashes.count = batch->arrivals.count = first + count;
-    batch->packed.count = (first + count) * words;
+    targets->ids.count = batch->arrivals.count = first + count;
+    targets->packed.count = (first + count) * words;
     return SD_OK;
 }
 
-static sd_status choose_moves(sd_batch *batch, const int32_t *state) {
-    const sd_expansion *expansion = batch->expansion;
-    SD_TRY(expansion->model->ops->moves(batch->stepper, state, &batch->moves, &batch->error));
-    if (expansion->sleep)
-        return sd_sleep_choose(expansion->sleep, current_state(batch), &batch->moves, &batch->sleep_lists);
-    return batch->reducer ? sd_reducer_choose(batch->reducer, state, &batch->moves) : SD_OK;
-}
-
-static sd_status expand_all(sd_batch *batch) {
-    const sd_model_ops *ops = batch->expansion->model->ops;
-    const int32_t *state = batch->packer.state;
-    size_t words = batch->packer.words.count;
-    for (size_t at = 0; at < batch->loaded.count && batch->packed.count < MOST_PACKED_WORDS; at += words) {
-        SD_TRY(SD_RESERVE(batch->arena, batch->parents, 1));
-        sd_packer_move_to(&batch->packer, batch->loaded.at + at);
-        bool abstract = ops->is_abstract && ops->is_abstract(batch->stepper, state);
-        if (abstract && batch->expansion->concrete_only)
-            batch->moves.moves.count = 0;
-        else
-            SD_TRY(choose_moves(batch, state));
-        sd_parent parent = {(uint32_t)batch->moves.moves.count, abstract, false};
-        if (!parent.successor_count)
-            SD_TRY(sd_condition_holds(batch->stepper, batch->expansion->model->valid_end, state, &parent.valid_end,
-                                      &batch->error));
-        SD_TRY(add_successors(batch, batch->loaded.at + at));
-        batch->parents.at[batch->parents.count++] = parent;
+static sd_status expand_all(sd_batch *batch, sd_worker *worker, const sd_expander *expander, const sd_state_set *set) {
+    const sd_ids *queue = expander->queue;
+    if (worker->packer.version != set->packer.version)
+        SD_TRY(sd_packer_copy(&worker->packer, &set->packer));
+    SD_TRY(SD_RESERVE(&batch->arena, batch->parents, batch->end - batch->first));
+    SD_TRY(expander->begin(expander->context, worker, batch));
+    for (uint32_t at = batch->first; at < batch->end; at++) {
+        if (queue && at + PARENTS_AHEAD < batch->end)
+            __builtin_prefetch(sd_state_set_packed(set, queue->at[at + PARENTS_AHEAD]));
+        const uint64_t *packed = sd_state_set_packed(set, sd_queued_id(queue, at));
+        uint8_t flags = 0;
+        sd_packer_move_to(&worker->packer, packed);
+        SD_TRY(expander->expand(expander->context, worker, batch, &flags));
+        SD_TRY(add_successors(batch, worker, packed));
+        batch->parents.at[batch->parents.count++] = (sd_parent){(uint32_t)worker->moves.moves.count, flags};
+        if (batch->is_last || batch->targets.packed.count >= MOST_PACKED_WORDS)
+            break;
     }
     return SD_OK;
 }
 
-void sd_batch_expand(sd_batch *batch) {
-    batch->parents.count = batch->arrivals.count = batch->packed.count = batch->hashes.count = 0;
+/* Finds out whether there is anything to do in the passes over the arrivals that are seldom needed. */
+static void survey_arrivals(sd_batch *batch, const sd_expander *expander) {
+    const sd_renumbering *labels = expander->labels, *origins = expander->origins;
+    bool terminates = false, is_new = false;
+    for (size_t i = 0; i < batch->arrivals.count; i++) {
+        sd_arrival arrival = batch->arrivals.at[i];
+        terminates |= arrival.terminates;
+        is_new |= !sd_is_numbered(labels, arrival.label) ||
+                  (origins && arrival.origin != SD_NONE && !sd_is_numbered(origins, arrival.origin));
+    }
+    batch->any_terminates = terminates;
+    batch->has_new_ids = is_new;
+}
+
+void sd_batch_expand(sd_batch *batch, sd_worker *worker, const sd_expander *expander, const sd_state_set *set) {
+    assert(batch->first < batch->end);
+    batch->parents.count = batch->arrivals.count = batch->targets.packed.count = batch->targets.ids.count = 0;
     batch->overflows.count = 0;
-    batch->sleep_lists.rules.count = batch->sleep_lists.lists.count = 0;
-    batch->status = expand_all(batch);
+    batch->is_last = false;
+    batch->status = expand_all(batch, worker, expander, set);
+    survey_arrivals(batch, expander);
 }

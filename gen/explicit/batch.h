@@ -1,55 +1,76 @@
-/* Consecutive states of one level, and their successors. One thread expands a batch on its own, and then merges it
- * into the space. */
+/* States that follow each other in the queue of a breadth-first search, and their successors. One thread expands a
+ * batch, while the set of states stands still. */
 #ifndef SD_GEN_EXPLICIT_BATCH_H
 #define SD_GEN_EXPLICIT_BATCH_H
 
-#include "gen/explicit/set.h"
-#include "gen/explicit/sleep.h"
-
-/* What every batch of a search is expanded with. */
-typedef struct {
-    const sd_model *model;
-    const sd_reduction *reduction; /* NULL: every move is taken */
-    sd_sleep *sleep;               /* NULL without sleep sets */
-    bool concrete_only;            /* states that hold ω get no successors */
-} sd_expansion;
+#include "gen/explicit/visits.h"
+#include "model/model.h"
 
 typedef struct {
     uint32_t successor_count;
-    bool abstract, valid_end;
+    uint8_t flags; /* the search's own */
 } sd_parent;
 
-/* How a successor was reached, in the model's ids. */
+/* How a successor was reached: from which position in the queue, and in the model's ids. */
 typedef struct {
     uint32_t source, label, origin;
     bool terminates;
 } sd_arrival;
 
+/* Numbers a model's ids in order of first use. `by_id` maps an id to its number, and `ids` maps back. */
 typedef struct {
-    sd_arena *arena;
-    const sd_expansion *expansion;
-    sd_stepper *stepper;
-    sd_reducer *reducer;
+    sd_ids by_id, ids;
+} sd_renumbering;
+
+static inline bool sd_is_numbered(const sd_renumbering *numbers, uint32_t id) {
+    return id < numbers->by_id.count && numbers->by_id.at[id] != SD_NONE;
+}
+
+/* What one thread needs. A search's own struct begins with this. */
+typedef struct {
+    sd_arena arena;
+    sd_packer packer; /* its current state is the one to expand */
     sd_moves moves;
-    sd_packer packer;
+} sd_worker;
 
-    uint32_t first;
-    SD_VEC(uint64_t) loaded; /* the states from `first` on, packed */
+/* A search's own struct begins with this. */
+typedef struct {
+    sd_arena arena;
+    uint32_t first, end; /* positions in the queue */
 
-    /* The results. They cover all that was loaded, unless that would take too much room or a state failed. */
+    /* The results. They stop before `end` if they would take too much room, if a state fails or if `is_last` is set. */
     SD_VEC(sd_parent) parents;
     SD_VEC(sd_arrival) arrivals;
-    SD_VEC(uint64_t) packed;
-    sd_ids hashes;
-    sd_sleep_lists sleep_lists;
+    sd_visits targets;
+    bool is_last, any_terminates, has_new_ids;
     SD_VEC(sd_write) overflows; /* values too wide for their slots; if there are any, the results are invalid */
     sd_status status;           /* of expanding the state after the last parent */
     sd_error error;
+
+    uint32_t earlier_firsts, earlier_arrivals; /* how many the batches before it in its round have */
 } sd_batch;
 
-sd_status sd_batch_new(sd_arena *arena, const sd_expansion *expansion, sd_batch **out);
-/* Copies what it needs of the set, so that expanding can go on while the set changes. */
-sd_status sd_batch_load(sd_batch *batch, const sd_state_set *set, uint32_t first, uint32_t end);
-void sd_batch_expand(sd_batch *batch);
+/* How a search expands its states. The calls run on several threads at once. */
+typedef struct {
+    size_t worker_size, batch_size; /* of its own structs, which start zeroed */
+    /* Comes before the first state of a batch. */
+    sd_status (*begin)(void *context, sd_worker *worker, sd_batch *batch);
+    /* Puts the moves to take in worker->moves, and sets the state's flags. Its errors go to batch->error. */
+    sd_status (*expand)(void *context, sd_worker *worker, sd_batch *batch, uint8_t *flags);
+    void *context;
+    const sd_ids *queue;              /* the id at each position; NULL if the two are equal */
+    sd_renumbering *labels, *origins; /* `origins` may be NULL */
+} sd_expander;
+
+/* The position of the state that is being expanded, or that comes after the last parent. */
+static inline uint32_t sd_batch_position(const sd_batch *batch) {
+    return batch->first + (uint32_t)batch->parents.count;
+}
+
+static inline uint32_t sd_queued_id(const sd_ids *queue, uint32_t position) {
+    return queue ? queue->at[position] : position;
+}
+
+void sd_batch_expand(sd_batch *batch, sd_worker *worker, const sd_expander *expander, const sd_state_set *set);
 
 #endif

@@ -70,6 +70,13 @@ static inline uint32_t sd_hash_of_sum(uint64_t sum) {
     return (uint32_t)((sum ^ sum >> 32) * SD_GOLDEN >> 32);
 }
 
+static inline bool sd_packer_same(const sd_packer *packer, const uint64_t *a, const uint64_t *b) {
+    uint64_t difference = 0;
+    for (size_t w = 0; w < packer->words.count; w++)
+        difference |= (a[w] ^ b[w]) & packer->words.at[w].identity;
+    return !difference;
+}
+
 /* Makes a packed state the current one. */
 static inline void sd_packer_move_to(sd_packer *packer, const uint64_t *packed) {
     uint64_t sum = packer->sum;

@@ -1,6 +1,4 @@
-/* The threads of the explorer. Each claims the next batch of states, expands it on its own, and merges it into the
- * space once all earlier batches are merged. So only the model runs in parallel: the set of states has one writer at
- * a time and no locks of its own, and a level need not end before the next begins. */
+/* The explorer's loop: round after round, with a look at the memory and a turn for its rival in between. */
 #ifndef SD_GEN_EXPLICIT_SEARCH_H
 #define SD_GEN_EXPLICIT_SEARCH_H
 

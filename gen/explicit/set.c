@@ -5,121 +5,95 @@
 #include <assert.h>
 #include <string.h>
 
-/* How many states ahead a cell is fetched; the state that it names is fetched half as far ahead. */
-enum { FIRST_TABLE = 1 << 10, LOOK_AHEAD = 32, CELLS_MOVED_AT_ONCE = 1 << 19 };
+/* A table grows by at least one part in SMALLEST_GROWTH. Its users keep some bytes beside each state. */
+enum { FIRST_TABLE = 1 << 10, SMALLEST_GROWTH = 8, LARGE_TABLE = 1 << 17, BYTES_BESIDE_STATE = 5 };
 
 sd_status sd_state_set_start(sd_arena *arena, uint32_t slot_count, uint32_t hidden_count, const int32_t *typical,
                              sd_state_set *out) {
-    *out = (sd_state_set){.packer = {.arena = arena}, .table_size = FIRST_TABLE};
-    SD_TRY(SD_NEW(arena, out->table, FIRST_TABLE));
+    *out = (sd_state_set){.packer = {.arena = arena}, .table.size = FIRST_TABLE};
+    SD_TRY(SD_NEW(arena, out->table.cells, FIRST_TABLE));
     SD_TRY(SD_RESERVE(arena, out->packed, 1));
     return sd_packer_start(&out->packer, slot_count, hidden_count, typical);
 }
 
-/* Cells lie in the order of their hashes, so growing the table reads and writes memory in sequence. */
-static size_t home(uint32_t hash, size_t table_size) {
-    return (size_t)((uint64_t)hash * table_size >> 32);
+/* As many cells again, or as many as the bound leaves room for, together with the states that will fill them. */
+static size_t affordable_growth(const sd_state_set *set) {
+    if (!set->memory_bound || set->table.size < LARGE_TABLE)
+        return set->table.size;
+    uint64_t used = sd_memory_used(), spare = set->memory_bound - SD_MIN(used, set->memory_bound);
+    uint64_t state_bytes = set->packer.words.count * sizeof(uint64_t) + BYTES_BESIDE_STATE;
+    return SD_MIN(set->table.size, spare / (sizeof *set->table.cells + state_bytes * 3 / 4));
 }
 
-static size_t after(size_t cell, size_t table_size) {
-    return cell + 1 == table_size ? 0 : cell + 1;
+/* Under a limit on address space, a smaller table may still be had. */
+static sd_status grow_table(sd_state_set *set) {
+    size_t size = set->table.size;
+    for (size_t more = affordable_growth(set); more >= size / SMALLEST_GROWTH; more /= 2)
+        if (sd_table_grow(set->packer.arena, &set->table, SD_MIN(size + more, UINT32_MAX), set->team) == SD_OK)
+            return SD_OK;
+    return SD_NO_MEMORY;
 }
 
-static void move_cells(uint64_t *cells, size_t count, uint64_t *table, size_t size) {
-    size_t used = 0;
-    for (size_t c = 0; c < count; c++) { /* closing the gaps first needs no branch */
-        cells[used] = cells[c];
-        used += cells[c] != 0;
-    }
-    for (size_t c = 0; c < used; c++) {
-        size_t i = home((uint32_t)(cells[c] >> 32), size);
-        while (table[i])
-            i = after(i, size);
-        table[i] = cells[c];
-    }
-}
-
-/* The old table is given back as the new one fills, so the two never take memory together. */
-static sd_status grow_table(sd_state_set *set, size_t size) {
-    uint64_t *table;
-    SD_TRY(SD_NEW(set->packer.arena, table, size));
-    for (size_t first = 0; first < set->table_size; first += CELLS_MOVED_AT_ONCE) {
-        size_t count = SD_MIN(set->table_size - first, CELLS_MOVED_AT_ONCE);
-        move_cells(set->table + first, count, table, size);
-        if (count == CELLS_MOVED_AT_ONCE)
-            sd_memory_discard(set->table, (first + count) * sizeof *table);
-    }
-    sd_release(set->packer.arena, set->table);
-    set->table = table;
-    set->table_size = size;
-    return SD_OK;
-}
-
-uint64_t sd_state_set_next_growth(const sd_state_set *set) {
-    return set->table_size * sizeof *set->table;
-}
-
-static sd_status make_room(sd_state_set *set, size_t more) {
-    assert(set->table); /* it is not frozen */
-    size_t count = set->count + more, size = set->table_size;
-    if (count > INT32_MAX)
+sd_status sd_state_set_reserve(sd_state_set *set, size_t more) {
+    assert(set->table.cells); /* it is not frozen */
+    if (set->count + more > SD_MAX_SET_SIZE)
         return SD_NO_MEMORY;
-    while (count > size / 4 * 3)
-        size *= 2;
-    if (size > set->table_size)
-        SD_TRY(grow_table(set, size));
+    while (set->count + more > set->table.size / 4 * 3)
+        SD_TRY(grow_table(set));
     return SD_RESERVE(set->packer.arena, set->packed, more * set->packer.words.count);
-}
-
-static inline bool same_state(const sd_state_set *set, uint32_t id, const uint64_t *packed) {
-    const uint64_t *stored = sd_state_set_packed(set, id);
-    uint64_t difference = 0;
-    for (size_t w = 0; w < set->packer.words.count; w++)
-        difference |= (stored[w] ^ packed[w]) & set->packer.words.at[w].identity;
-    return !difference;
 }
 
 /* The cell that holds the state, or the free one where it belongs. */
 static inline uint64_t *cell_for(const sd_state_set *set, const uint64_t *packed, uint32_t hash) {
-    for (size_t i = home(hash, set->table_size);; i = after(i, set->table_size)) {
-        uint64_t *cell = &set->table[i];
-        if (!*cell || (*cell >> 32 == hash && same_state(set, (uint32_t)*cell - 1, packed)))
+    for (size_t i = sd_table_home(set->table, hash);; i = sd_table_after(set->table, i)) {
+        uint64_t *cell = &set->table.cells[i];
+        if (!*cell ||
+            (*cell >> 32 == hash && sd_packer_same(&set->packer, sd_state_set_packed(set, sd_table_id(*cell)), packed)))
             return cell;
     }
 }
 
-static inline uint32_t add(sd_state_set *set, const uint64_t *packed, uint32_t hash) {
+/* Returns whether this is the first visit to the state. */
+static inline bool add(sd_state_set *set, const uint64_t *packed, uint32_t hash, uint32_t *id) {
     uint64_t *cell = cell_for(set, packed, hash);
     if (!*cell) {
         for (size_t w = 0; w < set->packer.words.count; w++)
             set->packed.at[set->packed.count++] = packed[w];
-        *cell = (uint64_t)hash << 32 | ++set->count;
+        *cell = sd_table_cell(hash, set->mark, set->count);
+        *id = set->count++;
+        return true;
     }
-    return (uint32_t)*cell - 1;
+    *id = sd_table_id(*cell);
+    if (!(set->mark & ~*cell))
+        return false;
+    *cell |= set->mark;
+    return true;
 }
 
-/* The state to prefetch: the one that will be compared, if it is in one of the first two cells. This avoids
- * branches, which would cost as much as the prefetch saves. */
-static inline const uint64_t *likely_state(const sd_state_set *set, uint32_t hash) {
-    size_t i = home(hash, set->table_size);
-    uint64_t first = set->table[i], second = set->table[after(i, set->table_size)];
-    uint64_t cell = (first & -(uint64_t)(first >> 32 == hash)) | (second & -(uint64_t)(second >> 32 == hash));
-    uint32_t id = (uint32_t)cell - 1;
-    return sd_state_set_packed(set, SD_MIN(id, set->count));
+/* Returns the number of first visits, and lists them in `firsts` unless that is NULL. */
+static inline size_t add_all(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count,
+                             uint32_t *firsts) {
+    sd_state_set local = *set; /* a copy that no store can alias, so that it stays in registers */
+    size_t first_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        sd_state_set_prefetch(&local, hashes, i, count);
+        if (add(&local, packed + i * local.packer.words.count, hashes[i], &hashes[i]) && firsts)
+            firsts[first_count++] = (uint32_t)i;
+    }
+    set->count = local.count;
+    set->packed.count = local.packed.count;
+    return first_count;
 }
 
 sd_status sd_state_set_add_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count) {
-    SD_TRY(make_room(set, count));
-    sd_state_set local = *set; /* a copy that no store can alias, so that it stays in registers */
-    for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count)
-            __builtin_prefetch(&local.table[home(hashes[i + LOOK_AHEAD], local.table_size)]);
-        if (i + LOOK_AHEAD / 2 < count)
-            __builtin_prefetch(likely_state(&local, hashes[i + LOOK_AHEAD / 2]));
-        hashes[i] = add(&local, packed + i * local.packer.words.count, hashes[i]);
-    }
-    *set = local;
+    SD_TRY(sd_state_set_reserve(set, count));
+    add_all(set, packed, hashes, count, NULL);
     return SD_OK;
+}
+
+size_t sd_state_set_visit_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count,
+                                 uint32_t *firsts) {
+    return add_all(set, packed, hashes, count, firsts);
 }
 
 sd_status sd_state_set_admit(sd_state_set *set, uint32_t slot, int32_t value) {
@@ -138,7 +112,7 @@ static sd_status pack(sd_state_set *set, const int32_t *state, uint64_t **packed
     for (uint32_t slot = 0; slot < packer->slot_count; slot++)
         if (state[slot] != packer->state[slot])
             SD_TRY(sd_state_set_admit(set, slot, state[slot]));
-    SD_TRY(make_room(set, 1));
+    SD_TRY(sd_state_set_reserve(set, 1));
     *packed = set->packed.at + set->packed.count;
     for (size_t w = 0; w < packer->words.count; w++)
         (*packed)[w] = packer->words.at[w].current;
@@ -154,7 +128,7 @@ sd_status sd_state_set_add(sd_state_set *set, const int32_t *state, uint32_t *id
     uint64_t *packed;
     uint32_t hash;
     SD_TRY(pack(set, state, &packed, &hash));
-    *id = add(set, packed, hash);
+    add(set, packed, hash, id);
     return SD_OK;
 }
 
@@ -162,7 +136,16 @@ sd_status sd_state_set_find(sd_state_set *set, const int32_t *state, uint32_t *i
     uint64_t *packed;
     uint32_t hash;
     SD_TRY(pack(set, state, &packed, &hash));
-    *id = (uint32_t)*cell_for(set, packed, hash) - 1;
+    *id = sd_table_id(*cell_for(set, packed, hash));
+    return SD_OK;
+}
+
+sd_status sd_state_set_was_visited(sd_state_set *set, const int32_t *state, bool *out) {
+    uint64_t *packed;
+    uint32_t hash;
+    SD_TRY(pack(set, state, &packed, &hash));
+    uint64_t cell = *cell_for(set, packed, hash);
+    *out = cell && !(set->mark & ~cell);
     return SD_OK;
 }
 
@@ -174,8 +157,9 @@ const int32_t *sd_state_set_get(sd_state_set *set, uint32_t id) {
 
 void sd_state_set_freeze(sd_state_set *set, uint32_t count) {
     assert(count <= set->count);
-    sd_release(set->packer.arena, set->table);
-    set->table = NULL;
+    sd_release(set->packer.arena, set->table.cells);
+    set->table.cells = NULL;
+    set->team = NULL;
     set->count = count;
     set->packed.count = count * set->packer.words.count;
     SD_TRIM(set->packer.arena, set->packed);

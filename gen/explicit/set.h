@@ -1,16 +1,24 @@
-/* Numbers state vectors 0, 1, 2, ... in order of arrival. For one thread at a time.
+/* Numbers state vectors 0, 1, 2, ... in order of arrival. These calls are for one thread at a time; through
+ * visits.h, many add states side by side.
  * A state costs its packed words, and 11 to 22 bytes of hash table. */
 #ifndef SD_GEN_EXPLICIT_SET_H
 #define SD_GEN_EXPLICIT_SET_H
 
 #include "gen/explicit/packer.h"
+#include "gen/explicit/table.h"
+
+enum { SD_MAX_SET_SIZE = INT32_MAX };
 
 typedef struct {
     sd_packer packer;
     uint32_t count;
     SD_VEC(uint64_t) packed;
-    uint64_t *table; /* 32 bits of hash above id + 1; 0 is free */
-    size_t table_size;
+    sd_state_table table;
+    uint32_t mark; /* what a visit sets in a state's cell: nothing in the first pass */
+
+    /* The owner may set these. */
+    sd_team *team;         /* the threads that fill the set and grow it */
+    uint64_t memory_bound; /* on the process: the table grows only as far as that leaves room to fill it */
 } sd_state_set;
 
 /* Makes an empty set. `typical` is any state, ideally the initial one. States that differ only in the last
@@ -25,11 +33,18 @@ sd_status sd_state_set_find(sd_state_set *set, const int32_t *state, uint32_t *i
 /* The slots of a state, valid until the next call on the set. */
 const int32_t *sd_state_set_get(sd_state_set *set, uint32_t id);
 
-/* The bytes by which the set will next grow in one step. */
-uint64_t sd_state_set_next_growth(const sd_state_set *set);
+/* To add a state is to *visit* it. After this call, which may be made once, no state counts as visited, yet each keeps
+ * its id. So a second search can use the set. */
+static inline void sd_state_set_begin_second_pass(sd_state_set *set) {
+    assert(!set->mark);
+    set->mark = SD_TABLE_MARK;
+}
+
+sd_status sd_state_set_was_visited(sd_state_set *set, const int32_t *state, bool *out);
+
 /* The bytes that it takes, together with its next growth. */
 static inline uint64_t sd_state_set_bytes(const sd_state_set *set) {
-    return (set->packed.capacity + set->table_size) * sizeof(uint64_t) + sd_state_set_next_growth(set);
+    return (set->packed.capacity + 2 * set->table.size) * sizeof(uint64_t);
 }
 
 /* Keeps the first `count` states, which can still be read, and frees the rest and the table. */
@@ -41,9 +56,26 @@ void sd_state_set_freeze(sd_state_set *set, uint32_t count);
 sd_status sd_state_set_admit(sd_state_set *set, uint32_t slot, int32_t value);
 /* Adds states in order, and replaces each one's hash by its id. Their cache misses overlap. */
 sd_status sd_state_set_add_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count);
+/* Makes room for `more` states. */
+sd_status sd_state_set_reserve(sd_state_set *set, size_t more);
+/* As sd_state_set_add_packed, into room that was reserved. Lists the indices of first visits, and returns how many. */
+size_t sd_state_set_visit_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count,
+                                 uint32_t *firsts);
 
 static inline const uint64_t *sd_state_set_packed(const sd_state_set *set, uint32_t id) {
     return set->packed.at + id * set->packer.words.count;
+}
+
+/* For a loop that is at hashes[i]: fetches the cell of a later state, and what the cell of a nearer one names. */
+__attribute__((always_inline)) static inline void sd_state_set_prefetch(const sd_state_set *set, const uint32_t *hashes,
+                                                                        size_t i, size_t count) {
+    enum { CELL_AHEAD = 32, STATE_AHEAD = 16 };
+    if (i + CELL_AHEAD < count)
+        __builtin_prefetch(&set->table.cells[sd_table_home(set->table, hashes[i + CELL_AHEAD])]);
+    if (i + STATE_AHEAD < count) {
+        uint32_t id = sd_table_likely_id(set->table, hashes[i + STATE_AHEAD]);
+        __builtin_prefetch(sd_state_set_packed(set, SD_MIN(id, set->count)));
+    }
 }
 
 #endif

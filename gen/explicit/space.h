@@ -3,17 +3,10 @@
 #ifndef SD_GEN_EXPLICIT_SPACE_H
 #define SD_GEN_EXPLICIT_SPACE_H
 
-#include "gen/explicit/batch.h"
+#include "gen/explicit/expansion.h"
+#include "gen/explicit/round.h"
 
 typedef enum { SD_UNBOUNDED, SD_BOUND_STATES, SD_BOUND_DEPTH, SD_BOUND_MEMORY, SD_BOUND_EDGES } sd_bound;
-
-/* Flags beside those of an LTS's states. */
-enum { SD_STATE_VALID_END = 32, SD_STATE_STUCK = 64, SD_STATE_THROUGH_OMEGA = 128 };
-
-/* Numbers a model's ids in order of first use. `by_id` maps an id to its number, and `ids` maps back. */
-typedef struct {
-    sd_ids by_id, ids;
-} sd_renumbering;
 
 typedef struct {
     sd_arena *arena, *result; /* the edges and flags grow in `result`, so that an LTS can keep them */
@@ -27,7 +20,6 @@ typedef struct {
     SD_VEC(uint8_t) flags; /* its count is the number of states: the set may hold more, past a bound */
     uint32_t expanded;     /* the states from here on are open */
     uint32_t depth, previous_level, level_start, level_end;
-    bool any_terminated;
 
     uint64_t edge_count;
     sd_ids first_edge;
@@ -43,8 +35,10 @@ typedef struct {
 /* Holds the initial state. Edges are kept only if there is a `result`. */
 sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion, const sd_gen_options *options,
                        sd_space **out);
-/* Merges an expanded batch that was loaded from space->expanded up to `end`. Where its results are invalid or
- * incomplete, it is expanded again, as often as needed. Stops early at a bound. */
-sd_status sd_space_merge(sd_space *space, sd_batch *batch, uint32_t end, sd_error *err);
+/* Takes in a round that began at space->expanded, up to a bound. Running out of memory leaves the space consistent. */
+sd_status sd_space_record(sd_space *space, sd_round *round);
+/* Then takes in the failure that ended the round's last batch. On a path through ω it may be spurious, so the state is
+ * left open and this succeeds. */
+sd_status sd_space_record_failure(sd_space *space, const sd_batch *batch, sd_error *err);
 
 #endif
