@@ -1,5 +1,6 @@
 #include "gen/auto.h"
 
+#include "gen/stream/stream.h"
 #include "model/replay.h"
 
 #include <assert.h>
@@ -42,7 +43,7 @@ sd_status sd_contest_new(sd_arena *arena, sd_task_source *source, void *context,
     return sd_defer(arena, release, *out);
 }
 
-static sd_census_start *const starts[SD_ENGINE_SYMBOLIC + 1];
+static sd_census_start *const starts[SD_ENGINE_SYMBOLIC + 1] = {[SD_ENGINE_STREAM] = sd_stream_census};
 
 static sd_status start_census(sd_contender *contender, sd_error *err) {
     if (!starts[contender->engine])
