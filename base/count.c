@@ -33,6 +33,11 @@ sd_status sd_count_from_limbs(sd_arena *arena, const void *given, size_t size, s
     return SD_OK;
 }
 
+sd_status sd_count_copy(sd_arena *arena, sd_count count, sd_count *out) {
+    limbs given = limbs_of(&count);
+    return sd_count_from_limbs(arena, given.at, (size_t)given.size, out);
+}
+
 sd_status sd_count_add(sd_arena *arena, sd_count a, sd_count b, sd_count *out) {
     uint64_t small;
     if (!a.limbs && !b.limbs && !__builtin_add_overflow(a.value, b.value, &small)) {

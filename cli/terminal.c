@@ -130,6 +130,15 @@ void sd_print_error(sd_terminal *terminal, sd_style style, const char *kind, con
     }
 }
 
+size_t sd_count_width(sd_count count) {
+    return sd_printed_width(sd_count_text(count).text);
+}
+
+void sd_print_count(sd_terminal *terminal, sd_style style, size_t width, sd_count count) {
+    sd_print(terminal, style, "%*s%s", (int)(width - SD_MIN(width, sd_count_width(count))), "",
+             sd_count_text(count).text);
+}
+
 sd_status sd_print_json(sd_terminal *terminal, const json_t *json) {
     SD_SCRATCH(scratch);
     const char *text;

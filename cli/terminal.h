@@ -2,7 +2,7 @@
 #ifndef SD_CLI_TERMINAL_H
 #define SD_CLI_TERMINAL_H
 
-#include "base/text.h"
+#include "base/count.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -34,6 +34,10 @@ size_t sd_printed_width(const char *text);
 void sd_print_error(sd_terminal *terminal, sd_style style, const char *kind, const sd_error *err);
 
 /* On one line, which it leaves open. */
+/* A count, set to the right in so many columns; and the columns that it needs. */
+void sd_print_count(sd_terminal *terminal, sd_style style, size_t width, sd_count count);
+size_t sd_count_width(sd_count count);
+
 sd_status sd_print_json(sd_terminal *terminal, const json_t *json);
 
 #endif

@@ -22,11 +22,15 @@ const char *sd_semantics_name(sd_semantics semantics) {
     return names[semantics];
 }
 
+uint64_t sd_room_for_both(const sd_gen_options *options) {
+    return options->max_memory ? options->max_memory : sd_memory_bound(options) / DIFF_TO_LTS;
+}
+
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err) {
     sd_size size;
     /* The bound is on the whole process, so that of the new side includes the memory of the old side. */
-    uint64_t both = options.max_memory ? options.max_memory : sd_memory_bound(&options) / DIFF_TO_LTS;
+    uint64_t both = sd_room_for_both(&options);
     options.max_memory = side == SD_OLD ? (both + 1) / 2 : both;
     return sd_input_plain_lts(arena, input, &options, &size, out, err);
 }
@@ -70,6 +74,24 @@ bool sd_needs_exact_traces(const sd_diff *diff, const sd_compare_options *option
            (options->includes && options->by == SD_BY_TRACES && side == sd_included_side(options));
 }
 
+sd_status sd_answer_questions(sd_arena *arena, sd_behaviour *behaviour, sd_comparison *c) {
+    const sd_compare_options *options = &c->options;
+    c->passes = options->equivalence || options->includes || options->check ? SD_YES : sd_not(c->different);
+    if (options->equivalence) {
+        SD_TRY(sd_decide_equivalence(arena, behaviour, c));
+        c->different = c->equivalent == SD_NO ? SD_YES : c->different;
+        c->passes = sd_and(c->passes, c->equivalent);
+    }
+    if (options->includes) {
+        SD_TRY(sd_decide_inclusion(arena, behaviour, c));
+        c->different = c->included == SD_NO ? SD_YES : c->different;
+        c->passes = sd_and(c->passes, c->included);
+    }
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(sd_find_insertions(behaviour, side, c));
+    return c->equivalent == SD_YES || c->included == SD_YES ? sd_find_unobserved(arena, c) : SD_OK;
+}
+
 sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts,
                          const sd_compare_options *options, sd_comparison **out, sd_error *err) {
     SD_SCRATCH(scratch);
@@ -80,22 +102,7 @@ sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *n
     for (uint32_t side = 0; side < SD_SIDES; side++)
         exact[side] = sd_needs_exact_traces(behaviour.diff, options, side);
     SD_TRY(sd_comparison_new(arena, &behaviour, options, exact, out, err));
-
-    sd_comparison *c = *out;
-    c->passes = options->equivalence || options->includes || options->check ? SD_YES : sd_not(c->different);
-    if (options->equivalence) {
-        SD_TRY(sd_decide_equivalence(arena, &behaviour, c));
-        c->different = c->equivalent == SD_NO ? SD_YES : c->different;
-        c->passes = sd_and(c->passes, c->equivalent);
-    }
-    if (options->includes) {
-        SD_TRY(sd_decide_inclusion(arena, &behaviour, c));
-        c->different = c->included == SD_NO ? SD_YES : c->different;
-        c->passes = sd_and(c->passes, c->included);
-    }
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(sd_find_insertions(&behaviour, side, c));
-    return c->equivalent == SD_YES || c->included == SD_YES ? sd_find_unobserved(arena, c) : SD_OK;
+    return sd_answer_questions(arena, &behaviour, *out);
 }
 
 /* Warns that the answer is about reduced LTSs, since its exit code would be taken for a fact about the models. */

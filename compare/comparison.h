@@ -23,13 +23,18 @@ sd_status sd_compare_lts(sd_arena *arena, const sd_lts *old_lts, const sd_lts *n
 /* Whether an answer depends on a side's own traces, so that the search for them has no budget. */
 bool sd_needs_exact_traces(const sd_diff *diff, const sd_compare_options *options, uint32_t side);
 
-/* ---- For audits and sweeps ---- */
+/* ---- For audits, sweeps and contents diffs ---- */
 
 /* Compares the sides of a diff in all that does not depend on the question asked: sizes, fragments, witnesses,
  * deadlocks and `different`. `exact` is as in sd_find_witness. */
 sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
                             const bool exact[SD_SIDES], sd_comparison **out, sd_error *err);
 
+/* Then decides the equivalence and the inclusion that the options ask for, and `passes`. */
+sd_status sd_answer_questions(sd_arena *arena, sd_behaviour *behaviour, sd_comparison *c);
+
+/* The bytes that the two LTSs of a diff may take. */
+uint64_t sd_room_for_both(const sd_gen_options *options);
 /* Explores one side, within a memory bound that leaves room for the other side and for the diff. */
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err);

@@ -14,7 +14,8 @@ static bool is_first_deadlock(const sd_comparison *c) {
 
 static const char *same_traces(const sd_comparison *c) {
     const sd_diff *diff = c->diff;
-    uint64_t own_edges = diff->edge_counts[SD_CHANGED] + diff->edge_counts[SD_REMOVED] + diff->edge_counts[SD_ADDED];
+    bool own_edges =
+        c->contents || diff->edge_counts[SD_CHANGED] || diff->edge_counts[SD_REMOVED] || diff->edge_counts[SD_ADDED];
     if (c->different == SD_NO)
         return diff->edits.count || diff->renames.count || sd_assertions_changed(c)
                    ? "The text changed, and the state space did not."
@@ -92,11 +93,11 @@ static void add_inclusion(sd_text *text, const sd_comparison *c) {
 }
 
 static void add_gained_deadlocks(sd_text *text, const sd_comparison *c) {
-    uint64_t gained = c->only[SD_NEW].deadlocks;
+    sd_count gained = sd_counts_of(c).own_deadlocks[SD_NEW];
     if (is_first_deadlock(c) && c->size[SD_OLD].complete)
         sd_text_add(text, "NEW can deadlock, and OLD could not.");
     else
-        sd_text_printf(text, "NEW gained %s deadlock%s.", sd_grouped(gained).text, sd_plural(gained));
+        sd_text_printf(text, "NEW gained %s deadlock%s.", sd_count_text(gained).text, sd_plural(gained.value));
 }
 
 /* A gained deadlock follows the first answer at once, since it may be the price of that answer. */

@@ -4,6 +4,7 @@
 
 #include "compare/verdicts/result.h"
 #include "diff/fragments.h"
+#include "gen/count.h"
 #include "lts/observed.h"
 
 typedef enum {
@@ -84,7 +85,25 @@ typedef struct {
     bool matching_agrees;                      /* matched steps change them alike */
 } sd_observed;
 
+/* The numbers of a comparison, exact at any size. A matched pair counts once. */
 typedef struct {
+    sd_extent size[SD_SIDES];
+    sd_count states[SD_CHANGE_COUNT], transitions[SD_CHANGE_COUNT];
+    sd_count own_deadlocks[SD_SIDES]; /* as in sd_side_only */
+} sd_counts;
+
+/* What a contents diff knows beyond its sample. */
+typedef struct {
+    sd_engine_kind engine;
+    sd_counts counts;
+    sd_names labels[SD_SIDES];  /* all, after the user's renames */
+    sd_names varying[SD_SIDES]; /* the variables and processes that only this side has, and that change */
+} sd_contents_diff;
+
+typedef struct {
+    /* NULL unless this is a contents diff. Then `diff` and `fragments` are of its sample, but for the edits, the blame
+     * and the labels that only one side has; and a count that is too large for its field stands at UINT64_MAX. */
+    const sd_contents_diff *contents;
     sd_size size[SD_SIDES];
     const sd_diff *diff;
     const sd_fragments *fragments;
@@ -114,6 +133,8 @@ typedef struct {
     const struct sd_audit *audit; /* compare/audit/result.h; NULL in a diff */
     const struct sd_sweep *sweep; /* compare/sweep/result.h, in the last step of a sweep; else NULL */
 } sd_comparison;
+
+sd_counts sd_counts_of(const sd_comparison *c);
 
 enum { SD_MEALY_KINDS = 100 };
 

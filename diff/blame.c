@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "diff/whole.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@ typedef struct {
     sd_cause cause;
     const char *rule;
     const sd_attribute *component; /* if they are those of a component that only this side has */
-    uint64_t transitions;
+    sd_count transitions;
     uint32_t example;
 } bucket;
 
@@ -20,6 +21,7 @@ typedef struct {
     sd_blame blame;
     sd_involvement involvement;
     uint32_t group;
+    uint32_t id; /* in line_ids */
 } blamed_line;
 
 typedef struct {
@@ -69,6 +71,13 @@ static sd_cause cause_of(const blamer *ctx, uint32_t side, const sd_origin *orig
     return ctx->global_cause.involvement > best.involvement ? ctx->global_cause : best;
 }
 
+/* The edit that explains why there is a component at the term that it has in a state. */
+static sd_cause cause_of_component(const blamer *ctx, uint32_t side, const sd_attribute *component, uint32_t state) {
+    sd_control start = sd_value_at(component, state)->control;
+    return ctx->causes && start.count ? sd_cause_of_component(ctx->causes, side, start.constructs[0])
+                                      : (sd_cause){SD_UNTOUCHED, side, SD_NONE, SD_NONE};
+}
+
 static sd_status make_buckets(blamer *ctx, uint32_t side, sd_ids components) {
     const sd_lts *lts = ctx->diff->lts[side];
     for (uint32_t l = 0; l < lts->label_count; l++) {
@@ -79,12 +88,9 @@ static sd_status make_buckets(blamer *ctx, uint32_t side, sd_ids components) {
         bucket made = {.cause = cause_of(ctx, side, &lts->origins[o]), .rule = lts->origins[o].rule};
         SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], made));
     }
-    for (size_t i = 0; ctx->causes && i < components.count; i++) {
+    for (size_t i = 0; i < components.count; i++) {
         const sd_attribute *component = &lts->attributes[components.at[i]];
-        sd_control start = sd_value_at(component, lts->initial)->control;
-        if (!start.count)
-            continue;
-        bucket made = {.cause = sd_cause_of_component(ctx->causes, side, start.constructs[0]), .component = component};
+        bucket made = {.cause = cause_of_component(ctx, side, component, lts->initial), .component = component};
         if (made.cause.involvement != SD_UNTOUCHED)
             SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], made));
     }
@@ -189,7 +195,7 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
             /* In a state that differs already, blame the edit that made it differ, and not the rule. */
             if (divergence && divergence[s] != SD_NONE && a->cause.involvement <= SD_GLOBAL)
                 a = &ctx->buckets[side].at[divergence[s]];
-            if (!a->transitions++) {
+            if (!a->transitions.value++) {
                 a->example = e;
                 buckets++;
             }
@@ -199,21 +205,27 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
 }
 
 /* Adds to the entry for this side, rule and line. Rules that share a line have separate entries. */
-static sd_status merge_line(blamer *ctx, blamed_line made) {
+static sd_status merge_line(blamer *ctx, blamed_line made, uint32_t *id) {
     sd_span span = made.blame.span;
     uint64_t key = sd_key_text(sd_key_text(made.blame.side, made.blame.rule), span.source ? span.source->name : NULL);
     key = sd_hash_next(sd_hash_next(key, span.line), made.blame.edited);
-    uint32_t id;
-    SD_TRY(sd_intern(&ctx->line_ids, &key, sizeof key, &id));
-    if (id == ctx->lines.count)
+    SD_TRY(sd_intern(&ctx->line_ids, &key, sizeof key, id));
+    made.id = *id;
+    if (*id == ctx->lines.count)
         return SD_PUSH(ctx->scratch, ctx->lines, made);
-    blamed_line *line = &ctx->lines.at[id];
-    uint64_t transitions = line->blame.transitions + made.blame.transitions;
+    blamed_line *line = &ctx->lines.at[*id];
+    sd_blame sampled = line->blame.example == SD_NONE ? made.blame : line->blame;
+    sd_count transitions;
+    SD_TRY(sd_count_add(ctx->arena, line->blame.transitions, made.blame.transitions, &transitions));
     if (made.involvement != line->involvement
             ? made.involvement > line->involvement
             : made.blame.example_side == line->blame.example_side && made.blame.example < line->blame.example)
         *line = made;
     line->blame.transitions = transitions;
+    if (line->blame.example == SD_NONE) {
+        line->blame.example_side = sampled.example_side;
+        line->blame.example = sampled.example;
+    }
     return SD_OK;
 }
 
@@ -228,20 +240,99 @@ static sd_status name_construct(const blamer *ctx, sd_cause cause, const char **
     return sd_format(ctx->arena, out, "%s %s", sd_role_name(construct->role), name);
 }
 
-static sd_status blame_bucket(blamer *ctx, uint32_t side, const bucket *a) {
+static sd_status blame_bucket(blamer *ctx, uint32_t side, const bucket *a, uint32_t *line) {
     sd_cause cause = a->cause;
     sd_blame blame = {cause.side, {0}, a->rule, cause.involvement != SD_UNTOUCHED, a->transitions, side, a->example};
     if (cause.construct != SD_NONE) {
         blame.span = ctx->diff->lts[cause.side]->syntax->constructs[cause.construct].span;
         SD_TRY(name_construct(ctx, cause, &blame.rule));
     }
-    return merge_line(ctx, (blamed_line){blame, cause.involvement, cause.group});
+    return merge_line(ctx, (blamed_line){blame, cause.involvement, .group = cause.group}, line);
 }
+
+static sd_status blame_frontier(blamer *ctx, const sd_contents *contents, uint32_t threads) {
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(make_buckets(ctx, side, contents->unshared_components[side]));
+    SD_TRY(sd_parallel(threads, SD_SIDES, count_frontier, ctx));
+    for (uint32_t side = 0, line; side < SD_SIDES; side++)
+        for (size_t i = 0; i < ctx->buckets[side].count; i++)
+            if (ctx->buckets[side].at[i].transitions.value)
+                SD_TRY(blame_bucket(ctx, side, &ctx->buckets[side].at[i], &line));
+    return SD_OK;
+}
+
+/* ---- A frontier that was counted already ---- */
+
+static sd_status intern_origin(sd_interner *origins, const sd_origin *origin, uint32_t *id) {
+    return sd_intern(origins, origin->constructs, origin->count * sizeof *origin->constructs, id);
+}
+
+/* By id in `origins`: the first edge of a side's sample that is on the frontier and has that origin. */
+static sd_status find_examples(const blamer *ctx, uint32_t side, sd_interner *origins, sd_ids *out) {
+    const sd_lts *lts = ctx->diff->lts[side];
+    for (uint32_t s = 0, id; s < lts->state_count; s++) {
+        for (SD_EACH_EDGE(e, lts, s)) {
+            if (ctx->diff->states[side].change[s] != SD_SAME || !sd_diff_on_frontier(ctx->diff, side, s, e))
+                continue;
+            SD_TRY(intern_origin(origins, &lts->origins[lts->edges[e].origin], &id));
+            if (id == out->count)
+                SD_TRY(SD_PUSH(ctx->scratch, *out, e));
+        }
+    }
+    return SD_OK;
+}
+
+static sd_status blame_rules(blamer *ctx, uint32_t side, const sd_whole *whole) {
+    sd_interner origins = {.arena = ctx->scratch};
+    sd_ids examples = {0};
+    SD_TRY(find_examples(ctx, side, &origins, &examples));
+    for (sd_frontier_rule *rule = whole->frontier.at; rule != whole->frontier.at + whole->frontier.count; rule++) {
+        uint32_t id;
+        if (rule->side != side)
+            continue;
+        SD_TRY(intern_origin(&origins, &rule->origin, &id));
+        bucket made = {cause_of(ctx, side, &rule->origin), rule->origin.rule, NULL, rule->transitions,
+                       id < examples.count ? examples.at[id] : SD_NONE};
+        sd_cause added = rule->component ? cause_of_component(ctx, side, rule->component, 0) : made.cause;
+        made.cause = added.involvement > made.cause.involvement ? added : made.cause;
+        SD_TRY(blame_bucket(ctx, side, &made, &rule->blame));
+    }
+    return SD_OK;
+}
+
+/* Each start value that differs counts as one transition, the one into the initial state. */
+static sd_status blame_start(blamer *ctx, const sd_contents *contents) {
+    const sd_lts *const *lts = ctx->diff->lts;
+    for (size_t i = 0; ctx->causes && i < contents->attributes.count; i++) {
+        const sd_attribute *attribute = contents->attributes.at[i].attribute[SD_NEW];
+        if (sd_values_agree(&contents->attributes.at[i], lts[SD_OLD]->initial, lts[SD_NEW]->initial))
+            continue;
+        bucket made = {cause_of_attribute(ctx, SD_NEW, attribute), .transitions = sd_count_of(1), .example = SD_NONE};
+        uint32_t line;
+        if (made.cause.involvement == SD_UNTOUCHED)
+            made.cause = cause_of_component(ctx, SD_NEW, attribute, lts[SD_NEW]->initial);
+        if (made.cause.involvement == SD_UNTOUCHED && attribute->declared.count)
+            made.cause = (sd_cause){SD_UNTOUCHED, SD_NEW, attribute->declared.constructs[0], SD_NONE};
+        if (made.cause.construct != SD_NONE)
+            SD_TRY(blame_bucket(ctx, SD_NEW, &made, &line));
+    }
+    return SD_OK;
+}
+
+static sd_status blame_whole(blamer *ctx, const sd_contents *contents, const sd_whole *whole) {
+    if (whole->starts_differ)
+        SD_TRY(blame_start(ctx, contents));
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(blame_rules(ctx, side, whole));
+    return SD_OK;
+}
+
+/* ---- Ranking ---- */
 
 /* The totals of the lines that are attributed to one group of edits. */
 typedef struct {
     sd_involvement involvement;
-    uint64_t transitions;
+    sd_count transitions;
     uint32_t line; /* of its first edit */
     uint32_t group;
 } group_total;
@@ -249,7 +340,7 @@ typedef struct {
 static int by_total(const void *first, const void *second) {
     const group_total *a = first, *b = second;
     int sign = sd_order_of(b->involvement, a->involvement);
-    sign = sign ? sign : sd_order_of(b->transitions, a->transitions);
+    sign = sign ? sign : sd_count_order(b->transitions, a->transitions);
     sign = sign ? sign : sd_order_of(a->line, b->line);
     return sign ? sign : sd_order_of(a->group, b->group);
 }
@@ -281,8 +372,9 @@ static sd_status rank_edits(blamer *ctx) {
         const blamed_line *line = &ctx->lines.at[i];
         if (line->group == SD_NONE)
             continue;
-        totals[line->group].involvement = SD_MAX(totals[line->group].involvement, line->involvement);
-        totals[line->group].transitions += line->blame.transitions;
+        group_total *total = &totals[line->group];
+        total->involvement = SD_MAX(total->involvement, line->involvement);
+        SD_TRY(sd_count_add(ctx->scratch, total->transitions, line->blame.transitions, &total->transitions));
     }
     qsort(totals, groups, sizeof *totals, by_total);
     for (uint32_t i = 0; i < groups; i++)
@@ -301,29 +393,37 @@ static int likeliest_first(const void *first, const void *second) {
     int sign = sd_order_of(b->blame.edited, a->blame.edited);
     sign = sign ? sign : sd_order_of(a->group, b->group);
     sign = sign ? sign : sd_order_of(b->involvement, a->involvement);
-    sign = sign ? sign : sd_order_of(b->blame.transitions, a->blame.transitions);
+    sign = sign ? sign : sd_count_order(b->blame.transitions, a->blame.transitions);
     sign = sign ? sign : sd_order_of(b->blame.example_side, a->blame.example_side);
-    return sign ? sign : sd_order_of(a->blame.example, b->blame.example);
+    sign = sign ? sign : sd_order_of(a->blame.example, b->blame.example);
+    sign = sign ? sign : sd_order_of(a->blame.span.line, b->blame.span.line);
+    return sign ? sign : sd_order_of(a->id, b->id);
+}
+
+/* Tells each rule of the whole frontier where its line now stands. */
+static sd_status renumber_rules(const blamer *ctx, const sd_whole *whole) {
+    uint32_t *rank;
+    SD_TRY(SD_NEW(ctx->scratch, rank, ctx->lines.count));
+    for (uint32_t i = 0; i < ctx->lines.count; i++)
+        rank[ctx->lines.at[i].id] = i;
+    for (size_t i = 0; i < whole->frontier.count; i++)
+        whole->frontier.at[i].blame = rank[whole->frontier.at[i].blame];
+    return SD_OK;
 }
 
 sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, const sd_contents *contents, const sd_causes *causes,
-                        uint32_t threads) {
+                        const sd_diff_options *options) {
     SD_SCRATCH(scratch);
     blamer ctx = {.arena = arena, .scratch = &scratch, .diff = diff, .causes = causes, .line_ids = {.arena = &scratch}};
     if (causes)
         ctx.global_cause = find_global_cause(&ctx, contents);
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(make_buckets(&ctx, side, contents->unshared_components[side]));
-    SD_TRY(sd_parallel(threads, SD_SIDES, count_frontier, &ctx));
-    for (uint32_t side = 0; side < SD_SIDES; side++)
-        for (size_t i = 0; i < ctx.buckets[side].count; i++)
-            if (ctx.buckets[side].at[i].transitions)
-                SD_TRY(blame_bucket(&ctx, side, &ctx.buckets[side].at[i]));
+    SD_TRY(options->whole ? blame_whole(&ctx, contents, options->whole)
+                          : blame_frontier(&ctx, contents, options->threads));
     if (diff->edits.count)
         SD_TRY(rank_edits(&ctx));
     if (ctx.lines.count)
         qsort(ctx.lines.at, ctx.lines.count, sizeof *ctx.lines.at, likeliest_first);
     for (size_t i = 0; i < ctx.lines.count; i++)
         SD_TRY(SD_PUSH(arena, diff->blame, ctx.lines.at[i].blame));
-    return SD_OK;
+    return options->whole ? renumber_rules(&ctx, options->whole) : SD_OK;
 }

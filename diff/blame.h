@@ -7,6 +7,6 @@
 
 /* Fills in the diff's blame, and puts its edits in the same order. `causes` is NULL if no syntax was matched. */
 sd_status sd_blame_find(sd_arena *arena, sd_diff *diff, const sd_contents *contents, const sd_causes *causes,
-                        uint32_t threads);
+                        const sd_diff_options *options);
 
 #endif

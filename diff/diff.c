@@ -7,6 +7,7 @@
 #include "diff/relabel.h"
 #include "diff/statuses.h"
 #include "diff/syntax/match.h"
+#include "diff/whole.h"
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -109,9 +110,10 @@ static sd_status pair_edges(differ *d) {
         problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->stated.code, origins};
     }
     problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->stated.code, NULL};
-    if (labels->renamed.code_count < labels->stated.code_count)
+    bool may_change = !d->options->whole; /* a contents diff has no `changed` transitions */
+    if (may_change && labels->renamed.code_count < labels->stated.code_count)
         problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->renamed.code, NULL};
-    if (labels->renamed.event_count < labels->renamed.code_count)
+    if (may_change && labels->renamed.event_count < labels->renamed.code_count)
         problem.criteria[problem.criterion_count++] = (sd_edge_criterion){labels->renamed.event, NULL};
     sd_pairing edges;
     SD_TRY(sd_pair_edges(d->arena, &problem, &edges));
@@ -158,7 +160,7 @@ static sd_answer is_different(const differ *d) {
 
 static sd_status classify(differ *d) {
     sd_diff *diff = d->diff;
-    if (!d->versions)
+    if (!d->versions && !d->options->whole)
         SD_TRY(sd_contents_find_aliases(d->arena, &d->contents, &d->overrides, diff));
     diff->attributes = d->contents.attributes.at;
     diff->attribute_count = (uint32_t)d->contents.attributes.count;
@@ -172,7 +174,15 @@ static sd_status explain(const differ *d) {
     sd_causes causes;
     if (d->versions)
         SD_TRY(sd_edits_find(d->arena, d->scratch, d->versions, d->diff, &causes));
-    return sd_blame_find(d->arena, d->diff, &d->contents, d->versions ? &causes : NULL, d->options->threads);
+    return sd_blame_find(d->arena, d->diff, &d->contents, d->versions ? &causes : NULL, d->options);
+}
+
+/* The matched states of two samples are equal, but for initial states that differ. */
+static sd_status mark_equal_states(differ *d) {
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(SD_NEW(d->scratch, d->contents.fingerprint[side], d->diff->lts[side]->state_count));
+    d->contents.fingerprint[SD_NEW][d->diff->lts[SD_NEW]->initial] = d->options->whole->starts_differ;
+    return SD_OK;
 }
 
 sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_lts, const sd_diff_options *options,
@@ -182,11 +192,14 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
     SD_TRY(SD_NEW(arena, d.diff, 1));
     *d.diff = (sd_diff){.lts = {old_lts, new_lts}};
     *out = d.diff;
-    SD_TRY(sd_overrides_parse(&scratch, options->renames, d.diff->lts, &d.overrides, err));
+    if (options->whole)
+        d.overrides = options->whole->renames;
+    else
+        SD_TRY(sd_overrides_parse(&scratch, options->renames, d.diff->lts, &d.overrides, err));
     SD_TRY(sd_labels_new(arena, d.diff->lts, &d.overrides, &d.labels));
     SD_TRY(compare_texts(&d));
     SD_TRY(sd_contents_align(arena, d.diff->lts, d.versions, &d.overrides, options, &d.contents));
-    SD_TRY(sd_contents_hash(&scratch, &d.contents, options->threads));
+    SD_TRY(options->whole ? mark_equal_states(&d) : sd_contents_hash(&scratch, &d.contents, options->threads));
     sd_overrides_warn(&d.overrides, options->observer);
     SD_TRY(options->given || options->match == SD_MATCH_IDS ? take_matching(&d) : find_matching(&d));
     SD_TRY(pair_edges(&d));

@@ -13,6 +13,7 @@ typedef struct {
     sd_match_mode match;
     /* By old state: a matching to take as it is, such as an audit's embedding. May be NULL. */
     const uint32_t *given;
+    const struct sd_whole *whole; /* if the LTSs are samples, and `given` matches equal states (whole.h); else NULL */
     uint32_t threads;
     uint64_t seed;
     const sd_observer *observer;

@@ -4,6 +4,7 @@
 #define SD_DIFF_RESULT_H
 
 #include "base/answer.h"
+#include "base/count.h"
 #include "diff/match/problem.h"
 
 /* Databases hold these numbers. */
@@ -35,8 +36,9 @@ typedef struct {
     sd_span span; /* no source in a file */
     const char *rule;
     bool edited;
-    uint64_t transitions;
-    /* One of those edges, near the initial state. It is on the other side if, say, a new guard took it away. */
+    sd_count transitions;
+    /* One of those edges, near the initial state; SD_NONE if a sample has none. It is on the other side if, say, a new
+     * guard took it away. */
     uint32_t example_side, example;
 } sd_blame;
 

@@ -51,20 +51,15 @@ static sd_status start_census(sd_contender *contender, sd_error *err) {
     return starts[contender->engine](&contender->work, &contender->task, &contender->census, err);
 }
 
-static sd_status keep_count(sd_arena *arena, sd_count count, sd_count *out) {
-    *out = count;
-    return count.limbs ? sd_count_from_limbs(arena, count.limbs, count.size, out) : SD_OK;
-}
-
 static sd_status keep_totals(sd_contest *contest, const sd_census *census) {
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         const sd_totals *found = &census->totals[side];
         sd_totals *kept = &contest->totals[side];
         if (contest->is_counted[side] || sd_count_order(found->states, kept->states) < 0)
             continue;
-        SD_TRY(keep_count(contest->arena, found->states, &kept->states));
-        SD_TRY(keep_count(contest->arena, found->transitions, &kept->transitions));
-        SD_TRY(keep_count(contest->arena, found->deadlocks, &kept->deadlocks));
+        SD_TRY(sd_count_copy(contest->arena, found->states, &kept->states));
+        SD_TRY(sd_count_copy(contest->arena, found->transitions, &kept->transitions));
+        SD_TRY(sd_count_copy(contest->arena, found->deadlocks, &kept->deadlocks));
         contest->is_counted[side] = census->is_counted[side];
     }
     return SD_OK;
@@ -98,10 +93,23 @@ sd_status sd_take_turn(sd_contest *contest, sd_engine_kind engine, uint64_t step
     return advance(contest, contender, steps, err);
 }
 
+/* An engine that nobody asked for drops out if it cannot take the model. */
+static sd_status offer_turn(sd_contest *contest, sd_contender *contender, uint64_t steps, sd_error *err) {
+    sd_error own = {0};
+    sd_status status = sd_take_turn(contest, contender->engine, steps, &own);
+    if (status == SD_RUN_ERROR)
+        *err = own;
+    if (status == SD_OK || contest->winner)
+        return status;
+    stop(contender);
+    contender->is_out_of_memory = true;
+    return SD_OK;
+}
+
 sd_status sd_take_rival_turn(sd_contest *contest, uint64_t transitions, sd_error *err) {
     if (!starts[SD_ENGINE_SYMBOLIC])
         return SD_OK;
-    return sd_take_turn(contest, SD_ENGINE_SYMBOLIC, transitions / RIVAL_SHARE, err);
+    return offer_turn(contest, &contest->symbolic, transitions / RIVAL_SHARE, err);
 }
 
 sd_status sd_contest_finish(sd_contest *contest, sd_engine_kind engine, sd_error *err) {
@@ -110,11 +118,11 @@ sd_status sd_contest_finish(sd_contest *contest, sd_engine_kind engine, sd_error
     contest->symbolic.is_out_of_memory = false; /* the explicit search has given its memory back */
     for (uint64_t steps = SHORTEST_TURN; !contest->winner && !contest->stream.is_out_of_memory;
          steps = SD_MIN(2 * steps, LONGEST_TURN)) {
-        SD_TRY(sd_take_turn(contest, SD_ENGINE_SYMBOLIC, steps, err));
-        SD_TRY(sd_take_turn(contest, SD_ENGINE_STREAM, steps, err));
+        SD_TRY(offer_turn(contest, &contest->symbolic, steps, err));
+        SD_TRY(offer_turn(contest, &contest->stream, steps, err));
     }
     contest->symbolic.is_out_of_memory = false;
-    return sd_take_turn(contest, SD_ENGINE_SYMBOLIC, contest->stream.steps / LAST_TURN_SHARE, err);
+    return offer_turn(contest, &contest->symbolic, contest->stream.steps / LAST_TURN_SHARE, err);
 }
 
 sd_status sd_contest_repeat(sd_contest *contest, sd_error *err) {

@@ -78,7 +78,7 @@ sd_status sd_count_input(sd_arena *arena, const sd_input *input, const sd_gen_op
         return count_by_census(&c, out, err);
 
     sd_gen_options with_rival = *options;
-    sd_rival rival = {take_turn, &c};
+    sd_rival rival = {take_turn, &c, false};
     with_rival.rival = options->engine == SD_ENGINE_AUTO && !obstacle ? &rival : NULL;
     sd_status status = sd_explore(arena, model, &with_rival, &size, NULL, err);
     if (c.contest->winner)

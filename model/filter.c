@@ -205,6 +205,10 @@ static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot,
     return inner_model(model)->ops->describe(inner_model(model), arena, slot, value, out);
 }
 
+static sd_status describe_whole(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out) {
+    return inner_model(model)->ops->describe_whole(inner_model(model), arena, slot, value, out);
+}
+
 static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
                          sd_error *err) {
     return inner_model(model)->ops->compile(inner_model(model), arena, text, events, out, err);
@@ -284,6 +288,7 @@ static void wrap(const sd_model *model, filter *wrapper) {
                                   .label = label,
                                   .origin = origin,
                                   .describe = describe,
+                                  .describe_whole = model->ops->describe_whole ? describe_whole : NULL,
                                   .compile = compile,
                                   .groups = groups,
                                   .rules = model->ops->rules ? rules : NULL};

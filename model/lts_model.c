@@ -47,12 +47,14 @@ static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot,
     char buffer[SD_STATE_NAME_SIZE];
     sd_value name = {.is_number = !lts->state_names, .number = (int64_t)state + lts->first_number};
     SD_TRY(sd_format(arena, &name.text, "%s", sd_lts_state_name(lts, (uint32_t)state, buffer)));
-    SD_TRY(SD_PUSH(arena, *out, (sd_reading){((const sd_lts_model *)model)->state_attribute, SD_CONTROL, {0}, name}));
+    SD_TRY(
+        SD_PUSH(arena, *out, (sd_reading){((const sd_lts_model *)model)->state_attribute, SD_CONTROL, .value = name}));
     for (uint32_t a = 0; a < lts->attribute_count; a++) {
         const sd_attribute *attribute = &lts->attributes[a];
         const sd_value *value = sd_value_at(attribute, (uint32_t)state);
         if (value->text)
-            SD_TRY(SD_PUSH(arena, *out, (sd_reading){attribute->name, attribute->kind, attribute->declared, *value}));
+            SD_TRY(SD_PUSH(arena, *out,
+                           (sd_reading){attribute->name, attribute->kind, attribute->declared, .value = *value}));
     }
     return SD_OK;
 }

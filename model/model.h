@@ -64,6 +64,7 @@ typedef struct {
     sd_attribute_kind kind;
     sd_control declared;
     sd_value value;
+    bool is_plain; /* whatever the slot holds, it shows as that number */
 } sd_reading;
 
 typedef SD_VEC(sd_reading) sd_readings;
@@ -99,10 +100,17 @@ typedef struct {
      * asked for, and is NULL if memory runs out: call it through sd_label_text. */
     const char *(*label)(const sd_model *model, uint32_t label);
 
-    /* These need the steppers to be at rest. What they return lives in `arena`, or in the one the model was given. */
+    /* One thread at a time may call these, also while steppers run. What they return lives in `arena`, or in the one
+     * that the model was given. */
     sd_status (*origin)(const sd_model *model, sd_arena *arena, uint32_t origin, sd_origin *out);
     /* Appends what a slot shows when it holds `value`. */
     sd_status (*describe)(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);
+    /* All that a slot holds as one reading, by which it is paired with a slot of another version. Different values read
+     * differently, and the rest of the reading is the same for all. It has no name if the slot is a constant. May be
+     * NULL if the model does not come from a language. */
+    sd_status (*describe_whole)(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out);
+
+    /* These need the steppers to be at rest. */
     /* Compiles an expression of the model's language or, if `events` allows and it is none, an event. */
     sd_status (*compile)(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
                          sd_error *err);

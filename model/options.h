@@ -13,6 +13,7 @@ typedef enum { SD_ENGINE_AUTO, SD_ENGINE_EXPLICIT, SD_ENGINE_STREAM, SD_ENGINE_S
 typedef struct {
     sd_status (*take_turn)(void *context, uint64_t transitions, sd_error *err);
     void *context;
+    bool takes_over; /* reaching the bound on memory then ends the search with SD_OVERTAKEN */
 } sd_rival;
 
 enum { SD_FIRST_TURN = 1 << 20 };

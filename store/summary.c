@@ -17,15 +17,16 @@ static json_t *input_json(const sd_comparison *c, uint32_t side) {
     for (uint32_t a = 0; a < lts->attribute_count; a++)
         values =
             sd_json_set(values, lts->attributes[a].name, sd_json_value(sd_value_at(&lts->attributes[a], lts->initial)));
-    return sd_json_merge(sd_json_size(&c->size[side]),
+    sd_counts counts = sd_counts_of(c);
+    return sd_json_merge(sd_json_extent(&counts.size[side]),
                          SD_OBJECT({"name", sd_json_text(lts->name)}, {"initial", sd_json_state(lts->initial, lts)},
                                    {"initial_values", values}));
 }
 
-static json_t *counts_json(const uint64_t counts[SD_CHANGE_COUNT]) {
+static json_t *counts_json(const sd_count counts[SD_CHANGE_COUNT]) {
     json_t *object = json_object();
     for (sd_change change = 0; change < SD_CHANGE_COUNT; change++)
-        object = sd_json_set(object, sd_change_name(change), sd_json_count(counts[change]));
+        object = sd_json_set(object, sd_change_name(change), sd_json_big_count(counts[change]));
     return object;
 }
 
@@ -54,18 +55,23 @@ static json_t *edit_json(const sd_edit *edit) {
                      {"group", sd_json_count(edit->group)});
 }
 
-static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
+static json_t *example_json(const sd_diff *diff, const sd_blame *blame) {
+    if (blame->example == SD_NONE)
+        return json_null();
     const sd_lts *lts = diff->lts[blame->example_side];
-    const char *file = blame->span.source ? blame->span.source->name : diff->lts[blame->side]->name;
     sd_edge edge = lts->edges[blame->example];
-    json_t *example = SD_OBJECT({"side", sd_json_side(blame->example_side)},
-                                {"source", sd_json_state(sd_lts_source(lts, blame->example), lts)},
-                                {"label", sd_json_text(diff->labels[blame->example_side][edge.label])},
-                                {"target", sd_json_state(edge.target, lts)});
+    return SD_OBJECT({"side", sd_json_side(blame->example_side)},
+                     {"source", sd_json_state(sd_lts_source(lts, blame->example), lts)},
+                     {"label", sd_json_text(diff->labels[blame->example_side][edge.label])},
+                     {"target", sd_json_state(edge.target, lts)});
+}
+
+static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
+    const char *file = blame->span.source ? blame->span.source->name : diff->lts[blame->side]->name;
     return SD_OBJECT({"side", sd_json_side(blame->side)}, {"file", sd_json_text(file)},
                      {"line", sd_json_line(blame->span)}, {"rule", sd_json_text(blame->rule)},
-                     {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_count(blame->transitions)},
-                     {"example", example});
+                     {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_big_count(blame->transitions)},
+                     {"example", example_json(diff, blame)});
 }
 
 static json_t *pattern_json(const sd_pattern *pattern) {
@@ -74,23 +80,47 @@ static json_t *pattern_json(const sd_pattern *pattern) {
                      {"transitions", sd_json_count(pattern->transitions)});
 }
 
+static json_t *structure_json(const sd_comparison *c) {
+    json_t *patterns = json_array();
+    for (size_t i = 0; i < SD_MIN(c->fragments->patterns.count, MOST_PATTERNS); i++)
+        patterns = sd_json_push(patterns, pattern_json(&c->fragments->patterns.at[i]));
+    return SD_OBJECT({"matching", json_string("structure")},
+                     {"engine", json_string(sd_engine_name(SD_ENGINE_EXPLICIT))},
+                     {"bound", sd_json_count(c->diff->bound)}, {"anchored", sd_json_count(c->diff->anchored)},
+                     {"patterns", patterns}, {"pattern_count", sd_json_count(c->fragments->patterns.count)});
+}
+
+static json_t *contents_json(const sd_comparison *c) {
+    const sd_contents_diff *contents = c->contents;
+    uint64_t states = 0, transitions = 0;
+    for (sd_change change = 0; change < SD_CHANGE_COUNT; change++) {
+        states += c->diff->state_counts[change];
+        transitions += c->diff->edge_counts[change];
+    }
+    return SD_OBJECT(
+        {"matching", json_string("contents")}, {"engine", json_string(sd_engine_name(contents->engine))},
+        {"bound", json_null()}, {"anchored", sd_json_big_count(contents->counts.states[SD_SAME])},
+        {"patterns", json_null()}, {"pattern_count", json_null()},
+        {"sample", SD_OBJECT({"states", sd_json_count(states)}, {"transitions", sd_json_count(transitions)})},
+        {"varying", SD_OBJECT({"old_only", sd_json_names(&contents->varying[SD_OLD])},
+                              {"new_only", sd_json_names(&contents->varying[SD_NEW])})});
+}
+
 static json_t *matching_json(const sd_comparison *c) {
     const sd_diff *diff = c->diff;
-    json_t *edits = json_array(), *blame = json_array(), *patterns = json_array();
+    sd_counts counts = sd_counts_of(c);
+    json_t *edits = json_array(), *blame = json_array();
     for (size_t i = 0; i < diff->edits.count; i++)
         edits = sd_json_push(edits, edit_json(&diff->edits.at[i]));
     for (size_t i = 0; i < diff->blame.count; i++)
         blame = sd_json_push(blame, blame_json(diff, &diff->blame.at[i]));
-    for (size_t i = 0; i < SD_MIN(c->fragments->patterns.count, MOST_PATTERNS); i++)
-        patterns = sd_json_push(patterns, pattern_json(&c->fragments->patterns.at[i]));
-    return SD_OBJECT({"states", counts_json(diff->state_counts)}, {"transitions", counts_json(diff->edge_counts)},
-                     {"bound", sd_json_count(diff->bound)}, {"anchored", sd_json_count(diff->anchored)},
-                     {"labels", SD_OBJECT({"old_only", sd_json_names(&diff->only_labels[SD_OLD])},
-                                          {"new_only", sd_json_names(&diff->only_labels[SD_NEW])})},
-                     {"variables", SD_OBJECT({"old_only", sd_json_names(&c->only[SD_OLD].variables)},
-                                             {"new_only", sd_json_names(&c->only[SD_NEW].variables)})},
-                     {"renames", renames_json(diff)}, {"edits", edits}, {"blame", blame}, {"patterns", patterns},
-                     {"pattern_count", sd_json_count(c->fragments->patterns.count)});
+    json_t *object = SD_OBJECT({"states", counts_json(counts.states)}, {"transitions", counts_json(counts.transitions)},
+                               {"labels", SD_OBJECT({"old_only", sd_json_names(&diff->only_labels[SD_OLD])},
+                                                    {"new_only", sd_json_names(&diff->only_labels[SD_NEW])})},
+                               {"variables", SD_OBJECT({"old_only", sd_json_names(&c->only[SD_OLD].variables)},
+                                                       {"new_only", sd_json_names(&c->only[SD_NEW].variables)})},
+                               {"renames", renames_json(diff)}, {"edits", edits}, {"blame", blame});
+    return sd_json_merge(object, c->contents ? contents_json(c) : structure_json(c));
 }
 
 /* ---- Behaviour ---- */
@@ -142,6 +172,7 @@ static json_t *own_trace_json(const sd_comparison *c, uint32_t side) {
 
 static json_t *behaviour_json(const sd_comparison *c) {
     const sd_side_only *old = &c->only[SD_OLD], *new = &c->only[SD_NEW];
+    sd_counts counts = sd_counts_of(c);
     return SD_OBJECT(
         {"traces",
          SD_OBJECT({"old_only", own_trace_json(c, SD_OLD)}, {"new_only", own_trace_json(c, SD_NEW)},
@@ -153,7 +184,8 @@ static json_t *behaviour_json(const sd_comparison *c) {
         {"departures", SD_OBJECT({sd_side_name(SD_OLD), sd_json_path(old->departure, c->diff->lts[SD_OLD])},
                                  {sd_side_name(SD_NEW), sd_json_path(new->departure, c->diff->lts[SD_NEW])})},
         {"deadlocks",
-         SD_OBJECT({"gained", sd_json_count(new->deadlocks)}, {"lost", sd_json_count(old->deadlocks)},
+         SD_OBJECT({"gained", sd_json_big_count(counts.own_deadlocks[SD_NEW])},
+                   {"lost", sd_json_big_count(counts.own_deadlocks[SD_OLD])},
                    {"gained_depth", length_json(new->deadlock_trace)}, {"lost_depth", length_json(old->deadlock_trace)},
                    {"gained_steps", sd_json_path(new->deadlock_trace, c->diff->lts[SD_NEW])},
                    {"lost_steps", sd_json_path(old->deadlock_trace, c->diff->lts[SD_OLD])})});

@@ -20,8 +20,11 @@ typedef struct {
     sd_names outputs;
 } own_labels;
 
-static sd_status collect_alphabet(sd_arena *arena, const sd_diff *diff, uint32_t side, alphabet *out) {
-    sd_lts lts = sd_renamed_side(diff, side);
+static sd_status collect_alphabet(sd_arena *arena, const sd_comparison *c, uint32_t side, alphabet *out) {
+    sd_lts lts = sd_renamed_side(c->diff, side);
+    if (c->contents)
+        lts =
+            (sd_lts){.labels = c->contents->labels[side].at, .label_count = (uint32_t)c->contents->labels[side].count};
     *out = (alphabet){{.arena = arena}, {.arena = arena}};
     for (uint32_t l = 0, id; l < lts.label_count; l++) {
         sd_label_parts parts = sd_label_split(&lts, l);
@@ -38,12 +41,13 @@ static sd_status event_glob(sd_arena *arena, const char *label, size_t length, c
     return sd_format(arena, out, "%.*s%s", (int)length, label, label[length] ? "*" : "");
 }
 
-static sd_status find_own_labels(sd_arena *arena, const sd_diff *diff, uint32_t side, own_labels *out) {
+static sd_status find_own_labels(sd_arena *arena, const sd_comparison *c, uint32_t side, own_labels *out) {
+    const sd_diff *diff = c->diff;
     sd_lts own = {.labels = diff->only_labels[side].at, .mealy = diff->lts[side]->mealy};
     alphabet other;
-    if (!diff->only_labels[side].count || !diff->lts[!side]->complete) /* the unexplored part may have them */
+    if (!diff->only_labels[side].count || !c->size[!side].complete) /* the unexplored part may have them */
         return SD_OK;
-    SD_TRY(collect_alphabet(arena, diff, !side, &other));
+    SD_TRY(collect_alphabet(arena, c, !side, &other));
     uint32_t shared_events = sd_interner_count(&other.events);
     for (uint32_t l = 0, event, output; l < diff->only_labels[side].count; l++) {
         sd_label_parts parts = sd_label_split(&own, l);
@@ -98,7 +102,7 @@ static sd_status show_labels(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     own_labels own[SD_SIDES] = {0};
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        SD_TRY(find_own_labels(page->arena, diff, side, &own[side]));
+        SD_TRY(find_own_labels(page->arena, screen->c, side, &own[side]));
     const char *labels = only_in_each(screen, &own[SD_OLD].labels, &own[SD_NEW].labels);
     const char *outputs = only_in_each(screen, &own[SD_OLD].outputs, &own[SD_NEW].outputs);
     if (*labels) {
@@ -106,7 +110,7 @@ static sd_status show_labels(sd_screen *screen) {
         sd_page_prose(page, SD_DIM, "A witness may show only that. To see past it:%s", removing_options(screen, own));
     } else if (sd_both_mealy(diff)) {
         alphabet shared;
-        SD_TRY(collect_alphabet(page->arena, diff, SD_OLD, &shared));
+        SD_TRY(collect_alphabet(page->arena, screen->c, SD_OLD, &shared));
         sd_page_prose(page, SD_PLAIN, "Mealy machines with the same %s.",
                       sd_page_count(page, sd_interner_count(&shared.events), "input"));
     }
@@ -116,10 +120,16 @@ static sd_status show_labels(sd_screen *screen) {
 }
 
 void sd_show_alphabets(sd_screen *screen) {
-    const char *variables =
-        only_in_each(screen, &screen->c->only[SD_OLD].variables, &screen->c->only[SD_NEW].variables);
-    if (screen->c->size[SD_OLD].transitions && screen->c->size[SD_NEW].transitions) /* else all labels differ */
+    const sd_comparison *c = screen->c;
+    const char *variables = c->contents
+                                ? only_in_each(screen, &c->contents->varying[SD_OLD], &c->contents->varying[SD_NEW])
+                                : only_in_each(screen, &c->only[SD_OLD].variables, &c->only[SD_NEW].variables);
+    if (c->size[SD_OLD].transitions && c->size[SD_NEW].transitions) /* else all labels differ */
         screen->page.out->failed |= show_labels(screen) != SD_OK;
-    if (*variables)
+    if (*variables && c->contents)
+        sd_page_entry(&screen->page, SD_YELLOW, "Other variables:",
+                      "%s. A state is the same only while they have their start values, and the counts depend on that.",
+                      variables);
+    else if (*variables)
         sd_page_entry(&screen->page, SD_YELLOW, "Variables not compared:", "%s", variables);
 }

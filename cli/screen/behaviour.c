@@ -63,14 +63,14 @@ static void show_witness_section(sd_screen *screen, const sd_witness *witness, s
     }
     const char *title = title_of(screen, witness);
     bool is_of_both = witness->ending == SD_ENDS_ANSWERED || witness->ending == SD_ENDS_OBSERVED;
-    sd_page_section(page, is_of_both ? SD_BOLD : sd_side_style(witness->side),
-                    number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title),
-                    "%s%s, %s",
-                    in_unmatched_states(screen, witness) ? "the states drift apart, and it shows later; " : "",
-                    !witness->shortest ? "the shortest within the bounds"
-                    : number           ? "at the shortest"
-                                       : "a shortest trace",
-                    sd_screen_length(screen, &witness->path[witness->side]));
+    sd_page_section(
+        page, is_of_both ? SD_BOLD : sd_side_style(witness->side),
+        number ? sd_page_format(page, "%zu. %s:", number, title) : sd_page_format(page, "%s:", title), "%s%s, %s",
+        in_unmatched_states(screen, witness) ? "the states drift apart, and it shows later; " : "",
+        !witness->shortest ? screen->c->contents ? "a trace, not proven shortest" : "the shortest within the bounds"
+        : number           ? "at the shortest"
+                           : "a shortest trace",
+        sd_screen_length(screen, &witness->path[witness->side]));
     sd_show_witness(screen, witness);
     explain_ending(screen, witness);
 }
@@ -144,6 +144,8 @@ static void show_departure(sd_screen *screen, uint32_t side) {
 
 static const char *why_unknown(const sd_comparison *c, uint32_t side) {
     bool exact = sd_needs_exact_traces(c->diff, &c->options, side);
+    if (c->contents)
+        return "before the budget ran out";
     if (!sd_both_complete(c->diff))
         return "within the bounds";
     return exact ? "before memory ran out" : "before the budget ran out; --equiv traces searches to the end";
@@ -212,6 +214,10 @@ void sd_show_play(sd_screen *screen) {
     if (sd_both_complete(c->diff) && ((c->options.by && c->options.includes && c->included == SD_UNKNOWN) ||
                                       (sd_compares_words(c->diff, &c->options) && c->equivalent == SD_UNKNOWN)))
         sd_page_section(page, SD_YELLOW, "Not settled:", "the sets of states after each trace do not fit in memory.");
+    if (c->contents &&
+        ((c->options.equivalence && c->equivalent == SD_UNKNOWN) || (c->options.includes && c->included == SD_UNKNOWN)))
+        sd_page_section(page, SD_YELLOW, "Not settled:",
+                        "without a witness or an empty frontier, this question needs --engine explicit.");
     if (!c->play)
         return;
     uint32_t side = c->play->side;
@@ -231,8 +237,8 @@ void sd_show_play(sd_screen *screen) {
 }
 
 const char *sd_screen_deadlocks(sd_screen *screen, uint32_t side) {
-    const sd_size *size = &screen->c->size[side];
-    return sd_page_format(&screen->page, "%s%s", sd_grouped(size->deadlocks).text, size->complete ? "" : " so far");
+    sd_extent size = sd_counts_of(screen->c).size[side];
+    return sd_page_format(&screen->page, "%s%s", sd_count_text(size.deadlocks).text, size.complete ? "" : " so far");
 }
 
 /* Whether the counterexample to an inclusion, which is on the screen already, leads to the same state as a trace. */
@@ -251,9 +257,9 @@ void sd_show_deadlocks(sd_screen *screen) {
     sd_text text = {.arena = page->arena};
     sd_text_printf(&text, "%s -> %s", sd_screen_deadlocks(screen, SD_OLD), sd_screen_deadlocks(screen, SD_NEW));
     if (c->only[SD_NEW].deadlocks)
-        sd_text_printf(&text, ", %s gained", sd_grouped(c->only[SD_NEW].deadlocks).text);
+        sd_text_printf(&text, ", %s gained", sd_count_text(sd_counts_of(c).own_deadlocks[SD_NEW]).text);
     if (c->only[SD_OLD].deadlocks)
-        sd_text_printf(&text, ", %s lost", sd_grouped(c->only[SD_OLD].deadlocks).text);
+        sd_text_printf(&text, ", %s lost", sd_count_text(sd_counts_of(c).own_deadlocks[SD_OLD]).text);
     if (sd_checks_show_deadlock(c, side) || is_violation(screen, side, trace))
         trace = NULL;
     if (trace)

@@ -82,15 +82,16 @@ void sd_show_edits(sd_screen *screen) {
 static const char *blame_extent(sd_screen *screen, size_t shown) {
     const sd_diff *diff = screen->c->diff;
     size_t edited = 0;
-    uint64_t transitions = 0;
+    sd_count transitions = {0};
     for (size_t i = 0; i < diff->blame.count; i++) {
         edited += diff->blame.at[i].edited;
-        transitions += diff->blame.at[i].transitions;
+        screen->page.out->failed |=
+            sd_count_add(screen->page.arena, transitions, diff->blame.at[i].transitions, &transitions) != SD_OK;
     }
     sd_page *page = &screen->page;
     const char *kind = diff->blame.at[0].span.source ? "rules" : "labels";
-    return sd_page_format(page, "behaviour parts at %s%s%s", sd_page_count(page, transitions, "transition"),
-                          edited == diff->blame.count ? ", all owed to edits" : "",
+    return sd_page_format(page, "behaviour parts at %s transition%s%s%s", sd_count_text(transitions).text,
+                          sd_plural(transitions.value), edited == diff->blame.count ? ", all owed to edits" : "",
                           shown < diff->blame.count ? sd_page_format(page, "; the first %zu of %s %s", shown,
                                                                      sd_grouped(diff->blame.count).text, kind)
                                                     : "");
@@ -102,14 +103,15 @@ void sd_show_blame(sd_screen *screen) {
     if (!shown || sd_both_unlabelled(diff))
         return;
     for (size_t i = 0; i < shown; i++) {
-        digits = SD_MAX(digits, strlen(sd_grouped(diff->blame.at[i].transitions).text));
+        digits = SD_MAX(digits, sd_count_width(diff->blame.at[i].transitions));
         rules = SD_MAX(rules, SD_MIN(sd_printed_width(diff->blame.at[i].rule), WIDEST_RULE));
     }
     sd_page_section(&screen->page, SD_BOLD, "Blame:", "%s", blame_extent(screen, shown));
     sd_terminal *out = sd_page_block(&screen->page);
     for (const sd_blame *blame = diff->blame.at; blame < diff->blame.at + shown; blame++) {
         sd_print_sign(out, blame->side);
-        sd_print(out, SD_PLAIN, " %*s  ", (int)digits, sd_grouped(blame->transitions).text);
+        sd_print_count(out, SD_PLAIN, digits + 1, blame->transitions);
+        sd_print(out, SD_PLAIN, "  ");
         size_t end = blame->span.source ? out->column + rules : sd_page_width(&screen->page);
         sd_print_cut(out, sd_side_style(blame->side), end, *blame->rule ? blame->rule : "(no label)");
         if (blame->span.source) {

@@ -17,7 +17,8 @@ void sd_show_headline(sd_screen *screen, const char *subject) {
 void sd_show_patterns(sd_screen *screen) {
     const sd_fragments *fragments = screen->c->fragments;
     size_t count = fragments->patterns.count, shown = 0;
-    while (shown < count && shown + ROWS_FOR_OTHERS < screen->list_rows && fragments->patterns.at[shown].fragments > 1)
+    while (!screen->c->contents && shown < count && shown + ROWS_FOR_OTHERS < screen->list_rows &&
+           fragments->patterns.at[shown].fragments > 1)
         shown++;
     if (!shown)
         return;
@@ -48,6 +49,11 @@ const char *sd_screen_cut_short(const sd_screen *screen) {
     return size[SD_OLD].complete == size[SD_NEW].complete ? "both" : screen->side[size[SD_OLD].complete];
 }
 
+static void show_engine(sd_screen *screen) {
+    sd_print(screen->page.out, SD_DIM, "  matched by state contents alone, and counted exactly by the %s engine\n",
+             sd_engine_name(screen->c->contents->engine));
+}
+
 static void show_quality(sd_screen *screen) {
     const sd_diff *diff = screen->c->diff;
     uint64_t kept = diff->edge_counts[SD_SAME] + diff->renamed;
@@ -64,36 +70,38 @@ static void show_quality(sd_screen *screen) {
 
 typedef struct {
     const char *heading;
-    uint64_t count[2]; /* states and transitions */
+    sd_count count[2]; /* states and transitions */
     sd_style style;
 } column;
 
 void sd_show_counts(sd_screen *screen) {
     static const sd_style styles[SD_CHANGE_COUNT] = {SD_PLAIN, SD_YELLOW, SD_RED, SD_GREEN, SD_YELLOW};
-    const sd_comparison *c = screen->c;
+    const sd_counts counts = sd_counts_of(screen->c);
     column columns[MOST_COLUMNS];
     size_t count = 0;
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        columns[count++] = (column){screen->side[side], {c->size[side].states, c->size[side].transitions}, SD_PLAIN};
+        columns[count++] =
+            (column){screen->side[side], {counts.size[side].states, counts.size[side].transitions}, SD_PLAIN};
     for (sd_change change = 0; change < SD_CHANGE_COUNT; change++)
-        if (change != SD_UNDECIDED || c->diff->state_counts[change] || c->diff->edge_counts[change])
-            columns[count++] = (column){
-                sd_change_name(change), {c->diff->state_counts[change], c->diff->edge_counts[change]}, styles[change]};
+        if (counts.states[change].value || counts.transitions[change].value ||
+            (change != SD_UNDECIDED && !(change == SD_CHANGED && screen->c->contents)))
+            columns[count++] =
+                (column){sd_change_name(change), {counts.states[change], counts.transitions[change]}, styles[change]};
     sd_terminal *out = sd_page_table(&screen->page);
     for (int row = -1; row < 2; row++) {
         sd_print(out, SD_PLAIN, "  %-11s", row < 0 ? "" : row ? "transitions" : "states");
         for (size_t i = 0; i < count; i++) {
-            size_t digits = strlen(sd_grouped(SD_MAX(columns[i].count[0], columns[i].count[1])).text);
-            int width = 2 + (int)SD_MAX(digits, strlen(columns[i].heading));
+            size_t digits = SD_MAX(sd_count_width(columns[i].count[0]), sd_count_width(columns[i].count[1]));
+            size_t width = 2 + SD_MAX(digits, strlen(columns[i].heading));
             if (row < 0)
-                sd_print(out, SD_DIM, "%*s", width, columns[i].heading);
+                sd_print(out, SD_DIM, "%*s", (int)width, columns[i].heading);
             else
-                sd_print(out, columns[i].count[row] ? columns[i].style : SD_PLAIN, "%*s", width,
-                         sd_grouped(columns[i].count[row]).text);
+                sd_print_count(out, columns[i].count[row].value ? columns[i].style : SD_PLAIN, width,
+                               columns[i].count[row]);
         }
         sd_print(out, SD_PLAIN, "\n");
     }
-    show_quality(screen);
+    (screen->c->contents ? show_engine : show_quality)(screen);
 }
 
 void sd_show_more(sd_page *page, const sd_request *request) {

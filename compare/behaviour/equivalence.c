@@ -44,11 +44,22 @@ static sd_status decide_language(sd_arena *arena, sd_behaviour *b, sd_comparison
     return SD_OK;
 }
 
+/* Whether a contents diff has proven that the edit changed nothing, which settles every question. */
+static bool is_unchanged(const sd_comparison *c) {
+    return c->contents && c->different == SD_NO;
+}
+
+static bool have_same_traces(const sd_comparison *c) {
+    return c->only[SD_OLD].has_trace == SD_NO && c->only[SD_NEW].has_trace == SD_NO;
+}
+
 sd_status sd_decide_equivalence(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
     if (b->compares_words)
         return decide_language(arena, b, c);
     if (c->only[SD_OLD].witness || c->only[SD_NEW].witness)
         c->equivalent = SD_NO; /* each of the other equivalences keeps the traces */
+    else if (is_unchanged(c) || (c->options.equivalence >= SD_EQUIV_TRACES && have_same_traces(c)))
+        c->equivalent = SD_YES;
     else if (!sd_both_complete(b->diff))
         c->equivalent = SD_UNKNOWN;
     else if (sd_is_embedded(b, SD_OLD) && sd_is_embedded(b, SD_NEW))
@@ -56,14 +67,14 @@ sd_status sd_decide_equivalence(sd_arena *arena, sd_behaviour *b, sd_comparison 
     else if (c->options.equivalence < SD_EQUIV_TRACES)
         return decide_bisimilarity(arena, b, c);
     else
-        c->equivalent = c->only[SD_OLD].has_trace == SD_NO && c->only[SD_NEW].has_trace == SD_NO ? SD_YES : SD_UNKNOWN;
+        c->equivalent = SD_UNKNOWN;
     return SD_OK;
 }
 
 sd_status sd_decide_inclusion(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
     uint32_t side = sd_included_side(&c->options);
     sd_answer has_more = c->only[side].has_trace;
-    if (c->options.by != SD_BY_TRACES)
+    if (c->options.by != SD_BY_TRACES && !is_unchanged(c))
         SD_TRY(sd_find_own(arena, b, c, side, c->options.by == SD_BY_FAILURES ? SD_SEEK_FAILURES : SD_SEEK_DIVERGENCES,
                            &has_more, &c->violation));
     c->included = sd_not(has_more);

@@ -19,7 +19,8 @@ typedef struct {
     sd_sought sought;
     uint64_t wanted; /* how many, each with another ending; 1 is the quickest by far, and only traces allow more */
     sd_cost limit;
-    const uint32_t *event; /* by action: endings with different events are found and kept first */
+    /* By action: endings with different events are found and kept first. NULL if each is an event of its own. */
+    const uint32_t *event;
     /* Whether an action with the refused one's event is its answer, as in a Mealy machine. Observations always are. */
     bool answers;
     bool bounded; /* whether the other side has open states */
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     uint32_t side;
     sd_ids actions;  /* without tau; the other side refuses the last */
+    sd_ids states;   /* that `side` passes, tau steps included, up to the one where it takes the last action */
     uint32_t answer; /* what it does instead, or SD_NONE */
     /* For a failure or a divergence, the other side takes all the actions, and this is the state that they lead to on
      * `side`. Otherwise it is SD_NONE. */
@@ -46,5 +48,10 @@ typedef struct {
 
 sd_status sd_check_inclusion(sd_arena *arena, const sd_automaton *graph, const sd_inclusion_query *query,
                              sd_inclusion_result *out);
+/* The same for traces alone, on a graph that is explored on the fly and has no observations: those of `state` that the
+ * closed set `set` lacks. The rows of `state`'s side must last while the other side's are asked for. A row that is
+ * withheld ends the search as the limit does. */
+sd_status sd_search_inclusion(sd_arena *arena, sd_subsets *subsets, uint32_t state, uint32_t set,
+                              const sd_inclusion_query *query, sd_inclusion_result *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "compare/versions/versions.h"
 
+#include "compare/auto.h"
 #include "compare/verdicts/verdicts.h"
 #include "compare/versions/processes.h"
 #include "compare/versions/properties.h"
@@ -53,7 +54,7 @@ static sd_status compare_processes(sd_arena *arena, const sd_input inputs[SD_SID
         if (process->is_gone)
             continue;
         memcpy(options.gen, *gen++, sizeof options.gen);
-        sd_status status = sd_compare_pair(&scratch, inputs, &options, &c, err);
+        sd_status status = sd_compare_by_engine(&scratch, inputs, &options, &c, err);
         if (status != SD_OK && status != SD_NO_MEMORY && scope->processes.count > 1)
             sd_error_note(err, "while comparing %s", sd_process_name(process));
         SD_TRY(status);

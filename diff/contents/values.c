@@ -123,15 +123,8 @@ static const char *symbol_value(const sd_vocabulary *vocabulary, uint32_t side, 
     return NULL;
 }
 
-/* Two values that differ only because their constant was renumbered. */
-typedef struct {
-    uint64_t key[SD_SIDES];
-} renumbering;
-
-typedef SD_VEC(renumbering) renumberings;
-
-static sd_status find_renumberings(sd_arena *arena, const sd_vocabulary *vocabulary, const sd_shared_attribute *shared,
-                                   renumberings *out) {
+sd_status sd_find_renumberings(sd_arena *arena, const sd_vocabulary *vocabulary, const sd_shared_attribute *shared,
+                               sd_renumberings *out) {
     const sd_versions *v = vocabulary->versions;
     sd_control old_place = shared->attribute[SD_OLD]->declared, new_place = shared->attribute[SD_NEW]->declared;
     if (!v || old_place.count != 1 || new_place.count != 1)
@@ -142,29 +135,39 @@ static sd_status find_renumberings(sd_arena *arena, const sd_vocabulary *vocabul
         const char *after =
             symbol_value(vocabulary, SD_NEW, new_place.constructs[0], v->pairs.partner[SD_OLD][symbols->at[i]]);
         if (after && strcmp(before, after) != 0)
-            SD_TRY(SD_PUSH(arena, *out, (renumbering){{data_key(before), data_key(after)}}));
+            SD_TRY(SD_PUSH(arena, *out, (sd_renumbered_value){{data_key(before), data_key(after)}}));
     }
     return SD_OK;
 }
 
-static sd_status code_data(const sd_vocabulary *vocabulary, const sd_shared_attribute *shared,
-                           uint32_t *const codes[SD_SIDES]) {
+sd_status sd_value_key(const sd_vocabulary *vocabulary, const sd_renumberings *renumbered, sd_attribute_kind kind,
+                       uint32_t side, const sd_value *value, uint64_t *out) {
+    SD_SCRATCH(scratch);
+    const char *text = value->text;
+    if (kind == SD_CONTROL) {
+        *out = sd_control_key(vocabulary, side, value->control);
+        return *out == SD_NO_KEY ? sd_term_key(vocabulary, side, text, out) : SD_OK;
+    }
+    /* A value may be a name, such as that of an mtype or a channel. */
+    if (text && side == SD_OLD && vocabulary->versions)
+        SD_TRY(sd_versions_rename(&scratch, vocabulary->versions, SD_NEW, text, &text));
+    *out = data_key(text || kind != SD_COUNTER ? text : "0");
+    for (size_t k = 0; k < renumbered->count; k++)
+        *out = *out == renumbered->at[k].key[side] ? k : *out;
+    return SD_OK;
+}
+
+static sd_status code_by_keys(const sd_vocabulary *vocabulary, const sd_shared_attribute *shared,
+                              uint32_t *const codes[SD_SIDES]) {
     SD_SCRATCH(scratch);
     sd_interner keys = {.arena = &scratch};
-    renumberings renumbered = {0};
-    SD_TRY(find_renumberings(&scratch, vocabulary, shared, &renumbered));
+    sd_renumberings renumbered = {0};
+    SD_TRY(sd_find_renumberings(&scratch, vocabulary, shared, &renumbered));
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         const sd_attribute *attribute = shared->attribute[side];
         for (uint32_t i = 0; i < attribute->value_count; i++) {
-            const char *text = attribute->values[i].text;
-            /* A value may be a name, such as that of an mtype or a channel. */
-            if (text && side == SD_OLD && vocabulary->versions)
-                SD_TRY(sd_versions_rename(&scratch, vocabulary->versions, SD_NEW, text, &text));
-            uint64_t key = data_key(text || attribute->kind != SD_COUNTER ? text : "0");
-            if (attribute->kind == SD_CONTROL)
-                SD_TRY(sd_term_key(vocabulary, side, text, &key));
-            for (size_t k = 0; k < renumbered.count; k++)
-                key = key == renumbered.at[k].key[side] ? k : key;
+            uint64_t key;
+            SD_TRY(sd_value_key(vocabulary, &renumbered, attribute->kind, side, &attribute->values[i], &key));
             SD_TRY(sd_intern(&keys, &key, sizeof key, &codes[side][i]));
         }
     }
@@ -228,7 +231,7 @@ sd_status sd_code_values(sd_arena *arena, const sd_vocabulary *vocabulary, sd_sh
         shared->code[side] = codes[side];
     }
     if (!vocabulary->versions || shared->attribute[SD_OLD]->kind != SD_CONTROL)
-        return code_data(vocabulary, shared, codes);
+        return code_by_keys(vocabulary, shared, codes);
     SD_TRY(code_terms(vocabulary, shared, codes));
     if (vocabulary->finished_alike)
         merge_finished(shared, codes);

@@ -23,6 +23,20 @@ sd_status sd_vocabulary_new(sd_arena *arena, const sd_versions *versions, sd_ove
 sd_status sd_term_key(const sd_vocabulary *vocabulary, uint32_t side, const char *text, uint64_t *out);
 uint64_t sd_control_key(const sd_vocabulary *vocabulary, uint32_t side, sd_control control);
 
+/* Two values that differ only because their constant was renumbered. */
+typedef struct {
+    uint64_t key[SD_SIDES];
+} sd_renumbered_value;
+
+typedef SD_VEC(sd_renumbered_value) sd_renumberings;
+
+sd_status sd_find_renumberings(sd_arena *arena, const sd_vocabulary *vocabulary, const sd_shared_attribute *shared,
+                               sd_renumberings *out);
+/* A key that is equal across the sides for equal values. For the terms and locations of two versions it is only a good
+ * guess: sd_code_values pairs those with all of them in view. */
+sd_status sd_value_key(const sd_vocabulary *vocabulary, const sd_renumberings *renumbered, sd_attribute_kind kind,
+                       uint32_t side, const sd_value *value, uint64_t *out);
+
 /* Fills in the codes of two attributes. All are below the sum of their counts of values. */
 sd_status sd_code_values(sd_arena *arena, const sd_vocabulary *vocabulary, sd_shared_attribute *shared);
 

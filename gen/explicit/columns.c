@@ -258,17 +258,15 @@ static sd_status add_attributes(attribute_builder *a, uint32_t slot, slot_scan *
     return SD_OK;
 }
 
-sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts) {
-    scan_job job = {.states = &space->states,
-                    .shown_while = space->expansion.model->shown_while,
-                    .count = space->states.packer.slot_count};
+sd_status sd_state_columns(sd_arena *arena, const sd_model *model, const sd_state_set *states, uint32_t threads,
+                           uint64_t most_bytes, sd_lts *lts) {
+    scan_job job = {.states = states, .shown_while = model->shown_while, .count = model->slot_count};
     SD_SCRATCH(scratch);
     SD_TRY(SD_NEW(&scratch, job.scans, job.count));
     SD_TRY(sd_defer(&scratch, free_scans, &job));
     SD_TRY(sd_parallel(threads, job.count, scan_slot, &job));
     SD_SCRATCH(made);
-    attribute_builder a = {
-        &made, space->expansion.model, lts->state_count, most_bytes, sd_alloc(&made, lts->state_count, 1), {0}};
+    attribute_builder a = {&made, model, lts->state_count, most_bytes, sd_alloc(&made, lts->state_count, 1), {0}};
     if (!a.zeros)
         return SD_NO_MEMORY;
     for (uint32_t slot = 0; slot < job.count; slot++)

@@ -7,7 +7,8 @@
 
 /* Gives the LTS an attribute for everything that the slots show. Once the process has grown past `most_bytes`, it
  * gives none and returns SD_NO_MEMORY. */
-sd_status sd_space_columns(sd_arena *arena, const sd_space *space, uint32_t threads, uint64_t most_bytes, sd_lts *lts);
+sd_status sd_state_columns(sd_arena *arena, const sd_model *model, const sd_state_set *states, uint32_t threads,
+                           uint64_t most_bytes, sd_lts *lts);
 /* An estimate of the bytes that the attributes would take. */
 uint64_t sd_space_column_cost(const sd_space *space);
 

@@ -95,6 +95,8 @@ sd_status sd_explore(sd_arena *arena, const sd_model *model, const sd_gen_option
     sd_space *space;
     SD_TRY(sd_space_new(&scratch, out ? arena : NULL, expansion, options, &space));
     SD_TRY(search(space, options, err));
+    if (space->bound && options->rival && options->rival->takes_over)
+        return SD_OVERTAKEN;
     if (space->has_abstract_error)
         SD_TRY(recheck_without_omega(space, options, err));
     if (space->bound)

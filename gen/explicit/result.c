@@ -53,7 +53,8 @@ static sd_status name_labels_and_origins(sd_arena *arena, const sd_space *space,
 static sd_status add_attributes(sd_arena *arena, const sd_space *space, const sd_gen_options *options, sd_lts *lts) {
     bool full = space->bound == SD_BOUND_MEMORY;
     uint64_t most_bytes = full ? sd_memory_bound(options) / 8 * 9 : sd_memory_limit() / 8 * 7;
-    sd_status status = sd_space_columns(arena, space, sd_gen_threads(options), most_bytes, lts);
+    sd_status status =
+        sd_state_columns(arena, space->expansion.model, &space->states, sd_gen_threads(options), most_bytes, lts);
     if (status != SD_NO_MEMORY || !full)
         return status;
     sd_error warning;

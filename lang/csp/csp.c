@@ -84,6 +84,7 @@ static const sd_model_ops operations = {
     .label = label,
     .origin = sd_csp_origin,
     .describe = sd_csp_describe,
+    .describe_whole = sd_csp_describe_whole,
     .compile = compile,
     .groups = sd_csp_groups,
     .rules = sd_csp_rules,

@@ -64,24 +64,31 @@ static sd_status cell_name(sd_arena *arena, const sd_variable *variable, uint32_
     return sd_text_finish(&name, out);
 }
 
-static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+static sd_status describe_whole(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out) {
     const sd_dve_symbol *symbol = dve(model)->system.slots.at[slot];
-    sd_reading reading = {.name = symbol->name->text, .kind = SD_DATA, .declared = {&symbol->construct, .count = 1}};
-    if (symbol->kind == SD_DVE_CONSTANT)
-        return SD_OK;
-    if (symbol->kind == SD_DVE_PROCESS) {
+    *out = (sd_reading){.name = symbol->name->text, .kind = SD_DATA, .declared = {&symbol->construct, .count = 1}};
+    if (symbol->kind == SD_DVE_CONSTANT) {
+        out->name = NULL;
+    } else if (symbol->kind == SD_DVE_PROCESS) {
         const sd_dve_symbol *location = symbol->locations.at[value];
-        reading.kind = SD_CONTROL;
-        reading.value = (sd_value){.text = location->name->text, .control = {&location->construct, .count = 1}};
+        out->kind = SD_CONTROL;
+        out->value = (sd_value){.text = location->name->text, .control = {&location->construct, .count = 1}};
     } else if (symbol->kind == SD_DVE_CHANNEL) {
         const sd_tuple *held = sd_pool_at(dve(model)->buffers, (uint32_t)value);
-        SD_TRY(buffer_text(arena, held, symbol->field_count, &reading.value.text));
+        SD_TRY(buffer_text(arena, held, symbol->field_count, &out->value.text));
     } else {
-        reading.value = (sd_value){.is_number = true, .number = value};
-        SD_TRY(sd_format(arena, &reading.value.text, "%d", value));
-        SD_TRY(cell_name(arena, &symbol->variable, slot, &reading.name));
+        out->is_plain = true;
+        out->value = (sd_value){.is_number = true, .number = value};
+        SD_TRY(sd_format(arena, &out->value.text, "%d", value));
+        SD_TRY(cell_name(arena, &symbol->variable, slot, &out->name));
     }
-    return SD_PUSH(arena, *out, reading);
+    return SD_OK;
+}
+
+static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+    sd_reading reading;
+    SD_TRY(describe_whole(model, arena, slot, value, &reading));
+    return reading.name ? SD_PUSH(arena, *out, reading) : SD_OK;
 }
 
 /* ---- Properties ---- */
@@ -225,6 +232,7 @@ static const sd_model_ops ops = {
     .label = label,
     .origin = origin,
     .describe = describe,
+    .describe_whole = describe_whole,
     .compile = compile,
     .groups = sd_dve_groups,
     .rules = sd_dve_describe_rules,

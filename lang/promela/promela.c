@@ -42,6 +42,7 @@ static const sd_model_ops operations = {
     .label = sd_pml_label,
     .origin = sd_pml_origin,
     .describe = sd_pml_describe,
+    .describe_whole = sd_pml_describe_whole,
     .compile = compile,
     .groups = sd_pml_groups,
     .rules = sd_pml_rules,

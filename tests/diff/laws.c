@@ -210,8 +210,8 @@ TEST_LOOP(blame_accounts_for_the_whole_frontier, SEEDS) {
         const sd_lts *lts = diff->lts[blame->example_side];
         ck_assert(sd_diff_on_frontier(diff, blame->example_side, sd_lts_source(lts, blame->example), blame->example));
         ck_assert_str_eq(blame->rule, label_of(lts, blame->example));
-        ck_assert(!i || blame->transitions <= blame[-1].transitions);
-        blamed += blame->transitions;
+        ck_assert(!i || blame->transitions.value <= blame[-1].transitions.value);
+        blamed += blame->transitions.value;
     }
     ck_assert_uint_eq(blamed, frontier);
 }

@@ -93,7 +93,7 @@ const char *blame_of(const sd_diff *diff) {
             sd_text_printf(&text, "%u", blame->span.line);
         else
             sd_text_add(&text, blame->rule);
-        sd_text_printf(&text, "%s x%zu", blame->edited ? "*" : "", (size_t)blame->transitions);
+        sd_text_printf(&text, "%s x%zu", blame->edited ? "*" : "", (size_t)blame->transitions.value);
     }
     return finished(&text);
 }

@@ -8,6 +8,7 @@ typedef struct {
     sd_arena *arena;
     sd_readings *out;
     uint32_t component;
+    bool is_whole; /* give one reading, as describe_whole does */
 } describer;
 
 static sd_status one_construct(sd_arena *arena, uint32_t construct, sd_control *out) {
@@ -77,7 +78,7 @@ static sd_status describe_variable(const describer *d, const csp_declaration *va
     const sd_tuple *array = sd_any_as_tuple(d->model->spec->pool, value);
     if (variable->variable.length)
         return add_cell(d, variable, slot - variable->variable.slot, value);
-    if (!array || array->tag != SD_TAG_ARRAY || !array->count)
+    if (d->is_whole || !array || array->tag != SD_TAG_ARRAY || !array->count)
         return add_cell(d, variable, SD_NONE, value);
     for (uint32_t i = 0; i < array->count; i++)
         SD_TRY(add_cell(d, variable, i, array->items[i]));
@@ -213,11 +214,11 @@ static sd_status describe_component(const describer *d, int32_t value) {
         return SD_PUSH(d->arena, *d->out, reading);
     if (!is_prelude)
         SD_TRY(sd_format(d->arena, &reading.name, SD_COMPONENT_NAME, d->component));
-    if (term->is.kind != CSP_COUNTED) {
+    if (d->is_whole || term->is.kind != CSP_COUNTED) {
         SD_TRY(term_value(d, term, &reading.value));
         SD_TRY(SD_PUSH(d->arena, *d->out, reading));
     }
-    return add_counters(d, d->out->count, term);
+    return d->is_whole ? SD_OK : add_counters(d, d->out->count, term);
 }
 
 static sd_status describe_fold(const describer *d, uint32_t fold, bool is_folded) {
@@ -228,13 +229,26 @@ static sd_status describe_fold(const describer *d, uint32_t fold, bool is_folded
     return SD_PUSH(d->arena, *d->out, reading);
 }
 
-sd_status sd_csp_describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+static sd_status describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, bool is_whole,
+                          sd_readings *out) {
     csp_model *model = csp_lock(base);
-    describer d = {model, arena, out, slot - model->first_component};
+    describer d = {model, arena, out, slot - model->first_component, is_whole};
     uint32_t components = (uint32_t)model->components.count;
     return csp_unlock(model,
                       model->declared[slot]      ? describe_variable(&d, model->declared[slot], slot, value)
                       : d.component < components ? describe_component(&d, value)
                                                  : describe_fold(&d, d.component - components, value),
                       NULL);
+}
+
+sd_status sd_csp_describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+    return describe(base, arena, slot, value, false, out);
+}
+
+sd_status sd_csp_describe_whole(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out) {
+    sd_readings readings = {0};
+    SD_TRY(describe(base, arena, slot, value, true, &readings));
+    assert(readings.count == 1);
+    *out = readings.at[0];
+    return SD_OK;
 }

@@ -228,6 +228,7 @@ sd_status sd_csp_moves(sd_stepper *base, const int32_t *state, sd_moves *out, sd
 sd_status sd_csp_selected_moves(csp_stepper *stepper, const csp_selection *selection, const int32_t *state,
                                 sd_moves *out, sd_error *err);
 sd_status sd_csp_participants(const sd_model *base, const sd_move *move, sd_participants *out);
+sd_status sd_csp_describe_whole(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out);
 sd_status sd_csp_describe(const sd_model *base, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);
 sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, sd_origin *out);
 sd_status sd_csp_groups(const sd_model *base, sd_arena *arena, const struct sd_groups **out, sd_error *err);

@@ -49,45 +49,77 @@ static sd_status declared_by(const pml_model *m, sd_arena *arena, pml_cell cell,
     return sd_format(arena, &out->arguments, "%s%s", is_buffer ? "?" : "", cell.leaf->name + strlen(variable->name));
 }
 
-static sd_status describe_place(const pml_model *m, sd_arena *arena, const pml_instance *instance, int32_t value,
-                                sd_readings *out) {
+static sd_reading describe_place(const pml_model *m, const pml_instance *instance, int32_t value) {
     const pml_process *process = instance->process;
+    sd_reading reading = {
+        .name = instance->name,
+        .kind = SD_CONTROL,
+        .declared = {&m->constructs.of_process[process->number], 1, strchr(instance->name, '['), false},
+        .value.text = "(none)"};
+    if (!value)
+        return reading;
     const pml_place *place = &process->places.at[value];
     const pml_node *node = place->node;
     const char *part = node->kind != PML_JOIN ? NULL : node == node->parent->exit ? "exit" : "join";
-    sd_reading reading = {instance->name,
-                          SD_CONTROL,
-                          {&m->constructs.of_process[process->number], 1, strchr(instance->name, '['), false},
-                          {place->name, .control = {&m->constructs.of_node[process->number][node->number], 1, part,
-                                                    node->kind == PML_END}}};
-    return SD_PUSH(arena, *out, reading);
+    reading.value = (sd_value){place->name, .control = {&m->constructs.of_node[process->number][node->number], 1, part,
+                                                        node->kind == PML_END}};
+    return reading;
 }
 
-sd_status sd_pml_describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+/* The number of processes reads as its change since the start, so that a further process does not alter it. */
+sd_status sd_pml_describe_whole(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out) {
     const pml_model *m = (const pml_model *)model;
     pml_cell cell = m->slots.at[slot];
     uint32_t number = slot - m->buffers.slot;
     sd_text name = {.arena = arena}, text = {.arena = arena};
-    sd_reading reading = {.kind = SD_DATA};
+    *out = (sd_reading){.kind = SD_DATA};
     if (cell.leaf) {
+        pml_scalar type = pml_last_of(cell.leaf)->scalar;
+        out->is_plain = !type.mtypes && !type.is_channel;
         sd_pml_add_variable_name(&name, cell);
-        sd_pml_add_value(m, &text, pml_last_of(cell.leaf)->scalar, value);
-        SD_TRY(declared_by(m, arena, cell, false, &reading.declared));
+        sd_pml_add_value(m, &text, type, value);
+        SD_TRY(declared_by(m, arena, cell, false, &out->declared));
     } else if (cell.instance && slot == cell.instance->place.slot) {
-        return value ? describe_place(m, arena, cell.instance, value, out) : SD_OK;
+        *out = describe_place(m, cell.instance, value);
+        return SD_OK;
     } else if (cell.instance) {
+        out->is_plain = true;
         sd_text_printf(&name, "%s._pid", cell.instance->name);
         sd_text_printf(&text, "%d", value);
-        reading.declared = (sd_control){&m->constructs.of_process[cell.instance->process->number], .count = 1};
-    } else if (number < m->channels.count && value != PML_NO_BUFFER && m->channels.at[number].type->capacity) {
+        out->declared = (sd_control){&m->constructs.of_process[cell.instance->process->number], .count = 1};
+    } else if (slot == m->process_count.slot) {
+        sd_text_add(&name, m->process_count.name);
+        sd_text_printf(&text, "%d", value - model->initial[slot]);
+    } else if (number) {
         sd_pml_add_cell_name(&name, m->channels.at[number].of);
-        add_messages(m, &text, m->channels.at[number].type, sd_pool_at(m->messages, (uint32_t)value));
-        SD_TRY(declared_by(m, arena, m->channels.at[number].of, true, &reading.declared));
+        if (value == PML_NO_BUFFER)
+            sd_text_add(&text, "(none)");
+        else
+            add_messages(m, &text, m->channels.at[number].type, sd_pool_at(m->messages, (uint32_t)value));
+        SD_TRY(declared_by(m, arena, m->channels.at[number].of, true, &out->declared));
     } else {
         return SD_OK;
     }
-    SD_TRY(sd_text_finish(&name, &reading.name));
-    SD_TRY(sd_text_finish(&text, &reading.value.text));
-    reading.value = sd_value_of_text(reading.value.text);
+    SD_TRY(sd_text_finish(&name, &out->name));
+    SD_TRY(sd_text_finish(&text, &out->value.text));
+    out->value = sd_value_of_text(out->value.text);
+    return SD_OK;
+}
+
+/* A process or a channel that does not exist shows nothing, nor does a rendezvous channel or the number of processes.
+ */
+static bool is_shown(const pml_model *m, uint32_t slot, int32_t value) {
+    pml_cell cell = m->slots.at[slot];
+    uint32_t number = slot - m->buffers.slot;
+    if (cell.leaf || cell.instance)
+        return cell.leaf || slot != cell.instance->place.slot || value;
+    return number && number < m->channels.count && value != PML_NO_BUFFER && m->channels.at[number].type->capacity;
+}
+
+sd_status sd_pml_describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out) {
+    sd_reading reading;
+    if (!is_shown((const pml_model *)model, slot, value))
+        return SD_OK;
+    SD_TRY(sd_pml_describe_whole(model, arena, slot, value, &reading));
     return SD_PUSH(arena, *out, reading);
 }

@@ -171,6 +171,7 @@ void sd_pml_add_cell_name(sd_text *out, pml_cell cell);
 void sd_pml_add_variable_name(sd_text *out, pml_cell cell);
 /* A number, or the name of an mtype or a channel. */
 void sd_pml_add_value(const pml_model *model, sd_text *out, pml_scalar type, int32_t value);
+sd_status sd_pml_describe_whole(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_reading *out);
 sd_status sd_pml_describe(const sd_model *model, sd_arena *arena, uint32_t slot, int32_t value, sd_readings *out);
 
 #endif
