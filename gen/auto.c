@@ -1,6 +1,7 @@
 #include "gen/auto.h"
 
 #include "gen/stream/stream.h"
+#include "gen/symbolic/symbolic.h"
 #include "model/replay.h"
 
 #include <assert.h>
@@ -43,11 +44,10 @@ sd_status sd_contest_new(sd_arena *arena, sd_task_source *source, void *context,
     return sd_defer(arena, release, *out);
 }
 
-static sd_census_start *const starts[SD_ENGINE_SYMBOLIC + 1] = {[SD_ENGINE_STREAM] = sd_stream_census};
+static sd_census_start *const starts[SD_ENGINE_SYMBOLIC + 1] = {
+    [SD_ENGINE_STREAM] = sd_stream_census, [SD_ENGINE_SYMBOLIC] = sd_symbolic_census};
 
 static sd_status start_census(sd_contender *contender, sd_error *err) {
-    if (!starts[contender->engine])
-        return sd_fail(err, SD_BAD_INPUT, NULL, "there is no engine '%s'", sd_engine_name(contender->engine));
     return starts[contender->engine](&contender->work, &contender->task, &contender->census, err);
 }
 
@@ -107,8 +107,6 @@ static sd_status offer_turn(sd_contest *contest, sd_contender *contender, uint64
 }
 
 sd_status sd_take_rival_turn(sd_contest *contest, uint64_t transitions, sd_error *err) {
-    if (!starts[SD_ENGINE_SYMBOLIC])
-        return SD_OK;
     return offer_turn(contest, &contest->symbolic, transitions / RIVAL_SHARE, err);
 }
 

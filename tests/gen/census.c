@@ -3,11 +3,12 @@
 #include "base/intern.h"
 #include "base/memory.h"
 #include "gen/stream/stream.h"
+#include "gen/symbolic/symbolic.h"
 #include "tests/support/checking.h"
 #include "tests/support/random_models.h"
 #include "tests/support/variants.h"
 
-static sd_census_start *const ways[] = {sd_stream_census};
+static sd_census_start *const ways[] = {sd_stream_census, sd_symbolic_census};
 
 /* A test's number chooses the way, and then its seed. */
 #define WAYS SD_LENGTH(ways)
