@@ -3,6 +3,7 @@
 #define SD_CHECK_CHECK_H
 
 #include "base/answer.h"
+#include "base/count.h"
 #include "check/options.h"
 #include "lts/trace.h"
 #include "model/input.h"
@@ -26,14 +27,23 @@ typedef struct {
     const char *unreduced; /* why nothing was reduced, if a reduction was asked for; else NULL */
     bool uncounted;        /* fairness turned counting off */
     bool has_objective;
-    int32_t objective;            /* `reaches ... with min(e)`: e at the end of the trace */
-    sd_search_kind search;        /* of a portfolio, the member that answered */
-    uint64_t states, transitions; /* visited */
+    int32_t objective;     /* `reaches ... with min(e)`: e at the end of the trace */
+    sd_engine_kind engine; /* that answered; never SD_ENGINE_AUTO */
+    sd_search_kind search; /* under `explicit`; of a portfolio, the member that answered */
+    /* Visited. A census that stopped early gives the states that it had reached, and counts no transitions. */
+    sd_count states, transitions;
+    bool counts_transitions;
 } sd_result;
+
+/* The search that answered, or else the engine. */
+static inline const char *sd_result_method(const sd_result *result) {
+    return result->engine > SD_ENGINE_EXPLICIT ? sd_engine_name(result->engine) : sd_search_name(result->search);
+}
 
 typedef SD_VEC(sd_result) sd_results;
 
-/* Appends a result for each property. A bound or budget that is reached gives an unknown verdict, not an error. */
+/* Appends a result for each property. A bound or budget that is reached gives an unknown verdict, not an error.
+ * gen->engine says who checks. If it names an engine that cannot check one of the properties, none is checked. */
 sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_check_options *options,
                    sd_results *out, sd_error *err);
 

@@ -108,7 +108,8 @@ static const char *both_verdicts(sd_screen *screen, const sd_verdict_pair *pair)
         return sd_page_format(&screen->page, "only %s asserts it", screen->side[full ? SD_OLD : SD_NEW]);
     return sd_page_format(&screen->page, "%s in %s, %s in %s (%s and %s searched)", sd_verdict_name(full->verdict),
                           screen->side[SD_OLD], sd_verdict_name(reduced->verdict), screen->side[SD_NEW],
-                          sd_grouped(full->states).text, sd_page_count(&screen->page, reduced->states, "state"));
+                          sd_count_text(full->states).text,
+                          sd_page_count(&screen->page, reduced->states.value, "state"));
 }
 
 static void show_verdicts(sd_screen *screen) {

@@ -18,8 +18,8 @@ static void print_heading(sd_terminal *out, const sd_result *result) {
     sd_print(out, SD_DIM, "    ");
     if (result->assertion)
         sd_print(out, SD_DIM, "assertion %u, ", result->assertion);
-    sd_print(out, SD_DIM, "%s state%s by %s\n", sd_grouped(result->states).text, sd_plural(result->states),
-             sd_search_name(result->search));
+    sd_print(out, SD_DIM, "%s state%s by %s\n", sd_count_text(result->states).text, sd_plural(result->states.value),
+             sd_result_method(result));
 }
 
 static void print_trace(sd_terminal *out, const sd_result *result) {

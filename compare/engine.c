@@ -2,7 +2,7 @@
 
 #define EVERY_PROPERTY UINT32_MAX
 
-/* In order of preference. */
+/* In order of preference. sd_check itself chooses between a search and a census. */
 static const sd_engine engines[] = {{"explicit", sd_check, EVERY_PROPERTY}};
 
 /* A model's own assertions may be of any kind. */

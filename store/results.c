@@ -11,8 +11,9 @@ json_t *sd_json_result(const sd_result *result) {
         {"loop", trace && trace->loop != SD_NONE ? sd_json_count(trace->loop) : json_null()},
         {"shortest", trace ? json_boolean(result->shortest) : json_null()},
         {"objective", result->has_objective ? json_integer(result->objective) : json_null()},
-        {"notes", sd_json_names(&result->notes)}, {"search", sd_json_text(sd_search_name(result->search))},
-        {"states", sd_json_count(result->states)}, {"transitions", sd_json_count(result->transitions)},
+        {"notes", sd_json_names(&result->notes)}, {"search", sd_json_text(sd_result_method(result))},
+        {"engine", sd_json_text(sd_engine_name(result->engine))}, {"states", sd_json_big_count(result->states)},
+        {"transitions", result->counts_transitions ? sd_json_big_count(result->transitions) : json_null()},
         {"fair", sd_json_text(sd_fairness_name(result->fairness))}, {"vacuous", sd_json_answer(result->vacuous)});
 }
 

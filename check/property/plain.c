@@ -1,6 +1,6 @@
 /* The monitors that need no automaton: deadlock, failing moves, a goal, determinism, divergence and progress. */
 #include "base/ids.h"
-#include "check/property/product.h"
+#include "check/property/monitors.h"
 
 #include <string.h>
 
@@ -40,7 +40,7 @@ static sd_status distance_to_deadlock(sd_product *product, const int32_t *node, 
 
 static void explain_deadlock(sd_product *product, const int32_t *node, sd_text *out) {
     (void)product;
-    sd_text_add(out, node[SD_LAST_STEP] ? "it has then terminated" : "it is then deadlocked");
+    sd_text_add(out, node[SD_LAST_STEP] ? "it has then terminated" : SD_DEADLOCK_ENDING);
 }
 
 const sd_monitor sd_deadlock_monitor = {

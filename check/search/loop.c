@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "check/search/cache.h"
+#include "check/search/outlook.h"
 #include "check/search/record.h"
 #include "check/search/strategy.h"
 
@@ -115,7 +116,17 @@ static sd_status visit(sd_search *search) {
 
 /* ---- The loop ---- */
 
-/* After a visit: reports progress, checks for cycles and enforces the memory bounds, each when it is due. */
+static sd_status give_rival_turn(sd_search *search) {
+    const sd_search_rival *rival = &search->options.rival;
+    sd_outlook outlook = {.transitions = search->next_turn};
+    sd_search_foretell(search, &outlook);
+    search->next_turn *= 2;
+    sd_status status = rival->take_turn(rival->context, &outlook);
+    return status == SD_OVERTAKEN ? sd_search_give_up(search, SD_GAP_MEMORY) : status;
+}
+
+/* After a visit: reports progress, checks for cycles, calls the rival and enforces the memory bounds, each when it is
+ * due. */
 static sd_status check_periodically(sd_search *search) {
     uint64_t visits = search->finding->states;
     if (visits % BETWEEN_REPORTS == 0) {
@@ -125,6 +136,8 @@ static sd_status check_periodically(sd_search *search) {
     }
     if (visits >= search->next_cycle_check)
         SD_TRY(sd_search_check_cycles(search));
+    if (search->options.rival.take_turn && search->finding->transitions >= search->next_turn)
+        SD_TRY(give_rival_turn(search));
     return search->done ? SD_OK : sd_search_make_room(search);
 }
 
@@ -170,6 +183,7 @@ sd_status sd_search_from(sd_arena *arena, sd_product *product, const int32_t *ro
                         .queue = {.arena = &scratch, .order = strategy->order},
                         .random = {sd_mix(options->seed)},
                         .next_cycle_check = SD_FIRST_CYCLE_CHECK,
+                        .next_turn = SD_FIRST_TURN,
                         .best = SD_NONE,
                         .result_arena = arena,
                         .finding = finding,

@@ -57,7 +57,7 @@ struct sd_search {
     SD_VEC(sd_stored_edge) cycle_edges;
 
     uint64_t rounds, round_start; /* how many rounds have begun, and the number of visits before the current one */
-    uint64_t next_cycle_check;
+    uint64_t next_cycle_check, next_turn;
     size_t kept;     /* nodes, after the last eviction */
     bool left_out;   /* the filter dropped a successor in this round */
     uint32_t fringe; /* of an enhanced walk: every node below this one was visited */

@@ -184,7 +184,7 @@ TEST_LOOP(a_reduction_keeps_the_verdict_of_a_formula, 4) {
             ck_assert(!strstr(notes_of(reduced), "nothing was reduced"));
             sd_result full = checked(input, (sd_gen_options){0}, options);
             ck_assert(reduced.verdict == full.verdict && full.verdict != SD_VERDICT_UNKNOWN);
-            smaller += reduced.states < full.states;
+            smaller += reduced.states.value < full.states.value;
             if (reduced.verdict == SD_INVALID)
                 assert_refutes(f, lts, reduced.trace);
         }

@@ -38,7 +38,7 @@ static bool assert_searches_agree(const sd_input *input, sd_check_options option
             if (result.trace && result.shortest)
                 ck_assert_uint_eq(result.trace->count, distance);
             if (!result.trace && !por && result.search != SD_SEARCH_ENHANCED_WALK && result.search != SD_SEARCH_UPOR)
-                ck_assert(result.states == lts->state_count && result.transitions == lts->edge_count);
+                ck_assert(result.states.value == lts->state_count && result.transitions.value == lts->edge_count);
         }
     return distance != SD_NONE;
 }
@@ -75,7 +75,7 @@ TEST_LOOP(a_reduction_keeps_verdicts_in_both_languages, 4) {
                 sd_result reduced = checked(input, (sd_gen_options){.por = por}, *p);
                 if (reduced.verdict != full.verdict)
                     ck_abort_msg("property %td of model %d", p - properties, (int)seed);
-                smaller += reduced.states < full.states;
+                smaller += reduced.states.value < full.states.value;
             }
         }
     }
@@ -135,7 +135,7 @@ TEST(a_cache_lets_depth_first_search_finish_in_less_memory) {
     assert_contains(notes_of(result), "memory bound");
     result = checked(cube(), tight, (sd_check_options){ASKED(NEVER, "x > 40"), .search = SD_SEARCH_DFS});
     ck_assert_int_eq(result.verdict, SD_VALID);
-    ck_assert_uint_ge(result.states, 41 * 41 * 41);
+    ck_assert_uint_ge(result.states.value, 41 * 41 * 41);
     assert_contains(notes_of(result), "cached");
     result = checked(cube(), tight, (sd_check_options){ASKED(NEVER, "x + y == 0 && z == 40"), .search = SD_SEARCH_DFS});
     ck_assert_uint_eq(result.trace->count, 40);
@@ -163,7 +163,7 @@ TEST(a_structural_search_lets_the_processes_take_turns) {
 TEST(an_under_approximation_first_tries_a_single_interleaving) {
     sd_result result =
         checked(cube(), (sd_gen_options){0}, (sd_check_options){ASKED(DEADLOCK, NULL), .search = SD_SEARCH_UPOR});
-    ck_assert(result.verdict == SD_INVALID && result.states == 121);
+    ck_assert(result.verdict == SD_INVALID && result.states.value == 121);
 }
 
 /* Each state can fall back to the start, so a plain walk reaches the end once in 2^40 tries. */
