@@ -119,5 +119,5 @@ TEST(a_refinement_skips_the_sets_that_hold_an_earlier_one) {
     assert_ok(
         sd_check(arena, input_named("m.csp", model), &(sd_gen_options){0}, &(sd_check_options){0}, &results, err));
     ck_assert_int_eq(results.at->verdict, SD_VALID);
-    ck_assert_uint_le(results.at->states, 10);
+    ck_assert_uint_le(results.at->states.value, 10);
 }

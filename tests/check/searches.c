@@ -106,9 +106,9 @@ static const sd_input *cube(void) {
 
 TEST(a_reduction_visits_fewer_states_or_says_why_not) {
     sd_gen_options por = {.por = SD_POR_STUBBORN};
-    ck_assert_uint_eq(checked(cube(), por, (sd_check_options){ASKED(DEADLOCK, NULL)}).states, 121);
-    ck_assert_uint_eq(checked(cube(), por, (sd_check_options){ASKED(NEVER, "x > 40")}).states, 121);
-    ck_assert_uint_le(checked(cube(), por, (sd_check_options){ASKED(LTL, "F \"x == 40\"")}).states, 121);
+    ck_assert_uint_eq(checked(cube(), por, (sd_check_options){ASKED(DEADLOCK, NULL)}).states.value, 121);
+    ck_assert_uint_eq(checked(cube(), por, (sd_check_options){ASKED(NEVER, "x > 40")}).states.value, 121);
+    ck_assert_uint_le(checked(cube(), por, (sd_check_options){ASKED(LTL, "F \"x == 40\"")}).states.value, 121);
     assert_contains(notes_of(checked(cube(), por, (sd_check_options){ASKED(LTL, "X \"x < 2\"")})),
                     "nothing was reduced: X");
     assert_contains(notes_of(checked(cube(), por, (sd_check_options){ASKED(LTL, "\"X.s.s\" || true")})),
@@ -151,7 +151,7 @@ TEST(bitstate_search_goes_where_memory_stops_an_exact_one) {
 
 TEST(a_directed_search_heads_for_the_goal) {
     sd_check_options options = {ASKED(REACH, "x == 3 && y == 37 && z == 9"), .search = SD_SEARCH_DIRECTED};
-    ck_assert_uint_eq(checked(cube(), (sd_gen_options){0}, options).states, 50);
+    ck_assert_uint_eq(checked(cube(), (sd_gen_options){0}, options).states.value, 50);
 }
 
 TEST(a_structural_search_lets_the_processes_take_turns) {
@@ -170,7 +170,7 @@ TEST(an_under_approximation_first_tries_a_single_interleaving) {
 TEST(an_enhanced_walk_prefers_what_it_has_seen_least) {
     const sd_input *ladder = input_named("m.csp", "var x; P = up{x++;} -> P [] fall{x = 0;} -> P;");
     sd_check_options options = {ASKED(REACH, "x == 40"), .search = SD_SEARCH_ENHANCED_WALK, .budget = 10000};
-    ck_assert_uint_eq(checked(ladder, (sd_gen_options){0}, options).states, 41);
+    ck_assert_uint_eq(checked(ladder, (sd_gen_options){0}, options).states.value, 41);
     options.search = SD_SEARCH_WALK;
     ck_assert_int_eq(checked(ladder, (sd_gen_options){0}, options).verdict, SD_VERDICT_UNKNOWN);
 }
