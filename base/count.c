@@ -8,7 +8,7 @@
 
 _Static_assert(sizeof(mp_limb_t) == sizeof(uint64_t), "a small count is one limb");
 
-static const uint64_t FIRST_ROUNDED = 1000000000000000;
+static const uint64_t FIRST_ROUNDED = 1000000000000;
 
 typedef struct {
     const mp_limb_t *at;

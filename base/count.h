@@ -27,7 +27,7 @@ int sd_count_order(sd_count a, sd_count b);
 
 /* All its decimal digits. */
 sd_status sd_count_digits(sd_arena *arena, sd_count count, const char **out);
-/* For a person: "12,498", and from 10^15 on "7.2×10^23". */
+/* For a person: "12,498", and from 10^12 on "7.2×10^23". */
 sd_numeral sd_count_text(sd_count count);
 
 #endif

@@ -13,6 +13,7 @@ typedef enum {
     SD_WARN_UNKNOWN_LABEL,  /* a property names a label that no transition has */
     SD_WARN_UNKNOWN_VALUE,  /* a query's condition names a value that no state has */
     SD_WARN_OTHER_SIDE,     /* a query has no rows, but would have for the other side */
+    SD_WARN_SAMPLE,         /* a query sees only a sample of the states */
     SD_WARN_MAYBE_INTERNAL, /* a visible label may stand for tau */
     SD_WARN_BOUND,          /* a bound left the result incomplete */
     SD_WARN_ABSTRACTION,    /* a reduction or ω may make the result untrue of the model */

@@ -62,6 +62,18 @@ static sd_status warn_of_other_side(sd_cli *cli, sqlite3_stmt *statement, sd_err
     return SD_OK;
 }
 
+static sd_status warn_of_sample(sd_cli *cli, sqlite3 *db, const sd_named_query *query, int64_t diff, sd_error *err) {
+    bool sees_sample;
+    SD_TRY(sd_query_sees_sample(db, query, diff, &sees_sample, err));
+    if (!sees_sample)
+        return SD_OK;
+    sd_error warning;
+    sd_error_set(&warning, NULL, "a contents diff stores only a sample of its states and transitions");
+    sd_error_note(&warning, "the summary, and the queries blame, edits and labels, are of the whole");
+    sd_warn(cli->observer, SD_WARN_SAMPLE, &warning);
+    return SD_OK;
+}
+
 sd_status sd_run_query(sd_cli *cli, sd_error *err) {
     const sd_request *request = &cli->request;
     const sd_names *arguments = &request->arguments;
@@ -89,6 +101,7 @@ sd_status sd_run_query(sd_cli *cli, sd_error *err) {
     if (sd_same_text(query.name, "schema") && request->rows == SD_AS_TABLE)
         return print_schema(&cli->out, statement, err);
     bool has_rows;
+    SD_TRY(warn_of_sample(cli, db, &query, diff, err));
     SD_TRY(sd_print_rows(&cli->out, statement, request->rows, &has_rows, err));
     return has_rows || !query.name ? SD_OK : warn_of_other_side(cli, statement, err);
 }

@@ -186,3 +186,19 @@ sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const sd_named_query *q
     SD_TRY(name ? check_variable(db, diff, name, err) : SD_OK);
     return where ? sd_conditions_add(conditions, diff, side, where, err) : SD_OK;
 }
+
+sd_status sd_query_sees_sample(sqlite3 *db, const sd_named_query *query, int64_t diff, bool *out, sd_error *err) {
+    static const char *const of_the_whole[] = {"blame", "edits", "labels", "schema"};
+    char sql[128];
+    int64_t found;
+    *out = false;
+    for (size_t i = 0; i < SD_LENGTH(of_the_whole); i++)
+        if (sd_same_text(query->name, of_the_whole[i]))
+            return SD_OK;
+    snprintf(sql, sizeof sql,
+             "SELECT 1 FROM diffs WHERE diff_id %s %" PRId64 " AND summary ->> 'matching' = 'contents'",
+             query->name ? "=" : ">", query->name ? diff : 0);
+    SD_TRY(sd_sql_number(db, sql, &found, err));
+    *out = found;
+    return SD_OK;
+}

@@ -24,6 +24,9 @@ sd_status sd_query_find(sd_arena *arena, const char *name, sd_named_query *out, 
 sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const sd_named_query *query, int64_t diff,
                            const sd_names *parameters, const sd_observer *observer, sqlite3_stmt **out, sd_error *err);
 
+/* Whether a query may read rows that are only the sample of a contents diff. The user's own SQL may read any diff's. */
+sd_status sd_query_sees_sample(sqlite3 *db, const sd_named_query *query, int64_t diff, bool *out, sd_error *err);
+
 /* For a named query that gave no rows: "old" or "new" if it has some for that side instead; else NULL. */
 sd_status sd_query_other_side(sqlite3_stmt *statement, const sd_names *parameters, const char **out, sd_error *err);
 

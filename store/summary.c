@@ -92,16 +92,12 @@ static json_t *structure_json(const sd_comparison *c) {
 
 static json_t *contents_json(const sd_comparison *c) {
     const sd_contents_diff *contents = c->contents;
-    uint64_t states = 0, transitions = 0;
-    for (sd_change change = 0; change < SD_CHANGE_COUNT; change++) {
-        states += c->diff->state_counts[change];
-        transitions += c->diff->edge_counts[change];
-    }
+    sd_counts sample = sd_counts_of(&(sd_comparison){.diff = c->diff});
     return SD_OBJECT(
         {"matching", json_string("contents")}, {"engine", json_string(sd_engine_name(contents->engine))},
         {"bound", json_null()}, {"anchored", sd_json_big_count(contents->counts.states[SD_SAME])},
         {"patterns", json_null()}, {"pattern_count", json_null()},
-        {"sample", SD_OBJECT({"states", sd_json_count(states)}, {"transitions", sd_json_count(transitions)})},
+        {"sample", SD_OBJECT({"states", counts_json(sample.states)}, {"transitions", counts_json(sample.transitions)})},
         {"varying", SD_OBJECT({"old_only", sd_json_names(&contents->varying[SD_OLD])},
                               {"new_only", sd_json_names(&contents->varying[SD_NEW])})});
 }

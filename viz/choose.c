@@ -2,11 +2,11 @@
 
 enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_DIFFERENCE = 3 };
 
-/* The sum of the summary's counts of `what`, over the statuses from `first` on. */
+/* The rows of `what`, over the statuses from `first` on. */
 static uint64_t total(const sd_excerpt *excerpt, const char *what, sd_change first) {
     uint64_t sum = 0;
     for (sd_change change = first; change < SD_CHANGE_COUNT; change++)
-        sum += (uint64_t)sd_field_number(json_object_get(excerpt->summary, what), sd_change_name(change));
+        sum += sd_count_rows(excerpt, what, change);
     return sum;
 }
 
@@ -140,7 +140,7 @@ const char *sd_overview_title(const sd_scene *scene) {
         return NULL;
     if (!has_differences(scene->excerpt))
         return scene->hide_matched ? "All matched, and is hidden" : "The first states";
-    if (shows_all_differences(scene))
+    if (!sd_is_sample(scene->excerpt) && shows_all_differences(scene))
         return scene->hide_matched ? "All the differences" : "All the differences and the way there";
     return scene->hide_matched ? "The first differences" : "The first differences and the way there";
 }

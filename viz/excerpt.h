@@ -120,4 +120,15 @@ static inline int64_t sd_field_number(const json_t *object, const char *key) {
     return json_integer_value(json_object_get(object, key));
 }
 
+/* Whether the rows are only a sample of the diff. */
+static inline bool sd_is_sample(const sd_excerpt *excerpt) {
+    return json_object_get(excerpt->summary, "sample");
+}
+
+/* How many rows of "states" or "transitions" have a status. */
+static inline uint64_t sd_count_rows(const sd_excerpt *excerpt, const char *what, sd_change change) {
+    const json_t *counts = sd_is_sample(excerpt) ? json_object_get(excerpt->summary, "sample") : excerpt->summary;
+    return (uint64_t)sd_field_number(json_object_get(counts, what), sd_change_name(change));
+}
+
 #endif

@@ -99,8 +99,7 @@ sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, 
                               "more: --fragment, --max-nodes, or specdiff query.",
                               sd_grouped((uint64_t)fragments).text, sd_grouped((uint64_t)patterns).text,
                               sd_plural((uint64_t)patterns), patterns > most_panels ? " of the commonest" : ""));
-    uint64_t changed = (uint64_t)(sd_field_number(json_object_get(excerpt->summary, "states"), "changed") +
-                                  sd_field_number(json_object_get(excerpt->summary, "transitions"), "changed"));
+    uint64_t changed = sd_count_rows(excerpt, "states", SD_CHANGED) + sd_count_rows(excerpt, "transitions", SD_CHANGED);
     if (changed)
         SD_TRY(sd_figure_note(figure,
                               "Changed states and transitions (%s) count as matched; the normal view draws them.",

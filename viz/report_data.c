@@ -205,7 +205,9 @@ static sd_status hold_blame(data_builder *d) {
 
 static sd_status hold_patterns(data_builder *d) {
     json_t *rows, *list;
-    SD_TRY(sd_choose_patterns(d->excerpt, (int64_t)SD_MIN(MOST_PATTERNS, d->most_items), &rows));
+    /* The fragments of a sample end where it does, so their shapes say nothing. */
+    int64_t most = sd_is_sample(d->excerpt) ? 0 : (int64_t)SD_MIN(MOST_PATTERNS, d->most_items);
+    SD_TRY(sd_choose_patterns(d->excerpt, most, &rows));
     SD_TRY(new_list(d, "patterns", &list));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *fragment = json_array_get(rows, i);

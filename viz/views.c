@@ -17,9 +17,10 @@ sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, s
     const char *what = sd_overview_title(&scene);
     if (!what)
         return SD_OK;
-    SD_TRY(sd_figure_note(figure, "%s. Drawn: %s of %s states, %s of %s transitions.", what,
-                          sd_grouped(scene.states.count).text, sd_grouped(size.states).text,
-                          sd_grouped(scene.transitions.count).text, sd_grouped(size.transitions).text));
+    SD_TRY(sd_figure_note(figure, "%s. Drawn: %s of %s%s states, %s of %s transitions.", what,
+                          sd_grouped(scene.states.count).text, sd_is_sample(excerpt) ? "the sample's " : "",
+                          sd_grouped(size.states).text, sd_grouped(scene.transitions.count).text,
+                          sd_grouped(size.transitions).text));
     return sd_figure_note(figure, "For more: -o report.html, or specdiff viz with --max-nodes, --around or --view.");
 }
 

@@ -115,6 +115,8 @@ static sd_status start_figure(const sd_excerpt *excerpt, sd_figure *figure) {
     if (headline)
         SD_TRY(sd_figure_note(figure, "%s", headline));
     SD_TRY(note_scope(excerpt->summary, figure));
+    if (sd_is_sample(excerpt))
+        SD_TRY(sd_figure_note(figure, "Drawn from a sample of the state spaces: some paths to where they part."));
     if (!json_object_get(excerpt->summary, "audit"))
         SD_TRY(note_checks(json_object_get(excerpt->summary, "checks"), figure));
     return note_edits(json_object_get(excerpt->summary, "edits"), figure);

@@ -20,7 +20,7 @@ typedef struct {
     SD_VEC(sd_state_path) paths; /* to the frontier */
     uint32_t deadlock;           /* in the sample, or SD_NONE */
     sd_answer has_trace;
-    uint32_t shortest; /* the visible steps of a shortest witness, or SD_NONE if that is not known */
+    uint32_t shortest; /* no witness has fewer visible steps; SD_NONE if no such bound is known */
 } side_findings;
 
 typedef struct {
@@ -33,6 +33,7 @@ typedef struct {
     sd_whole whole;
     sd_sample sample;
     side_findings found[SD_SIDES];
+    bool lacks_path; /* memory ran out in the search for one */
 } comparer;
 
 static sd_status diff_sample(sd_arena *arena, comparer *self, const sd_observer *observer, sd_sampled_pair *pair,
@@ -56,6 +57,7 @@ static sd_status sample_goal(comparer *self, sd_goal goal, sd_state_path *path, 
         sd_error_set(&warning, NULL, "no memory was left to find a path, so the counts come with fewer traces");
         sd_warn(self->options->diff.observer, SD_WARN_BOUND, &warning);
         *path = (sd_state_path){0};
+        self->lacks_path = true;
     }
     return status == SD_OK || status == SD_NO_MEMORY ? sd_sample_add_path(&self->sample, *path, last, self->err)
                                                      : status;
@@ -103,6 +105,17 @@ static bool is_embedded(const comparer *self, uint32_t side) {
            sd_observes_alike(self->dictionary, old);
 }
 
+/* A witness must cross the frontier. Where all steps are visible, it is so no shorter than the way over that. */
+static uint32_t least_over_frontier(const comparer *self, uint32_t side) {
+    const sd_ids *labels = &self->census->totals[side].labels;
+    uint32_t least = SD_NONE;
+    if (self->whole.starts_differ || self->lacks_path || (labels->count && labels->at[0] == SD_LABEL_TAU))
+        return SD_NONE;
+    for (size_t i = 0; i < self->found[side].paths.count; i++)
+        least = SD_MIN(least, self->found[side].paths.at[i].length + 1);
+    return least;
+}
+
 /* The search on the fly does not see observed values. So with --observe, it only puts traces into the sample. */
 static sd_status sample_traces(comparer *self, uint32_t side) {
     const sd_compare_options *options = self->options;
@@ -112,7 +125,8 @@ static sd_status sample_traces(comparer *self, uint32_t side) {
     sd_trace_result result;
     SD_TRY(sd_sample_traces(&self->sample, &query, &result, self->err));
     found->has_trace = observes(options) ? SD_UNKNOWN : result.has_trace;
-    found->shortest = found->has_trace == SD_YES ? result.length : SD_NONE;
+    if (!observes(options))
+        found->shortest = result.has_trace == SD_YES ? result.length : least_over_frontier(self, side);
     if (result.has_trace == SD_YES && options->witnesses > 1) {
         query.wanted = options->witnesses;
         return sd_sample_traces(&self->sample, &query, &result, self->err);

@@ -40,8 +40,8 @@ TEST(counts_agree_with_plain_integers) {
 
 TEST(large_counts_are_shown_rounded) {
     sd_count large;
-    ck_assert_str_eq(sd_count_text(sd_count_of(999999999999999)).text, "999,999,999,999,999");
-    ck_assert_str_eq(sd_count_text(sd_count_of(1000000000000000)).text, "1.0×10^15");
+    ck_assert_str_eq(sd_count_text(sd_count_of(999999999999)).text, "999,999,999,999");
+    ck_assert_str_eq(sd_count_text(sd_count_of(1000000000000)).text, "1.0×10^12");
     ck_assert_str_eq(sd_count_text(sd_count_of(9970000000000000)).text, "1.0×10^16");
     assert_ok(sd_count_multiply(arena, sd_count_of(717897987691852), 1000000000, &large));
     ck_assert_str_eq(sd_count_text(large).text, "7.2×10^23");

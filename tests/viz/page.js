@@ -262,6 +262,22 @@ test('the report', async (t) => {
             },
         );
 
+        const wheels = (size) =>
+            `active [40] proctype wheel() { byte n; do :: n = (n + 1) % (_pid -> 10 : ${size}) od }`;
+        const pair = { 'old.pml': wheels(10), 'new.pml': wheels(11) };
+        await check(
+            'a contents diff shows exact counts and a sample',
+            ['diff', 'old.pml', 'new.pml'],
+            pair,
+            async (page) => {
+                assert.match(await textOf(page, '.counts'), /states1\.0×10\^401\.1×10\^40/);
+                assert.equal(await page.locator('.counts .added').first().getAttribute('title'), `1${'0'.repeat(39)}`);
+                assert.match(await textOf(page, '.answer'), /symbolic engine.*a sample of/);
+                assert.match(await textOf(page, '.caption'), /in the sample/);
+                await page.evaluate(clickEverything);
+            },
+        );
+
         const machine = (output) => `des (0,1,1)\n(0,"get(a/b) / ${output}",0)\n`;
         const machines = { 'old.aut': machine('yes'), 'new.aut': machine('no') };
         await check('a Mealy input may hold a slash', ['diff', 'old.aut', 'new.aut'], machines, async (page) => {

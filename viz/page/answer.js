@@ -11,6 +11,7 @@ import { baseName, counted, grouped } from './words.js';
 /** @import {Diff, Edit, Side, Status} from './data.js' */
 /** @import {Child} from './dom.js' */
 /** @import {Visit} from './cards.js' */
+/** @import {Count} from './words.js' */
 
 /** @type {(edit: Edit, visit: Visit) => HTMLElement[]} */
 function editLines(edit, visit) {
@@ -96,13 +97,33 @@ function labelList(title, labels, count, side, visit) {
     return labels.length > 0 && html('div', { class: 'chips' }, html('span', {}, title), ...chips, more);
 }
 
+/** How far the counts can be trusted. @type {(diff: Diff) => string} */
+function qualityOf({ summary: { sample, engine, bound, transitions } }) {
+    if (sample) return `Matched by state contents alone, and counted exactly by the ${engine} engine.`;
+    const slack = Number(bound) - Number(transitions.same);
+    return slack > 0
+        ? `A better matching may exist, with at most ${counted(slack, 'more transition')} the same.`
+        : 'No matching has more transitions the same.';
+}
+
+/** @type {(diff: Diff, side: Side) => Child} */
+function ownVariables({ summary: { varying, variables }, sides }, side) {
+    const names = (varying ?? variables)[`${side}_only`].join(', ');
+    const consequence = varying
+        ? 'a state is the same only while they have their start values'
+        : 'they are not compared';
+    return names && html('p', {}, `Only ${sides[side]} has these, so ${consequence}: `, html('code', {}, names));
+}
+
 /** @type {(diff: Diff, visit: Visit) => HTMLElement} */
-function countsCard({ summary, sides, whole, states }, visit) {
+function countsCard(diff, visit) {
+    const { summary, sides, whole, states } = diff;
+    const rare = summary.sample ? ['changed', 'unknown'] : ['unknown'];
     const statuses = /** @type {Status[]} */ (Object.keys(SIGNS)).filter(
-        (status) => status !== 'unknown' || summary.states.unknown || summary.transitions.unknown,
+        (status) => !rare.includes(status) || summary.states[status] || summary.transitions[status],
     );
-    const count = (/** @type {Status} */ status, /** @type {number} */ n) =>
-        html('span', { class: n ? status : 'quiet' }, grouped(n));
+    const count = (/** @type {Status} */ status, /** @type {Count} */ n) =>
+        html('span', { class: n ? status : 'quiet', title: String(n) }, grouped(n));
     const rows = /** @type {const} */ (['states', 'transitions']).map((what) =>
         row(
             {},
@@ -114,31 +135,20 @@ function countsCard({ summary, sides, whole, states }, visit) {
     rows.push(
         row({}, 'deadlocks', ...SIDES.map((side) => grouped(summary[side].deadlocks)), ...statuses.map(() => '')),
     );
-    const slack = summary.bound - summary.transitions.same;
     const bounded = SIDES.filter((side) => !summary[side].complete)
         .map((side) => sides[side])
         .join(' and ');
     const { labels } = summary;
+    const held = summary.sample
+        ? `a sample of ${counted(states.length, 'state')}: some paths to where the two part`
+        : `the ${grouped(states.length)} most telling states`;
     return card(
         'Counts',
         table('counts', ['', sides.old, sides.new, ...statuses], rows),
         bounded && html('p', {}, html('strong', {}, `A bound cut ${bounded} short, so these counts are partial.`)),
-        html(
-            'p',
-            { class: 'quiet' },
-            slack > 0
-                ? `A better matching may exist, with at most ${counted(slack, 'more transition')} the same.`
-                : 'No matching has more transitions the same.',
-        ),
-        !whole &&
-            html('p', { class: 'quiet' }, `The graph below holds the ${grouped(states.length)} most telling states.`),
-        ...SIDES.map((side) => {
-            const names = summary.variables[`${side}_only`].join(', ');
-            return (
-                names &&
-                html('p', {}, `Only ${sides[side]} has these, so they are not compared: `, html('code', {}, names))
-            );
-        }),
+        html('p', { class: 'quiet' }, qualityOf(diff)),
+        !whole && html('p', { class: 'quiet' }, `The graph below holds ${held}.`),
+        ...SIDES.map((side) => ownVariables(diff, side)),
         ...SIDES.map((side) =>
             labelList(
                 `Labels only in ${sides[side]}:`,

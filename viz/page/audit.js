@@ -10,7 +10,7 @@ import { grouped } from './words.js';
 /** @param {Summary} summary */
 function sharesLeftOut(summary) {
     const rows = /** @type {const} */ (['states', 'transitions']).map((what) => {
-        const [lost, all] = [summary[what].removed, summary.old[what]];
+        const [lost, all] = [Number(summary[what].removed), Number(summary.old[what])];
         const share = all ? (100 * lost) / all : 0;
         const bar = html('div', { class: 'bar' }, html('div', { style: `width: ${share}%` }));
         return row({}, what, bar, `${grouped(lost)} of ${grouped(all)} (${share.toFixed(1)}%)`);

@@ -1,14 +1,16 @@
 // The data that viz/report_data.c and viz/report.c write, and a diff's part of it linked up as a graph.
 
+/** @import {Count} from './words.js' */
+
 /**
  * @typedef {'same' | 'changed' | 'removed' | 'added' | 'unknown'} Status
  * @typedef {'old' | 'new'} Side
  *
  * The summary is described in docs/json.md. Here a long list is cut, and its length stands beside it.
- * @typedef {{name: string, states: number, transitions: number, deadlocks: number, complete: boolean}} SideSize
+ * @typedef {{name: string, states: Count, transitions: Count, deadlocks: Count, complete: boolean}} SideSize
  * @typedef {{what: string, group: number} & Record<`${Side}_${'file' | 'text'}`, string | null>
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
- * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: number,
+ * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: Count,
  *     example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
  * @typedef {{property: string, process: string | null, verdict: string, fair?: string | null,
  *     vacuous?: boolean | null, trace: string[] | null, trace_count?: number}} Result
@@ -26,9 +28,12 @@
  * @property {boolean | null} different
  * @property {SideSize} old
  * @property {SideSize} new
- * @property {Record<Status, number>} states
- * @property {Record<Status, number>} transitions
- * @property {number} bound
+ * @property {Record<Status, Count>} states
+ * @property {Record<Status, Count>} transitions
+ * @property {number | null} bound
+ * @property {string} [engine]
+ * @property {object} [sample] of a contents diff
+ * @property {Record<`${Side}_only`, string[]>} [varying]
  * @property {Record<`${Side}_only`, string[]> & Partial<Record<`${Side}_only_count`, number>>} labels
  * @property {Record<`${Side}_only`, string[]>} variables
  * @property {{old: string, new: string, kind: string}[]} renames
@@ -90,7 +95,7 @@
  * @property {string} title
  * @property {string | null} options
  * @property {[string, string]} sides
- * @property {SceneSize} size of the whole diff
+ * @property {SceneSize} size of the whole diff, or of its sample
  * @property {number} initial
  * @property {Summary} summary
  * @property {StoredScene & {title: string}} overview
@@ -186,7 +191,10 @@ export class Diff {
             const ends = { source: this.state(source), target: this.state(target) };
             return { id, ...ends, fragment, status, old: data.actions[before], new: data.actions[after] };
         });
-        this.whole = this.states.length === data.size.states && this.transitions.length === data.size.transitions;
+        this.whole =
+            !data.summary.sample &&
+            this.states.length === data.size.states &&
+            this.transitions.length === data.size.transitions;
         this.#link();
     }
 

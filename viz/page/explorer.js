@@ -122,7 +122,7 @@ export class Explorer {
         this.#showTransitions(
             title,
             differing.length ? differing : all,
-            blamedCount > 0 && html('p', { class: 'quiet' }, note),
+            blamedCount !== 0 && html('p', { class: 'quiet' }, note),
         );
         this.#sources.mark([place]);
     }
@@ -269,12 +269,14 @@ export class Explorer {
     }
 
     #help() {
-        const { data, states, transitions, whole } = this.diff;
+        const { data, summary, states, transitions, whole } = this.diff;
         const key = (/** @type {string} */ name) => html('kbd', {}, name);
-        const held =
-            `This report holds ${grouped(states.length)} of the ${grouped(data.size.states)} states and ` +
-            `${grouped(transitions.length)} of the ${grouped(data.size.transitions)} transitions: the traces, ` +
-            'the patterns and the nearest differences, with what leads there and on. A database has them all.';
+        const held = summary.sample
+            ? `This report holds a sample of ${counted(states.length, 'state')}: the traces, a path to each of the ` +
+              'first lines of the blame, and the states next to those.'
+            : `This report holds ${grouped(states.length)} of the ${grouped(data.size.states)} states and ` +
+              `${grouped(transitions.length)} of the ${grouped(data.size.transitions)} transitions: the traces, ` +
+              'the patterns and the nearest differences, with what leads there and on. A database has them all.';
         return [
             html('h3', {}, 'Exploring'),
             html('p', {}, 'Click a state for its values, or the “more” in it to draw what else leaves it.'),

@@ -76,7 +76,8 @@ export class Graph {
         const { states, transitions } = this.#diff.data.size;
         const size =
             `${grouped(this.scene.states.size)} of ${counted(states, 'state')}, ` +
-            `${grouped(this.scene.transitions.size)} of ${counted(transitions, 'transition')}`;
+            `${grouped(this.scene.transitions.size)} of ${counted(transitions, 'transition')}` +
+            (this.#diff.summary.sample ? ' in the sample' : '');
         const note = panels.length ? size : 'All of this matched, and is hidden.';
         fill(this.#caption, html('strong', {}, this.scene.title), html('span', { class: 'quiet' }, note));
         this.#showMarks();

@@ -2,9 +2,10 @@
 import { align, markDifferences, withWholeArrows } from './align.js';
 import { ONLY_ON, SIDES } from './data.js';
 import { fill, html, reveal } from './dom.js';
-import { baseName, counted, grouped } from './words.js';
+import { baseName, counted, grouped, sum } from './words.js';
 
 /** @import {Diff, Side, Source} from './data.js' */
+/** @import {Count} from './words.js' */
 /** @typedef {{side: Side, file: string, line: number}} Place */
 
 /** @type {(place: Place) => string} */
@@ -26,7 +27,7 @@ export class Sources {
     #choose;
     /** @type {Set<string>} */
     #edited = new Set();
-    /** How many transitions part at a line. @type {Map<string, number>} */
+    /** How many transitions part at a line. @type {Map<string, Count>} */
     #blamed = new Map();
     /** @type {Map<string, HTMLElement>} */
     #cells = new Map();
@@ -48,7 +49,7 @@ export class Sources {
         }
         for (const { side, file, line, transitions } of diff.summary.blame) {
             const key = keyOf({ side, file, line: line ?? 0 });
-            this.#blamed.set(key, (this.#blamed.get(key) ?? 0) + transitions);
+            this.#blamed.set(key, sum(this.#blamed.get(key) ?? 0, transitions));
         }
         fill(this.element, ...pairFiles(diff.data.sources).map((pair) => this.#table(pair)));
     }
@@ -107,7 +108,7 @@ export class Sources {
             'td',
             { class: marks.join(' '), 'data-line': place.line, click: () => this.#choose(place) },
             ...(typeof content === 'string' ? withWholeArrows(content) : [content]),
-            blamed > 0 && html('button', { class: 'badge', title }, grouped(blamed)),
+            blamed !== 0 && html('button', { class: 'badge', title }, grouped(blamed)),
         );
         this.#cells.set(key, cell);
         return cell;

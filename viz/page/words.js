@@ -1,9 +1,23 @@
 // Numbers and text for a person.
 
-/** @type {(count: number) => string} */
-export const grouped = (count) => count.toLocaleString('en');
+/** A count that a number would round is a string of digits. @typedef {number | string} Count */
 
-/** "1 state", "2,000 states". @type {(count: number, noun: string) => string} */
+const ROUNDED_DIGITS = 13;
+
+/** "12,498", and from 10^12 on "7.2×10^23". @type {(count: Count) => string} */
+export function grouped(count) {
+    if (String(count).length < ROUNDED_DIGITS) return count.toLocaleString('en');
+    const [first, carry] = Number(`0.${count}`).toExponential(1).split('e');
+    return `${first}×10^${String(count).length + Number(carry)}`;
+}
+
+/** @type {(a: Count, b: Count) => Count} */
+export function sum(a, b) {
+    const digits = String(BigInt(a) + BigInt(b));
+    return digits.length < ROUNDED_DIGITS ? Number(digits) : digits;
+}
+
+/** "1 state", "2,000 states". @type {(count: Count, noun: string) => string} */
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** @type {(path: string) => string} */
