@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "check/ltl/tableau.h"
 #include "check/property/product.h"
+#include "lts/arcs.h"
 
 #include <assert.h>
 
@@ -167,12 +168,26 @@ const sd_monitor sd_formula_monitor = {.start = start_formula, .expand = expand_
 
 /* ---- A claim, whose states are numbered here so that the initial one is 0 ---- */
 
+/* The monitor's data are the claim's edges by their sources, since a claim with variables has many. */
+static sd_status start_claim(sd_product *product) {
+    const sd_claim *claim = product->problem->property.claim;
+    sd_arc *by_source;
+    SD_TRY(SD_NEW(product->arena, by_source, claim->edge_count));
+    for (uint32_t e = 0; e < claim->edge_count; e++)
+        by_source[e] = sd_arc_of(claim->edges[e].source, e);
+    sd_arcs_sort(by_source, claim->edge_count);
+    product->data = by_source;
+    return SD_OK;
+}
+
 static sd_status expand_claim(sd_product *product, const int32_t *node) {
     const sd_claim *claim = product->problem->property.claim;
     uint32_t source = (uint32_t)node[SD_MONITOR_STATE] ^ claim->initial;
-    for (const sd_claim_edge *edge = claim->edges; edge < claim->edges + claim->edge_count; edge++) {
-        bool enabled = edge->source == source;
-        if (enabled && edge->guard)
+    const sd_arc *by_source = product->data;
+    for (SD_EACH_ARC(arc, sd_arcs_with_key((sd_arcs){by_source, by_source + claim->edge_count}, source))) {
+        const sd_claim_edge *edge = &claim->edges[sd_arc_target(*arc)];
+        bool enabled = true;
+        if (edge->guard)
             SD_TRY(sd_product_satisfies(product, edge->guard, node, &enabled));
         if (!enabled)
             continue;
@@ -195,4 +210,4 @@ static void explain_claim(sd_product *product, const int32_t *node, sd_text *out
     sd_text_add(out, "the claim is then matched: it reaches its end, or fails an assertion");
 }
 
-const sd_monitor sd_claim_monitor = {.expand = expand_claim, .explain = explain_claim};
+const sd_monitor sd_claim_monitor = {.start = start_claim, .expand = expand_claim, .explain = explain_claim};

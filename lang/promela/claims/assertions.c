@@ -80,7 +80,7 @@ static sd_status state_never(lister *l, pml_process *claim, sd_property *out) {
     SD_TRY(sd_format(l->arena, &out->text, "never claim %s", out->name));
     sd_status status = sd_pml_find_flow(l->arena, claim, &l->err);
     if (status == SD_OK)
-        status = sd_pml_never_automaton(l->arena, l->model, claim, &out->claim, &l->err);
+        status = sd_pml_never_automaton(l->arena, (const pml_model *)l->model, claim, &out->claim, &l->err);
     return keep_refusal(l, status, out);
 }
 

@@ -22,6 +22,11 @@ static void mark_watched(marker *m, const pml_expr *e, bool is_watched) {
 static void mark_watched_by(marker *m, const pml_process *process) {
     if (process->provided)
         mark_watched(m, process->provided, true);
+    for (size_t n = 0; n < process->frame.leaves.count; n++) {
+        const pml_exprs *initial = &pml_last_of(process->frame.leaves.at[n])->initial;
+        for (size_t i = 0; i < initial->count; i++)
+            mark_watched(m, initial->at[i], process->is_claim);
+    }
     for (size_t n = 0; n < process->nodes.count; n++) {
         const pml_node *node = process->nodes.at[n];
         if (node->expr)

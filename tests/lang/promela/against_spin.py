@@ -56,7 +56,9 @@ def run(folder: Path, *command: str) -> subprocess.CompletedProcess[str]:
 
 def translate(folder: Path) -> None:
     done = run(folder, 'spin', '-o1', '-o2', '-o3', '-a', MODEL)
-    if done.returncode or re.search(r'\bError\b(?!: dubious use)', done.stdout + done.stderr):
+    said = done.stdout + done.stderr
+    complaints = said.count('defines local')  # of a claim; they count in the exit code, but the verifier is made
+    if done.returncode != complaints or re.search(r'\bError\b(?!: dubious use)', said):
         raise NoAnswer('refused by Spin')
 
 

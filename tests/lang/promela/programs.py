@@ -376,13 +376,19 @@ class Program:
 
     def never(self) -> Lines:
         labels = [self.fresh(self.pick('S', 'S', 'accept')) for _ in range(self.pick(1, 2, 3))]
-        lines: Lines = []
+        counts = self.chance(0.5)
+        lines: Lines = [f'{self.pick("bit own", "unsigned own : 2")} = {self.pick("0", "1", "x")};'] * counts
         for label in labels:
             lines += [f'{label}:', 'do']
             for _ in range(self.pick(1, 2, 3)):
                 guard, other, jump = self.claim_condition(), self.claim_condition(), f'goto {self.pick(*labels)}'
                 option = self.pick('true', guard, f'{guard} -> {jump}', f'{guard} -> {jump}', f'{guard}; {other}',
                                    f'{guard} -> break', f'atomic {{ {guard} -> assert({other}) }}', f'assert({guard})')
+                if counts and self.chance(0.6):
+                    store = f'own = {self.pick("own + 1", "x", "y + own", f"({other})")}'
+                    test = f'own {self.pick("==", "!=", "<")} {self.pick("1", "2", "x")}'
+                    option = self.pick(f'{guard} -> {store}', f'atomic {{ {guard} -> {store} }}', store,
+                                       f'atomic {{ {store}; {test} }}', f'{test} -> {jump}', f'assert({test})')
                 lines.append(f'  :: {option}')
             lines += [f'  :: else -> goto {self.pick(*labels)}'] * self.chance(0.2) + ['od;']
         return ['never {', *indented(lines), '}']
