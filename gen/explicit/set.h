@@ -69,9 +69,12 @@ static inline const uint64_t *sd_state_set_packed(const sd_state_set *set, uint3
 /* For a loop that is at hashes[i]: fetches the cell of a later state, and what the cell of a nearer one names. */
 __attribute__((always_inline)) static inline void sd_state_set_prefetch(const sd_state_set *set, const uint32_t *hashes,
                                                                         size_t i, size_t count) {
-    enum { CELL_AHEAD = 32, STATE_AHEAD = 16 };
-    if (i + CELL_AHEAD < count)
-        __builtin_prefetch(&set->table.cells[sd_table_home(set->table, hashes[i + CELL_AHEAD])]);
+    enum { CELL_AHEAD = 32, STATE_AHEAD = 16, USUAL_RUN = 4 };
+    if (i + CELL_AHEAD < count) {
+        size_t home = sd_table_home(set->table, hashes[i + CELL_AHEAD]);
+        __builtin_prefetch(&set->table.cells[home]);
+        __builtin_prefetch(&set->table.cells[SD_MIN(home + USUAL_RUN, set->table.size)]);
+    }
     if (i + STATE_AHEAD < count) {
         uint32_t id = sd_table_likely_id(set->table, hashes[i + STATE_AHEAD]);
         __builtin_prefetch(sd_state_set_packed(set, SD_MIN(id, set->count)));
