@@ -25,10 +25,10 @@ typedef struct sd_lts {
     const char *name;
     const char *process; /* as in sd_model; NULL in an LTS from a file */
     uint32_t state_count, edge_count, initial;
+    bool complete;              /* no state is open */
     const uint32_t *first_edge; /* the edges of s are first_edge[s] up to first_edge[s + 1] */
     const sd_edge *edges;       /* sorted by source, then label; otherwise as they came */
     const uint8_t *flags;
-    bool complete; /* no state is open */
 
     const char *const *labels; /* each on some edge, in order of first use */
     uint32_t label_count;
@@ -37,8 +37,8 @@ typedef struct sd_lts {
     bool several_initials;    /* the file has several initial states, so `initial` was added: see start.h */
     bool observed_by_default; /* its labels say nothing, so its variables are its behaviour: a TLC dump */
 
-    const char *const *state_names; /* NULL: state s is called s + first_number */
     uint32_t first_number;
+    const char *const *state_names; /* NULL: state s is called s + first_number */
     const sd_attribute *attributes;
     uint32_t attribute_count;
 

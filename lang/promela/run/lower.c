@@ -208,9 +208,15 @@ static sd_status lower_operator(const pml_lowering *l, const pml_expr *e, const 
             SD_TRY(apply(l, SD_OP_BIT_AND, 31, out)); /* as the processors that run Spin do */
         SD_TRY(SD_PUSH(&scratch, operands, *out));
     }
-    assert(operands.count && (e->kind != PML_CONDITIONAL || operands.count == 3));
-    return e->kind == PML_CONDITIONAL ? choose(l, operands.at[0], operands.at[1], operands.at[2], out)
-                                      : node_of(l, e->op, &operands, pml_span_of(e), out);
+    return node_of(l, e->op, &operands, pml_span_of(e), out);
+}
+
+static sd_status lower_conditional(const pml_lowering *l, const pml_expr *e, const sd_expr **out) {
+    const sd_expr *operands[3];
+    assert(e->operands.count == SD_LENGTH(operands));
+    for (size_t i = 0; i < SD_LENGTH(operands); i++)
+        SD_TRY(lower(l, e->operands.at[i], &operands[i]));
+    return choose(l, operands[0], operands[1], operands[2], out);
 }
 
 static sd_status lower(const pml_lowering *l, const pml_expr *e, const sd_expr **out) {
@@ -235,8 +241,10 @@ static sd_status lower(const pml_lowering *l, const pml_expr *e, const sd_expr *
     case PML_AT:
     case PML_REMOTE:
         return lower_remote(l, e, out);
+    case PML_CONDITIONAL:
+        return lower_conditional(l, e, out);
     default:
-        assert(e->kind == PML_OPERATOR || e->kind == PML_CONDITIONAL);
+        assert(e->kind == PML_OPERATOR);
         return lower_operator(l, e, out);
     }
 }

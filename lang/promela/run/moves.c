@@ -41,8 +41,8 @@ static sd_status add_move(pml_stepper *s, sd_moves *out) {
 
 static sd_status refuse_endless(const pml_stepper *s, const pml_node *node) {
     const pml_node *sequence = node;
-    for (; node; node = node->parent)
-        sequence = node->kind == PML_ATOMIC || node->kind == PML_D_STEP ? node : sequence;
+    for (const pml_node *outer = node->parent; outer; outer = outer->parent)
+        sequence = outer->kind == PML_ATOMIC || outer->kind == PML_D_STEP ? outer : sequence;
     sd_error_at(s->err, sequence->text.first->span, "this sequence can go on for ever, or has too many paths");
     sd_error_note(s->err, "from one state, all its paths together may take %s steps, and one may leave %s choices open",
                   sd_grouped(MOST_WORK).text, sd_grouped(MOST_OPEN_CHOICES).text);
