@@ -245,8 +245,8 @@ static void print_row(const layout *l, const row *r, sd_style style) {
         print_at(out, l->text_column, style, l->detail_column - 2, r->text);
     } else if (*r->place && whole) {
         sd_print_pad(out, l->text_column);
-        sd_print_wrapped(out, style, l->text_column, width, r->text);
-        if (*r->detail && out->column + 2 > l->detail_column && out->column + 2 + sd_printed_width(r->detail) > width)
+        sd_print_wrapped(out, style, l->text_column, *r->detail ? l->detail_column - 2 : width, r->text);
+        if (*r->detail && out->column + 2 > l->detail_column)
             sd_print(out, SD_PLAIN, "\n");
     } else {
         print_at(out, l->text_column, style, whole ? SIZE_MAX : width, r->text);

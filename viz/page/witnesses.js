@@ -1,6 +1,6 @@
 // The traces that tell the two sides apart, as the report first lists them.
 import { card, folded } from './cards.js';
-import { differs, ONLY_ON, SIDES } from './data.js';
+import { differs, ONLY_ON, SIDES, SIGNS } from './data.js';
 import { html, link, row, table } from './dom.js';
 import { stepsOf } from './stepper.js';
 import { counted } from './words.js';
@@ -24,7 +24,11 @@ function trailItem(diff, trail, visit) {
     const chips = steps.map(({ transition, label }, i) => {
         if (!shown(i)) return (i ? shown(i - 1) : !trail.own.skipped) && gap();
         const click = visit((explorer) => explorer.showTrail(trail, i + 1));
-        return html('button', { class: `chip ${transition.status}`, click }, label);
+        // A silent step says more by who ran what. An actor's first word is its name.
+        const ran = trail.own.statements[i];
+        const silent = ran?.statement && transition[SIDES[trail.side]]?.label === 'tau';
+        const text = silent ? `${SIGNS[transition.status]}${ran.actor.split(' ')[0]}: ${ran.statement}` : label;
+        return html('button', { class: `chip ${transition.status}`, click }, text);
     });
     const length = counted(trail.own.skipped + steps.length, 'step');
     return html(
