@@ -156,7 +156,7 @@ sd_status sd_pml_add_cells(pml_parser *p, const pml_reference *reference, pml_ex
 
 /* ---- Lists ---- */
 
-static sd_status parse_infix(pml_parser *p, int level, const pml_expr **e);
+static sd_status parse_infix(pml_parser *p, const sd_token *first, int level, const pml_expr **e);
 static sd_status parse_cell_or_poll(pml_parser *p, const pml_reference *reference, const pml_expr **out);
 
 sd_status sd_pml_parse_value(pml_parser *p, pml_exprs *out) {
@@ -168,7 +168,7 @@ sd_status sd_pml_parse_value(pml_parser *p, pml_exprs *out) {
             return sd_pml_add_cells(p, &reference, out);
         SD_TRY(parse_cell_or_poll(p, &reference, &e));
     }
-    SD_TRY(e ? parse_infix(p, 0, &e) : sd_pml_parse_expression(p, &e));
+    SD_TRY(e ? parse_infix(p, e->text.first, 0, &e) : sd_pml_parse_expression(p, &e));
     if (out->count == PML_MAX_FIELDS)
         return pml_refuse(p, e->text.first, "there are more than %s values here", sd_grouped(PML_MAX_FIELDS).text);
     return SD_PUSH(p->arena, *out, e);
@@ -381,16 +381,16 @@ static const sd_infix *next_operator(const pml_parser *p) {
     return NULL;
 }
 
-/* Extends the operand *e by the operators of this level and tighter ones. A run of `&&`, or of `||`, is one node. */
-static sd_status parse_infix(pml_parser *p, int level, const pml_expr **e) {
-    const sd_token *first = (*e)->text.first;
+/* Extends the operand *e, which starts at `first`, by the operators of this level and tighter ones. A run of `&&`, or
+ * of `||`, is one node. */
+static sd_status parse_infix(pml_parser *p, const sd_token *first, int level, const pml_expr **e) {
     for (const sd_infix *infix; (infix = next_operator(p)) && infix->level >= level;) {
         pml_expr node = {PML_OPERATOR, .op = infix->op};
         do {
-            p->tokens.next++;
+            const sd_token *right = ++p->tokens.next;
             SD_TRY(SD_PUSH(p->arena, node.operands, *e));
             SD_TRY(parse_unary(p, e));
-            SD_TRY(parse_infix(p, infix->level + 1, e));
+            SD_TRY(parse_infix(p, right, infix->level + 1, e));
         } while ((infix->op == SD_OP_AND || infix->op == SD_OP_OR) && next_operator(p) == infix);
         SD_TRY(finish(p, node, first, *e, e));
     }
@@ -398,8 +398,9 @@ static sd_status parse_infix(pml_parser *p, int level, const pml_expr **e) {
 }
 
 sd_status sd_pml_parse_expression(pml_parser *p, const pml_expr **out) {
+    const sd_token *first = pml_next(p);
     SD_TRY(parse_unary(p, out));
-    return parse_infix(p, 0, out);
+    return parse_infix(p, first, 0, out);
 }
 
 /* run: "run" NAME "(" [values] ")" | "(" run ")" */

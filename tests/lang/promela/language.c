@@ -79,6 +79,7 @@ static const struct {
 } mistakes[] = {
     {"byte count; init { cuont++ }", "1:20: error: there is no variable or constant 'cuont'"},
     {"init { goto away }", "1:13: error: init has no label 'away'"},
+    {"byte x; byte y = (x + 1) / x; init { skip }", "1:18: error: division by zero"},
     {"init { break }", "1:8: error: this 'break' is in no loop"},
     {"init {\nif :: skip\n}", "the 'if' is on line 2"},
     {"byte a[2]; init { a = 1 }", "'a' is an array, so it needs an index"},
