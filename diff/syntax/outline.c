@@ -37,7 +37,9 @@ static uint32_t look_up(const sd_outline *outline, uint32_t scope, bool is_contr
 static uint32_t resolve(const sd_scanner *scanner, sd_lexeme word) {
     uint32_t scopes[] = {scanner->qualified ? scanner->qualifier : scanner->owner, scanner->owner, SD_NONE};
     bool is_control = scanner->qualified || scanner->in_head;
-    uint32_t found = SD_NONE;
+    uint32_t found = word.at == scanner->remote_name
+                         ? look_up(scanner->outline, scanner->remote_owner, scanner->remote_is_label, word)
+                         : SD_NONE;
     for (size_t i = 0; found == SD_NONE && i < 2 * SD_LENGTH(scopes); i++)
         found = look_up(scanner->outline, scopes[i % SD_LENGTH(scopes)],
                         i < SD_LENGTH(scopes) ? is_control : !is_control, word);
@@ -59,6 +61,18 @@ static uint32_t token_length(const char *at, bool has_strings) {
     return at[1] && strchr("<>=!&|+-", at[0]) && strchr("<>=&|+-", at[1]) ? 2 : 1;
 }
 
+/* Looks past a process's name, and any index, for "@" or ":". */
+static void find_remote_name(sd_scanner *scanner, uint32_t process) {
+    const char *at = scanner->rest + strspn(scanner->rest, " ");
+    for (int depth = 0; *at && (depth || *at == '[' || *at == ' '); at++)
+        depth += (*at == '[') - (*at == ']');
+    if (*at != '@' && *at != ':')
+        return;
+    scanner->remote_name = at + 1 + strspn(at + 1, " ");
+    scanner->remote_owner = process;
+    scanner->remote_is_label = *at == '@';
+}
+
 bool sd_scan(sd_scanner *scanner, sd_lexeme *out) {
     const char *at = scanner->rest + strspn(scanner->rest, " ");
     if (!*at)
@@ -74,6 +88,7 @@ bool sd_scan(sd_scanner *scanner, sd_lexeme *out) {
     if (out->declaration != SD_NONE && scanner->outline->nodes[out->declaration].is->role == SD_ROLE_PROCESS) {
         scanner->qualified = true;
         scanner->qualifier = out->declaration;
+        find_remote_name(scanner, out->declaration);
     }
     return true;
 }

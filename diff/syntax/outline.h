@@ -50,6 +50,10 @@ typedef struct {
     /* After "P." or "P.a." comes a name of P's, wherever it stands. */
     bool qualified;
     uint32_t qualifier;
+    /* Where the label of "P[i]@l" or the variable of "P[i]:v" starts, and whose it is. */
+    const char *remote_name;
+    uint32_t remote_owner;
+    bool remote_is_label;
 } sd_scanner;
 
 /* False at the end of the text. */

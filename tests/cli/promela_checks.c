@@ -47,6 +47,24 @@ TEST(a_step_shows_its_whole_atomic_sequence_and_its_receiver) {
     assert_contains(run.out, "still waiting: q[0] at line 3");
 }
 
+TEST(a_long_statement_wraps_within_its_column) {
+    write_file("m.pml", "byte count;\ninit { count = 1; atomic { count = count * 2 + 1; assert(count < 3) } }\n");
+    assert_contains(shell("specdiff check m.pml --asserts").out,
+                    "    1  init[0] (pid 0)  line 2  count = 1                         count=1\n"
+                    "    2  init[0] (pid 0)  line 2  count = count * 2 + 1;\n"
+                    "                                assert(count < 3)                 assert;count=3\n");
+}
+
+TEST(renaming_what_a_remote_reference_names_restates_nothing) {
+    write_file("old.pml", "byte cs; active [2] proctype p() { byte v; v = 1; cs: v = cs }\n"
+                          "ltl a { [] (p[cs]@cs -> p[0]:v == 1) } never b { do :: p:v < 2 && !p@cs od }\n");
+    outcome run = shell("sed 's/cs:/held:/; s/@cs/@held/g; s/\\bv\\b/w/g' old.pml > new.pml;"
+                        "specdiff diff old.pml new.pml --check");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "p.cs to p.held");
+    ck_assert_ptr_null(strstr(run.out, "RESTATED"));
+}
+
 TEST(a_step_in_an_included_file_names_it) {
     write_file("lib.h", "inline check() {\n    assert(false)\n}\n");
     write_file("m.pml", "#include \"lib.h\"\ninit { check() }\n");

@@ -75,7 +75,7 @@ sd_status sd_pml_add_label(pml_parser *p, const sd_token *name, pml_node *node) 
                    : sd_starts_with(name->text, "accept")   ? PML_MARK_ACCEPT
                    : sd_starts_with(name->text, "progress") ? PML_MARK_PROGRESS
                                                             : 0;
-    return SD_PUSH(p->arena, p->process->labels, (pml_label){name, node, p->scope, false});
+    return SD_PUSH(p->arena, p->process->labels, (pml_label){name, node, p->scope});
 }
 
 static sd_status unknown_label(const pml_parser *p, const pml_process *process, const sd_token *name) {
@@ -125,7 +125,6 @@ sd_status sd_pml_resolve_gotos(pml_parser *p) {
         }
         if (label_of.at[id] == SD_NONE)
             return unknown_label(p, process, jump->label);
-        process->labels.at[label_of.at[id]].is_jumped_to = true;
         jump->node->jump = process->labels.at[label_of.at[id]].node;
     }
     p->gotos.count = 0;

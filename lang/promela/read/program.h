@@ -185,7 +185,6 @@ typedef struct {
     const sd_token *name;
     pml_node *node;
     const struct pml_scope *scope;
-    bool is_jumped_to;
 } pml_label;
 
 struct pml_node {
