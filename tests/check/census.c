@@ -2,7 +2,7 @@
 #include "tests/support/checking.h"
 #include "tests/support/random_models.h"
 
-static const sd_engine_kind engines[] = {SD_ENGINE_STREAM};
+static const sd_engine_kind engines[] = {SD_ENGINE_STREAM, SD_ENGINE_SYMBOLIC};
 
 #define ENGINE (engines[(size_t)_i % SD_LENGTH(engines)])
 #define SEED ((uint32_t)((size_t)_i / SD_LENGTH(engines)))
