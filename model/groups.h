@@ -7,7 +7,9 @@
  *      from one group. The state has a run-time error exactly if a group of that priority or a higher one has,
  *      or if it has more moves than its language allows.
  *   2. A group's moves write only the slots in `writes`. A slot that a move does not write keeps its value.
- *   3. A group's moves, whether it is active and whether it fails depend only on the slots in `reads`. */
+ *   3. A group's moves, whether it is active and whether it fails depend only on the slots in `reads`.
+ *   4. A run of a group may name some of these as *unread. If only those change, it gives the same and names the same.
+ *      So `a[i]` depends on one cell, and a false guard on nothing that comes after it. */
 #ifndef SD_MODEL_GROUPS_H
 #define SD_MODEL_GROUPS_H
 
@@ -27,6 +29,7 @@ typedef struct sd_groups {
     uint32_t count;
     /* Replaces `out` by one group's moves. The group is *active if it has any. It may be active without, and so still
      * keep lower priorities from moving: a committed process that is stuck, or a move that --drop took away.
+     * It may append slots to `out->unread`, which is the caller's to empty; they mean nothing after an error.
      * It may run on several threads at once, each with its own stepper. */
     sd_status (*moves)(const struct sd_groups *groups, uint32_t group, sd_stepper *stepper, const int32_t *state,
                        sd_moves *out, bool *active, sd_error *err);

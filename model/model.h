@@ -41,6 +41,7 @@ typedef struct {
     sd_arena *arena;
     SD_VEC(sd_move) moves;
     SD_VEC(sd_write) writes;
+    sd_ids unread; /* see model/groups.h */
 } sd_moves;
 
 static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int32_t *state) {

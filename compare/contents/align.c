@@ -183,6 +183,12 @@ static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper
     aligned_stepper *s = (aligned_stepper *)stepper;
     decode_some(s, state, groups->at[group].reads);
     SD_TRY(inner->moves(inner, group, s->inner, s->state, out, active, err));
+    const uint32_t *joint = s->model->dictionary->joint[s->model->side];
+    size_t kept = 0;
+    for (size_t i = 0; i < out->unread.count; i++)
+        if (joint[out->unread.at[i]] != SD_NONE)
+            out->unread.at[kept++] = joint[out->unread.at[i]];
+    out->unread.count = kept;
     return encode_moves(s, out);
 }
 

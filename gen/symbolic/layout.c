@@ -57,29 +57,23 @@ sd_status sd_layout_new(sd_arena *arena, sd_dd_store *d, const sd_model *const m
     return SD_OK;
 }
 
-sd_status sd_add_cells(const sd_layout *layout, sd_arena *arena, sd_list slots, const int32_t *state,
-                       sd_dd_cells *cells) {
-    for (const uint32_t *slot = slots.at; slot != slots.at + slots.count; slot++)
-        if (layout->positions[*slot] != SD_NONE)
-            SD_TRY(SD_PUSH(arena, *cells, (sd_dd_cell){2 * layout->positions[*slot], state[*slot]}));
-    return SD_OK;
-}
-
 static int cell_order(const void *a, const void *b) {
     return sd_order_of(((const sd_dd_cell *)a)->level, ((const sd_dd_cell *)b)->level);
 }
 
-void sd_sort_cells(sd_dd_cell *cells, size_t count) {
-    if (count > 1)
-        qsort(cells, count, sizeof *cells, cell_order);
-}
-
 sd_dd sd_pattern_of(const sd_layout *layout, sd_list slots, const int32_t *state) {
     SD_SCRATCH(scratch);
-    sd_dd_cells cells = {0};
-    sd_dd_fail(layout->d, sd_add_cells(layout, &scratch, slots, state, &cells));
-    sd_sort_cells(cells.at, cells.count);
-    return sd_dd_insert(layout->d, SD_DD_EMPTY, cells.at, cells.count);
+    sd_dd_cell *cells;
+    size_t count = 0;
+    if (SD_NEW(&scratch, cells, slots.count) != SD_OK) {
+        sd_dd_fail(layout->d, SD_NO_MEMORY);
+        return SD_DD_EMPTY;
+    }
+    for (uint32_t i = 0; i < slots.count; i++)
+        if (layout->positions[slots.at[i]] != SD_NONE)
+            cells[count++] = (sd_dd_cell){2 * layout->positions[slots.at[i]], state[slots.at[i]]};
+    qsort(cells, count, sizeof *cells, cell_order);
+    return sd_dd_insert(layout->d, SD_DD_EMPTY, cells, count);
 }
 
 void sd_take_least(const sd_layout *layout, sd_dd projection, int32_t *state) {

@@ -22,11 +22,7 @@ static inline uint32_t sd_position_of(const sd_layout *layout, sd_dd states) {
     return states == SD_DD_UNIT ? (uint32_t)layout->slots.count : sd_dd_at(layout->d, states)->level / 2;
 }
 
-/* Appends the cells that say what these slots hold in a state. */
-sd_status sd_add_cells(const sd_layout *layout, sd_arena *arena, sd_list slots, const int32_t *state,
-                       sd_dd_cells *cells);
-void sd_sort_cells(sd_dd_cell *cells, size_t count);
-/* The one pattern that says so. */
+/* The one pattern that says what these slots hold in a state. */
 sd_dd sd_pattern_of(const sd_layout *layout, sd_list slots, const int32_t *state);
 
 static inline sd_dd sd_set_of_state(const sd_layout *layout, const int32_t *state) {

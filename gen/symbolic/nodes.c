@@ -11,21 +11,12 @@ enum { HEADER = sizeof(sd_dd_node) / sizeof(sd_dd_edge), FIRST_NODE = SD_DD_UNIT
  * Each element of the heap is reckoned with its share of the tables. */
 enum { FIRST_COLLECTION = 1 << 23, GROWTH = 3, BYTES_PER_ELEMENT = 24 };
 
-/* Up to this many edges a node has exactly its size. Beyond, there are two sizes for each power of two. */
-enum { MOST_EXACT = 16 };
+/* A gap in the heap is small if it is below this size, and then serves only small nodes. Its first element holds its
+ * size and the next gap of its list. */
+enum { SMALL_GAPS, LARGE_GAPS, LARGE = 32 };
 
 static sd_dd_node *node_at(sd_dd_store *d, size_t node) {
     return (sd_dd_node *)(d->heap.at + node);
-}
-
-static uint32_t size_class(uint32_t count, size_t *size) {
-    if (count <= MOST_EXACT) {
-        *size = HEADER + count;
-        return count;
-    }
-    uint32_t shift = 30 - (uint32_t)__builtin_clz(count - 1), halves = ((count - 1) >> shift) + 1;
-    *size = HEADER + ((size_t)halves << shift);
-    return 8 + 2 * shift + halves;
 }
 
 bool sd_dd_has_room(const sd_dd_store *d, size_t bytes) {
@@ -89,20 +80,41 @@ uint32_t sd_dd_temporary_operation(sd_dd_store *d) {
 
 /* ---- Making nodes ---- */
 
-static sd_status allocate(sd_dd_store *d, uint32_t count, sd_dd *out) {
-    size_t size;
-    sd_dd *spare = &d->free[size_class(count, &size)];
-    if (*spare) {
-        *out = *spare;
-        *spare = node_at(d, *out)->any;
-    } else {
-        if (d->heap.count + size > UINT32_MAX)
-            return SD_NO_MEMORY;
-        SD_TRY(SD_RESERVE(d->arena, d->heap, size));
-        *out = (sd_dd)d->heap.count;
-        d->heap.count += size;
+static void add_gap(sd_dd_store *d, int list, size_t at, size_t size) {
+    for (size_t part; size > HEADER; size -= part, at += part) {
+        part = SD_MIN(size, INT32_MAX);
+        d->heap.at[at] = (sd_dd_edge){(int32_t)part, d->gaps[list]};
+        d->gaps[list] = (sd_dd)at;
     }
+}
+
+/* Takes the end of the first gap that is large enough, or gives SD_DD_EMPTY. The gaps before it are demoted. */
+static sd_dd take_from_gap(sd_dd_store *d, int list, size_t size) {
+    while (d->gaps[list]) {
+        sd_dd at = d->gaps[list];
+        size_t room = (size_t)d->heap.at[at].value;
+        d->gaps[list] = d->heap.at[at].child;
+        if (room >= size) {
+            add_gap(d, list, at, room - size);
+            return (sd_dd)(at + room - size);
+        }
+        if (list == LARGE_GAPS)
+            add_gap(d, SMALL_GAPS, at, room);
+    }
+    return SD_DD_EMPTY;
+}
+
+static sd_status allocate(sd_dd_store *d, size_t size, sd_dd *out) {
     d->used += size;
+    *out = size < LARGE ? take_from_gap(d, SMALL_GAPS, size) : SD_DD_EMPTY;
+    *out = *out ? *out : take_from_gap(d, LARGE_GAPS, size);
+    if (*out)
+        return SD_OK;
+    if (d->heap.count + size > UINT32_MAX)
+        return SD_NO_MEMORY;
+    SD_TRY(SD_RESERVE(d->arena, d->heap, size));
+    *out = (sd_dd)d->heap.count;
+    d->heap.count += size;
     return SD_OK;
 }
 
@@ -112,7 +124,7 @@ static sd_status add_node(sd_dd_store *d, const sd_dd_node *header, const sd_dd_
         SD_TRY(grow_table(d));
         SD_TRY(grow_cache(d));
     }
-    SD_TRY(allocate(d, header->count, out));
+    SD_TRY(allocate(d, HEADER + (size_t)header->count, out));
     sd_dd_node *node = node_at(d, *out);
     *node = *header;
     memcpy(node->edges, edges, header->count * sizeof *edges);
@@ -195,28 +207,22 @@ static void mark_roots(const sd_dd_store *d, uint8_t *marks) {
             mark(d, marks, d->vectors.at[v]->at[i]);
 }
 
-static void add_free(sd_dd_store *d, size_t at, uint32_t count) {
-    size_t size;
-    sd_dd *spare = &d->free[size_class(count, &size)];
-    *node_at(d, at) = (sd_dd_node){.count = count, .any = *spare};
-    *spare = (sd_dd)at;
-}
-
 static void sweep(sd_dd_store *d, const uint8_t *marks) {
     memset(d->table, 0, (d->table_mask + 1) * sizeof *d->table);
-    memset(d->free, 0, sizeof d->free);
+    d->gaps[SMALL_GAPS] = d->gaps[LARGE_GAPS] = SD_DD_EMPTY;
     d->node_count = d->used = 0;
-    for (size_t at = FIRST_NODE, size; at < d->heap.count; at += size) {
-        const sd_dd_node *node = node_at(d, at);
-        size_class(node->count, &size);
-        if (!is_marked(marks, at)) {
-            add_free(d, at, node->count);
+    size_t end = FIRST_NODE; /* of the last node that was kept */
+    for (size_t at = end; at < d->heap.count; at = SD_MAX(at + 1, end)) {
+        if (!is_marked(marks, at))
             continue;
-        }
+        const sd_dd_node *node = node_at(d, at);
+        add_gap(d, at - end < LARGE ? SMALL_GAPS : LARGE_GAPS, end, at - end);
         enter(d->table, d->table_mask, (uint64_t)hash_of(node->level, node->any, node->edges, node->count) << 32 | at);
         d->node_count++;
-        d->used += size;
+        d->used += HEADER + node->count;
+        end = at + HEADER + node->count;
     }
+    add_gap(d, LARGE_GAPS, end, d->heap.count - end);
     for (sd_dd_entry *e = d->cache; e <= d->cache + d->cache_mask; e++)
         if (e->operation >= SD_DD_FIRST_TEMPORARY || !is_marked(marks, e->a) || !is_marked(marks, e->b) ||
             !is_marked(marks, e->result))
@@ -227,7 +233,8 @@ static void sweep(sd_dd_store *d, const uint8_t *marks) {
 static sd_status plan_collection(sd_dd_store *d) {
     uint64_t taken = sd_memory_used(), room = d->memory_bound - SD_MIN(taken, d->memory_bound);
     size_t most = d->heap.count + room / BYTES_PER_ELEMENT;
-    d->next_collection = SD_MIN(SD_MAX(GROWTH * d->used, FIRST_COLLECTION), most);
+    size_t least = SD_MIN(FIRST_COLLECTION, d->memory_bound / 2 / BYTES_PER_ELEMENT);
+    d->next_collection = SD_MIN(SD_MAX(GROWTH * d->used, least), most);
     return d->next_collection > d->used + d->used / 4 ? SD_OK : SD_NO_MEMORY;
 }
 

@@ -17,7 +17,7 @@ typedef uint32_t sd_dd; /* where the node begins in the heap */
 /* The empty set, and the set of the one pattern that says nothing. Their level is SD_NONE. */
 enum { SD_DD_EMPTY = 0, SD_DD_UNIT = 2 };
 
-enum { SD_DD_SIZE_CLASSES = 72, SD_DD_WORK_PER_STEP = 8 };
+enum { SD_DD_WORK_PER_STEP = 8 };
 
 typedef struct {
     int32_t value;
@@ -52,8 +52,8 @@ typedef struct sd_dd_store {
     sd_status (*poll)(void *context);
     void *context;
 
-    SD_VEC(sd_dd_edge) heap; /* it moves, so a pointer to a node lasts only until the next is made */
-    sd_dd free[SD_DD_SIZE_CLASSES];
+    SD_VEC(sd_dd_edge) heap;                  /* it moves, so a pointer to a node lasts only until the next is made */
+    sd_dd gaps[2];                            /* the lists of small and of large ones that a collection left */
     size_t node_count, used, next_collection; /* the last two are in elements of the heap */
     uint64_t *table;                          /* 32 bits of hash above a node; 0 is free */
     sd_dd_entry *cache;

@@ -17,6 +17,13 @@ static uint32_t top_of(const sd_layout *layout, sd_list slots, uint32_t top) {
     return top;
 }
 
+/* What a run names as unread may depend on slots that its group does not list. Those always have their initial values,
+ * so that the patterns of two runs never overlap. */
+static void forget_state(sd_relations *r) {
+    for (uint32_t slot = 0; slot < r->model->slot_count; slot++)
+        r->state[slot] = r->model->initial[slot];
+}
+
 sd_status sd_relations_new(sd_arena *arena, const sd_layout *layout, const sd_model *model, const sd_groups *groups,
                            sd_relations *r) {
     *r = (sd_relations){arena, layout->d, layout, model, groups, .priority_count = 1};
@@ -26,9 +33,9 @@ sd_status sd_relations_new(sd_arena *arena, const sd_layout *layout, const sd_mo
     r->first_operation = sd_dd_new_operations(r->d, r->priority_count);
     SD_TRY(model->ops->new_stepper(model, arena, &r->stepper));
     SD_TRY(SD_NEW(arena, r->err, 1));
+    SD_TRY(SD_NEW(arena, r->last_unread, model->slot_count));
     SD_TRY(SD_NEW(arena, r->state, model->slot_count));
-    for (uint32_t slot = 0; slot < model->slot_count; slot++)
-        r->state[slot] = model->initial[slot];
+    forget_state(r);
     SD_TRY(SD_NEW(arena, r->tops, sd_top_index(r, r->priority_count, 0)));
     SD_TRY(new_roots(r, sd_top_index(r, r->priority_count, 0), &r->by_top));
     SD_TRY(new_roots(r, 0, &r->by_kind));
@@ -53,17 +60,31 @@ static sd_status intern_kind(sd_relations *r, const sd_move_kind *kind, uint32_t
     if (*id < r->by_kind.count)
         return SD_OK;
     r->has_terminating |= kind->terminates;
-    SD_TRY(SD_PUSH(r->arena, r->repeats, 0));
-    SD_TRY(SD_PUSH(r->arena, r->last_run, 0));
+    SD_TRY(SD_PUSH(r->arena, r->uses, (sd_kind_use){0}));
     return SD_PUSH(r->arena, r->by_kind, SD_DD_EMPTY);
 }
 
 static sd_status find_kind(sd_relations *r, uint32_t group, const sd_move *move, uint32_t *id) {
     sd_move_kind kind = {group, move->label, move->rule, move->terminates, move->fails, 0};
     SD_TRY(intern_kind(r, &kind, id));
-    kind.repeat = r->repeats.at[*id] = r->last_run.at[*id] == r->run ? r->repeats.at[*id] + 1 : 0;
-    r->last_run.at[*id] = r->run;
+    sd_kind_use *use = &r->uses.at[*id];
+    kind.repeat = use->run == r->run ? use->repeats + 1 : 0;
+    *use = (sd_kind_use){r->run, kind.repeat};
     return kind.repeat ? intern_kind(r, &kind, id) : SD_OK;
+}
+
+/* Makes the cells say what the run read. */
+static sd_status list_reads(sd_relations *r, uint32_t g) {
+    r->cells.count = 0;
+    SD_TRY(SD_RESERVE(r->arena, r->cells, r->groups->at[g].reads.count + 1));
+    for (size_t i = 0; i < r->moves.unread.count; i++)
+        r->last_unread[r->moves.unread.at[i]] = r->run;
+    for (const sd_dd_node *n = sd_dd_at(r->d, r->supports.at[g]); n->count; n = sd_dd_at(r->d, n->edges[0].child)) {
+        uint32_t slot = r->layout->slots.at[n->level / 2];
+        if (r->last_unread[slot] != r->run)
+            r->cells.at[r->cells.count++] = (sd_dd_cell){n->level, r->state[slot]};
+    }
+    return SD_OK;
 }
 
 /* Appends a move's pattern to the cells, which begin with those that were read. The last write to a slot counts, and
@@ -102,15 +123,15 @@ static sd_status insert(sd_relations *r, sd_dd *set, size_t first_cell) {
 static sd_status run_group(sd_relations *r, uint32_t g, sd_dd *relation, sd_dd *read) {
     const sd_group *group = &r->groups->at[g];
     bool active;
+    r->moves.unread.count = 0;
     sd_status status = r->groups->moves(r->groups, g, r->stepper, r->state, &r->moves, &active, r->err);
     if (status != SD_RUN_ERROR)
         SD_TRY(status);
     sd_dd_spend(r->d, WORK_OF_A_RUN + r->model->slot_count / SLOTS_COPIED_PER_WORK);
     r->run++;
-    r->cells.count = 0;
-    SD_TRY(SD_RESERVE(r->arena, r->cells, 1));
-    SD_TRY(sd_add_cells(r->layout, r->arena, group->reads, r->state, &r->cells));
-    sd_sort_cells(r->cells.at, r->cells.count);
+    if (status == SD_RUN_ERROR)
+        r->moves.unread.count = 0;
+    SD_TRY(list_reads(r, g));
     SD_TRY(insert(r, read, 0));
     r->has_errors |= status == SD_RUN_ERROR;
     if (status == SD_RUN_ERROR)
@@ -132,10 +153,11 @@ static sd_status run_group(sd_relations *r, uint32_t g, sd_dd *relation, sd_dd *
 
 static sd_status learn_group(sd_relations *r, uint32_t g, sd_dd states, sd_dd *relation) {
     sd_dd_store *d = r->d;
-    sd_dd unknown = sd_dd_project(d, sd_dd_exclude(d, states, r->known.at[g]), r->supports.at[g]);
+    sd_dd unknown = sd_dd_exclude(d, sd_dd_project(d, states, r->supports.at[g]), r->known.at[g]);
     if (unknown == SD_DD_EMPTY)
         return d->status;
     SD_DD_HOLD(d, unknown);
+    forget_state(r);
     while (unknown != SD_DD_EMPTY) {
         sd_dd read = SD_DD_EMPTY;
         SD_TRY(d->status);

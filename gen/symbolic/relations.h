@@ -1,6 +1,6 @@
-/* What is known of one model's moves. A group is run once on each projection that turns up in a reached state, and its
- * moves become patterns (diagrams.h). The functions that learn may collect garbage; the others need their states to
- * have been learnt. */
+/* What is known of one model's moves. A group is run on a projection that turns up in a reached state, and its moves
+ * become patterns (diagrams.h) over the slots that it did read. The functions that learn may collect garbage; the
+ * others need their states to have been learnt. */
 #ifndef SD_GEN_SYMBOLIC_RELATIONS_H
 #define SD_GEN_SYMBOLIC_RELATIONS_H
 
@@ -13,6 +13,12 @@ typedef struct {
     uint16_t terminates, fails;
     uint32_t repeat; /* how many that are otherwise alike come before it */
 } sd_move_kind;
+
+/* The last run that had a kind of move, and how often it repeated it. */
+typedef struct {
+    uint64_t run;
+    uint32_t repeats;
+} sd_kind_use;
 
 typedef struct {
     sd_arena *arena;
@@ -36,8 +42,9 @@ typedef struct {
     int32_t *state;
     sd_moves moves;
     sd_dd_cells cells;
-    sd_ids repeats, last_run; /* by kind, for those that are no repeat */
-    uint32_t run;
+    uint64_t run;             /* its number */
+    uint64_t *last_unread;    /* by slot: a run */
+    SD_VEC(sd_kind_use) uses; /* by kind */
     sd_error *err;
 } sd_relations;
 

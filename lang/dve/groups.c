@@ -11,11 +11,28 @@ typedef struct {
     sd_ids committing; /* the process of each group after those of the actions */
 } dve_groups;
 
+/* The locations and a buffer are read without running code. */
+static sd_status traced_moves(sd_dve_stepper *s, uint32_t group, sd_list reads, const int32_t *state, sd_moves *out,
+                              sd_error *err) {
+    const sd_dve_model *m = (const sd_dve_model *)s->base.model;
+    const sd_dve_action *action = &m->actions.at[group];
+    const sd_dve_step *leader = &m->steps[action->rules[0]];
+    sd_machine_begin_trace(&s->machine, reads);
+    sd_machine_note_read(&s->machine, leader->slot);
+    if (state[leader->slot] == leader->from && leader->kind == SD_DVE_RENDEZVOUS)
+        sd_machine_note_read(&s->machine, action->partner_slot);
+    if (state[leader->slot] == leader->from && leader->kind == SD_DVE_BUFFERED)
+        sd_machine_note_read(&s->machine, leader->rule->channel->variable.slot);
+    sd_status status = sd_dve_action_moves(&s->base, group, state, out, err);
+    SD_TRY(sd_machine_end_trace(&s->machine, reads, out));
+    return status;
+}
+
 static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper *stepper, const int32_t *state,
                              sd_moves *out, bool *active, sd_error *err) {
     const sd_dve_model *m = (const sd_dve_model *)stepper->model;
     if (group < m->actions.count) {
-        SD_TRY(sd_dve_action_moves(stepper, group, state, out, err));
+        SD_TRY(traced_moves((sd_dve_stepper *)stepper, group, groups->at[group].reads, state, out, err));
         *active = out->moves.count > 0;
         return SD_OK;
     }

@@ -10,7 +10,7 @@ sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd
     int32_t *frame;
     SD_TRY(SD_NEW(arena, frame, (size_t)SD_FRAME_WORDS + slot_count));
     *out = (sd_machine){.slots = frame + SD_FRAME_WORDS, .pool = pool, .slot_count = slot_count, .wraps = pool != NULL};
-    return SD_OK;
+    return SD_NEW(arena, out->was_read, slot_count);
 }
 
 void sd_machine_enter(sd_machine *machine, const int32_t *state, sd_moves *moves) {
@@ -18,6 +18,69 @@ void sd_machine_enter(sd_machine *machine, const int32_t *state, sd_moves *moves
         memcpy(machine->slots, state, machine->slot_count * sizeof *state);
     machine->state = state;
     machine->moves = moves;
+}
+
+void sd_machine_begin_trace(sd_machine *machine, sd_list slots) {
+    machine->traces = true;
+    for (uint32_t i = 0; i < slots.count; i++)
+        machine->was_read[slots.at[i]] = false;
+}
+
+sd_status sd_machine_end_trace(sd_machine *machine, sd_list slots, sd_moves *out) {
+    machine->traces = false;
+    for (uint32_t i = 0; i < slots.count; i++)
+        if (!machine->was_read[slots.at[i]])
+            SD_TRY(SD_PUSH(out->arena, out->unread, slots.at[i]));
+    return SD_OK;
+}
+
+/* Notes the slots that an instruction is about to read. There is no default, so that no opcode can be forgotten. */
+static void note_reads(sd_machine *machine, const sd_instruction *i, int32_t acc) {
+    switch ((sd_opcode)i->opcode) {
+    case SD_DO_CELL_AT:
+        sd_machine_note_read(machine, i->at);
+        acc = machine->slots[i->at];
+        __attribute__((fallthrough));
+    case SD_DO_CELL:
+        if ((uint32_t)acc < i->limit)
+            sd_machine_note_read(machine, i->value + acc);
+        break;
+    case SD_DO_PACK:
+    case SD_DO_CALL:
+        for (uint32_t item = 0; item < i->limit; item++)
+            sd_machine_note_read(machine, (int64_t)i->at + item);
+        break;
+    case SD_DO_REPLACE:
+        sd_machine_note_read(machine, i->value);
+        __attribute__((fallthrough));
+    case SD_DO_LOAD:
+    case SD_DO_ADD_AT:
+    case SD_DO_OPERATE:
+    case SD_DO_STORE_THROUGH:
+    case SD_DO_JUMP_AT_IN:
+    case SD_DO_JUMP_COMPARE:
+    case SD_DO_ITEM:
+        sd_machine_note_read(machine, i->at);
+        break;
+    case SD_DO_RETURN:
+    case SD_DO_RETURN_CONSTANT:
+    case SD_DO_CONSTANT:
+    case SD_DO_SAVE:
+    case SD_DO_ADDRESS:
+    case SD_DO_OPERATE_CONSTANT:
+    case SD_DO_STORE:
+    case SD_DO_STORE_CONSTANT:
+    case SD_DO_JUMP:
+    case SD_DO_JUMP_IN:
+    case SD_DO_LOOP:
+    case SD_DO_PARAMETER:
+    case SD_DO_BOX_INT:
+    case SD_DO_BOX_BOOL:
+    case SD_DO_UNBOX_INT:
+    case SD_DO_UNBOX_BOOL:
+    case SD_DO_CHECK_LENGTH:
+        break;
+    }
 }
 
 static const sd_tuple *as_array(const sd_pool *pool, sd_any value) {
@@ -74,7 +137,7 @@ static sd_status step_pooled(const sd_machine *m, const sd_code *code, const sd_
     }
 }
 
-#define DISPATCH() goto *handlers[i->opcode]
+#define DISPATCH() goto *table[i->opcode]
 #define NEXT()      \
     do {            \
         i++;        \
@@ -133,11 +196,16 @@ sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out,
         [SD_DO_REPLACE] = &&pooled,
         [SD_DO_CALL] = &&pooled,
     };
+    static const void *const tracers[SD_LENGTH(handlers)] = {[0 ... SD_LENGTH(handlers) - 1] = &&trace};
+    const void *const *table = machine->traces ? tracers : handlers;
     const sd_instruction *i = code->instructions;
     int32_t *frame = machine->slots, acc = 0, result;
     uint32_t rounds = 0;
     DISPATCH();
 
+trace:
+    note_reads(machine, i, acc);
+    goto *handlers[i->opcode];
 constant:
     acc = i->value;
     NEXT();

@@ -5,6 +5,7 @@
 #ifndef SD_LANG_EXPR_MACHINE_H
 #define SD_LANG_EXPR_MACHINE_H
 
+#include "base/ids.h"
 #include "lang/expr/expr.h"
 #include "model/model.h"
 
@@ -33,6 +34,8 @@ typedef struct {
     sd_pool *pool;
     uint32_t slot_count;
     bool wraps; /* overflow is no error; it starts true if there is a pool */
+    bool traces;
+    bool *was_read; /* by slot, since the trace began */
 } sd_machine;
 
 sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd_machine *out);
@@ -42,7 +45,24 @@ void sd_machine_enter(sd_machine *machine, const int32_t *state, sd_moves *moves
  * `err` for a machine without a pool, which makes failing cheap. */
 sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err);
 
+/* Begins to note which of these slots are read, for the fourth law of groups (model/groups.h). */
+void sd_machine_begin_trace(sd_machine *machine, sd_list slots);
+/* Appends those that were not to `out->unread`. */
+sd_status sd_machine_end_trace(sd_machine *machine, sd_list slots, sd_moves *out);
+
+/* For a word of the frame that is read other than by running code. */
+static inline void sd_machine_note_read(sd_machine *machine, int64_t at) {
+    if (__builtin_expect(machine->traces, 0) && at >= 0)
+        machine->was_read[at] = true;
+}
+
+static inline int32_t sd_machine_read(sd_machine *machine, uint32_t slot) {
+    sd_machine_note_read(machine, slot);
+    return machine->slots[slot];
+}
+
 static inline sd_status sd_machine_test(sd_machine *machine, const sd_guard *guard, int32_t *holds, sd_error *err) {
+    sd_machine_note_read(machine, guard->at);
     *holds = (uint32_t)machine->slots[guard->at] - guard->low <= guard->limit;
     return guard->code && *holds ? sd_machine_run(machine, guard->code, holds, err) : SD_OK;
 }

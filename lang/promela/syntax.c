@@ -263,7 +263,8 @@ static sd_status add_sequence(builder *b, const pml_nodes *sequence, uint32_t pa
     return SD_OK;
 }
 
-/* A label is a location, so that moving it is an edit and renaming it is none. */
+/* A label that a `goto` or a remote reference names is a location, so that moving it is an edit and renaming it is
+ * none. */
 static sd_status add_labels(builder *b, const pml_process *process) {
     SD_SCRATCH(scratch);
     sd_interner names = {.arena = &scratch};
@@ -271,6 +272,8 @@ static sd_status add_labels(builder *b, const pml_process *process) {
     for (size_t i = 0; i < process->labels.count; i++) {
         const pml_label *label = &process->labels.at[i];
         uint32_t statement = b->of->of_node[process->number][label->node->number];
+        if (!label->is_named)
+            continue;
         SD_TRY(sd_intern_text(&names, label->name->text, &number));
         if (first + number == b->constructs.count)
             SD_TRY(declare(b,

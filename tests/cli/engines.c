@@ -6,7 +6,8 @@ static const char *const engines[] = {"stream", "symbolic"};
 #define EACH_ENGINE(name) TEST_LOOP(name, SD_LENGTH(engines))
 
 /* Diffs a model against an edit of it. The name's extension is the language. */
-static outcome diff_edit(const char *engine, const char *kind, const char *text, const char *edit, const char *options) {
+static outcome diff_edit(const char *engine, const char *kind, const char *text, const char *edit,
+                         const char *options) {
     const char *old, *new;
     assert_ok(sd_format(arena, &old, "old.%s", kind));
     assert_ok(sd_format(arena, &new, "new.%s", kind));
@@ -20,8 +21,9 @@ static const char WHEELS[] = "bit turned;\nactive [40] proctype wheel() { byte n
                              "  do :: n = (n + 1) % (_pid -> 10 : 10) od }\n";
 static const char LARGER[] = ": 10)=>: 11)";
 
-static const char COUNTER[] = "byte x;\nprocess P { state a, b; init a; trans\n a -> b { guard x < 3; effect x = x + 1; },\n"
-                              " b -> a {}; }\nsystem async;\n";
+static const char COUNTER[] =
+    "byte x;\nprocess P { state a, b; init a; trans\n a -> b { guard x < 3; effect x = x + 1; },\n"
+    " b -> a {}; }\nsystem async;\n";
 
 TEST(a_plain_diff_counts_what_does_not_fit) {
     outcome run = diff_edit("auto", "pml", WHEELS, LARGER, "");
@@ -52,7 +54,7 @@ TEST(queries_and_pictures_say_that_they_see_a_sample) {
 
 EACH_ENGINE(labels_that_the_sample_lacks_are_gained_too) {
     diff_edit(engines[_i], "csp", "var x = 0;\nP() = [x < 2] up.x{x++;} -> P();\n", "< 2=>< 9", "-o run.db");
-    assert_contains(shell("specdiff query run.db labels --format csv").out, "up.7,gained,\r\nup.8,gained,");
+    assert_contains(shell("specdiff query run.db labels --format csv").out, "up.7,gained,\nup.8,gained,");
 }
 
 TEST(what_fits_is_matched_by_structure) {
@@ -60,8 +62,9 @@ TEST(what_fits_is_matched_by_structure) {
                     "\"matching\": \"structure\", \"engine\": \"explicit\"");
 }
 
-static const char GRID[] = "int x, y;\nprocess P { state a; init a; trans\n a -> a { guard x < 1500; effect x = x + 1; },\n"
-                           " a -> a { guard y < 500; effect y = y + 1; }; }\nsystem async;\n";
+static const char GRID[] =
+    "int x, y;\nprocess P { state a; init a; trans\n a -> a { guard x < 1500; effect x = x + 1; },\n"
+    " a -> a { guard y < 500; effect y = y + 1; }; }\nsystem async;\n";
 
 TEST(what_does_not_fit_the_bound_on_memory_is_counted) {
     if (shell("specdiff gen " EXAMPLE("pipeline/pipeline.dve") " --max-memory 24M -q").code != 0)
@@ -83,9 +86,10 @@ EACH_ENGINE(running_out_of_memory_says_what_was_established) {
 }
 
 EACH_ENGINE(an_edit_that_changes_nothing_is_proven_so_by_every_equivalence) {
-    outcome run = diff_edit(engines[_i], "dve", COUNTER, "x < 3=>x != 3", "--equiv strong --includes old --by divergences");
+    outcome run =
+        diff_edit(engines[_i], "dve", COUNTER, "x < 3=>x != 3", "--equiv strong --includes old --by divergences");
     ck_assert_int_eq(run.code, 0);
-    assert_contains(run.out, "The text changed, and the state space did not.");
+    assert_contains(run.out, "They are strongly bisimilar. OLD has every failure and divergence of NEW.");
 }
 
 EACH_ENGINE(a_renamed_variable_and_a_constant_one_change_nothing) {
@@ -107,7 +111,8 @@ EACH_ENGINE(a_renumbered_constant_is_the_same_value_unless_it_is_observed) {
 }
 
 EACH_ENGINE(a_variable_that_mirrors_a_location_proves_no_difference) {
-    outcome run = diff_edit(engines[_i], "dve", COUNTER, "byte x=>byte m, x;;x + 1=>x + 1, m = 1;;a {}=>a { effect m = 0; }", "");
+    outcome run =
+        diff_edit(engines[_i], "dve", COUNTER, "byte x=>byte m, x;;x + 1=>x + 1, m = 1;;a {}=>a { effect m = 0; }", "");
     ck_assert_int_eq(run.code, 3);
     assert_contains(run.out, "only NEW has m. A state is the same only while");
 }
@@ -121,7 +126,8 @@ EACH_ENGINE(another_value_along_a_forced_trace_is_a_difference) {
 }
 
 EACH_ENGINE(another_start_is_blamed_on_its_value) {
-    assert_contains(diff_edit(engines[_i], "dve", COUNTER, "byte x=>byte x = 1", "").out, "+   1  variable x  new.dve:1  edited");
+    assert_contains(diff_edit(engines[_i], "dve", COUNTER, "byte x=>byte x = 1", "").out,
+                    "+   1  variable x  new.dve:1  edited");
 }
 
 EACH_ENGINE(a_new_progress_label_is_not_called_no_change) {
@@ -145,12 +151,10 @@ EACH_ENGINE(a_run_time_error_comes_with_its_trace) {
 }
 
 TEST(an_engine_says_what_it_cannot_do) {
-    static const char *const calls[][2] = {{"diff m.dve m.dve --por", "--por"},
-                                           {"diff m.dve m.dve --ignore x", "--ignore"},
-                                           {"diff m.dve m.aut", "an LTS file"},
-                                           {"diff h.pml h.pml", "a hidden variable"},
-                                           {"gen m.dve --max-states 3", "--max-states"},
-                                           {"gen m.dve -o out.aut", "writing an LTS"}};
+    static const char *const calls[][2] = {
+        {"diff m.dve m.dve --por", "--por"},          {"diff m.dve m.dve --ignore x", "--ignore"},
+        {"diff m.dve m.aut", "an LTS file"},          {"diff h.pml h.pml", "a hidden variable"},
+        {"gen m.dve --max-states 3", "--max-states"}, {"gen m.dve -o out.aut", "writing an LTS"}};
     write_file("m.dve", COUNTER);
     write_file("m.aut", "des (0,0,1)\n");
     write_file("h.pml", "hidden byte h; init { h = 1 }\n");

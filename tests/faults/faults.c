@@ -127,6 +127,8 @@ static const scenario SCENARIOS[] = {
     {{"hardness", "old.dve", "--deadlock", "--trials", "2", "--json"}, 0, NULL},
     {{"stats", "old.dve", "old.aut", "--json"}, 0, NULL},
     {{"diff", "utf16.aut", "latin1.aut"}, 0, NULL},
+    {{"diff", "old.dve", "new.dve", "--engine", "stream"}, 1, NULL},
+    {{"diff", "old.csp", "new.csp", "--engine", "symbolic", "--check"}, 1, NULL},
     {{"query", "run.db", "frontier", "--json"}, 0, NULL},
     {{"gen", "old.dve", "-o", "out.fsm"}, 0, "out.fsm"},
     {{"diff", "old.dve", "new.dve", "-o", "run.db"}, 1, "run.db"},
@@ -134,7 +136,7 @@ static const scenario SCENARIOS[] = {
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 14 };
+enum { FIRST_THAT_WRITES = 16 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");
@@ -236,6 +238,12 @@ static bool holds_whole_diffs(const char *path) {
                "ok\n1\n") == 0;
 }
 
+static bool shows_contents_diff(void) {
+    static content shown;
+    read_content("screen", &shown);
+    return strstr(shown.bytes, "counted exactly by") || strstr(shown.bytes, "\"matching\": \"contents\"");
+}
+
 /* Returns whether the run failed. The fault is the `n`th event that `counter` counts or, without one, a full disk. */
 static bool run_with_fault(const scenario *s, atomic_long *counter, long n) {
     if (s->output)
@@ -246,8 +254,8 @@ static bool run_with_fault(const scenario *s, atomic_long *counter, long n) {
     bool met = counter ? atomic_exchange(counter, -1) < 0 : code != s->code;
     ck_assert_msg(leaked_blocks == 0, "fault %ld leaks %ld blocks", n, leaked_blocks);
     assert_no_leftovers();
-    /* A search that runs out of memory has met a bound, and says so. */
-    bool bounded = strstr(message.bytes, "memory") && code != 2;
+    /* A search that runs out of memory has met a bound, and says so; or another engine answers in its place. */
+    bool bounded = code != 2 && (strstr(message.bytes, "memory") || (counter && shows_contents_diff()));
     ck_assert_msg(code == 2 ? strstr(message.bytes, "error: ") != NULL : code == s->code || (bounded && code == 3),
                   "fault %ld: exit %d: %.500s", n, code, message.bytes);
     if (counter && code != 2 && !bounded)

@@ -65,11 +65,17 @@ static bool has(sd_list list, uint32_t id) {
 
 static result run_group(subject *s, uint32_t group, const int32_t *state) {
     bool active = false;
+    s->moves.unread.count = 0;
     sd_status status = s->groups->moves(s->groups, group, s->stepper, state, &s->moves, &active, err);
+    s->moves.unread.count = status == SD_OK ? s->moves.unread.count : 0;
     return result_of(status, &s->moves, active);
 }
 
-/* A state in which each slot that the group does not read has its value from some other state. */
+static uint64_t hash_of_unread(const subject *s) {
+    return s->moves.unread.count ? sd_hash_bytes(s->moves.unread.at, s->moves.unread.count * sizeof(uint32_t)) : 0;
+}
+
+/* A state in which each slot that the group does not list has its value from some other state. */
 static const int32_t *scrambled(subject *s, const sd_group *group) {
     const sd_model *model = s->model;
     for (uint32_t slot = 0; slot < model->slot_count;) {
@@ -83,12 +89,25 @@ static const int32_t *scrambled(subject *s, const sd_group *group) {
     return s->other;
 }
 
+/* The same for each slot that the last run named as unread. */
+static const int32_t *unread_scrambled(subject *s) {
+    memcpy(s->other, s->state, s->model->slot_count * sizeof *s->other);
+    const int32_t *donor = sd_state_set_get(&s->states, sd_random_below(&s->random, s->states.count));
+    for (size_t i = 0; i < s->moves.unread.count; i++)
+        s->other[s->moves.unread.at[i]] = donor[s->moves.unread.at[i]];
+    return s->other;
+}
+
 static result check_group(subject *s, uint32_t g) {
     const sd_group *group = &s->groups->at[g];
     result r = run_group(s, g, s->state);
     REQUIRE(s, r.active || !r.count, "a group that has moves is not active");
     for (size_t w = 0; !r.failed && w < s->moves.writes.count; w++)
         REQUIRE(s, has(group->writes, s->moves.writes.at[w].slot), "a group writes a slot that it does not list");
+    uint64_t unread = hash_of_unread(s);
+    for (int i = 0; unread && i < SCRAMBLES; i++)
+        REQUIRE(s, are_equal(r, run_group(s, g, unread_scrambled(s))) && hash_of_unread(s) == unread,
+                "a group depends on a slot that it names as unread");
     for (int i = 0; i < SCRAMBLES; i++)
         REQUIRE(s, are_equal(r, run_group(s, g, scrambled(s, group))),
                 "a group depends on a slot that it does not list");

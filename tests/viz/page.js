@@ -264,11 +264,11 @@ test('the report', async (t) => {
 
         const wheels = (size) =>
             `active [40] proctype wheel() { byte n; do :: n = (n + 1) % (_pid -> 10 : ${size}) od }`;
-        const pair = { 'old.pml': wheels(10), 'new.pml': wheels(11) };
+        const larger = { 'old.pml': wheels(10), 'new.pml': wheels(11) };
         await check(
             'a contents diff shows exact counts and a sample',
             ['diff', 'old.pml', 'new.pml'],
-            pair,
+            larger,
             async (page) => {
                 assert.match(await textOf(page, '.counts'), /states1\.0×10\^401\.1×10\^40/);
                 assert.equal(await page.locator('.counts .added').first().getAttribute('title'), `1${'0'.repeat(39)}`);

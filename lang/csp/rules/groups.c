@@ -1,5 +1,5 @@
 /* CSP#'s groups (model/groups.h). Each set of components that may step together is one, or two in a model that uses
- * `atomic`: its steps outside and, at a higher priority, those inside. A group touches all that its components may ever
+ * `atomic`: its steps outside and, at a higher priority, those inside. A group lists all that its components may ever
  * touch, since a term does not say which of its variables it will ask for until it runs. */
 #include "model/groups.h"
 
@@ -19,9 +19,16 @@ typedef struct {
 static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper *stepper, const int32_t *state,
                              sd_moves *out, bool *active, sd_error *err) {
     const csp_selection *selection = &((const csp_groups *)groups)->selections[group];
-    SD_TRY(sd_csp_selected_moves((csp_stepper *)stepper, selection, state, out, err));
+    csp_stepper *s = (csp_stepper *)stepper;
+    sd_list reads = groups->at[group].reads;
+    sd_machine_begin_trace(&s->machine, reads);
+    for (const uint32_t *slot = reads.at; slot != reads.at + reads.count; slot++)
+        if (!s->model->declared[*slot] || s->model->declared[*slot]->capacity) /* only code reads a variable */
+            sd_machine_note_read(&s->machine, *slot);
+    sd_status status = sd_csp_selected_moves(s, selection, state, out, err);
+    SD_TRY(sd_machine_end_trace(&s->machine, reads, out));
     *active = out->moves.count > 0;
-    return SD_OK;
+    return status;
 }
 
 /* ---- What a component touches ---- */

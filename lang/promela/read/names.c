@@ -75,7 +75,7 @@ sd_status sd_pml_add_label(pml_parser *p, const sd_token *name, pml_node *node) 
                    : sd_starts_with(name->text, "accept")   ? PML_MARK_ACCEPT
                    : sd_starts_with(name->text, "progress") ? PML_MARK_PROGRESS
                                                             : 0;
-    return SD_PUSH(p->arena, p->process->labels, (pml_label){name, node, p->scope});
+    return SD_PUSH(p->arena, p->process->labels, (pml_label){name, node, p->scope, false});
 }
 
 static sd_status unknown_label(const pml_parser *p, const pml_process *process, const sd_token *name) {
@@ -125,6 +125,7 @@ sd_status sd_pml_resolve_gotos(pml_parser *p) {
         }
         if (label_of.at[id] == SD_NONE)
             return unknown_label(p, process, jump->label);
+        process->labels.at[label_of.at[id]].is_named = true;
         jump->node->jump = process->labels.at[label_of.at[id]].node;
     }
     p->gotos.count = 0;
@@ -138,6 +139,8 @@ sd_status sd_pml_check_references(pml_parser *p) {
         const pml_expr *e = p->references.at[i];
         if (e->kind == PML_AT && !sd_pml_find_label(e->process, e->name->text))
             return unknown_label(p, e->process, e->name);
+        for (size_t l = 0; e->kind == PML_AT && l < e->process->labels.count; l++)
+            e->process->labels.at[l].is_named |= strcmp(e->process->labels.at[l].name->text, e->name->text) == 0;
         if (e->kind == PML_START && e->operands.count != e->process->arguments.count)
             return pml_refuse(p, e->text.first, "%s takes %zu value%s, but is given %zu", e->process->name,
                               e->process->arguments.count, sd_plural(e->process->arguments.count), e->operands.count);

@@ -185,6 +185,7 @@ typedef struct {
     const sd_token *name;
     pml_node *node;
     const struct pml_scope *scope;
+    bool is_named; /* by a `goto` or a remote reference */
 } pml_label;
 
 struct pml_node {

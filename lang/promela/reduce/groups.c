@@ -20,17 +20,31 @@ typedef struct {
     SD_VEC(leader) leaders;
 } pml_groups;
 
+/* Places, pids and the number of processes are read all over, without running code. */
+static void note_control(pml_stepper *s, sd_list reads) {
+    const sd_variable *buffers = &s->model->buffers;
+    for (const uint32_t *slot = reads.at; slot != reads.at + reads.count; slot++)
+        if (!s->model->slots.at[*slot].leaf && *slot - buffers->slot >= buffers->length)
+            sd_machine_note_read(&s->machine, *slot);
+}
+
 static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper *stepper, const int32_t *state,
                              sd_moves *out, bool *active, sd_error *err) {
     const leader *l = &((const pml_groups *)groups)->leaders.at[group];
     pml_stepper *s = (pml_stepper *)stepper;
+    sd_list reads = groups->at[group].reads;
+    sd_status status = SD_OK;
     out->moves.count = out->writes.count = 0;
+    sd_machine_begin_trace(&s->machine, reads);
+    sd_machine_note_read(&s->machine, l->instance->place.slot);
     if ((uint32_t)state[l->instance->place.slot] == l->from) {
         sd_pml_enter(s, state, err);
-        SD_TRY(sd_pml_add_moves(s, l->instance, l->step, groups->at[group].priority == ON_TIMEOUT, out));
+        note_control(s, reads);
+        status = sd_pml_add_moves(s, l->instance, l->step, groups->at[group].priority == ON_TIMEOUT, out);
     }
+    SD_TRY(sd_machine_end_trace(&s->machine, reads, out));
     *active = out->moves.count > 0;
-    return SD_OK;
+    return status;
 }
 
 /* Gathers the slots of one group. */

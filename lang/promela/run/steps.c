@@ -59,7 +59,8 @@ static const sd_tuple *messages_in(const pml_stepper *s, int32_t channel) {
 
 static sd_status find_channel(pml_stepper *s, pml_turn turn, int32_t *number, const pml_channel **out) {
     SD_TRY(evaluate(s, pml_action_of(turn)->channel, number, s->err));
-    int32_t buffer = (uint32_t)*number < s->model->channels.count ? s->machine.slots[buffer_slot(s, *number)] : 0;
+    int32_t buffer =
+        (uint32_t)*number < s->model->channels.count ? sd_machine_read(&s->machine, buffer_slot(s, *number)) : 0;
     return at_node(s, turn.node, sd_pml_find_channel(s->model, *number, buffer, out, s->err));
 }
 
@@ -253,7 +254,7 @@ static sd_status run_process(pml_stepper *s, pml_turn turn) {
 
 static sd_status remove_process(pml_stepper *s, const pml_instance *instance) {
     for (uint32_t slot = instance->place.slot + 1; slot < instance->end_slot; slot++)
-        if (s->machine.slots[slot])
+        if (sd_machine_read(&s->machine, slot))
             SD_TRY(sd_machine_write(&s->machine, slot, 0));
     SD_TRY(set_buffers(s, instance, PML_NO_BUFFER));
     return sd_machine_write(&s->machine, PML_PROCESS_COUNT_SLOT, s->machine.slots[PML_PROCESS_COUNT_SLOT] - 1);
