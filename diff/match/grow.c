@@ -9,9 +9,11 @@ enum {
     GAP = 350,                /* a score below this suggests that the node lies at a gap */
     NEAR_BONUS = 950,         /* for a pair across a gap: nearly one transition's score */
     MAX_PENDING_REPAIRS = 64, /* replaced pairs whose surroundings are still to be checked */
-    /* The budget for looking ahead: a fixed part, and a part for each pair that is picked. */
+    /* The budget for looking ahead: a fixed part, and a part for each pair that is picked. In a large graph the
+     * picks share a limit. */
     BASE_STEPS = 10000000,
     STEPS_PER_PICK = 400,
+    STEPS_OF_ALL_PICKS = 500000000,
     AHEAD = 4, /* nodes between the stages of prefetching */
 };
 
@@ -38,10 +40,11 @@ struct sd_grower {
     sd_partial_matching *matching;
     sd_scorer scorer;
     node_state *states;
-    ring to_check;   /* they may have a confident choice */
-    ring to_score;   /* they have none; most get one before it is their turn to be scored */
-    sd_heap scored;  /* they wait here, by confidence */
-    uint32_t picks;  /* the calls of sd_grower_next, counted from 1 */
+    ring to_check;  /* they may have a confident choice */
+    ring to_score;  /* they have none; most get one before it is their turn to be scored */
+    sd_heap scored; /* they wait here, by confidence */
+    uint32_t picks; /* the calls of sd_grower_next, counted from 1 */
+    uint32_t steps_per_pick;
     bool conflicted; /* the last pair that was picked has a conflict */
 };
 
@@ -72,6 +75,7 @@ sd_status sd_grower_new(sd_arena *arena, const sd_graphs *graphs, sd_grower **ou
     SD_TRY(SD_NEW(arena, *out, 1));
     sd_grower *g = *out;
     g->picks = 1;
+    g->steps_per_pick = SD_MIN(STEPS_PER_PICK, STEPS_OF_ALL_PICKS / count);
     g->to_check.size = g->to_score.size = count;
     SD_TRY(SD_NEW(arena, g->states, count));
     SD_TRY(SD_NEW(arena, g->to_check.at, count));
@@ -208,7 +212,7 @@ static bool take_if_confident(sd_grower *g, sd_pair *out) {
 /* Look-ahead has a budget. In graphs that are hardly alike every choice is close, and looking ahead at each would take
  * too long. */
 static sd_scoring_depth affordable_depth(const sd_grower *g) {
-    uint64_t allowed = BASE_STEPS + (uint64_t)STEPS_PER_PICK * g->picks;
+    uint64_t allowed = BASE_STEPS + (uint64_t)g->steps_per_pick * g->picks;
     if (g->scorer.background || g->scorer.steps > 2 * allowed)
         return SD_BY_VECTORS;
     return g->scorer.steps > allowed ? SD_BY_WALK : SD_BY_DISTANCES;

@@ -11,6 +11,11 @@
 enum { PLAUSIBLE = -150, PLAUSIBLE_SEED = -400 };
 enum { MAX_ATTEMPTS = 6, ATTEMPT_STEPS = 8000000 /* for all of them */, MAX_RESTARTS = 5 };
 
+/* The budget of the whole search: a fixed part of some seconds, and a part for each node and arc. Once it is spent, the
+ * matching still grows as far as it can, but there are no more seeds, refinements or restarts. The search for seeds
+ * is charged more, since in a large graph nearly each of its steps misses the cache. */
+enum { BASE_BUDGET = 1 << 30, BUDGET_PER_ELEMENT = 6, COST_OF_SEED_STEP = 6 };
+
 /* One attempt at a whole matching, with vectors of its own. */
 typedef struct {
     sd_arena arena;
@@ -18,7 +23,12 @@ typedef struct {
     sd_partial_matching matching;
     sd_evaluation evaluation;
     uint64_t steps, round;
+    int64_t budget; /* what is left of it, but for the grower's steps while it grows */
 } attempt;
+
+static uint64_t size_of(const sd_graphs *graphs) {
+    return sd_graph_size(&graphs->side[SD_OLD]) + sd_graph_size(&graphs->side[SD_NEW]);
+}
 
 /* Whether matching a node could keep anything: a transition, its contents, or that it has no transitions. */
 static bool is_worth_matching(const sd_graph *graph, uint32_t node) {
@@ -38,7 +48,9 @@ static sd_status add_seeds(attempt *a, sd_grower *grower, size_t *free_count) {
         for (uint32_t node = 0; node < a->graphs.side[side].node_count; node++)
             if (sd_partial_is_free(&a->matching, side, node) && is_worth_matching(&a->graphs.side[side], node))
                 SD_TRY(SD_PUSH(&scratch, nodes[side], node));
+    uint64_t before = a->steps;
     SD_TRY(sd_find_seeds(&scratch, &a->matching, nodes, a->round++, &seeds, &a->steps));
+    a->budget -= COST_OF_SEED_STEP * (int64_t)(a->steps - before);
     for (size_t i = 0; i < seeds.count; i++)
         sd_grower_add_seed(grower, seeds.at[i]);
     *free_count = SD_MIN(nodes[SD_OLD].count, nodes[SD_NEW].count);
@@ -50,20 +62,22 @@ static sd_status add_seeds(attempt *a, sd_grower *grower, size_t *free_count) {
 static sd_status grow_from_seeds(attempt *a, sd_grower *grower, int32_t min_confidence) {
     size_t free_count = 1;
     for (int idle = 0; idle < 2 && free_count;) {
-        SD_TRY(add_seeds(a, grower, &free_count));
+        if (a->budget > (int64_t)sd_grower_steps(grower))
+            SD_TRY(add_seeds(a, grower, &free_count));
         idle = sd_grower_run(grower, min_confidence) > free_count / 16 ? 0 : idle + 1;
     }
     return SD_OK;
 }
 
 /* Grows a matching from the restart point, which may be empty, then from the anchors, and then from seeds. */
-static sd_status make_attempt(attempt *a, const sd_graphs *graphs, uint32_t number, const sd_restart *restart) {
+static sd_status make_attempt(attempt *a, const sd_graphs *graphs, uint32_t number, const sd_restart *restart,
+                              int64_t budget) {
     SD_SCRATCH(scratch);
     /* A small radius suits many edits, and a large one few labels. */
     static const uint32_t radii[] = {2, 1, 3};
     sd_grower *grower;
     sd_arena_free(&a->arena);
-    *a = (attempt){.graphs = *graphs, .round = (uint64_t)number << 32};
+    *a = (attempt){.graphs = *graphs, .round = (uint64_t)number << 32, .budget = budget};
     if (!(graphs->problem->without & SD_WITHOUT_VECTORS))
         SD_TRY(sd_compute_vectors(&a->arena, &a->graphs, radii[number % SD_LENGTH(radii)],
                                   graphs->problem->seed + number));
@@ -81,8 +95,8 @@ static sd_status make_attempt(attempt *a, const sd_graphs *graphs, uint32_t numb
     sd_grower_run(grower, PLAUSIBLE);
     SD_TRY(grow_from_seeds(a, grower, PLAUSIBLE_SEED));
     SD_TRY(grow_from_seeds(a, grower, SD_ANY_CONFIDENCE));
-    a->steps +=
-        sd_grower_steps(grower) + 4 * (sd_graph_size(&graphs->side[SD_OLD]) + sd_graph_size(&graphs->side[SD_NEW]));
+    a->steps += sd_grower_steps(grower) + 4 * size_of(graphs);
+    a->budget -= (int64_t)sd_grower_steps(grower);
     return sd_evaluate(&a->arena, &a->matching, &a->evaluation);
 }
 
@@ -154,6 +168,7 @@ static sd_status drop_chance_matches(sd_partial_matching *matching) {
 typedef struct {
     const sd_graphs *graphs;
     attempt attempts[2], *best;
+    int64_t budget, cost; /* what is left, and what the last attempt took */
 } multistart;
 
 static void free_attempts(void *m) {
@@ -164,7 +179,9 @@ static void free_attempts(void *m) {
 /* Makes another attempt, and keeps it if it is the best. */
 static sd_status try_attempt(multistart *m, uint32_t number, const sd_restart *restart) {
     attempt *other = &m->attempts[m->best == &m->attempts[0]];
-    SD_TRY(make_attempt(other, m->graphs, number, restart));
+    SD_TRY(make_attempt(other, m->graphs, number, restart, m->budget));
+    m->cost = m->budget - other->budget;
+    m->budget = other->budget;
     if (!m->best || other->evaluation.objective > m->best->evaluation.objective)
         m->best = other;
     return SD_OK;
@@ -174,11 +191,12 @@ static sd_status try_attempt(multistart *m, uint32_t number, const sd_restart *r
  * better, the same is done with it. */
 static sd_status refine_and_restart(multistart *m) {
     const attempt *refined = NULL;
-    for (uint32_t restart_count = 0; m->best != refined;) {
+    for (uint32_t restart_count = 0; m->best != refined && m->budget > 0;) {
         sd_restarts restarts;
         refined = m->best;
-        SD_TRY(sd_refine(&m->best->matching, &m->best->evaluation, &restarts));
-        for (uint32_t i = 0; i < restarts.count && m->best == refined && restart_count < MAX_RESTARTS;
+        SD_TRY(sd_refine(&m->best->matching, &m->best->evaluation, &m->budget, &restarts));
+        for (uint32_t i = 0;
+             i < restarts.count && m->best == refined && restart_count < MAX_RESTARTS && m->budget > m->cost;
              i++, restart_count++)
             SD_TRY(try_attempt(m, 0, &restarts.at[i]));
     }
@@ -186,7 +204,8 @@ static sd_status refine_and_restart(multistart *m) {
 }
 
 sd_status sd_match_heuristically(sd_partial_matching *matching) {
-    multistart m = {.graphs = matching->graphs};
+    multistart m = {.graphs = matching->graphs,
+                    .budget = BASE_BUDGET + BUDGET_PER_ELEMENT * (int64_t)size_of(matching->graphs)};
     const sd_restart none = {0};
     SD_SCRATCH(scratch);
     SD_TRY(sd_defer(&scratch, free_attempts, &m));

@@ -12,6 +12,7 @@ enum {
     LEVELS = 4,
     FIRST_SIZE = 8,         /* the pairs in a move at level 0 */
     SWEEPING_GAIN = 100,    /* a gain that would refill a level's budget this many times is sweeping */
+    COST_OF_STEP = 4,       /* in the caller's budget: moves jump about, and so miss the cache more than growth does */
     RANDOM_SEEDS = 16,      /* in each pass */
     RESTART_ADVANTAGE = 32, /* in transitions: what an alternative needs to be a restart point */
 };
@@ -178,7 +179,7 @@ static void init_budgets(refiner *r) {
     r->reward = r->max_level_budget[1] * 12000 / (size + 4000) + 1;
 }
 
-sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, sd_restarts *restarts) {
+sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, int64_t *budget, sd_restarts *restarts) {
     SD_SCRATCH(scratch);
     const sd_graph *graphs = matching->graphs->side;
     uint32_t count = graphs[SD_OLD].node_count;
@@ -191,6 +192,8 @@ sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, sd
     SD_TRY(SD_NEW(&scratch, r.dirty, count));
     memset(r.dirty, true, count);
     init_budgets(&r);
+    r.budget = SD_MIN(r.budget, *budget / COST_OF_STEP);
+    int64_t given = r.budget;
     for (uint64_t round = 0; r.level_budget[0] > 0 && r.budget > 0; round++) {
         SD_SCRATCH(one_pass);
         sd_evaluation now = *evaluation;
@@ -208,5 +211,6 @@ sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, sd
         update_budgets(&r, 0, overhead, 0);
     }
     evaluation->objective += r.gain;
+    *budget -= COST_OF_STEP * (given - r.budget);
     return SD_OK;
 }

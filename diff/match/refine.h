@@ -23,7 +23,7 @@ typedef struct {
 } sd_restarts;
 
 /* `evaluation` must be that of the matching. Its objective is kept up to date, but not its lists. The steps are at most
- * linear in the arcs. */
-sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, sd_restarts *restarts);
+ * linear in the arcs, and are taken from `*budget`. */
+sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, int64_t *budget, sd_restarts *restarts);
 
 #endif
