@@ -16,6 +16,21 @@ static bool goes_on(saturation *s, sd_dd part) {
     return !s->is_stopped;
 }
 
+/* The edges of `grown`, which is `before` and more, that `before` does not have. */
+static sd_dd changed_edges(sd_dd_store *d, sd_dd before, sd_dd grown) {
+    if (grown == before || d->status != SD_OK)
+        return SD_DD_EMPTY;
+    const sd_dd_node *old = sd_dd_at(d, before), *new = sd_dd_at(d, grown);
+    size_t first = d->stack.count;
+    for (uint32_t i = 0, j = 0; j < new->count; j++) {
+        bool has_value = i < old->count && old->edges[i].value == new->edges[j].value;
+        if (!has_value || old->edges[i].child != new->edges[j].child)
+            sd_dd_push(d, new->edges[j].value, new->edges[j].child);
+        i += has_value;
+    }
+    return sd_dd_make(d, new->level, first, SD_DD_EMPTY);
+}
+
 /* Saturates a node whose children are saturated. A union of saturated nodes is saturated. */
 static sd_dd close_node(sd_dd_closure *closure, sd_dd states) {
     saturation *s = (saturation *)closure;
@@ -23,17 +38,19 @@ static sd_dd close_node(sd_dd_closure *closure, sd_dd states) {
     sd_dd_store *d = r->d;
     uint32_t priority = r->priority_count - 1;
     size_t top = sd_top_index(r, priority, sd_position_of(r->layout, states));
-    sd_dd closed = states, before = SD_DD_EMPTY, relation = SD_DD_EMPTY;
+    sd_dd closed = states, fresh = states, relation = SD_DD_EMPTY;
     if (!r->tops[top].count || sd_dd_recall(d, closure->operation + CLOSE, states, SD_DD_EMPTY, &closed))
         return closed;
     SD_DD_HOLD(d, states);
     SD_DD_HOLD(d, closed);
+    SD_DD_HOLD(d, fresh);
     SD_DD_HOLD(d, relation);
-    for (closed = states; closed != before && goes_on(s, closed);) {
-        before = closed;
-        sd_dd_fail(d, sd_learn_at_top(r, priority, closed));
+    for (closed = states; fresh != SD_DD_EMPTY && goes_on(s, closed);) {
+        sd_dd_fail(d, sd_learn_at_top(r, priority, fresh));
         relation = r->by_top.at[top];
-        closed = sd_dd_union(d, closed, sd_dd_image(d, closed, relation, closure));
+        sd_dd grown = sd_dd_union(d, closed, sd_dd_image(d, fresh, relation, closure));
+        fresh = changed_edges(d, closed, grown);
+        closed = grown;
     }
     return sd_dd_remember(d, closure->operation + CLOSE, states, SD_DD_EMPTY, closed);
 }
