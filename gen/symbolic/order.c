@@ -12,7 +12,8 @@ static int place_order(const void *a, const void *b) {
     return x->centre != y->centre ? (x->centre > y->centre) - (x->centre < y->centre) : sd_order_of(x->slot, y->slot);
 }
 
-/* FORCE (Aloul, Markov and Sakallah): each slot moves to the mean of the centres of its groups. */
+/* FORCE (Aloul, Markov and Sakallah): each slot moves to the mean of the centres of its groups. It starts from the
+ * order of declaration, and the first slot ends up lowest; docs/engines.md compares that with other orders. */
 sd_status sd_order_slots(sd_arena *arena, sd_dd_store *d, uint32_t slot_count, const sd_group *groups,
                          size_t group_count, uint32_t **out) {
     place *places;
@@ -41,7 +42,7 @@ sd_status sd_order_slots(sd_arena *arena, sd_dd_store *d, uint32_t slot_count, c
             places[slot].centre /= places[slot].degree;
         qsort(places, slot_count, sizeof *places, place_order);
         for (uint32_t p = 0; p < slot_count; p++)
-            positions[(*out)[p] = places[p].slot] = p;
+            positions[(*out)[slot_count - 1 - p] = places[p].slot] = p;
     }
     return d->status;
 }
