@@ -15,6 +15,10 @@ enum { FIRST_COLLECTION = 1 << 23, GROWTH = 3, BYTES_PER_ELEMENT = 24 };
  * size and the next gap of its list. */
 enum { SMALL_GAPS, LARGE_GAPS, LARGE = 32 };
 
+/* A node is copied whenever it gains an edge, so a slot with endless values would never fill the memory. A node may
+ * therefore have an edge for so many bytes of the bound, or else this many. */
+enum { BOUND_PER_EDGE = 1 << 16, EDGES_ALWAYS_ALLOWED = 1 << 13 };
+
 static sd_dd_node *node_at(sd_dd_store *d, size_t node) {
     return (sd_dd_node *)(d->heap.at + node);
 }
@@ -120,6 +124,8 @@ static sd_status allocate(sd_dd_store *d, size_t size, sd_dd *out) {
 
 static sd_status add_node(sd_dd_store *d, const sd_dd_node *header, const sd_dd_edge *edges, uint32_t hash,
                           sd_dd *out) {
+    if (header->count > SD_MAX(EDGES_ALWAYS_ALLOWED, d->memory_bound / BOUND_PER_EDGE))
+        return SD_NO_MEMORY;
     if (d->node_count > d->table_mask / 8 * 5) {
         SD_TRY(grow_table(d));
         SD_TRY(grow_cache(d));
