@@ -1,7 +1,6 @@
 /* specdiff check: a verdict for each property, and under it the trace that shows it. */
 #include "cli/cli.h"
 #include "cli/trace.h"
-#include "compare/engine.h"
 #include "store/results.h"
 
 enum { VERDICT_WIDTH = 9, MOST_ROWS = 200 };
@@ -85,7 +84,7 @@ sd_status sd_run_check(sd_cli *cli, sd_error *err) {
     sd_results results = {0};
     SD_TRY(sd_cli_inputs(cli, inputs, err));
     const sd_check_options *options = &cli->request.compare.checking;
-    SD_TRY(sd_engine_to_check(options)->check(cli->arena, inputs, cli->request.compare.gen, options, &results, err));
+    SD_TRY(sd_check(cli->arena, inputs, cli->request.compare.gen, options, &results, err));
     warn_if_fairness_is_idle(cli, &results);
     if (cli->outputs.count)
         SD_TRY(draw(cli, &results, err));

@@ -106,7 +106,7 @@ const sd_option sd_options[] = {
     {"witness", "N", "draw the Nth witness as a path", SD_FOR_VIZ, SD_POSITIVE, AT(viz.witness)},
     {"max-nodes", "N", "draw no more states than this", SD_FOR_VIZ, SD_POSITIVE, AT(viz.max_nodes)},
 
-    {"engine", "auto|explicit|stream|symbolic", "how diff, gen and check explore",
+    {"engine", "auto|explicit|stream|symbolic", "how to explore; auto picks one that the models fit",
      SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},
     {"process", "CALL", "the CSP# process to explore, such as 'P(1)'", SD_FOR_MODELS, SD_STRING, GEN(process)},

@@ -131,7 +131,8 @@ sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
     if (!scene->states.count)
         SD_TRY(sd_scene_add_state(scene, scene->excerpt->initial));
     scene->limit = limit;
-    return sd_scene_grow(scene, (sd_growth){.consequences = true});
+    /* A sample seldom goes on from there. */
+    return sd_is_sample(scene->excerpt) ? SD_OK : sd_scene_grow(scene, (sd_growth){.consequences = true});
 }
 
 const char *sd_overview_title(const sd_scene *scene) {

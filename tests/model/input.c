@@ -86,7 +86,7 @@ TEST(an_option_for_models_says_that_a_file_is_none) {
 
 TEST(an_endless_model_ends_at_the_memory_bound_and_names_what_grows) {
     write_file("m.dve", "int a, b; byte c;\nprocess P { state s; init s; trans\n"
-                        " s -> s { effect a = a + 1; }, s -> s { effect b = (b + 1) % 900, c = 1 - c; }; }\n"
+                        " s -> s { effect a = a + 1; }, s -> s { effect b = (b + 1) % 400, c = 1 - c; }; }\n"
                         "system async;\n");
     outcome run = shell("specdiff gen m.dve --max-memory 150M");
     ck_assert_int_eq(run.code, 3);
