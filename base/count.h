@@ -20,7 +20,7 @@ sd_status sd_count_add(sd_arena *arena, sd_count a, sd_count b, sd_count *out);
 sd_status sd_count_subtract(sd_arena *arena, sd_count a, sd_count b, sd_count *out);
 sd_status sd_count_multiply(sd_arena *arena, sd_count a, uint64_t factor, sd_count *out);
 /* From GMP's limbs, the least significant first. It makes a copy. */
-sd_status sd_count_from_limbs(sd_arena *arena, const void *limbs, size_t size, sd_count *out);
+sd_status sd_count_from_limbs(sd_arena *arena, const void *given, size_t size, sd_count *out);
 sd_status sd_count_copy(sd_arena *arena, sd_count count, sd_count *out);
 /* Negative, 0 or positive. */
 int sd_count_order(sd_count a, sd_count b);

@@ -56,15 +56,13 @@ static bool have_same_traces(const sd_comparison *c) {
 sd_status sd_decide_equivalence(sd_arena *arena, sd_behaviour *b, sd_comparison *c) {
     if (b->compares_words)
         return decide_language(arena, b, c);
+    bool by_traces = c->options.equivalence >= SD_EQUIV_TRACES, is_complete = sd_both_complete(b->diff);
     if (c->only[SD_OLD].witness || c->only[SD_NEW].witness)
         c->equivalent = SD_NO; /* each of the other equivalences keeps the traces */
-    else if (is_unchanged(c) || (c->options.equivalence >= SD_EQUIV_TRACES && have_same_traces(c)))
+    else if (is_unchanged(c) || (by_traces && have_same_traces(c)) ||
+             (is_complete && sd_is_embedded(b, SD_OLD) && sd_is_embedded(b, SD_NEW)))
         c->equivalent = SD_YES;
-    else if (!sd_both_complete(b->diff))
-        c->equivalent = SD_UNKNOWN;
-    else if (sd_is_embedded(b, SD_OLD) && sd_is_embedded(b, SD_NEW))
-        c->equivalent = SD_YES;
-    else if (c->options.equivalence < SD_EQUIV_TRACES)
+    else if (is_complete && !by_traces)
         return decide_bisimilarity(arena, b, c);
     else
         c->equivalent = SD_UNKNOWN;

@@ -99,7 +99,7 @@ static sd_status begin_side(sd_stream *stream, uint32_t which) {
 static uint64_t count_deadlocks(const sd_stream *stream, uint32_t one, uint32_t other) {
     uint64_t count = 0;
     for (uint32_t id = 0; id < stream->states.count; id++)
-        count += sd_stream_is_deadlock(stream, one, id) & sd_stream_is_deadlock(stream, other, id);
+        count += sd_stream_is_deadlock(stream, one, id) && sd_stream_is_deadlock(stream, other, id);
     return count;
 }
 

@@ -49,7 +49,7 @@ typedef struct {
 } sd_relations;
 
 sd_status sd_relations_new(sd_arena *arena, const sd_layout *layout, const sd_model *model, const sd_groups *groups,
-                           sd_relations *out);
+                           sd_relations *r);
 
 static inline const sd_move_kind *sd_kind_at(const sd_relations *r, size_t kind) {
     return sd_interned(&r->kinds, (uint32_t)kind);

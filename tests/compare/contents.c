@@ -251,10 +251,11 @@ TEST_LOOP(the_engines_agree_on_random_edits, SEEDS *SD_LENGTH(languages)) {
     const sd_comparison *whole = compared(inputs, SD_ENGINE_EXPLICIT, options);
     const sd_comparison *stream = compared(inputs, SD_ENGINE_STREAM, options);
     const sd_comparison *symbolic = compared(inputs, SD_ENGINE_SYMBOLIC, options);
-    for (const sd_comparison *c = stream; c; c = c == stream ? symbolic : NULL) {
-        assert_same_counts(c, whole);
-        assert_never_contradicts(c, whole);
-        assert_same_witnesses(c, whole);
+    const sd_comparison *both[] = {stream, symbolic};
+    for (size_t i = 0; i < SD_LENGTH(both); i++) {
+        assert_same_counts(both[i], whole);
+        assert_never_contradicts(both[i], whole);
+        assert_same_witnesses(both[i], whole);
     }
     for (size_t i = 0; i < stream->diff->blame.count; i++)
         ck_assert_uint_eq(stream->diff->blame.at[i].transitions.value, symbolic->diff->blame.at[i].transitions.value);

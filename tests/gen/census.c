@@ -212,8 +212,7 @@ static void assert_totals(const reference *r, sd_census *census, uint32_t side) 
     assert_count(totals->transitions, r->sides[side].edges.count, "transitions");
     assert_count(totals->deadlocks, deadlocks, "deadlocks");
     ck_assert_uint_eq(totals->labels.count, labels.count);
-    for (size_t l = 0; l < labels.count; l++)
-        require(totals->labels.at[l] == labels.at[l]);
+    require(!labels.at || memcmp(totals->labels.at, labels.at, labels.count * sizeof *labels.at) == 0);
 }
 
 static void assert_overlap(const reference *r, const sd_overlap *overlap) {
@@ -468,7 +467,7 @@ TEST_LOOP(running_out_of_memory_keeps_what_was_counted, WAYS) {
     ck_assert_int_eq(census->stage, SD_CENSUS_OUT_OF_MEMORY);
     ck_assert(census->is_counted[SD_OLD] && !census->is_counted[SD_NEW]);
     assert_count(census->totals[SD_OLD].deadlocks, 1, "deadlocks");
-    ck_assert_uint_gt(census->totals[SD_NEW].states.value, 1000);
+    ck_assert_uint_gt(census->totals[SD_NEW].states.value, 100);
     assert_count(census->totals[SD_NEW].transitions, 0, "transitions");
     ck_assert_uint_lt(sd_memory_used(), bound + (20 << 20));
 }

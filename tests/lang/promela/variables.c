@@ -46,8 +46,8 @@ TEST(a_property_that_comes_too_late_is_refused) {
 TEST(it_is_suggested_for_a_counter_that_nothing_reads) {
     write_file("unread.pml", "int n; init { do :: n++ od }");
     write_file("read.pml", "int n; init { do :: n >= 0 -> n++ od }");
-    assert_contains(shell("specdiff gen unread.pml --max-memory 20M").err, "--reduce-variables leaves it out");
-    const char *other = shell("specdiff gen read.pml --max-memory 20M").err;
+    assert_contains(shell("specdiff gen unread.pml --max-memory 150M").err, "--reduce-variables leaves it out");
+    const char *other = shell("specdiff gen read.pml --max-memory 150M").err;
     ck_assert(strstr(other, "'n' keeps growing") && !strstr(other, "--reduce-variables"));
 }
 
