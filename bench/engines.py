@@ -29,7 +29,7 @@ EXAMPLES = {
     'philosophers': Example(ROOT / 'examples/philosophers/philosophers.pml',
                             ('-> taken[SECOND] = 1', '|| _pid == 0 -> taken[SECOND] = 1'), (10, 12, 14, 16, 100, 250)),
     'ticket-lock': Example(ROOT / 'examples/ticket-lock/ticket.pml', ('serving == mine', 'serving == mine || !_pid'),
-                           (5, 6, 7, 8)),
+                           (4, 5, 6, 7)),
     'bakery': Example(MODELS / 'bakery.pml', ('most < N', 'most < N - 1'), (6, 8, 12, 16)),
     'scheduler': Example(ROOT / 'examples/programs/cyclic.csp',
                          ('finish.i -> Cell(i));', '(finish.i -> Cell(i) [] [i == 0] abort -> Cell(i)));'),

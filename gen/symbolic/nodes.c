@@ -11,6 +11,10 @@ enum { HEADER = sizeof(sd_dd_node) / sizeof(sd_dd_edge), FIRST_NODE = SD_DD_UNIT
  * Each element of the heap is reckoned with its share of the tables. */
 enum { FIRST_COLLECTION = 1 << 23, GROWTH = 3, BYTES_PER_ELEMENT = 24 };
 
+/* Few nodes may be at the root of much work, which is redone whenever the cache loses its results. So as the work goes
+ * on, the cache grows and collections get rarer, until each of the two costs this share of the bound. */
+enum { WORK_PER_ENTRY = 32, SHARE_FOR_SPEED = 32 };
+
 /* A gap in the heap is small if it is below this size, and then serves only small nodes. Its first element holds its
  * size and the next gap of its list. */
 enum { SMALL_GAPS, LARGE_GAPS, LARGE = 32 };
@@ -60,10 +64,14 @@ static sd_status grow_table(sd_dd_store *d) {
     return SD_OK;
 }
 
-/* The cache keeps up with the table as long as memory is plentiful. */
+/* The cache keeps up with the table and the work, as long as memory is plentiful. */
 static sd_status grow_cache(sd_dd_store *d) {
     size_t size = d->cache_mask + 1;
-    if (!sd_dd_has_room(d, 4 * size * sizeof *d->cache))
+    uint64_t for_work = SD_MIN(d->work / WORK_PER_ENTRY, d->memory_bound / SHARE_FOR_SPEED / 2 / sizeof *d->cache);
+    if (size > SD_MAX(d->table_mask, for_work) || d->is_cache_final)
+        return SD_OK;
+    d->is_cache_final = !sd_dd_has_room(d, 4 * size * sizeof *d->cache);
+    if (d->is_cache_final)
         return SD_OK;
     sd_dd_entry *cache = sd_resize(d->arena, d->cache, 2 * size, sizeof *cache);
     if (!cache)
@@ -239,7 +247,9 @@ static void sweep(sd_dd_store *d, const uint8_t *marks) {
 static sd_status plan_collection(sd_dd_store *d) {
     uint64_t taken = sd_memory_used(), room = d->memory_bound - SD_MIN(taken, d->memory_bound);
     size_t most = d->heap.count + room / BYTES_PER_ELEMENT;
-    size_t least = SD_MIN(FIRST_COLLECTION, d->memory_bound / 2 / BYTES_PER_ELEMENT);
+    size_t fitting = d->memory_bound / BYTES_PER_ELEMENT;
+    size_t least =
+        SD_MAX(SD_MIN(FIRST_COLLECTION, fitting / 2), SD_MIN(2 * d->next_collection, fitting / SHARE_FOR_SPEED));
     d->next_collection = SD_MIN(SD_MAX(GROWTH * d->used, least), most);
     return d->next_collection > d->used + d->used / 4 ? SD_OK : SD_NO_MEMORY;
 }
@@ -255,6 +265,7 @@ static sd_status collect(sd_dd_store *d) {
 }
 
 void sd_dd_collect_if_due(sd_dd_store *d) {
+    sd_dd_fail(d, grow_cache(d));
     if (d->used >= d->next_collection && d->status == SD_OK)
         d->status = collect(d);
 }

@@ -2,7 +2,7 @@
  *
  * A diagram is a set of *patterns*. A pattern gives values to some levels, and says nothing of the others. A node has a
  * level, a sorted list of edges for the patterns that give that level a value, and `any` for those that do not. Levels
- * grow downwards. Equal sets are the same node. A node takes 16 bytes and 8 for each edge, and up to 80 in the tables.
+ * grow downwards. Equal sets are the same node. A node takes 16 bytes and 8 for each edge, and more in the tables.
  *
  * Operations return no status. A failure stays in the store, and makes every later operation return at once with a
  * result that means nothing. So check `status` before a result is kept or relied on. */
@@ -58,6 +58,7 @@ typedef struct sd_dd_store {
     uint64_t *table;                          /* 32 bits of hash above a node; 0 is free */
     sd_dd_entry *cache;
     size_t table_mask, cache_mask;
+    bool is_cache_final; /* there was no room to grow it */
     uint32_t operation_count, last_temporary;
 
     /* What a collection keeps. */
