@@ -30,15 +30,15 @@ EXAMPLES = {
                             ('-> taken[SECOND] = 1', '|| _pid == 0 -> taken[SECOND] = 1'), (10, 12, 14, 16, 100, 250)),
     'ticket-lock': Example(ROOT / 'examples/ticket-lock/ticket.pml', ('serving == mine', 'serving == mine || !_pid'),
                            (4, 5, 6, 7)),
-    'bakery': Example(MODELS / 'bakery.pml', ('most < N', 'most < N - 1'), (6, 8, 12, 16)),
+    'bakery': Example(MODELS / 'bakery.pml', ('most < N', 'most < N - 1'), (8, 16)),
     'scheduler': Example(ROOT / 'examples/programs/cyclic.csp',
-                         ('finish.i -> Cell(i));', '(finish.i -> Cell(i) [] [i == 0] abort -> Cell(i)));'),
-                         (12, 15, 18, 100, 1000)),
+                         ('finish.i -> Cell(i));', '(finish.i -> Cell(i) [] [i == 0] abort.i -> Cell(i)));'),
+                         (12, 15, 100, 1000)),
 }
 
 
 def rounded(count: int) -> str:
-    return f'{count:,}' if count < 10**12 else f'10^{math.floor(math.log10(count))}'
+    return f'{count:,}' if count < 10**10 else f'10^{math.floor(math.log10(count))}'
 
 
 def measure(name: str, example: Example, work: Path) -> None:

@@ -35,6 +35,14 @@ TEST(a_plain_diff_counts_what_does_not_fit) {
                                                        "  counted by the symbolic engine");
 }
 
+/* 3^40 states, and one more once all have terminated. */
+TEST(a_step_that_all_processes_share_is_counted) {
+    write_file("m.csp", "Round(i) = a.i -> b.i -> sync -> Round(i);\nBarrier() = || i:{1..40} @ Round(i);\n"
+                        "All() = ||| i:{1..40} @ (a.i -> b.i -> Skip);\n");
+    assert_contains(shell("specdiff gen m.csp --process 'Barrier()' --json").out, "\"states\": 12157665459056928801,");
+    assert_contains(shell("specdiff gen m.csp --process 'All()' --json").out, "\"states\": 12157665459056928802,");
+}
+
 TEST(large_counts_are_digits_in_json_and_text_in_sql) {
     outcome run = diff_edit("auto", "pml", WHEELS, LARGER, "--json -o run.db");
     assert_contains(run.out, "\"same\": 10000000000000000000000000000000000000000, \"changed\": 0");

@@ -16,16 +16,26 @@ typedef struct {
     sd_footprint programs; /* in its programs and buffers */
 } usage;
 
+/* Whether the run read a slot other than by running code. It looks at no component after one that refuses to join, so
+ * that a barrier need not be tried in every combination of its processes' states. */
+static bool read_directly(const csp_stepper *s, uint32_t slot) {
+    const csp_model *model = s->model;
+    if (model->declared[slot])
+        return model->declared[slot]->capacity > 0;
+    uint32_t component = slot - model->first_component;
+    return component <= s->refuser || (model->entry && component == model->prelude.leaf);
+}
+
 static sd_status group_moves(const sd_groups *groups, uint32_t group, sd_stepper *stepper, const int32_t *state,
                              sd_moves *out, bool *active, sd_error *err) {
     const csp_selection *selection = &((const csp_groups *)groups)->selections[group];
     csp_stepper *s = (csp_stepper *)stepper;
     sd_list reads = groups->at[group].reads;
     sd_machine_begin_trace(&s->machine, reads);
-    for (const uint32_t *slot = reads.at; slot != reads.at + reads.count; slot++)
-        if (!s->model->declared[*slot] || s->model->declared[*slot]->capacity) /* only code reads a variable */
-            sd_machine_note_read(&s->machine, *slot);
     sd_status status = sd_csp_selected_moves(s, selection, state, out, err);
+    for (const uint32_t *slot = reads.at; slot != reads.at + reads.count; slot++)
+        if (read_directly(s, *slot))
+            sd_machine_note_read(&s->machine, *slot);
     SD_TRY(sd_machine_end_trace(&s->machine, reads, out));
     *active = out->moves.count > 0;
     return status;

@@ -165,14 +165,29 @@ sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame) {
     return SD_OK;
 }
 
+/* Whether both offer the same shared event, or termination. */
+static bool may_join(const csp_offers *a, const csp_offers *b) {
+    for (const csp_step *x = a->at; x < a->at + a->count; x++)
+        for (const csp_step *y = b->at; y < b->at + b->count; y++)
+            if ((x->kind == CSP_JOINT || x->kind == CSP_ENDS) && x->kind == y->kind && x->label == y->label)
+                return true;
+    return false;
+}
+
 sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame) {
     static const csp_step no_steps[1];
     sd_list selected = stepper->selection->components;
     for (uint32_t component = frame->leaf; component < frame->leaf_end; component++)
         stepper->leaves[component] = (csp_offers){.at = no_steps};
-    for (const uint32_t *c = selected.at; c < selected.at + selected.count; c++)
-        if (*c >= frame->leaf && *c < frame->leaf_end)
-            SD_TRY(sd_csp_gather_offers(stepper, &(csp_frame){.leaf = *c, .leaf_end = *c + 1}));
+    stepper->refuser = SD_NONE;
+    for (uint32_t i = 0; i < selected.count && stepper->refuser == SD_NONE; i++) {
+        uint32_t c = selected.at[i];
+        if (c < frame->leaf || c >= frame->leaf_end)
+            continue;
+        SD_TRY(sd_csp_gather_offers(stepper, &(csp_frame){.leaf = c, .leaf_end = c + 1}));
+        if (i && selected.count > 2 && !may_join(&stepper->leaves[selected.at[i - 1]], &stepper->leaves[c]))
+            stepper->refuser = c;
+    }
     stepper->sees_finished = true; /* one of the others may be */
     return SD_OK;
 }

@@ -142,6 +142,7 @@ typedef struct {
     sd_machine machine;
     const int32_t *state;
     const csp_selection *selection; /* NULL: all steps */
+    uint32_t refuser;               /* the first selected component that cannot join the others, or SD_NONE */
     csp_composer composer;
     bool locating;      /* a run failed, and is repeated with code that knows exactly where it stands in the source */
     bool sees_finished; /* a component of this state is Skip or Stop */
@@ -181,7 +182,7 @@ void sd_csp_cache_trim(csp_stepper *stepper);
 sd_status sd_csp_start_memo(csp_stepper *stepper, uint32_t component, int32_t value);
 /* Sets stepper->leaves for a frame's components, in stepper->state. */
 sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
-/* The same for the selected components, as if the others offered nothing. */
+/* The same for the selected components, as if the others offered nothing. It stops at a refuser. */
 sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame);
 /* For a csp_composition of them, whose context is the stepper. */
 sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
