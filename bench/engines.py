@@ -33,7 +33,7 @@ EXAMPLES = {
     'bakery': Example(MODELS / 'bakery.pml', ('most < N', 'most < N - 1'), (8, 16)),
     'scheduler': Example(ROOT / 'examples/programs/cyclic.csp',
                          ('finish.i -> Cell(i));', '(finish.i -> Cell(i) [] [i == 0] abort.i -> Cell(i)));'),
-                         (12, 15, 100, 1000)),
+                         (12, 15, 100)),
 }
 
 

@@ -27,7 +27,7 @@ class Generated:
 
 
 def generate(work: Path, *arguments: object) -> Generated:
-    done = best([SPECDIFF, 'gen', *arguments, '--json'], work)
+    done = best([SPECDIFF, 'gen', *arguments, '--engine', 'explicit', '--json'], work)
     size = json.loads(done.output)
     return Generated(done, size['states'], size['transitions'])
 
