@@ -48,6 +48,12 @@ sd_status sd_pair_lts(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd
     return SD_OK;
 }
 
+/* Two models with equal state spaces still differ if being stuck is a valid end in only one. A file cannot say that. */
+static bool differ_in_ends(const sd_comparison *c) {
+    return c->diff->different == SD_NO && c->diff->lts[SD_OLD]->syntax && c->diff->lts[SD_NEW]->syntax &&
+           (c->only[SD_OLD].deadlocks || c->only[SD_NEW].deadlocks);
+}
+
 sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_compare_options *options,
                             const bool exact[SD_SIDES], sd_comparison **out, sd_error *err) {
     const sd_diff *diff = behaviour->diff;
@@ -64,7 +70,7 @@ sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_c
     SD_TRY(sd_find_kinds(arena, behaviour, c));
     SD_TRY(sd_find_unreachable_disagreements(c));
     SD_TRY(sd_find_departures(arena, c));
-    c->different = c->only[SD_OLD].witness || c->only[SD_NEW].witness ? SD_YES : diff->different;
+    c->different = c->only[SD_OLD].witness || c->only[SD_NEW].witness || differ_in_ends(c) ? SD_YES : diff->different;
     *out = c;
     return SD_OK;
 }

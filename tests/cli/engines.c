@@ -65,6 +65,14 @@ EACH_ENGINE(labels_that_the_sample_lacks_are_gained_too) {
     assert_contains(shell("specdiff query run.db labels --format csv").out, "up.7,gained,\nup.8,gained,");
 }
 
+TEST_LOOP(a_lost_end_label_is_a_difference, SD_LENGTH(engines) + 1) {
+    outcome run = diff_edit(_i ? engines[_i - 1] : "explicit", "pml", "active proctype p() { skip;\nend: false }\n",
+                            "end: =>", "");
+    ck_assert_int_eq(run.code, 1);
+    assert_contains(run.out, "The same traces, but NEW can deadlock.");
+    assert_contains(run.out, "Deadlocks: 0 -> 1, 1 gained");
+}
+
 TEST(what_fits_is_matched_by_structure) {
     assert_contains(diff_edit("auto", "dve", COUNTER, "< 3=>< 4", "--json").out,
                     "\"matching\": \"structure\", \"engine\": \"explicit\"");
