@@ -12,6 +12,13 @@
 
 enum { SECONDS_FOR_A_TEST = 120 };
 
+/* Under ASan a run takes several times as long, so a test with many seeds sees only the first. */
+#ifdef __SANITIZE_ADDRESS__
+enum { MOST_RUNS = 90 };
+#else
+enum { MOST_RUNS = INT32_MAX };
+#endif
+
 static sd_arena test_arena;
 static sd_error test_error;
 sd_arena *const arena = &test_arena;
@@ -43,7 +50,7 @@ void test_register(const TTest *test, int runs) {
     TCase *test_case = tcase_create(test->name);
     tcase_add_checked_fixture(test_case, set_up, tear_down);
     tcase_set_timeout(test_case, SECONDS_FOR_A_TEST);
-    tcase_add_loop_test(test_case, test, 0, runs);
+    tcase_add_loop_test(test_case, test, 0, SD_MIN(runs, MOST_RUNS));
     suite_add_tcase(suite, test_case);
 }
 
