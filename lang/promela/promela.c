@@ -55,8 +55,10 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     pml_model *m;
     pml_program *program;
     SD_TRY(sd_pml_read(arena, source, options->defines, options->observer, &program, err));
-    for (size_t i = 0; i < program->processes.count; i++)
+    for (size_t i = 0; i < program->processes.count; i++) {
         SD_TRY(sd_pml_find_flow(arena, program->processes.at[i], err));
+        sd_pml_warn_of_unseen_labels(program->processes.at[i], options->observer);
+    }
     SD_TRY(SD_NEW(arena, m, 1));
     *m = (pml_model){{.ops = &operations, .name = source->name}, .program = program};
     *out = &m->base;

@@ -80,6 +80,17 @@ TEST(a_variable_shows_only_while_its_process_lives) {
     assert_contains(shell("specdiff gen m.pml --json").out, "\"deadlocks\": 0");
 }
 
+TEST(a_label_inside_an_atomic_sequence_gets_a_warning) {
+    write_file("m.pml", "bit x;\nactive proctype p() { do :: atomic { x = 1;\naccept: x = 0 } od }\n");
+    outcome run = shell("specdiff check m.pml --acceptance");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.err, "m.pml:3:9: warning: an atomic sequence passes the accept label");
+    write_file("m.pml", "bit x;\nactive proctype p() { do :: x = 1; accept: atomic { x = 0; x = 1 } od }\n");
+    run = shell("specdiff check m.pml --acceptance");
+    ck_assert_int_eq(run.code, 1);
+    ck_assert_str_eq(run.err, "");
+}
+
 TEST(other_inputs_refuse_the_properties_of_promela) {
     write_file("m.csp", "P = a -> P;\n");
     write_file("m.aut", "des (0, 1, 1)\n(0, a, 0)\n");

@@ -275,3 +275,25 @@ sd_status sd_pml_find_flow(sd_arena *arena, pml_process *process, sd_error *err)
     }
     return SD_OK;
 }
+
+static bool is_passed_unseen(const pml_process *process, uint32_t place) {
+    for (const pml_place *from = process->places.at; from < process->places.at + process->places.count; from++)
+        for (size_t i = 0; i < from->steps.count; i++)
+            if (from->steps.at[i].node->continues && from->steps.at[i].node->target == place)
+                return true;
+    return false;
+}
+
+void sd_pml_warn_of_unseen_labels(const pml_process *process, const sd_observer *observer) {
+    for (uint32_t p = PML_FIRST_PLACE; p < process->places.count; p++) {
+        const pml_place *place = &process->places.at[p];
+        if (!(place->marks & (PML_MARK_ACCEPT | PML_MARK_PROGRESS)) || !is_passed_unseen(process, p))
+            continue;
+        sd_error text;
+        sd_error_at(&text, place->node->text.first->span,
+                    "an atomic sequence passes the %s label of this statement unseen, unless it blocks here",
+                    place->marks & PML_MARK_ACCEPT ? "accept" : "progress");
+        sd_warn(observer, SD_WARN_MODEL_TEXT, &text);
+        return;
+    }
+}

@@ -9,6 +9,8 @@ enum { PML_NO_PLACE, PML_FIRST_PLACE };
 
 /* Sets process->places, and the fields of its nodes that say how control flows. */
 sd_status sd_pml_find_flow(sd_arena *arena, pml_process *process, sd_error *err);
+/* Warns of the first accept or progress label that a move may pass without a state there. */
+void sd_pml_warn_of_unseen_labels(const pml_process *process, const sd_observer *observer);
 
 /* The node that control passes to, which may be a jump or a join that is no step. */
 pml_node *sd_pml_successor(const pml_node *node);
