@@ -117,6 +117,14 @@ void sd_arena_free(sd_arena *arena) {
     arena->newest = NULL;
 }
 
+static void free_member(void *member) {
+    sd_arena_free(member);
+}
+
+sd_status sd_defer_free(sd_arena *arena, sd_arena *member) {
+    return sd_defer(arena, free_member, member);
+}
+
 void sd_arena_adopt(sd_arena *to, sd_arena *from) {
     assert(to != from);
     block *oldest = from->newest;

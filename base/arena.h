@@ -19,6 +19,8 @@ typedef struct {
 void sd_arena_free(sd_arena *arena);
 /* Calls `release(resource)` when the arena is freed, or at once if this fails. */
 sd_status sd_defer(sd_arena *arena, void (*release)(void *), void *resource);
+/* The same for freeing an arena that is a member of something in `arena`. */
+sd_status sd_defer_free(sd_arena *arena, sd_arena *member);
 /* Hands all of `from` over to `to`, and leaves it empty. */
 void sd_arena_adopt(sd_arena *to, sd_arena *from);
 

@@ -33,11 +33,11 @@ size_t sd_printed_width(const char *text);
 /* "place: kind: message" and the notes. */
 void sd_print_error(sd_terminal *terminal, sd_style style, const char *kind, const sd_error *err);
 
-/* On one line, which it leaves open. */
 /* A count, set to the right in so many columns; and the columns that it needs. */
 void sd_print_count(sd_terminal *terminal, sd_style style, size_t width, sd_count count);
 size_t sd_count_width(sd_count count);
 
+/* On one line, which it leaves open. */
 sd_status sd_print_json(sd_terminal *terminal, const json_t *json);
 
 #endif

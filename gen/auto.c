@@ -81,7 +81,8 @@ static sd_status advance(sd_contest *contest, sd_contender *contender, uint64_t 
     return SD_OK;
 }
 
-sd_status sd_take_turn(sd_contest *contest, sd_engine_kind engine, uint64_t steps, sd_error *err) {
+/* Gives one engine a turn, unless it has run out of memory or there is a winner. */
+static sd_status take_turn(sd_contest *contest, sd_engine_kind engine, uint64_t steps, sd_error *err) {
     assert(engine == SD_ENGINE_STREAM || engine == SD_ENGINE_SYMBOLIC);
     sd_contender *contender = engine == SD_ENGINE_STREAM ? &contest->stream : &contest->symbolic;
     if (contest->winner || contender->is_out_of_memory)
@@ -96,7 +97,7 @@ sd_status sd_take_turn(sd_contest *contest, sd_engine_kind engine, uint64_t step
 /* An engine that nobody asked for drops out if it cannot take the model. */
 static sd_status offer_turn(sd_contest *contest, sd_contender *contender, uint64_t steps, sd_error *err) {
     sd_error own = {0};
-    sd_status status = sd_take_turn(contest, contender->engine, steps, &own);
+    sd_status status = take_turn(contest, contender->engine, steps, &own);
     if (status == SD_RUN_ERROR)
         *err = own;
     if (status == SD_OK || contest->winner)
@@ -112,7 +113,7 @@ sd_status sd_take_rival_turn(sd_contest *contest, uint64_t transitions, sd_error
 
 sd_status sd_contest_finish(sd_contest *contest, sd_engine_kind engine, sd_error *err) {
     if (engine != SD_ENGINE_AUTO)
-        return sd_take_turn(contest, engine, UINT64_MAX, err);
+        return take_turn(contest, engine, UINT64_MAX, err);
     contest->symbolic.is_out_of_memory = false; /* the explicit search has given its memory back */
     for (uint64_t steps = SHORTEST_TURN; !contest->winner && !contest->stream.is_out_of_memory;
          steps = SD_MIN(2 * steps, LONGEST_TURN)) {

@@ -41,8 +41,6 @@ typedef struct {
 } sd_contest;
 
 sd_status sd_contest_new(sd_arena *arena, sd_task_source *source, void *context, sd_contest **out);
-/* Gives one engine a turn, unless it has run out of memory or there is a winner. */
-sd_status sd_take_turn(sd_contest *contest, sd_engine_kind engine, uint64_t steps, sd_error *err);
 /* The turn that `symbolic` gets as the rival of an explicit search which has passed so many transitions. */
 sd_status sd_take_rival_turn(sd_contest *contest, uint64_t transitions, sd_error *err);
 /* Runs an engine until it wins or is out of memory. With SD_ENGINE_AUTO both take turns; once `stream` is out of

@@ -348,10 +348,6 @@ static sd_status encode_initials(sd_dictionary *d) {
     return SD_OK;
 }
 
-static void release(void *resource) {
-    sd_arena_free(&((sd_dictionary *)resource)->arena);
-}
-
 sd_status sd_dictionary_new(sd_arena *arena, const sd_model *const models[SD_SIDES], sd_names renames,
                             sd_dictionary **out, sd_error *err) {
     sd_dictionary *d;
@@ -362,7 +358,7 @@ sd_status sd_dictionary_new(sd_arena *arena, const sd_model *const models[SD_SID
     *d = (sd_dictionary){.models = {models[SD_OLD], models[SD_NEW]}, .lock = PTHREAD_MUTEX_INITIALIZER};
     d->slab.arena = d->labels.arena = d->rules[SD_OLD].arena = d->rules[SD_NEW].arena = &d->arena;
     *out = d;
-    SD_TRY(sd_defer(arena, release, d));
+    SD_TRY(sd_defer_free(arena, &d->arena));
     SD_TRY(sd_intern_text(&d->labels, SD_TAU, &tau));
     for (uint32_t side = 0; side < SD_SIDES; side++)
         SD_TRY(describe_start(d, side, &layouts[side]));

@@ -107,7 +107,7 @@ static sd_status pair_part(pairing *p, const uint32_t priorities[SD_SIDES]) {
             SD_TRY(sd_count_add(&scratch, paired, transitions, &paired));
         }
     }
-    SD_TRY(sd_count_multiply(p->arena, paired, 1, &p->overlap->transitions)); /* a copy */
+    SD_TRY(sd_count_copy(p->arena, paired, &p->overlap->transitions));
     if (items.count)
         qsort(items.at, items.count, sizeof *items.at, item_order);
     for (size_t first = 0, end = 0; first < items.count; first = end) {

@@ -156,7 +156,7 @@ static sd_status count_moves(census *c, uint32_t priority, sd_totals *totals) {
         assert(transitions.value); /* a group is only run where it may move */
         SD_TRY(SD_PUSH(&c->arena, totals->labels, sd_kind_at(r, kind)->label));
     }
-    return sd_count_multiply(&c->arena, sum, 1, &totals->transitions); /* a copy */
+    return sd_count_copy(&c->arena, sum, &totals->transitions);
 }
 
 static sd_status count_side(census *c) {
@@ -306,17 +306,13 @@ static sd_status find_path(sd_census *base, sd_arena *arena, const sd_goal *goal
     return sd_resume(coroutine);
 }
 
-static void free_arena(void *arena) {
-    sd_arena_free(arena);
-}
-
 sd_status sd_symbolic_census(sd_arena *arena, const sd_census_task *task, sd_census **out, sd_error *err) {
     census *c;
     (void)err;
     assert(!task->goal || !task->models[SD_NEW]);
     SD_TRY(SD_NEW(arena, c, 1));
     *c = (census){.base = {.advance = advance, .reaches = reaches, .find_path = find_path}, .task = *task};
-    SD_TRY(sd_defer(arena, free_arena, &c->arena));
+    SD_TRY(sd_defer_free(arena, &c->arena));
     SD_TRY(sd_dd_store_new(&c->arena, sd_memory_bound(task->options), &c->d));
     c->d->poll = poll;
     c->d->context = c;

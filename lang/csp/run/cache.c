@@ -30,17 +30,13 @@ typedef struct csp_cache {
     size_t mask, count;
 } cache;
 
-static void release(void *resource) {
-    sd_arena_free(resource);
-}
-
 sd_status sd_csp_cache_new(csp_stepper *stepper) {
     SD_TRY(SD_NEW(stepper->arena, stepper->memos, stepper->model->components.count));
     SD_TRY(SD_NEW(stepper->arena, stepper->cache, 1));
     SD_TRY(SD_NEW(stepper->arena, stepper->joint_origins, CSP_JOINT_ORIGINS));
     SD_TRY(SD_NEW(stepper->arena, stepper->leaves, stepper->model->components.count));
     stepper->cache->slab.arena = &stepper->cache->arena;
-    return sd_defer(stepper->arena, release, &stepper->cache->arena);
+    return sd_defer_free(stepper->arena, &stepper->cache->arena);
 }
 
 void sd_csp_cache_trim(csp_stepper *stepper) {

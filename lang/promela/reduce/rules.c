@@ -301,11 +301,7 @@ sd_status sd_pml_rules(const sd_model *model, sd_arena *arena, const sd_rules **
     return m->rules->model ? SD_OK : describe(m->rules, m, err);
 }
 
-static void release(void *rules) {
-    sd_arena_free(&((pml_rules *)rules)->arena);
-}
-
 sd_status sd_pml_start_rules(sd_arena *arena, pml_model *m) {
     SD_TRY(SD_NEW(arena, m->rules, 1));
-    return sd_defer(arena, release, m->rules);
+    return sd_defer_free(arena, &m->rules->arena);
 }
