@@ -41,6 +41,13 @@ add_executable(specdiff cli/main.c)
 target_link_libraries(specdiff PRIVATE sd_cli)
 specdiff_warnings(specdiff)
 
+if(gccjit_FOUND)
+  add_executable(specdiff-native native/main.c native/translate.c)
+  target_link_libraries(specdiff-native PRIVATE sd_base gccjit)
+  specdiff_warnings(specdiff-native)
+  add_dependencies(specdiff specdiff-native)
+endif()
+
 # Only what include/specdiff.h declares is exported.
 add_library(libspecdiff SHARED $<TARGET_OBJECTS:sd_api>)
 target_link_libraries(libspecdiff PRIVATE sd_lang sd_store)

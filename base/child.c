@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -66,11 +67,19 @@ static int drain(int pipe, int milliseconds, FILE *file) {
     }
 }
 
-static bool succeeded(pid_t process) {
+static bool has_ended(pid_t process, bool waits, sd_child_end *end) {
     int status = 0;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+    pid_t ended;
+    while ((ended = waitpid(process, &status, waits ? 0 : WNOHANG)) < 0 && errno == EINTR)
         continue;
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    *end = WIFEXITED(status) && WEXITSTATUS(status) == 0 ? SD_CHILD_DONE : SD_CHILD_FAILED;
+    return ended != 0;
+}
+
+static sd_status open_pipe(const char *program, FILE *input, int ends[2], sd_error *err) {
+    if (fflush(input) || ferror(input) || lseek(fileno(input), 0, SEEK_SET) < 0 || pipe2(ends, O_CLOEXEC))
+        return fail_with(errno, "write the input for", program, err);
+    return SD_OK;
 }
 
 static void note_messages(FILE *messages, sd_error *err) {
@@ -88,8 +97,7 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) 
         SD_TRY(sd_anonymous_file(&scratch, &input, err));
     SD_TRY(sd_anonymous_file(&scratch, &messages, err));
     int ends[2];
-    if (fflush(input) || ferror(input) || lseek(fileno(input), 0, SEEK_SET) < 0 || pipe2(ends, O_CLOEXEC))
-        return fail_with(errno, "write the input for", program, err);
+    SD_TRY(open_pipe(program, input, ends, err));
 
     pid_t process;
     int start_error = start(child->words, (int[]){fileno(input), ends[1], fileno(messages)}, &process);
@@ -103,7 +111,7 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) 
     }
     if (read_error)
         kill(process, SIGKILL);
-    *end = succeeded(process) ? SD_CHILD_DONE : SD_CHILD_FAILED;
+    has_ended(process, true, end);
     if (read_error == ETIMEDOUT) {
         *end = SD_CHILD_TIMED_OUT;
         sd_error_set(err, NULL, "%s was stopped after %g seconds", program, child->milliseconds / 1000.0);
@@ -114,4 +122,38 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) 
         note_messages(messages, err);
     }
     return SD_OK;
+}
+
+/* ---- In the background ---- */
+
+struct sd_job {
+    pid_t process; /* 0 once it has ended */
+    int pipe;
+};
+
+static void end_job(void *resource) {
+    sd_job *job = resource;
+    close(job->pipe);
+    if (job->process)
+        has_ended(job->process, true, &(sd_child_end){0});
+}
+
+sd_status sd_job_start(sd_arena *arena, const sd_child *child, sd_job **out, sd_error *err) {
+    sd_job *job;
+    int ends[2];
+    SD_TRY(SD_NEW(arena, job, 1));
+    SD_TRY(open_pipe(child->words[0], child->input, ends, err));
+    int start_error = start(child->words, (int[]){fileno(child->input), fileno(child->output), ends[1]}, &job->process);
+    close(ends[1]);
+    *job = (sd_job){start_error ? 0 : job->process, ends[0]};
+    SD_TRY(sd_defer(arena, end_job, job));
+    *out = job;
+    return start_error ? fail_with(start_error, "run", child->words[0], err) : SD_OK;
+}
+
+bool sd_job_has_ended(sd_job *job, bool waits, sd_child_end *end) {
+    assert(job->process);
+    if (has_ended(job->process, waits, end))
+        job->process = 0;
+    return !job->process;
 }

@@ -22,4 +22,12 @@ typedef enum { SD_CHILD_DONE, SD_CHILD_MISSING, SD_CHILD_FAILED, SD_CHILD_TIMED_
  * the child's standard error as notes. */
 sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err);
 
+/* A child that runs while the caller goes on. Its standard error is a pipe that nobody reads, which closes when the
+ * arena is freed or the caller dies. It must then end by itself, and the arena waits for that. */
+typedef struct sd_job sd_job;
+
+/* It needs an input, and writes straight to the descriptor of its output. It has no limit on time. */
+sd_status sd_job_start(sd_arena *arena, const sd_child *child, sd_job **out, sd_error *err);
+bool sd_job_has_ended(sd_job *job, bool waits, sd_child_end *end);
+
 #endif

@@ -125,6 +125,8 @@ const sd_option sd_options[] = {
     {"max-memory", "SIZE", "such as 4G; the default is most of what there is",
      SD_FOR_MODELS, SD_BYTES, GEN(max_memory)},
     {"threads", "N", "the default is one for each processor", SD_FOR_MODELS, SD_POSITIVE, GEN(threads)},
+    {"native", "auto|never|always", "when to compile the model; auto, once that pays",
+     SD_FOR_MODELS, SD_CHOICE, GEN(native)},
     {"seed", "N", "for every random choice", SD_FOR_MODELS, SD_NUMBER, GEN(seed)},
 
     {"color", "auto|always|never", "auto respects NO_COLOR", SD_FOR_ALL, SD_CHOICE, AT(colouring)},

@@ -24,3 +24,10 @@ if(missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "The development files of these libraries are missing: ${missing}. On Debian, ./run installs them.")
 endif()
+
+# These are optional. libgccjit has no pkg-config file, and lies in GCC's own folders.
+include(CheckLibraryExists)
+check_library_exists(gccjit gcc_jit_context_add_driver_option "" gccjit_FOUND)
+if(NOT gccjit_FOUND)
+  message(STATUS "libgccjit is missing, so models will be interpreted")
+endif()

@@ -7,6 +7,16 @@
 
 typedef enum { SD_POR_NONE, SD_POR_LOCAL, SD_POR_STUBBORN, SD_POR_SLEEP } sd_por;
 typedef enum { SD_ENGINE_AUTO, SD_ENGINE_EXPLICIT, SD_ENGINE_STREAM, SD_ENGINE_SYMBOLIC } sd_engine_kind;
+/* When guards and effects are compiled to native code: once that repays it; never; or all, while the search waits. */
+typedef enum { SD_NATIVE_AUTO, SD_NATIVE_NEVER, SD_NATIVE_ALWAYS } sd_native_mode;
+
+/* What a search took. Unlike its answer, this depends on the threads and the clock. */
+typedef struct {
+    double seconds, serial_seconds; /* in all; and in work that only one thread could do */
+    uint64_t state_bytes;           /* of the stored states, with their table and all that is kept for each */
+    uint64_t exchanged_bytes;       /* between the ranks of a cluster */
+    bool has_native_code, has_compressed;
+} sd_profile;
 
 /* Work that takes turns with an explicit search. The search calls it once for each power of two, from SD_FIRST_TURN on,
  * that its count of transitions passes. Any status but SD_OK ends the search with that status. */
@@ -35,7 +45,9 @@ typedef struct {
 
     uint64_t max_states, max_depth, max_memory; /* 0: no bound, or most of the memory that the process may have */
     uint64_t threads;                           /* 0: one for each processor */
+    sd_native_mode native;
     uint64_t seed;
+    sd_profile *profile; /* is filled in; may be NULL */
     const sd_observer *observer;
 } sd_gen_options;
 

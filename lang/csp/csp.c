@@ -121,6 +121,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
                              .assertion_count = (uint32_t)model->spec->assertions.count};
     SD_TRY(sd_csp_syntax(model->spec, &model->base.syntax));
     SD_TRY(sd_pool_new(&model->arena, &model->origins));
+    SD_TRY(sd_jit_new(&model->arena, options, true, &model->jit));
     SD_TRY(sd_csp_terms_start(&model->terms, model->spec, &model->options, &model->error));
     *out = &model->base;
     return csp_unlock(model, sd_csp_lay_out(csp_lock(*out)), err);

@@ -249,6 +249,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(initial_state(arena, &m->system, &m->base.initial));
     SD_TRY(sd_dve_syntax(arena, &m->system, &m->base.syntax));
     SD_TRY(sd_dve_compile_steps(arena, m, err));
+    SD_TRY(sd_dve_link(arena, m, options));
     SD_TRY(list_assertions(&(sd_expr_factory){.arena = arena, .err = err}, m));
     *out = &m->base;
     return SD_OK;

@@ -13,22 +13,16 @@ typedef struct {
     int32_t partner_from;
 } sd_dve_action;
 
-typedef enum {
-    SD_DVE_FIXED, /* it writes the same constants every time, so nothing need run */
-    SD_DVE_COMPUTED,
-    SD_DVE_RENDEZVOUS,
-    SD_DVE_BUFFERED,
-} sd_dve_step_kind;
+typedef enum { SD_DVE_ALONE, SD_DVE_RENDEZVOUS, SD_DVE_BUFFERED } sd_dve_step_kind;
 
-/* A compiled rule. The fields that are read in every state come first, to share a cache line. */
+/* A compiled rule. */
 typedef struct {
     sd_guard guard;
     sd_dve_step_kind kind;
     uint32_t first_action, action_count; /* the actions in which it moves alone or sends */
     uint32_t slot;                       /* of its process */
     int32_t from, to;
-    const sd_code *effect; /* NULL: none. A receiver's starts by storing the machine's parameters, the message */
-    SD_VEC(sd_write) fixed;
+    const sd_code *effect;   /* NULL: none. A receiver's starts by storing the machine's parameters, the message */
     const sd_code **message; /* a sender's values */
     const sd_dve_rule *rule;
     const sd_expr *guard_tree, *effect_tree; /* folded; the effect is a block of assignments */
@@ -52,6 +46,7 @@ typedef struct {
     SD_VEC(sd_dve_action) actions;
     sd_dve_component *components;
     bool has_commits;
+    sd_program program;
     sd_interner labels;
     sd_pool *buffers; /* a buffer is the values of its messages, oldest first; the empty one is 0 */
 } sd_dve_model;
@@ -66,7 +61,7 @@ typedef struct {
 
 /* ---- steps.c ---- */
 
-/* Fills in the model's fields from `steps` on. */
+/* Fills in the model's fields from `steps` on, but for the program. */
 sd_status sd_dve_compile_steps(sd_arena *arena, sd_dve_model *model, sd_error *err);
 /* Adds what a step reads and writes once it is taken, so without its guard. */
 sd_status sd_dve_footprint(const sd_expr_factory *factory, const sd_dve_step *step, sd_footprint *out);
@@ -74,6 +69,11 @@ sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper 
 sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
 /* The move of one action, if it has one, whether or not another process is committed. */
 sd_status sd_dve_action_moves(sd_stepper *stepper, uint32_t action, const int32_t *state, sd_moves *out, sd_error *err);
+
+/* ---- link.c ---- */
+
+/* Sets the program. */
+sd_status sd_dve_link(sd_arena *arena, sd_dve_model *model, const sd_gen_options *options);
 
 /* ---- groups.c ---- */
 

@@ -28,29 +28,14 @@ static sd_status compile_effect(const sd_expr_factory *factory, const sd_dve_rul
     return statements.count ? sd_compile(factory, step->effect_tree, SD_TYPE_NONE, &step->effect) : SD_OK;
 }
 
-/* Lists the writes of a step that moves alone, if it only assigns constants that fit to known slots. */
-static sd_status fix_writes(sd_arena *arena, sd_dve_step *step) {
-    if (step->from != step->to)
-        SD_TRY(SD_PUSH(arena, step->fixed, (sd_write){step->slot, step->to}));
-    for (uint32_t e = 0; e < step->effect_tree->count; e++) {
-        const sd_expr *const *sides = step->effect_tree->operands[e]->operands;
-        const sd_variable *variable = sd_expr_variable_of(sides[0]);
-        sd_write write = {sd_expr_slot(sides[0]), sides[1]->value};
-        if (write.slot == SD_NONE || sides[1]->op != SD_OP_CONSTANT || write.value < variable->low ||
-            write.value > variable->high)
-            return SD_OK;
-        SD_TRY(SD_PUSH(arena, step->fixed, write));
-    }
-    step->kind = SD_DVE_FIXED;
-    return SD_OK;
-}
-
 static sd_status compile_step(const sd_expr_factory *factory, const sd_dve_rule *rule, sd_dve_step *step) {
     *step = (sd_dve_step){.rule = rule,
                           .slot = rule->process->variable.slot,
                           .from = (int32_t)rule->from->number,
                           .to = (int32_t)rule->to->number,
-                          .kind = SD_DVE_COMPUTED};
+                          .kind = !rule->channel            ? SD_DVE_ALONE
+                                  : rule->channel->capacity ? SD_DVE_BUFFERED
+                                                            : SD_DVE_RENDEZVOUS};
     if (rule->guard)
         SD_TRY(sd_expr_fold(factory, rule->guard, NULL, &step->guard_tree));
     SD_TRY(sd_compile_guard(factory, step->guard_tree, &step->guard));
@@ -59,11 +44,7 @@ static sd_status compile_step(const sd_expr_factory *factory, const sd_dve_rule 
         for (size_t f = 0; f < rule->message.count; f++)
             SD_TRY(sd_compile(factory, rule->message.at[f], SD_TYPE_INT, &step->message[f]));
     }
-    SD_TRY(compile_effect(factory, rule, step));
-    if (!rule->channel)
-        return fix_writes(factory->arena, step);
-    step->kind = rule->channel->capacity ? SD_DVE_BUFFERED : SD_DVE_RENDEZVOUS;
-    return SD_OK;
+    return compile_effect(factory, rule, step);
 }
 
 static sd_status add_action(const sd_expr_factory *factory, sd_dve_model *m, uint32_t rule, uint32_t partner,
@@ -157,18 +138,6 @@ sd_status sd_dve_footprint(const sd_expr_factory *factory, const sd_dve_step *st
     return step->from == step->to ? SD_OK : sd_slots_add(factory->arena, &out->writes, step->slot, 1);
 }
 
-sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out) {
-    sd_dve_stepper *s;
-    SD_TRY(SD_NEW(arena, s, 1));
-    SD_TRY(SD_NEW(arena, s->buffer, SD_DVE_MAX_CAPACITY * SD_DVE_MAX_FIELDS));
-    SD_TRY(SD_NEW(arena, s->points, ((const sd_dve_model *)model)->system.processes.count));
-    SD_TRY(sd_machine_new(arena, NULL, model->slot_count, &s->machine));
-    s->base.model = model;
-    s->machine.parameters = s->message;
-    *out = &s->base;
-    return SD_OK;
-}
-
 /* ---- Running ---- */
 
 static inline sd_status change_location(sd_machine *machine, const sd_dve_step *step) {
@@ -198,17 +167,9 @@ static inline sd_status finish(sd_dve_stepper *s, const sd_dve_step *step, uint3
 }
 
 static inline sd_status move_alone(sd_dve_stepper *s, const sd_dve_step *step, size_t component, sd_error *err) {
-    sd_moves *out = s->machine.moves;
-    size_t first_write = out->writes.count;
-    if (step->kind == SD_DVE_COMPUTED) {
-        SD_TRY(change_location(&s->machine, step));
-        return finish(s, step, step->first_action, component, first_write, err);
-    }
-    SD_TRY(SD_RESERVE(out->arena, out->writes, step->fixed.count));
-    for (size_t w = 0; w < step->fixed.count; w++)
-        out->writes.at[first_write + w] = step->fixed.at[w];
-    out->writes.count += step->fixed.count;
-    return add_move(s, step->first_action, component, first_write);
+    size_t first_write = s->machine.moves->writes.count;
+    SD_TRY(change_location(&s->machine, step));
+    return finish(s, step, step->first_action, component, first_write, err);
 }
 
 static sd_status evaluate_message(sd_dve_stepper *s, const sd_dve_step *sender, int32_t *message, sd_error *err) {
@@ -281,22 +242,48 @@ static bool is_committed(const sd_dve_model *m, const int32_t *state) {
     return false;
 }
 
-static inline sd_status try_step(sd_dve_stepper *s, const sd_dve_step *step, size_t component, bool committed,
-                                 sd_error *err) {
-    int32_t enabled;
-    SD_TRY(sd_machine_test(&s->machine, &step->guard, &enabled, err));
-    if (!enabled)
-        return SD_OK;
+/* Its guard holds. */
+static inline sd_status take_step(sd_dve_stepper *s, const sd_dve_step *step, size_t component, bool committed,
+                                  sd_error *err) {
     return step->kind == SD_DVE_RENDEZVOUS ? synchronise(s, step, component, committed, err)
            : step->kind == SD_DVE_BUFFERED ? use_buffer(s, step, component, err)
                                            : move_alone(s, step, component, err);
 }
 
-__attribute__((flatten)) sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
-                                                sd_error *err) {
+static inline sd_status try_step(sd_dve_stepper *s, const sd_dve_step *step, size_t component, bool committed,
+                                 sd_error *err) {
+    int32_t enabled;
+    SD_TRY(sd_machine_test(&s->machine, &step->guard, &enabled, err));
+    return enabled ? take_step(s, step, component, committed, err) : SD_OK;
+}
+
+static sd_status take_delegated(void *stepper, uint32_t rule, sd_error *err) {
+    sd_dve_stepper *s = stepper;
+    const sd_dve_step *step = &((const sd_dve_model *)s->base.model)->steps[rule];
+    return take_step(s, step, step->rule->process->number, false, err);
+}
+
+sd_status sd_dve_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper **out) {
+    sd_dve_stepper *s;
+    SD_TRY(SD_NEW(arena, s, 1));
+    SD_TRY(SD_NEW(arena, s->buffer, SD_DVE_MAX_CAPACITY * SD_DVE_MAX_FIELDS));
+    SD_TRY(SD_NEW(arena, s->points, ((const sd_dve_model *)model)->system.processes.count));
+    SD_TRY(sd_machine_new(arena, NULL, model->slot_count, &s->machine));
+    s->base.model = model;
+    s->machine.parameters = s->message;
+    s->machine.delegate = take_delegated;
+    s->machine.owner = s;
+    *out = &s->base;
+    return SD_OK;
+}
+
+sd_status sd_dve_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err) {
     sd_dve_stepper *s = (sd_dve_stepper *)stepper;
     const sd_dve_model *m = (const sd_dve_model *)stepper->model;
     bool committed = m->has_commits && is_committed(m, state);
+    sd_status status = committed ? SD_RUN_ERROR : sd_program_run(&s->machine, &m->program, state, out, err);
+    if (status != SD_RUN_ERROR)
+        return status;
     out->moves.count = out->writes.count = 0;
     sd_machine_enter(&s->machine, state, out);
     for (size_t p = 0; p < m->system.processes.count; p++) {

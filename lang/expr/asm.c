@@ -41,16 +41,17 @@ int32_t sd_asm_save(sd_asm *c, const sd_expr *site) {
     return at;
 }
 
-/* Instruction number `at` or, if it only leads to a return among those after it, a return. */
+/* Instruction number `at` or, if it only leads to a return among those after it, a return. That keeps its
+ * target, which a switch reads. */
 static sd_instruction shortened(sd_instruction i, size_t at, const sd_instruction *code) {
     if (i.opcode == SD_DO_JUMP && code[i.target].opcode <= SD_DO_RETURN_CONSTANT)
-        return code[i.target];
+        return (sd_instruction){code[i.target].opcode, .value = code[i.target].value, .target = i.target};
     if (i.opcode == SD_DO_CONSTANT && code[at + 1].opcode == SD_DO_RETURN)
         i.opcode = SD_DO_RETURN_CONSTANT;
     return i;
 }
 
-sd_status sd_asm_finish(const sd_asm *c, const sd_code **out) {
+sd_status sd_asm_finish(const sd_asm *c, sd_code **out) {
     assert(c->status != SD_OK || c->code.at[c->code.count - 1].opcode <= SD_DO_RETURN_CONSTANT);
     SD_TRY(c->status);
 
@@ -63,6 +64,7 @@ sd_status sd_asm_finish(const sd_asm *c, const sd_code **out) {
         sites[i] = c->sites.at[i];
     }
     code->sites = sites;
+    code->count = (uint32_t)count;
     *out = code;
     return SD_OK;
 }

@@ -34,6 +34,6 @@ int32_t sd_asm_reserve(sd_asm *c, const sd_expr *site, uint32_t count);
 int32_t sd_asm_save(sd_asm *c, const sd_expr *site);
 
 /* The code, which must end in a return, in the factory's arena; or the first failure. */
-sd_status sd_asm_finish(const sd_asm *c, const sd_code **out);
+sd_status sd_asm_finish(const sd_asm *c, sd_code **out);
 
 #endif

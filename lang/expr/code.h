@@ -35,7 +35,15 @@ typedef enum {
     SD_DO_JUMP_COMPARE, /* if frame[at] stands to acc in one of the ways in `value` */
     SD_DO_LOOP,         /* a jump that counts against SD_MAX_LOOP_ROUNDS */
     SD_DO_PARAMETER,    /* acc = parameters[at] */
-    SD_DO_CALL,         /* acc = the site's native, of `limit` arguments from frame[at] */
+
+    /* Only in a program (link.h). */
+    SD_DO_SET_PARAMETER, /* parameters[at] = acc */
+    SD_DO_SWITCH,        /* `limit` jumps follow; takes number frame[at] */
+    SD_DO_MOVE,          /* the writes since the last move are one, of component `at`, origin `value`, label `limit` */
+    SD_DO_DELEGATE,      /* the language makes the moves of its step `value` */
+    SD_DO_FAIL,
+
+    SD_DO_CALL, /* acc = the site's native, of `limit` arguments from frame[at] */
 
     /* Only with a pool. */
     SD_DO_BOX_INT,
@@ -51,17 +59,96 @@ typedef enum {
 /* "In range" is from `value` to `value + limit`, modulo 2^32: so it can be any comparison with a constant. */
 typedef struct {
     uint8_t opcode, op;
+    bool is_unseen; /* a store that is only recorded, since nothing reads it; a move that has no other stores */
     int32_t at, value;
     uint32_t limit, target;
 } sd_instruction;
 
+/* See native.h. */
+struct sd_registers;
+typedef uint32_t sd_native_code(struct sd_registers *registers);
+
 typedef struct sd_code {
     const sd_expr *const *sites; /* what each instruction came from, for errors */
+    uint32_t count;
+    bool is_program;
+
+    /* These are jit.h's. */
+    struct sd_jit *jit;
+    sd_native_code *_Atomic native;
+    uint32_t samples;
+
     sd_instruction instructions[];
 } sd_code;
 
+static inline bool sd_is_jump(const sd_instruction *i) {
+    return i->opcode >= SD_DO_JUMP && i->opcode <= SD_DO_LOOP;
+}
+
+static inline bool sd_is_store(const sd_instruction *i) {
+    return i->opcode >= SD_DO_STORE && i->opcode <= SD_DO_STORE_CONSTANT;
+}
+
 static inline bool sd_in_range(int32_t word, const sd_instruction *i) {
     return (uint32_t)word - (uint32_t)i->value <= i->limit;
+}
+
+typedef struct {
+    int32_t first;
+    uint32_t count;
+} sd_frame_range;
+
+/* The words of the frame that an instruction may read: its operands, and then the cells of which it reads one. There is
+ * no default, so that no opcode can be forgotten. */
+static inline void sd_instruction_reads(const sd_instruction *i, sd_frame_range out[2]) {
+    out[0] = out[1] = (sd_frame_range){0};
+    switch ((sd_opcode)i->opcode) {
+    case SD_DO_CELL_AT:
+        out[0] = (sd_frame_range){i->at, 1};
+        __attribute__((fallthrough));
+    case SD_DO_CELL:
+        out[1] = (sd_frame_range){i->value, i->limit};
+        break;
+    case SD_DO_PACK:
+    case SD_DO_CALL:
+        out[0] = (sd_frame_range){i->at, i->limit};
+        break;
+    case SD_DO_REPLACE:
+        out[1] = (sd_frame_range){i->value, 1};
+        __attribute__((fallthrough));
+    case SD_DO_LOAD:
+    case SD_DO_ADD_AT:
+    case SD_DO_OPERATE:
+    case SD_DO_STORE_THROUGH:
+    case SD_DO_JUMP_AT_IN:
+    case SD_DO_JUMP_COMPARE:
+    case SD_DO_SWITCH:
+    case SD_DO_ITEM:
+        out[0] = (sd_frame_range){i->at, 1};
+        break;
+    case SD_DO_RETURN:
+    case SD_DO_RETURN_CONSTANT:
+    case SD_DO_CONSTANT:
+    case SD_DO_SAVE:
+    case SD_DO_ADDRESS:
+    case SD_DO_OPERATE_CONSTANT:
+    case SD_DO_STORE:
+    case SD_DO_STORE_CONSTANT:
+    case SD_DO_JUMP:
+    case SD_DO_JUMP_IN:
+    case SD_DO_LOOP:
+    case SD_DO_PARAMETER:
+    case SD_DO_SET_PARAMETER:
+    case SD_DO_MOVE:
+    case SD_DO_DELEGATE:
+    case SD_DO_FAIL:
+    case SD_DO_BOX_INT:
+    case SD_DO_BOX_BOOL:
+    case SD_DO_UNBOX_INT:
+    case SD_DO_UNBOX_BOOL:
+    case SD_DO_CHECK_LENGTH:
+        break;
+    }
 }
 
 enum { SD_BELOW = 1, SD_EQUAL = 2, SD_ABOVE = 4, SD_ANY_ORDER = 7 };

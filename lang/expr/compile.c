@@ -382,7 +382,7 @@ sd_status sd_compile(const sd_expr_factory *factory, const sd_expr *expr, sd_typ
         EMIT(&c, expr, SAVE, .at = -1 - (int32_t)local);
     value(&c, expr, result);
     EMIT(&c, expr, RETURN, .at = 0);
-    return sd_asm_finish(&c, out);
+    return sd_asm_finish(&c, (sd_code **)out);
 }
 
 static bool returns(const sd_instruction *i, int32_t word) {
@@ -390,7 +390,7 @@ static bool returns(const sd_instruction *i, int32_t word) {
 }
 
 sd_status sd_compile_guard(const sd_expr_factory *factory, const sd_expr *condition, sd_guard *out) {
-    *out = (sd_guard){.at = -1, .limit = UINT32_MAX};
+    *out = SD_TRUE_GUARD;
     if (!condition)
         return SD_OK;
     SD_TRY(sd_compile(factory, condition, SD_TYPE_BOOL, &out->code));

@@ -3,13 +3,22 @@
 #include "lang/expr/machine.h"
 
 #include "lang/expr/fault.h"
+#include "lang/expr/jit.h"
+#include "lang/expr/native.h"
 
+#include <stdatomic.h>
 #include <string.h>
+
+enum { SPARE_WORD = -SD_FRAME_WORDS - 1 }; /* of the frame: it takes the stores that are unseen */
 
 sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd_machine *out) {
     int32_t *frame;
-    SD_TRY(SD_NEW(arena, frame, (size_t)SD_FRAME_WORDS + slot_count));
-    *out = (sd_machine){.slots = frame + SD_FRAME_WORDS, .pool = pool, .slot_count = slot_count, .wraps = pool != NULL};
+    SD_TRY(SD_NEW(arena, frame, (size_t)-SPARE_WORD + slot_count));
+    *out = (sd_machine){.slots = frame - SPARE_WORD,
+                        .pool = pool,
+                        .slot_count = slot_count,
+                        .wraps = pool != NULL,
+                        .unsampled = SD_JIT_SAMPLE_PERIOD};
     return SD_NEW(arena, out->was_read, slot_count);
 }
 
@@ -34,53 +43,15 @@ sd_status sd_machine_end_trace(sd_machine *machine, sd_list slots, sd_moves *out
     return SD_OK;
 }
 
-/* Notes the slots that an instruction is about to read. There is no default, so that no opcode can be forgotten. */
+/* Notes the slots that an instruction is about to read. */
 static void note_reads(sd_machine *machine, const sd_instruction *i, int32_t acc) {
-    switch ((sd_opcode)i->opcode) {
-    case SD_DO_CELL_AT:
-        sd_machine_note_read(machine, i->at);
-        acc = machine->slots[i->at];
-        __attribute__((fallthrough));
-    case SD_DO_CELL:
-        if ((uint32_t)acc < i->limit)
-            sd_machine_note_read(machine, i->value + acc);
-        break;
-    case SD_DO_PACK:
-    case SD_DO_CALL:
-        for (uint32_t item = 0; item < i->limit; item++)
-            sd_machine_note_read(machine, (int64_t)i->at + item);
-        break;
-    case SD_DO_REPLACE:
-        sd_machine_note_read(machine, i->value);
-        __attribute__((fallthrough));
-    case SD_DO_LOAD:
-    case SD_DO_ADD_AT:
-    case SD_DO_OPERATE:
-    case SD_DO_STORE_THROUGH:
-    case SD_DO_JUMP_AT_IN:
-    case SD_DO_JUMP_COMPARE:
-    case SD_DO_ITEM:
-        sd_machine_note_read(machine, i->at);
-        break;
-    case SD_DO_RETURN:
-    case SD_DO_RETURN_CONSTANT:
-    case SD_DO_CONSTANT:
-    case SD_DO_SAVE:
-    case SD_DO_ADDRESS:
-    case SD_DO_OPERATE_CONSTANT:
-    case SD_DO_STORE:
-    case SD_DO_STORE_CONSTANT:
-    case SD_DO_JUMP:
-    case SD_DO_JUMP_IN:
-    case SD_DO_LOOP:
-    case SD_DO_PARAMETER:
-    case SD_DO_BOX_INT:
-    case SD_DO_BOX_BOOL:
-    case SD_DO_UNBOX_INT:
-    case SD_DO_UNBOX_BOOL:
-    case SD_DO_CHECK_LENGTH:
-        break;
-    }
+    sd_frame_range reads[2];
+    sd_instruction_reads(i, reads);
+    for (uint32_t word = 0; word < reads[0].count; word++)
+        sd_machine_note_read(machine, (int64_t)reads[0].first + word);
+    int32_t cell = i->opcode == SD_DO_CELL_AT ? machine->slots[i->at] : i->opcode == SD_DO_CELL ? acc : 0;
+    if ((uint32_t)cell < reads[1].count)
+        sd_machine_note_read(machine, reads[1].first + cell);
 }
 
 static const sd_tuple *as_array(const sd_pool *pool, sd_any value) {
@@ -106,12 +77,21 @@ static sd_status call(const sd_machine *m, const sd_native *native, const sd_ins
     return SD_OK;
 }
 
-/* The instructions that use the pool. SD_RUN_ERROR leaves *acc as it was, and the message to sd_report_fault. */
-static sd_status step_pooled(const sd_machine *m, const sd_code *code, const sd_instruction *i, int32_t *acc,
-                             sd_error *err) {
+static sd_status delegate(sd_machine *m, uint32_t step, sd_error *err) {
+    assert(m->first_write == m->moves->writes.count);
+    sd_status status = m->delegate(m->owner, step, err);
+    m->first_write = m->moves->writes.count;
+    return status;
+}
+
+/* The instructions that use the pool or the language. SD_RUN_ERROR leaves *acc as it was, and the message to
+ * sd_report_fault. */
+static sd_status step_slowly(sd_machine *m, const sd_code *code, const sd_instruction *i, int32_t *acc, sd_error *err) {
     const int32_t *frame = m->slots;
     const sd_tuple *array;
     switch (i->opcode) {
+    case SD_DO_DELEGATE:
+        return delegate(m, (uint32_t)i->value, err);
     case SD_DO_BOX_INT:
         return sd_any_int(m->pool, *acc, acc);
     case SD_DO_UNBOX_INT:
@@ -137,6 +117,30 @@ static sd_status step_pooled(const sd_machine *m, const sd_code *code, const sd_
     }
 }
 
+static sd_status report_fault(const sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
+                              sd_error *err) {
+    if (!err || code->is_program)
+        return SD_RUN_ERROR;
+    return sd_report_fault(&(sd_fault){code, i, acc, machine->slots, machine->parameters, machine->pool}, err);
+}
+
+static inline sd_status end_move(sd_machine *machine, const sd_instruction *i) {
+    sd_moves *moves = machine->moves;
+    size_t first = machine->first_write;
+    if (!i->is_unseen)
+        sd_machine_undo(machine, first);
+    machine->first_write = moves->writes.count;
+    return SD_PUSH(moves->arena, moves->moves,
+                   (sd_move){.label = i->limit,
+                             .origin = (uint32_t)i->value,
+                             .rule = (uint32_t)i->value,
+                             .first_write = (uint32_t)first,
+                             .write_count = (uint32_t)(moves->writes.count - first),
+                             .component = (uint16_t)i->at});
+}
+
+/* ---- The interpreter ---- */
+
 #define DISPATCH() goto *table[i->opcode]
 #define NEXT()      \
     do {            \
@@ -155,16 +159,17 @@ static sd_status step_pooled(const sd_machine *m, const sd_code *code, const sd_
         if (__builtin_expect(!(condition), 0)) \
             goto fault;                        \
     } while (0)
-#define WRITE(slot)                                                   \
-    do {                                                              \
-        if (machine->moves)                                           \
-            SD_TRY(sd_machine_write(machine, (uint32_t)(slot), acc)); \
-        else                                                          \
-            frame[slot] = acc;                                        \
-        NEXT();                                                       \
+#define WRITE(slot)                                                                                             \
+    do {                                                                                                        \
+        int32_t written = (slot);                                                                               \
+        frame[i->is_unseen ? SPARE_WORD : written] = acc;                                                       \
+        if (machine->moves)                                                                                     \
+            SD_TRY(SD_PUSH(machine->moves->arena, machine->moves->writes, (sd_write){(uint32_t)written, acc})); \
+        NEXT();                                                                                                 \
     } while (0)
 
-sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err) {
+static sd_status interpret(sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
+                           uint32_t rounds, int32_t *out, sd_error *err) {
     static const void *const handlers[] = {
         [SD_DO_RETURN] = &&done,
         [SD_DO_RETURN_CONSTANT] = &&done_constant,
@@ -186,21 +191,24 @@ sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out,
         [SD_DO_JUMP_COMPARE] = &&jump_compare,
         [SD_DO_LOOP] = &&loop,
         [SD_DO_PARAMETER] = &&parameter,
+        [SD_DO_SET_PARAMETER] = &&set_parameter,
+        [SD_DO_SWITCH] = &&branch,
+        [SD_DO_MOVE] = &&move,
+        [SD_DO_DELEGATE] = &&slow,
+        [SD_DO_FAIL] = &&fault,
         [SD_DO_BOX_INT] = &&box_int,
         [SD_DO_BOX_BOOL] = &&box_bool,
         [SD_DO_UNBOX_INT] = &&unbox_int,
         [SD_DO_UNBOX_BOOL] = &&unbox_bool,
-        [SD_DO_PACK] = &&pooled,
-        [SD_DO_CHECK_LENGTH] = &&pooled,
-        [SD_DO_ITEM] = &&pooled,
-        [SD_DO_REPLACE] = &&pooled,
-        [SD_DO_CALL] = &&pooled,
+        [SD_DO_PACK] = &&slow,
+        [SD_DO_CHECK_LENGTH] = &&slow,
+        [SD_DO_ITEM] = &&slow,
+        [SD_DO_REPLACE] = &&slow,
+        [SD_DO_CALL] = &&slow,
     };
     static const void *const tracers[SD_LENGTH(handlers)] = {[0 ... SD_LENGTH(handlers) - 1] = &&trace};
     const void *const *table = machine->traces ? tracers : handlers;
-    const sd_instruction *i = code->instructions;
-    int32_t *frame = machine->slots, acc = 0, result;
-    uint32_t rounds = 0;
+    int32_t *frame = machine->slots, result;
     DISPATCH();
 
 trace:
@@ -245,6 +253,7 @@ store_constant:
     WRITE(i->at);
 loop:
     REQUIRE(++rounds <= SD_MAX_LOOP_ROUNDS);
+    machine->unsampled++;
 jump:
     JUMP_IF(true);
 jump_in:
@@ -256,6 +265,16 @@ jump_compare:
 parameter:
     acc = machine->parameters[i->at];
     NEXT();
+set_parameter:
+    machine->parameters[i->at] = acc;
+    NEXT();
+branch:
+    assert((uint32_t)frame[i->at] < i->limit);
+    i = code->instructions + i[1 + frame[i->at]].target;
+    DISPATCH();
+move:
+    SD_TRY(end_move(machine, i));
+    NEXT();
 box_bool:
     acc = sd_any_bool(acc);
     NEXT();
@@ -265,31 +284,112 @@ unbox_bool:
     NEXT();
 box_int:
     if (acc < INT32_MIN / 2 || acc > INT32_MAX / 2)
-        goto pooled;
+        goto slow;
     acc *= 2;
     NEXT();
 unbox_int:
     if (acc & 1)
-        goto pooled;
+        goto slow;
     acc >>= 1;
     NEXT();
-pooled:
+slow:
     result = acc; /* so that acc's address is not taken, and it stays in a register */
-    sd_status status = step_pooled(machine, code, i, &result, err);
+    sd_status status = step_slowly(machine, code, i, &result, err);
     REQUIRE(status != SD_RUN_ERROR);
     SD_TRY(status);
     acc = result;
     NEXT();
 fault:
-    if (!err)
-        return SD_RUN_ERROR;
-    return sd_report_fault(&(sd_fault){code, i, acc, frame, machine->parameters, machine->pool}, err);
+    return report_fault(machine, code, i, acc, err);
 done_constant:
     acc = i->value;
 done:
     if (out)
         *out = acc;
     return SD_OK;
+}
+
+/* ---- Native code ---- */
+
+typedef struct {
+    sd_registers registers;
+    sd_machine *machine;
+    const sd_code *code;
+    sd_error *err;
+    sd_status status;
+} native_run;
+
+static inline sd_status load_registers(native_run *run) {
+    sd_moves *moves = run->machine->moves;
+    sd_registers *r = &run->registers;
+    sd_status status = SD_RESERVE(moves->arena, moves->writes, run->code->count);
+    if (status == SD_OK)
+        status = SD_RESERVE(moves->arena, moves->moves, run->code->count);
+    r->writes = moves->writes.at;
+    r->next_move = moves->moves.at + moves->moves.count;
+    r->write_count = moves->writes.count;
+    r->write_capacity = moves->writes.capacity;
+    r->first_write = run->machine->first_write;
+    return status;
+}
+
+static inline void store_registers(const native_run *run) {
+    sd_moves *moves = run->machine->moves;
+    moves->moves.count = (size_t)(run->registers.next_move - moves->moves.at);
+    moves->writes.count = run->registers.write_count;
+    run->machine->first_write = run->registers.first_write;
+}
+
+static bool step_for_native(sd_registers *registers, uint32_t instruction) {
+    native_run *run = (native_run *)registers;
+    store_registers(run);
+    sd_status stepped =
+        step_slowly(run->machine, run->code, &run->code->instructions[instruction], &registers->acc, run->err);
+    sd_status loaded = load_registers(run);
+    run->status = stepped != SD_OK ? stepped : loaded;
+    return run->status == SD_OK;
+}
+
+static sd_status run_native(sd_machine *machine, const sd_code *code, sd_native_code *native, int32_t *out,
+                            sd_error *err) {
+    native_run run = {{machine->slots, machine->state, machine->parameters, .step = step_for_native},
+                      .machine = machine,
+                      .code = code,
+                      .err = err};
+    SD_TRY(load_registers(&run));
+    const sd_instruction *i = &code->instructions[native(&run.registers)];
+    store_registers(&run);
+    if (run.status == SD_RUN_ERROR)
+        return report_fault(machine, code, i, run.registers.acc, err);
+    if (run.status != SD_OK || (i->opcode == SD_DO_RETURN && !out))
+        return run.status;
+    return interpret(machine, code, i, run.registers.acc, run.registers.rounds, out, err);
+}
+
+/* ---- Running ---- */
+
+sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err) {
+    if (code->jit && machine->moves && !machine->traces) {
+        sd_native_code *native = atomic_load_explicit(&code->native, memory_order_acquire);
+        if (native)
+            return run_native(machine, code, native, out, err);
+        sd_status status = interpret(machine, code, code->instructions, 0, 0, out, err);
+        if (++machine->unsampled >= SD_JIT_SAMPLE_PERIOD) {
+            sd_jit_sample(code, machine->unsampled / SD_JIT_SAMPLE_PERIOD);
+            machine->unsampled = 0;
+        }
+        return status;
+    }
+    return interpret(machine, code, code->instructions, 0, 0, out, err);
+}
+
+sd_status sd_program_run(sd_machine *machine, const sd_program *program, const int32_t *state, sd_moves *out,
+                         sd_error *err) {
+    out->moves.count = out->writes.count = machine->first_write = 0;
+    sd_machine_enter(machine, state, out);
+    for (size_t piece = 0; piece < program->count; piece++)
+        SD_TRY(sd_machine_run(machine, program->at[piece], NULL, err));
+    return program->count ? SD_OK : SD_RUN_ERROR;
 }
 
 static const sd_expr *first_variable(const sd_expr *e) {

@@ -23,19 +23,28 @@ typedef struct {
     const sd_code *code; /* NULL if that is all */
 } sd_guard;
 
+#define SD_TRUE_GUARD ((sd_guard){.at = -1, .limit = UINT32_MAX})
+
 /* A NULL condition always holds. */
 sd_status sd_compile_guard(const sd_expr_factory *factory, const sd_expr *condition, sd_guard *out);
 
 typedef struct {
-    int32_t *slots;           /* the entered state, with the writes not yet undone; working space lies before it */
-    const int32_t *state;     /* the entered state itself */
-    sd_moves *moves;          /* where writes are recorded */
-    const sd_any *parameters; /* set it before running code that has any */
+    int32_t *slots;       /* the entered state, with the writes not yet undone; working space lies before it */
+    const int32_t *state; /* the entered state itself */
+    sd_moves *moves;      /* where writes are recorded */
+    sd_any *parameters;   /* set it before running code that has any */
     sd_pool *pool;
     uint32_t slot_count;
     bool wraps; /* overflow is no error; it starts true if there is a pool */
     bool traces;
-    bool *was_read; /* by slot, since the trace began */
+    bool *was_read;     /* by slot, since the trace began */
+    uint32_t unsampled; /* runs and rounds since it last reported to jit.h */
+
+    /* For a program. */
+    size_t first_write; /* of the move that it is making */
+    /* Appends the moves of a step that the program leaves to the language, and leaves the machine as it was. */
+    sd_status (*delegate)(void *owner, uint32_t step, sd_error *err);
+    void *owner;
 } sd_machine;
 
 sd_status sd_machine_new(sd_arena *arena, sd_pool *pool, uint32_t slot_count, sd_machine *out);
@@ -44,6 +53,14 @@ void sd_machine_enter(sd_machine *machine, const int32_t *state, sd_moves *moves
 /* SD_RUN_ERROR names the place and the values involved; enter a state again after it. `out` may be NULL, and so may
  * `err` for a machine without a pool, which makes failing cheap. */
 sd_status sd_machine_run(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err);
+
+/* Code that makes all the moves of a state, in pieces that run one after the other: see link.h. */
+typedef SD_VEC(const sd_code *) sd_program;
+
+/* Enters a state, and replaces `out` by its moves. SD_RUN_ERROR has no message, and need not be an error of the model.
+ */
+sd_status sd_program_run(sd_machine *machine, const sd_program *program, const int32_t *state, sd_moves *out,
+                         sd_error *err);
 
 /* Begins to note which of these slots are read, for the fourth law of groups (model/groups.h). */
 void sd_machine_begin_trace(sd_machine *machine, sd_list slots);

@@ -68,6 +68,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(sd_pml_start_labels(arena, m));
     SD_TRY(sd_pml_start_rules(arena, m));
     SD_TRY(sd_pml_compile(arena, m, err));
+    SD_TRY(sd_pml_link(arena, m, options));
     return sd_pml_list_assertions(arena, program, &m->base);
 }
 

@@ -12,7 +12,10 @@ static sd_status ask(csp_interpreter *in, csp_question question, int32_t *out) {
 }
 
 static sd_status compile(csp_interpreter *in, csp_formula *formula) {
-    return formula->code ? SD_OK : sd_csp_compile(&in->terms->factory, formula->expr, formula->type, &formula->code);
+    if (formula->code)
+        return SD_OK;
+    SD_TRY(sd_csp_compile(&in->terms->factory, formula->expr, formula->type, &formula->code));
+    return sd_jit_offer(in->stepper->model->jit, formula->code);
 }
 
 static sd_status evaluate(csp_interpreter *in, const csp_term *term, uint32_t i, int32_t *out) {

@@ -9,6 +9,7 @@
 
 #include "base/ids.h"
 #include "lang/csp/run/compose.h"
+#include "lang/expr/jit.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -60,6 +61,7 @@ typedef struct {
     csp_term *final;                  /* what every component becomes when all terminate */
     atomic_bool *warned;              /* of each declaration, that it left its range; NULL if none has one */
     sd_pool *origins;
+    sd_jit *jit;
 
     /* The lock is recursive, and guards all below and the components' local states and surveys. */
     pthread_mutex_t lock;

@@ -84,6 +84,10 @@ static uint32_t rule_taken(const pml_rules *r, const pml_stepper *s, const pml_i
     }
 }
 
+bool sd_pml_has_rules(const pml_model *model) {
+    return model->rules->model;
+}
+
 /* Whoever takes part writes its place. */
 sd_status sd_pml_rule_of_trail(pml_stepper *s, uint32_t *out) {
     const pml_rules *r = s->model->rules;

@@ -72,6 +72,12 @@ typedef struct {
     uint32_t first, count;
 } pml_instances;
 
+/* What the linked program means by a number: a step that it leaves to moves.c, or one run of a step that it takes. */
+typedef struct {
+    const pml_instance *instance;
+    const pml_step *step; /* NULL: all the steps of its place */
+} pml_entry;
+
 typedef struct pml_model pml_model;
 
 typedef struct {
@@ -107,6 +113,9 @@ struct pml_model {
     sd_variable process_count, buffers;
     pml_native length, is_full, poll, check_index;
     pml_native front_fits; /* a poll that also holds if there is no message */
+
+    sd_program linked; /* its moves have no label yet, and their origin is an entry */
+    SD_VEC(pml_entry) entries;
 
     sd_pool *messages; /* a buffer's tag is how many it holds */
     sd_pool *labels, *origins;
@@ -155,6 +164,9 @@ sd_status sd_pml_compile(sd_arena *arena, pml_model *model, sd_error *err);
 /* An expression over the global variables and other processes. */
 sd_status sd_pml_compile_atom(sd_arena *arena, const pml_model *model, const pml_expr *expr, sd_atom *out,
                               sd_error *err);
+
+/* link.c: sets the linked program. */
+sd_status sd_pml_link(sd_arena *arena, pml_model *model, const sd_gen_options *options);
 
 /* channels.c */
 /* Sets the pool of messages, and the functions with which expressions look at channels. */

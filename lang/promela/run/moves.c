@@ -104,8 +104,7 @@ static sd_status add_all_moves(pml_stepper *s, bool timeout, sd_moves *out) {
     return SD_OK;
 }
 
-sd_status sd_pml_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err) {
-    pml_stepper *s = (pml_stepper *)stepper;
+sd_status sd_pml_moves_by_steps(pml_stepper *s, const int32_t *state, sd_moves *out, sd_error *err) {
     out->moves.count = out->writes.count = 0;
     sd_pml_enter(s, state, err);
     SD_TRY(add_all_moves(s, false, out));

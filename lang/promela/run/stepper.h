@@ -54,10 +54,18 @@ typedef struct {
     uint64_t *seen;  /* by slot: the `stamp` at which it was last met */
     uint64_t stamp;
     sd_ids points; /* for the reductions */
+    struct pml_names *names;
 } pml_stepper;
 
 static inline const pml_action *pml_action_of(pml_turn turn) {
     return &turn.instance->actions[turn.node->number];
+}
+
+/* Forgets the runs of the last state. */
+static inline void pml_reset(pml_stepper *s, sd_error *err) {
+    s->log.writes.count = s->trail.count = s->values.count = s->choices.count = s->work = 0;
+    s->parameters[PML_TIMEOUT_PARAMETER] = false;
+    s->err = err;
 }
 
 /* steps.c: single steps, in the machine's slots as they are. */
@@ -70,8 +78,12 @@ sd_status sd_pml_take(pml_stepper *s, const pml_choice *choice);
 /* Its arguments are in the parameters. */
 sd_status sd_pml_start_process(pml_stepper *s, const pml_instance *instance);
 
-/* moves.c */
+/* linked.c */
 sd_status sd_pml_moves(sd_stepper *stepper, const int32_t *state, sd_moves *out, sd_error *err);
+
+/* moves.c */
+/* As sd_pml_moves, without the linked program. */
+sd_status sd_pml_moves_by_steps(pml_stepper *s, const int32_t *state, sd_moves *out, sd_error *err);
 /* Appends the moves that one instance starts in the state that was entered, with any step or `only` one. It leaves the
  * machine in that state. */
 sd_status sd_pml_add_moves(pml_stepper *s, const pml_instance *instance, const pml_step *only, bool timeout,

@@ -18,9 +18,7 @@ sd_status sd_pml_new_stepper(const sd_model *model, sd_arena *arena, sd_stepper 
 
 void sd_pml_enter(pml_stepper *s, const int32_t *state, sd_error *err) {
     sd_machine_enter(&s->machine, state, &s->log);
-    s->log.writes.count = s->trail.count = s->values.count = s->choices.count = s->work = 0;
-    s->parameters[PML_TIMEOUT_PARAMETER] = false;
-    s->err = err;
+    pml_reset(s, err);
 }
 
 static sd_status evaluate(pml_stepper *s, pml_value value, int32_t *out, sd_error *err) {
