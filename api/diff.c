@@ -1,6 +1,6 @@
 /* Making, reading and storing a diff. */
 #include "api/context.h"
-#include "base/parallel.h"
+#include "base/team.h"
 #include "store/store.h"
 
 static sd_status compare(sd_api_call *call, const sd_lts *old_lts, const sd_lts *new_lts, specdiff_diff **out) {

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -70,10 +69,4 @@ uint64_t sd_memory_limit(void) {
 
 uint64_t sd_memory_used(void) {
     return number_after("/proc/self/statm", " ", (uint64_t)sysconf(_SC_PAGESIZE), 0);
-}
-
-void sd_memory_discard(void *start, size_t size) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)start % page;
-    if (size >= skipped + page)
-        madvise((char *)start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }

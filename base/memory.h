@@ -2,14 +2,11 @@
 #ifndef SD_BASE_MEMORY_H
 #define SD_BASE_MEMORY_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 /* In bytes: the least of what the machine can spare, its control groups allow and its resource limits say. */
 uint64_t sd_memory_limit(void);
 /* The resident bytes of the whole process, or 0 if the system does not say. It takes some microseconds. */
 uint64_t sd_memory_used(void);
-/* Lets the system take back the whole pages of a stretch whose content is no longer needed. */
-void sd_memory_discard(void *start, size_t size);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/team.h"
 
+#include "base/clock.h"
+
 #include <assert.h>
 #include <pthread.h>
 #include <sched.h>
@@ -17,6 +19,7 @@ typedef struct {
 struct sd_team {
     uint32_t threads, started;
     member members[SD_MAX_THREADS];
+    double seconds;
 
     /* The job. A thread may read these two once it has taken one of its tasks. */
     sd_team_task *task;
@@ -100,13 +103,19 @@ static void end_members(void *resource) {
         pthread_join(team->members[i].handle, NULL);
 }
 
-sd_status sd_team_new(sd_arena *arena, uint32_t threads, sd_team **out) {
+static void start_team(sd_team *team, uint32_t threads) {
     assert(threads >= 1 && threads <= SD_MAX_THREADS);
+    *team = (sd_team){threads, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+}
+
+sd_status sd_team_new(sd_arena *arena, uint32_t threads, sd_team **out) {
     SD_TRY(SD_NEW(arena, *out, 1));
-    (*out)->threads = threads;
-    (*out)->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    (*out)->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    start_team(*out, threads);
     return sd_defer(arena, end_members, *out);
+}
+
+double sd_team_seconds(const sd_team *team) {
+    return team ? team->seconds : 0;
 }
 
 uint32_t sd_team_size(const sd_team *team) {
@@ -123,6 +132,7 @@ void sd_team_run(sd_team *team, uint32_t count, sd_team_task *task, void *contex
     if (!team->started)
         start_members(team);
     uint32_t finished = team->finished;
+    team->seconds -= sd_seconds();
     team->task = task;
     team->context = context;
     team->count = team->unfinished = count;
@@ -131,4 +141,45 @@ void sd_team_run(sd_team *team, uint32_t count, sd_team_task *task, void *contex
     announce(team, &team->begun);
     take_tasks(team, 0);
     await_change(team, &team->finished, finished);
+    team->seconds += sd_seconds();
+}
+
+/* ---- One job ---- */
+
+typedef struct {
+    sd_task *task;
+    void *context;
+    uint32_t count;
+    atomic_uint_fast64_t next;
+    atomic_uint_fast64_t first_failure; /* its task, above its status */
+} ordered_job;
+
+static void take_in_order(void *context, uint32_t share, uint32_t thread) {
+    (void)share;
+    ordered_job *job = context;
+    for (uint64_t task; (task = job->next++) < job->count;) {
+        sd_status status = job->task(job->context, (uint32_t)task, thread);
+        if (status == SD_OK)
+            continue;
+        job->next = job->count;
+        uint_fast64_t failure = task << 32 | status, first = job->first_failure;
+        while (failure < first && !atomic_compare_exchange_weak(&job->first_failure, &first, failure))
+            continue;
+    }
+}
+
+sd_status sd_parallel(uint32_t threads, uint32_t count, sd_task *task, void *context) {
+    ordered_job job = {task, context, count, .first_failure = (uint64_t)SD_NONE << 32 | SD_OK};
+    sd_team team;
+    start_team(&team, SD_MAX(SD_MIN(SD_MIN(threads, count), SD_MAX_THREADS), 1));
+    sd_team_run(&team, team.threads, take_in_order, &job);
+    end_members(&team);
+    return (sd_status)(uint32_t)job.first_failure;
+}
+
+uint32_t sd_processor_count(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    return (uint32_t)SD_MIN(CPU_COUNT(&allowed), SD_MAX_THREADS);
 }

@@ -1,7 +1,7 @@
 #include "check/hardness.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "check/search/search.h"
 #include "model/replay.h"

@@ -1,6 +1,6 @@
 /* A command's arguments as inputs. */
-#include "base/parallel.h"
 #include "base/read.h"
+#include "base/team.h"
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "lang/open.h"

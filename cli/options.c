@@ -32,7 +32,7 @@ const sd_command sd_commands[] = {
      {"viz run.db -o report.html", "viz run.db --view fragments --hide-matched -o changes.svg",
       "viz run.db --around 42 --radius 2 -o near.png"}},
     {"gen", "MODEL", "explore a model, or convert an LTS file; without -o only count", 1, 1,
-     MODELS | SD_FOR_OUTPUT | SD_FOR_ENGINES, ".aut .fsm .dot .gv", sd_run_gen,
+     MODELS | SD_FOR_OUTPUT | SD_FOR_ENGINES | SD_FOR_GEN, ".aut .fsm .dot .gv", sd_run_gen,
      {"gen model.csp -D N=4", "gen model.dve --por -o reduced.aut"}},
     {"check", "MODEL [PROPERTY]", "check a property, or all the model's own assertions", 1, 1,
      MODELS | SD_FOR_OUTPUT | SD_FOR_PROPERTIES | SD_FOR_CHECK | SD_FOR_ENGINES, PICTURES, sd_run_check,
@@ -106,6 +106,7 @@ const sd_option sd_options[] = {
     {"witness", "N", "draw the Nth witness as a path", SD_FOR_VIZ, SD_POSITIVE, AT(viz.witness)},
     {"max-nodes", "N", "draw no more states than this", SD_FOR_VIZ, SD_POSITIVE, AT(viz.max_nodes)},
 
+    {"profile", NULL, "also show the time, and the bytes that a state takes", SD_FOR_GEN, SD_FLAG, AT(profile)},
     {"engine", "auto|explicit|stream|symbolic", "how to explore; auto picks one that the models fit",
      SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},

@@ -30,6 +30,7 @@ enum {
     SD_FOR_HARDNESS = 1 << 14,
     SD_FOR_MATCHING = 1 << 15,
     SD_FOR_ENGINES = 1 << 16,
+    SD_FOR_GEN = 1 << 17,
 };
 
 typedef struct sd_command {

@@ -1,6 +1,6 @@
 #include "cli/parse.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 #include "cli/options.h"
 
 #include <ctype.h>

@@ -22,6 +22,7 @@ typedef struct {
     sd_compare_options compare;
     const char *preserve, *vary;
     uint64_t trials;
+    bool profile;
 
     const char *sql;
     sd_names parameters;

@@ -2,7 +2,7 @@
  * the lines. */
 #include "diff/blame.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "diff/whole.h"
 

@@ -1,7 +1,7 @@
 /* For each matched pair of states, sorts the edges of both by target and label, and merges them. */
 #include "diff/edges.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Each side is classified by itself, so the two run in parallel. */
 #include "diff/statuses.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 
 typedef struct {
     const sd_diff *diff;

@@ -1,7 +1,7 @@
 #include "model/options.h"
 
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/team.h"
 
 const char *sd_engine_name(sd_engine_kind engine) {
     static const char *const names[] = {"auto", "explicit", "stream", "symbolic"};

@@ -12,9 +12,9 @@ typedef enum { SD_NATIVE_AUTO, SD_NATIVE_NEVER, SD_NATIVE_ALWAYS } sd_native_mod
 
 /* What a search took. Unlike its answer, this depends on the threads and the clock. */
 typedef struct {
-    double seconds, serial_seconds; /* in all; and in work that only one thread could do */
-    uint64_t state_bytes;           /* of the stored states, with their table and all that is kept for each */
-    uint64_t exchanged_bytes;       /* between the ranks of a cluster */
+    double parallel_seconds;  /* in which several threads had work */
+    uint64_t state_bytes;     /* of the stored states, with their table and all that is kept for each */
+    uint64_t exchanged_bytes; /* between the ranks of a cluster */
     bool has_native_code, has_compressed;
 } sd_profile;
 

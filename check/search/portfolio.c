@@ -2,7 +2,7 @@
 #include "check/search/portfolio.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "base/team.h"
 
 #include <string.h>
 

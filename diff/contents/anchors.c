@@ -1,7 +1,7 @@
 /* Finds the states that their contents identify: hashes each, a column at a time, and joins the two sides. */
 #include "diff/contents/contents.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 
 enum { BLOCK = 4096, AHEAD = 16, MAX_SHARDS = 8, STATES_PER_SHARD = 1 << 16 };
 

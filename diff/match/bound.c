@@ -1,6 +1,6 @@
 #include "diff/match/bound.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 #include "diff/match/assign.h"
 
 enum { MAX_ASSIGNED_PAIRS = 1 << 13, MAX_ASSIGNED_WORK = 1 << 22, PARALLEL_EDGES = 1 << 16 };

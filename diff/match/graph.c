@@ -1,6 +1,6 @@
 #include "diff/match/graph.h"
 
-#include "base/parallel.h"
+#include "base/team.h"
 
 enum { MAX_NAMES = 1 << 27, PARALLEL_EDGES = 1 << 14, AHEAD = 8 };
 

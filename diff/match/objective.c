@@ -1,7 +1,7 @@
 #include "diff/match/objective.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "base/team.h"
 #include "diff/match/vectors.h"
 
 enum { KEY_SLOTS = 1 << 13, PARALLEL_NODES = 1 << 14, AHEAD = 8 };

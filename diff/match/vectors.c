@@ -1,7 +1,7 @@
 #include "diff/match/vectors.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "base/team.h"
 #include "diff/match/cycles.h"
 
 #include <math.h>

@@ -31,7 +31,36 @@ typedef struct {
     sd_arena arena;
     sd_packer packer; /* its current state is the one to expand */
     sd_moves moves;
+    SD_VEC(uint64_t) room; /* for a packed state */
 } sd_worker;
+
+/* Gives the worker the set's layout. */
+sd_status sd_worker_follow(sd_worker *worker, const sd_state_set *set);
+
+/* Packs the target of one of the worker's moves, and gives the sum for its hash. `source` is the worker's current
+ * state. False if a value is too wide for its slot. */
+__attribute__((always_inline)) static inline bool sd_pack_target(const sd_worker *worker, const sd_move *move,
+                                                                 const uint64_t *source, size_t words, uint64_t *out,
+                                                                 uint64_t *sum) {
+    uint64_t only = source[0], excess = 0, change = 0; /* one word stays in a register */
+    for (size_t w = 0; words > 1 && w < words; w++)
+        out[w] = source[w];
+    const sd_write *write = worker->moves.writes.at + move->first_write;
+    for (const sd_write *end = write + move->write_count; write < end; write++) {
+        sd_field field = worker->packer.fields[write->slot];
+        uint64_t bits = (uint64_t)((int64_t)write->value - field.base), word = words == 1 ? only : out[field.word];
+        uint64_t rise = bits - (word >> field.shift & field.mask);
+        excess |= bits & ~(uint64_t)field.mask;
+        change += rise * field.weight;
+        only = word + (rise << field.shift);
+        if (words > 1)
+            out[field.word] = only;
+    }
+    if (words == 1)
+        out[0] = only;
+    *sum = worker->packer.sum + change;
+    return !excess;
+}
 
 /* A search's own struct begins with this. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/team.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -54,7 +54,7 @@ static sd_status scan_narrow(const sd_state_set *states, sd_field field, const s
     uint32_t *index_above; /* by the field's bits; 0 until they are seen */
     SD_TRY(SD_NEW(&scratch, index_above, (size_t)field.mask + 1));
     sd_attribute column = scan->column;
-    const uint64_t *packed = states->packed.at;
+    const uint64_t *packed = sd_state_set_plain(states, 0);
     size_t words = states->packer.words.count;
     for (uint32_t s = 0, count = states->count; s < count; s++, packed += words) {
         if (guard && !sd_field_value(guard, packed)) {
@@ -75,7 +75,7 @@ static sd_status scan_wide(const sd_state_set *states, sd_field field, const sd_
     SD_SCRATCH(scratch);
     sd_interner seen = {.arena = &scratch};
     for (uint32_t s = 0; s < states->count; s++) {
-        const uint64_t *packed = sd_state_set_packed(states, s);
+        const uint64_t *packed = sd_state_set_plain(states, s);
         if (guard && !sd_field_value(guard, packed)) {
             SD_TRY(set_unshown(scan, s));
             continue;

@@ -6,7 +6,13 @@
 #include "gen/explicit/sleep.h"
 
 /* Flags beside those of an LTS's states. */
-enum { SD_STATE_VALID_END = 32, SD_STATE_STUCK = 64, SD_STATE_THROUGH_OMEGA = 128 };
+enum {
+    SD_STATE_HAS_CHILDREN = 8,
+    SD_STATE_FIRST_CHILD = 16, /* in the tree of the search: see sd_space_parent */
+    SD_STATE_VALID_END = 32,
+    SD_STATE_STUCK = 64,
+    SD_STATE_THROUGH_OMEGA = 128
+};
 
 typedef struct {
     const sd_model *model;

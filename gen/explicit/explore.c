@@ -16,7 +16,7 @@ static sd_status add_trace(sd_space *space, sd_error *err) {
     uint32_t shown = SD_MIN(space->depth, SD_STEPS_IN_ERROR);
     int32_t *states;
     SD_TRY(SD_NEW(&scratch, states, (size_t)(shown + 1) * model->slot_count));
-    for (uint32_t i = shown + 1, state = space->failed; i-- > 0; state = space->parents.at[state])
+    for (uint32_t i = shown + 1, state = space->failed; i-- > 0; state = i ? sd_space_parent(space, state) : state)
         memcpy(states + (size_t)i * model->slot_count, sd_state_set_get(&space->states, state),
                model->slot_count * sizeof *states);
     sd_trace end;

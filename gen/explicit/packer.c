@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { WORD_BITS = 64 };
+enum { WORD_BITS = 64, SMALLEST_PART = 1 << 13 };
 
 static sd_status new_slots(sd_packer *packer, uint32_t slot_count) {
     packer->slot_count = slot_count;
@@ -63,8 +63,8 @@ static sd_field widened(const sd_packer *packer, uint32_t slot, int32_t value) {
     return field;
 }
 
-bool sd_packer_needs_word(const sd_packer *packer, uint32_t slot, int32_t value) {
-    return widened(packer, slot, value).word == packer->words.count;
+sd_widening sd_packer_plan(const sd_packer *packer, uint32_t slot, int32_t value) {
+    return (sd_widening){packer->fields[slot], widened(packer, slot, value)};
 }
 
 /* Takes a field's bits out of a word, and closes the gap. */
@@ -82,7 +82,8 @@ static void append_word(uint64_t *states, size_t count, size_t words) {
     }
 }
 
-static void move_field(uint64_t *states, size_t count, size_t words, sd_field from, sd_field to) {
+void sd_widen_states(const sd_widening *widening, uint64_t *states, size_t count, size_t words) {
+    sd_field from = widening->from, to = widening->to;
     uint64_t rise = (uint64_t)((int64_t)from.base - to.base);
     uint32_t width = width_of(&from);
     for (uint64_t *packed = states; packed < states + count * words; packed += words) {
@@ -90,6 +91,20 @@ static void move_field(uint64_t *states, size_t count, size_t words, sd_field fr
         packed[from.word] = without(packed[from.word], from.shift, width);
         packed[to.word] |= bits << to.shift;
     }
+}
+
+typedef struct {
+    const sd_widening *widening;
+    uint64_t *states;
+    size_t count, words;
+    uint32_t parts;
+} rewriting;
+
+static void rewrite_part(void *context, uint32_t part, uint32_t thread) {
+    (void)thread;
+    const rewriting *r = context;
+    size_t first = r->count * part / r->parts, end = r->count * (part + 1) / r->parts;
+    sd_widen_states(r->widening, r->states + first * r->words, end - first, r->words);
 }
 
 static void remove_field(sd_packer *packer, const sd_field *field) {
@@ -115,13 +130,16 @@ static void append_field(sd_packer *packer, uint32_t slot, sd_field field) {
     packer->fields[slot] = field;
 }
 
-sd_status sd_packer_widen(sd_packer *packer, uint32_t slot, int32_t value, uint64_t *states, size_t count) {
-    sd_field from = packer->fields[slot], to = widened(packer, slot, value);
+sd_status sd_packer_widen(sd_packer *packer, uint32_t slot, const sd_widening *widening, uint64_t *states, size_t count,
+                          sd_team *team) {
+    sd_field from = widening->from, to = widening->to;
     if (to.word == packer->words.count) {
         SD_TRY(SD_PUSH(packer->arena, packer->words, (sd_packed_word){0}));
         append_word(states, count, to.word);
     }
-    move_field(states, count, packer->words.count, from, to);
+    rewriting r = {widening, states, count, packer->words.count,
+                   (uint32_t)SD_MIN(count / SMALLEST_PART + 1, sd_team_size(team))};
+    sd_team_run(team, r.parts, rewrite_part, &r);
     remove_field(packer, &from);
     append_field(packer, slot, to);
     packer->version++;

@@ -6,8 +6,8 @@
 #ifndef SD_GEN_EXPLICIT_PACKER_H
 #define SD_GEN_EXPLICIT_PACKER_H
 
-#include "base/arena.h"
 #include "base/hash.h"
+#include "base/team.h"
 
 #include <assert.h>
 
@@ -41,10 +41,18 @@ typedef struct {
 sd_status sd_packer_start(sd_packer *packer, uint32_t slot_count, uint32_t hidden_count, const int32_t *initial);
 sd_status sd_packer_copy(sd_packer *to, const sd_packer *from);
 
-/* Makes a slot hold `value` too, and rewrites `count` packed states to suit. They need room for another word each
- * if sd_packer_needs_word says so. O(count), and O(count * words) if a word is added. */
-bool sd_packer_needs_word(const sd_packer *packer, uint32_t slot, int32_t value);
-sd_status sd_packer_widen(sd_packer *packer, uint32_t slot, int32_t value, uint64_t *states, size_t count);
+typedef struct {
+    sd_field from, to;
+} sd_widening;
+
+/* How a slot would be widened to hold `value` too. Its new word may be one after the last. */
+sd_widening sd_packer_plan(const sd_packer *packer, uint32_t slot, int32_t value);
+/* Does that, and rewrites `count` packed states to suit, which need room for the new word. O(count), and
+ * O(count * words) if a word is added. `team` may be NULL. */
+sd_status sd_packer_widen(sd_packer *packer, uint32_t slot, const sd_widening *widening, uint64_t *states, size_t count,
+                          sd_team *team);
+/* Rewrites states that have the new word already. */
+void sd_widen_states(const sd_widening *widening, uint64_t *states, size_t count, size_t words);
 
 static inline bool sd_field_holds(const sd_field *field, int32_t value) {
     return (uint64_t)((int64_t)value - field->base) <= field->mask;

@@ -9,12 +9,13 @@
 sd_size sd_space_finish(sd_space *space) {
     sd_size size = {space->flags.count, space->edge_count, space->labels.ids.count, 0,
                     !space->bound && !space->has_abstract_error};
-    for (uint32_t s = 0; s < size.states; s++) {
-        uint8_t *flags = &space->flags.at[s];
-        *flags |= *flags & SD_STATE_VALID_END ? SD_STATE_TERMINATED : 0;
-        size.deadlocks += (*flags & (SD_STATE_STUCK | SD_STATE_TERMINATED)) == SD_STATE_STUCK;
-        *flags &= SD_STATE_OPEN | SD_STATE_ABSTRACT | (*flags & SD_STATE_STUCK ? SD_STATE_TERMINATED : 0);
-        *flags |= s >= space->expanded ? SD_STATE_OPEN : 0;
+    uint8_t *flags = space->flags.at;
+    for (size_t s = 0; s < size.states; s++)
+        size.deadlocks += (flags[s] & (SD_STATE_STUCK | SD_STATE_TERMINATED | SD_STATE_VALID_END)) == SD_STATE_STUCK;
+    for (size_t s = 0; space->keep_edges && s < size.states; s++) {
+        flags[s] |= flags[s] & SD_STATE_VALID_END ? SD_STATE_TERMINATED : 0;
+        flags[s] &= SD_STATE_OPEN | SD_STATE_ABSTRACT | (flags[s] & SD_STATE_STUCK ? SD_STATE_TERMINATED : 0);
+        flags[s] |= s >= space->expanded ? SD_STATE_OPEN : 0;
     }
     return size;
 }
@@ -66,7 +67,6 @@ static sd_status add_attributes(sd_arena *arena, const sd_space *space, const sd
 sd_status sd_space_to_lts(sd_arena *arena, sd_space *space, const sd_size *size, const sd_gen_options *options,
                           sd_lts **out) {
     const sd_model *model = space->expansion.model;
-    sd_release(space->arena, space->parents.at);
     assert(space->keep_edges);
     SD_TRIM(space->result, space->edges);
     while (space->first_edge.count <= size->states)

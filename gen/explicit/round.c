@@ -34,6 +34,7 @@ sd_status sd_round_new(sd_arena *arena, sd_state_set *set, sd_expander expander,
     round->set = set;
     round->expander = expander;
     round->observer = options->observer;
+    round->profile = options->profile;
     round->width = 1;
     SD_TRY(sd_defer(arena, release, round));
     set->memory_bound = sd_memory_bound(options);
@@ -120,6 +121,8 @@ static void sum_up(sd_round *round) {
 sd_status sd_round_run(sd_round *round, uint32_t first, uint32_t end) {
     assert(first < end);
     uint64_t version;
+    if (round->compresses)
+        SD_TRY(sd_state_set_compress(round->set));
     do {
         version = round->set->packer.version;
         SD_TRY(plan(round, first, end));
@@ -203,6 +206,14 @@ bool sd_round_poll(sd_round *round, uint64_t states) {
     round->last_poll = now;
     sd_progress(round->observer, "exploring", states);
     return true;
+}
+
+void sd_round_report(const sd_round *round, uint64_t own_bytes) {
+    if (!round->profile)
+        return;
+    round->profile->parallel_seconds = sd_team_seconds(round->set->team);
+    round->profile->state_bytes = sd_state_set_used(round->set) + own_bytes;
+    round->profile->has_compressed = round->set->first_plain;
 }
 
 /* A limit on address space can be reached before the bound, since it also counts memory that is reserved but unused.

@@ -10,6 +10,8 @@ typedef struct {
     sd_state_set *set;
     sd_expander expander;
     const sd_observer *observer;
+    sd_profile *profile;
+    bool compresses; /* the owner may set it */
 
     /* What the last round did. Only its last batch may have stopped early. */
     uint32_t count;
@@ -25,7 +27,7 @@ typedef struct {
     double last_poll;
 } sd_round;
 
-/* Reads threads, max_memory and observer from the options, and gives the set its team and its bound. */
+/* Reads threads, max_memory, observer and profile from the options, and gives the set its team and its bound. */
 sd_status sd_round_new(sd_arena *arena, sd_state_set *set, sd_expander expander, const sd_gen_options *options,
                        sd_round **out);
 /* Expands the states from position `first` on, at most up to `end`, and visits their successors. */
@@ -45,6 +47,8 @@ void sd_round_clear_entered(const sd_round *round, uint8_t *flags, uint8_t flag)
 /* Says yes every few milliseconds, and then reports progress: it is time to look at the memory. This goes by the clock
  * because nothing else tells how fast the model's own tables grow. */
 bool sd_round_poll(sd_round *round, uint64_t states);
+/* Fills in the profile of the options, if they have one. The search keeps so many bytes beside the set. */
+void sd_round_report(const sd_round *round, uint64_t own_bytes);
 /* Whether a failure of the search means that it reached the bound on memory. */
 bool sd_round_is_at_bound(const sd_round *round, sd_status status);
 

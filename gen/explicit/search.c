@@ -29,7 +29,9 @@ sd_status sd_space_search(sd_space *space, const sd_gen_options *options, sd_err
     expander.origins = space->keep_edges ? &space->origins : NULL;
     sd_round *round;
     SD_TRY(sd_round_new(&scratch, &space->states, expander, options, &round));
+    round->compresses = !space->keep_edges; /* an LTS takes more for its attributes than for the packed states */
     sd_status status = run_rounds(space, round, options->rival, err);
+    sd_round_report(round, space->flags.count);
     if (sd_round_is_at_bound(round, status)) {
         space->bound = SD_BOUND_MEMORY;
         status = SD_OK;

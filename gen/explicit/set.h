@@ -1,20 +1,24 @@
 /* Numbers state vectors 0, 1, 2, ... in order of arrival. These calls are for one thread at a time; through
  * visits.h, many add states side by side.
- * A state costs its packed words, and 11 to 22 bytes of hash table. */
+ * A state costs its packed words, unless they are compressed, and 11 to 22 bytes of hash table. */
 #ifndef SD_GEN_EXPLICIT_SET_H
 #define SD_GEN_EXPLICIT_SET_H
 
-#include "gen/explicit/packer.h"
+#include "gen/explicit/archive.h"
 #include "gen/explicit/table.h"
 
 enum { SD_MAX_SET_SIZE = INT32_MAX };
 
-typedef struct {
+typedef struct sd_state_set {
     sd_packer packer;
     uint32_t count;
-    SD_VEC(uint64_t) packed;
+    uint32_t first_plain;    /* the states before this one are in the archive */
+    SD_VEC(uint64_t) packed; /* the others, and room for one more */
+    sd_archive archive;
+    uint32_t next_compression; /* the count from which to try it again */
     sd_state_table table;
-    uint32_t mark; /* what a visit sets in a state's cell: nothing in the first pass */
+    uint32_t mark;                       /* what a visit sets in a state's cell: nothing in the first pass */
+    const struct sd_state_set *original; /* of a view */
 
     /* The owner may set these. */
     sd_team *team;         /* the threads that fill the set and grow it */
@@ -44,8 +48,16 @@ sd_status sd_state_set_was_visited(sd_state_set *set, const int32_t *state, bool
 
 /* The bytes that it takes, together with its next growth. */
 static inline uint64_t sd_state_set_bytes(const sd_state_set *set) {
-    return (set->packed.capacity + 2 * set->table.size) * sizeof(uint64_t);
+    return (set->packed.capacity + 2 * set->table.size) * sizeof(uint64_t) + set->archive.bytes;
 }
+
+/* The bytes that it uses now. */
+static inline uint64_t sd_state_set_used(const sd_state_set *set) {
+    return (set->packed.count + set->table.size) * sizeof(uint64_t) + set->archive.bytes;
+}
+
+/* Compresses the older states, if they take much of the bound on memory and it pays. It is quick otherwise. */
+sd_status sd_state_set_compress(sd_state_set *set);
 
 /* Keeps the first `count` states, which can still be read, and frees the rest and the table. */
 void sd_state_set_freeze(sd_state_set *set, uint32_t count);
@@ -62,8 +74,41 @@ sd_status sd_state_set_reserve(sd_state_set *set, size_t more);
 size_t sd_state_set_visit_packed(sd_state_set *set, const uint64_t *packed, uint32_t *hashes, size_t count,
                                  uint32_t *firsts);
 
-static inline const uint64_t *sd_state_set_packed(const sd_state_set *set, uint32_t id) {
-    return set->packed.at + id * set->packer.words.count;
+static inline uint64_t *sd_state_set_plain(const sd_state_set *set, uint32_t id) {
+    assert(id >= set->first_plain);
+    return set->packed.at + (id - set->first_plain) * set->packer.words.count;
+}
+
+/* A state's words, which are in `room` if it is compressed. */
+static inline const uint64_t *sd_state_set_packed(const sd_state_set *set, uint32_t id, uint64_t *room) {
+    if (id >= set->first_plain)
+        return sd_state_set_plain(set, id);
+    sd_archive_get(&set->archive, id, set->packer.words.count, room);
+    return room;
+}
+
+bool sd_archived_is(const sd_state_set *set, uint32_t id, const uint64_t *packed);
+
+/* For a view. */
+static inline bool sd_state_set_is(const sd_state_set *set, uint32_t id, const uint64_t *packed) {
+    return __builtin_expect(id >= set->first_plain, true)
+               ? sd_packer_same(&set->packer, sd_state_set_plain(set, id), packed)
+               : sd_archived_is(set->original, id, packed);
+}
+
+/* A copy for a loop to work on, which no store can alias, so that it stays in registers. Where `words` is a constant,
+ * the loop needs none over a state's words. */
+static inline sd_state_set sd_state_set_view(const sd_state_set *set, size_t words) {
+    sd_state_set view = *set;
+    view.original = set;
+    view.packer.words.count = words;
+    return view;
+}
+
+/* `id` may be any number. */
+static inline void sd_state_set_prefetch_state(const sd_state_set *set, uint32_t id) {
+    __builtin_prefetch(set->packed.at +
+                       SD_MIN(id - set->first_plain, set->count - set->first_plain) * set->packer.words.count);
 }
 
 /* For a loop that is at hashes[i]: fetches the cell of a later state, and what the cell of a nearer one names. */
@@ -75,10 +120,8 @@ __attribute__((always_inline)) static inline void sd_state_set_prefetch(const sd
         __builtin_prefetch(&set->table.cells[home]);
         __builtin_prefetch(&set->table.cells[SD_MIN(home + USUAL_RUN, set->table.size)]);
     }
-    if (i + STATE_AHEAD < count) {
-        uint32_t id = sd_table_likely_id(set->table, hashes[i + STATE_AHEAD]);
-        __builtin_prefetch(sd_state_set_packed(set, SD_MIN(id, set->count)));
-    }
+    if (i + STATE_AHEAD < count)
+        sd_state_set_prefetch_state(set, sd_table_likely_id(set->table, hashes[i + STATE_AHEAD]));
 }
 
 #endif

@@ -18,7 +18,6 @@ sd_status sd_space_new(sd_arena *arena, sd_arena *result, sd_expansion expansion
     uint32_t initial;
     SD_TRY(sd_state_set_start(arena, model->slot_count, model->hidden_count, model->initial, &space->states));
     SD_TRY(sd_state_set_add(&space->states, model->initial, &initial));
-    SD_TRY(SD_PUSH(arena, space->parents, SD_NONE));
     SD_TRY(SD_PUSH(space->result, space->flags, 0));
     *out = space;
     return SD_PUSH(space->result, space->first_edge, 0);
@@ -42,7 +41,6 @@ static void apply_bounds(sd_space *space, sd_round *round) {
 
 /* Does everything that may fail before anything is recorded. */
 static sd_status prepare(sd_space *space, const sd_round *round) {
-    SD_TRY(SD_RESERVE(space->arena, space->parents, round->firsts));
     SD_TRY(SD_RESERVE(space->result, space->flags, round->firsts));
     if (space->keep_edges) {
         SD_TRY(SD_RESERVE(space->result, space->first_edge, round->expanded + 1));
@@ -63,14 +61,14 @@ static void record_states(const sd_space *space, const sd_batch *batch) {
         flags[first + p] |= expanded[p].flags;
     const sd_arrival *arrivals = batch->arrivals.at;
     const uint32_t *firsts = batch->targets.firsts.at;
-    uint32_t *parents = space->parents.at;
     size_t state = space->flags.count + batch->earlier_firsts;
     for (size_t f = 0, count = batch->targets.firsts.count; f < count; f++, state++) {
         sd_arrival arrival = arrivals[firsts[f]];
         assert(batch->targets.ids.at[firsts[f]] == state);
-        parents[state] = arrival.source;
-        flags[state] =
-            (uint8_t)((flags[arrival.source] & SD_STATE_THROUGH_OMEGA) | arrival.terminates * SD_STATE_TERMINATED);
+        uint8_t parent = flags[arrival.source];
+        flags[arrival.source] = parent | SD_STATE_HAS_CHILDREN;
+        flags[state] = (uint8_t)((parent & SD_STATE_THROUGH_OMEGA) | arrival.terminates * SD_STATE_TERMINATED |
+                                 !(parent & SD_STATE_HAS_CHILDREN) * SD_STATE_FIRST_CHILD);
     }
 }
 
@@ -118,7 +116,7 @@ sd_status sd_space_record(sd_space *space, sd_round *round) {
     SD_TRY(prepare(space, round));
     sd_team_run(space->states.team, round->count, record_batch, &(recording){space, round});
     sd_round_clear_entered(round, space->flags.at, SD_STATE_TERMINATED);
-    space->flags.count = space->parents.count += round->firsts;
+    space->flags.count += round->firsts;
     if (space->keep_edges) {
         space->first_edge.count += round->expanded;
         space->edges.count += round->arrivals;
@@ -146,4 +144,15 @@ sd_status sd_space_record_failure(sd_space *space, const sd_batch *batch, sd_err
         *err = batch->error;
     }
     return batch->status;
+}
+
+/* Children come in the order of their parents, so the nth first child belongs to the nth state that has any. */
+uint32_t sd_space_parent(const sd_space *space, uint32_t state) {
+    assert(state > 0);
+    uint32_t families = 0, parent = 0;
+    for (uint32_t s = 0; s <= state; s++)
+        families += (space->flags.at[s] & SD_STATE_FIRST_CHILD) != 0;
+    while ((families -= (space->flags.at[parent] & SD_STATE_HAS_CHILDREN) != 0) > 0)
+        parent++;
+    return parent;
 }

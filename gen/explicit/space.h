@@ -16,7 +16,6 @@ typedef struct {
     bool keep_edges;
 
     sd_state_set states;
-    sd_ids parents;        /* where each state was first reached from */
     SD_VEC(uint8_t) flags; /* its count is the number of states: the set may hold more, past a bound */
     uint32_t expanded;     /* the states from here on are open */
     uint32_t depth, previous_level, level_start, level_end;
@@ -40,5 +39,8 @@ sd_status sd_space_record(sd_space *space, sd_round *round);
 /* Then takes in the failure that ended the round's last batch. On a path through ω it may be spurious, so the state is
  * left open and this succeeds. */
 sd_status sd_space_record_failure(sd_space *space, const sd_batch *batch, sd_error *err);
+
+/* The state from which another was first reached. O(state). */
+uint32_t sd_space_parent(const sd_space *space, uint32_t state);
 
 #endif

@@ -38,7 +38,7 @@ static inline uint32_t sd_table_likely_id(sd_state_table table, uint32_t hash) {
     return sd_table_id((first & -(uint64_t)(first >> 32 == hash)) | (second & -(uint64_t)(second >> 32 == hash)));
 }
 
-/* The old cells are given back as the new ones fill, so the two never take memory together. `team` may be NULL. */
+/* A failure leaves it as it was. `team` may be NULL. */
 sd_status sd_table_grow(sd_arena *arena, sd_state_table *table, size_t size, sd_team *team);
 
 #endif

@@ -17,27 +17,28 @@ static uint32_t first_ticket(const job *j, uint32_t list) {
     return j->set->count + (list << j->shift);
 }
 
-/* The state that a full cell stands for, and its id, which is SD_NONE if it has none yet. */
-static inline const uint64_t *occupant(const job *j, const sd_state_set *set, uint64_t cell, uint32_t *id) {
+/* Whether a full cell stands for this state. If so, *id is its id, which is SD_NONE if it has none yet. */
+__attribute__((always_inline)) static inline bool is_occupant(const job *j, const sd_state_set *set, uint64_t cell,
+                                                              const uint64_t *packed, uint32_t *id) {
     *id = sd_table_id(cell);
     if (*id < set->count)
-        return sd_state_set_packed(set, *id);
+        return sd_state_set_is(set, *id, packed);
     uint32_t place = *id - set->count, index = place & ((UINT32_C(1) << j->shift) - 1);
     const sd_visits *list = j->lists[place >> j->shift];
     *id = list->ids.at[index];
-    return list->packed.at + index * set->packer.words.count;
+    return sd_packer_same(&set->packer, list->packed.at + index * set->packer.words.count, packed);
 }
 
 typedef enum { KNOWN, CLAIMED, REPEATED } claim_outcome;
 
 /* `*id` is written before the claim is published, and not after. */
-static inline claim_outcome claim(const job *j, const sd_state_set *set, const uint64_t *packed, uint64_t mine,
-                                  uint32_t *id, size_t *at) {
+__attribute__((always_inline)) static inline claim_outcome
+claim(const job *j, const sd_state_set *set, const uint64_t *packed, uint64_t mine, uint32_t *id, size_t *at) {
     for (*at = sd_table_home(set->table, (uint32_t)(mine >> 32));; *at = sd_table_after(set->table, *at)) {
         uint64_t *place = &set->table.cells[*at], cell = __atomic_load_n(place, __ATOMIC_ACQUIRE);
         while (!cell || cell >> 32 == mine >> 32) {
             *id = SD_NONE;
-            if (cell && !sd_packer_same(&set->packer, occupant(j, set, cell, id), packed))
+            if (cell && !is_occupant(j, set, cell, packed, id))
                 break;
             if (cell && !(set->mark & ~cell) && cell < mine)
                 return sd_table_id(cell) < set->count ? KNOWN : REPEATED;
@@ -47,10 +48,8 @@ static inline claim_outcome claim(const job *j, const sd_state_set *set, const u
     }
 }
 
-static void claim_cells(void *context, uint32_t task, uint32_t thread) {
-    (void)thread;
-    const job j = *(job *)context;
-    const sd_state_set set = *j.set; /* copies that no store can alias, so that they stay in registers */
+__attribute__((always_inline)) static inline void claim_all(const job j, uint32_t task, size_t words) {
+    const sd_state_set set = sd_state_set_view(j.set, words);
     sd_visits *list = j.lists[task];
     const uint64_t *packed = list->packed.at;
     uint32_t *ids = list->ids.at, ticket = first_ticket(&j, task);
@@ -65,6 +64,15 @@ static void claim_cells(void *context, uint32_t task, uint32_t thread) {
     }
     list->claims.count = (size_t)(claims - list->claims.at);
     list->repeats.count = (size_t)(repeats - list->repeats.at);
+}
+
+static void claim_cells(void *context, uint32_t task, uint32_t thread) {
+    (void)thread;
+    const job *j = context;
+    if (j->set->packer.words.count == 1)
+        claim_all(*j, task, 1);
+    else
+        claim_all(*j, task, j->set->packer.words.count);
 }
 
 static void find_firsts(void *context, uint32_t task, uint32_t thread) {
@@ -98,7 +106,7 @@ static void store_states(void *context, uint32_t task, uint32_t thread) {
         uint32_t *id = &list.ids.at[visit->index];
         if (*id == SD_NONE) {
             for (size_t w = 0; w < words; w++)
-                set.packed.at[next * words + w] = list.packed.at[visit->index * words + w];
+                sd_state_set_plain(&set, next)[w] = list.packed.at[visit->index * words + w];
             *id = next++;
         }
         uint64_t *cell = &set.table.cells[visit->cell];
@@ -123,7 +131,7 @@ static void visit_side_by_side(job *j, uint32_t count) {
         j->lists[l]->first_new_id = set->count;
         set->count += j->lists[l]->new_count;
     }
-    set->packed.count = set->count * set->packer.words.count;
+    set->packed.count = (set->count - set->first_plain) * set->packer.words.count;
     sd_team_run(set->team, count, store_states, j);
     sd_team_run(set->team, count, read_ids, j);
 }

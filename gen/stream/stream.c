@@ -182,6 +182,9 @@ static sd_status spend(sd_stream *stream, uint64_t steps, sd_error *err) {
 static sd_status advance(sd_census *census, uint64_t steps, sd_error *err) {
     sd_stream *stream = (sd_stream *)census;
     sd_status status = spend(stream, steps, err);
+    sd_round_report(stream->round, stream->flags.count + sizeof(uint32_t) * (stream->new_queue.count +
+                                                                             stream->sides[SD_OLD].parents.count +
+                                                                             stream->sides[SD_NEW].parents.count));
     if (!sd_round_is_at_bound(stream->round, status))
         return status;
     census->stage = SD_CENSUS_OUT_OF_MEMORY;
@@ -214,6 +217,7 @@ sd_status sd_stream_census(sd_arena *arena, const sd_census_task *task, sd_censu
     const sd_model *old = task->models[SD_OLD];
     SD_TRY(sd_state_set_start(arena, old->slot_count, 0, old->initial, &stream->states));
     SD_TRY(sd_round_new(arena, &stream->states, sd_stream_expander(stream), task->options, &stream->round));
+    stream->round->compresses = true;
     *out = &stream->base;
     return begin_side(stream, SD_OLD);
 }

@@ -1,5 +1,5 @@
 /* Tokens, the grammar, canonical texts, typed values and their errors. */
-#include "base/parallel.h"
+#include "base/team.h"
 #include "lang/expr/atom.h"
 #include "lang/expr/footprint.h"
 #include "lang/expr/parse.h"
