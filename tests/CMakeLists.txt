@@ -7,7 +7,8 @@ endif()
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC sd_cli sd_api PkgConfig::check)
-target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
+                                               HAS_NATIVE=$<TARGET_EXISTS:specdiff-native>)
 target_compile_options(test_support PUBLIC -Wall -Wextra -O1)
 
 # One program for each folder.

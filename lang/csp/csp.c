@@ -5,6 +5,8 @@
 #include "lang/csp/run/model.h"
 #include "lang/expr/atom.h"
 
+enum { CACHED_TERMS = 1 << 9 }; /* of a component; one that has no more is quickest with whole terms in the cache */
+
 static sd_status new_stepper(const sd_model *base, sd_arena *arena, sd_stepper **out) {
     csp_stepper *stepper;
     SD_TRY(SD_NEW(arena, stepper, 1));
@@ -22,7 +24,7 @@ static sd_status distance(sd_stepper *base, const sd_atom *atom, const int32_t *
     return sd_atom_distance(&((csp_stepper *)base)->machine, atom, state, out, err);
 }
 
-/* Unlike csp_memo_of, it cannot fail. */
+/* Unlike csp_memo_of, it cannot fail. With ω no term has a skeleton, so none has to be put together. */
 static const csp_local_state *local_state_of(const csp_stepper *stepper, uint32_t component, int32_t value) {
     const csp_memos *memos = &stepper->memos[component];
     if ((size_t)value < memos->count && memos->at[value].local_state)
@@ -43,8 +45,10 @@ static bool is_abstract(sd_stepper *base, const int32_t *state) {
 }
 
 static bool is_nested(sd_stepper *base, const int32_t *state, uint32_t component) {
-    const csp_stepper *stepper = (const csp_stepper *)base;
-    return local_state_of(stepper, component, state[stepper->model->first_component + component])->term->processes > 1;
+    csp_model *model = csp_lock(base->model);
+    bool is = sd_csp_is_nested(model, component, state[model->first_component + component]);
+    csp_unlock(model, SD_OK, NULL);
+    return is;
 }
 
 static const char *label(const sd_model *base, uint32_t id) {
@@ -112,7 +116,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     csp_model *model;
     SD_TRY(new_model(arena, &model));
     model->options = *options;
-    model->local_state_keys.arena = &model->arena;
+    model->first_nested = CACHED_TERMS;
     SD_TRY(sd_csp_read(&model->arena, source, options, &model->spec, err));
     model->base = (sd_model){.ops = &operations,
                              .name = source->name,

@@ -352,10 +352,17 @@ static bool step_for_native(sd_registers *registers, uint32_t instruction) {
 
 static sd_status run_native(sd_machine *machine, const sd_code *code, sd_native_code *native, int32_t *out,
                             sd_error *err) {
-    native_run run = {{machine->slots, machine->state, machine->parameters, .step = step_for_native},
-                      .machine = machine,
-                      .code = code,
-                      .err = err};
+    native_run run; /* an initialiser would clear it first, which takes as long as many a run does */
+    run.registers.frame = machine->slots;
+    run.registers.state = machine->state;
+    run.registers.parameters = machine->parameters;
+    run.registers.acc = 0;
+    run.registers.rounds = 0;
+    run.registers.step = step_for_native;
+    run.machine = machine;
+    run.code = code;
+    run.err = err;
+    run.status = SD_OK;
     SD_TRY(load_registers(&run));
     const sd_instruction *i = &code->instructions[native(&run.registers)];
     store_registers(&run);

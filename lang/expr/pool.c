@@ -70,12 +70,7 @@ sd_status sd_pool_new(sd_arena *arena, sd_pool **out) {
     return grow(pool);
 }
 
-typedef struct {
-    uint32_t tag, count, hash;
-    const int32_t *items;
-} key;
-
-static uint32_t find(const sd_pool *pool, const key *k) {
+static uint32_t find(const sd_pool *pool, const sd_pool_key *k) {
     const table *t = atomic_load_explicit(&pool->table, memory_order_acquire);
     for (uint32_t at = k->hash;; at++) {
         uint64_t entry = atomic_load_explicit(&t->entries[at & (2 * t->capacity - 1)], memory_order_acquire);
@@ -90,7 +85,7 @@ static uint32_t find(const sd_pool *pool, const key *k) {
     }
 }
 
-static sd_status add_locked(sd_pool *pool, const key *k, uint32_t *id) {
+static sd_status add_locked(sd_pool *pool, const sd_pool_key *k, uint32_t *id) {
     if ((*id = find(pool, k)) != SD_NONE)
         return SD_OK;
     if (pool->count == MAX_TUPLES)
@@ -110,15 +105,26 @@ static sd_status add_locked(sd_pool *pool, const key *k, uint32_t *id) {
     return SD_OK;
 }
 
-sd_status sd_pool_add(sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count, uint32_t *id) {
+sd_pool_key sd_pool_expect(const sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count) {
+    const table *t = atomic_load_explicit(&pool->table, memory_order_acquire);
     uint64_t hash = count ? sd_hash_bytes(items, count * sizeof *items) : 0;
-    key k = {tag, count, (uint32_t)sd_hash_next(hash, tag), items};
-    if ((*id = find(pool, &k)) != SD_NONE)
+    sd_pool_key key = {tag, count, (uint32_t)sd_hash_next(hash, tag), items};
+    __builtin_prefetch((const void *)&t->entries[key.hash & (2 * t->capacity - 1)]);
+    return key;
+}
+
+sd_status sd_pool_add_key(sd_pool *pool, const sd_pool_key *key, uint32_t *id) {
+    if ((*id = find(pool, key)) != SD_NONE)
         return SD_OK;
     pthread_mutex_lock(&pool->lock);
-    sd_status status = add_locked(pool, &k, id);
+    sd_status status = add_locked(pool, key, id);
     pthread_mutex_unlock(&pool->lock);
     return status;
+}
+
+sd_status sd_pool_add(sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count, uint32_t *id) {
+    sd_pool_key key = sd_pool_expect(pool, tag, items, count);
+    return sd_pool_add_key(pool, &key, id);
 }
 
 const sd_tuple *sd_pool_at(const sd_pool *pool, uint32_t id) {

@@ -36,6 +36,17 @@ typedef struct {
     uint64_t count, hash;
 } result;
 
+static uint64_t hash_of_last_writes(const sd_write *writes, uint32_t count) {
+    uint64_t sum = 0;
+    for (uint32_t w = 0; w < count; w++) {
+        uint32_t later = w + 1;
+        while (later < count && writes[later].slot != writes[w].slot)
+            later++;
+        sum += later == count ? sd_hash_bytes(&writes[w], sizeof *writes) : 0;
+    }
+    return sum;
+}
+
 static result result_of(sd_status status, const sd_moves *moves, bool active) {
     if (status == SD_RUN_ERROR)
         return (result){.failed = true};
@@ -45,9 +56,7 @@ static result result_of(sd_status status, const sd_moves *moves, bool active) {
         const sd_move *move = &moves->moves.at[m];
         uint32_t fields[] = {move->label, move->origin, move->rule, move->component, move->terminates, move->fails};
         uint64_t hash = sd_hash_bytes(fields, sizeof fields);
-        for (uint32_t w = move->first_write; w < move->first_write + move->write_count; w++)
-            hash = sd_hash_next(hash, sd_hash_bytes(&moves->writes.at[w], sizeof(sd_write)));
-        r.hash += hash;
+        r.hash += sd_hash_next(hash, hash_of_last_writes(moves->writes.at + move->first_write, move->write_count));
     }
     return r;
 }

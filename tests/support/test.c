@@ -104,7 +104,7 @@ sd_lts *lts_of(const char *edges) {
 
 outcome shell(const char *format, ...) {
     sd_text text = {.arena = arena};
-    sd_text_add(&text, "PATH='" BUILD_DIR "':$PATH; {\n");
+    sd_text_add(&text, "{\n");
     va_list arguments;
     va_start(arguments, format);
     sd_text_vprintf(&text, format, arguments);
@@ -124,7 +124,11 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 int main(void) {
     const char *temporary = getenv("TMPDIR");
     snprintf(scratch_root, sizeof scratch_root, "%s/specdiff-test-XXXXXX", temporary ? temporary : "/tmp");
-    if (!runner || !mkdtemp(scratch_root))
+    char *path; /* for the programs under test */
+    if (!runner || asprintf(&path, "%s:%s", BUILD_DIR, getenv("PATH")) < 0 || setenv("PATH", path, true) != 0)
+        return EXIT_FAILURE;
+    free(path);
+    if (!mkdtemp(scratch_root))
         return EXIT_FAILURE;
     srunner_run_all(runner, CK_ENV);
     bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;

@@ -47,6 +47,7 @@ typedef enum {
     CSP_THEN,       /* what a sequence has yet to run: the next process and, unless that is the last, another THEN */
     CSP_DEFERRED,   /* a node that cannot be expanded, because a value is unknown or wrong */
     CSP_TERMINATED, /* a component of a system that has terminated */
+    CSP_HOLE,       /* in a skeleton: stands for the leaf whose number is its name */
 } csp_kind;
 
 /* A prefix's expressions; those before its fields may be NULL. */

@@ -15,7 +15,7 @@ sd_status sd_csp_keep_offers(sd_slab *slab, const csp_offer *offers, size_t coun
     SD_TRY(SD_KEEP(slab, kept, offers, count));
     for (size_t i = 0; i < count; i++) {
         kept[i].leaf = leaf;
-        steps[i] = (csp_step){&kept[i], .label = kept[i].label, .kind = kept[i].kind, .atomic = kept[i].atomic};
+        steps[i] = csp_step_of(&kept[i]);
     }
     out->at = steps;
     out->count = (uint32_t)count;
@@ -173,10 +173,23 @@ static sd_status compose_hiding(const csp_composition *c, const csp_frame *frame
     return SD_OK;
 }
 
+/* The steps of each operand in turn. What they make of the operator is for offers.c to say. */
+static sd_status compose_alternatives(const csp_composition *c, const csp_frame *frame) {
+    size_t first = c->composer->steps.count;
+    for (uint32_t i = 0; i < frame->count; i++)
+        SD_TRY(sd_csp_compose(c, &frame->operands[i]));
+    for (size_t i = first; frame->kind == CSP_SEQUENCE && i < c->composer->steps.count; i++)
+        if (c->composer->steps.at[i].kind == CSP_ENDS)
+            c->composer->steps.at[i].kind = CSP_ALONE;
+    return SD_OK;
+}
+
 sd_status sd_csp_compose(const csp_composition *composition, const csp_frame *frame) {
     csp_composer *stacks = composition->composer;
     if (frame->operands)
-        return frame->kind == CSP_HIDE ? compose_hiding(composition, frame) : compose_operands(composition, frame);
+        return frame->kind >= CSP_PARALLEL ? compose_operands(composition, frame)
+               : frame->kind == CSP_HIDE   ? compose_hiding(composition, frame)
+                                           : compose_alternatives(composition, frame);
     const csp_offers *offers = &composition->leaves[frame->leaf];
     SD_TRY(SD_RESERVE(stacks->arena, stacks->steps, offers->count));
     for (uint32_t i = 0; i < offers->count; i++)

@@ -47,6 +47,10 @@ typedef struct {
     bool atomic, hidden;
 } csp_step;
 
+static inline csp_step csp_step_of(const csp_offer *offer) {
+    return (csp_step){offer, .label = offer->label, .kind = offer->kind, .atomic = offer->atomic};
+}
+
 /* What a leaf offers, each offer as a step of its own. */
 typedef struct {
     const csp_step *at;
@@ -63,7 +67,7 @@ static inline uint64_t csp_channel_bit(uint32_t channel, sd_any cell) {
 
 /* A tree of operators over numbered leaves. */
 typedef struct csp_frame {
-    csp_kind kind; /* CSP_PARALLEL, CSP_INTERLEAVE or CSP_HIDE, unless it is a leaf */
+    csp_kind kind; /* of an operator whose operands run, unless it is a leaf */
     uint32_t count;
     const struct csp_frame *operands; /* NULL for a leaf */
     const csp_sync *sync;
@@ -71,6 +75,13 @@ typedef struct csp_frame {
     uint32_t leaf, leaf_end; /* the leaves that it is or has */
     bool several;            /* a leaf that stands for identical processes, which may rendezvous with each other */
 } csp_frame;
+
+/* The frame of a term's own operator, as yet without operands or leaves. */
+static inline csp_frame csp_frame_of(const csp_terms *terms, const csp_shape *is) {
+    return (csp_frame){is->kind, csp_running_children(is),
+                       .sync = is->kind == CSP_PARALLEL ? terms->syncs.at[is->name - 1] : NULL,
+                       .hidden = is->kind == CSP_HIDE ? sd_pool_at(terms->sets, is->name) : NULL};
+}
 
 /* These are stacks, since answering a send may need a composition of its own. Start from {.arena = a}. */
 typedef struct {

@@ -207,7 +207,9 @@ static sd_status add_counters(const describer *d, size_t first, const csp_term *
 }
 
 static sd_status describe_component(const describer *d, int32_t value) {
-    const csp_term *term = d->model->components.at[d->component].local_states.at[value]->term;
+    csp_local_state *local_state;
+    SD_TRY(sd_csp_local_state(d->model, d->component, value, &local_state));
+    const csp_term *term = local_state->term;
     bool is_prelude = d->model->entry && d->component == d->model->prelude.leaf;
     sd_reading reading = {.name = "@start", .kind = SD_CONTROL, .value = {.text = "begun"}};
     if (is_prelude && term == d->model->entry)

@@ -15,6 +15,7 @@ typedef struct {
     csp_stepper *stepper;
     csp_terms *terms;
     uint32_t component, depth, visits;
+    const csp_query *query;
     sd_slab slab; /* for what lasts only while the term is interpreted */
 } csp_interpreter;
 

@@ -251,8 +251,10 @@ static sd_status give_slots(csp_model *model) {
     for (size_t i = 0; i < model->spec->values.count; i++)
         if (csp_has_slots(model->spec->values.at[i]))
             SD_TRY(start_variable(model, model->spec->values.at[i], initial));
-    for (uint32_t i = 0; i < model->components.count; i++)
+    for (uint32_t i = 0; i < model->components.count; i++) {
+        SD_TRY(sd_pool_new(&model->arena, &model->components.at[i].values));
         SD_TRY(sd_csp_slot_value(model, i, model->components.at[i].start, &initial[model->first_component + i]));
+    }
     for (size_t i = 0; i < model->folds.count; i++)
         initial[model->folds.at[i].slot] = 1;
     return model->entry ? sd_csp_slot_value(model, model->prelude.leaf, model->entry, &model->entry_value) : SD_OK;

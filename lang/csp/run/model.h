@@ -3,7 +3,8 @@
  * The tree of `||`, `|||` and `\` at the root is fixed. Each of its leaves, a component, has a slot that names its
  * current term. offers.c works out which steps a term offers, and on the way asks questions about the variables, such
  * as whether a guard holds. Each stepper keeps those questions and the offers that the answers led to as a decision
- * tree (cache.c). So most states are expanded without looking at a term, and without the lock that guards the terms. */
+ * tree (cache.c). So most states are expanded without looking at a term, and without the lock that guards the terms.
+ * A composition inside a component can have too many terms for that, so nested.c steps it leaf by leaf. */
 #ifndef SD_LANG_CSP_RUN_MODEL_H
 #define SD_LANG_CSP_RUN_MODEL_H
 
@@ -24,12 +25,17 @@ typedef struct {
     const sd_ids *points; /* once known: see rules/automaton.h */
 } csp_local_state;
 
+#define CSP_WHOLE SD_NONE
+
 /* A leaf of the tree at the root. */
 typedef struct {
     uint32_t fold;               /* the innermost reference around it, or SD_NONE */
     uint32_t interleaving, rank; /* the `|||` whose operand it is, or SD_NONE; and which of its components it is */
     csp_term *start;             /* its initial term, before sd_csp_begin */
-    SD_VEC(csp_local_state *) local_states; /* by the slot's value */
+    /* By the slot's value. The tag is the id of the term's skeleton and the items are those of its leaves, or it is
+     * CSP_WHOLE and they are the term's own id. Any thread may use it. */
+    sd_pool *values;
+    SD_VEC(csp_local_state *) local_states; /* likewise; see sd_csp_local_state */
     struct csp_survey *survey;              /* once made */
 } csp_component;
 
@@ -62,12 +68,11 @@ typedef struct {
     atomic_bool *warned;              /* of each declaration, that it left its range; NULL if none has one */
     sd_pool *origins;
     sd_jit *jit;
+    int32_t first_nested; /* the value of a slot from which nested.c steps a term that has a skeleton */
 
     /* The lock is recursive, and guards all below and the components' local states and surveys. */
     pthread_mutex_t lock;
     csp_terms terms;
-    sd_interner local_state_keys;
-    sd_ids slot_values;
     const struct sd_rules *rules; /* once made */
     sd_error error;
 } csp_model;
@@ -112,7 +117,8 @@ typedef struct {
 
 /* What a stepper knows of a local state. */
 typedef struct {
-    struct csp_branch *offers;
+    void *offers; /* the root of a tree: see cache.h */
+    csp_term *term;
     csp_local_state *local_state;
     const int32_t *value_in;
     const sd_ids *points;
@@ -154,6 +160,7 @@ typedef struct {
     csp_offers *leaves; /* of each component, in this state */
     csp_memos *memos;   /* of each component, by its slot's value */
     struct csp_cache *cache;
+    sd_slab passing;                 /* for what lasts only while a state is expanded; it is not zeroed */
     csp_joint_origin *joint_origins; /* those lately seen, by hash */
     SD_VEC(csp_answer) answers;
     SD_VEC(csp_offer) offers;
@@ -168,13 +175,25 @@ sd_status sd_csp_lay_out(csp_model *model);
 
 /* The value that stands for a term in the component's slot. */
 sd_status sd_csp_slot_value(csp_model *model, uint32_t component, csp_term *term, int32_t *value);
+/* The term for a value, which is put together when it is first asked for. */
+sd_status sd_csp_local_state(csp_model *model, uint32_t component, int32_t value, csp_local_state **out);
+/* Whether several processes run in that term. */
+bool sd_csp_is_nested(const csp_model *model, uint32_t component, int32_t value);
 sd_status sd_csp_find_values_in_slots(csp_model *model, uint32_t component, csp_local_state *local_state);
 
 /* ---- offers.c ---- */
 
-/* Replaces stepper->offers by those of a component's term, and stepper->answers by what it asked. Needs the lock. */
-sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
-                           uint64_t *listens);
+/* What the interpreter is asked. */
+typedef struct {
+    uint32_t component;
+    csp_term *term;
+    const csp_offer *send;         /* NULL, or the message for which it wants the receivers */
+    const csp_offer *const *holes; /* what the holes of a skeleton offer: each has the number of one as its leaf */
+    uint32_t hole_count;
+} csp_query;
+
+/* Replaces stepper->offers by those of the term, and stepper->answers by what it asked. Needs the lock. */
+sd_status sd_csp_interpret(csp_stepper *stepper, const csp_query *query, uint64_t *listens);
 
 /* ---- cache.c ---- */
 
@@ -182,12 +201,6 @@ sd_status sd_csp_cache_new(csp_stepper *stepper);
 /* Forgets everything if it takes much memory. Call it between states. */
 void sd_csp_cache_trim(csp_stepper *stepper);
 sd_status sd_csp_start_memo(csp_stepper *stepper, uint32_t component, int32_t value);
-/* Sets stepper->leaves for a frame's components, in stepper->state. */
-sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
-/* The same for the selected components, as if the others offered nothing. It stops at a refuser. */
-sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame);
-/* For a csp_composition of them, whose context is the stepper. */
-sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
 
 /* The memo may move when another of its component is asked for. */
 static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, int32_t value, csp_memo **out) {
@@ -197,6 +210,21 @@ static inline sd_status csp_memo_of(csp_stepper *stepper, uint32_t component, in
     *out = &memos->at[value];
     return SD_OK;
 }
+
+/* ---- nested.c ---- */
+
+/* The offers of a component whose value has a skeleton, or its answers to a send. They last for this state. */
+sd_status sd_csp_nested_offers(csp_stepper *stepper, uint32_t component, const sd_tuple *value, const csp_offer *send,
+                               csp_offers *out);
+
+/* ---- gather.c ---- */
+
+/* Sets stepper->leaves for a frame's components, in stepper->state. */
+sd_status sd_csp_gather_offers(csp_stepper *stepper, const csp_frame *frame);
+/* The same for the selected components, as if the others offered nothing. It stops at a refuser. */
+sd_status sd_csp_gather_selected_offers(csp_stepper *stepper, const csp_frame *frame);
+/* For a csp_composition of them, whose context is the stepper. */
+sd_status sd_csp_answer_send(void *context, uint32_t component, const csp_offer *send, csp_offers *out);
 
 /* ---- origin.c ---- */
 

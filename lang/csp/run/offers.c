@@ -122,11 +122,9 @@ __attribute__((noinline)) static sd_status make_frame(csp_interpreter *in, csp_t
     csp_frame *frame = *out, *leaves = frame + 1;
     for (uint32_t i = 0; i < is->child_count; i++)
         leaves[i] = (csp_frame){.leaf = i, .leaf_end = i + 1, .several = is->counts && is->counts[i] > 1};
-    *frame = (csp_frame){.kind = is->kind, .count = is->child_count, .operands = leaves, .leaf_end = is->child_count};
-    if (is->kind == CSP_PARALLEL)
-        frame->sync = in->terms->syncs.at[is->name - 1];
-    if (is->kind == CSP_HIDE)
-        frame->hidden = sd_pool_at(in->terms->sets, is->name);
+    *frame = csp_frame_of(in->terms, is);
+    frame->operands = leaves;
+    frame->leaf_end = is->child_count;
     return SD_OK;
 }
 
@@ -169,6 +167,20 @@ __attribute__((noinline)) static sd_status refuse_depth(csp_interpreter *in, con
              sd_grouped(in->depth - 1).text);
 }
 
+/* In a skeleton only the holes act. */
+static sd_status push_hole(csp_interpreter *in, const csp_term *hole, csp_request r) {
+    for (uint32_t i = 0; i < in->query->hole_count; i++) {
+        const csp_offer *offer = in->query->holes[i];
+        if (offer->leaf != hole->is.name)
+            continue;
+        if (offer->kind == CSP_ANSWERS)
+            *r.listens |= csp_channel_bit(offer->channel, offer->cell);
+        if ((offer->kind == CSP_ANSWERS) == (r.send != NULL))
+            return SD_PUSH(in->stepper->arena, in->stepper->offers, *offer);
+    }
+    return SD_OK;
+}
+
 static sd_status push_by_kind(csp_interpreter *in, csp_term *term, csp_request r) {
     csp_term *inner;
     switch (term->is.kind) {
@@ -190,8 +202,10 @@ static sd_status push_by_kind(csp_interpreter *in, csp_term *term, csp_request r
         return push_composition(in, term, r);
     case CSP_DEFERRED:
         return sd_csp_report_deferred(in->terms, term);
+    case CSP_HOLE:
+        return push_hole(in, term, r);
     default:
-        return sd_csp_push_head(in, term, r);
+        return in->query->hole_count ? SD_OK : sd_csp_push_head(in, term, r);
     }
 }
 
@@ -204,11 +218,11 @@ static sd_status push_offers(csp_interpreter *in, csp_term *term, csp_request r)
     return SD_OK;
 }
 
-sd_status sd_csp_interpret(csp_stepper *stepper, uint32_t component, csp_term *term, const csp_offer *send,
-                           uint64_t *listens) {
+sd_status sd_csp_interpret(csp_stepper *stepper, const csp_query *query, uint64_t *listens) {
     SD_SCRATCH(scratch);
-    csp_interpreter in = {stepper, &stepper->model->terms, component, .slab = {.arena = &scratch}};
+    csp_interpreter in = {stepper, &stepper->model->terms, query->component, .query = query,
+                          .slab = {.arena = &scratch}};
     stepper->offers.count = stepper->answers.count = 0;
     SD_TRY(SD_RESERVE(stepper->arena, stepper->offers, 1));
-    return push_offers(&in, term, (csp_request){NULL, send, listens});
+    return push_offers(&in, query->term, (csp_request){NULL, query->send, listens});
 }

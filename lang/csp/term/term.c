@@ -32,6 +32,18 @@ static uint8_t count_processes(const csp_term *term) {
     return (uint8_t)SD_MIN(count, 2);
 }
 
+static void set_structure(csp_term *term) {
+    const csp_shape *is = &term->is;
+    term->is_composite = is->kind == CSP_PARALLEL || is->kind == CSP_INTERLEAVE;
+    term->has_holes = is->kind == CSP_HOLE;
+    for (uint32_t i = 0; i < csp_running_children(is); i++) {
+        term->is_composite |= is->children[i]->is_composite;
+        term->has_holes |= is->children[i]->has_holes;
+        term->height = (uint8_t)SD_MAX(term->height, SD_MIN(is->children[i]->height + 1, UINT8_MAX));
+    }
+    term->is_composite &= is->kind != CSP_COUNTED && !term->must_begin;
+}
+
 static void set_derived_fields(const csp_terms *terms, csp_term *term) {
     const csp_shape *is = &term->is;
     term->hash = sd_hash_next(sd_hash_next(is->kind, is->detail), hash_name(terms, is));
@@ -39,6 +51,7 @@ static void set_derived_fields(const csp_terms *terms, csp_term *term) {
     term->prefixes = csp_is_prefix(is->kind) ? is->children[0]->prefixes + 1 : 0;
     term->processes = count_processes(term);
     term->must_begin = is->kind == CSP_PARALLEL && !is->name;
+    set_structure(term);
     for (uint32_t i = 0; i < is->formula_count; i++)
         term->hash = sd_hash_next(term->hash, is->formulas[i] ? is->formulas[i]->hash : 0);
     for (uint32_t i = 0; i < is->child_count; i++) {

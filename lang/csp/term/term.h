@@ -33,7 +33,7 @@ typedef struct {
     /* As a node's. CSP_HIDE: the set of labels. CSP_PARALLEL: 0 until it begins, then one more than the number of
      * its csp_sync. CSP_DEFERRED: the node's number. */
     uint32_t name;
-    uint64_t detail; /* CSP_INPUT: which fields bind. CSP_COUNTED: the cutoff, or 0 */
+    uint64_t detail; /* CSP_INPUT: which fields bind. CSP_COUNTED: the cutoff, or 0. CSP_HOLE: its leaf is composite */
     uint32_t formula_count, child_count;
     csp_formula *const *formulas;
     csp_term *const *children;
@@ -46,8 +46,10 @@ struct csp_term {
     uint32_t prefixes; /* the length of the chain of prefixes that it starts with */
     uint8_t processes; /* how many run in it side by side: 0 if it is finished, and 2 for several */
     bool is_open;
-    bool must_begin; /* a parallel composition in it is about to run, and lacks its alphabets */
-    uint64_t hash;   /* of its text; so unlike `id`, it does not depend on the threads */
+    bool is_composite, has_holes; /* a `||` that has begun or a `|||` runs in it, outside any count; a hole does */
+    uint8_t height;               /* of the operators that run in it, up to 255 */
+    bool must_begin;              /* a parallel composition in it is about to run, and lacks its alphabets */
+    uint64_t hash;                /* of its text; so unlike `id`, it does not depend on the threads */
 
     /* Some node and values that give this term, if any has. Which they are depends on the threads. */
     const csp_node *node;
@@ -201,6 +203,19 @@ sd_status sd_csp_unfold(csp_terms *terms, csp_term *call, csp_term **out);
 sd_status sd_csp_receive(csp_terms *terms, const csp_term *input, const sd_tuple *message, csp_term **out);
 /* Fails, with the reason why a term is CSP_DEFERRED. */
 sd_status sd_csp_report_deferred(csp_terms *terms, const csp_term *deferred);
+
+/* ---- skeleton.c ---- */
+
+/* The *leaves* of a composite term are the largest running parts that are not composite; but an operand that is a
+ * `||` of just two such is one leaf, as in `|| i @ (P(i) || Q(i))`. The term's *skeleton* has a hole for each leaf that
+ * has not finished. */
+
+/* Appends the leaves, and gives the skeleton. That is NULL if the term is not composite, or is nested deeply. */
+sd_status sd_csp_split(csp_terms *terms, csp_term *term, sd_arena *arena, csp_term_list *leaves, csp_term **skeleton);
+/* The same skeleton, with holes for these leaves too, by their numbers. */
+sd_status sd_csp_open_leaves(csp_terms *terms, csp_term *skeleton, sd_list leaves, csp_term **out);
+/* Puts a term in each hole. `leaves` are their ids. */
+sd_status sd_csp_fill(csp_terms *terms, csp_term *term, const int32_t *leaves, csp_term **out);
 
 /* ---- indices.c ---- */
 

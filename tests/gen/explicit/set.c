@@ -56,3 +56,72 @@ TEST(a_large_set_finds_all_its_states_again) {
     ck_assert(right);
     ck_assert_uint_eq(set.packer.words.count, 1);
 }
+
+/* Six words, of which each has few values; `late` widens a slot of them. */
+static void wide_state(uint32_t n, uint32_t late, int32_t state[MOST_SLOTS]) {
+    for (uint32_t slot = 0; slot < MOST_SLOTS; slot++)
+        state[slot] = (int32_t)(n >> slot * 20 / MOST_SLOTS & 1) << 14;
+    state[n / 50000] += n >= late ? (int32_t)n / -50000 * 99999 : 0;
+}
+
+TEST_LOOP(compressed_states_are_found_and_read_after_the_layout_changes, 2) {
+    enum { COUNT = 300000, LATE = 160000 };
+    int32_t state[MOST_SLOTS] = {0};
+    sd_state_set set;
+    uint32_t id;
+    bool right = true;
+    assert_ok(sd_state_set_start(arena, MOST_SLOTS, 0, state, &set));
+    assert_ok(sd_team_new(arena, 1 + 2 * (uint32_t)_i, &set.team));
+    for (uint32_t n = 0; n < COUNT; n++) {
+        wide_state(n, LATE, state);
+        right &= sd_state_set_compress(&set) == SD_OK && sd_state_set_add(&set, state, &id) == SD_OK && id == n;
+    }
+    ck_assert_uint_gt(set.first_plain, COUNT / 2);
+    ck_assert_uint_gt(set.archive.changes.count, 1);
+    ck_assert_uint_lt(set.archive.bytes, set.first_plain * set.packer.words.count * sizeof(uint64_t) / 4);
+    for (uint32_t n = 0; n < COUNT; n += 7) {
+        wide_state(n, LATE, state);
+        right &= memcmp(sd_state_set_get(&set, n), state, sizeof state) == 0;
+        right &= sd_state_set_add(&set, state, &id) == SD_OK && id == n;
+    }
+    ck_assert(right);
+}
+
+TEST(random_states_are_not_compressed) {
+    sd_random random = {1};
+    int32_t state[8] = {0};
+    sd_state_set set;
+    bool right = sd_state_set_start(arena, SD_LENGTH(state), 0, state, &set) == SD_OK;
+    for (uint32_t n = 0, id; n < 2 * SD_BLOCK_STATES; n++) {
+        for (size_t slot = 0; slot < SD_LENGTH(state); slot++)
+            state[slot] = (int32_t)sd_random_below(&random, 1 << 30);
+        right &= sd_state_set_compress(&set) == SD_OK && sd_state_set_add(&set, state, &id) == SD_OK;
+    }
+    ck_assert(right && set.next_compression && !set.first_plain);
+}
+
+/* Some seeds crowd the hashes at the two ends, so that runs are long and wrap round. */
+TEST_LOOP(a_table_keeps_its_cells_as_it_grows_by_any_factor, 24) {
+    sd_random random = {(uint64_t)_i};
+    sd_state_table table = {.size = 500 + sd_random_below(&random, 100000)};
+    uint32_t count = (uint32_t)table.size / 4 * 3, *hashes, found = 0;
+    sd_team *team;
+    assert_ok(SD_NEW(arena, table.cells, table.size));
+    assert_ok(SD_NEW(arena, hashes, count));
+    assert_ok(sd_team_new(arena, 1 + (uint32_t)_i % 4, &team));
+    for (uint32_t id = 0; id < count; id++) {
+        hashes[id] = _i % 3 == 0 && id < 300 ? id - 200 : (uint32_t)sd_random_next(&random);
+        size_t i = sd_table_home(table, hashes[id]);
+        while (table.cells[i])
+            i = sd_table_after(table, i);
+        table.cells[i] = sd_table_cell(hashes[id], 0, id);
+    }
+    assert_ok(sd_table_grow(arena, &table, table.size + table.size / (1 + (size_t)_i % 8), team));
+    for (uint32_t id = 0; id < count; id++)
+        for (size_t i = sd_table_home(table, hashes[id]); table.cells[i]; i = sd_table_after(table, i))
+            found += sd_table_id(table.cells[i]) == id;
+    ck_assert_uint_eq(found, count);
+    for (size_t i = 0; i < table.size; i++)
+        found -= table.cells[i] != 0;
+    ck_assert_uint_eq(found, 0);
+}

@@ -7,6 +7,8 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "gen/explicit/explore.h"
+#include "lang/csp/run/model.h"
+#include "tests/support/exploration.h"
 #include "tests/support/test.h"
 
 static inline const sd_source *csp_source(sd_arena *memory, const char *text) {
@@ -28,6 +30,18 @@ static inline sd_lts *csp_lts(sd_arena *memory, const char *text, sd_gen_options
     sd_lts *lts;
     ck_assert_msg(csp_try(memory, text, options, &lts) == SD_OK, "%s: %s\n%.1500s", err->place, err->message, text);
     return lts;
+}
+
+/* A composition inside a term is stepped leaf by leaf only once its component has many terms. Tries it at once. */
+static inline void csp_assert_leaves_agree(sd_arena *memory, const char *text, sd_gen_options options) {
+    const char *shown[2];
+    for (int by_leaves = 0; by_leaves < 2; by_leaves++) {
+        const sd_model *model;
+        assert_ok(sd_csp.load(memory, csp_source(memory, text), &options, &model, err));
+        ((csp_model *)model)->first_nested = by_leaves ? 0 : INT32_MAX;
+        shown[by_leaves] = exploration_text(memory, model, 300);
+    }
+    ck_assert_msg(strcmp(shown[0], shown[1]) == 0, "%s", text);
 }
 
 static inline uint64_t csp_step_hash(const char *label, uint64_t target) {

@@ -102,6 +102,22 @@ TEST_LOOP(slots_and_counters_change_no_behaviour, 2) {
     ck_assert_int_gt(compared, MODELS / 2);
 }
 
+static const char *const nestings[] = {
+    "(P(0) ||| P(1) ||| Q(0)) interrupt (stop -> S)",
+    "((P(0) || Q(1)) || (P(1) || Q(0)) || ((P(0) || P(1)) || Q(0))) [] stop -> Skip",
+    "(((P(0) || Pair) \\ {m}) interrupt (own.0 -> Skip)) interrupt (stop -> Stop)",
+    "(((P(0) ||| Q(1)); done -> Skip) [*] atomic{Pair}) || Q(0)",
+    "[true] ((|||{2} @ P(0)) || (Q(1) interrupt Pair))",
+};
+
+TEST_LOOP(a_nested_composition_steps_alike_whole_and_by_leaves, SD_LENGTH(nestings)) {
+    for (EACH_SEED(seed)) {
+        SD_SCRATCH(scratch);
+        csp_assert_leaves_agree(&scratch, random_model(&scratch, seed, nestings[_i]),
+                                (sd_gen_options){.no_counters = seed % 2});
+    }
+}
+
 TEST_LOOP(every_reduction_keeps_every_deadlock_of_identical_processes, 3) {
     int reduced = 0;
     for (EACH_SEED(seed)) {

@@ -171,3 +171,13 @@ TEST_LOOP(a_random_process_behaves_as_the_rules_say, 3) {
     }
     ck_assert_uint_gt(states, 2000);
 }
+
+TEST_LOOP(a_random_process_steps_alike_whole_and_by_leaves, 3) {
+    for (uint64_t seed = 150 * (uint64_t)_i; seed < 150 * ((uint64_t)_i + 1); seed++) {
+        SD_SCRATCH(scratch);
+        sd_text text = {.arena = &scratch};
+        sd_text_add(&text, "var x; channel r 0; S = (r?0 -> r!0 -> Skip) ||| [true] ");
+        random_term(&scratch, &(sd_random){seed}, 12, &text);
+        csp_assert_leaves_agree(&scratch, text.at, (sd_gen_options){0});
+    }
+}

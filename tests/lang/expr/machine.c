@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "lang/expr/footprint.h"
+#include "lang/expr/jit.h"
 #include "tests/support/test.h"
 
 enum { CELLS = 3, SLOTS = 3 + CELLS, LOCALS = 3, PARAMETERS = 2 };
@@ -340,38 +341,64 @@ static bool lists(const sd_ids *slots, uint32_t slot) {
     return false;
 }
 
-/* Says whether the program ran to its end. */
-static bool compare_one(fixture *f, sd_machine *machine) {
-    int32_t state[SLOTS], parameters[PARAMETERS], result, holds;
+/* A random program, with a state to run it in. The fixture has what it must then have done. */
+typedef struct {
+    fixture f;
+    int32_t state[SLOTS], parameters[PARAMETERS];
+    const sd_expr *program;
+    bool is_guard;
+    datum expected;
+    sd_guard guard;
+} trial;
+
+static void start_trial(trial *t, uint64_t seed, sd_pool *pool) {
+    fixture *f = &t->f;
+    *f = (fixture){.random = {seed}, .factory = {arena, pool, err}, .typed = pool};
+    for (uint32_t v = X; v <= CELL; v++)
+        f->variables[v] = (sd_variable){(const char *[]){"x", "y", "list", "cell"}[v],
+                                        NULL,
+                                        v,
+                                        v == CELL ? CELLS : 0,
+                                        pool ? SD_TYPE_ANY : SD_TYPE_INT,
+                                        -100,
+                                        255};
     for (int s = 0; s < SLOTS; s++) {
         f->slots[s] = f->typed && s == LIST ? (datum){ARRAY, {2, 0, 1}} : number_of(f, below(f, 3));
-        state[s] = word_of(f, f->slots[s]);
+        t->state[s] = word_of(f, f->slots[s]);
     }
     for (int p = 0; p < PARAMETERS; p++)
-        parameters[p] = word_of(f, f->parameters[p] = number_of(f, some_int(f)));
-    bool is_guard = below(f, 3) == 0;
-    const sd_expr *program = is_guard ? condition(f, 3) : NODE(f, SD_OP_BLOCK, statement(f, 2), number(f, 2));
-    datum expected = is_guard ? truth_of(f, run_as(f, program, TRUTH)) : run(f, program);
-
-    sd_guard guard;
-    sd_footprint footprint = {0};
-    sd_moves moves = {.arena = f->factory.arena};
+        t->parameters[p] = word_of(f, f->parameters[p] = number_of(f, some_int(f)));
+    t->is_guard = below(f, 3) == 0;
+    t->program = t->is_guard ? condition(f, 3) : NODE(f, SD_OP_BLOCK, statement(f, 2), number(f, 2));
+    t->expected = t->is_guard ? truth_of(f, run_as(f, t->program, TRUTH)) : run(f, t->program);
     if (below(f, 2))
-        assert_ok(sd_expr_fold(&f->factory, program, parameters, &program));
-    assert_ok(sd_expr_footprint(f->factory.arena, program, &footprint));
-    assert_ok(is_guard ? sd_compile_guard(&f->factory, program, &guard)
-                       : sd_compile(&f->factory, program, f->typed ? SD_TYPE_ANY : SD_TYPE_INT, &guard.code));
-    machine->parameters = parameters;
-    sd_machine_enter(machine, state, &moves);
-    sd_status status =
-        is_guard ? sd_machine_test(machine, &guard, &holds, err) : sd_machine_run(machine, guard.code, &result, err);
+        assert_ok(sd_expr_fold(&f->factory, t->program, t->parameters, &t->program));
+    assert_ok(t->is_guard ? sd_compile_guard(&f->factory, t->program, &t->guard)
+                          : sd_compile(&f->factory, t->program, pool ? SD_TYPE_ANY : SD_TYPE_INT, &t->guard.code));
+}
 
-    sd_text text = {.arena = f->factory.arena};
-    sd_expr_print(f->factory.pool, program, NULL, &text);
+/* Returns the error's message and notes, or NULL if the program ran to its end. */
+static const char *run_trial(trial *t, sd_machine *machine) {
+    SD_SCRATCH(scratch);
+    fixture *f = &t->f;
+    int32_t state[SLOTS], result;
+    sd_footprint footprint = {0};
+    sd_moves moves = {.arena = &scratch};
+    const char *error;
+    assert_ok(sd_expr_footprint(&scratch, t->program, &footprint));
+    machine->parameters = t->parameters;
+    sd_machine_enter(machine, memcpy(state, t->state, sizeof state), &moves);
+    sd_status status = t->is_guard ? sd_machine_test(machine, &t->guard, &result, err)
+                                   : sd_machine_run(machine, t->guard.code, &result, err);
+
+    sd_text text = {.arena = &scratch};
+    sd_expr_print(f->factory.pool, t->program, NULL, &text);
     ck_assert_msg(status == (f->failed ? SD_RUN_ERROR : SD_OK), "status %d of %s", status, text.at);
-    if (f->failed)
-        return false;
-    bool agrees = is_guard ? holds == expected.at[0] : result == word_of(f, expected);
+    if (f->failed) {
+        assert_ok(sd_format(arena, &error, "%s\n%s", err->message, err->notes));
+        return error;
+    }
+    bool agrees = result == (t->is_guard ? t->expected.at[0] : word_of(f, t->expected));
     sd_machine_undo(machine, 0);
     agrees &= !memcmp(machine->slots, state, sizeof state);
     sd_move_apply(&moves, &(sd_move){.write_count = (uint32_t)moves.writes.count}, state);
@@ -380,31 +407,51 @@ static bool compare_one(fixture *f, sd_machine *machine) {
         agrees &= (!f->read[s] || lists(&footprint.reads, s)) && (!f->written[s] || lists(&footprint.writes, s));
     }
     ck_assert_msg(agrees, "%s", text.at);
-    return true;
+    return NULL;
 }
 
-TEST_LOOP(code_does_what_its_tree_says, 4) {
-    enum { PROGRAMS = 1500 };
-    bool typed = _i % 2;
+static sd_machine new_machine(bool typed) {
     sd_pool *pool = NULL;
     sd_machine machine;
     if (typed)
         assert_ok(sd_pool_new(arena, &pool));
     assert_ok(sd_machine_new(arena, pool, SLOTS, &machine));
+    return machine;
+}
+
+TEST_LOOP(code_does_what_its_tree_says, 4) {
+    enum { PROGRAMS = 1500 };
+    sd_machine machine = new_machine(_i % 2);
     int ended = 0;
     for (int n = 0; n < PROGRAMS; n++) {
-        SD_SCRATCH(scratch);
-        fixture f = {.random = {(uint64_t)(_i * PROGRAMS + n)}, .factory = {&scratch, pool, err}, .typed = typed};
-        for (uint32_t v = X; v <= CELL; v++)
-            f.variables[v] = (sd_variable){(const char *[]){"x", "y", "list", "cell"}[v],
-                                           NULL,
-                                           v,
-                                           v == CELL ? CELLS : 0,
-                                           typed ? SD_TYPE_ANY : SD_TYPE_INT,
-                                           -100,
-                                           255};
-        ended += compare_one(&f, &machine);
+        trial t;
+        start_trial(&t, (uint64_t)(_i * PROGRAMS + n), machine.pool);
+        ended += !run_trial(&t, &machine);
     }
     ck_assert_int_gt(ended, PROGRAMS / 2);
     ck_assert_int_lt(ended, PROGRAMS);
 }
+
+#if HAS_NATIVE
+TEST_LOOP(native_code_does_what_its_tree_says_and_fails_as_the_interpreter_does, 2) {
+    enum { PROGRAMS = 400 };
+    sd_machine machine = new_machine(_i);
+    const char *errors[PROGRAMS];
+    const sd_code *some = NULL;
+    trial *trials;
+    sd_jit *jit;
+    assert_ok(SD_NEW(arena, trials, PROGRAMS));
+    assert_ok(sd_jit_new(arena, &(sd_gen_options){.native = SD_NATIVE_ALWAYS}, machine.wraps, &jit));
+    for (int n = 0; n < PROGRAMS; n++) {
+        start_trial(&trials[n], (uint64_t)n, machine.pool);
+        errors[n] = run_trial(&trials[n], &machine);
+        if (trials[n].guard.code)
+            assert_ok(sd_jit_offer(jit, some = trials[n].guard.code));
+    }
+    sd_jit_sample(some, 1);
+    for (int n = 0; n < PROGRAMS; n++) {
+        ck_assert(!trials[n].guard.code || trials[n].guard.code->native);
+        ck_assert_pstr_eq(run_trial(&trials[n], &machine), errors[n]);
+    }
+}
+#endif
