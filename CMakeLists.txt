@@ -48,6 +48,14 @@ if(gccjit_FOUND)
   add_dependencies(specdiff specdiff-native)
 endif()
 
+if(mpi_FOUND)
+  specdiff_folder(cluster cli PkgConfig::mpi)
+  add_executable(specdiff-mpi cluster/main.c)
+  target_link_libraries(specdiff-mpi PRIVATE sd_cluster)
+  specdiff_warnings(specdiff-mpi)
+  add_dependencies(specdiff specdiff-mpi)
+endif()
+
 # Only what include/specdiff.h declares is exported.
 add_library(libspecdiff SHARED $<TARGET_OBJECTS:sd_api>)
 target_link_libraries(libspecdiff PRIVATE sd_lang sd_store)

@@ -28,6 +28,7 @@ typedef enum {
     SD_RUN_ERROR, /* the model failed while it ran; whoever searched adds the trace as notes */
     SD_IO_ERROR,
     SD_OVERTAKEN, /* a search was ended by its rival (model/options.h); whoever gave it the rival handles this */
+    SD_UNSEEN,    /* a closed dictionary has no code for something (compare/contents/dictionary.h) */
 } sd_status;
 
 /* Fixed in size, so that reporting cannot fail; longer text is cut. Start from {0}. */

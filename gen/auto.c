@@ -22,6 +22,9 @@ const char *sd_needs_explicit(const sd_model *model, const sd_gen_options *optio
 }
 
 sd_status sd_refuse_engine(const sd_gen_options *options, const char *place, const char *what, sd_error *err) {
+    if (options->cluster)
+        return sd_fail(err, SD_BAD_INPUT, place,
+                       "%s needs the explicit engine, which specdiff has and specdiff-mpi lacks", what);
     return sd_fail(err, SD_BAD_INPUT, place, "%s needs --engine explicit, not %s", what,
                    sd_engine_name(options->engine));
 }
@@ -48,7 +51,10 @@ static sd_census_start *const starts[SD_ENGINE_SYMBOLIC + 1] = {
     [SD_ENGINE_STREAM] = sd_stream_census, [SD_ENGINE_SYMBOLIC] = sd_symbolic_census};
 
 static sd_status start_census(sd_contender *contender, sd_error *err) {
-    return starts[contender->engine](&contender->work, &contender->task, &contender->census, err);
+    const sd_cluster *cluster = contender->task.options->cluster;
+    assert(!cluster || contender->engine == SD_ENGINE_STREAM);
+    return (cluster ? cluster->start : starts[contender->engine])(&contender->work, &contender->task,
+                                                                  &contender->census, err);
 }
 
 static sd_status keep_totals(sd_contest *contest, const sd_census *census) {

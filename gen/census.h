@@ -92,4 +92,9 @@ struct sd_census {
 
 typedef sd_status sd_census_start(sd_arena *arena, const sd_census_task *task, sd_census **out, sd_error *err);
 
+/* A way to take the census of `stream` on several machines. Its own struct begins with this. */
+typedef struct sd_cluster {
+    sd_census_start *start;
+} sd_cluster;
+
 #endif

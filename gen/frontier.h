@@ -19,4 +19,14 @@ typedef struct {
 sd_status sd_find_frontier(sd_state_frontier *frontier, const int32_t *state, const sd_moves *old_moves,
                            const sd_moves *new_moves);
 
+/* The flags that two sides must agree on: a bit for accepting, and one for progress. */
+static inline sd_status sd_read_flags(sd_stepper *stepper, const sd_model *model, const int32_t *state, uint32_t *out,
+                                      sd_error *err) {
+    bool accepting, progress;
+    SD_TRY(sd_condition_holds(stepper, model->accepting, state, &accepting, err));
+    SD_TRY(sd_condition_holds(stepper, model->progress, state, &progress, err));
+    *out = (uint32_t)accepting << 1 | progress;
+    return SD_OK;
+}
+
 #endif

@@ -316,3 +316,8 @@ void sd_filter_warn_unused(const sd_model *model, const sd_observer *observer) {
     if (model->ops->moves == moves)
         warn_unused(((const filter *)model)->globs, model->name, observer);
 }
+
+atomic_bool *sd_filter_flag(const sd_model *model, size_t n) {
+    const globs *all = model->ops->moves == moves ? &((const filter *)model)->globs : NULL;
+    return !all || n / 2 >= all->count ? NULL : n % 2 ? &all->at[n / 2].begins_label : &all->at[n / 2].matched;
+}

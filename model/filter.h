@@ -4,10 +4,14 @@
 
 #include "model/model.h"
 
+#include <stdatomic.h>
+
 /* A model that wraps `model`, or `model` itself if the options have no globs. The globs must outlive it. */
 sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_options *options, const sd_model **out);
 /* Warns of each glob that matched no label. Call it after a search that saw every state; any model will do. */
 void sd_filter_warn_unused(const sd_model *model, const sd_observer *observer);
+/* The nth flag on which those warnings rest, or NULL after the last. Labels that are met only ever set them. */
+atomic_bool *sd_filter_flag(const sd_model *model, size_t n);
 
 /* Whether the options hide or drop this label. */
 sd_status sd_filter_removes(const sd_gen_options *options, const char *label, bool *out);

@@ -49,6 +49,13 @@ static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int
         state[moves->writes.at[w].slot] = moves->writes.at[w].value;
 }
 
+static inline bool sd_any_move_fails(const sd_moves *moves) {
+    bool fails = false;
+    for (size_t m = 0; m < moves->moves.count; m++)
+        fails |= moves->moves.at[m].fails;
+    return fails;
+}
+
 /* The components that take part in a move, each once, the move's own first. Start from {.arena = a}. */
 typedef struct {
     sd_arena *arena;

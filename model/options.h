@@ -41,7 +41,8 @@ typedef struct {
     sd_names observe;             /* globs over the variables that count as behaviour */
     sd_por por;
     sd_engine_kind engine;
-    const sd_rival *rival; /* may be NULL */
+    const sd_rival *rival;      /* may be NULL */
+    struct sd_cluster *cluster; /* that takes the place of `stream` (gen/census.h); may be NULL */
 
     uint64_t max_states, max_depth, max_memory; /* 0: no bound, or most of the memory that the process may have */
     uint64_t threads;                           /* 0: one for each processor */

@@ -213,7 +213,8 @@ static sd_status groups(const sd_model *base, sd_arena *arena, const sd_groups *
     return SD_OK;
 }
 
-static sd_status align_atom(sd_arena *arena, const aligned *model, const sd_atom *own, const sd_atom **out) {
+sd_status sd_aligned_atom(sd_arena *arena, const sd_model *base, const sd_atom *own, const sd_atom **out) {
+    const aligned *model = (const aligned *)base;
     sd_atom *atom;
     sd_ids reads = {0};
     if (!own)
@@ -247,9 +248,14 @@ sd_status sd_aligned_model(sd_arena *arena, sd_dictionary *d, uint32_t side, con
         slot_pairs *list = d->slots.at[joint].codes ? &model->coded : &model->plain;
         SD_TRY(SD_PUSH(arena, *list, (slot_pair){joint, slot}));
     }
-    SD_TRY(align_atom(arena, model, inner->valid_end, &model->base.valid_end));
-    SD_TRY(align_atom(arena, model, inner->accepting, &model->base.accepting));
-    SD_TRY(align_atom(arena, model, inner->progress, &model->base.progress));
+    SD_TRY(sd_aligned_atom(arena, &model->base, inner->valid_end, &model->base.valid_end));
+    SD_TRY(sd_aligned_atom(arena, &model->base, inner->accepting, &model->base.accepting));
+    SD_TRY(sd_aligned_atom(arena, &model->base, inner->progress, &model->base.progress));
     *out = &model->base;
     return SD_OK;
+}
+
+sd_dictionary *sd_dictionary_of(const sd_model *model) {
+    assert(model->ops->moves == moves);
+    return ((const aligned *)model)->dictionary;
 }

@@ -88,7 +88,7 @@ sd_status sd_encode_value(sd_dictionary *d, uint32_t side, uint32_t joint, int32
     const side_values *own = &slot->codes->side[side];
     pthread_mutex_lock(&d->lock);
     uint32_t id = sd_interner_find(&own->values, &value, sizeof value);
-    sd_status status = id == SD_NONE ? add_value(d, slot, side, value, &id) : SD_OK;
+    sd_status status = id != SD_NONE ? SD_OK : d->is_closed ? SD_UNSEEN : add_value(d, slot, side, value, &id);
     *out = status == SD_OK ? (int32_t)own->code.at[id] : 0;
     pthread_mutex_unlock(&d->lock);
     return status;
@@ -100,6 +100,19 @@ int32_t sd_decode_value(sd_dictionary *d, uint32_t side, uint32_t joint, int32_t
     int32_t value = *(const int32_t *)sd_interned(&own->values, id_of_code(own, (uint32_t)code));
     pthread_mutex_unlock(&d->lock);
     return value;
+}
+
+uint64_t sd_hash_contents(const sd_dictionary *d, uint32_t side, const int32_t *state) {
+    uint64_t hash = 0;
+    for (size_t joint = 0; joint < d->slots.count; joint++) {
+        const sd_joint_slot *slot = &d->slots.at[joint];
+        if (slot->slot[side] == SD_NONE)
+            continue;
+        const side_values *own = slot->codes ? &slot->codes->side[side] : NULL;
+        const char *text = own ? own->shown.at[id_of_code(own, (uint32_t)state[joint])].text : NULL;
+        hash = sd_hash_next(hash, !own ? (uint32_t)state[joint] : text ? sd_hash_text(text) : 0);
+    }
+    return hash;
 }
 
 /* By old value: its one partner among the new ones, or SD_NONE. */
@@ -179,6 +192,8 @@ bool sd_observes_alike(const sd_dictionary *d, sd_names globs) {
 static sd_status add_label(sd_dictionary *d, uint32_t side, const char *text, uint32_t *out) {
     SD_SCRATCH(scratch);
     SD_TRY(sd_overrides_apply(&scratch, &d->renames, side, text, &text));
+    if (d->is_closed && sd_interner_find_text(&d->labels, text) == SD_NONE)
+        return SD_UNSEEN;
     return sd_intern_text(&d->labels, text, out);
 }
 
@@ -211,6 +226,8 @@ static sd_status add_rule(sd_dictionary *d, uint32_t side, uint32_t origin, uint
         hash = sd_hash_next(hash, pair != SD_NONE ? pair : (side + 1ULL) << 32 | construct);
     }
     *out = (uint32_t)(hash >> 33);
+    if (d->is_closed && sd_interner_find(&d->rules[side], out, sizeof *out) == SD_NONE)
+        return SD_UNSEEN;
     uint32_t id;
     SD_TRY(SD_RESERVE(&d->arena, d->meanings[side], 1));
     SD_TRY(sd_intern(&d->rules[side], out, sizeof *out, &id));

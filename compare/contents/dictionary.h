@@ -41,6 +41,7 @@ typedef struct {
     sd_interner labels, rules[SD_SIDES];
     SD_VEC(sd_rule_meaning) meanings[SD_SIDES]; /* by id in `rules` */
     bool is_settled;
+    bool is_closed; /* its owner may set this: encoding what has no code yet then fails with SD_UNSEEN */
 } sd_dictionary;
 
 /* `renames` are those of --rename. */
@@ -50,6 +51,8 @@ sd_status sd_dictionary_new(sd_arena *arena, const sd_model *const models[SD_SID
 /* These are for a joint slot that has codes. A code can be decoded only on a side that has made it. */
 sd_status sd_encode_value(sd_dictionary *dictionary, uint32_t side, uint32_t joint, int32_t value, int32_t *out);
 int32_t sd_decode_value(sd_dictionary *dictionary, uint32_t side, uint32_t joint, int32_t code);
+/* A hash of a state that a side reaches, which does not depend on the codes. No other thread may be encoding. */
+uint64_t sd_hash_contents(const sd_dictionary *dictionary, uint32_t side, const int32_t *state);
 /* Labels are equal if their texts are, after the user's renames. */
 sd_status sd_encode_label(sd_dictionary *dictionary, uint32_t side, uint32_t label, uint32_t *out);
 const char *sd_decode_label(sd_dictionary *dictionary, uint32_t label);

@@ -85,6 +85,14 @@ static inline bool sd_packer_same(const sd_packer *packer, const uint64_t *a, co
     return !difference;
 }
 
+/* The sum for the hash of any state. */
+static inline uint64_t sd_packer_sum_of(const sd_packer *packer, const int32_t *state) {
+    uint64_t sum = packer->sum;
+    for (uint32_t slot = 0; slot < packer->slot_count; slot++)
+        sum += (uint64_t)((int64_t)state[slot] - packer->state[slot]) * packer->fields[slot].weight;
+    return sum;
+}
+
 /* Makes a packed state the current one. */
 static inline void sd_packer_move_to(sd_packer *packer, const uint64_t *packed) {
     uint64_t sum = packer->sum;

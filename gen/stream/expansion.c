@@ -28,24 +28,14 @@ static sd_status begin(void *context, sd_worker *worker, sd_batch *batch) {
     return SD_OK;
 }
 
-/* A bit for accepting, and one for progress. */
-static sd_status read_flags(sd_stepper *stepper, const sd_model *model, const int32_t *state, uint32_t *out,
-                            sd_error *err) {
-    bool accepting, progress;
-    SD_TRY(sd_condition_holds(stepper, model->accepting, state, &accepting, err));
-    SD_TRY(sd_condition_holds(stepper, model->progress, state, &progress, err));
-    *out = (uint32_t)accepting << 1 | progress;
-    return SD_OK;
-}
-
 /* The worker has NEW's moves. */
 static sd_status compare_sides(const sd_stream *stream, stream_worker *w, sd_stream_batch *b, uint32_t id) {
     const sd_model *old = stream->sides[SD_OLD].model;
     const int32_t *state = w->base.packer.state;
     uint32_t old_flags, new_flags;
-    SD_TRY(read_flags(w->steppers[SD_NEW], stream->sides[SD_NEW].model, state, &new_flags, &b->base.error));
+    SD_TRY(sd_read_flags(w->steppers[SD_NEW], stream->sides[SD_NEW].model, state, &new_flags, &b->base.error));
     b->failed_side = SD_OLD;
-    SD_TRY(read_flags(w->steppers[SD_OLD], old, state, &old_flags, &b->base.error));
+    SD_TRY(sd_read_flags(w->steppers[SD_OLD], old, state, &old_flags, &b->base.error));
     SD_TRY(old->ops->moves(w->steppers[SD_OLD], state, &w->old_moves, &b->base.error));
     b->failed_side = SD_NEW;
     b->flags_differ |= old_flags != new_flags;
@@ -61,13 +51,6 @@ static sd_status compare_sides(const sd_stream *stream, stream_worker *w, sd_str
                                 (sd_tally_entry){moves[w->frontier.moves[side].at[i]].rule, position, 1}));
     }
     return SD_OK;
-}
-
-static bool any_fails(const sd_moves *moves) {
-    bool fails = false;
-    for (size_t m = 0; m < moves->moves.count; m++)
-        fails |= moves->moves.at[m].fails;
-    return fails;
 }
 
 static sd_status expand(void *context, sd_worker *worker, sd_batch *batch, uint8_t *flags) {
@@ -93,7 +76,7 @@ static sd_status expand(void *context, sd_worker *worker, sd_batch *batch, uint8
         *flags = valid_end ? 0 : sd_stream_flags(stream->side, SD_STREAM_STUCK);
         batch->is_last = goal && goal->kind == SD_GOAL_DEADLOCK && !valid_end &&
                          !(stream->flags.at[id] & SD_STREAM_FIRST_TERMINATED);
-    } else if (b->first_failing == SD_NONE && side->first_failing == SD_NONE && any_fails(&worker->moves)) {
+    } else if (b->first_failing == SD_NONE && side->first_failing == SD_NONE && sd_any_move_fails(&worker->moves)) {
         b->first_failing = position;
         batch->is_last = goal && goal->kind == SD_GOAL_FAILURE;
     }

@@ -48,9 +48,13 @@ static inline uint8_t sd_stream_flags(uint32_t side, uint32_t flags) {
     return (uint8_t)(flags << side * SD_STREAM_FLAG_BITS);
 }
 
-static inline bool sd_stream_is_deadlock(const sd_stream *stream, uint32_t side, uint32_t id) {
-    return (stream->flags.at[id] & sd_stream_flags(side, SD_STREAM_STUCK | SD_STREAM_TERMINATED)) ==
+static inline bool sd_flags_say_deadlock(uint8_t flags, uint32_t side) {
+    return (flags & sd_stream_flags(side, SD_STREAM_STUCK | SD_STREAM_TERMINATED)) ==
            sd_stream_flags(side, SD_STREAM_STUCK);
+}
+
+static inline bool sd_stream_is_deadlock(const sd_stream *stream, uint32_t side, uint32_t id) {
+    return sd_flags_say_deadlock(stream->flags.at[id], side);
 }
 
 #endif

@@ -203,7 +203,7 @@ static int run(const scenario *s, rlim_t largest_file, content *message) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){largest_file, RLIM_INFINITY});
     live_blocks = 0;
     running = true;
-    int code = sd_cli_run(s->words);
+    int code = sd_cli_run(s->words, NULL);
     running = false;
     leaked_blocks = live_blocks;
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){RLIM_INFINITY, RLIM_INFINITY});
