@@ -33,7 +33,7 @@ static void print_trace(sd_terminal *out, const sd_result *result) {
     }
     sd_print(out, SD_PLAIN, "%s %s, %s step%s:\n", result->shortest ? "a shortest" : "a", what,
              sd_grouped(trace->count).text, sd_plural(trace->count));
-    sd_print_trace(out, trace, &(sd_trace_view){.most_rows = MOST_ROWS, .whole = trace->steps->actor != NULL});
+    sd_print_trace(out, trace, &(sd_trace_view){.most_rows = MOST_ROWS, .whole = trace->steps->origin->actor != NULL});
 }
 
 static void print_result(sd_terminal *out, const sd_result *result) {

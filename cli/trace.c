@@ -45,13 +45,14 @@ void sd_print_cut(sd_terminal *out, sd_style style, size_t end, const char *text
 
 /* The process of a step whose label only names the locations that it leaves and enters; else NULL. */
 static const char *named_process(const sd_step *step) {
-    return !step->actor && step->location_count && strcmp(step->rule, step->label) == 0 ? step->locations->process
-                                                                                        : NULL;
+    return !step->origin->actor && step->origin->location_count && strcmp(step->origin->rule, step->label) == 0
+               ? step->origin->locations->process
+               : NULL;
 }
 
 /* A text without the step's own process and a separator, if it starts with those. An actor's first word is its name. */
 static const char *after_process(const sd_step *step, const char *text, char separator) {
-    const char *process = step->actor ? step->actor : named_process(step);
+    const char *process = step->origin->actor ? step->origin->actor : named_process(step);
     size_t length = process ? strcspn(process, " ") : 0;
     return process && strncmp(text, process, length) == 0 && text[length] == separator ? text + length + 1 : text;
 }
@@ -64,7 +65,7 @@ const char *sd_name_within(const sd_step *step, const char *name) {
 static bool continues(const layout *l, const row *r) {
     const sd_step *first = &l->trace->steps[r->first], *next = &l->trace->steps[r->end];
     return named_process(first) && sd_same_text(named_process(first), named_process(next)) &&
-           first->location_count == 1 && next->location_count == 1 && r->end - r->first < LONGEST_RUN &&
+           first->origin->location_count == 1 && next->origin->location_count == 1 && r->end - r->first < LONGEST_RUN &&
            r->end != l->trace->loop && r->end != l->view.marked && r->end + 1 != l->view.marked;
 }
 
@@ -83,7 +84,7 @@ void sd_add_assignment(sd_text *text, const char *name, sd_attribute_kind kind, 
 
 /* Whether the label of an actor's step has this variable's value already, as in "p[0]:x=1;y=2". */
 static bool label_assigns(const sd_step *step, const char *name) {
-    for (const char *at = step->label; step->actor && (at = strpbrk(at, ":;")); at++)
+    for (const char *at = step->label; step->origin->actor && (at = strpbrk(at, ":;")); at++)
         if (sd_starts_with(at + 1, name) && at[1 + strlen(name)] == '=')
             return true;
     return false;
@@ -96,19 +97,19 @@ static void add_changes(sd_text *text, const sd_step *steps, uint32_t count) {
             const sd_assignment *change = &steps[s].changes[i];
             if (sd_is_worth_showing(&steps[s], change) && !changes_later(steps, count, s, change->name) &&
                 !label_assigns(&steps[s], change->name))
-                sd_add_assignment(text, sd_name_within(steps, change->name), change->kind, &change->value);
+                sd_add_assignment(text, sd_name_within(steps, change->name), change->kind, change->value);
         }
     }
 }
 
 static void describe_run(const sd_step *steps, uint32_t count, sd_text *actor, sd_text *text) {
-    const sd_location_change *locations = steps->locations;
+    const sd_location_change *locations = steps->origin->locations;
     sd_text_add(actor, locations->process);
     sd_text_printf(text, "%s > %s", locations->from, locations->to);
-    for (uint32_t i = 1; i < steps->location_count; i++)
+    for (uint32_t i = 1; i < steps->origin->location_count; i++)
         sd_text_printf(text, ", with %s %s > %s", locations[i].process, locations[i].from, locations[i].to);
     for (uint32_t s = 1; s < count; s++)
-        sd_text_printf(text, " > %s", steps[s].locations->to);
+        sd_text_printf(text, " > %s", steps[s].origin->locations->to);
 }
 
 static uint32_t component_of(const sd_assignment *change) {
@@ -128,13 +129,13 @@ static void describe_step(const layout *l, const sd_step *step, sd_text *actor, 
         if (component_of(&step->changes[i]) != SD_NONE)
             sd_text_printf(actor, "%s%s", actor->length ? "," : "", step->changes[i].name);
     sd_text_add(text, step->label);
-    if (!step->rule || strcmp(step->label, SD_TAU) != 0)
+    if (!step->origin->rule || strcmp(step->label, SD_TAU) != 0)
         return;
-    const char *action = sd_short_rule_name(step->rule); /* "Push: tau" would only repeat the label */
-    size_t length = action > step->rule && strcmp(action, SD_TAU) == 0
-                        ? (size_t)(action - step->rule) - strlen(SD_RULE_NAME_SEPARATOR)
-                        : strlen(step->rule);
-    sd_text_printf(text, " (%.*s)", (int)length, step->rule);
+    const char *action = sd_short_rule_name(step->origin->rule); /* "Push: tau" would only repeat the label */
+    size_t length = action > step->origin->rule && strcmp(action, SD_TAU) == 0
+                        ? (size_t)(action - step->origin->rule) - strlen(SD_RULE_NAME_SEPARATOR)
+                        : strlen(step->origin->rule);
+    sd_text_printf(text, " (%.*s)", (int)length, step->origin->rule);
 }
 
 static sd_status describe(const layout *l, const sd_step *steps, row *r) {
@@ -143,10 +144,10 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
         sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &steps->label, .mealy = true}, 0);
         sd_text_append(&text, steps->label, parts.event_length);
         sd_text_add(&detail, parts.arguments);
-    } else if (steps->actor) {
-        sd_text_add(&actor, steps->actor);
+    } else if (steps->origin->actor) {
+        sd_text_add(&actor, steps->origin->actor);
         sd_text_add(&place, sd_place_of(steps).text);
-        sd_text_add(&text, steps->statement ? steps->statement : steps->rule);
+        sd_text_add(&text, steps->origin->statement ? steps->origin->statement : steps->origin->rule);
         sd_text_add(&detail, strcmp(steps->label, SD_TAU) == 0 ? "" : after_process(steps, steps->label, ':'));
     } else if (named_process(steps)) {
         describe_run(steps, r->end - r->first, &actor, &text);
@@ -272,12 +273,12 @@ static bool is_edited(const layout *l, sd_span place) {
 /* Lines of their own for a step's partner, for what it printed, and for the assertion that failed in it. */
 static void print_messages(const layout *l, const sd_step *step) {
     size_t width = SD_MAX(l->out->width, NARROWEST);
-    if (step->partner) {
+    if (step->origin->partner) {
         sd_print(l->out, SD_DIM, "%*swith ", (int)l->actor_column + 2, "");
-        sd_print_cut(l->out, SD_PLAIN, width, step->partner);
+        sd_print_cut(l->out, SD_PLAIN, width, step->origin->partner);
         sd_print(l->out, SD_PLAIN, "\n");
     }
-    for (const char *rest = step->output; rest && *rest; rest += *rest == '\n') {
+    for (const char *rest = step->origin->output; rest && *rest; rest += *rest == '\n') {
         size_t length = strcspn(rest, "\n");
         if (length) {
             sd_print(l->out, SD_DIM, "%*sprinted: ", (int)l->actor_column + 2, "");
@@ -285,9 +286,9 @@ static void print_messages(const layout *l, const sd_step *step) {
         }
         rest += length;
     }
-    if (step->failure) {
+    if (step->origin->failure) {
         sd_print(l->out, SD_RED, "%*sfailed: ", (int)l->actor_column + 2, "");
-        sd_print_wrapped(l->out, SD_RED, l->out->column, width, step->failure);
+        sd_print_wrapped(l->out, SD_RED, l->out->column, width, step->origin->failure);
         sd_print(l->out, SD_PLAIN, "\n");
     }
 }
@@ -295,11 +296,13 @@ static void print_messages(const layout *l, const sd_step *step) {
 /* Ends a row. The line number of a step is shown if that line was edited, or if the step is the marked one. */
 static void print_note(const layout *l, const row *r, const sd_step *steps, const char *remark) {
     sd_text note = {.arena = l->arena};
-    if (steps->actor) /* its row has the line */
-        sd_text_add(&note, is_edited(l, steps->span) ? "edited" : "");
-    for (uint32_t i = 0; i < r->end - r->first && !note.length && !steps->actor; i++)
-        if (is_edited(l, steps[i].span) || (steps[i].span.source && r->end == l->view.marked))
-            sd_text_printf(&note, "line %u%s", steps[i].span.line, is_edited(l, steps[i].span) ? ", edited" : "");
+    if (steps->origin->actor) /* its row has the line */
+        sd_text_add(&note, is_edited(l, sd_step_span(steps)) ? "edited" : "");
+    for (uint32_t i = 0; i < r->end - r->first && !note.length && !steps->origin->actor; i++) {
+        sd_span span = sd_step_span(&steps[i]);
+        if (is_edited(l, span) || (span.source && r->end == l->view.marked))
+            sd_text_printf(&note, "line %u%s", span.line, is_edited(l, span) ? ", edited" : "");
+    }
     if (remark)
         sd_text_printf(&note, "%s%s", note.length ? "; " : "", remark);
     l->out->failed |= note.failed;

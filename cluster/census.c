@@ -97,7 +97,7 @@ static void report(const sd_share *share) {
 /* Looks for the goal in these levels, and gives what all ranks know now. */
 static sd_status take_stock(sd_share *share, uint32_t first, uint32_t end, uint64_t *flags) {
     const sd_side_share *side = &share->sides[share->side];
-    sd_status status = share->goal ? sd_find_candidate(share, share->goal, first, end, &share->reached) : SD_OK;
+    sd_status status = share->goal ? sd_find_nominee(share, share->goal, first, end, &share->reached) : SD_OK;
     *flags = (share->reached.level != SD_NONE ? IS_AT_GOAL : 0) | (share->erring.level != SD_NONE ? HAS_ERROR : 0) |
              (side->levels.at[side->levels.count - 2] < side->found ? HAS_STATES : 0);
     return sd_ranks_agree(share->ranks, status, &share->latest_error, flags);
@@ -156,7 +156,7 @@ static sd_status align(sd_share *share, const sd_census_task *task, sd_error *er
     const sd_model *first = task->models[SD_OLD];
     share->has_one_model = !task->models[SD_NEW];
     for (uint32_t side = 0; side < SD_SIDES; side++)
-        share->sides[side] = (sd_side_share){task->models[side], .failing = SD_NO_CANDIDATE};
+        share->sides[side] = (sd_side_share){task->models[side], .failing = SD_NO_NOMINEE};
     if (!share->has_one_model) {
         share->dictionary = sd_dictionary_of(first);
         return SD_OK;
@@ -174,7 +174,7 @@ static sd_status new_share(sd_arena *arena, const sd_census_task *task, sd_share
     share->ranks = (sd_ranks *)task->options->cluster;
     share->options = task->options;
     share->goal = task->goal;
-    share->reached = share->erring = SD_NO_CANDIDATE;
+    share->reached = share->erring = SD_NO_NOMINEE;
     SD_TRY(sd_defer_free(arena, &share->worker.arena));
     SD_TRY(align(share, task, err));
     for (sd_side_share *side = share->sides; side < share->sides + SD_SIDES && side->model; side++)

@@ -33,7 +33,7 @@ static sd_status tally(sd_share *share, uint32_t side, uint32_t rule, uint32_t i
     sd_side_share *own = &share->sides[side];
     uint32_t number = sd_interner_find(&share->dictionary->rules[side], &rule, sizeof rule);
     while (own->frontier.count <= number)
-        SD_TRY(SD_PUSH(share->arena, own->frontier, (sd_rule_share){0, SD_NO_CANDIDATE}));
+        SD_TRY(SD_PUSH(share->arena, own->frontier, (sd_rule_share){0, SD_NO_NOMINEE}));
     own->frontier.at[number].transitions++;
     uint32_t level = side == SD_OLD ? old_level_of(share, id) : last_level(own);
     sd_nominate(share, side, level, id, &own->frontier.at[number].nearest);

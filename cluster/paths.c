@@ -17,7 +17,7 @@ static sd_status is_goal(sd_share *share, const sd_goal *goal, uint32_t level, u
                                             share->worker.packer.state, out, &share->latest_error));
 }
 
-static sd_status scan_levels(sd_share *share, sd_goal goal, uint32_t first, uint32_t end, sd_candidate *out) {
+static sd_status scan_levels(sd_share *share, sd_goal goal, uint32_t first, uint32_t end, sd_nominee *out) {
     SD_SCRATCH(scratch);
     const uint32_t *levels = share->sides[goal.side].levels.at;
     if (share->has_one_model)
@@ -36,9 +36,9 @@ static sd_status scan_levels(sd_share *share, sd_goal goal, uint32_t first, uint
     return SD_OK;
 }
 
-sd_status sd_find_candidate(sd_share *share, const sd_goal *goal, uint32_t first, uint32_t end, sd_candidate *out) {
+sd_status sd_find_nominee(sd_share *share, const sd_goal *goal, uint32_t first, uint32_t end, sd_nominee *out) {
     const sd_side_share *side = &share->sides[goal->side];
-    *out = goal->kind == SD_GOAL_FAILURE ? side->failing : SD_NO_CANDIDATE;
+    *out = goal->kind == SD_GOAL_FAILURE ? side->failing : SD_NO_NOMINEE;
     for (uint32_t r = 0; goal->kind == SD_GOAL_FRONTIER && r < goal->rules.count; r++) {
         uint32_t number = sd_interner_find(&share->dictionary->rules[goal->side], &goal->rules.at[r], sizeof(uint32_t));
         if (number < side->frontier.count && sd_is_better(side->frontier.at[number].nearest, *out))
@@ -51,8 +51,8 @@ sd_status sd_find_candidate(sd_share *share, const sd_goal *goal, uint32_t first
 
 /* ---- Paths ---- */
 
-/* Finds the best candidate of all ranks, and returns the rank that has it. */
-static uint32_t elect(const sd_ranks *ranks, sd_candidate own, uint32_t *level) {
+/* Finds the best nominee of all ranks, and returns the rank that has it. */
+static uint32_t elect(const sd_ranks *ranks, sd_nominee own, uint32_t *level) {
     uint64_t least = own.level;
     sd_ranks_least(&least, 1);
     *level = (uint32_t)least;
@@ -63,7 +63,7 @@ static uint32_t elect(const sd_ranks *ranks, sd_candidate own, uint32_t *level) 
     return (uint32_t)least;
 }
 
-static sd_status find_parent(sd_share *share, uint32_t side, uint32_t level, const int32_t *child, sd_candidate *out) {
+static sd_status find_parent(sd_share *share, uint32_t side, uint32_t level, const int32_t *child, sd_nominee *out) {
     SD_SCRATCH(scratch);
     const sd_side_share *own = &share->sides[side];
     sd_worker *worker = &share->worker;
@@ -99,8 +99,8 @@ static sd_status decode_path(sd_share *share, sd_arena *arena, sd_state_path *pa
     return SD_OK;
 }
 
-/* To the best of all ranks' candidates, if there is one. */
-static sd_status path_to(sd_share *share, sd_arena *arena, uint32_t side, sd_candidate own, sd_state_path *out) {
+/* To the best of all ranks' nominees, if there is one. */
+static sd_status path_to(sd_share *share, sd_arena *arena, uint32_t side, sd_nominee own, sd_state_path *out) {
     size_t slots = share->states.packer.slot_count;
     uint32_t length, owner = elect(share->ranks, own, &length);
     int32_t *states;
@@ -115,7 +115,7 @@ static sd_status path_to(sd_share *share, sd_arena *arena, uint32_t side, sd_can
         sd_ranks_broadcast(owner, state, slots * sizeof *state);
         if (!level)
             break;
-        own = SD_NO_CANDIDATE;
+        own = SD_NO_NOMINEE;
         SD_TRY(
             sd_ranks_agree(share->ranks, find_parent(share, side, level - 1, state, &own), &share->latest_error, NULL));
     }
@@ -136,13 +136,12 @@ sd_status sd_share_find_path(sd_census *census, sd_arena *arena, const sd_goal *
                              sd_error *err) {
     (void)err;
     sd_share *share = (sd_share *)census;
-    sd_candidate own = share->reached;
+    sd_nominee own = share->reached;
     assert(census->stage == SD_CENSUS_COMPLETE || census->stage == SD_CENSUS_AT_GOAL);
     assert(goal == share->goal || goal->kind != SD_GOAL_CONDITION);
-    sd_status status =
-        goal == share->goal
-            ? SD_OK
-            : sd_find_candidate(share, goal, 0, (uint32_t)share->sides[goal->side].levels.count - 1, &own);
+    sd_status status = goal == share->goal
+                           ? SD_OK
+                           : sd_find_nominee(share, goal, 0, (uint32_t)share->sides[goal->side].levels.count - 1, &own);
     SD_TRY(sd_ranks_agree(share->ranks, status, &share->latest_error, NULL));
     return path_to(share, arena, goal->side, own, out);
 }

@@ -8,8 +8,8 @@
 void sd_ranks_join(sd_ranks *out) {
     int own, count, on_machine;
     MPI_Comm machine;
-    setenv("OMPI_MCA_mpi_yield_when_idle", "1",
-           false); /* or a rank that waits keeps one that shares its core waiting */
+    /* A rank that spins while it waits would hold up one that shares its core. */
+    setenv("OMPI_MCA_mpi_yield_when_idle", "1", false);
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &own);
     MPI_Comm_size(MPI_COMM_WORLD, &count);

@@ -17,18 +17,18 @@ typedef struct {
     uint32_t level; /* SD_NONE if there is none */
     uint32_t id;
     uint64_t hash;
-} sd_candidate;
+} sd_nominee;
 
-#define SD_NO_CANDIDATE ((sd_candidate){.level = SD_NONE})
+#define SD_NO_NOMINEE ((sd_nominee){.level = SD_NONE})
 
-static inline bool sd_is_better(sd_candidate a, sd_candidate b) {
+static inline bool sd_is_better(sd_nominee a, sd_nominee b) {
     return a.level != b.level ? a.level < b.level : a.hash < b.hash;
 }
 
 /* A rule's part of a side's frontier. */
 typedef struct {
     uint64_t transitions;
-    sd_candidate nearest;
+    sd_nominee nearest;
 } sd_rule_share;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     uint64_t transitions;
     SD_VEC(uint64_t) labels;        /* a bit for each */
     SD_VEC(sd_rule_share) frontier; /* by the rule's id in the dictionary */
-    sd_candidate failing;           /* it has a move that fails */
+    sd_nominee failing;             /* it has a move that fails */
 } sd_side_share;
 
 typedef struct {
@@ -66,8 +66,8 @@ typedef struct {
     sd_ids waiting; /* the positions in this level whose moves had something new */
     double last_poll;
 
-    sd_candidate reached; /* it is the goal */
-    sd_candidate erring;  /* the model has a run-time error there */
+    sd_nominee reached; /* it is the goal */
+    sd_nominee erring;  /* the model has a run-time error there */
     sd_error error, latest_error;
 } sd_share;
 
@@ -83,10 +83,10 @@ static inline const uint64_t *sd_share_enter(sd_share *share, uint32_t id) {
 }
 
 /* Offers the worker's current state. Returns whether it is the best so far. */
-static inline bool sd_nominate(const sd_share *share, uint32_t side, uint32_t level, uint32_t id, sd_candidate *best) {
+static inline bool sd_nominate(const sd_share *share, uint32_t side, uint32_t level, uint32_t id, sd_nominee *best) {
     if (level > best->level)
         return false;
-    sd_candidate offered = {level, id, sd_hash_contents(share->dictionary, side, share->worker.packer.state)};
+    sd_nominee offered = {level, id, sd_hash_contents(share->dictionary, side, share->worker.packer.state)};
     bool is_best = sd_is_better(offered, *best);
     if (is_best)
         *best = offered;

@@ -6,25 +6,22 @@
 
 typedef struct {
     const char *name;
+    const sd_value *value;
     sd_attribute_kind kind;
-    sd_value value;
     bool is_new; /* the state before lacked it */
 } sd_assignment;
 
 typedef SD_VEC(sd_assignment) sd_assignments;
 
+/* A trace may have millions of these, so they only point to what steps share. */
 typedef struct {
     const char *label;
     const char *shown; /* in a witness, the label with the observed values that change (lts/observed.h); else NULL */
-    uint32_t state;    /* where it leads, as an index into the LTS; SD_NONE if a search made no LTS */
-    const char *rule;  /* NULL, with no span, in a file */
-    sd_span span;
+    const sd_origin *origin; /* empty in a file */
+    const sd_syntax *syntax; /* of the origin's constructs */
     const sd_assignment *changes;
     uint32_t change_count;
-    uint32_t location_count; /* as in sd_origin */
-    const sd_location_change *locations;
-    const char *actor, *statement, *partner, *output, *failure; /* as in sd_origin */
-    bool is_included;                                           /* its span is in another file than the model's own */
+    uint32_t state; /* where it leads, as an index into the LTS; SD_NONE if a search made no LTS */
 } sd_step;
 
 typedef struct {
@@ -33,15 +30,18 @@ typedef struct {
     uint32_t loop; /* the step that comes after the last, or SD_NONE */
 } sd_trace;
 
-/* A step with all that its origin says of it, and as yet no changes. `syntax` may be NULL if the origin is empty. */
+/* A step with as yet no changes. `origin` may be NULL, and otherwise must outlive it. */
 sd_step sd_step_of(const char *label, const sd_origin *origin, const sd_syntax *syntax);
-/* Adds a change to those of a step. The variables of a process that is removed just go with it, and are left out. */
-sd_status sd_step_add_change(sd_arena *arena, sd_step *step, sd_assignments *changes, sd_assignment change);
+/* Gives a step a copy of these changes. The variables of a process that is removed just go with it, and are left out.
+ */
+sd_status sd_step_set_changes(sd_arena *arena, sd_step *step, const sd_assignments *changes);
+/* The text whose line stands for the step. It has no source in a file. */
+sd_span sd_step_span(const sd_step *step);
 
 /* False for a control location, which a label or a line shows, and for a new process's variable that starts at 0. */
 static inline bool sd_is_worth_showing(const sd_step *step, const sd_assignment *change) {
     return change->kind != SD_CONTROL &&
-           !(step->actor && change->is_new && change->value.is_number && !change->value.number);
+           !(step->origin->actor && change->is_new && change->value->is_number && !change->value->number);
 }
 
 /* Where a step is written: "line 7" or, in an included file, "lock.h:7"; empty if it has no span. It is valid to the

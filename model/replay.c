@@ -13,6 +13,7 @@ typedef struct {
     int32_t *state, *next;
     size_t state_size;
     sd_readings before, after;
+    sd_assignments changes; /* of the latest step, in the arena of `moves` */
     sd_step *steps;
 } replayer;
 
@@ -41,21 +42,26 @@ sd_status sd_describe_slot(sd_arena *arena, const sd_model *model, const int32_t
     return sd_slot_is_shown(model, state, slot) ? model->ops->describe(model, arena, slot, state[slot], out) : SD_OK;
 }
 
-static sd_status add_changes(replayer *p, uint32_t slot, sd_step *step, sd_assignments *changes) {
+static sd_status add_change(replayer *p, const sd_reading *reading, sd_value value, bool is_new) {
+    sd_value *kept;
+    SD_TRY(SD_NEW(p->arena, kept, 1));
+    *kept = value;
+    return SD_PUSH(p->moves.arena, p->changes, (sd_assignment){reading->name, kept, reading->kind, is_new});
+}
+
+static sd_status add_changes(replayer *p, uint32_t slot) {
     p->before.count = p->after.count = 0;
     SD_TRY(sd_describe_slot(p->arena, p->model, p->state, slot, &p->before));
     SD_TRY(sd_describe_slot(p->arena, p->model, p->next, slot, &p->after));
     for (size_t r = 0; r < p->before.count; r++) {
         const sd_reading *old = &p->before.at[r];
         if (!named(&p->after, old->name))
-            SD_TRY(sd_step_add_change(p->arena, step, changes,
-                                      (sd_assignment){old->name, old->kind, sd_value_unseen(old->kind), false}));
+            SD_TRY(add_change(p, old, sd_value_unseen(old->kind), false));
     }
     for (size_t r = 0; r < p->after.count; r++) {
         const sd_reading *new = &p->after.at[r], *old = named(&p->before, new->name);
         if (!old || !sd_same_text(old->value.text, new->value.text))
-            SD_TRY(
-                sd_step_add_change(p->arena, step, changes, (sd_assignment){new->name, new->kind, new->value, !old}));
+            SD_TRY(add_change(p, new, new->value, !old));
     }
     return SD_OK;
 }
@@ -72,19 +78,21 @@ static sd_status make_move(replayer *p, size_t choice, sd_step *step, sd_error *
         return sd_fail(err, SD_RUN_ERROR, model->name, "the trace takes a step that the model cannot");
     const sd_move *move = &p->moves.moves.at[choice];
     try_move(p, choice);
-    sd_origin origin = {0};
-    if (move->origin != SD_NONE)
-        SD_TRY(model->ops->origin(model, p->arena, move->origin, &origin));
+    sd_origin *origin = NULL;
+    if (move->origin != SD_NONE) {
+        SD_TRY(SD_NEW(p->arena, origin, 1));
+        SD_TRY(model->ops->origin(model, p->arena, move->origin, origin));
+    }
     const char *label;
     SD_TRY(sd_label_text(model, move->label, &label));
-    *step = sd_step_of(label, &origin, model->syntax);
-    sd_assignments changes = {0};
+    *step = sd_step_of(label, origin, model->syntax);
+    p->changes.count = 0;
     for (uint32_t slot = 0; slot < model->slot_count; slot++)
         if (p->state[slot] != p->next[slot] ||
             sd_slot_is_shown(model, p->state, slot) != sd_slot_is_shown(model, p->next, slot))
-            SD_TRY(add_changes(p, slot, step, &changes));
+            SD_TRY(add_changes(p, slot));
     memcpy(p->state, p->next, p->state_size);
-    return SD_OK;
+    return sd_step_set_changes(p->arena, step, &p->changes);
 }
 
 sd_status sd_replay(sd_arena *arena, const sd_model *model, const uint32_t *choices, uint32_t count, sd_trace *out,
@@ -121,20 +129,20 @@ sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t
 enum { LONGEST_PART = 40, LONGEST_CHANGES = 80 };
 
 static const char *heading_of(const sd_step *step) {
-    return step->actor ? step->actor : step->label;
+    return step->origin->actor ? step->origin->actor : step->label;
 }
 
 /* Notes a step and the data that it changed. */
 static void note_step(sd_error *err, const sd_step *step, uint32_t number, int label_width) {
     char line[sizeof(sd_step_place) + sizeof(sd_clipping) + 4] = "",
                                                             changes[LONGEST_CHANGES + 3 * sizeof(sd_clipping)] = "";
-    if (step->span.source)
-        snprintf(line, sizeof line, "  %s%s%s", sd_place_of(step).text, step->statement ? "  " : "",
-                 sd_clip(step->statement ? step->statement : "", LONGEST_PART).text);
+    if (sd_step_span(step).source)
+        snprintf(line, sizeof line, "  %s%s%s", sd_place_of(step).text, step->origin->statement ? "  " : "",
+                 sd_clip(step->origin->statement ? step->origin->statement : "", LONGEST_PART).text);
     size_t used = 0;
     for (uint32_t c = 0; c < step->change_count; c++) {
         const sd_assignment *change = &step->changes[c];
-        if (!sd_is_worth_showing(step, change) || !change->value.text)
+        if (!sd_is_worth_showing(step, change) || !change->value->text)
             continue;
         if (used > LONGEST_CHANGES) {
             snprintf(changes + used, sizeof changes - used, ", ...");
@@ -142,19 +150,19 @@ static void note_step(sd_error *err, const sd_step *step, uint32_t number, int l
         }
         used +=
             (size_t)snprintf(changes + used, sizeof changes - used, "%s %s = %s", used ? "," : " ",
-                             sd_clip(change->name, LONGEST_PART).text, sd_clip(change->value.text, LONGEST_PART).text);
+                             sd_clip(change->name, LONGEST_PART).text, sd_clip(change->value->text, LONGEST_PART).text);
     }
     sd_error_note(err, "%5u  %-*s%s%s", number, *line || used ? label_width : 0,
                   sd_clip(heading_of(step), LONGEST_PART).text, line, changes);
-    if (step->partner)
-        sd_error_note(err, "       with %s", sd_clip(step->partner, LONGEST_CHANGES).text);
-    for (const char *rest = step->output; rest && *rest; rest += *rest == '\n') {
+    if (step->origin->partner)
+        sd_error_note(err, "       with %s", sd_clip(step->origin->partner, LONGEST_CHANGES).text);
+    for (const char *rest = step->origin->output; rest && *rest; rest += *rest == '\n') {
         size_t length = strcspn(rest, "\n");
         sd_error_note(err, "       printed: %.*s", (int)sd_utf8_fit(rest, SD_MIN(length, LONGEST_CHANGES)), rest);
         rest += length;
     }
-    if (step->failure)
-        sd_error_note(err, "       failed: %s", step->failure);
+    if (step->origin->failure)
+        sd_error_note(err, "       failed: %s", step->origin->failure);
 }
 
 void sd_error_add_trace_end(sd_error *err, const sd_trace *end, uint32_t earlier) {

@@ -32,7 +32,6 @@ static int compile(const char *folder) {
         return TROUBLE;
     gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 1);
     gcc_jit_context_set_bool_allow_unreachable_blocks(context, true);
-    gcc_jit_context_add_command_line_option(context, getenv("JOPT") ? getenv("JOPT") : "-O1");
     gcc_jit_context_add_driver_option(context, "-nostdlib");
     if (sd_translate_request(context, stdin) != SD_OK)
         return TROUBLE;

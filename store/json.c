@@ -171,7 +171,7 @@ json_t *sd_json_value(const sd_value *value) {
 static json_t *changes_json(const sd_step *step) {
     json_t *object = json_object();
     for (uint32_t i = 0; i < step->change_count; i++)
-        object = sd_json_set(object, step->changes[i].name, sd_json_value(&step->changes[i].value));
+        object = sd_json_set(object, step->changes[i].name, sd_json_value(step->changes[i].value));
     return object;
 }
 
@@ -181,14 +181,16 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
     json_t *array = json_array();
     for (uint32_t i = 0; i < trace->count; i++) {
         const sd_step *step = &trace->steps[i];
-        json_t *object = SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
-                                   {"rule", sd_json_text(step->rule)}, {"file", sd_json_file(step->span)},
-                                   {"line", sd_json_line(step->span)}, {"changes", changes_json(step)});
-        if (step->actor)
-            object = sd_json_merge(
-                object, SD_OBJECT({"actor", sd_json_text(step->actor)}, {"statement", sd_json_text(step->statement)},
-                                  {"partner", sd_json_text(step->partner)}, {"output", sd_json_text(step->output)},
-                                  {"failure", sd_json_text(step->failure)}));
+        json_t *object =
+            SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
+                      {"rule", sd_json_text(step->origin->rule)}, {"file", sd_json_file(sd_step_span(step))},
+                      {"line", sd_json_line(sd_step_span(step))}, {"changes", changes_json(step)});
+        if (step->origin->actor)
+            object = sd_json_merge(object, SD_OBJECT({"actor", sd_json_text(step->origin->actor)},
+                                                     {"statement", sd_json_text(step->origin->statement)},
+                                                     {"partner", sd_json_text(step->origin->partner)},
+                                                     {"output", sd_json_text(step->origin->output)},
+                                                     {"failure", sd_json_text(step->origin->failure)}));
         array = sd_json_push(array, step->shown ? sd_json_set(object, "shown", sd_json_text(step->shown)) : object);
     }
     return array;

@@ -19,14 +19,16 @@ static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *fig
     const sd_step *step = steps ? &trace->steps[steps - 1] : NULL;
     for (uint32_t i = 0; step && i < step->change_count; i++)
         sd_text_printf(&changes, "%s%s = %s", i ? "\n" : "", step->changes[i].name,
-                       step->changes[i].value.text ? step->changes[i].value.text : "–");
-    if (step && step->partner)
-        sd_text_printf(&changes, "%swith %s", changes.length ? "\n" : "", step->partner);
-    if (step && step->output && *step->output)
+                       step->changes[i].value->text ? step->changes[i].value->text : "–");
+    const sd_origin *origin = step ? step->origin : &(sd_origin){0};
+    const char *output = origin->output;
+    if (origin->partner)
+        sd_text_printf(&changes, "%swith %s", changes.length ? "\n" : "", origin->partner);
+    if (output && *output)
         sd_text_printf(&changes, "%sprinted: %.*s", changes.length ? "\n" : "",
-                       (int)(strlen(step->output) - (step->output[strlen(step->output) - 1] == '\n')), step->output);
-    if (step && step->failure)
-        sd_text_printf(&changes, "%sfailed: %s", changes.length ? "\n" : "", step->failure);
+                       (int)(strlen(output) - (output[strlen(output) - 1] == '\n')), output);
+    if (origin->failure)
+        sd_text_printf(&changes, "%sfailed: %s", changes.length ? "\n" : "", origin->failure);
     SD_TRY(sd_text_finish(&changes, &node.detail));
     SD_TRY(sd_format(figure->arena, &node.name, steps ? "after step %u" : "start", steps));
     node.tooltip = node.detail;
@@ -36,12 +38,12 @@ static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *fig
 static sd_status add_step(const sd_trace *trace, uint32_t index, sd_arrow_key key, sd_figure *figure) {
     const sd_step *step = &trace->steps[index];
     sd_caption caption = {.text = step->label, .step = index + 1};
-    if (step->actor)
-        SD_TRY(sd_format(figure->arena, &caption.text, "%s, %s: %s", step->actor, sd_place_of(step).text,
-                         step->statement ? step->statement : step->label));
-    if (step->span.source)
-        SD_TRY(sd_format(figure->arena, &caption.tooltip, "%s, at %s:%u", step->label, step->span.source->name,
-                         step->span.line));
+    if (step->origin->actor)
+        SD_TRY(sd_format(figure->arena, &caption.text, "%s, %s: %s", step->origin->actor, sd_place_of(step).text,
+                         step->origin->statement ? step->origin->statement : step->label));
+    sd_span span = sd_step_span(step);
+    if (span.source)
+        SD_TRY(sd_format(figure->arena, &caption.tooltip, "%s, at %s:%u", step->label, span.source->name, span.line));
     key.marks = index >= trace->loop ? SD_MARK_HIGHLIGHT : 0;
     return sd_figure_connect(figure, key, caption);
 }

@@ -43,9 +43,8 @@ static void show_culprit(sd_screen *screen, const sd_culprit *culprit) {
     sd_page *page = &screen->page;
     const sd_step *step = &culprit->trace.steps[culprit->step];
     const char *dropped = sd_page_list(page, &(sd_names){(const char *[]){step->label}, 1, 1});
-    const char *place = step->span.source
-                            ? sd_page_format(page, " (%s:%u)", sd_base_name(step->span.source->name), step->span.line)
-                            : "";
+    sd_span span = sd_step_span(step);
+    const char *place = span.source ? sd_page_format(page, " (%s:%u)", sd_base_name(span.source->name), span.line) : "";
     sd_page_section(page, SD_RED, "Culprit:", "at %s the reduction keeps %s, and drops %s%s.",
                     state_name(screen, culprit), culprit->kept.count ? sd_page_list(page, &culprit->kept) : "nothing",
                     dropped, place);

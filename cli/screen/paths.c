@@ -101,10 +101,11 @@ void sd_show_values_before(sd_screen *screen, uint32_t side, const sd_trace *tra
     assert(index < trace->count);
     const sd_step *step = &trace->steps[index];
     sd_text text = {.arena = screen->page.arena};
-    if (!step->span.source)
+    sd_span span = sd_step_span(step);
+    if (!span.source)
         return;
     size_t length;
-    const char *line = sd_source_line(step->span.source, step->span.line, &length);
+    const char *line = sd_source_line(span.source, span.line, &length);
     for (int mentioned = 1; mentioned >= 0; mentioned--) {
         for (const sd_attribute *a = lts->attributes;
              a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {

@@ -8,15 +8,16 @@
 static const char *value_after(const sd_step *step, const char *name, const char *before) {
     for (uint32_t i = 0; i < step->change_count; i++)
         if (strcmp(step->changes[i].name, name) == 0)
-            return step->changes[i].value.text;
+            return step->changes[i].value->text;
     return before;
 }
 
 /* Steps with one label and one target may still be those of different processes or statements. */
 static bool reads_alike(const sd_origin *origin, const sd_step *step) {
-    return sd_same_text(origin->actor, step->actor) && sd_same_text(origin->statement, step->statement) &&
-           sd_same_text(origin->partner, step->partner) && sd_same_text(origin->output, step->output) &&
-           sd_same_text(origin->failure, step->failure);
+    return sd_same_text(origin->actor, step->origin->actor) &&
+           sd_same_text(origin->statement, step->origin->statement) &&
+           sd_same_text(origin->partner, step->origin->partner) && sd_same_text(origin->output, step->origin->output) &&
+           sd_same_text(origin->failure, step->origin->failure);
 }
 
 static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, const sd_step *step) {
@@ -32,11 +33,11 @@ static bool matches_step(const sd_lts *lts, uint32_t source, uint32_t edge, cons
     }
     for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
         const char *value = sd_value_at(a, target)->text;
-        bool is_removed = step->actor && a->kind == SD_DATA && !value; /* which the step does not list */
+        bool is_removed = step->origin->actor && a->kind == SD_DATA && !value; /* which the step does not list */
         if (!is_removed && !sd_same_text(value_after(step, a->name, sd_value_at(a, source)->text), value))
             return false;
     }
-    return !step->actor || reads_alike(&lts->origins[lts->edges[edge].origin], step);
+    return !step->origin->actor || reads_alike(&lts->origins[lts->edges[edge].origin], step);
 }
 
 /* A search stores no LTS, so its trace is found in this one by its labels and values. */

@@ -33,7 +33,7 @@ static void assert_same_answer(sd_engine_kind engine, const sd_input *input, sd_
     }
     ck_assert_uint_eq(counted.trace->count, searched.trace->count);
     if (counted.property.kind == SD_ASSERTS)
-        ck_assert_ptr_nonnull(counted.trace->steps[counted.trace->count - 1].failure);
+        ck_assert_ptr_nonnull(counted.trace->steps[counted.trace->count - 1].origin->failure);
     if (engine == SD_ENGINE_STREAM && counted.property.kind != SD_DEADLOCK_FREE) /* the same order of search */
         ck_assert_str_eq(spelled(counted.trace), spelled(searched.trace));
 }

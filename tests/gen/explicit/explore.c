@@ -257,7 +257,7 @@ TEST(a_replay_shows_each_step_with_what_it_changed) {
         assert_ok(sd_replay(arena, &t.base, &choice, 1, &trace, err));
         ck_assert_str_eq(trace.steps[0].label, toy_labels[moves.moves.at[choice].label]);
         for (const sd_assignment *c = trace.steps->changes; c < trace.steps->changes + trace.steps->change_count; c++)
-            before[c->kind == SD_COUNTER ? COUNTER_SLOT : c->name[1] - '0'] = (int32_t)c->value.number;
+            before[c->kind == SD_COUNTER ? COUNTER_SLOT : c->name[1] - '0'] = (int32_t)c->value->number;
         ck_assert_mem_eq(before, after, sizeof before);
     }
     sd_trace trace;
