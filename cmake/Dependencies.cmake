@@ -26,9 +26,13 @@ if(missing)
 endif()
 
 # These are optional. libgccjit has no pkg-config file, and lies in GCC's own folders.
-include(CheckLibraryExists)
-check_library_exists(gccjit gcc_jit_context_add_driver_option "" gccjit_FOUND)
-if(NOT gccjit_FOUND)
+find_library(gccjit_LIBRARY gccjit HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+find_path(gccjit_INCLUDE_DIR libgccjit.h HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include)
+if(gccjit_LIBRARY AND gccjit_INCLUDE_DIR)
+  add_library(gccjit UNKNOWN IMPORTED)
+  set_target_properties(gccjit PROPERTIES IMPORTED_LOCATION ${gccjit_LIBRARY}
+                                          INTERFACE_COMPILE_OPTIONS -idirafter${gccjit_INCLUDE_DIR})
+else()
   message(STATUS "libgccjit is missing, so models will be interpreted")
 endif()
 pkg_check_modules(mpi QUIET IMPORTED_TARGET ompi-c)

@@ -29,3 +29,11 @@ function(specdiff_folder name)
     target_link_libraries(sd_${name} PUBLIC ${used})
   endforeach()
 endfunction()
+
+# specdiff_program(NAME FOLDER) makes and installs a program from a folder's main.c.
+function(specdiff_program name folder)
+  add_executable(${name} ${folder}/main.c)
+  target_link_libraries(${name} PRIVATE sd_${folder})
+  specdiff_warnings(${name})
+  install(TARGETS ${name})
+endfunction()

@@ -1,4 +1,3 @@
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # The program prints its own man page and completion scripts, from its table of options.
@@ -10,7 +9,6 @@ specdiff_printed(man specdiff.1 man/man1)
 specdiff_printed(bash specdiff.bash bash-completion/completions RENAME specdiff)
 specdiff_printed(zsh specdiff.zsh zsh/vendor-completions RENAME _specdiff)
 
-install(TARGETS specdiff)
 install(TARGETS libspecdiff EXPORT specdiff INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/specdiff.h TYPE INCLUDE)
 install(FILES README.md LICENSE TYPE DOC)

@@ -42,7 +42,8 @@ list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
 string(CONCAT includes ${headers})
 file(CONFIGURE OUTPUT headers.c CONTENT "${includes}")
 add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.c)
-target_link_libraries(all_headers PRIVATE sd_cli)
+list(TRANSFORM folders PREPEND sd_ OUTPUT_VARIABLE libraries)
+target_link_libraries(all_headers PRIVATE ${libraries})
 specdiff_warnings(all_headers)
 
 # Built with the tests, so that they keep compiling and the linter knows their flags.
