@@ -1,4 +1,4 @@
-"""State-space generation: against Spin, CSP# against DVE, growth with size, and .aut files against `cat`.
+"""State-space generation: against Spin, CSP# against DVE and itself, growth with size, and .aut files against `cat`.
 
 usage: ./run bench generation [FOLDER]
 
@@ -11,12 +11,17 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
-from timing import MODELS, SPECDIFF, Run, best, run
+from timing import MODELS, ROOT, SPECDIFF, Run, best, run
 
 SIZES = {'bakery': 8, 'pipeline': 12, 'accounts': 80}  # N, for one to two million states
 TENFOLD = {'pipeline': (10, 19), 'accounts': (62, 134)}
-DEEPEST_SEARCH = 10_000_000
+COMPOSITIONS = {'philosophers': 12, 'cyclic': 15, 'dining-host': 8, 'hartstone': 12, 'ring': 14, 'gas-station': 6,
+                'divide-and-conquer': 11}
+DEEPEST_SEARCH = 20_000_000
+LARGE = 5_000_000
+CORES = 16  # for which the gain is predicted
 
 
 @dataclass
@@ -24,12 +29,13 @@ class Generated:
     run: Run
     states: int
     transitions: int
+    profile: dict[str, Any]
 
 
 def generate(work: Path, *arguments: object) -> Generated:
-    done = best([SPECDIFF, 'gen', *arguments, '--engine', 'explicit', '--json'], work)
+    done = best([SPECDIFF, 'gen', *arguments, '--engine', 'explicit', '--json', '--profile'], work)
     size = json.loads(done.output)
-    return Generated(done, size['states'], size['transitions'])
+    return Generated(done, size['states'], size['transitions'], size['profile'])
 
 
 def found(pattern: str, text: str) -> str:
@@ -50,20 +56,34 @@ def spin(work: Path, model: Path, defines: list[str]) -> tuple[Run, int]:
     return done, int(float(found(r'(\S+) states, stored', done.output)))
 
 
+def amdahl(serial: float) -> float:
+    return 1 / (serial + (1 - serial) / CORES)
+
+
 def against_spin(work: Path, title: str, models: list[tuple[Path, Path, list[str]]]) -> None:
-    print(f'\n{title:<20}{"states":>11}{"Spin":>9}{"1 thread":>18}{"2 threads":>18}{"MB":>7}{"Spin MB":>9}')
-    gains: list[list[float]] = []
+    """The serial share is what a run on two threads spends on one, over the time of a run on one thread."""
+    print(f'\n{title:<20}{"states":>11}{"Spin s":>8}{"1 thread":>10}{"2 threads":>10}{"Promela":>10}{"no native":>10}'
+          f'{"serial %":>10}{"MB":>7}{"Spin MB":>9}{"B/state":>9}')
+    rows: list[tuple[int, list[float]]] = []
     for dve, promela, defines in models:
         theirs, states = spin(work, promela, defines)
-        ours = [generate(work, dve, *defines, '--threads', threads) for threads in (1, 2)]
-        if states != ours[0].states or theirs.seconds < 0.1:
-            print(f'{dve.stem:<20}{ours[0].states:>11,}  left out: Spin has {states:,} in {theirs.seconds} s')
+        ours = [generate(work, model, *defines, '--threads', threads, '--native', native) for model, threads, native in
+                ((dve, 1, 'auto'), (dve, 2, 'auto'), (promela, 1, 'auto'), (dve, 1, 'never'))]
+        one, two = ours[:2]
+        if not 0 <= states - one.states <= 2 or theirs.seconds < 0.1:  # Promela's `init` may add two states
+            print(f'{dve.stem:<20}{one.states:>11,}  left out: Spin has {states:,} in {theirs.seconds} s')
             continue
-        gains.append([theirs.seconds / each.run.seconds for each in ours])
-        times = ''.join(f'{each.run.seconds:>10.2f} s{gain:>5.1f}x' for each, gain in zip(ours, gains[-1]))
-        print(f'{dve.stem:<20}{states:>11,}{theirs.seconds:>7.2f} s{times}'
-              f'{ours[1].run.megabytes:>7.0f}{theirs.megabytes:>9.0f}')
-    print(f'{"geometric mean":<40}' + ''.join(f'{geometric_mean(column):>17.1f}x' for column in zip(*gains)))
+        serial = (two.run.seconds - two.profile['parallel_seconds']) / one.run.seconds
+        rows.append((states, [theirs.seconds / each.run.seconds for each in ours] + [100 * serial]))
+        print(f'{dve.stem:<20}{one.states:>11,}{theirs.seconds:>8.2f}' + ''.join(f'{n:>10.1f}' for n in rows[-1][1]) +
+              f'{max(each.run.megabytes for each in ours):>7.0f}{theirs.megabytes:>9.0f}'
+              f'{one.profile["state_bytes"] / one.states:>9.1f}', flush=True)
+    for name, is_large in (('below', False), ('from', True)):
+        means = [geometric_mean(c) for c in zip(*(row for states, row in rows if (states >= LARGE) == is_large))]
+        if means:
+            implied = 2 * means[0] / means[1] - 1  # Karp and Flatt's share, which counts every loss as serial
+            print(f'{f"geometric mean {name} {LARGE:,}":<39}' + ''.join(f'{mean:>10.1f}' for mean in means) +
+                  f'   {CORES} cores: {amdahl(implied):.1f} to {amdahl(means[-1] / 100):.1f} times one')
 
 
 def csp_against_dve(work: Path) -> None:
@@ -74,6 +94,18 @@ def csp_against_dve(work: Path) -> None:
             raise SystemExit(f'{name}.csp and {name}.dve are not the same system')
         rates = ''.join(f'{each.transitions / each.run.seconds / 1e6:>10.1f} M/s' for each in (dve, csp))
         print(f'{name:<20}{dve.transitions:>12,}{rates}{dve.run.seconds / csp.run.seconds:>7.2f}')
+
+
+def nested_against_root(work: Path) -> None:
+    print(f'\n{"CSP#, over the root":<20}{"interrupt":>12}{"choice":>12}')
+    for name, n in COMPOSITIONS.items():
+        text = next((ROOT / 'examples').glob(f'*/{name}.csp')).read_text(encoding='utf-8')
+        root = re.findall(r'^(\w+\(\)) =', text, re.M)[-1]
+        (work / 'nested.csp').write_text(f'{text}Interrupted() = {root} interrupt Stop;\n'
+                                         f'Chosen() = (go -> {root}) [] (halt -> Stop);\n', encoding='utf-8')
+        plain, *nested = (generate(work, 'nested.csp', f'-DN={n}', '--process', process, '--threads', 1).run.seconds
+                          for process in (root, 'Interrupted()', 'Chosen()'))
+        print(f'{name:<20}' + ''.join(f'{seconds / plain:>11.1f}x' for seconds in nested))
 
 
 def growth(work: Path) -> None:
@@ -109,6 +141,7 @@ def main() -> None:
         growth(work)
         files(work)
         csp_against_dve(work)
+        nested_against_root(work)
 
 
 if __name__ == '__main__':

@@ -105,12 +105,11 @@ static sd_status add_locked(sd_pool *pool, const sd_pool_key *k, uint32_t *id) {
     return SD_OK;
 }
 
-sd_pool_key sd_pool_expect(const sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count) {
+void sd_pool_expect(const sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count, sd_pool_key *out) {
     const table *t = atomic_load_explicit(&pool->table, memory_order_acquire);
     uint64_t hash = count ? sd_hash_bytes(items, count * sizeof *items) : 0;
-    sd_pool_key key = {tag, count, (uint32_t)sd_hash_next(hash, tag), items};
-    __builtin_prefetch((const void *)&t->entries[key.hash & (2 * t->capacity - 1)]);
-    return key;
+    *out = (sd_pool_key){tag, count, (uint32_t)sd_hash_next(hash, tag), items};
+    __builtin_prefetch((const void *)&t->entries[out->hash & (2 * t->capacity - 1)]);
 }
 
 sd_status sd_pool_add_key(sd_pool *pool, const sd_pool_key *key, uint32_t *id) {
@@ -123,7 +122,8 @@ sd_status sd_pool_add_key(sd_pool *pool, const sd_pool_key *key, uint32_t *id) {
 }
 
 sd_status sd_pool_add(sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count, uint32_t *id) {
-    sd_pool_key key = sd_pool_expect(pool, tag, items, count);
+    sd_pool_key key;
+    sd_pool_expect(pool, tag, items, count, &key);
     return sd_pool_add_key(pool, &key, id);
 }
 

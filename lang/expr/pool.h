@@ -23,7 +23,7 @@ typedef struct {
     const int32_t *items;
 } sd_pool_key;
 
-sd_pool_key sd_pool_expect(const sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count);
+void sd_pool_expect(const sd_pool *pool, uint32_t tag, const int32_t *items, uint32_t count, sd_pool_key *out);
 sd_status sd_pool_add_key(sd_pool *pool, const sd_pool_key *key, uint32_t *id);
 
 /* Takes no lock. */

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t leaf;        /* that offers it */
     uint32_t label, origin;
     csp_term *target;
+    const sd_pool_key *target_key; /* if not NULL, `target_value` is the id of this, which is interned only if needed */
     csp_effect effects[2];
 
     uint32_t channel; /* these say what is sent */

@@ -92,8 +92,11 @@ static inline sd_status write_components(csp_stepper *stepper, const csp_step *s
     bool normalises = stepper->sees_finished;
     for (uint32_t i = 0; i <= step->other_count; i++) {
         const csp_offer *offer = csp_part(&stepper->composer, step, i);
+        int32_t value = offer->target_value;
+        if (offer->target_key)
+            SD_TRY(sd_pool_add_key(model->components.at[offer->leaf].values, offer->target_key, (uint32_t *)&value));
         if (step->kind != CSP_ENDS)
-            SD_TRY(csp_write(out, model->first_component + offer->leaf, offer->target_value));
+            SD_TRY(csp_write(out, model->first_component + offer->leaf, value));
         if (model->folds.count)
             SD_TRY(unfold(stepper, offer->leaf, out));
         normalises |= offer->finishes;

@@ -11,13 +11,19 @@ typedef struct {
     void *offers; /* the root of a tree */
 } leaf;
 
+/* A leaf of a step's target. It comes from a term's id, or below 0 from the complement of an old leaf's number. */
+typedef struct {
+    uint32_t number;
+    int32_t source;
+} new_leaf;
+
 /* What a step makes of a skeleton. */
 typedef struct {
     csp_offer offer; /* its target has the holes that are left */
-    /* If that target has a skeleton, whose holes are all leaves: its id, and where each of its leaves comes from. That
-     * is a term's id, or below 0 the complement of an old leaf's number. */
-    uint32_t skeleton, count;
-    int32_t *sources;
+    csp_step step;   /* of that offer */
+    /* If that target has a skeleton, whose holes are all leaves: its id, its leaves, and those that do not stay. */
+    uint32_t skeleton, count, change_count;
+    new_leaf *changes;
 } outcome;
 
 typedef struct {
@@ -112,6 +118,7 @@ static sd_status learn_outcome(const nested *n, csp_step step, outcome *out) {
     SD_TRY(interpret_step(n, step, &out->offer));
     csp_term *target = out->offer.target;
     out->offer.finishes = csp_is_finished(target);
+    out->step = csp_step_of(&out->offer);
     if (!target->has_holes)
         return step.kind == CSP_ENDS ? SD_OK : sd_csp_slot_value(model, n->component, target, &out->offer.target_value);
     SD_TRY(sd_csp_split(&model->terms, target, &scratch, &leaves, &skeleton));
@@ -120,9 +127,12 @@ static sd_status learn_outcome(const nested *n, csp_step step, outcome *out) {
             skeleton = NULL;
     if (!skeleton)
         return SD_OK;
-    SD_TRY(SD_TAKE(&n->stepper->cache->slab, out->sources, leaves.count));
-    for (size_t i = 0; i < leaves.count; i++)
-        out->sources[i] = (int32_t)(leaves.at[i]->has_holes ? ~leaves.at[i]->is.name : leaves.at[i]->id);
+    SD_TRY(SD_TAKE(&n->stepper->cache->slab, out->changes, leaves.count));
+    for (uint32_t i = 0; i < leaves.count; i++) {
+        uint32_t source = leaves.at[i]->has_holes ? ~leaves.at[i]->is.name : leaves.at[i]->id;
+        if (source != ~i)
+            out->changes[out->change_count++] = (new_leaf){i, (int32_t)source};
+    }
     out->skeleton = skeleton->id;
     out->count = (uint32_t)leaves.count;
     return SD_OK;
@@ -154,27 +164,26 @@ static sd_status fill_target(const nested *n, csp_offer *offer) {
     return sd_csp_slot_value(model, n->component, offer->target, &offer->target_value);
 }
 
-static sd_pool *values_of(const nested *n) {
-    return n->stepper->model->components.at[n->component].values;
-}
-
 /* Sets the offer's value, or else the key for it. */
-static sd_status apply(const nested *n, const outcome *o, csp_offer *offer, sd_pool_key *key) {
+static sd_status apply(const nested *n, const outcome *o, csp_offer *offer) {
     csp_stepper *stepper = n->stepper;
     *offer = o->offer;
     offer->leaf = n->component;
-    key->items = NULL;
-    if (!o->sources && !offer->target->has_holes)
+    if (!o->changes && !offer->target->has_holes)
         return SD_OK;
-    if (!o->sources) {
+    if (!o->changes) {
         csp_model *model = csp_lock(stepper->base.model);
         return csp_unlock(model, fill_target(n, offer), stepper->err);
     }
     int32_t *leaves;
+    sd_pool_key *key;
+    SD_TRY(SD_TAKE(&stepper->passing, key, 1));
     SD_TRY(SD_TAKE(&stepper->passing, leaves, o->count));
-    for (uint32_t i = 0; i < o->count; i++)
-        leaves[i] = o->sources[i] < 0 ? n->value->items[~o->sources[i]] : o->sources[i];
-    *key = sd_pool_expect(values_of(n), o->skeleton, leaves, o->count);
+    memcpy(leaves, n->value->items, SD_MIN(o->count, n->value->count) * sizeof *leaves);
+    for (const new_leaf *c = o->changes; c < o->changes + o->change_count; c++)
+        leaves[c->number] = c->source < 0 ? n->value->items[~c->source] : c->source;
+    sd_pool_expect(stepper->model->components.at[n->component].values, o->skeleton, leaves, o->count, key);
+    offer->target_key = key;
     return SD_OK;
 }
 
@@ -185,21 +194,17 @@ static sd_status make_offers(const nested *n, const csp_frame *frame, size_t fir
     const csp_composer *composer = &n->stepper->composer;
     csp_offer *offers;
     csp_step *steps;
-    sd_pool_key *keys;
     out->count = (uint32_t)(composer->steps.count - first);
     SD_TRY(SD_TAKE(&n->stepper->passing, offers, out->count));
     SD_TRY(SD_TAKE(&n->stepper->passing, steps, out->count));
-    SD_TRY(SD_TAKE(&n->stepper->passing, keys, out->count));
     out->at = steps;
     for (uint32_t i = 0; i < out->count; i++) {
         const outcome *o;
         SD_TRY(find_outcome(n, frame, composer->steps.at[first + i], &o));
-        SD_TRY(apply(n, o, &offers[i], &keys[i]));
-        steps[i] = csp_step_of(&offers[i]);
+        SD_TRY(apply(n, o, &offers[i]));
+        steps[i] = o->step;
+        steps[i].offer = &offers[i];
     }
-    for (uint32_t i = 0; i < out->count; i++)
-        if (keys[i].items)
-            SD_TRY(sd_pool_add_key(values_of(n), &keys[i], (uint32_t *)&offers[i].target_value));
     return SD_OK;
 }
 
