@@ -177,7 +177,7 @@ static sd_status new_share(sd_arena *arena, const sd_census_task *task, sd_share
     share->reached = share->erring = SD_NO_NOMINEE;
     SD_TRY(sd_defer_free(arena, &share->worker.arena));
     SD_TRY(align(share, task, err));
-    for (sd_side_share *side = share->sides; side < share->sides + SD_SIDES && side->model; side++)
+    for (sd_side_share *side = share->sides; side < share->sides + SD_SIDES - share->has_one_model; side++)
         SD_TRY(side->model->ops->new_stepper(side->model, arena, &side->stepper));
     const sd_model *old = share->sides[SD_OLD].model;
     SD_TRY(sd_state_set_start(arena, old->slot_count, 0, old->initial, &share->states));

@@ -166,8 +166,7 @@ static sd_status learn(sd_share *share, sd_status *status) {
     if (*status == SD_OK)
         *status = SD_NEW(&scratch, all, traffic->total_received * slots);
     SD_TRY(sd_ranks_agree(share->ranks, *status, &share->latest_error, NULL));
-    assert(own && all);
-    for (size_t i = 0; i < share->waiting.count; i++)
+    for (size_t i = 0; own && i < share->waiting.count; i++)
         memcpy(own + i * slots, sd_state_set_get(&share->states, sd_share_id(share, share->side, share->waiting.at[i])),
                size);
     sd_ranks_exchange(traffic, own, all, size);

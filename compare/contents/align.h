@@ -10,8 +10,8 @@
  */
 sd_status sd_aligned_model(sd_arena *arena, sd_dictionary *dictionary, uint32_t side, const sd_model **out);
 /* For an aligned model: its dictionary; and an atom of the side's own model as one of it, unless that is NULL. */
-sd_dictionary *sd_dictionary_of(const sd_model *aligned);
-sd_status sd_aligned_atom(sd_arena *arena, const sd_model *aligned, const sd_atom *own, const sd_atom **out);
+sd_dictionary *sd_dictionary_of(const sd_model *model);
+sd_status sd_aligned_atom(sd_arena *arena, const sd_model *base, const sd_atom *own, const sd_atom **out);
 /* Writes the side's own vector for a joint state that it reaches. */
 void sd_decode_state(sd_dictionary *dictionary, uint32_t side, const int32_t *state, int32_t *out);
 

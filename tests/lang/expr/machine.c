@@ -425,7 +425,7 @@ TEST_LOOP(code_does_what_its_tree_says, 4) {
     int ended = 0;
     for (int n = 0; n < PROGRAMS; n++) {
         trial t;
-        start_trial(&t, (uint64_t)(_i * PROGRAMS + n), machine.pool);
+        start_trial(&t, (uint64_t)_i * PROGRAMS + n, machine.pool);
         ended += !run_trial(&t, &machine);
     }
     ck_assert_int_gt(ended, PROGRAMS / 2);
