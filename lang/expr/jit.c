@@ -20,6 +20,7 @@ struct sd_jit {
     sd_native_mode mode;
     bool wraps;
     sd_profile *profile;
+    const sd_observer *observer;
 
     pthread_mutex_t lock; /* over all below, and the codes' samples */
     sd_arena arena, compilation;
@@ -39,7 +40,7 @@ static void release(void *resource) {
 
 sd_status sd_jit_new(sd_arena *arena, const sd_gen_options *options, bool wraps, sd_jit **out) {
     SD_TRY(SD_NEW(arena, *out, 1));
-    **out = (sd_jit){options->native, wraps, options->profile, .lock = PTHREAD_MUTEX_INITIALIZER};
+    **out = (sd_jit){options->native, wraps, options->profile, options->observer, .lock = PTHREAD_MUTEX_INITIALIZER};
     return sd_defer(arena, release, *out);
 }
 
@@ -138,11 +139,21 @@ static sd_status advance(sd_jit *jit, sd_code *code, uint32_t periods) {
     return jit->job ? collect(jit) : SD_OK;
 }
 
+/* Only a user who asked for native code is told. */
+static void give_up(sd_jit *jit) {
+    sd_error warning;
+    jit->has_failed = true;
+    if (jit->mode != SD_NATIVE_ALWAYS)
+        return;
+    sd_error_set(&warning, NULL, "--native always has no effect, since specdiff-native is missing or has failed");
+    sd_warn(jit->observer, SD_WARN_UNUSED_OPTION, &warning);
+}
+
 void sd_jit_sample(const sd_code *code, uint32_t periods) {
     sd_jit *jit = code->jit;
     if (pthread_mutex_trylock(&jit->lock) != 0)
         return;
-    if (!jit->has_failed)
-        jit->has_failed = advance(jit, (sd_code *)code, periods) != SD_OK;
+    if (!jit->has_failed && advance(jit, (sd_code *)code, periods) != SD_OK)
+        give_up(jit);
     pthread_mutex_unlock(&jit->lock);
 }

@@ -181,3 +181,22 @@ TEST(an_engine_says_what_it_cannot_do) {
         assert_contains(run.err, "needs --engine explicit");
     }
 }
+
+TEST(a_profile_says_how_a_model_ran) {
+    write_file("m.dve", edited(GRID, "1500=>99;;500=>99"));
+    const char *gen = "gen m.dve --engine explicit --threads 1 --profile";
+    outcome run = shell("specdiff %s --native never --json", gen);
+    assert_contains(run.out,
+                    "\"parallel_seconds\": 0.0, \"state_bytes\": 221072, \"exchanged_bytes\": 0, \"native\": false");
+    assert_contains(shell("specdiff %s --native always", gen).out,
+                    HAS_NATIVE ? "with native code; 22.1 bytes a state" : "interpreted");
+}
+
+TEST(a_model_is_interpreted_where_the_compiler_is_missing) {
+    write_file("m.dve", edited(GRID, "1500=>99;;500=>99"));
+    outcome run =
+        shell("cp \"$(command -v specdiff)\" . && PATH=. specdiff gen m.dve --engine explicit --native always");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.out, "10,000 states, 19,800 transitions");
+    assert_contains(run.err, "specdiff-native is missing");
+}
