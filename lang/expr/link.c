@@ -4,7 +4,7 @@
 enum { USUAL_PIECE = 1 << 11, LARGEST_PROGRAM = 1 << 19, LONGEST_ANALYSED_STEP = 256 };
 
 void sd_linker_start(sd_arena *arena, sd_arena *scratch, sd_jit *jit, sd_linker *out) {
-    *out = (sd_linker){.factory.arena = arena, .jit = jit, .piece = {&out->factory, scratch}};
+    *out = (sd_linker){.factory.arena = arena, .jit = jit, .piece = {.factory = &out->factory, .scratch = scratch}};
 }
 
 /* ---- Instructions ---- */
