@@ -47,19 +47,33 @@ static uint64_t group_limit(const char *controller, const char *mount, const cha
     return limit;
 }
 
-static uint64_t resource_limit(int resource) {
+/* In the order of /proc/self/statm. */
+enum { MAPPED, RESIDENT, DATA = 5, MEASURES };
+
+static void measure(uint64_t bytes[MEASURES]) {
+    char text[PAGE_OF_TEXT], *at = text_after("/proc/self/statm", "", text);
+    for (int i = 0; i < MEASURES; i++)
+        bytes[i] = at ? strtoull(at, &at, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+/* A resource limit also counts pages that are not resident, so it is turned into the resident size at which it would
+ * be reached. */
+static uint64_t resource_limit(int resource, uint64_t counted, uint64_t resident) {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return UINT64_MAX;
+    return resident + (limit.rlim_cur - SD_MIN(counted, limit.rlim_cur));
 }
 
 uint64_t sd_memory_limit(void) {
-    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE), has[MEASURES];
+    measure(has);
     const uint64_t limits[] = {
-        number_after("/proc/meminfo", "MemAvailable:", 1024, physical) + sd_memory_used(),
+        number_after("/proc/meminfo", "MemAvailable:", 1024, physical) + has[RESIDENT],
         group_limit("0::", "/sys/fs/cgroup", "memory.max"),
         group_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-        resource_limit(RLIMIT_AS),
-        resource_limit(RLIMIT_DATA),
+        resource_limit(RLIMIT_AS, has[MAPPED], has[RESIDENT]),
+        resource_limit(RLIMIT_DATA, has[DATA], has[RESIDENT]),
     };
     uint64_t least = physical;
     for (size_t i = 0; i < SD_LENGTH(limits); i++)
@@ -68,5 +82,7 @@ uint64_t sd_memory_limit(void) {
 }
 
 uint64_t sd_memory_used(void) {
-    return number_after("/proc/self/statm", " ", (uint64_t)sysconf(_SC_PAGESIZE), 0);
+    uint64_t has[MEASURES];
+    measure(has);
+    return has[RESIDENT];
 }

@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/* In bytes: the least of what the machine can spare, its control groups allow and its resource limits say. */
+/* The most that sd_memory_used can reach: the least of what the machine can spare, its control groups allow and its
+ * resource limits leave room for. */
 uint64_t sd_memory_limit(void);
 /* The resident bytes of the whole process, or 0 if the system does not say. It takes some microseconds. */
 uint64_t sd_memory_used(void);

@@ -1,4 +1,5 @@
-/* A file that appears whole or not at all: it is written under another name, and renamed when it is done. */
+/* A file that appears whole or not at all. It is written without a name, so that nothing is left of it however the
+ * process ends; or under a temporary name, where the file system cannot do that. */
 #ifndef SD_BASE_OUTPUT_H
 #define SD_BASE_OUTPUT_H
 
@@ -8,9 +9,10 @@
 
 typedef struct {
     const char *path;
-    FILE *file;
-    const char *temporary; /* NULL for a device or a pipe, which is written in place; and once it is committed */
-    const char *target;    /* `path` with symbolic links followed */
+    FILE *file;            /* its descriptor can read too, unless it is a device or a pipe */
+    const char *target;    /* `path` with symbolic links followed; NULL for a device or a pipe, written in place */
+    const char *temporary; /* the name that it has before the commit, if any */
+    sd_arena *arena;
 } sd_output;
 
 /* Freeing the arena before the commit removes what was written. */

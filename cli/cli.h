@@ -18,7 +18,7 @@ typedef struct {
 
     /* The files of -o, opened before the command runs and committed if it succeeds. */
     SD_VEC(sd_output *) outputs;
-    const char *database_path;
+    const sd_output *database_output;
     sqlite3 *database;
     int64_t last_diff, sweep;
 } sd_cli;

@@ -1,3 +1,4 @@
+#include "cli/process.h"
 #include "cli/run.h"
 
 int main(int argc, char **argv) {

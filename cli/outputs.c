@@ -44,18 +44,18 @@ sd_status sd_cli_open_outputs(sd_cli *cli, sd_error *err) {
     for (size_t i = 0; i < request->outputs.count; i++) {
         const char *path = request->outputs.at[i];
         SD_TRY(check_extension(request->command, path, err));
-        if (is_database(path) && cli->database_path)
+        if (is_database(path) && cli->database_output)
             return sd_fail(err, SD_BAD_INPUT, path, "give one database at a time");
         sd_output *output;
         SD_TRY(sd_output_open(cli->arena, path, &output, err));
         SD_TRY(SD_PUSH(cli->arena, cli->outputs, output));
         if (is_database(path))
-            cli->database_path = request->append || !output->temporary ? path : output->temporary;
+            cli->database_output = output;
     }
-    if (request->append && !cli->database_path)
+    if (request->append && !cli->database_output)
         return sd_fail(err, SD_BAD_INPUT, NULL, "--append needs a database to add to: -o FILE.db");
-    if (request->append && access(cli->database_path, F_OK) == 0)
-        return sd_database_append(cli->arena, cli->database_path, &cli->database, err);
+    if (request->append && access(cli->database_output->path, F_OK) == 0)
+        return sd_database_append(cli->arena, cli->database_output->path, &cli->database, err);
     return SD_OK;
 }
 
@@ -66,9 +66,11 @@ void sd_cli_discard_outputs(const sd_cli *cli) {
 }
 
 static sd_status store_now(sd_cli *cli, const sd_comparison *comparison, sd_provenance provenance, sd_error *err) {
+    const sd_output *output = cli->database_output;
+    if (!cli->database && cli->request.append)
+        SD_TRY(sd_database_append(cli->arena, output->path, &cli->database, err));
     if (!cli->database)
-        SD_TRY((cli->request.append ? sd_database_append : sd_database_create)(cli->arena, cli->database_path,
-                                                                               &cli->database, err));
+        SD_TRY(sd_database_create(cli->arena, output ? output->file : NULL, &cli->database, err));
     provenance.options = cli->request.typed;
     provenance.sweep = cli->sweep;
     sd_progress(cli->observer, "storing", comparison->size[SD_OLD].states + comparison->size[SD_NEW].states);
@@ -90,12 +92,11 @@ sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_pr
     bool creates = cli->request.append && !cli->database;
     sd_status status = store_now(cli, comparison, step ? *step : (sd_provenance){0}, err);
     struct stat file;
-    if (status != SD_OK && creates && stat(cli->database_path, &file) == 0 && !file.st_size)
-        unlink(cli->database_path);
+    if (status != SD_OK && creates && stat(cli->database_output->path, &file) == 0 && !file.st_size)
+        unlink(cli->database_output->path);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    for (size_t i = 0; i < cli->outputs.count && status == SD_IO_ERROR; i++)
-        if (is_database(cli->outputs.at[i]->path)) /* and not its temporary name */
-            snprintf(err->place, sizeof err->place, "%s", cli->outputs.at[i]->path);
+    if (status == SD_IO_ERROR && cli->database_output)
+        snprintf(err->place, sizeof err->place, "%s", cli->database_output->path);
     return status;
 }
 
@@ -110,7 +111,7 @@ sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err) {
     for (size_t i = 0; i < cli->outputs.count; i++)
         SD_TRY(sd_output_close(cli->outputs.at[i], err));
     for (size_t i = 0; i < cli->outputs.count; i++)
-        if (!(cli->request.append && is_database(cli->outputs.at[i]->path)))
+        if (!(cli->request.append && cli->outputs.at[i] == cli->database_output))
             SD_TRY(sd_output_commit(cli->outputs.at[i], err));
     return SD_OK;
 }

@@ -4,52 +4,11 @@
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "cli/outputs.h"
 #include "cli/parse.h"
+#include "cli/process.h"
 
 #include <errno.h>
-#include <malloc.h>
-#include <signal.h>
 #include <string.h>
-
-void sd_cli_set_up_process(void) {
-#ifdef __GLIBC__
-    /* Big arrays go back to the system when freed, and threads reserve no address space of their own. */
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_ARENA_MAX, 2);
-#endif
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
-    setvbuf(stderr, NULL, _IOLBF, 0);
-    /* The result comes out in one piece at the end, after the line of progress is wiped. */
-    static char result[1 << 16];
-    setvbuf(stdout, result, _IOFBF, sizeof result);
-}
-
-/* The run whose unfinished outputs a signal removes. It is global because a handler takes no context. */
-static const sd_cli *volatile interruptible;
-
-static void interrupted(int number) {
-    if (interruptible)
-        sd_cli_discard_outputs(interruptible);
-    raise(number);
-}
-
-static sd_status open_outputs_with_signals_blocked(sd_cli *cli, sd_error *err) {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    struct sigaction action = {.sa_handler = interrupted, .sa_flags = (int)SA_RESETHAND}, before;
-    sigemptyset(&action.sa_mask);
-    for (size_t i = 0; i < SD_LENGTH(fatal); i++) {
-        sigaddset(&action.sa_mask, fatal[i]);
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(fatal[i], &action, NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN); /* a write past the limit then fails like any other */
-    pthread_sigmask(SIG_BLOCK, &action.sa_mask, &before.sa_mask);
-    interruptible = cli;
-    sd_status status = sd_cli_open_outputs(cli, err);
-    pthread_sigmask(SIG_SETMASK, &before.sa_mask, NULL);
-    return status;
-}
 
 static sd_status dispatch(sd_cli *cli, const char *const *words, sd_cli_variant *variant, sd_messages *messages,
                           sd_error *err) {
@@ -73,7 +32,7 @@ static sd_status dispatch(sd_cli *cli, const char *const *words, sd_cli_variant 
         cli->observer = NULL;
     request->compare.gen[SD_OLD].observer = request->compare.gen[SD_NEW].observer = cli->observer;
     request->compare.diff.observer = request->viz.observer = cli->observer;
-    SD_TRY(open_outputs_with_signals_blocked(cli, err));
+    SD_TRY(sd_cli_begin_run(cli, err));
     return request->command->run ? request->command->run(cli, err) : sd_run_help(cli, err);
 }
 
@@ -84,8 +43,7 @@ int sd_cli_run(const char *const *words, sd_cli_variant *variant) {
     sd_observer observer = sd_messages_observer(&messages);
     sd_cli cli = {.arena = &arena, .out = sd_terminal_open(stdout, SD_COLOUR_AUTO), .observer = &observer};
     sd_status status = dispatch(&cli, words, variant, &messages, &err);
-    sd_cli_discard_outputs(&cli);
-    interruptible = NULL;
+    sd_cli_end_run(&cli);
     sd_messages_clear(&messages);
     if (variant)
         status = variant->conclude(variant, status, &err);

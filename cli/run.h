@@ -12,8 +12,6 @@ typedef struct sd_cli_variant {
     sd_status (*conclude)(struct sd_cli_variant *variant, sd_status status, sd_error *err);
 } sd_cli_variant;
 
-/* Makes the settings that hold for the whole process. */
-void sd_cli_set_up_process(void);
 /* `words` are those after the program's name, and end with NULL. `variant` may be NULL. Returns the exit code. */
 int sd_cli_run(const char *const *words, sd_cli_variant *variant);
 

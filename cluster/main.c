@@ -1,6 +1,7 @@
 /* specdiff-mpi. Every rank runs the command as specdiff would, and they meet in each census. Only rank 0 prints, writes
  * files, and has the command's exit code; the others exit with 0, since mpirun ends a job at the first other code. */
 #include "cli/options.h"
+#include "cli/process.h"
 #include "cli/run.h"
 #include "cluster/census.h"
 #include "cluster/ranks.h"

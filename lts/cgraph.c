@@ -10,7 +10,11 @@
 #include <strings.h>
 
 /* `{a b} -> {c d}` makes many edges of little text; SPARE_EDGES more than there are bytes are allowed. */
-enum { SPARE_EDGES = 100000, MOST_NESTING = 100, LONGEST_WORD = 4 << 20, BYTES_BETWEEN_MEMORY_CHECKS = 1 << 16 };
+enum { SPARE_EDGES = 100000, MOST_NESTING = 100, LONGEST_WORD = 4 << 20 };
+/* A unit of work is a byte read, and a node or an edge made counts for as much memory as OBJECT_WORK bytes take. */
+enum { WORK_BETWEEN_MEMORY_CHECKS = 1 << 18, OBJECT_WORK = 32 };
+
+#define DIGITS "0123456789"
 
 static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
 
@@ -77,6 +81,15 @@ static const char *after_word(const char *at) {
     return at;
 }
 
+static bool starts_number(const char *at) {
+    return isdigit((unsigned char)at[*at == '.']);
+}
+
+static const char *after_number(const char *at) {
+    at += strspn(at, DIGITS);
+    return *at == '.' ? at + 1 + strspn(at + 1, DIGITS) : at;
+}
+
 static const char *skip_space(const char *at) {
     while (at && (isspace((unsigned char)*at) || starts_comment(at)))
         at = starts_comment(at) ? after_comment(at) : at + 1;
@@ -87,59 +100,87 @@ static bool is_word(const char *at, const char *word) {
     return strncasecmp(at, word, strlen(word)) == 0 && !in_word(at[strlen(word)]);
 }
 
-const char *sd_dot_keyword(const sd_source *source) {
-    const char *at = skip_space(source->text);
+static const char *keyword_at(const char *at) {
     if (is_word(at, "strict"))
         at = skip_space(after_word(at));
     return is_word(at, "digraph") || is_word(at, "graph") ? at : NULL;
 }
 
-/* Refuses a text that cgraph would take very long to parse, or that would leave its global scanner in a wrong state
- * for the next text. */
-static sd_status check_tokens(const sd_source *source, sd_error *err) {
+const char *sd_dot_keyword(const sd_source *source) {
+    return keyword_at(skip_space(source->text));
+}
+
+static sd_status check_token(const sd_source *source, const char *at, const char **next, sd_error *err) {
+    bool comment = starts_comment(at), number = starts_number(at);
+    *next = (comment      ? after_comment
+             : *at == '"' ? after_string
+             : *at == '<' ? after_html
+             : number     ? after_number
+                          : after_word)(at);
+    const char *what = comment ? "comment" : *at == '"' ? "string" : *at == '<' ? "HTML string" : "word";
+    if (!*next)
+        return fail_at(source, at, err, "this %s is never closed", what);
+    if (*next - at > LONGEST_WORD)
+        return fail_at(source, at, err, "this %s is longer than the limit of %s bytes", what,
+                       sd_grouped(LONGEST_WORD).text);
+    if (number && (in_word(**next) || **next == '.')) /* cgraph would split it in two */
+        return fail_at(source, at, err, "'%.*s' starts as a number but is none: put it in quotes",
+                       (int)SD_MIN(after_word(*next) - at, 40), at);
+    if (*at == '@') /* cgraph takes it for the end of the text */
+        return fail_at(source, at, err, "syntax error near '@'");
+    return SD_OK;
+}
+
+/* Finds where the graph ends. Refuses a text that cgraph would misread, take very long to parse, or that would leave
+ * its scanner in a wrong state for the next text. */
+static sd_status check_tokens(const sd_source *source, const char **end, sd_error *err) {
     int depth = 0;
+    *end = NULL;
     for (const char *at = source->text, *next; *at; at = next) {
-        bool comment = starts_comment(at);
-        next = (comment ? after_comment : *at == '"' ? after_string : *at == '<' ? after_html : after_word)(at);
-        const char *what = comment ? "comment" : *at == '"' ? "string" : *at == '<' ? "HTML string" : "word";
-        if (!next)
-            return fail_at(source, at, err, "this %s is never closed", what);
-        if (next - at > LONGEST_WORD)
-            return fail_at(source, at, err, "this %s is longer than the limit of %s bytes", what,
-                           sd_grouped(LONGEST_WORD).text);
-        if (*at == '@') /* cgraph takes it for the end of the text */
-            return fail_at(source, at, err, "syntax error near '@'");
+        SD_TRY(check_token(source, at, &next, err));
+        if (*end && !isspace((unsigned char)*at) && !starts_comment(at))
+            return keyword_at(at) ? fail_at(source, at, err, "a second graph starts here, but a file may hold only one")
+                                  : fail_at(source, at, err, "the graph has ended, but the file goes on");
         depth += (*at == '{') - (*at == '}');
         if (depth > MOST_NESTING)
             return fail_at(source, at, err, "subgraphs are nested deeper than the limit of %d", MOST_NESTING);
+        if (*at == '}' && !depth)
+            *end = next;
     }
+    *end = *end ? *end : source->text + source->length;
     return SD_OK;
 }
 
 /* ---- Parsing ---- */
 
+/* The graph keeps pointers to the disciplines. */
 typedef struct {
-    Agdisc_t discipline; /* first, since cgraph hands it back */
+    Agdisc_t discipline;
     Agiodisc_t io;
     Agiddisc_t ids;
     const sd_observer *observer;
-    Agraph_t *graph;
     uint64_t nodes;
-    const char *at, *end, *line, *next_memory_check;
-    size_t edges_left;
-    IDTYPE next_anonymous;
+    const char *at, *end, *line;
+    size_t edges_left, work; /* since the last check of memory */
     const char *refusal;
 } parser;
+
+/* The parser of the thread that has the lock. An id discipline gets only cgraph's own state, so it looks here. */
+static parser *parsing;
+
+/* cgraph crashes or exits when its memory runs out, so it is stopped well before. */
+static void count_work(parser *p, size_t work) {
+    if ((p->work += work) < WORK_BETWEEN_MEMORY_CHECKS)
+        return;
+    p->work = 0;
+    sd_progress(p->observer, "reading", p->nodes);
+    if (sd_memory_used() > sd_memory_limit() / 4 * 3)
+        p->refusal = "the graph is too large for the memory available";
+}
 
 /* Gives cgraph one line at a time, so that an error lies in the last line given. */
 static int read_line(void *context, char *buffer, int size) {
     parser *p = context;
-    if (p->at >= p->next_memory_check) { /* cgraph would crash if its memory ran out */
-        p->next_memory_check = p->at + SD_MIN(p->end - p->at, BYTES_BETWEEN_MEMORY_CHECKS);
-        sd_progress(p->observer, "reading", p->nodes);
-        if (sd_memory_used() > sd_memory_limit() / 4 * 3)
-            p->refusal = "the graph is too large for the memory available";
-    }
     size_t most = p->refusal ? 0 : SD_MIN((size_t)(p->end - p->at), (size_t)size);
     const char *newline = memchr(p->at, '\n', most);
     size_t length = newline ? (size_t)(newline + 1 - p->at) : most;
@@ -147,55 +188,42 @@ static int read_line(void *context, char *buffer, int size) {
     if (length)
         p->line = p->at;
     p->at += length;
+    count_work(p, length);
     return (int)length;
 }
 
-/* An id discipline that counts nodes and refuses edges past the limit. The ids are those of cgraph's own discipline:
- * the address of a name, or an odd number. */
-static void *open_ids(Agraph_t *graph, Agdisc_t *discipline) {
-    ((parser *)discipline)->graph = graph;
-    return discipline;
-}
-
-static long map_id(void *context, int kind, char *name, IDTYPE *id, int create) {
-    parser *p = context;
-    if (kind == AGEDGE && create && !p->edges_left) {
+/* Gives a new object its id as cgraph does, but counts it, and refuses edges past the limits. */
+static long map_id(void *state, int kind, char *name, IDTYPE *id, int create) {
+    parser *p = parsing;
+    if (create && kind == AGEDGE && !p->refusal && !p->edges_left--)
         p->refusal = "edges between subgraphs multiply into too many";
+    if (create && kind == AGEDGE && p->refusal)
         return false;
+    if (create) {
+        p->nodes += kind == AGNODE;
+        count_work(p, OBJECT_WORK);
     }
-    p->edges_left -= kind == AGEDGE && create;
-    p->nodes += kind == AGNODE && create;
-    if (name)
-        return AgIdDisc.map(p->graph, kind, name, id, create);
-    *id = p->next_anonymous += 2;
-    return true;
+    return AgIdDisc.map(state, kind, name, id, create);
 }
 
-static void free_id(void *context, int kind, IDTYPE id) {
-    AgIdDisc.free(((parser *)context)->graph, kind, id);
-}
-
-/* Whether cgraph has had a message since the last call. Gives the word that the message quotes, and the first number
- * after that word, which in a warning is the line. */
-static bool take_message(sd_clipping *word, uint32_t *line) {
+/* The word that cgraph's last message quotes. */
+static sd_clipping offending_word(void) {
     char *message = aglasterr();
-    bool has_message = message && *message;
-    char *start = has_message ? strchr(message, '\'') : NULL, *end = start ? strrchr(start + 1, '\'') : NULL;
-    const char *number = end ? strpbrk(end, "0123456789") : NULL;
-    *line = number ? (uint32_t)strtoul(number, NULL, 10) : 1;
+    char *start = message ? strchr(message, '\'') : NULL, *end = start ? strrchr(start + 1, '\'') : NULL;
     if (end)
         *end = '\0';
-    *word = sd_clip(end ? start + 1 : "", 40);
+    sd_clipping word = sd_clip(end ? start + 1 : "", 40);
     free(message);
-    agerr(AGWARN, "%s", "");
-    return has_message;
+    return word;
 }
 
-static sd_status refuse_syntax(const sd_source *source, const parser *p, const char *word, sd_error *err) {
+static sd_status refuse_syntax(const sd_source *source, const parser *p, sd_error *err) {
     sd_span line = sd_source_span(source, (size_t)(p->line - source->text));
     line.column = 0;
     if (p->refusal)
         return sd_fail_at(err, SD_BAD_INPUT, line, "%s", p->refusal);
+    const sd_clipping offending = offending_word();
+    const char *word = offending.text;
     if (!*word && p->at == p->end)
         return sd_fail_at(err, SD_BAD_INPUT, line, "the graph does not end here, but the file does: is it cut off?");
     const char *found = memmem(p->line, (size_t)(p->at - p->line), word, strlen(word));
@@ -208,30 +236,12 @@ static sd_status refuse_syntax(const sd_source *source, const parser *p, const c
 }
 
 static sd_status parse(sd_arena *arena, const sd_source *source, parser *p, Agraph_t **out, sd_error *err) {
-    sd_clipping word;
-    uint32_t line;
-    take_message(&word, &line);
+    parsing = p;
     agreseterrors();
-    agreadline((int)sd_source_span(source, (size_t)(p->at - source->text)).line);
     *out = agread(p, &p->discipline);
-    sd_status kept = *out ? sd_defer(arena, close_graph, *out) : SD_OK;
-    /* Reading on to the end also empties the scanner. */
-    const char *second = NULL;
-    Agdisc_t plain = {&AgMemDisc, &AgIdDisc, &p->io};
-    for (Agraph_t *more; *out && (more = agread(p, &plain)); agclose(more)) {
-        second = second ? second : p->line;
-        p->end = p->at;
-    }
-    SD_TRY(kept);
-    bool has_message = take_message(&word, &line);
-    if (second)
-        return fail_at(source, second, err, "a second graph ends here, but a file may hold only one");
-    if (!*out || agerrors() || p->refusal)
-        return refuse_syntax(source, p, word.text, err);
-    if (has_message)
-        return sd_fail_at(err, SD_BAD_INPUT, ((sd_span){source, line, 0, line}),
-                          "'%s' starts as a number but is none: put it in quotes", word.text);
-    return SD_OK;
+    if (*out)
+        SD_TRY(sd_defer(arena, close_graph, *out));
+    return !*out || agerrors() || p->refusal ? refuse_syntax(source, p, err) : SD_OK;
 }
 
 sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, const sd_observer *observer, Agraph_t **out,
@@ -241,23 +251,20 @@ sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, const sd_obs
         return fail_at(source, source->text + strspn(source->text, " \t\n"), err, "expected 'digraph'");
     if (is_word(keyword, "graph"))
         return fail_at(source, keyword, err, "this graph is undirected, and an LTS needs a 'digraph'");
-    SD_TRY(check_tokens(source, err));
     parser *p;
     SD_TRY(SD_NEW(arena, p, 1));
-    *p = (parser){.discipline = {&AgMemDisc, &p->ids, &p->io},
+    *p = (parser){.discipline = AgDefaultDisc,
                   .io = AgIoDisc,
                   .ids = AgIdDisc,
                   .observer = observer,
                   .at = keyword,
                   .line = keyword,
-                  .next_memory_check = keyword,
-                  .end = source->text + source->length,
-                  .edges_left = source->length + SPARE_EDGES,
-                  .next_anonymous = 1};
+                  .edges_left = source->length + SPARE_EDGES};
+    SD_TRY(check_tokens(source, &p->end, err));
+    p->discipline.io = &p->io;
+    p->discipline.id = &p->ids;
     p->io.afread = read_line;
-    p->ids.open = open_ids;
     p->ids.map = map_id;
-    p->ids.free = free_id;
     SD_TRY(lock(arena));
     agerrlevel_t printed = agseterr(AGMAX);
     sd_status status = parse(arena, source, p, out, err);

@@ -2,6 +2,7 @@
 
 #include "base/asset.h"
 #include "base/text.h"
+#include "store/descriptor.h"
 
 #include <inttypes.h>
 
@@ -66,18 +67,25 @@ static void disconnect(void *db) {
     sqlite3_close_v2(db);
 }
 
-static sd_status connect_to(sd_arena *arena, const char *path, int flags, sqlite3 **out, sd_error *err) {
-    const char *name = ":memory:";
-    if (path) /* so that a file may be called "file:x" or ":memory:" */
-        SD_TRY(sd_format(arena, &name, "%s%s", path[0] == '/' ? "" : "./", path));
-    int code = sqlite3_open_v2(name, out, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+static sd_status connect_to(sd_arena *arena, const char *name, const char *vfs, int flags, sqlite3 **out,
+                            sd_error *err) {
+    int code = sqlite3_open_v2(name, out, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, vfs);
     SD_TRY(sd_defer(arena, disconnect, *out));
     if (code == SQLITE_CANTOPEN)
-        return sd_fail(err, SD_IO_ERROR, path, "cannot open the database: %s", strerror(sqlite3_system_errno(*out)));
+        return sd_fail(err, SD_IO_ERROR, NULL, "cannot open the database: %s", strerror(sqlite3_system_errno(*out)));
     SD_TRY(sd_sql_status(*out, code, err));
     sqlite3_busy_timeout(*out, BUSY_TIMEOUT_MS);
     sqlite3_db_config(*out, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     return SD_OK;
+}
+
+static sd_status connect_to_path(sd_arena *arena, const char *path, int flags, sqlite3 **out, sd_error *err) {
+    const char *name; /* so that a file may be called "file:x" or ":memory:" */
+    SD_TRY(sd_format(arena, &name, "%s%s", path[0] == '/' ? "" : "./", path));
+    sd_status status = connect_to(arena, name, NULL, flags, out, err);
+    if (status == SD_IO_ERROR)
+        snprintf(err->place, sizeof err->place, "%s", path);
+    return status;
 }
 
 /* Uses one statement, so that it sees a consistent snapshot of a file that another process may be creating. */
@@ -104,7 +112,7 @@ static sd_status check_format(sqlite3 *db, bool *empty, sd_error *err) {
 /* The file is opened for writing where that is allowed, since only then can SQLite undo what a killed writer left. */
 sd_status sd_database_read(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err) {
     bool empty;
-    SD_TRY(connect_to(arena, path, 0, out, err));
+    SD_TRY(connect_to_path(arena, path, 0, out, err));
     sqlite3_limit(*out, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_db_config(*out, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     SD_TRY(check_format(*out, &empty, err));
@@ -117,16 +125,37 @@ sd_status sd_database_read(sd_arena *arena, const char *path, sqlite3 **out, sd_
  */
 #define BULK "PRAGMA page_size = 16384; PRAGMA cache_size = -8192; PRAGMA threads = 2;"
 
-sd_status sd_database_create(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err) {
-    SD_TRY(connect_to(arena, path, SQLITE_OPEN_CREATE, out, err));
+sd_status sd_database_create(sd_arena *arena, FILE *file, sqlite3 **out, sd_error *err) {
+    char name[16] = ":memory:";
+    if (file)
+        snprintf(name, sizeof name, "%d", fileno(file));
+    SD_TRY(connect_to(arena, name, file ? sd_descriptor_vfs() : NULL, SQLITE_OPEN_CREATE, out, err));
     return sd_sql_run(*out, BULK "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF", err);
+}
+
+/* A write sees only the pages that it touches, so damage elsewhere would go unnoticed. This reads the whole file. */
+static sd_status check_pages(sqlite3 *db, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sqlite3_stmt *check;
+    bool row;
+    SD_TRY(sd_sql_prepare(&scratch, db, "PRAGMA quick_check(1)", &check, err));
+    SD_TRY(sd_sql_step(check, &row, err));
+    const char *finding = (const char *)sqlite3_column_text(check, 0);
+    if (!finding)
+        return SD_NO_MEMORY;
+    if (strcmp(finding, "ok") == 0)
+        return SD_OK;
+    const char *last_line = strrchr(finding, '\n');
+    return sd_fail(err, SD_BAD_INPUT, sqlite3_db_filename(db, "main"),
+                   "the database is damaged, so nothing is added to it: %s", last_line ? last_line + 1 : finding);
 }
 
 sd_status sd_database_append(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err) {
     bool empty;
-    SD_TRY(connect_to(arena, path, SQLITE_OPEN_CREATE, out, err));
+    SD_TRY(connect_to_path(arena, path, SQLITE_OPEN_CREATE, out, err));
     SD_TRY(sd_sql_run(*out, BULK, err));
-    return check_format(*out, &empty, err);
+    SD_TRY(check_format(*out, &empty, err));
+    return check_pages(*out, err);
 }
 
 /* Rolls back. The read after that makes SQLite play back any journal that a failed write has left. */

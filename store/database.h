@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <sqlite3.h>
+#include <stdio.h>
 
 enum { SD_FORMAT_VERSION = 1 };
 
@@ -12,8 +13,9 @@ enum { SD_FORMAT_VERSION = 1 };
 
 /* A connection that cannot write, attach or create. */
 sd_status sd_database_read(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err);
-/* For a file that nobody else has open and that is thrown away on failure, so it needs no journal; NULL is memory. */
-sd_status sd_database_create(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err);
+/* In an empty file that nobody else has open and that is thrown away on failure, so it needs no name and no journal;
+ * NULL is memory. The file may be closed after the last use, before the connection is. */
+sd_status sd_database_create(sd_arena *arena, FILE *file, sqlite3 **out, sd_error *err);
 /* For adding to a file, which need not exist, in turn with other processes. */
 sd_status sd_database_append(sd_arena *arena, const char *path, sqlite3 **out, sd_error *err);
 

@@ -22,7 +22,7 @@ foreach(folder ${folders} faults)
   endif()
 endforeach()
 target_link_options(test_diff PRIVATE LINKER:--wrap=cblas_sgemm)
-target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=realpath,--wrap=aglasterr)
+target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pwrite,--wrap=realpath,--wrap=aglasterr)
 set_tests_properties(faults PROPERTIES ENVIRONMENT CK_TIMEOUT_MULTIPLIER=5 COST 100)
 if(IS_DIRECTORY /dev/shm) # thousands of runs each wait for their files to reach the disk
   set_property(TEST faults APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)

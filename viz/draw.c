@@ -33,9 +33,7 @@ static void set_default(Agraph_t *graph, int kind, const char *name, const char 
 static sd_status set_text(drawing *d, void *object, const char *name, bool html) {
     const char *value;
     SD_TRY(sd_text_finish(&d->text, &value));
-    char *kept = html ? agstrdup_html(d->graph, (char *)value) : agstrdup(d->graph, (char *)value);
-    set(object, name, kept);
-    agstrfree(d->graph, kept);
+    set(object, name, html ? agstrdup_html(d->graph, (char *)value) : value); /* the graph frees its strings */
     sd_text_cut(&d->text, 0);
     return SD_OK;
 }

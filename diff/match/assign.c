@@ -18,12 +18,10 @@ static bool is_contested(const endpoint *row, const endpoint *column) {
 static sd_status solve(sd_arena *arena, const igraph_vector_int_t *ends, const igraph_real_t *weights,
                        const igraph_bool_t *is_column, uint32_t vertices, igraph_vector_int_t **partner) {
     igraph_t *graph;
-    igraph_vector_t weight_view;
-    igraph_vector_bool_t type_view;
     SD_TRY(sd_igraph_graph(arena, ends, vertices, false, &graph));
     SD_TRY(sd_igraph_vector(arena, vertices, partner));
-    igraph_vector_view(&weight_view, weights, igraph_ecount(graph));
-    igraph_vector_bool_view(&type_view, is_column, vertices);
+    igraph_vector_t weight_view = SD_IGRAPH_VIEW(vector, weights, igraph_ecount(graph));
+    igraph_vector_bool_t type_view = SD_IGRAPH_VIEW(vector_bool, is_column, vertices);
     /* With whole weights the solver needs no tolerance, and is exact. */
     return sd_igraph_status(
         igraph_maximum_bipartite_matching(graph, &type_view, NULL, NULL, *partner, &weight_view, 0));

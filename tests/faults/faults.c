@@ -81,9 +81,11 @@ static int sql_size(void *block) {
     return (int)malloc_usable_size(block);
 }
 
-static ssize_t sql_write(int file, const void *bytes, size_t size, off_t offset) {
+ssize_t __real_pwrite(int file, const void *bytes, size_t size, off_t offset);
+
+ssize_t __wrap_pwrite(int file, const void *bytes, size_t size, off_t offset) {
     if (!is_next(&writes_left))
-        return pwrite(file, bytes, size, offset);
+        return __real_pwrite(file, bytes, size, offset);
     errno = ENOSPC;
     return -1;
 }
@@ -97,7 +99,7 @@ static void open_seams(void) {
     methods.xSize = sql_size;
     ck_assert_int_eq(sqlite3_config(SQLITE_CONFIG_MALLOC, &methods), SQLITE_OK);
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
-    ck_assert_int_eq(files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)sql_write), SQLITE_OK);
+    ck_assert_int_eq(files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)__wrap_pwrite), SQLITE_OK);
     json_set_alloc_funcs(json_allocate, __wrap_free);
 }
 
