@@ -124,6 +124,23 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) 
     return SD_OK;
 }
 
+sd_status sd_child_capture(sd_arena *arena, const char *const *words, const char *input, sd_child_output *out,
+                           sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_child child = {.words = words};
+    SD_TRY(sd_anonymous_file(&scratch, &child.input, err));
+    SD_TRY(sd_anonymous_file(&scratch, &child.output, err));
+    fputs(input ? input : "", child.input);
+    SD_TRY(sd_child_run(&child, &out->end, err));
+    char *bytes;
+    out->size = (size_t)ftell(child.output);
+    SD_TRY(SD_NEW(arena, bytes, out->size + 1));
+    out->bytes = bytes;
+    if (fseek(child.output, 0, SEEK_SET) != 0 || fread(bytes, 1, out->size, child.output) != out->size)
+        return fail_with(errno, "keep the output of", words[0], err);
+    return SD_OK;
+}
+
 /* ---- In the background ---- */
 
 struct sd_job {

@@ -22,6 +22,16 @@ typedef enum { SD_CHILD_DONE, SD_CHILD_MISSING, SD_CHILD_FAILED, SD_CHILD_TIMED_
  * the child's standard error as notes. */
 sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err);
 
+/* Runs a program on a text, which may be NULL, and keeps all that it prints, with a NUL after it. */
+typedef struct {
+    const char *bytes;
+    size_t size;
+    sd_child_end end;
+} sd_child_output;
+
+sd_status sd_child_capture(sd_arena *arena, const char *const *words, const char *input, sd_child_output *out,
+                           sd_error *err);
+
 /* A child that runs while the caller goes on. Its standard error is a pipe that nobody reads, which closes when the
  * arena is freed or the caller dies. It must then end by itself, and the arena waits for that. */
 typedef struct sd_job sd_job;

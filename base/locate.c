@@ -4,6 +4,7 @@
 #include "base/read.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,6 +13,8 @@
 static size_t revision_length(const char *name) {
     if (name[0] == '-' || name[0] == '/' || name[0] == '.' || access(name, F_OK) == 0)
         return 0;
+    if (name[0] == ':' && sd_is_digit(name[1]) && name[2] == ':') /* a side of a merge in the index */
+        return 3;
     int braces = 0;
     for (const char *at = name; *at; at++) {
         braces += (*at == '{') - (*at == '}');
@@ -21,20 +24,63 @@ static size_t revision_length(const char *name) {
     return 0;
 }
 
-static sd_status read_object(sd_arena *arena, const char *name, const char *object, sd_child_end *end,
-                             const sd_source **out, sd_error *err) {
-    SD_SCRATCH(scratch);
-    sd_child git = {.words = (const char *[]){"git", "cat-file", "blob", object, NULL}};
-    SD_TRY(sd_anonymous_file(&scratch, &git.output, err));
-    SD_TRY(sd_child_run(&git, end, err));
-    if (*end != SD_CHILD_DONE)
+#define GIT(...)                 \
+    (const char *[]) {           \
+        "git", __VA_ARGS__, NULL \
+    }
+
+/* Gives git's line about an object, after following symbolic links: "ID TYPE SIZE" if there is one. If a link leads
+ * nowhere or out of the repository, a second line says more. */
+static sd_status describe_object(sd_arena *arena, const char *object, const char **out, sd_error *err) {
+    const char *line;
+    sd_child_output git;
+    SD_TRY(sd_format(arena, &line, "%s\n", strchr(object, '\n') ? "" : object));
+    SD_TRY(sd_child_capture(arena, GIT("cat-file", "--batch-check", "--follow-symlinks"), line, &git, err));
+    *out = git.bytes;
+    return SD_OK;
+}
+
+static bool is_object(const char *description, const char *type) {
+    size_t id = strspn(description, "0123456789abcdef");
+    return id >= 40 && description[id] == ' ' && sd_starts_with(description + id + 1, type);
+}
+
+static bool is_missing(const char *description) {
+    const char *last_word = strrchr(description, ' ');
+    return !last_word || strcmp(last_word, " missing\n") == 0;
+}
+
+typedef struct {
+    const char *object; /* REVISION:PATH, with the path from the top of the repository */
+    const char *description;
+} version;
+
+static sd_status find_version(sd_arena *arena, const char *name, size_t revision, version *out, sd_error *err) {
+    sd_child_output git;
+    SD_TRY(sd_child_capture(arena, GIT("rev-parse", "--show-prefix"), NULL, &git, err));
+    const char *here;
+    SD_TRY(sd_format(arena, &here, "%.*s%.*s", (int)revision, name, (int)strcspn(git.bytes, "\n"), git.bytes));
+    SD_TRY(sd_source_beside(arena, here, name + revision + strspn(name + revision, "/"), &out->object));
+    SD_TRY(describe_object(arena, out->object, &out->description, err));
+    if (!is_missing(out->description) || strcmp(out->object, name) == 0)
         return SD_OK;
-    size_t size = (size_t)ftell(git.output);
-    char *bytes;
-    SD_TRY(SD_NEW(&scratch, bytes, size));
-    if (fseek(git.output, 0, SEEK_SET) != 0 || fread(bytes, 1, size, git.output) != size)
-        return sd_fail(err, SD_IO_ERROR, name, "cannot keep what git gave");
-    return sd_source_decode(arena, name, bytes, size, out, err);
+    out->object = name;
+    return describe_object(arena, name, &out->description, err);
+}
+
+static sd_status refuse_version(sd_arena *arena, const char *name, const version *found, sd_error *err) {
+    if (sd_starts_with(found->description, "symlink "))
+        return sd_fail(err, SD_IO_ERROR, name, "this is a symbolic link that leads out of the repository");
+    if (!is_missing(found->description))
+        return sd_fail(err, SD_IO_ERROR, name, "in that revision this is no file, and no link to one");
+    sd_child_output git;
+    sd_error cause = {0};
+    SD_TRY(sd_child_capture(arena, GIT("cat-file", "blob", name), NULL, &git, &cause));
+    sd_error_set(err, name, "there is no such file, and %s",
+                 git.end == SD_CHILD_MISSING ? "git is not installed" : "git has no such version");
+    if (cause.notes[0])
+        sd_error_note(err, "git: %.*s", (int)strcspn(cause.notes, "\n"), cause.notes);
+    return SD_IO_ERROR;
 }
 
 sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_source **out, sd_error *err) {
@@ -42,20 +88,34 @@ sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_source **o
     if (!revision)
         return sd_source_read(arena, name, out, err);
     SD_SCRATCH(scratch);
-    const char *from_here;
-    sd_child_end end;
-    SD_TRY(sd_format(&scratch, &from_here, "%.*s./%s", (int)revision, name, name + revision));
-    SD_TRY(read_object(arena, name, from_here, &end, out, err));
-    if (end == SD_CHILD_FAILED)
-        SD_TRY(read_object(arena, name, name, &end, out, err));
-    if (end == SD_CHILD_DONE)
-        return SD_OK;
-    sd_error cause = *err;
-    sd_error_set(err, name, "there is no such file, and %s",
-                 end == SD_CHILD_MISSING ? "git is not installed" : "git has no such version");
-    if (cause.notes[0])
-        sd_error_note(err, "git: %.*s", (int)strcspn(cause.notes, "\n"), cause.notes);
+    version found;
+    SD_TRY(find_version(&scratch, name, revision, &found, err));
+    if (!is_object(found.description, "blob"))
+        return refuse_version(&scratch, name, &found, err);
+    const char *id, *path;
+    sd_child_output git;
+    SD_TRY(sd_format(&scratch, &id, "%.*s", (int)strcspn(found.description, " "), found.description));
+    SD_TRY(sd_format(&scratch, &path, "--path=%s", found.object + revision));
+    SD_TRY(sd_child_capture(&scratch, GIT("cat-file", "--filters", path, id), NULL, &git, err));
+    if (git.end == SD_CHILD_DONE)
+        return sd_source_decode(arena, name, git.bytes, git.size, out, err);
+    snprintf(err->place, sizeof err->place, "%s", name);
     return SD_IO_ERROR;
+}
+
+sd_status sd_source_is_absent(const char *name, bool *out, sd_error *err) {
+    size_t revision = revision_length(name);
+    *out = !revision && strcmp(name, "-") != 0 && access(name, F_OK) != 0 && errno == ENOENT;
+    if (!revision)
+        return SD_OK;
+    SD_SCRATCH(scratch);
+    version found;
+    const char *top, *description;
+    SD_TRY(find_version(&scratch, name, revision, &found, err));
+    SD_TRY(sd_format(&scratch, &top, "%.*s^{tree}", (int)revision - 1, name));
+    SD_TRY(describe_object(&scratch, top, &description, err));
+    *out = is_missing(found.description) && is_object(description, "tree");
+    return SD_OK;
 }
 
 /* Whether a `..` after `text` can be resolved by dropping its last folder. That is wrong if it is a symbolic link. */

@@ -3,7 +3,7 @@
 #define SD_CLI_CLI_H
 
 #include "base/output.h"
-#include "cli/request.h"
+#include "cli/git.h"
 #include "store/store.h"
 
 enum { SD_EXIT_YES, SD_EXIT_NO, SD_EXIT_TROUBLE, SD_EXIT_OPEN };
@@ -13,8 +13,8 @@ typedef struct {
     sd_request request;
     sd_terminal out;
     const sd_observer *observer;
-    const char *git_paths[SD_SIDES]; /* what the inputs are called, if git passed them as temporary files */
-    int exit_code;                   /* a command sets it; a failure makes it SD_EXIT_TROUBLE */
+    sd_git_call git;
+    int exit_code; /* a command sets it; a failure makes it SD_EXIT_TROUBLE */
 
     /* The files of -o, opened before the command runs and committed if it succeeds. */
     SD_VEC(sd_output *) outputs;

@@ -1,11 +1,21 @@
-/* specdiff as git's external diff driver, to whose arguments git appends seven or nine of its own. */
+/* specdiff as git's external diff driver, to whose arguments git appends its own, and as its difftool. */
 #ifndef SD_CLI_GIT_H
 #define SD_CLI_GIT_H
 
-#include "base/arena.h"
+#include "cli/request.h"
 
-/* If git is calling, turns `words` into those of `diff`, and gives the path that each side has in the repository.
- * Otherwise changes nothing. */
-sd_status sd_words_from_git(sd_arena *arena, const char *const **words, const char *paths[2]);
+typedef struct {
+    bool is_driver;
+    bool is_unmerged;            /* git has passed no versions, and there is nothing to compare */
+    const char *paths[SD_SIDES]; /* in the repository, of the inputs that git passed as temporary files */
+} sd_git_call;
+
+/* As sd_parse_request, but if git is calling a driver, the request is the `diff` of the two versions. */
+sd_status sd_parse_call(sd_arena *arena, const char *const *words, sd_request *request, sd_git_call *out,
+                        sd_error *err);
+
+/* What a driver prints where it has no answer. */
+void sd_print_unmerged(sd_terminal *out, const char *path);
+sd_status sd_print_text_diff(sd_terminal *out, const sd_git_call *call, const sd_request *request, sd_error *err);
 
 #endif

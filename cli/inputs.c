@@ -1,4 +1,5 @@
 /* A command's arguments as inputs. */
+#include "base/locate.h"
 #include "base/read.h"
 #include "base/team.h"
 #include "cli/cli.h"
@@ -16,11 +17,6 @@ typedef struct {
     sd_status statuses[SD_SIDES];
 } open_job;
 
-/* What git passes for the missing side of an added or deleted file. */
-static bool is_dev_null(const char *path) {
-    return strcmp(path, "/dev/null") == 0;
-}
-
 /* An LTS of one state, which has terminated and so is no deadlock. */
 static sd_status open_empty(sd_arena *arena, const char *path, sd_input *out) {
     static const uint8_t flags[] = {SD_STATE_TERMINATED};
@@ -35,16 +31,20 @@ static sd_status open_empty(sd_arena *arena, const char *path, sd_input *out) {
 
 static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_input *out, sd_error *err) {
     const char *path = cli->request.arguments.at[i];
-    if (is_dev_null(path) && cli->request.arguments.count == SD_SIDES)
+    /* git passes /dev/null for the missing side of an added or deleted file. */
+    bool is_absent = strcmp(path, "/dev/null") == 0 && cli->request.arguments.count == SD_SIDES;
+    if (!is_absent && cli->request.allow_missing)
+        SD_TRY(sd_source_is_absent(path, &is_absent, err));
+    if (is_absent)
         return open_empty(arena, path, out);
-    if (!cli->git_paths[i])
+    if (!cli->git.paths[i])
         return sd_input_open(arena, path, cli->observer, out, err);
     const sd_source *temporary;
     sd_source *source;
     SD_TRY(sd_source_read(arena, path, &temporary, err));
     SD_TRY(SD_NEW(arena, source, 1));
     *source = *temporary;
-    source->name = cli->git_paths[i];
+    source->name = cli->git.paths[i];
     return sd_input_from(arena, source, cli->observer, out, err);
 }
 
@@ -90,9 +90,11 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
     }
     if (twice) /* it may be a pipe */
         inputs[SD_NEW] = inputs[SD_OLD];
+    if (status == SD_OK && cli->request.allow_missing && sd_input_is_absent(inputs) && sd_input_is_absent(inputs + 1))
+        return sd_fail(err, SD_BAD_INPUT, NULL, "neither %s nor %s exists", paths->at[SD_OLD], paths->at[SD_NEW]);
     for (uint32_t i = 0; i < SD_SIDES && paths->count == SD_SIDES && status == SD_OK; i++) {
         sd_gen_options *options = cli->request.compare.gen;
-        if (is_dev_null(paths->at[i]))
+        if (sd_input_is_absent(&inputs[i]))
             options[i] = (sd_gen_options){0};
         else if (inputs[i].lts && inputs[!i].language)
             leave_to_model(&options[i], &options[!i]);

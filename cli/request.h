@@ -13,7 +13,7 @@ typedef struct {
     const struct sd_command *command;
     sd_names arguments, outputs;
     const char *typed; /* the whole command line, quoted for a shell */
-    bool help, append, json, quiet;
+    bool help, append, json, quiet, allow_missing;
     sd_screen_format format; /* `json` is set too, for SD_AS_JSON */
     sd_colouring colouring;
 

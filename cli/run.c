@@ -1,10 +1,8 @@
 #include "cli/run.h"
 
-#include "cli/git.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/options.h"
-#include "cli/parse.h"
 #include "cli/process.h"
 
 #include <errno.h>
@@ -20,14 +18,17 @@ static sd_status dispatch(sd_cli *cli, const char *const *words, sd_cli_variant 
     if (!words[0] || strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0)
         words = overview;
     sd_request *request = &cli->request;
-    SD_TRY(sd_words_from_git(cli->arena, &words, cli->git_paths));
-    SD_TRY(sd_parse_request(cli->arena, words, request, err));
+    SD_TRY(sd_parse_call(cli->arena, words, request, &cli->git, err));
     if (variant)
         SD_TRY(variant->adapt(variant, request, err));
     cli->out = sd_terminal_open(stdout, request->colouring);
     messages->terminal = sd_terminal_open(stderr, request->colouring);
     if (request->help)
         return sd_print_help(&cli->out, request->command);
+    if (cli->git.is_unmerged) {
+        sd_print_unmerged(&cli->out, cli->git.paths[SD_NEW]);
+        return SD_OK;
+    }
     if (request->quiet)
         cli->observer = NULL;
     request->compare.gen[SD_OLD].observer = request->compare.gen[SD_NEW].observer = cli->observer;
@@ -53,7 +54,10 @@ int sd_cli_run(const char *const *words, sd_cli_variant *variant) {
         status = sd_fail(&err, SD_IO_ERROR, NULL, "cannot write the result: %s", strerror(errno));
     if (status != SD_OK)
         sd_print_error(&messages.terminal, SD_RED, "error", &err);
-    if (cli.git_paths[SD_OLD]) /* any other code would stop git, and hide the files after this one */
+    if (cli.git.is_driver && status != SD_OK && cli.request.arguments.count == SD_SIDES &&
+        sd_print_text_diff(&cli.out, &cli.git, &cli.request, &err) == SD_IO_ERROR)
+        sd_print_error(&messages.terminal, SD_RED, "error", &err);
+    if (cli.git.is_driver) /* any other code would stop git, and hide the files after this one */
         return SD_EXIT_YES;
     return status == SD_OK ? cli.exit_code : SD_EXIT_TROUBLE;
 }

@@ -1,10 +1,11 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
-# OpenBLAS's threaded build starts a pool before main, which hangs under a memory limit. Where the serial build is
-# installed beside it, link that, with an RPATH, which unlike a RUNPATH also serves the BLAS that igraph loads.
+# OpenBLAS's threaded build starts a pool of threads as it is loaded. specdiff prevents that (cli/process.c), but
+# libspecdiff cannot. So where Debian's serial build is installed and the search path is the system's, link that, with
+# an RPATH, which unlike a RUNPATH also serves the BLAS that igraph loads.
 set(serial_blas /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial)
-if(EXISTS ${serial_blas}/pkgconfig/openblas.pc)
+if(EXISTS ${serial_blas}/pkgconfig/openblas.pc AND NOT DEFINED ENV{PKG_CONFIG_LIBDIR} AND NOT DEFINED ENV{CONDA_PREFIX})
   set(ENV{PKG_CONFIG_PATH} "$ENV{PKG_CONFIG_PATH}:${serial_blas}/pkgconfig")
   add_link_options(LINKER:--disable-new-dtags,-rpath,${serial_blas})
 endif()

@@ -32,6 +32,8 @@ typedef enum {
 
 /* The observable attribute that says whether a state of an automaton accepts. */
 #define SD_ACCEPTING "accepting"
+/* The one that holds what a state of a Moore machine or a Kripke structure shows. */
+#define SD_OUTPUT "output"
 
 /* Its name in LTS files and databases: "data", "control", "counter" or "observable". */
 const char *sd_attribute_kind_name(sd_attribute_kind kind);

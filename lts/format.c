@@ -37,14 +37,24 @@ static void flag_terminated(sd_lts *lts) {
             flags[edge->target] = SD_STATE_TERMINATED;
     for (const sd_edge *edge = lts->edges; edge < end; edge++)
         if (edge->label != terminate)
-            flags[edge->target] = 0;
+            flags[edge->target] &= (uint8_t)~SD_STATE_TERMINATED;
+}
+
+/* An automaton that accepts in some states and not in others answers by that, whatever its labels look like. */
+static bool is_acceptor(const sd_lts *lts) {
+    const sd_attribute *acceptance = sd_lts_attribute(lts, SD_ACCEPTING);
+    for (uint32_t s = 0; acceptance && acceptance->kind == SD_OBSERVABLE && s < lts->state_count; s++)
+        if (sd_value_at(acceptance, s)->text && sd_value_at(acceptance, 0)->text &&
+            sd_cell(acceptance, s) != sd_cell(acceptance, 0))
+            return true;
+    return false;
 }
 
 sd_status sd_lts_read(sd_arena *arena, const sd_file_format *format, const sd_source *source,
                       const sd_observer *observer, const sd_lts **out, sd_error *err) {
     sd_lts *lts;
     SD_TRY(format->read(arena, source, observer, &lts, err));
-    lts->mealy = sd_labels_are_mealy(lts->labels, lts->label_count);
+    lts->mealy = !is_acceptor(lts) && sd_labels_are_mealy(lts->labels, lts->label_count);
     flag_terminated(lts);
     *out = lts;
     return sd_format(arena, &lts->name, "%s", source->name);

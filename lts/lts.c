@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
 uint32_t sd_lts_source(const sd_lts *lts, uint32_t edge) {
     assert(edge < lts->edge_count);
@@ -18,6 +19,13 @@ sd_span sd_lts_span(const sd_lts *lts, uint32_t edge) {
     if (origin == SD_NONE || !lts->origins[origin].count)
         return (sd_span){0};
     return lts->syntax->constructs[lts->origins[origin].constructs[0]].span;
+}
+
+const sd_attribute *sd_lts_attribute(const sd_lts *lts, const char *name) {
+    for (uint32_t a = 0; a < lts->attribute_count; a++)
+        if (strcmp(lts->attributes[a].name, name) == 0)
+            return &lts->attributes[a];
+    return NULL;
 }
 
 const char *sd_lts_state_name(const sd_lts *lts, uint32_t state, char buffer[SD_STATE_NAME_SIZE]) {

@@ -19,7 +19,17 @@ enum {
     SD_STATE_OPEN = 1,       /* a bound kept it from being expanded */
     SD_STATE_TERMINATED = 2, /* stuck, but a valid end, or entered only by successful termination */
     SD_STATE_ABSTRACT = 4,   /* holds a count of ω */
+    SD_STATE_STUTTERS = 8,   /* in a TLC dump: its only edges are the stuttering steps that every state may take */
 };
+
+typedef enum { SD_OF_STATES, SD_OF_EDGES, SD_OF_GRAPH, SD_ANNOTATED_KINDS } sd_annotated;
+
+/* What a DOT file says that has no meaning for us, such as colours: columns with a cell for each state, for each edge,
+ * or a single one. */
+typedef struct {
+    const sd_attribute *columns[SD_ANNOTATED_KINDS];
+    uint32_t count[SD_ANNOTATED_KINDS];
+} sd_annotations;
 
 typedef struct sd_lts {
     const char *name;
@@ -36,11 +46,13 @@ typedef struct sd_lts {
     bool mealy;               /* labels are "input / output" */
     bool several_initials;    /* the file has several initial states, so `initial` was added: see start.h */
     bool observed_by_default; /* its labels say nothing, so its variables are its behaviour: a TLC dump */
+    bool shows_observables;   /* a drawn automaton: where it shows no output or acceptance, there is none */
 
     uint32_t first_number;
     const char *const *state_names; /* NULL: state s is called s + first_number */
     const sd_attribute *attributes;
     uint32_t attribute_count;
+    const sd_annotations *annotations; /* of a DOT file; they hold only for the LTS as it was read */
 
     const sd_syntax *syntax; /* NULL in an LTS from a file */
     const sd_origin *origins;
@@ -59,13 +71,17 @@ static inline uint32_t sd_lts_degree(const sd_lts *lts, uint32_t state) {
 
 /* Whether or not the state can be reached. */
 static inline bool sd_lts_is_deadlock(const sd_lts *lts, uint32_t state) {
-    return !sd_lts_degree(lts, state) && !(lts->flags[state] & (SD_STATE_OPEN | SD_STATE_TERMINATED));
+    return (!sd_lts_degree(lts, state) || lts->flags[state] & SD_STATE_STUTTERS) &&
+           !(lts->flags[state] & (SD_STATE_OPEN | SD_STATE_TERMINATED));
 }
 
 /* O(log states). */
 uint32_t sd_lts_source(const sd_lts *lts, uint32_t edge);
 /* The span that stands for an edge; its source is NULL if the edge has no origin. */
 sd_span sd_lts_span(const sd_lts *lts, uint32_t edge);
+
+/* The attribute with this name, or NULL. */
+const sd_attribute *sd_lts_attribute(const sd_lts *lts, const char *name);
 
 /* What users call a state. The text may lie in `buffer`. */
 enum { SD_STATE_NAME_SIZE = 12 };

@@ -55,6 +55,8 @@ sd_status sd_lts_with_start(sd_arena *arena, const sd_lts *lts, const sd_lts **o
     copy->name = lts->name;
     copy->mealy = lts->mealy;
     copy->observed_by_default = lts->observed_by_default;
+    copy->shows_observables = lts->shows_observables;
+    memcpy((uint8_t *)copy->flags, lts->flags, lts->state_count);
     *out = copy;
     SD_TRY(copy_names(arena, lts, copy));
     return copy_attributes(arena, lts, copy);

@@ -18,6 +18,8 @@ static sd_status moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
     (void)err;
     const sd_lts *lts = lts_of(stepper->model);
     out->moves.count = out->writes.count = 0;
+    if (lts->flags[*state] & SD_STATE_STUTTERS)
+        return SD_OK;
     for (SD_EACH_EDGE(e, lts, *state)) {
         sd_edge edge = lts->edges[e];
         sd_move move = {.label = edge.label == lts->tau ? SD_LABEL_TAU : edge.label + 1,
@@ -60,10 +62,7 @@ static sd_status describe(const sd_model *model, sd_arena *arena, uint32_t slot,
 }
 
 const char *sd_state_attribute(const sd_lts *lts) {
-    for (uint32_t a = 0; a < lts->attribute_count; a++)
-        if (strcmp(lts->attributes[a].name, "state") == 0)
-            return "@state";
-    return "state";
+    return sd_lts_attribute(lts, "state") ? "@state" : "state";
 }
 
 void sd_lts_model_start(const sd_lts *lts, sd_lts_model *out) {

@@ -5,7 +5,7 @@
 #include "compare/versions/scope.h"
 #include "store/json.h"
 
-/* {"process", "processes", "uncompared", "unchecked"} */
+/* {"process", "processes", "uncompared", "unread", "unchecked"} */
 json_t *sd_json_scope(const sd_scope *scope);
 
 #endif

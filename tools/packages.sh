@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# The Debian packages that each job needs. After a colon stands a command that will do wherever it came from, or the
-# pkg-config file by which another system shows that it has the like.
+# The Debian packages that each job needs. After a colon stands a command or a pkg-config file that will do, wherever it
+# came from. A package without one is optional, or other systems have it under no name of its own.
 
 declare -A PACKAGES=(
     [build]="gcc:cc libc6-dev: make:make cmake:cmake pkg-config:pkg-config graphviz:dot libigraph-dev:igraph.pc
         libopenblas-serial-dev:openblas.pc libsqlite3-dev:sqlite3.pc libgraphviz-dev:libcgraph.pc
         libgmp-dev:gmp.pc libjansson-dev:jansson.pc libxxhash-dev:libxxhash.pc zlib1g-dev:zlib.pc fonts-dejavu-core:
-        libgccjit-12-dev:"
+        libgccjit-GCC-dev:"
     [test]="check:check.pc git:git sqlite3:sqlite3 python3:python3 gzip:gzip zsh:zsh groff-base:groff chromium:chromium
         nodejs:node npm:npm ca-certificates: spin:spin libopenmpi-dev:ompi-c.pc openmpi-bin:mpirun"
     [lint]="clang:clang libclang-rt-dev: clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
@@ -15,32 +15,60 @@ declare -A PACKAGES=(
     [package]="dpkg-dev: file:"
 )
 
+# For `./run conda`: the current major versions, which are pinned so that a new release cannot fail an old commit.
+# shellcheck disable=SC2034
+CONDA_PACKAGES=(gcc=16 cmake=4 make pkg-config graphviz=14 igraph=1 libsqlite=3 openblas gmp jansson xxhash zlib check)
+
 is_there() {
-    local package=${1%%:*} sign=${1#*:}
-    if [[ $sign && $sign != *.pc ]]; then
-        command -v "$sign" >/dev/null
-    elif command -v apt-get >/dev/null; then
-        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]]
-    else
-        [[ ! $sign ]] || pkg-config --exists "${sign%.pc}" 2>/dev/null
-    fi
+    case $1 in
+    *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
+    *) command -v "$1" >/dev/null ;;
+    esac
 }
 
-# need_packages JOB...: installs what is missing, or names it.
+# Takes a glob.
+is_installed() {
+    dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null
+}
+
+# The version of the system's GCC, even before it is installed; nothing until apt has its lists.
+gcc_version() {
+    apt-cache depends gcc 2>/dev/null | sed -n 's/^ *Depends: gcc-\([0-9]*\)$/\1/p'
+}
+
+# install_packages SUDO PACKAGE...
+install_packages() {
+    local apt=("$1" DEBIAN_FRONTEND=noninteractive apt-get -y -qq --no-install-recommends) packages=("${@:2}")
+    "${apt[@]}" update || return
+    packages=("${packages[@]/GCC/$(gcc_version)}")
+    echo "Installing ${packages[*]}"
+    "${apt[@]}" install "${packages[@]}" >/dev/null
+}
+
+# need_packages JOB...: uses what is there, and installs what is missing or names it. For optional packages alone it
+# asks for no password, and does not fail.
 need_packages() {
-    local job entry missing=() as_root=()
+    local job entry package missing=() optional=() as_root=env
     for job; do
         for entry in ${PACKAGES[$job]}; do
-            is_there "$entry" || missing+=("${entry%%:*}")
+            package=${entry%%:*}
+            if [[ $entry != *: ]]; then
+                is_there "${entry#*:}" || missing+=("$package")
+            elif is_there apt-get && ! is_installed "${package/GCC/[0-9]*}"; then
+                optional+=("$package")
+            fi
         done
     done
-    ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
-    if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]:-true}" >/dev/null; then
-        echo "Please install these packages (Debian's names), and run this again: ${missing[*]}" >&2
-        exit 2
+    ((EUID == 0)) || as_root=sudo
+    if ((${#missing[@]})); then
+        if ! is_there apt-get || ! is_there $as_root; then
+            echo "Please install these packages (Debian's names), and run this again: ${missing[*]}" >&2
+            exit 2
+        fi
+        install_packages $as_root "${missing[@]}" "${optional[@]}"
+    elif ((${#optional[@]})); then
+        if ! { ((EUID == 0)) || sudo -n true 2>/dev/null; } || ! install_packages $as_root "${optional[@]}"; then
+            echo "Going on without ${optional[*]/GCC/N}"
+        fi
     fi
-    echo "Installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }

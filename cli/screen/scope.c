@@ -3,6 +3,8 @@
 #include "check/select.h"
 #include "compare/versions/scope.h"
 
+enum { MOST_UNREAD = 3, VALUE_BYTES = 40 };
+
 /* "P()", or "P() -> Q()". */
 static const char *process_title(sd_page *page, const sd_process_pair *process) {
     const char *const *name = process->name;
@@ -41,6 +43,26 @@ static void show_unchecked(sd_page *page, const sd_scope *scope) {
         sd_page_entry(page, SD_YELLOW, "Assertions not checked:", "%s; add --check", sd_page_text(page, &text));
 }
 
+static const char *shown_value(sd_page *page, const char *value) {
+    return value ? sd_page_format(page, "\"%s\"", sd_page_shortened(page, value, VALUE_BYTES)) : "none";
+}
+
+static void show_unread(sd_page *page, const sd_scope *scope) {
+    sd_names rest = {0};
+    for (size_t i = 0; i < scope->unread.count; i++) {
+        const sd_unread *unread = &scope->unread.at[i];
+        if (i >= MOST_UNREAD)
+            page->out->failed |= SD_PUSH(page->arena, rest, unread->attribute) != SD_OK;
+        else
+            sd_page_entry(page, SD_YELLOW, "Not read:", "%s, which for %s is %s in OLD and %s in NEW",
+                          sd_page_shortened(page, unread->attribute, VALUE_BYTES),
+                          sd_page_shortened(page, unread->of, VALUE_BYTES), shown_value(page, unread->value[SD_OLD]),
+                          shown_value(page, unread->value[SD_NEW]));
+    }
+    if (rest.count)
+        sd_page_entry(page, SD_YELLOW, "Not read:", "%s", sd_page_list(page, &rest));
+}
+
 void sd_show_scope(sd_screen *screen) {
     sd_page *page = &screen->page;
     const sd_scope *scope = screen->c->scope;
@@ -52,4 +74,5 @@ void sd_show_scope(sd_screen *screen) {
         sd_page_entry(page, SD_YELLOW, "Not compared:", "%s, which no compared process uses (see --process)",
                       sd_page_list(page, &scope->uncompared));
     show_unchecked(page, scope);
+    show_unread(page, scope);
 }

@@ -7,15 +7,9 @@
 
 /* ---- What states show ---- */
 
-static const sd_attribute *named_accepting(const sd_lts *lts) {
-    for (uint32_t a = 0; a < lts->attribute_count; a++)
-        if (strcmp(lts->attributes[a].name, SD_ACCEPTING) == 0)
-            return &lts->attributes[a];
-    return NULL;
-}
-
 const sd_attribute *sd_acceptance(const sd_diff *diff, uint32_t side) {
-    const sd_attribute *own = named_accepting(diff->lts[side]), *other = named_accepting(diff->lts[!side]);
+    const sd_attribute *own = sd_lts_attribute(diff->lts[side], SD_ACCEPTING),
+                       *other = sd_lts_attribute(diff->lts[!side], SD_ACCEPTING);
     return own && (own->kind == SD_OBSERVABLE || (other && other->kind == SD_OBSERVABLE)) ? own : NULL;
 }
 

@@ -22,9 +22,9 @@ static sd_status add_values_of(sd_arena *arena, const sd_texts *texts, uint32_t 
     const sd_lts *lts = texts->inputs[side].lts;
     values all = {0};
     SD_TRY(add_values(arena, attribute, &all));
-    for (uint32_t a = 0; lts && a < lts->attribute_count; a++)
-        if (strcmp(lts->attributes[a].name, attribute->name) == 0)
-            SD_TRY(add_values(arena, &lts->attributes[a], &all));
+    const sd_attribute *same = lts ? sd_lts_attribute(lts, attribute->name) : NULL;
+    if (same)
+        SD_TRY(add_values(arena, same, &all));
     if (!lts && texts->model[side]->syntax)
         SD_TRY(add_locations(arena, texts->model[side]->syntax, attribute->name, &all));
     attribute->values = all.at;

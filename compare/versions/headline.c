@@ -32,6 +32,8 @@ void sd_add_omissions_headline(sd_text *text, const sd_comparison *c) {
         sd_text_printf(text, " The edit to %s was not compared.", sd_clip(*c->scope->uncompared.at, NAME_BYTES).text);
     else if (edits)
         sd_text_printf(text, " The edits to %s definitions were not compared.", sd_grouped(edits).text);
+    if (c->scope && c->scope->unread.count)
+        sd_text_add(text, " But the files differ in something that was not read.");
     if (assertions)
         sd_text_printf(text, " %s assertion%s changed, and %s not checked.", sd_grouped(assertions).text,
                        sd_plural(assertions), assertions == 1 ? "was" : "were");

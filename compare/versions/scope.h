@@ -1,4 +1,4 @@
-/* What a diff of two models compared, and what it left out. */
+/* What a diff compared, and what it left out. */
 #ifndef SD_COMPARE_VERSIONS_SCOPE_H
 #define SD_COMPARE_VERSIONS_SCOPE_H
 
@@ -10,11 +10,19 @@ typedef struct {
     sd_answer different;
 } sd_process_pair;
 
+/* An attribute in which two DOT files differ, and that has no meaning for us; with one place where it does. */
+typedef struct {
+    const char *attribute;
+    const char *of;              /* "state s1", "s1 -> s2", "the graph" */
+    const char *value[SD_SIDES]; /* NULL for none */
+} sd_unread;
+
 typedef struct sd_scope {
     SD_VEC(sd_process_pair) processes; /* at least one of them is not gone */
     size_t shown;                      /* the one that the rest of the comparison is about */
     sd_names uncompared;               /* the edited declarations that no compared process or assertion uses */
     uint64_t unchecked[SD_RELATIONS];  /* how many assertions were not checked */
+    SD_VEC(sd_unread) unread;          /* looked for unless a difference has failed the comparison */
 } sd_scope;
 
 /* Its name in NEW, if it has one there. */

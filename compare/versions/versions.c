@@ -4,6 +4,7 @@
 #include "compare/verdicts/verdicts.h"
 #include "compare/versions/processes.h"
 #include "compare/versions/properties.h"
+#include "compare/versions/unread.h"
 #include "model/warnings.h"
 
 #include <assert.h>
@@ -116,7 +117,10 @@ sd_status sd_compare(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_
     SD_TRY(plan_and_check(arena, inputs, options, scope, &gen, &verdicts, err));
     SD_TRY(compare_processes(arena, inputs, *options, gen, scope, out, err));
     (*out)->passes = sd_and((*out)->passes, allows_losses(options, scope));
-    return sd_add_verdicts(arena, &verdicts, *out);
+    SD_TRY(sd_add_verdicts(arena, &verdicts, *out));
+    if ((*out)->passes == SD_NO && (*out)->different == SD_YES)
+        return SD_OK;
+    return sd_find_unread(arena, (const sd_lts *[]){inputs[SD_OLD].lts, inputs[SD_NEW].lts}, (*out)->diff, scope);
 }
 
 sd_status sd_check_versions(sd_arena *arena, const sd_input inputs[SD_SIDES], sd_compare_options *options,

@@ -5,7 +5,7 @@
 #include "gen/explicit/batch.h"
 #include "gen/explicit/sleep.h"
 
-/* Flags beside those of an LTS's states. */
+/* Flags beside those that a model's LTS has, until sd_space_finish clears them. */
 enum {
     SD_STATE_HAS_CHILDREN = 8,
     SD_STATE_FIRST_CHILD = 16, /* in the tree of the search: see sd_space_parent */

@@ -1,7 +1,9 @@
-/* Reading DOT: finds the states, the initial state and the transitions in a graph. */
+/* Reading DOT: makes an LTS of a graph's states and edges. */
 #include "base/text.h"
 #include "lts/builder.h"
+#include "lts/formats/dot_annotations.h"
 #include "lts/formats/dot_contents.h"
+#include "lts/formats/dot_dialect.h"
 #include "lts/formats/dot_write.h"
 #include "lts/formats/formats.h"
 #include "lts/label.h"
@@ -13,50 +15,16 @@ typedef struct {
     sd_arena *arena, *scratch;
     const sd_observer *observer;
     sd_text text;
-    uint32_t *state_of; /* by a node's sequence number; SD_NONE if it is no state */
     uint32_t first_number;
-    bool numbered, has_start_marker;
+    bool numbered;
     sd_ids initials;
     sd_builder builder;
+    SD_VEC(Agedge_t *) edges; /* in the order of the builder's */
 } reader;
 
 static bool recognises(const sd_source *source) {
     const char *keyword = sd_dot_keyword(source);
     return keyword && keyword[strcspn(keyword, "{(=;")] == '{';
-}
-
-static bool is_invisible(Agnode_t *node) {
-    const char *shape = sd_dot_get(node, "shape");
-    return strcmp(shape, "none") == 0 || strcmp(shape, "point") == 0 || sd_starts_with(shape, "plain") ||
-           strstr(sd_dot_get(node, "style"), "invis");
-}
-
-/* Whether a node is only there to point at the initial state. */
-static bool is_start_marker(Agraph_t *graph, Agnode_t *node) {
-    if (agfstin(graph, node))
-        return false;
-    Agedge_t *edge = agfstout(graph, node);
-    return sd_starts_with(agnameof(node), "__start") || sd_starts_with(agnameof(node), "__init") ||
-           (edge && is_invisible(node) && !is_invisible(aghead(edge)) && !*sd_dot_get(edge, "label"));
-}
-
-static sd_status find_states(reader *r) {
-    Agraph_t *graph = r->file.graph, *legend = agsubg(graph, "cluster_legend", false);
-    bool tlc = strcmp(agnameof(graph), "DiskGraph") == 0, double_border = false;
-    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
-        if (is_start_marker(graph, node)) {
-            r->has_start_marker = true;
-        } else if (!legend || !agsubnode(legend, node, false)) {
-            SD_TRY(SD_PUSH(r->scratch, r->file.states, node));
-            tlc |= sd_starts_with(sd_dot_get(node, "label"), "/\\");
-            double_border |= strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
-        }
-    }
-    r->file.dialect = *sd_dot_get(graph, SD_DOT_MARK)         ? SD_DOT_OURS
-                      : tlc                                   ? SD_DOT_TLC
-                      : double_border && !r->has_start_marker ? SD_DOT_MCRL2
-                                                              : SD_DOT_AUTOMATON;
-    return SD_OK;
 }
 
 /* If the states are called 0 to n - 1, or 1 to n, puts them in that order, so that they need no names. */
@@ -78,21 +46,11 @@ static sd_status order_by_number(reader *r) {
     return SD_OK;
 }
 
-static bool is_marked_initial(const reader *r, Agnode_t *node) {
-    Agraph_t *graph = r->file.graph;
-    for (Agedge_t *edge = r->has_start_marker ? agfstin(graph, node) : NULL; edge; edge = agnxtin(graph, edge))
-        if (r->state_of[AGSEQ(agtail(edge))] == SD_NONE)
-            return true;
-    if (r->file.dialect == SD_DOT_TLC)
-        return strstr(sd_dot_get(node, "style"), "filled") && !*sd_dot_get(node, "fillcolor");
-    return r->file.dialect == SD_DOT_MCRL2 && strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
-}
-
 /* With several initial states, one more state leads to each. */
 static sd_status find_initial(reader *r, uint32_t *initial) {
     uint32_t count = (uint32_t)r->file.states.count;
     for (uint32_t s = 0; s < count; s++)
-        if (is_marked_initial(r, r->file.states.at[s]))
+        if (sd_dot_is_initial(&r->file, r->file.states.at[s]))
             SD_TRY(SD_PUSH(r->scratch, r->initials, s));
     if (r->initials.count == 1) {
         *initial = r->initials.at[0];
@@ -105,7 +63,7 @@ static sd_status find_initial(reader *r, uint32_t *initial) {
                      sd_grouped(r->initials.count).text, SD_INIT);
     } else {
         Agnode_t *first = agfstnode(r->file.graph);
-        while ((*initial = r->state_of[AGSEQ(first)]) == SD_NONE)
+        while ((*initial = r->file.state_of[AGSEQ(first)]) == SD_NONE)
             first = agnxtnode(r->file.graph, first);
         sd_error_set(&warning, r->file.source->name, "no state is marked as initial, so the first, '%s', is",
                      sd_clip(agnameof(first), 60).text);
@@ -119,17 +77,40 @@ static sd_status find_initial(reader *r, uint32_t *initial) {
 static sd_status add_edges(reader *r, uint32_t state, sd_error *err) {
     Agraph_t *graph = r->file.graph;
     for (Agedge_t *edge = agfstout(graph, r->file.states.at[state]); edge; edge = agnxtout(graph, edge)) {
-        uint32_t target = r->state_of[AGSEQ(aghead(edge))];
+        uint32_t target = r->file.state_of[AGSEQ(aghead(edge))];
         const char *label;
-        SD_TRY(sd_dot_label(&r->text, edge, &label));
+        SD_TRY(sd_dot_text(&r->text, edge, sd_dot_label_attribute(edge), &label));
         if (r->text.length > SD_MAX_LABEL)
             return sd_fail(err, SD_BAD_INPUT, r->file.source->name,
                            "a label on an edge from '%s' is longer than the limit of %s bytes",
                            sd_clip(agnameof(agtail(edge)), 60).text, sd_grouped(SD_MAX_LABEL).text);
-        if (target != SD_NONE)
-            SD_TRY(sd_builder_add(&r->builder, state, label, target));
+        if (target == SD_NONE)
+            continue;
+        SD_TRY(sd_builder_add(&r->builder, state, label, target));
+        r->builder.edges.at[r->edges.count].edge.origin = (uint32_t)r->edges.count; /* for find_edges */
+        SD_TRY(SD_PUSH(r->scratch, r->edges, edge));
     }
     return SD_OK;
+}
+
+/* Gives the graph's edge, or NULL, for each edge of the LTS, which the builder has sorted. */
+static sd_status find_edges(reader *r, sd_lts *lts) {
+    SD_TRY(SD_NEW(r->scratch, r->file.edges, lts->edge_count));
+    for (sd_edge *edge = (sd_edge *)lts->edges; edge != lts->edges + lts->edge_count; edge++) {
+        r->file.edges[edge - lts->edges] = edge->origin == SD_NONE ? NULL : r->edges.at[edge->origin];
+        edge->origin = SD_NONE;
+    }
+    return SD_OK;
+}
+
+/* TLC draws as a dashed loop the step that changes nothing, which TLA+ allows in every state. */
+static void flag_stuttering(const reader *r, sd_lts *lts) {
+    for (uint32_t s = 0; s < r->file.states.count; s++) {
+        bool only_stutters = sd_lts_degree(lts, s);
+        for (SD_EACH_EDGE(e, lts, s))
+            only_stutters &= lts->edges[e].target == s && sd_dot_is(r->file.edges[e], "style", "dashed");
+        ((uint8_t *)lts->flags)[s] = only_stutters ? SD_STATE_STUTTERS : 0;
+    }
 }
 
 static sd_status name_states(reader *r, sd_lts *lts) {
@@ -175,14 +156,14 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
                 .text = {.arena = &scratch},
                 .builder = sd_builder_start(arena)};
     SD_TRY(sd_cgraph_parse(&scratch, source, observer, &r.file.graph, err));
-    SD_TRY(find_states(&r));
+    SD_TRY(sd_dot_find_dialect(&scratch, &r.file));
     uint32_t count = (uint32_t)r.file.states.count, initial;
     if (!count)
         return sd_fail(err, SD_BAD_INPUT, source->name, "the graph has no states");
     SD_TRY(order_by_number(&r));
-    SD_TRY(sd_new_nones(&scratch, (size_t)AGSEQ(aglstnode(r.file.graph)) + 1, &r.state_of));
+    SD_TRY(sd_new_nones(&scratch, (size_t)AGSEQ(aglstnode(r.file.graph)) + 1, &r.file.state_of));
     for (uint32_t s = 0; s < count; s++)
-        r.state_of[AGSEQ(r.file.states.at[s])] = s;
+        r.file.state_of[AGSEQ(r.file.states.at[s])] = s;
     for (uint32_t s = 0; s < count; s++)
         SD_TRY(add_edges(&r, s, err));
     SD_TRY(find_initial(&r, &initial));
@@ -193,7 +174,12 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
         SD_TRY(name_states(&r, *out));
     warn_if_unlabelled(&r, *out);
     (*out)->observed_by_default = r.file.dialect == SD_DOT_TLC && has_one_label_at_most(*out);
-    return sd_dot_read_contents(arena, &r.file, *out, err);
+    (*out)->shows_observables = r.file.dialect == SD_DOT_AUTOMATON;
+    SD_TRY(find_edges(&r, *out));
+    if (r.file.dialect == SD_DOT_TLC)
+        flag_stuttering(&r, *out);
+    SD_TRY(sd_dot_read_contents(arena, &r.file, *out, err));
+    return sd_dot_read_annotations(arena, &r.file, *out);
 }
 
 const sd_file_format sd_dot = {"DOT", {".dot", ".gv"}, recognises, read_dot, sd_dot_write};

@@ -1,5 +1,6 @@
 #include "lts/formats/dot_contents.h"
 
+#include "lts/formats/dot_dialect.h"
 #include "lts/formats/table.h"
 #include "lts/label.h"
 
@@ -45,10 +46,11 @@ static void set_value(reader *r, const char *start, const char *end) {
     }
 }
 
-/* "/\ name = value" at the start of a line for each variable, or "name = value" if there is only one. */
-static sd_status read_valuation(reader *r, uint32_t state) {
+/* "/\ name = value" at the start of a line for each variable, or "name = value" if there is only one. After
+ * TLC's -difftrace the label has only the variables that changed, and the tooltip has all. */
+static sd_status read_valuation(reader *r, uint32_t state, const char *attribute) {
     const char *at;
-    sd_dot_unescape_tlc(&r->label, sd_dot_get(r->file->states.at[state], "label"));
+    sd_dot_unescape_tlc(&r->label, sd_dot_get(r->file->states.at[state], attribute));
     SD_TRY(sd_text_finish(&r->label, &at));
     for (const char *end; *at; at = end) {
         at += strspn(at, "\n/\\ ");
@@ -66,34 +68,48 @@ static sd_status read_valuation(reader *r, uint32_t state) {
     return SD_OK;
 }
 
-/* Finds the output in "s0|1", "{ A | init }" or "0 / a". */
-static sd_status find_output(reader *r, uint32_t state, bool *found) {
+/* The whole label, or the end of "s0|1", "{ A | init }" or "0 / a". */
+static sd_status read_output(reader *r, uint32_t state) {
+    Agnode_t *node = r->file->states.at[state];
     const char *label;
-    SD_TRY(sd_dot_label(&r->label, r->file->states.at[state], &label));
-    const char *mark = strpbrk(label, "|/"), *end = label + r->label.length;
-    *found = mark;
-    if (mark && *label == '{' && end[-1] == '}')
-        end--;
-    if (mark)
-        set_value(r, mark + 1, end);
-    return SD_OK;
+    uint32_t column;
+    SD_TRY(sd_dot_node_label(&r->label, node, &label));
+    const char *mark = sd_dot_output_mark(r->file->node_labels, label), *end = label + r->label.length;
+    if (r->file->node_labels != SD_LABELS_OUTPUT && (!mark || !sd_dot_has_label(node)))
+        return SD_OK;
+    SD_TRY(column_named(r, SD_OUTPUT, strlen(SD_OUTPUT), SD_OBSERVABLE, &column));
+    set_value(r, mark ? mark + 1 : label, end - (mark && *label == '{' && end[-1] == '}'));
+    return store_value(r, column, state);
 }
 
-/* A plain label is a name, and may hold a slash by chance; so they are outputs only if every state has one. */
-static sd_status read_outputs(reader *r) {
-    bool found = true;
-    for (uint32_t s = 0; found && s < r->file->states.count; s++)
-        SD_TRY(find_output(r, s, &found));
-    for (uint32_t s = 0, column; found && s < r->file->states.count; s++) {
-        SD_TRY(column_named(r, "output", strlen("output"), SD_OBSERVABLE, &column));
-        SD_TRY(find_output(r, s, &found));
-        SD_TRY(store_value(r, column, s));
+/* Each of TChecker's attributes is a variable, but for the last, which lists several: "i=0,j=1". */
+static const char *const zone_attributes[] = {"vloc", "zone", "labels", "intval"};
+
+static sd_status read_zone_state(reader *r, uint32_t state) {
+    const char *const *name = zone_attributes;
+    Agnode_t *node = r->file->states.at[state];
+    uint32_t column;
+    for (; name < zone_attributes + SD_LENGTH(zone_attributes) - 1; name++) {
+        SD_TRY(column_named(r, *name, strlen(*name), SD_DATA, &column));
+        sd_dot_unescape(&r->value, sd_dot_get(node, *name));
+        SD_TRY(store_value(r, column, state));
+    }
+    const char *at;
+    SD_TRY(sd_dot_text(&r->label, node, *name, &at));
+    for (const char *end; *(at += strspn(at, ", ")); at = end) {
+        const char *sign = at + strcspn(at, "=,");
+        end = strchrnul(sign, ',');
+        if (sign == at || sign == end)
+            continue;
+        SD_TRY(column_named(r, at, (size_t)(sign - at), SD_DATA, &column));
+        set_value(r, sign + 1, end);
+        SD_TRY(store_value(r, column, state));
     }
     return SD_OK;
 }
 
 static bool accepts(Agnode_t *node) {
-    return sd_starts_with(sd_dot_get(node, "shape"), "double") || strcmp(sd_dot_get(node, "peripheries"), "2") == 0;
+    return sd_starts_with(sd_dot_get(node, "shape"), "double") || sd_dot_is(node, "peripheries", "2");
 }
 
 /* An acceptor that accepts nothing still has the attribute, or it would not differ from one that accepts something. */
@@ -107,13 +123,19 @@ static sd_status read_acceptance(reader *r, bool is_acceptor) {
     return SD_OK;
 }
 
+/* What follows "data:" or the like, or NULL. */
+static const char *own_name(const char *attribute, sd_attribute_kind *kind) {
+    const char *colon = sd_after_kind_name(attribute, kind);
+    return colon && *colon == ':' ? colon + 1 : NULL;
+}
+
 static sd_status read_own_attribute(reader *r, Agsym_t *symbol) {
     sd_attribute_kind kind;
-    const char *colon = sd_after_kind_name(symbol->name, &kind), *name;
-    if (!colon || *colon != ':')
+    const char *name = own_name(symbol->name, &kind);
+    if (!name)
         return SD_OK;
     uint32_t column;
-    sd_dot_unescape(&r->label, colon + 1);
+    sd_dot_unescape(&r->label, name);
     SD_TRY(sd_text_finish(&r->label, &name));
     SD_TRY(column_named(r, name, strlen(name), kind, &column));
     for (uint32_t s = 0; s < r->file->states.count; s++) {
@@ -123,15 +145,30 @@ static sd_status read_own_attribute(reader *r, Agsym_t *symbol) {
     return SD_OK;
 }
 
+bool sd_dot_holds_contents(const sd_dot_file *file, const char *attribute) {
+    if (file->dialect == SD_DOT_TLC && strcmp(attribute, "tooltip") == 0)
+        return true;
+    for (size_t i = 0; file->dialect == SD_DOT_TCHECKER && i < SD_LENGTH(zone_attributes); i++)
+        if (strcmp(attribute, zone_attributes[i]) == 0)
+            return true;
+    return own_name(attribute, &(sd_attribute_kind){0});
+}
+
 sd_status sd_dot_read_contents(sd_arena *arena, const sd_dot_file *file, sd_lts *lts, sd_error *err) {
     SD_SCRATCH(scratch);
     reader r = {file, sd_table_start(arena), {.arena = &scratch}, {.arena = &scratch}, err};
-    for (uint32_t s = 0; file->dialect == SD_DOT_TLC && s < file->states.count; s++)
-        SD_TRY(read_valuation(&r, s));
-    if (file->dialect == SD_DOT_AUTOMATON) {
-        SD_TRY(read_outputs(&r));
-        SD_TRY(read_acceptance(&r, !r.table.columns.count && !sd_labels_are_mealy(lts->labels, lts->label_count)));
+    for (uint32_t s = 0; s < file->states.count; s++) {
+        if (file->dialect == SD_DOT_TLC) {
+            SD_TRY(read_valuation(&r, s, "tooltip"));
+            SD_TRY(read_valuation(&r, s, "label"));
+        } else if (file->dialect == SD_DOT_TCHECKER) {
+            SD_TRY(read_zone_state(&r, s));
+        } else if (file->node_labels != SD_LABELS_NAME) {
+            SD_TRY(read_output(&r, s));
+        }
     }
+    if (file->dialect == SD_DOT_AUTOMATON)
+        SD_TRY(read_acceptance(&r, !r.table.columns.count && !sd_labels_are_mealy(lts->labels, lts->label_count)));
     for (Agsym_t *symbol = NULL; (symbol = agnxtattr(file->graph, AGNODE, symbol));)
         SD_TRY(read_own_attribute(&r, symbol));
     return sd_table_finish(&r.table, lts);

@@ -1,15 +1,17 @@
 /* mCRL2's FSM: parameters, state vectors, transitions and perhaps the initial state, with `---` between them. */
 #include "base/text.h"
 #include "lts/formats/formats.h"
+#include "lts/formats/fsm_write.h"
 #include "lts/formats/lines.h"
 #include "lts/formats/table.h"
 
-/* The sort that we write is this and the attribute's kind. */
-#define SORT_PREFIX "specdiff_"
+#include <ctype.h>
+#include <stdlib.h>
 
 typedef struct {
     uint32_t column; /* SD_NONE if it is no part of the model's state */
-    sd_ids values;   /* ids in the column's texts; with none, the column holds numbers */
+    bool is_escaped;
+    sd_ids values; /* ids in the column's texts; with none, the column holds numbers */
 } parameter;
 
 typedef struct {
@@ -70,12 +72,39 @@ static bool is_statistic(const char *name, size_t length) {
     return false;
 }
 
-static sd_status add_column(reader *r, const char *name, const char *name_end, const char *sort, uint32_t *column) {
+static sd_status unescape(reader *r, const char **start, const char **end) {
+    char *text = sd_copy_text(r->scratch, *start, (size_t)(*end - *start)), *to = text;
+    if (!text)
+        return SD_NO_MEMORY;
+    for (const char *at = text; *at; at++) {
+        bool is_code = *at == SD_FSM_ESCAPE && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        *to++ = (char)(is_code ? strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at);
+        at += is_code ? 2 : 0;
+    }
+    *to = '\0';
+    size_t length = (size_t)(to - text);
+    for (char *at = text; (at = strpbrk(at, "\r\n"));) /* as in DOT */
+        *at = ' ';
+    if (strlen(text) < length || sd_utf8_prefix(text, length) < length)
+        return sd_fail_here(&r->cursor, *start, "the escapes in this do not give UTF-8 text");
+    *start = text;
+    *end = to;
+    return SD_OK;
+}
+
+static sd_status add_column(reader *r, const char *name, const char *name_end, const char *sort, parameter *p) {
+    const char *place = name;
     while (name_end > name && sd_is_blank(name_end[-1]))
         name_end--;
-    size_t length = (size_t)(name_end - name), known = r->table.columns.count;
     sd_attribute_kind kind = SD_DATA;
-    bool ours = sd_starts_with(sort, SORT_PREFIX) && sd_after_kind_name(sort + strlen(SORT_PREFIX), &kind);
+    const char *ours = sd_starts_with(sort, SD_FSM_SORT) ? sd_after_kind_name(sort + strlen(SD_FSM_SORT), &kind) : NULL;
+    if ((p->is_escaped = ours && *ours == '_')) {
+        name = ours + 1;
+        name_end = name + strcspn(name, " \t\"\n");
+        SD_TRY(unescape(r, &name, &name_end));
+    }
+    size_t length = (size_t)(name_end - name), known = r->table.columns.count;
+    uint32_t *column = &p->column;
     *column = SD_NONE;
     if (!ours && is_statistic(name, length))
         return SD_OK;
@@ -86,7 +115,7 @@ static sd_status add_column(reader *r, const char *name, const char *name_end, c
     const char *numbered;
     SD_TRY(sd_format(r->scratch, &numbered, "%.*s#%zu", (int)length, name, r->parameters.count + 1));
     SD_TRY(sd_table_column_named(&r->table, numbered, strlen(numbered), kind, column));
-    return *column >= known ? SD_OK : sd_fail_here(&r->cursor, name, "this parameter is declared twice");
+    return *column >= known ? SD_OK : sd_fail_here(&r->cursor, place, "this parameter is declared twice");
 }
 
 /* name(count) [sort] {"value"} */
@@ -101,17 +130,20 @@ static sd_status read_parameter(reader *r) {
     sd_cursor_number(cursor, &declared);
     sd_cursor_take(cursor, ')');
     sd_cursor_peek(cursor);
-    SD_TRY(add_column(r, name, bracket, cursor->at, &p.column));
+    SD_TRY(add_column(r, name, bracket, cursor->at, &p));
     cursor->at += strcspn(cursor->at, "\"\n");
     while (sd_cursor_take(cursor, '"')) {
         const char *end = closing_quote(cursor->at);
         if (!end)
             return sd_fail_here(cursor, cursor->at - 1, "this value's quote is never closed");
+        const char *start = cursor->at;
         uint32_t id = 0;
-        if (p.column != SD_NONE)
-            SD_TRY(sd_intern(&r->table.columns.at[p.column].texts, cursor->at, (size_t)(end - cursor->at), &id));
-        SD_TRY(SD_PUSH(r->scratch, p.values, id));
         cursor->at = end + 1;
+        if (p.is_escaped)
+            SD_TRY(unescape(r, &start, &end));
+        if (p.column != SD_NONE)
+            SD_TRY(sd_intern(&r->table.columns.at[p.column].texts, start, (size_t)(end - start), &id));
+        SD_TRY(SD_PUSH(r->scratch, p.values, id));
     }
     if (p.values.count != declared)
         return sd_fail_here(cursor, bracket + 1, "the parameter declares %s value%s, but lists %zu",
@@ -220,66 +252,4 @@ static sd_status read_fsm(sd_arena *arena, const sd_source *source, const sd_obs
     return r.vector_count ? sd_table_finish(&r.table, *out) : SD_OK;
 }
 
-/* ---- Writing ---- */
-
-/* The format has no escapes, so a name or a value that would not be read back as it is must be refused. */
-static sd_status check_writable(const sd_lts *lts, const sd_attribute *attribute, sd_error *err) {
-    SD_SCRATCH(scratch);
-    const char *name = attribute->name;
-    bool writable = !strpbrk(name, "\"\n") && !strchr(" \t-", *name) && !sd_is_blank(name[strlen(name) - 1]);
-    for (uint32_t v = 0; writable && v < attribute->value_count; v++) {
-        const char *text = attribute->values[v].text, *closed;
-        if (!text || !strpbrk(text, "\"\n"))
-            continue;
-        SD_TRY(sd_format(&scratch, &closed, "%s\"", text));
-        writable = closing_quote(closed) == closed + strlen(text);
-    }
-    if (writable)
-        return SD_OK;
-    return sd_fail(err, SD_BAD_INPUT, lts->name,
-                   "an .fsm file cannot hold the name or the values of '%s': write a .dot file",
-                   sd_clip(name, 60).text);
-}
-
-static void write_parameter(const sd_attribute *attribute, FILE *file) {
-    fprintf(file, "%s(%u) " SORT_PREFIX "%s", attribute->name, attribute->value_count,
-            sd_attribute_kind_name(attribute->kind));
-    for (uint32_t v = 0; v < attribute->value_count; v++)
-        fprintf(file, " \"%s\"", attribute->values[v].text ? attribute->values[v].text : "");
-    fputc('\n', file);
-}
-
-static sd_status write_fsm(const sd_lts *lts, FILE *file, sd_error *err) {
-    for (uint32_t a = 0; a < lts->attribute_count; a++) {
-        SD_TRY(check_writable(lts, &lts->attributes[a], err));
-        write_parameter(&lts->attributes[a], file);
-    }
-    sd_line_writer writer = {.file = file};
-    /* Without a line for each state, those that no transition mentions would be lost. */
-    sd_write_text(&writer, lts->attribute_count ? "---\n" : "node_nr(0)\n---\n");
-    for (uint32_t s = 0; s < lts->state_count; s++) {
-        sd_write_number(&writer, lts->attribute_count ? sd_cell(&lts->attributes[0], s) : s + 1);
-        for (uint32_t a = 1; a < lts->attribute_count; a++) {
-            sd_write_char(&writer, ' ');
-            sd_write_number(&writer, sd_cell(&lts->attributes[a], s));
-        }
-        sd_write_char(&writer, '\n');
-    }
-    sd_write_text(&writer, "---\n");
-    for (uint32_t s = 0; s < lts->state_count; s++) {
-        for (SD_EACH_EDGE(e, lts, s)) {
-            sd_write_number(&writer, s + 1);
-            sd_write_char(&writer, ' ');
-            sd_write_number(&writer, lts->edges[e].target + 1);
-            sd_write_text(&writer, " \"");
-            sd_write_text(&writer, lts->labels[lts->edges[e].label]);
-            sd_write_text(&writer, "\"\n");
-        }
-    }
-    sd_writer_flush(&writer);
-    if (lts->initial)
-        fprintf(file, "---\n%u\n", lts->initial + 1);
-    return SD_OK;
-}
-
-const sd_file_format sd_fsm = {"FSM", {".fsm"}, recognises, read_fsm, write_fsm};
+const sd_file_format sd_fsm = {"FSM", {".fsm"}, recognises, read_fsm, sd_fsm_write};

@@ -26,7 +26,7 @@ sd_status sd_cursor_label(const sd_cursor *cursor, const char *start, const char
     if (end - start >= 2 && *start == '"' && end[-1] == '"') {
         start++;
         end--;
-    } else if (start < end && *start == '"' && !memchr(start + 1, '"', (size_t)(end - start - 1))) {
+    } else if (start < end && *start == '"' && memrchr(start, '"', (size_t)(end - start)) == start) {
         return sd_fail_here(cursor, start, "this label's quote is never closed");
     }
     if (end - start > SD_MAX_LABEL)

@@ -60,16 +60,17 @@ static bool has_any_value(const sd_table_column *column) {
     return false;
 }
 
-sd_status sd_table_finish(sd_table *table, sd_lts *lts) {
+sd_status sd_table_columns(sd_table *table, uint32_t rows, const sd_attribute **out, uint32_t *count) {
     sd_attribute *attributes;
     SD_TRY(SD_NEW(table->arena, attributes, table->columns.count));
-    lts->attributes = attributes;
+    *out = attributes;
+    *count = 0;
     for (size_t c = 0; c < table->columns.count; c++) {
         if (!has_any_value(&table->columns.at[c]))
             continue;
-        sd_attribute *attribute = &attributes[lts->attribute_count++];
+        sd_attribute *attribute = &attributes[(*count)++];
         *attribute = (sd_attribute){.name = table->names.keys.at[c], .kind = table->columns.at[c].kind};
-        SD_TRY(finish_column(table, &table->columns.at[c], lts->state_count, attribute));
+        SD_TRY(finish_column(table, &table->columns.at[c], rows, attribute));
     }
     return SD_OK;
 }

@@ -27,8 +27,12 @@ sd_status sd_table_column_named(sd_table *table, const char *name, size_t length
 /* `value` is an id in the column's texts. States that are skipped have no value. */
 sd_status sd_table_set(sd_table *table, uint32_t column, uint32_t state, uint32_t value);
 sd_status sd_table_set_text(sd_table *table, uint32_t column, uint32_t state, const char *text);
-/* Gives the LTS each column in which some state has a value. */
-sd_status sd_table_finish(sd_table *table, sd_lts *lts);
+/* Ends the table, and gives each column in which some row has a value. */
+sd_status sd_table_columns(sd_table *table, uint32_t rows, const sd_attribute **out, uint32_t *count);
+
+static inline sd_status sd_table_finish(sd_table *table, sd_lts *lts) {
+    return sd_table_columns(table, lts->state_count, &lts->attributes, &lts->attribute_count);
+}
 
 /* If `text` starts with an sd_attribute_kind_name, gives that kind and returns the rest. Otherwise NULL. */
 const char *sd_after_kind_name(const char *text, sd_attribute_kind *kind);

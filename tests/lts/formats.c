@@ -40,6 +40,30 @@ static const struct {
      "-9007199254740993 -> 5; 5 [label=\"n = 1\"]\n"
      "subgraph cluster_legend { node [style=filled]; Act [fillcolor=2] } }",
      "*-9007199254740993{s={ \"a\", 1 }}{n=0} --> 5; 5{n=1}", "actionlabels"},
+    {"f.dot",
+     "digraph DiskGraph { 7 [label=\"/\\\\ x = 0\\n/\\\\ y = 0\", style=filled]; 7 -> 9 [label=Inc];"
+     "9 [label=\"/\\\\ x = 1\", tooltip=\"/\\\\ x = 1\\n/\\\\ y = 0\"] }",
+     "*7{x=0}{y=0} -Inc-> 9; 9{x=1}{y=0}", ""},
+    {"f.dot", "digraph { 0 [label=\"GET /\"]; 1 [label=INITIAL, shape=box]; 1 -> 0 [label=12] }",
+     "0{!output=GET /}; *1{!output=INITIAL} -12-> 0", ""},
+    {"f.dot",
+     "digraph { __start0 -> s0; s0 [label=0]; s1 [label=0]; s0 -> s1 [label=\"a:1\"]; s1 -> s0 [label=\"b:0.5\"] }",
+     "*s0{!output=0} -a:1-> s1; s1{!output=0} -b:0.5-> s0", ""},
+    {"f.dot", "digraph { __start0 -> s0; s0 [label=1]; s1 [label=2]; s0 -> s1 }",
+     "*s0{!accepting=false} --> s1; s1{!accepting=false}", ""},
+    {"f.dot", "digraph { __start0 -> a; a [label=even]; a -> a [label=0]; a -> a [label=1] }",
+     "*a{!accepting=false} -0-> a -1-> a", ""},
+    {"f.dot", "digraph { __start0 -> a; a [label=\"Idle|entry / Beep\"]; b [label=\"P || Q\"]; a -> b [xlabel=go] }",
+     "*a{!output=entry / Beep} -go-> b; b", ""},
+    {"f.dot", "digraph DFA { 0 [label=root]; I -> 0; 0 -> 0 [label=a] }", "*0{!accepting=false} -a-> 0", ""},
+    {"f.dot", "digraph { start -> a -> b }",
+     "*start{!accepting=false} --> a; a{!accepting=false} --> b; b{!accepting=false}", "no state is marked"},
+    {"f.dot",
+     "digraph t { 0 [vloc=\"<a>\", zone=\"(0<=t)\", intval=\"i=0,j[1]=2\", labels=\"\"]; 1 [initial=true, vloc=\"<b>\"];"
+     "1 -> 0 [vedge=\"<P@go>\"] }",
+     "0{vloc=<a>}{zone=(0<=t)}{i=0}{j[1]=2}; *1{vloc=<b>} -<P@go>-> 0", ""},
+    {"f.fsm", "v_0(1) specdiff_data_v'5B0'5D \"'22a'22\"\nw(1) specdiff_data \"'22\"\n---\n0 0\n---\n",
+     "*1{v[0]=\"a\"}{w='22}", ""},
 };
 
 TEST_LOOP(every_dialect_is_read_and_recognised, SD_LENGTH(good)) {
@@ -68,6 +92,7 @@ static const struct {
     {"des (0,1,99999999999)\n", "f.aut:1:10", "limit"},
     {"des (0,1,2000000000)\n", "f.aut:1:10", "may lack any"},
     {"x(2) \"a\"\n---\n---\n", "f.fsm:1:3", "declares 2 values, but lists 1"},
+    {"x(1) specdiff_data_x \"'FF\"\n---\n---\n", "f.fsm:1:23", "do not give UTF-8"},
     {"x(1) \"a\"\n---\n1\n---\n", "f.fsm:3:1", "'x' has 1"},
     {"x(1) \"a\"\n---\n0 0\n---\n", "f.fsm:3:3", "more values"},
     {"x(1) \"a\"\n---\n0\n", "f.fsm:4:1", "cut off"},
@@ -84,7 +109,7 @@ static const struct {
     {"digraph { a } strict digraph { b }", "f.dot:1:15", "second graph"},
     {"digraph { a } // fine\n}", "f.dot:2:1", "the graph has ended"},
     {"digraph { a }\ndigraph { b }", "f.dot:2:1", "second graph"},
-    {"digraph { a }\n;", "f.dot:2:1", "syntax error"},
+    {"digraph { a }\n;", "f.dot:2:1", "the graph has ended"},
     {"digraph { __start0 }", "f.dot", "no states"},
 };
 
@@ -131,11 +156,22 @@ TEST(a_state_entered_only_by_terminate_is_no_deadlock) {
     ck_assert(!sd_lts_is_deadlock(lts, 1) && sd_lts_is_deadlock(lts, 2));
 }
 
+TEST(a_state_that_can_only_stutter_is_a_deadlock) {
+    const sd_lts *lts;
+    assert_ok(read_text("f.dot",
+                        "digraph DiskGraph { 0 -> 1 [label=A]; 0 -> 2 [label=B]; 2 -> 2 [label=Idle];"
+                        "edge [style=dashed]; 0 -> 0; 1 -> 1; 2 -> 2 }",
+                        NULL, &lts));
+    ck_assert_uint_eq(lts->edge_count, 6);
+    ck_assert(!sd_lts_is_deadlock(lts, 0) && sd_lts_is_deadlock(lts, 1) && !sd_lts_is_deadlock(lts, 2));
+}
+
 /* ---- Round trips ---- */
 
-static const char *const awkward[] = {
-    "tau",  "a, b", "say(\"hi\")", "P \\ {a}", "\\N\\n\\",     "&lt;&amp;&", "<b>", " x ", "zäh", "-17", "007",
-    "node", "\"",   "a|b{c}",      "(1,2)",    "\xef\xbb\xbf", "-",          ".",   "-.",  "1.",  "1e5", "\\\""};
+static const char *const awkward[] = {"tau", "a, b",   "say(\"hi\")", "P \\ {a}",     "\\N\\n\\",    "&lt;&amp;&",
+                                      "<b>", " x ",    "zäh",         "-17",          "007",         "node",
+                                      "\"",  "a|b{c}", "(1,2)",       "\xef\xbb\xbf", "-",           ".",
+                                      "-.",  "1.",     "1e5",         "\\\"",         "\"a\" \"b\"", "'22"};
 
 static const char *any_text(sd_random *random) {
     return awkward[sd_random_below(random, SD_LENGTH(awkward))];
@@ -150,7 +186,7 @@ static sd_lts *random_lts(sd_random *random) {
     }
     sd_lts *lts;
     assert_ok(sd_builder_finish(&builder, states, sd_random_below(random, states), &lts));
-    static const char *const names[] = {"#P(1)", "fan_in", "v[0]"};
+    static const char *const names[] = {"#Pä(1)", "fan_in", "v[0]"};
     sd_table table = sd_table_start(arena);
     for (uint32_t a = sd_random_below(random, 4); a < SD_LENGTH(names); a++) {
         assert_ok(sd_table_column_named(&table, names[a], strlen(names[a]), a < 2 ? SD_DATA : SD_OBSERVABLE, &column));
@@ -199,12 +235,15 @@ TEST_LOOP(what_is_written_reads_back_the_same, 3) {
     }
 }
 
-TEST(fsm_refuses_a_value_that_it_cannot_hold) {
-    const sd_lts *lts;
-    assert_ok(read_text("f.dot", "digraph DiskGraph { 1 [label=\"x = \\\"a\\\" \\\"b\\\"\"] }", NULL, &lts));
+TEST(the_parameters_of_an_fsm_file_keep_to_the_grammar_of_mcrl2) {
+    sd_random random = {11};
     FILE *file = fopen("f.fsm", "w");
-    ck_assert_int_eq(sd_file_format_by_extension("f.fsm")->write(lts, file, err), SD_BAD_INPUT);
+    for (int run = 0; run < 40; run++)
+        assert_ok(sd_file_format_by_extension("f.fsm")->write(random_lts(&random), file, err));
     ck_assert_int_eq(fclose(file), 0);
+    write_file("grammar", "^[a-zA-Z_][a-zA-Z0-9_]*\\([0-9]+\\) [a-zA-Z_][a-zA-Z0-9_']*( \"[^\"]*\")+$\n");
+    ck_assert_str_ne(shell("grep -a specdiff_ f.fsm").out, "");
+    ck_assert_str_eq(shell("grep -a specdiff_ f.fsm | LC_ALL=C grep -aEvf grammar").out, "");
 }
 
 TEST(a_value_is_a_number_only_as_numbers_are_written) {

@@ -52,6 +52,7 @@
  * @property {Process[]} [processes]
  * @property {string[]} [uncompared]
  * @property {number} [uncompared_count]
+ * @property {(Record<Side, string | null> & {attribute: string, of: string})[]} [unread]
  * @property {string[]} [observed]
  * @property {number} [observed_count]
  * @property {string[]} [unobserved]

@@ -30,6 +30,7 @@ export function scopeCard({ summary }) {
     const { processes = [], uncompared = [], observed = [], unobserved = [], unchecked = {} } = summary;
     const changes = Object.entries(unchecked).flatMap(([change, n]) => (n ? [`${grouped(n)} ${change}`] : []));
     const line = (/** @type {Child[]} */ ...parts) => html('p', {}, ...parts);
+    const code = (/** @type {string | null} */ text) => (text === null ? 'none' : html('code', {}, text));
     const rows = processes.map((process) => processRow(process, summary.process));
     const only = processes.length ? processTitle(processes[0]) : summary.process;
     const lines = [
@@ -48,6 +49,9 @@ export function scopeCard({ summary }) {
                 ...nameList(uncompared, summary.uncompared_count),
                 ', which no compared process uses.',
             ),
+        ...(summary.unread ?? []).map(({ attribute, of, old, new: now }) =>
+            line('Not read: ', code(attribute), `, which for ${of} is `, code(old), ' in OLD and ', code(now), ' in NEW.'),
+        ),
         changes.length > 0 && line(`Assertions not checked: ${changes.join(', ')}; add --check.`),
     ];
     return lines.some(Boolean) && card('What was compared', ...lines);
