@@ -24,7 +24,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Folder.cmake)
 
 # Each folder with all that it may use; tools/check-includes holds the #include lines to this.
-specdiff_folder(base PkgConfig::gmp PkgConfig::libxxhash PkgConfig::zlib Threads::Threads m)
+specdiff_folder(base PkgConfig::gmp PkgConfig::libxxhash PkgConfig::zlib iconv Threads::Threads m)
 specdiff_folder(lts base PkgConfig::libcgraph)
 specdiff_folder(model lts)
 specdiff_folder(lang model)

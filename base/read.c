@@ -1,6 +1,3 @@
-/* The C library's iconv will do, even where the header of GNU's comes first on the search path. */
-#define LIBICONV_PLUG
-
 #include "base/read.h"
 
 #include "base/memory.h"

@@ -66,7 +66,7 @@ const sd_option sd_options[] = {
     {"check", NULL, "check the assertions; exit 1 if a valid one broke",
      SD_FOR_COMPARING, PROPERTY(SD_ASK_ALL_ASSERTIONS)},
     {"strict", NULL, "also if one is dropped, restated, or new and invalid", SD_FOR_DIFF, SD_FLAG, AT(compare.strict)},
-    {"allow-missing", NULL, "an input that does not exist stands for one that does nothing",
+    {"allow-missing", NULL, "take an input that does not exist for /dev/null",
      SD_FOR_DIFF, SD_FLAG, AT(allow_missing)},
     {"preserve", "LIST", "of deadlocks (the default), labels, states, traces, verdicts", SD_FOR_AUDIT, SD_STRING, AT(preserve)},
     {"vary", "NAME=A..B", "a constant, or cutoff, and its range", SD_FOR_SWEEP, SD_STRING, AT(vary)},

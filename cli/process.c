@@ -8,33 +8,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* ---- Before main ---- */
-
-/* A threaded OpenBLAS starts a thread for each processor as it is loaded, and hangs or exits if memory is limited. We
- * need none of them, so the process has one processor until the libraries are loaded. Setting OPENBLAS_NUM_THREADS
- * this early does not work, since the C library sets up the environment afterwards. */
-static cpu_set_t processors;
-
-static void keep_one_processor(void) {
-    cpu_set_t one = {0};
-    int current = sched_getcpu();
-    if (current < 0 || sched_getaffinity(0, sizeof processors, &processors) != 0)
-        return;
-    CPU_SET((size_t)current, &one);
-    sched_setaffinity(0, sizeof one, &one);
-}
-
-__attribute__((used, section(".preinit_array"))) static void (*before_libraries)(void) = keep_one_processor;
-
-__attribute__((constructor)) static void take_back_processors(void) {
-    if (CPU_COUNT(&processors))
-        sched_setaffinity(0, sizeof processors, &processors);
-}
-
 /* ---- Ending early ---- */
 
 /* The run in progress. It is global because a handler takes no context. */
 static const sd_cli *volatile running;
+static bool are_libraries_loaded;
 
 static void interrupted(int number) {
     if (running)
@@ -44,12 +22,40 @@ static void interrupted(int number) {
 
 /* cgraph and OpenBLAS call exit(1) when they get no memory, and to our caller 1 would mean "different". */
 static void exiting(void) {
-    if (!running)
+    if (running)
+        sd_cli_discard_outputs(running);
+    else if (are_libraries_loaded)
         return;
-    sd_cli_discard_outputs(running);
     fputs("error: a library ended the run, most likely because it was out of memory\n", stderr);
     _exit(SD_EXIT_TROUBLE);
 }
+
+/* ---- Before main ---- */
+
+/* A threaded OpenBLAS starts a thread for each processor as it is loaded, and hangs or exits if memory is limited. We
+ * need none of them, so the process has one processor until the libraries are loaded. Setting OPENBLAS_NUM_THREADS
+ * this early does not work, since the C library sets up the environment afterwards. */
+static cpu_set_t processors;
+
+static void before_libraries(void) {
+    cpu_set_t one = {0};
+    atexit(exiting);
+    int current = sched_getcpu();
+    if (current < 0 || sched_getaffinity(0, sizeof processors, &processors) != 0)
+        return;
+    CPU_SET((size_t)current, &one);
+    sched_setaffinity(0, sizeof one, &one);
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*preinit)(void) = before_libraries;
+
+__attribute__((constructor)) static void after_libraries(void) {
+    are_libraries_loaded = true;
+    if (CPU_COUNT(&processors))
+        sched_setaffinity(0, sizeof processors, &processors);
+}
+
+/* ---- From main ---- */
 
 void sd_cli_set_up_process(void) {
 #ifdef __GLIBC__
@@ -58,7 +64,6 @@ void sd_cli_set_up_process(void) {
     mallopt(M_ARENA_MAX, 2);
 #endif
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
-    atexit(exiting);
     setvbuf(stderr, NULL, _IOLBF, 0);
     /* The result comes out in one piece at the end, after the line of progress is wiped. */
     static char result[1 << 16];

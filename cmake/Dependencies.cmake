@@ -28,6 +28,13 @@ if(unmet)
   message(FATAL_ERROR "The development files of these libraries are missing or too old:\n${unmet}See docs/install.md.")
 endif()
 
+# The C library has iconv. But if GNU's lies beside the other libraries, its header is the one that is found.
+find_library(iconv_LIBRARY iconv HINTS ${zlib_LIBRARY_DIRS})
+add_library(iconv INTERFACE IMPORTED)
+if(iconv_LIBRARY)
+  target_link_libraries(iconv INTERFACE ${iconv_LIBRARY})
+endif()
+
 # These are optional. libgccjit has no pkg-config file, and lies in GCC's own folders.
 find_library(gccjit_LIBRARY gccjit HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
 find_path(gccjit_INCLUDE_DIR libgccjit.h HINTS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include)

@@ -39,7 +39,6 @@ TEST(a_library_that_exits_gives_no_verdict) {
     if (!child) {
         sd_cli cli = {.arena = arena};
         ck_assert_ptr_nonnull(freopen("message", "w", stderr));
-        sd_cli_set_up_process();
         assert_ok(sd_cli_begin_run(&cli, err));
         exit(EXIT_FAILURE);
     }
