@@ -1,5 +1,6 @@
 #include "lts/cgraph.h"
 
+#include "base/intern.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -11,7 +12,7 @@
 
 /* `{a b} -> {c d}` makes many edges of little text; SPARE_EDGES more than there are bytes are allowed. */
 enum { SPARE_EDGES = 100000, MOST_NESTING = 100, LONGEST_WORD = 4 << 20 };
-/* A unit of work is a byte read, and a node or an edge made counts for as much memory as OBJECT_WORK bytes take. */
+/* A unit of work is a byte read, and a node or an edge made counts as OBJECT_WORK, and one more for each attribute. */
 enum { WORK_BETWEEN_MEMORY_CHECKS = 1 << 18, OBJECT_WORK = 32 };
 
 #define DIGITS "0123456789"
@@ -131,13 +132,17 @@ static sd_status check_token(const sd_source *source, const char *at, const char
     return SD_OK;
 }
 
-/* Finds where the graph ends. Refuses a text that cgraph would misread, take very long to parse, or that would leave
- * its scanner in a wrong state for the next text. */
-static sd_status check_tokens(const sd_source *source, const char **end, sd_error *err) {
+/* Finds where the graph ends, and counts the names of attributes. Refuses a text that cgraph would misread, take very
+ * long to parse, or that would leave its scanner in a wrong state for the next text. */
+static sd_status check_tokens(const sd_source *source, const char **end, uint32_t *attributes, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_interner names = {.arena = &scratch};
     int depth = 0;
     *end = NULL;
     for (const char *at = source->text, *next; *at; at = next) {
         SD_TRY(check_token(source, at, &next, err));
+        if (!isspace((unsigned char)*at) && !starts_comment(at) && *skip_space(next) == '=')
+            SD_TRY(sd_intern(&names, at, (size_t)(next - at), &(uint32_t){0}));
         if (*end && !isspace((unsigned char)*at) && !starts_comment(at))
             return keyword_at(at) ? fail_at(source, at, err, "a second graph starts here, but a file may hold only one")
                                   : fail_at(source, at, err, "the graph has ended, but the file goes on");
@@ -148,6 +153,7 @@ static sd_status check_tokens(const sd_source *source, const char **end, sd_erro
             *end = next;
     }
     *end = *end ? *end : source->text + source->length;
+    *attributes = sd_interner_count(&names);
     return SD_OK;
 }
 
@@ -159,7 +165,8 @@ typedef struct {
     Agiodisc_t io;
     Agiddisc_t ids;
     const sd_observer *observer;
-    uint64_t nodes;
+    uint64_t nodes, objects;
+    uint32_t attributes;
     const char *at, *end, *line;
     size_t edges_left, work; /* since the last check of memory */
     const char *refusal;
@@ -168,13 +175,15 @@ typedef struct {
 /* The parser of the thread that has the lock. An id discipline gets only cgraph's own state, so it looks here. */
 static parser *parsing;
 
-/* cgraph crashes or exits when its memory runs out, so it is stopped well before. */
+/* cgraph crashes or exits when its memory runs out, so it is stopped well before. An attribute that is first named
+ * late gives every object a cell at once. */
 static void count_work(parser *p, size_t work) {
     if ((p->work += work) < WORK_BETWEEN_MEMORY_CHECKS)
         return;
     p->work = 0;
     sd_progress(p->observer, "reading", p->nodes);
-    if (sd_memory_used() > sd_memory_limit() / 4 * 3)
+    uint64_t used = sd_memory_used(), limit = sd_memory_limit();
+    if (used > limit / 4 * 3 || used + p->objects * p->attributes * sizeof(char *) > limit / 8 * 7)
         p->refusal = "the graph is too large for the memory available";
 }
 
@@ -201,7 +210,8 @@ static long map_id(void *state, int kind, char *name, IDTYPE *id, int create) {
         return false;
     if (create) {
         p->nodes += kind == AGNODE;
-        count_work(p, OBJECT_WORK);
+        p->objects++;
+        count_work(p, OBJECT_WORK + p->attributes);
     }
     return AgIdDisc.map(state, kind, name, id, create);
 }
@@ -260,7 +270,7 @@ sd_status sd_cgraph_parse(sd_arena *arena, const sd_source *source, const sd_obs
                   .at = keyword,
                   .line = keyword,
                   .edges_left = source->length + SPARE_EDGES};
-    SD_TRY(check_tokens(source, &p->end, err));
+    SD_TRY(check_tokens(source, &p->end, &p->attributes, err));
     p->discipline.io = &p->io;
     p->discipline.id = &p->ids;
     p->io.afread = read_line;

@@ -69,4 +69,11 @@ TEST_LOOP(a_dot_file_that_is_too_large_for_a_limit_is_refused, 4) {
     ck_assert_int_eq(run.code, 2);
     assert_contains(run.err, "memory");
 }
+
+TEST(attributes_that_a_dot_file_names_late_are_reckoned_with) {
+    outcome run = shell("(echo 'digraph {'; seq 90000; seq 900 | sed 's/.*/1 [a&=1]/'; echo '}') >wide.dot;"
+                        "ulimit -v 400000; specdiff gen wide.dot");
+    ck_assert_int_eq(run.code, 2);
+    assert_contains(run.err, "too large for the memory");
+}
 #endif
