@@ -27,6 +27,7 @@ static void exiting(void) {
     else if (are_libraries_loaded)
         return;
     fputs("error: a library ended the run, most likely because it was out of memory\n", stderr);
+    fflush(stderr);
     _exit(SD_EXIT_TROUBLE);
 }
 
