@@ -132,11 +132,9 @@ sd_status sd_child_capture(sd_arena *arena, const char *const *words, const char
     SD_TRY(sd_anonymous_file(&scratch, &child.output, err));
     fputs(input ? input : "", child.input);
     SD_TRY(sd_child_run(&child, &out->end, err));
-    char *bytes;
     out->size = (size_t)ftell(child.output);
-    SD_TRY(SD_NEW(arena, bytes, out->size + 1));
-    out->bytes = bytes;
-    if (fseek(child.output, 0, SEEK_SET) != 0 || fread(bytes, 1, out->size, child.output) != out->size)
+    SD_TRY(SD_NEW(arena, out->bytes, out->size + 1));
+    if (fseek(child.output, 0, SEEK_SET) != 0 || fread(out->bytes, 1, out->size, child.output) != out->size)
         return fail_with(errno, "keep the output of", words[0], err);
     return SD_OK;
 }

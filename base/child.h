@@ -24,7 +24,7 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err);
 
 /* Runs a program on a text, which may be NULL, and keeps all that it prints, with a NUL after it. */
 typedef struct {
-    const char *bytes;
+    char *bytes;
     size_t size;
     sd_child_end end;
 } sd_child_output;

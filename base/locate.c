@@ -1,6 +1,7 @@
 #include "base/locate.h"
 
 #include "base/child.h"
+#include "base/git.h"
 #include "base/read.h"
 #include "base/text.h"
 
@@ -24,18 +25,13 @@ static size_t revision_length(const char *name) {
     return 0;
 }
 
-#define GIT(...)                 \
-    (const char *[]) {           \
-        "git", __VA_ARGS__, NULL \
-    }
-
 /* Gives git's line about an object, after following symbolic links: "ID TYPE SIZE" if there is one. If a link leads
  * nowhere or out of the repository, a second line says more. */
 static sd_status describe_object(sd_arena *arena, const char *object, const char **out, sd_error *err) {
     const char *line;
     sd_child_output git;
     SD_TRY(sd_format(arena, &line, "%s\n", strchr(object, '\n') ? "" : object));
-    SD_TRY(sd_child_capture(arena, GIT("cat-file", "--batch-check", "--follow-symlinks"), line, &git, err));
+    SD_TRY(sd_child_capture(arena, SD_GIT("cat-file", "--batch-check", "--follow-symlinks"), line, &git, err));
     *out = git.bytes;
     return SD_OK;
 }
@@ -56,13 +52,14 @@ typedef struct {
 } version;
 
 static sd_status find_version(sd_arena *arena, const char *name, size_t revision, version *out, sd_error *err) {
-    sd_child_output git;
-    SD_TRY(sd_child_capture(arena, GIT("rev-parse", "--show-prefix"), NULL, &git, err));
-    const char *here;
-    SD_TRY(sd_format(arena, &here, "%.*s%.*s", (int)revision, name, (int)strcspn(git.bytes, "\n"), git.bytes));
+    bool is_from_top = name[revision] == '/';
+    const char *folder = "", *here;
+    if (!is_from_top)
+        SD_TRY(sd_git_folder(arena, &folder, err));
+    SD_TRY(sd_format(arena, &here, "%.*s%s", (int)revision, name, folder));
     SD_TRY(sd_source_beside(arena, here, name + revision + strspn(name + revision, "/"), &out->object));
     SD_TRY(describe_object(arena, out->object, &out->description, err));
-    if (!is_missing(out->description) || strcmp(out->object, name) == 0)
+    if (!is_missing(out->description) || is_from_top || !*folder)
         return SD_OK;
     out->object = name;
     return describe_object(arena, name, &out->description, err);
@@ -75,7 +72,7 @@ static sd_status refuse_version(sd_arena *arena, const char *name, const version
         return sd_fail(err, SD_IO_ERROR, name, "in that revision this is no file, and no link to one");
     sd_child_output git;
     sd_error cause = {0};
-    SD_TRY(sd_child_capture(arena, GIT("cat-file", "blob", name), NULL, &git, &cause));
+    SD_TRY(sd_child_capture(arena, SD_GIT("cat-file", "blob", name), NULL, &git, &cause));
     sd_error_set(err, name, "there is no such file, and %s",
                  git.end == SD_CHILD_MISSING ? "git is not installed" : "git has no such version");
     if (cause.notes[0])
@@ -83,8 +80,11 @@ static sd_status refuse_version(sd_arena *arena, const char *name, const version
     return SD_IO_ERROR;
 }
 
-sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_source **out, sd_error *err) {
+sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_observer *observer, const sd_source **out,
+                          sd_error *err) {
     size_t revision = revision_length(name);
+    if (observer && observer->fetching)
+        observer->fetching(observer->context, name);
     if (!revision)
         return sd_source_read(arena, name, out, err);
     SD_SCRATCH(scratch);
@@ -96,7 +96,7 @@ sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_source **o
     sd_child_output git;
     SD_TRY(sd_format(&scratch, &id, "%.*s", (int)strcspn(found.description, " "), found.description));
     SD_TRY(sd_format(&scratch, &path, "--path=%s", found.object + revision));
-    SD_TRY(sd_child_capture(&scratch, GIT("cat-file", "--filters", path, id), NULL, &git, err));
+    SD_TRY(sd_child_capture(&scratch, SD_GIT("cat-file", "--filters", path, id), NULL, &git, err));
     if (git.end == SD_CHILD_DONE)
         return sd_source_decode(arena, name, git.bytes, git.size, out, err);
     snprintf(err->place, sizeof err->place, "%s", name);

@@ -2,11 +2,14 @@
 #ifndef SD_BASE_LOCATE_H
 #define SD_BASE_LOCATE_H
 
+#include "base/observer.h"
 #include "base/source.h"
 
-/* As sd_source_read, for either. PATH counts from the current folder, or else from the top of the repository. A
- * version is read as a checkout would give it: through symbolic links, and through git's filters. */
-sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_source **out, sd_error *err);
+/* As sd_source_read, for either. PATH counts from the current folder, or else from the top of the repository;
+ * after a `/`, only from the top. A version is read as a checkout would give it: through symbolic links, and through
+ * git's filters. */
+sd_status sd_source_fetch(sd_arena *arena, const char *name, const sd_observer *observer, const sd_source **out,
+                          sd_error *err);
 /* Whether the file does not exist, or the revision exists and lacks the path. */
 sd_status sd_source_is_absent(const char *name, bool *out, sd_error *err);
 

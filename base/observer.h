@@ -31,6 +31,7 @@ typedef struct {
     void (*warn)(void *context, const sd_warning *warning);
     void (*progress)(void *context, const char *stage, uint64_t states);
     void *context;
+    void (*fetching)(void *context, const char *name); /* an input or a file that it includes, even a missing one */
 } sd_observer;
 
 static inline void sd_pass_warning(const sd_observer *observer, const sd_warning *warning) {

@@ -27,6 +27,8 @@ typedef struct {
 sd_status sd_run_diff(sd_cli *cli, sd_error *err);
 sd_status sd_run_audit(sd_cli *cli, sd_error *err);
 sd_status sd_run_sweep(sd_cli *cli, sd_error *err);
+sd_status sd_run_log(sd_cli *cli, sd_error *err);
+sd_status sd_run_family(sd_cli *cli, sd_error *err);
 sd_status sd_run_query(sd_cli *cli, sd_error *err);
 sd_status sd_run_viz(sd_cli *cli, sd_error *err);
 sd_status sd_run_gen(sd_cli *cli, sd_error *err);
@@ -46,6 +48,8 @@ static inline const char *sd_side_title(uint32_t side) {
 /* Opens every argument as an input. */
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err);
 
+/* Sets `database` to that of -o, or else to one in memory, from which the other outputs are made. */
+sd_status sd_cli_open_database(sd_cli *cli, sd_error *err);
 /* Stores a comparison, if any output needs it. In a sweep `step` has the parameter and its values; else it is NULL. */
 sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_provenance *step, sd_error *err);
 /* Draws the pictures and reports, and commits every output. A command calls this after it has stored its last

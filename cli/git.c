@@ -1,6 +1,7 @@
 #include "cli/git.h"
 
 #include "base/child.h"
+#include "base/git.h"
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/parse.h"
@@ -93,10 +94,11 @@ void sd_print_unmerged(sd_terminal *out, const char *path) {
 sd_status sd_print_text_diff(sd_terminal *out, const sd_git_call *call, const sd_request *request, sd_error *err) {
     SD_SCRATCH(scratch);
     const char *const *files = request->arguments.at;
-    const char *words[] = {"git",        "diff", "--no-index",  "--no-ext-diff", "--no-textconv",
-                           "--no-color", "--",   files[SD_OLD], files[SD_NEW],   NULL};
     sd_child_output git;
-    SD_TRY(sd_child_capture(&scratch, words, NULL, &git, err));
+    SD_TRY(sd_child_capture(&scratch,
+                            SD_GIT("diff", "--no-index", "--no-ext-diff", "--no-textconv", "--no-color", "--",
+                                   files[SD_OLD], files[SD_NEW]),
+                            NULL, &git, err));
     const char *line = strstr(git.bytes, "\n@@");
     if (!line)
         return SD_OK;

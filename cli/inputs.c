@@ -5,7 +5,6 @@
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "lang/open.h"
-#include "lts/builder.h"
 
 #include <string.h>
 
@@ -17,18 +16,6 @@ typedef struct {
     sd_status statuses[SD_SIDES];
 } open_job;
 
-/* An LTS of one state, which has terminated and so is no deadlock. */
-static sd_status open_empty(sd_arena *arena, const char *path, sd_input *out) {
-    static const uint8_t flags[] = {SD_STATE_TERMINATED};
-    sd_builder builder = sd_builder_start(arena);
-    sd_lts *lts;
-    SD_TRY(sd_builder_finish(&builder, 1, 0, &lts));
-    lts->name = path;
-    lts->flags = flags;
-    *out = sd_input_of_lts(lts);
-    return SD_OK;
-}
-
 static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_input *out, sd_error *err) {
     const char *path = cli->request.arguments.at[i];
     /* git passes /dev/null for the missing side of an added or deleted file. */
@@ -36,7 +23,7 @@ static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_i
     if (!is_absent && cli->request.allow_missing)
         SD_TRY(sd_source_is_absent(path, &is_absent, err));
     if (is_absent)
-        return open_empty(arena, path, out);
+        return sd_input_absent(arena, path, out);
     if (!cli->git.paths[i])
         return sd_input_open(arena, path, cli->observer, out, err);
     const sd_source *temporary;

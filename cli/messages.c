@@ -36,5 +36,5 @@ void sd_messages_clear(sd_messages *messages) {
 
 sd_observer sd_messages_observer(sd_messages *messages) {
     messages->next_progress = sd_seconds() + FIRST_PROGRESS_SECONDS;
-    return (sd_observer){warn, isatty(fileno(messages->terminal.file)) ? progress : NULL, messages};
+    return (sd_observer){warn, isatty(fileno(messages->terminal.file)) ? progress : NULL, .context = messages};
 }

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "compare/family/result.h"
+
 #define AT(field) .offset = offsetof(sd_request, field)
 #define GEN(field) .offset = offsetof(sd_gen_options, field)
 #define PROPERTY(kind) SD_PROPERTY, AT(compare.checking.asked), .first = (kind)
@@ -23,6 +25,12 @@ const sd_command sd_commands[] = {
     {"sweep", "MODEL --vary NAME=A..B", "diff each value of a constant against the next", 1, 1,
      COMPARISONS | SD_FOR_SWEEP, ".db .html " PICTURES, sd_run_sweep,
      {"sweep model.csp --vary N=2..6 -o run.db", "sweep model.csp --vary cutoff=1..20 -o growth.html"}},
+    {"log", "PATH [RANGE]", "say what each commit in git did to a model's behaviour", 1, 2,
+     COMPARISONS | SD_FOR_DIFF | SD_FOR_ENGINES, ".db .html " PICTURES, sd_run_log,
+     {"log lock.dve --never 'A.cs && B.cs'", "log model.pml v1.0..HEAD --check -o history.html"}},
+    {"family", "INPUT...", "sort many inputs into classes, and tell those apart", 2, SD_MAX_MEMBERS,
+     MODELS | SD_FOR_OUTPUT | SD_FOR_FAMILY, ".db .html " PICTURES, sd_run_family,
+     {"family servers/*.dot -o family.html -o tests.trace", "family a.csp b.csp c.aut --equiv weak"}},
     {"query", "DB [NAME | --sql TEXT]", "ask a stored diff a named query, or SQL", 0, 2,
      SD_FOR_DATABASES | SD_FOR_JSON | SD_FOR_QUERY, NULL, sd_run_query,
      {"query run.db", "query run.db path --param state=42",
@@ -54,12 +62,12 @@ const sd_option sd_options[] = {
     {"output", "FILE", "write this too; the extension picks the format", SD_FOR_OUTPUT, SD_LIST, AT(outputs), 'o'},
     {"append", NULL, "add to the database instead of replacing it", SD_FOR_COMPARING, SD_FLAG, AT(append)},
     {"json", NULL, "print the result as JSON", SD_FOR_JSON, SD_FLAG, AT(json)},
-    {"format", "text|markdown|json", "markdown suits a pull request", SD_FOR_COMPARING, SD_CHOICE, AT(format)},
+    {"format", "text|markdown|json", "markdown suits a pull request", SD_FOR_COMPARING | SD_FOR_FAMILY, SD_CHOICE, AT(format)},
 
     {"witnesses", "N", "up to N traces, one for each kind of disagreement",
      SD_FOR_DIFF, SD_POSITIVE, AT(compare.witnesses)},
     {"equiv", "strong|branching|weak|traces|language", "exit 0 if they are equivalent",
-     SD_FOR_DIFF, SD_CHOICE, AT(compare.equivalence), .first = SD_EQUIV_STRONG},
+     SD_FOR_DIFF | SD_FOR_FAMILY, SD_CHOICE, AT(compare.equivalence), .first = SD_EQUIV_STRONG},
     {"includes", "old|new", "exit 0 if that side has every trace of the other",
      SD_FOR_DIFF, SD_CHOICE, AT(compare.includes), .first = SD_INCLUDES_OLD},
     {"by", "traces|failures|divergences", "what --includes compares", SD_FOR_DIFF, SD_CHOICE, AT(compare.by)},

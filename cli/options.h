@@ -31,6 +31,7 @@ enum {
     SD_FOR_MATCHING = 1 << 15,
     SD_FOR_ENGINES = 1 << 16,
     SD_FOR_GEN = 1 << 17,
+    SD_FOR_FAMILY = 1 << 18,
 };
 
 typedef struct sd_command {

@@ -65,12 +65,16 @@ void sd_cli_discard_outputs(const sd_cli *cli) {
             unlink(cli->outputs.at[i]->temporary);
 }
 
-static sd_status store_now(sd_cli *cli, const sd_comparison *comparison, sd_provenance provenance, sd_error *err) {
+sd_status sd_cli_open_database(sd_cli *cli, sd_error *err) {
     const sd_output *output = cli->database_output;
-    if (!cli->database && cli->request.append)
-        SD_TRY(sd_database_append(cli->arena, output->path, &cli->database, err));
-    if (!cli->database)
-        SD_TRY(sd_database_create(cli->arena, output ? output->file : NULL, &cli->database, err));
+    if (cli->database)
+        return SD_OK;
+    return cli->request.append ? sd_database_append(cli->arena, output->path, &cli->database, err)
+                               : sd_database_create(cli->arena, output ? output->file : NULL, &cli->database, err);
+}
+
+static sd_status store_now(sd_cli *cli, const sd_comparison *comparison, sd_provenance provenance, sd_error *err) {
+    SD_TRY(sd_cli_open_database(cli, err));
     provenance.options = cli->request.typed;
     provenance.sweep = cli->sweep;
     sd_progress(cli->observer, "storing", comparison->size[SD_OLD].states + comparison->size[SD_NEW].states);

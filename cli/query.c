@@ -94,9 +94,12 @@ sd_status sd_run_query(sd_cli *cli, sd_error *err) {
         SD_TRY(sd_query_find(cli->arena, request->schema ? "schema" : arguments->at[1], &query, err));
     if (!query.sql)
         return list_queries(cli);
-    int64_t diff;
+    int64_t diff = 0;
+    bool is_family;
     sqlite3_stmt *statement;
-    SD_TRY(sd_database_diff(db, request->viz.diff, &diff, err));
+    SD_TRY(sd_database_is_family(db, &is_family, err));
+    if (!is_family)
+        SD_TRY(sd_database_diff(db, request->viz.diff, &diff, err));
     SD_TRY(sd_query_prepare(cli->arena, db, &query, diff, &request->parameters, cli->observer, &statement, err));
     if (sd_same_text(query.name, "schema") && request->rows == SD_AS_TABLE)
         return print_schema(&cli->out, statement, err);

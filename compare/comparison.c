@@ -7,8 +7,8 @@
 #include "compare/behaviour/mealy.h"
 #include "compare/behaviour/values.h"
 #include "compare/behaviour/witness.h"
-#include "gen/generate.h"
-#include "lts/start.h"
+#include "compare/cache.h"
+#include "lts/complete.h"
 
 enum { DIFF_TO_LTS = 3 }; /* how many times the memory of its two LTSs a diff takes */
 
@@ -28,40 +28,10 @@ uint64_t sd_room_for_both(const sd_gen_options *options) {
 
 sd_status sd_side_lts(sd_arena *arena, const sd_input *input, sd_gen_options options, uint32_t side, const sd_lts **out,
                       sd_error *err) {
-    sd_size size;
     /* The bound is on the whole process, so that of the new side includes the memory of the old side. */
     uint64_t both = sd_room_for_both(&options);
     options.max_memory = side == SD_OLD ? (both + 1) / 2 : both;
-    return sd_input_plain_lts(arena, input, &options, &size, out, err);
-}
-
-/* An automaton that is drawn without outputs or double circles has none, and so differs from one that has some. */
-static sd_status add_blank_observable(sd_arena *arena, const sd_lts *other, const char *name, const sd_value *blank,
-                                      const sd_lts **lts) {
-    const sd_attribute *theirs = sd_lts_attribute(other, name);
-    if (!(*lts)->shows_observables || !theirs || theirs->kind != SD_OBSERVABLE || sd_lts_attribute(*lts, name))
-        return SD_OK;
-    sd_lts *copy;
-    sd_attribute *attributes;
-    SD_TRY(SD_NEW(arena, copy, 1));
-    *copy = **lts;
-    SD_TRY(SD_NEW(arena, attributes, copy->attribute_count + 1));
-    for (uint32_t a = 0; a < copy->attribute_count; a++)
-        attributes[a] = copy->attributes[a];
-    sd_attribute *added = &attributes[copy->attribute_count++];
-    *added = (sd_attribute){.name = name, .kind = SD_OBSERVABLE, .values = blank, .value_count = 1};
-    copy->attributes = attributes;
-    *lts = copy;
-    return sd_attribute_new_cells(arena, added, copy->state_count);
-}
-
-/* Gives a file what it leaves unsaid and the other file says. */
-static sd_status complete_file(sd_arena *arena, const sd_lts *other, const sd_lts **lts) {
-    static const sd_value rejects = {.text = "false"}, no_output = {0};
-    SD_TRY(add_blank_observable(arena, other, SD_ACCEPTING, &rejects, lts));
-    if (other->several_initials && !sd_lts_has_start(*lts))
-        SD_TRY(sd_lts_with_start(arena, *lts, lts));
-    return add_blank_observable(arena, other, SD_OUTPUT, &no_output, lts);
+    return sd_cached_lts(arena, input, &options, out, err);
 }
 
 sd_status sd_pair_lts(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_gen_options gen[SD_SIDES],
@@ -70,7 +40,7 @@ sd_status sd_pair_lts(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd
         sd_input input = inputs[side];
         const sd_lts *other = inputs[!side].lts;
         if (input.lts && other && !sd_input_is_absent(&input))
-            SD_TRY(complete_file(arena, other, &input.lts));
+            SD_TRY(sd_complete_file(arena, other, &input.lts));
         SD_TRY(sd_side_lts(arena, &input, gen[side], side, &out[side], err));
     }
     return SD_OK;

@@ -8,6 +8,9 @@
 /* The answer in one sentence, without the inputs' names: "NEW does all that OLD did, and more. 1 property broke." */
 sd_status sd_headline(sd_arena *arena, const sd_comparison *comparison, const char **out);
 
+/* "strongly bisimilar", "trace equivalent". */
+const char *sd_equivalence_adjective(sd_equivalence equivalence);
+
 /* As the options spell them: "strong", "language"; "failures". */
 const char *sd_equivalence_name(sd_equivalence equivalence);
 const char *sd_semantics_name(sd_semantics semantics);

@@ -66,16 +66,20 @@ static const char *relation(const sd_comparison *c) {
     return sentence ? sentence : same_traces(c);
 }
 
-static void add_equivalence(sd_text *text, const sd_comparison *c) {
+const char *sd_equivalence_adjective(sd_equivalence equivalence) {
     static const char *const adjectives[] = {NULL,
                                              "strongly bisimilar",
                                              "branching bisimilar",
                                              "weakly bisimilar",
                                              "trace equivalent",
                                              "language equivalent"};
+    return adjectives[equivalence];
+}
+
+static void add_equivalence(sd_text *text, const sd_comparison *c) {
     static const char *const openings[] = {
         [SD_UNKNOWN] = "They may or may not be", [SD_NO] = "They are not", [SD_YES] = "They are"};
-    sd_text_printf(text, "%s %s. ", openings[c->equivalent], adjectives[c->options.equivalence]);
+    sd_text_printf(text, "%s %s. ", openings[c->equivalent], sd_equivalence_adjective(c->options.equivalence));
 }
 
 static void add_inclusion(sd_text *text, const sd_comparison *c) {

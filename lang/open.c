@@ -6,6 +6,7 @@
 #include "lang/dve/dve.h"
 #include "lang/lts_file.h"
 #include "lang/promela/promela.h"
+#include "lts/builder.h"
 #include "lts/format.h"
 
 #include <string.h>
@@ -56,6 +57,18 @@ sd_input sd_input_of_lts(const sd_lts *lts) {
     return (sd_input){.name = lts->name, .lts = lts, .to_model = sd_lts_file_model};
 }
 
+/* An LTS of one state, which has terminated and so is no deadlock. */
+sd_status sd_input_absent(sd_arena *arena, const char *name, sd_input *out) {
+    static const uint8_t flags[] = {SD_STATE_TERMINATED};
+    sd_builder builder = sd_builder_start(arena);
+    sd_lts *lts;
+    SD_TRY(sd_builder_finish(&builder, 1, 0, &lts));
+    lts->name = name;
+    lts->flags = flags;
+    *out = sd_input_of_lts(lts);
+    return SD_OK;
+}
+
 sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_input *out,
                         sd_error *err) {
     kind found;
@@ -73,7 +86,7 @@ sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_obser
 sd_status sd_input_open(sd_arena *arena, const char *path, const sd_observer *observer, sd_input *out, sd_error *err) {
     SD_SCRATCH(text);
     const sd_source *source;
-    SD_TRY(sd_source_fetch(&text, path, &source, err));
+    SD_TRY(sd_source_fetch(&text, path, observer, &source, err));
     SD_TRY(sd_input_from(arena, source, observer, out, err));
     if (out->source)
         sd_arena_adopt(arena, &text);

@@ -14,5 +14,7 @@ sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_obser
                         sd_error *err);
 /* An LTS as an input of the same name. */
 sd_input sd_input_of_lts(const sd_lts *lts);
+/* What stands for the missing side of an added or deleted model. */
+sd_status sd_input_absent(sd_arena *arena, const char *name, sd_input *out);
 
 #endif

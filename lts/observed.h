@@ -5,6 +5,8 @@
 
 #include "lts/lts.h"
 
+#include <string.h>
+
 typedef struct {
     const sd_attribute *attribute;
     const char *name; /* as labels show it */
@@ -21,6 +23,10 @@ sd_status sd_refuse_observing(const sd_lts *lts, const char *glob, sd_error *err
 
 /* A state's value as it is shown and compared: its text, with one spelling for each truth value. */
 const char *sd_observed_text(const sd_value *value);
+
+static inline bool sd_value_is_true(const sd_value *value) {
+    return value->is_number ? value->number != 0 : strcmp(sd_observed_text(value), "true") == 0;
+}
 
 /* A copy of the LTS in which the labels show the values. It sorts the variables by name.
  *

@@ -12,6 +12,7 @@ typedef struct {
     const sd_lts *lts;       /* of an LTS file, as it is written */
     /* Makes a model of that LTS, or of a filtered copy. */
     sd_status (*to_model)(sd_arena *arena, const sd_lts *lts, const sd_observer *observer, const sd_model **out);
+    struct sd_input_cache *cache; /* of a model that is compared more than once (compare/cache.h); else NULL */
 } sd_input;
 
 /* Whether this stands for the missing side of an added or deleted model: an LTS that starts terminated. */

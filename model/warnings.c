@@ -78,7 +78,7 @@ sd_status sd_merge_warnings(sd_arena *arena, sd_gen_options *options, uint32_t c
     SD_TRY(SD_NEW(arena, observers, count));
     for (uint32_t i = 0; i < count; i++) {
         m->options[i] = options[i];
-        observers[i] = (input_observer){{warn, progress, &observers[i]}, m, i};
+        observers[i] = (input_observer){{warn, progress, .context = &observers[i]}, m, i};
         options[i].observer = &observers[i].observer;
     }
     return SD_OK;

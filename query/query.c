@@ -51,6 +51,26 @@ sd_status sd_query_find(sd_arena *arena, const char *name, sd_named_query *out, 
     return SD_BAD_INPUT;
 }
 
+/* A line "-- from: log" says that a query needs the views that this command makes. */
+static sd_status check_views(sqlite3 *db, const sd_named_query *query, sd_error *err) {
+    static const char *const needs[][3] = {{"\n-- from: log\n", "logs", "log"},
+                                           {"\n-- from: family\n", "families", "family"}};
+    bool is_family, has_view;
+    for (size_t i = 0; i < SD_LENGTH(needs); i++) {
+        if (!strstr(query->sql, needs[i][0]))
+            continue;
+        SD_TRY(sd_database_has_view(db, needs[i][1], &has_view, err));
+        return has_view ? SD_OK
+                        : sd_fail(err, SD_BAD_INPUT, NULL, "'%s' needs a database that `specdiff %s` wrote",
+                                  query->name, needs[i][2]);
+    }
+    SD_TRY(sd_database_is_family(db, &is_family, err));
+    if (is_family && strcmp(query->name, "schema") != 0)
+        return sd_fail(err, SD_BAD_INPUT, NULL, "'%s' needs a diff, and this database has a family: try 'disputed'",
+                       query->name);
+    return SD_OK;
+}
+
 /* Compiles the next statement of `sql`, if there is one, and moves *rest past it. */
 static sd_status compile(sd_arena *arena, sqlite3 *db, const char *sql, const char **rest, sqlite3_stmt **out,
                          sd_error *err) {
@@ -168,6 +188,7 @@ sd_status sd_query_prepare(sd_arena *arena, sqlite3 *db, const sd_named_query *q
     sd_conditions *conditions;
     sqlite3_stmt *second;
     SD_TRY(sd_conditions_new(arena, db, observer, &conditions, err));
+    SD_TRY(query->name ? check_views(db, query, err) : SD_OK);
     SD_TRY(compile(arena, db, sql, &rest, out, err));
     if (!*out)
         return sd_fail(err, SD_BAD_INPUT, NULL, "the SQL holds no statement");

@@ -184,11 +184,38 @@ sd_status sd_database_commit(sqlite3 *db, sd_error *err) {
     return sd_sql_run(db, "COMMIT", err);
 }
 
+sd_status sd_database_extend(sqlite3 *db, const char *script, sd_error *err) {
+    return sd_sql_run(db, sd_asset_text(sd_store_assets, script), err);
+}
+
+sd_status sd_database_has_view(sqlite3 *db, const char *name, bool *out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sqlite3_stmt *statement;
+    SD_TRY(sd_sql_prepare(&scratch, db, "SELECT 1 FROM sqlite_master WHERE name = ?1", &statement, err));
+    SD_TRY(sd_sql_status(db, sqlite3_bind_text(statement, 1, name, -1, SQLITE_STATIC), err));
+    return sd_sql_step(statement, out, err);
+}
+
+sd_status sd_database_is_family(sqlite3 *db, bool *out, sd_error *err) {
+    int64_t diffs;
+    SD_TRY(sd_sql_number(db, "SELECT max(diff_id) FROM diffs", &diffs, err));
+    *out = false;
+    return diffs ? SD_OK : sd_database_has_view(db, "families", out, err);
+}
+
 sd_status sd_database_diff(sqlite3 *db, uint64_t wanted, int64_t *out, sd_error *err) {
     SD_TRY(sd_sql_number(db, "SELECT max(diff_id) FROM diffs", out, err));
     if (wanted > (uint64_t)*out || !*out)
         return sd_fail(err, SD_BAD_INPUT, sqlite3_db_filename(db, "main"),
                        "there is no diff %" PRIu64 "; the last is %" PRId64, wanted, *out);
+    bool has_log = false;
+    if (!wanted)
+        SD_TRY(sd_database_has_view(db, "logs", &has_log, err));
+    if (has_log)
+        return sd_sql_number(db,
+                             "SELECT coalesce((SELECT l.diff_id FROM commits c JOIN logs l ON l.id = c.log "
+                             "WHERE c.diff_id = last), last) FROM (SELECT max(diff_id) AS last FROM diffs)",
+                             out, err);
     if (wanted)
         *out = (int64_t)wanted;
     return SD_OK;

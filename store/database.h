@@ -23,6 +23,9 @@ sd_status sd_database_append(sd_arena *arena, const char *path, sqlite3 **out, s
  * before the commit, all is undone. */
 sd_status sd_database_begin(sd_arena *arena, sqlite3 *db, sd_error *err);
 sd_status sd_database_commit(sqlite3 *db, sd_error *err);
+/* Within a write, adds the tables of a script beside schema.sql. A database has those only once it needs them. */
+sd_status sd_database_extend(sqlite3 *db, const char *script, sd_error *err);
+sd_status sd_database_has_view(sqlite3 *db, const char *name, bool *out, sd_error *err);
 
 /* Turns SQLite's result code, with the connection's message, into a status. SQLITE_ROW and SQLITE_DONE are SD_OK. */
 sd_status sd_sql_status(sqlite3 *db, int code, sd_error *err);
@@ -35,7 +38,10 @@ sd_status sd_sql_step(sqlite3_stmt *statement, bool *row, sd_error *err);
 /* The first column of the first row; 0 if there is none. */
 sd_status sd_sql_number(sqlite3 *db, const char *sql, int64_t *out, sd_error *err);
 
-/* Checks that the database has diff number `wanted`, or finds its latest if that is 0. */
+/* Whether the database has a family and no diff. */
+sd_status sd_database_is_family(sqlite3 *db, bool *out, sd_error *err);
+/* Checks that the database has diff number `wanted`, or finds its latest if that is 0. A log counts as one, and
+ * is represented by the diff that it shows first. */
 sd_status sd_database_diff(sqlite3 *db, uint64_t wanted, int64_t *out, sd_error *err);
 
 #endif

@@ -264,12 +264,16 @@ sd_status sd_excerpt_arrival(sd_excerpt *excerpt, uint32_t side, const sd_state_
     return sd_excerpt_between(excerpt, side, parent, state, NULL, out);
 }
 
-sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err) {
-    sd_interner empty = {.arena = arena};
-    *out = (sd_excerpt){.arena = arena, .db = db, .err = err, .diff = diff};
-    out->texts = out->queries = out->state_ids = out->transition_ids = out->list_keys = empty;
+sd_excerpt sd_excerpt_start(sd_arena *arena, sqlite3 *db, sd_error *err) {
+    sd_excerpt excerpt = {.arena = arena, .db = db, .err = err, .texts = {.arena = arena}};
+    excerpt.queries = excerpt.state_ids = excerpt.transition_ids = excerpt.list_keys = excerpt.texts;
+    return excerpt;
+}
 
+sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err) {
     json_t *rows;
+    *out = sd_excerpt_start(arena, db, err);
+    out->diff = diff;
     SD_TRY(sd_excerpt_rows(out, "SELECT * FROM diffs WHERE diff_id = ?1", 0, &rows));
     out->row = json_array_get(rows, 0);
     const char *text = sd_field_text(out->row, "summary");

@@ -64,6 +64,8 @@ typedef struct {
     SD_VEC(sd_transition_rows) lists;
 } sd_excerpt;
 
+/* One without a diff, which serves only sd_excerpt_rows. */
+sd_excerpt sd_excerpt_start(sd_arena *arena, sqlite3 *db, sd_error *err);
 sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err);
 
 /* "a.csp → b.csp", without the folders unless they are all that differs. */

@@ -1,6 +1,7 @@
 #include "viz/report.h"
 
 #include "base/asset.h"
+#include "viz/family.h"
 #include "viz/markup.h"
 #include "viz/report_data.h"
 
@@ -8,7 +9,7 @@
 
 extern const sd_asset sd_viz_assets[];
 
-/* The plot of a sweep has up to MOST_PLOTTED steps, and MOST_DIFFS of them, its first and last, can be explored. */
+/* The plot of a sweep or a log has up to MOST_PLOTTED steps, and MOST_DIFFS of them can be explored. */
 enum { DATA_BYTES = 7000000, HELD_STATES = 4000, MOST_STATES = 20000, MOST_PLOTTED = 2000, MOST_DIFFS = 40 };
 
 /* Inside a script element, only a `<` could end the data early. */
@@ -42,10 +43,8 @@ static sd_status add_diff(sd_text *text, sqlite3 *db, int64_t diff, uint64_t sta
     }
 }
 
-/* The `Report` of page/data.js. */
-static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_options *options) {
-    json_t *steps;
-    SD_TRY(sd_excerpt_rows(latest,
+static sd_status find_sweep(sd_excerpt *latest, json_t **out) {
+    return sd_excerpt_rows(latest,
                            "SELECT * FROM (SELECT diff_id AS id, parameter, old_value, new_value, "
                            "summary ->> '$.old.states' AS old_states, summary ->> '$.new.states' AS new_states, "
                            "summary ->> '$.old.transitions' AS old_transitions, "
@@ -55,9 +54,38 @@ static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_option
                            "summary ->> '$.old.complete' AND summary ->> '$.new.complete' AS complete "
                            "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) AND diff_id <= ?1 "
                            "ORDER BY id DESC LIMIT ?2) ORDER BY id",
-                           sd_field_text(latest->row, "parameter") ? MOST_PLOTTED : 0, &steps));
+                           sd_field_text(latest->row, "parameter") ? MOST_PLOTTED : 0, out);
+}
+
+#define OF_ITS_LOG "(SELECT log FROM commits WHERE diff_id = ?1)"
+
+/* Adds the log that the diff belongs to, if any, and gives the diffs of it that are most worth holding. */
+static sd_status add_log(sd_text *text, sd_excerpt *shown, json_t **held) {
+    bool has_logs;
+    json_t *logs, *commits;
+    SD_TRY(sd_database_has_view(shown->db, "logs", &has_logs, shown->err));
+    if (has_logs)
+        SD_TRY(sd_excerpt_rows(shown, "SELECT file, headline, ?1 AS shown FROM logs WHERE id = " OF_ITS_LOG, 0, &logs));
+    if (!has_logs || !json_array_size(logs))
+        return SD_OK;
+    SD_TRY(sd_excerpt_rows(shown, "SELECT * FROM commits WHERE log = " OF_ITS_LOG " ORDER BY id LIMIT ?2", MOST_PLOTTED,
+                           &commits));
+    SD_TRY(json_object_set(json_array_get(logs, 0), "commits", commits) == 0 ? SD_OK : SD_NO_MEMORY);
+    sd_text_add(text, ",\"log\":");
+    SD_TRY(add_json(text, json_array_get(logs, 0)));
+    return sd_excerpt_rows(shown,
+                           "SELECT diff_id AS id FROM commits WHERE diff_id AND log = " OF_ITS_LOG
+                           " ORDER BY diff_id != ?1, broke = '[]', mended = '[]', different IS 0, commits.id LIMIT ?2",
+                           MOST_DIFFS, held);
+}
+
+/* The `Report` of page/data.js. */
+static sd_status add_data(sd_text *text, sd_excerpt *latest, const sd_viz_options *options) {
+    json_t *steps;
+    SD_TRY(find_sweep(latest, &steps));
     sd_text_add(text, "{\"sweep\":");
     SD_TRY(add_json(text, steps));
+    SD_TRY(add_log(text, latest, &steps));
 
     size_t count = SD_MAX(json_array_size(steps), 1), diffs = SD_MIN(count, MOST_DIFFS);
     uint64_t states = options->max_nodes ? options->max_nodes : HELD_STATES / SD_MIN(diffs, 8);
@@ -89,37 +117,59 @@ static void add_script(sd_text *text) {
     add_module(text, sd_asset_text(sd_viz_assets, "main.js"));
 }
 
-static sd_status add_field(sd_text *text, const char *name, sd_excerpt *latest, const sd_viz_options *options) {
-    if (!strcmp(name, "data"))
-        return add_data(text, latest, options);
-    if (!strcmp(name, "script")) {
-        add_script(text);
-    } else if (!strcmp(name, "style")) {
-        sd_text_add(text, sd_asset_text(sd_viz_assets, "style.css"));
-    } else if (!strcmp(name, "title")) {
-        const char *title;
-        SD_TRY(sd_excerpt_title(latest, &title));
-        sd_markup_escape(text, title);
-    } else {
-        const char *value = sd_field_text(latest->summary, name);
-        sd_markup_escape(text, value ? value : "");
-    }
+/* What fills the page. */
+typedef struct {
+    const char *title, *headline;
+    sd_text data;
+} contents;
+
+static sd_status read_diff(sd_arena *arena, sqlite3 *db, const sd_viz_options *options, contents *out, sd_error *err) {
+    int64_t diff;
+    sd_excerpt latest;
+    SD_TRY(sd_database_diff(db, options->diff, &diff, err));
+    SD_TRY(sd_excerpt_open(arena, db, diff, &latest, err));
+    out->headline = sd_field_text(latest.summary, "headline");
+    SD_TRY(sd_excerpt_title(&latest, &out->title));
+    return add_data(&out->data, &latest, options);
+}
+
+static sd_status read_family(sd_arena *arena, sqlite3 *db, const sd_viz_options *options, contents *out,
+                             sd_error *err) {
+    sd_excerpt excerpt = sd_excerpt_start(arena, db, err);
+    json_t *family;
+    SD_TRY(sd_family_report_data(&excerpt, options, &family));
+    out->title = "A family";
+    out->headline = sd_field_text(family, "headline");
+    sd_text_add(&out->data, "{\"family\":");
+    SD_TRY(add_json(&out->data, family));
+    sd_text_add(&out->data, "}");
     return SD_OK;
+}
+
+static void add_field(sd_text *text, const char *field, const contents *page) {
+    if (sd_starts_with(field, "{{data}}"))
+        sd_text_append(text, page->data.at, page->data.length);
+    else if (sd_starts_with(field, "{{script}}"))
+        add_script(text);
+    else if (sd_starts_with(field, "{{style}}"))
+        sd_text_add(text, sd_asset_text(sd_viz_assets, "style.css"));
+    else
+        sd_markup_escape(text, sd_starts_with(field, "{{title}}") ? page->title : page->headline ? page->headline : "");
 }
 
 sd_status sd_viz_write_report(sqlite3 *db, const sd_viz_options *options, const char *path, FILE *file, sd_error *err) {
     SD_SCRATCH(scratch);
-    int64_t diff;
-    sd_excerpt latest;
-    SD_TRY(sd_database_diff(db, options->diff, &diff, err));
-    SD_TRY(sd_excerpt_open(&scratch, db, diff, &latest, err));
+    bool is_family;
+    contents filling = {.data = {.arena = &scratch}};
+    SD_TRY(sd_database_is_family(db, &is_family, err));
+    SD_TRY((is_family ? read_family : read_diff)(&scratch, db, options, &filling, err));
+    SD_TRY(filling.data.failed ? SD_NO_MEMORY : SD_OK);
 
     sd_text text = {.arena = &scratch};
     const char *rest = sd_asset_text(sd_viz_assets, "page.html"), *page;
     for (const char *field; (field = strstr(rest, "{{")); rest = strstr(field, "}}") + 2) {
         sd_text_append(&text, rest, (size_t)(field - rest));
-        const char *name = sd_copy_text(&scratch, field + 2, strcspn(field + 2, "}"));
-        SD_TRY(name ? add_field(&text, name, &latest, options) : SD_NO_MEMORY);
+        add_field(&text, field, &filling);
     }
     sd_text_add(&text, rest);
     SD_TRY(sd_text_finish(&text, &page));

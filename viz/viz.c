@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "viz/draw.h"
+#include "viz/family.h"
 #include "viz/report.h"
 #include "viz/views.h"
 
@@ -127,10 +128,17 @@ sd_status sd_viz_write(sqlite3 *db, const sd_viz_options *options, const char *p
         return sd_viz_write_report(db, options, path, file, err);
     SD_SCRATCH(scratch);
     sd_view_maker *view;
+    bool is_family;
     int64_t diff;
     sd_excerpt excerpt;
     sd_figure figure;
     sd_progress(options->observer, "drawing", 0);
+    SD_TRY(sd_database_is_family(db, &is_family, err));
+    if (is_family) {
+        excerpt = sd_excerpt_start(&scratch, db, err);
+        SD_TRY(sd_view_family(&excerpt, options, &figure));
+        return draw(&figure, path, file, err);
+    }
     SD_TRY(choose_view(options, &view, err));
     SD_TRY(choose_diff(db, options, &diff, err));
     SD_TRY(sd_excerpt_open(&scratch, db, diff, &excerpt, err));

@@ -13,14 +13,10 @@ const sd_attribute *sd_acceptance(const sd_diff *diff, uint32_t side) {
     return own && (own->kind == SD_OBSERVABLE || (other && other->kind == SD_OBSERVABLE)) ? own : NULL;
 }
 
-static bool is_true(const sd_value *value) {
-    return value->is_number ? value->number != 0 : strcmp(sd_observed_text(value), "true") == 0;
-}
-
 bool sd_has_accepting_state(const sd_diff *diff, uint32_t side) {
     const sd_attribute *acceptance = sd_acceptance(diff, side);
     for (uint32_t s = 0; acceptance && s < diff->lts[side]->state_count; s++)
-        if (is_true(sd_value_at(acceptance, s)))
+        if (sd_value_is_true(sd_value_at(acceptance, s)))
             return true;
     return false;
 }
@@ -138,8 +134,9 @@ static void add_side(sd_behaviour *b, uint32_t side, const uint32_t *observation
         if (lts->flags[s] & SD_STATE_OPEN)
             arcs[count++] = sd_arc_of(SD_ACTION_OPEN, state);
         if (marks_acceptance)
-            arcs[count++] = sd_arc_of(
-                !acceptance || is_true(sd_value_at(acceptance, s)) ? SD_ACTION_ACCEPT : SD_ACTION_REJECT, state);
+            arcs[count++] = sd_arc_of(!acceptance || sd_value_is_true(sd_value_at(acceptance, s)) ? SD_ACTION_ACCEPT
+                                                                                                  : SD_ACTION_REJECT,
+                                      state);
         if (observation)
             arcs[count++] = sd_arc_of(observation[state], state);
         for (SD_EACH_EDGE(e, lts, s))

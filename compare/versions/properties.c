@@ -1,5 +1,6 @@
 #include "compare/versions/properties.h"
 
+#include "compare/cache.h"
 #include "compare/versions/files.h"
 
 #include <assert.h>
@@ -135,7 +136,7 @@ static sd_status check(sd_arena *arena, const sd_texts *texts, uint32_t side, co
     sd_input input = texts->inputs[side];
     if (input.lts)
         SD_TRY(sd_prepare_file(arena, texts, side, selection, &input, err));
-    sd_status status = sd_check(arena, &input, gen, &options, out, err);
+    sd_status status = sd_cached_check(arena, &input, gen, &options, out, err);
     if (status == SD_BAD_INPUT && sd_starts_with(err->place, "--")) /* the place is an option, which names no side */
         sd_error_note(err, "while checking %s", texts->inputs[side].name);
     return status;

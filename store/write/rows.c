@@ -75,3 +75,11 @@ sd_status sd_rows_flush(sd_rows *rows, sd_error *err) {
     SD_TRY(prepare_insert(rows, &insert, err));
     return insert_waiting(rows, insert, err);
 }
+
+sd_status sd_json_datum(sd_arena *arena, json_t *json, sd_datum *out) {
+    const char *text;
+    SD_TRY(sd_json_keep(arena, json, &json));
+    SD_TRY(sd_json_write(arena, json, SD_JSON_TO_STORE, &text));
+    *out = sd_string(text);
+    return SD_OK;
+}

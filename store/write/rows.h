@@ -3,6 +3,7 @@
 #define SD_STORE_WRITE_ROWS_H
 
 #include "store/database.h"
+#include "store/json.h"
 
 #include <string.h>
 
@@ -33,6 +34,9 @@ static inline sd_datum sd_string(const char *text) {
 static inline sd_datum sd_blob(const void *bytes, size_t size) {
     return size ? (sd_datum){SQLITE_BLOB, (int64_t)size, bytes} : (sd_datum){0};
 }
+
+/* The text of a JSON value, whose reference it takes over. */
+sd_status sd_json_datum(sd_arena *arena, json_t *json, sd_datum *out);
 
 /* Start from {arena, db, table}. */
 typedef struct {

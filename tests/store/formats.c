@@ -14,7 +14,7 @@ TEST_LOOP(a_database_of_each_format_opens_whole, SD_FORMAT_VERSION) {
     sd_named_queries all;
     assert_ok(sd_query_list(arena, &all));
     for (size_t i = 0; i < all.count; i++)
-        if (!strstr(all.at[i].sql, "(required)"))
+        if (!strstr(all.at[i].sql, "(required)") && !strstr(all.at[i].sql, "-- from:"))
             ck_assert_str_eq(shell("specdiff query run.db %s --diff 1", all.at[i].name).err, "");
     ck_assert_str_eq(shell("for d in 1 2 3 4 5; do specdiff viz run.db --diff $d -o x.dot -o x.html; done").err, "");
     ck_assert_int_eq(shell("specdiff query run.db blame --diff 5 | grep -q stack-atomic").code, 0);

@@ -112,7 +112,12 @@
  * @property {Facts} facts
  * @typedef {{id: number, parameter: string, complete: number, deadlocks: number, broke: number}
  *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
- * @typedef {{sweep: SweepStep[], diffs: DiffData[]}} Report
+ * @typedef {Record<'hash' | 'short_hash' | 'date' | 'author' | 'subject', string>
+ *     & Record<'broke' | 'unsettled' | 'failing' | 'mended', string> & Record<'headline' | 'blame' | 'error', string | null>
+ *     & Record<'diff_id' | 'different' | 'complete', number | null> & Record<'states' | 'transitions', Count | null>}
+ *     Commit a row of the view `commits`
+ * @typedef {{file: string, headline: string, shown: number, commits: Commit[]}} Log
+ * @typedef {{sweep: SweepStep[], log?: Log, diffs: DiffData[]}} Report
  *
  * @typedef {Omit<StoredState, 'values'> & {values: Value[], deadlock: boolean, outgoing: Transition[],
  *     incoming: Transition[], arrivals: Partial<Record<Side, Transition>>, depths: Record<Side, number>}} State

@@ -3,36 +3,43 @@ import { answerOf } from './answer.js';
 import { Diff } from './data.js';
 import { fill, html, reveal } from './dom.js';
 import { Explorer } from './explorer.js';
+import { familyOf } from './family.js';
 import { galleryOf } from './gallery.js';
 import { growthOf } from './growth.js';
+import { timelineOf } from './timeline.js';
 
 /** @import {Visit} from './cards.js' */
 /** @import {Report} from './data.js' */
+/** @import {Child} from './dom.js' */
+/** @import {Family} from './family.js' */
 
 /** @param {boolean} dark */
 function setTheme(dark) {
     document.documentElement.dataset.theme = dark ? 'dark' : 'light';
 }
 
-/** @param {Diff} diff */
-function navigationOf(diff) {
+/** @param {Child[]} links */
+function navigationOf(...links) {
     return html(
         'nav',
         {},
         html('span', { class: 'brand' }, 'specdiff'),
-        html('a', { href: '#explorer' }, diff.data.sources.length ? 'Graph and sources' : 'Graph'),
-        diff.data.patterns.length > 0 && html('a', { href: '#patterns' }, 'Patterns'),
+        ...links,
         html('button', { click: () => setTheme(document.documentElement.dataset.theme !== 'dark') }, 'Light / dark'),
     );
 }
 
+/** @param {string | null} options */
+const footerOf = (options) =>
+    options && html('footer', { class: 'quiet' }, 'Made by ', html('code', {}, `specdiff ${options}`));
+
 /**
  * @param {HTMLElement} page
  * @param {Report} report
- * @param {number} [id] of the diff to show; by default the first in which a property broke, else the last that
- *     has a difference
+ * @param {number} [id] of the diff to show; by default the one that a log shows, else the first in which a
+ *     property broke, else the last that has a difference
  */
-function showDiff(page, report, id) {
+function showDiff(page, report, id = report.log?.shown) {
     const wanted = report.diffs.filter((other) => (id ? other.id === id : other.summary.different));
     const broken = report.diffs.find(({ summary }) => !id && summary.checks?.[0]?.change === 'broken');
     const data = broken ?? wanted.at(-1) ?? report.diffs[report.diffs.length - 1];
@@ -46,13 +53,17 @@ function showDiff(page, report, id) {
     const stepsScrolled = page.querySelector('.scrolls')?.scrollTop;
     fill(
         page,
-        navigationOf(diff),
+        navigationOf(
+            html('a', { href: '#explorer' }, data.sources.length ? 'Graph and sources' : 'Graph'),
+            data.patterns.length > 0 && html('a', { href: '#patterns' }, 'Patterns'),
+        ),
         ...growthOf(report, data.id, (other) => showDiff(page, report, other)),
+        ...timelineOf(report, data.id, (other) => showDiff(page, report, other)),
         html('header', {}, html('p', {}, data.title), html('h1', {}, diff.summary.headline)),
         answerOf(diff, visit),
         explorer.element,
         galleryOf(diff, visit),
-        data.options && html('footer', { class: 'quiet' }, 'Made by ', html('code', {}, `specdiff ${data.options}`)),
+        footerOf(data.options),
     );
     const [steps, current] = [page.querySelector('.scrolls'), page.querySelector('.scrolls [aria-current]')];
     steps?.scrollTo(0, stepsScrolled ?? 0);
@@ -64,4 +75,8 @@ function showDiff(page, report, id) {
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 prefersDark.addEventListener('change', () => setTheme(prefersDark.matches));
 setTheme(prefersDark.matches);
-showDiff(document.body.appendChild(html('main')), JSON.parse(document.getElementById('data')?.textContent ?? ''));
+const wholePage = document.body.appendChild(html('main'));
+/** @type {Report | {family: Family}} */
+const stored = JSON.parse(document.getElementById('data')?.textContent ?? '');
+if ('family' in stored) fill(wholePage, navigationOf(), ...familyOf(stored.family), footerOf(stored.family.options));
+else showDiff(wholePage, stored);

@@ -206,7 +206,7 @@ static sd_status fetch_included(outliner *o, const sd_token *string, const char 
     if (strcmp(name, "-") == 0 || (stat(name, &file) == 0 && !S_ISREG(file.st_mode)))
         return sd_fail_at(o->err, SD_BAD_INPUT, string->span, "cannot include %s: it is not a regular file", name);
     sd_error cause = {0};
-    sd_status status = sd_source_fetch(o->spec->arena, name, out, &cause);
+    sd_status status = sd_source_fetch(o->spec->arena, name, o->spec->observer, out, &cause);
     if (status == SD_OK || status == SD_NO_MEMORY)
         return status;
     return sd_fail_at(o->err, SD_BAD_INPUT, string->span, "cannot include %s: %s", name, cause.message);

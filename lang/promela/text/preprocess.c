@@ -211,7 +211,7 @@ static sd_status open_file(preprocessor *p, const char *name, sd_span where) {
     if (!strcmp(name, "-") || (stat(name, &about) == 0 && !S_ISREG(about.st_mode)))
         return sd_fail_at(p->err, SD_BAD_INPUT, where, "cannot include '%s': it is not a regular file", name);
     const sd_source *source;
-    sd_status status = sd_source_fetch(p->arena, name, &source, p->err);
+    sd_status status = sd_source_fetch(p->arena, name, p->observer, &source, p->err);
     if (status != SD_IO_ERROR)
         return status == SD_OK ? add_file(p, source) : status;
     sd_error cause = *p->err;

@@ -162,7 +162,7 @@ TEST(files_are_included_from_the_same_revision_as_often_as_asked) {
     write_file("lib/a.h", "new");
     const sd_source *source;
     pml_text out;
-    assert_ok(sd_source_fetch(arena, "HEAD:m.pml", &source, err));
+    assert_ok(sd_source_fetch(arena, "HEAD:m.pml", NULL, &source, err));
     assert_ok(sd_pml_preprocess(arena, source, (sd_names){0}, NULL, &out, err));
     ck_assert_str_eq(spelled(&out.expanded), "once\nold\nold\nend");
     ck_assert_uint_eq(out.sources.count, 3);

@@ -1,0 +1,129 @@
+#include "compare/family/family.h"
+
+#include "compare/comparison.h"
+#include "compare/family/merge.h"
+#include "compare/family/tests.h"
+#include "compare/family/tree.h"
+#include "compare/family/wording.h"
+#include "gen/generate.h"
+#include "lts/complete.h"
+#include "model/warnings.h"
+
+#include <assert.h>
+
+/* Further witnesses of a pair may serve for other pairs too, and so make the set of tests smaller. */
+enum { KINDS_AS_CANDIDATES = 6 };
+
+typedef struct {
+    sd_arena *arena, *scratch;
+    sd_family *family;
+    sd_compare_options options;
+    const sd_lts **plain; /* by member, before its labels show values */
+    sd_candidates candidates;
+} classifier;
+
+static sd_status explore_members(classifier *c, const sd_input *inputs, uint32_t count, sd_error *err) {
+    sd_gen_options *gen;
+    SD_TRY(SD_NEW(c->arena, gen, count));
+    for (uint32_t m = 0; m < count; m++)
+        gen[m] = c->options.gen[SD_OLD];
+    SD_TRY(sd_merge_warnings(c->arena, gen, count));
+    for (uint32_t m = 0; m < count; m++) {
+        sd_input input = inputs[m];
+        for (uint32_t other = 0; other < count && input.lts; other++)
+            if (inputs[other].lts)
+                SD_TRY(sd_complete_file(c->arena, inputs[other].lts, &input.lts));
+        gen[m].max_memory = sd_room_for_both(&gen[m]);
+        SD_TRY(sd_input_plain_lts(c->arena, &input, &gen[m], &(sd_size){0}, &c->plain[m], err));
+        SD_TRY(SD_PUSH(c->arena, c->family->members, (sd_member){.name = input.name, .lts = c->plain[m]}));
+    }
+    return SD_OK;
+}
+
+/* A diff of two observes by default what both have. Here that must be what all have, or equivalence would not be
+ * transitive. */
+static sd_status observe_members(classifier *c, sd_error *err) {
+    sd_family *family = c->family;
+    const sd_lts *first = c->plain[0];
+    family->observed = c->options.gen->observe;
+    for (uint32_t a = 0; a < first->attribute_count && !c->options.gen->observe.count; a++) {
+        bool is_shared = first->attributes[a].kind == SD_DATA;
+        for (size_t m = 0; m < family->members.count; m++)
+            is_shared &= c->plain[m]->observed_by_default && sd_lts_attribute(c->plain[m], first->attributes[a].name);
+        if (is_shared)
+            SD_TRY(SD_PUSH(c->arena, family->observed, first->attributes[a].name));
+    }
+    for (size_t m = 0; m < family->members.count; m++) {
+        sd_lts *copy;
+        if (family->observed.count)
+            SD_TRY(sd_observe_lts(c->arena, c->plain[m], family->observed, &family->members.at[m].lts, err));
+        SD_TRY(SD_NEW(c->scratch, copy, 1));
+        *copy = *c->plain[m];
+        copy->observed_by_default = false;
+        c->plain[m] = copy;
+    }
+    c->options.gen[SD_OLD].observe = c->options.gen[SD_NEW].observe = family->observed;
+    return SD_OK;
+}
+
+static double distance_of(const sd_diff *diff) {
+    uint64_t all = 0, same = diff->state_counts[SD_SAME] + diff->edge_counts[SD_SAME];
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        all += (uint64_t)diff->lts[side]->state_count + diff->lts[side]->edge_count;
+    return (double)(all - 2 * same) / (double)all;
+}
+
+static sd_status add_candidates(classifier *c, const sd_comparison *pair) {
+    const sd_witness *witnesses[] = {pair->only[SD_OLD].witness, pair->only[SD_NEW].witness, pair->word};
+    for (size_t i = 0; i < SD_LENGTH(witnesses); i++)
+        SD_TRY(sd_add_candidate(&c->candidates, witnesses[i]));
+    for (size_t i = 0; i < SD_MIN(pair->kinds.count, KINDS_AS_CANDIDATES); i++)
+        SD_TRY(sd_add_candidate(&c->candidates, &pair->kinds.at[i]));
+    return SD_OK;
+}
+
+/* Finds the member's class. Its distances are entered as those of a new class, in case it has none yet. */
+static sd_status classify(classifier *c, uint32_t member, sd_error *err) {
+    sd_family *family = c->family;
+    size_t row = family->members.count, fresh = family->classes.count;
+    uint32_t class = 0;
+    for (; class < fresh; class ++) {
+        SD_SCRATCH(scratch);
+        sd_comparison *pair;
+        SD_TRY(sd_compare_lts(&scratch, c->plain[family->classes.at[class].members.at[0]], c->plain[member],
+                              &c->options, &pair, err));
+        if (pair->equivalent == SD_YES)
+            break;
+        family->distances[class * row + fresh] = family->distances[fresh * row + class] = distance_of(pair->diff);
+        family->differs[class * row + fresh] = family->differs[fresh * row + class] = sd_not(pair->equivalent);
+        family->passes = sd_and(family->passes, pair->equivalent);
+        SD_TRY(add_candidates(c, pair));
+    }
+    if (class == fresh)
+        SD_TRY(SD_PUSH(c->arena, family->classes, (sd_class){0}));
+    family->members.at[member].class = class;
+    return SD_PUSH(c->arena, family->classes.at[class].members, member);
+}
+
+sd_status sd_family_new(sd_arena *arena, const sd_input *inputs, uint32_t count, const sd_compare_options *options,
+                        sd_family *out, sd_error *err) {
+    assert(count && count <= SD_MAX_MEMBERS);
+    SD_SCRATCH(scratch);
+    classifier c = {arena, &scratch, out, *options, .candidates = sd_candidates_start(&scratch)};
+    c.options.equivalence = options->equivalence ? options->equivalence : SD_EQUIV_TRACES;
+    c.options.diff.observer = NULL;
+    *out = (sd_family){.equivalence = c.options.equivalence, .passes = SD_YES};
+    SD_TRY(SD_NEW(&scratch, c.plain, count));
+    SD_TRY(SD_NEW(arena, out->distances, (size_t)count * count));
+    SD_TRY(SD_NEW(arena, out->differs, (size_t)count * count));
+    SD_TRY(explore_members(&c, inputs, count, err));
+    SD_TRY(observe_members(&c, err));
+    for (uint32_t m = 0, states = 0; m < count; m++) {
+        sd_progress(options->diff.observer, "comparing", states += c.plain[m]->state_count);
+        SD_TRY(classify(&c, m, err));
+    }
+    SD_TRY(sd_join_classes(arena, out));
+    SD_TRY(sd_choose_tests(arena, &c.candidates, out));
+    SD_TRY(sd_merge_members(arena, &c.options.diff, out, err));
+    return sd_word_family(arena, out);
+}

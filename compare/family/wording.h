@@ -1,0 +1,15 @@
+/* A family in words. */
+#ifndef SD_COMPARE_FAMILY_WORDING_H
+#define SD_COMPARE_FAMILY_WORDING_H
+
+#include "compare/family/result.h"
+
+/* Fills in the members' titles, the classes' names and the headline. */
+sd_status sd_word_family(sd_arena *arena, sd_family *family);
+
+/* Adds "all", or the names of the classes that are wholly in the set and the titles of its other members. */
+void sd_add_who(sd_text *text, const sd_family *family, const sd_member_set *set);
+/* Adds the names of the classes that answer a test as this one does. False, and nothing, if an earlier class does. */
+bool sd_add_like_answerers(sd_text *text, const sd_family *family, const sd_test *test, uint32_t class);
+
+#endif

@@ -1,0 +1,74 @@
+#include "compare/history/versions.h"
+
+#include "base/intern.h"
+#include "base/text.h"
+#include "compare/cache.h"
+
+#include <string.h>
+
+typedef struct {
+    sd_interner paths;
+    bool failed;
+} files;
+
+const char *sd_path_in_version(const char *name) {
+    const char *colon = name + strspn(name, "0123456789abcdef");
+    return colon > name && *colon == ':' ? colon + 1 + (colon[1] == '/') : name;
+}
+
+/* A file that is included by an absolute path, or from above the repository, has no versions. */
+static void add_file(void *context, const char *name) {
+    files *used = context;
+    const char *path = sd_path_in_version(name);
+    if (path != name && *path && !sd_starts_with(path, "../"))
+        used->failed |= sd_intern_text(&used->paths, path, &(uint32_t){0}) != SD_OK;
+}
+
+/* Loads the version, if it can, and adds the files that it asks for. */
+static sd_status load(const sd_version_walk *walk, sd_version *version, files *used) {
+    SD_SCRATCH(scratch);
+    const sd_model *model;
+    const char *name = "/dev/null";
+    sd_gen_options options = *walk->options;
+    options.observer = &(sd_observer){.context = used, .fetching = add_file};
+    sd_arena_free(&version->arena);
+    if (version->commit.id)
+        SD_TRY(sd_format(&version->arena, &name, "%s:%s%s", version->commit.short_id, walk->is_at_top ? "" : "/",
+                         walk->path));
+    sd_status status = walk->open(&version->arena, name, &options, &version->input, &version->error);
+    if (status == SD_OK && version->input.language)
+        status = sd_input_model(&scratch, &version->input, &options, &model, &version->error);
+    version->loads = status == SD_OK;
+    if (status == SD_NO_MEMORY || used->failed)
+        return SD_NO_MEMORY;
+    return version->loads ? sd_cache_input(&version->arena, &version->input) : SD_OK;
+}
+
+/* Which files count is known only from a version that is loaded. One of them may have changed later than the commit
+ * that was tried, and then that later one is tried. */
+static sd_status find_version(const sd_version_walk *walk, sd_version *out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    files used = {.paths = {.arena = &scratch}};
+    SD_TRY(sd_intern_text(&used.paths, walk->path, &(uint32_t){0}));
+    for (uint32_t asked = 0; asked < sd_interner_count(&used.paths);) {
+        sd_commit last = {0};
+        if (walk->from)
+            SD_TRY(sd_git_last_change(walk->arena, walk->from, &used.paths.keys, &last, err));
+        if (asked && sd_same_text(last.id, out->commit.id))
+            break;
+        asked = sd_interner_count(&used.paths);
+        out->commit = last;
+        SD_TRY(load(walk, out, &used));
+    }
+    return SD_OK;
+}
+
+sd_status sd_next_version(sd_version_walk *walk, sd_version *out, sd_error *err) {
+    out->path = walk->path;
+    SD_TRY(find_version(walk, out, err));
+    walk->from = NULL;
+    if (out->commit.id)
+        SD_TRY(sd_git_parent(walk->arena, out->commit.id, &walk->from, err));
+    return walk->from ? sd_git_path_before(walk->arena, walk->from, out->commit.id, out->path, &walk->path, err)
+                      : SD_OK;
+}

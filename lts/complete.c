@@ -1,0 +1,31 @@
+#include "lts/complete.h"
+
+#include "lts/start.h"
+
+/* An automaton that is drawn without outputs or double circles has none, and so differs from one that has some. */
+static sd_status add_blank_observable(sd_arena *arena, const sd_lts *other, const char *name, const sd_value *blank,
+                                      const sd_lts **lts) {
+    const sd_attribute *theirs = sd_lts_attribute(other, name);
+    if (!(*lts)->shows_observables || !theirs || theirs->kind != SD_OBSERVABLE || sd_lts_attribute(*lts, name))
+        return SD_OK;
+    sd_lts *copy;
+    sd_attribute *attributes;
+    SD_TRY(SD_NEW(arena, copy, 1));
+    *copy = **lts;
+    SD_TRY(SD_NEW(arena, attributes, copy->attribute_count + 1));
+    for (uint32_t a = 0; a < copy->attribute_count; a++)
+        attributes[a] = copy->attributes[a];
+    sd_attribute *added = &attributes[copy->attribute_count++];
+    *added = (sd_attribute){.name = name, .kind = SD_OBSERVABLE, .values = blank, .value_count = 1};
+    copy->attributes = attributes;
+    *lts = copy;
+    return sd_attribute_new_cells(arena, added, copy->state_count);
+}
+
+sd_status sd_complete_file(sd_arena *arena, const sd_lts *other, const sd_lts **lts) {
+    static const sd_value rejects = {.text = "false"}, no_output = {0};
+    SD_TRY(add_blank_observable(arena, other, SD_ACCEPTING, &rejects, lts));
+    if (other->several_initials && !sd_lts_has_start(*lts))
+        SD_TRY(sd_lts_with_start(arena, *lts, lts));
+    return add_blank_observable(arena, other, SD_OUTPUT, &no_output, lts);
+}
