@@ -63,7 +63,7 @@ static void show_findings(sd_page *page, const sd_history_entry *entry) {
         return;
     }
     show_properties(page, SD_RED, "BROKE", &entry->broke);
-    show_properties(page, SD_YELLOW, "May have broken", &entry->unsettled);
+    show_properties(page, SD_YELLOW, "Not settled", &entry->unsettled);
     show_properties(page, SD_RED, "Invalid", &entry->failing);
     show_properties(page, SD_GREEN, "Mended", &entry->mended);
     sd_print(out, entry->different == SD_NO ? SD_DIM : SD_PLAIN, "%s", entry->headline);
@@ -102,6 +102,20 @@ static void show(sd_cli *cli, const sd_history *history) {
     sd_page_end(&page);
 }
 
+static void close_file(void *file) {
+    fclose(file);
+}
+
+/* Without a database among the outputs, the others are made from a temporary one. It holds every diff of the history,
+ * so it lies on disk if it can. */
+static sd_status open_temporary_database(sd_cli *cli, sd_error *err) {
+    FILE *file = cli->outputs.count && !cli->database_output ? tmpfile() : NULL;
+    if (!file)
+        return SD_OK;
+    SD_TRY(sd_defer(cli->arena, close_file, file));
+    return sd_database_create(cli->arena, file, &cli->database, err);
+}
+
 sd_status sd_run_log(sd_cli *cli, sd_error *err) {
     const sd_names *arguments = &cli->request.arguments;
     progress p = {.cli = cli};
@@ -111,6 +125,7 @@ sd_status sd_run_log(sd_cli *cli, sd_error *err) {
     sd_history_task task = {arguments->at[0],      arguments->count > 1 ? arguments->at[1] : "HEAD",
                             &cli->request.compare, open_version,
                             take_comparison,       &p};
+    SD_TRY(open_temporary_database(cli, err));
     SD_TRY(sd_history_run(cli->arena, &task, &history, err));
     SD_TRY(cover_entries(&p, history.entries.count));
     if (cli->database)

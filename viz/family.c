@@ -90,8 +90,8 @@ static sd_status add_notes(sd_excerpt *excerpt, const drawing *d) {
     SD_TRY(sd_figure_note(d->figure, "%s", sd_field_text(family, "headline")));
     SD_TRY(sd_figure_note(d->figure, "%s", d->figure->title));
     d->figure->title = "The merged LTS";
-    SD_TRY(
-        sd_figure_note(d->figure, "A dotted state, or a step on which those in its state disagree, says who has it."));
+    SD_TRY(sd_figure_note(
+        d->figure, "What is dotted says who has it. Steps on which all agree are drawn only on the way to others."));
     return sd_figure_note(d->figure, "Drawn: %s of %s states, %s of %s transitions.",
                           sd_grouped(d->figure->nodes.count).text,
                           sd_grouped((uint64_t)sd_field_number(family, "states")).text,

@@ -44,15 +44,16 @@ sd_status sd_word_family(sd_arena *arena, sd_family *family) {
     }
     SD_TRY(make_titles(arena, family));
     if (classes == 1)
-        return sd_format(arena, &family->headline, "All %zu are %s.", members, adjective);
+        return sd_format(arena, &family->headline, "All %zu inputs are %s.", members, adjective);
     if (unsettled)
-        return sd_format(arena, &family->headline,
-                         "The %zu fall into at most %zu classes of %s ones: a bound left %s pair%s unsettled.", members,
-                         classes, adjective, sd_grouped(unsettled).text, sd_plural(unsettled));
+        return sd_format(
+            arena, &family->headline,
+            "The %zu inputs fall into at most %zu classes; those in one are %s. A bound left %s pair%s unsettled.",
+            members, classes, adjective, sd_grouped(unsettled).text, sd_plural(unsettled));
     if (classes == members)
-        return sd_format(arena, &family->headline, "No two of the %zu are %s.", members, adjective);
-    return sd_format(arena, &family->headline, "The %zu fall into %zu classes of %s ones.", members, classes,
-                     adjective);
+        return sd_format(arena, &family->headline, "No two of the %zu inputs are %s.", members, adjective);
+    return sd_format(arena, &family->headline, "The %zu inputs fall into %zu classes; those in one are %s.", members,
+                     classes, adjective);
 }
 
 static size_t count_in(const sd_member_set *set, const sd_ids *members) {

@@ -77,7 +77,7 @@ sd_status sd_sum_up_history(sd_arena *arena, sd_history *history) {
         sd_text_printf(&text, ", and %s earlier commit%s broke a property", sd_grouped(breaking - 1).text,
                        sd_plural(breaking - 1));
     if (!last_break && history->checks)
-        sd_text_add(&text, unsettled            ? "A property may have broken"
+        sd_text_add(&text, unsettled            ? "Whether a property broke is not settled"
                            : failed + unchecked ? "No property broke in the commits that could be checked"
                                                 : "No property broke");
     sd_text_printf(&text, "%s%s of %s commit%s changed the behaviour", text.length ? ". " : "",

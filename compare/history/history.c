@@ -73,8 +73,8 @@ static sd_status record_error(historian *h, const candidate *c, const sd_error *
         return SD_OK;
     if (!*h->newest_error.message)
         h->newest_error = *error;
-    return sd_format(h->arena, &h->history->entries.at[c->entry].error, "%s%s%s", sd_path_in_version(error->place),
-                     *error->place ? ": " : "", error->message);
+    return sd_format(h->arena, &h->history->entries.at[c->entry].error, "%s%s%s",
+                     sd_base_name(sd_path_in_version(error->place)), *error->place ? ": " : "", error->message);
 }
 
 /* Where OLD cannot be checked, the properties count as newly asserted. */

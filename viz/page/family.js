@@ -147,7 +147,7 @@ function mergedCard({ figure }, { merged }) {
     return card(
         'The merged LTS',
         html('p', {}, `It has ${counts}; all members have ${grouped(merged.common)} of those transitions.`),
-        html('p', { class: 'quiet' }, `A dotted state or step says who has it. ${figure.note}`),
+        html('p', { class: 'quiet' }, `What is dotted says who has it. Steps on which all agree are drawn only on the way to others. ${figure.note}`),
         svg('svg', { width, height, role: 'img', 'aria-label': 'Where the members begin to differ' }, element),
     );
 }

@@ -50,6 +50,8 @@ function showDiff(page, report, id = report.log?.shown) {
         explorer.element.scrollIntoView();
         show(explorer);
     };
+    const commit = report.log?.commits.find(({ diff_id: other }) => other === data.id);
+    const title = commit ? `${commit.short_hash} ${commit.subject}` : data.title;
     const stepsScrolled = page.querySelector('.scrolls')?.scrollTop;
     fill(
         page,
@@ -59,7 +61,7 @@ function showDiff(page, report, id = report.log?.shown) {
         ),
         ...growthOf(report, data.id, (other) => showDiff(page, report, other)),
         ...timelineOf(report, data.id, (other) => showDiff(page, report, other)),
-        html('header', {}, html('p', {}, data.title), html('h1', {}, diff.summary.headline)),
+        html('header', {}, html('p', {}, title), html('h1', {}, diff.summary.headline)),
         answerOf(diff, visit),
         explorer.element,
         galleryOf(diff, visit),

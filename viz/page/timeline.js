@@ -9,7 +9,7 @@ import { grouped } from './words.js';
 /** Each list of properties, with its words and its class. */
 const VERDICT_CHANGES = /** @type {const} */ ([
     ['broke', 'broke', 'bad'],
-    ['unsettled', 'may have broken', 'unknown'],
+    ['unsettled', 'not settled', 'unknown'],
     ['failing', 'invalid', 'bad'],
     ['mended', 'mended', 'good'],
 ]);
@@ -40,7 +40,7 @@ const pointOf = (commit) => ({
     title: `${commit.short_hash} ${commit.subject}`,
     states: Number(commit.states),
     transitions: Number(commit.transitions),
-    mark: VERDICT_CHANGES.find(([list]) => titlesIn(commit[list]).length)?.[2],
+    mark: VERDICT_CHANGES.find(([list]) => list !== 'unsettled' && titlesIn(commit[list]).length)?.[2],
 });
 
 /**
