@@ -303,7 +303,7 @@ sd_status sd_dve_parse(sd_arena *arena, const sd_source *source, const sd_names 
     reader r = {
         .scope = sd_dve_scope_of(arena, out, err), .arena = arena, .err = err, .system = out, .defines = defines};
     r.tokens = &r.scope.parser.tokens;
-    SD_TRY(sd_lex(arena, source, sd_expr_symbols, r.tokens, err));
+    SD_TRY(sd_lex(arena, source, &(sd_lexicon){sd_expr_symbols, .has_single_quotes = true}, r.tokens, err));
     /* The property process is named only at the end, but must be known earlier, since it gets no slot. */
     for (const sd_token *t = r.tokens->next; t->kind != SD_TOKEN_END; t++)
         if (sd_token_is(t, "property"))

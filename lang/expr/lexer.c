@@ -7,11 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_STRAY_WARNINGS = 10 };
+
 typedef struct {
     const char *at;
     sd_span span; /* of `at` */
-    const char *const *symbols;
+    const sd_lexicon *lexicon;
     sd_interner texts;
+    uint32_t stray_count;
     sd_error *err;
 } lexer;
 
@@ -20,19 +23,66 @@ static void advance(lexer *l, size_t bytes) {
     l->at += bytes;
 }
 
-static sd_status skip_blanks(lexer *l) {
-    advance(l, (size_t)(sd_after_blanks(l->at) - l->at));
-    if (sd_starts_with(l->at, "/*"))
-        return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this comment is never closed");
-    return SD_OK;
+/* Of the character that starts a well-formed text, which is not ASCII. */
+static uint32_t code_point(const char *at) {
+    size_t size = sd_utf8_size(at, strnlen(at, 4));
+    uint32_t code = (unsigned char)*at & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | ((unsigned char)at[i] & 0x3f);
+    return code;
 }
 
-/* Letters include the two-byte characters from À on: accented Latin, Greek, Cyrillic. */
+/* Letters include the two-byte characters from À on: accented Latin, Greek, Cyrillic. The exceptions look like
+ * operators: ×, ÷, the modifiers such as ˂ and ˆ, and the Greek question mark and raised dot. */
 static size_t letter_size(const char *at) {
     unsigned char c = (unsigned char)*at;
     if (c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'))
         return 1;
-    return c >= 0xc3 && c <= 0xdf ? 2 : 0;
+    if (c < 0xc3 || c > 0xdf)
+        return 0;
+    uint32_t code = code_point(at);
+    return code == 0xd7 || code == 0xf7 || (code >= 0x2c2 && code <= 0x2ff) || code == 0x37e || code == 0x387 ? 0 : 2;
+}
+
+void sd_error_character(sd_error *err, sd_span span, const char *at) {
+    unsigned char first = (unsigned char)*at;
+    if (first < ' ' || first == 0x7f)
+        sd_error_at(err, span, "unexpected control character %d", first);
+    else
+        sd_error_at(err, span, "unexpected character '%.*s'", (int)sd_utf8_size(at, strnlen(at, 4)), at);
+    if (first > 0x7f)
+        sd_error_note(err, "it is U+%04X, which is not ASCII", code_point(at));
+}
+
+/* The bytes of the characters that start a text and are neither ASCII, letters nor blanks. */
+static size_t stray_size(const char *at) {
+    size_t size = 0;
+    while ((unsigned char)at[size] > 0x7f && !letter_size(at + size) && !sd_blank_size(at + size))
+        size += SD_MAX(sd_utf8_size(at + size, strnlen(at + size, 4)), 1);
+    return size;
+}
+
+static void warn_of_stray(lexer *l, size_t size) {
+    if (++l->stray_count > MOST_STRAY_WARNINGS)
+        return;
+    sd_error warning;
+    sd_error_at(&warning, l->span, "skipped '%.*s' (U+%04X%s), which is not ASCII",
+                (int)SD_MIN(size, sd_utf8_fit(l->at, 40)), l->at, code_point(l->at),
+                sd_utf8_count(l->at, size) > 1 ? " and more" : "");
+    if (l->stray_count == MOST_STRAY_WARNINGS)
+        sd_error_note(&warning, "any further such characters in this file are skipped without a warning");
+    sd_warn(l->lexicon->observer, SD_WARN_MODEL_TEXT, &warning);
+}
+
+static sd_status skip_blanks(lexer *l) {
+    for (size_t stray = 1; stray; advance(l, stray)) {
+        advance(l, (size_t)(sd_after_blanks(l->at) - l->at));
+        if ((stray = l->lexicon->skips_stray ? stray_size(l->at) : 0))
+            warn_of_stray(l, stray);
+    }
+    if (sd_starts_with(l->at, "/*"))
+        return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this comment is never closed");
+    return SD_OK;
 }
 
 size_t sd_word_size(const char *text) {
@@ -63,22 +113,20 @@ static sd_status scan_number(lexer *l, size_t *size, int64_t *number) {
 }
 
 static sd_status scan_string(lexer *l, size_t *size) {
-    *size = strcspn(l->at + 1, "\"\n") + 2;
-    if (l->at[*size - 1] != '"')
+    *size = strcspn(l->at + 1, (char[]){*l->at, '\n', 0}) + 2;
+    if (l->at[*size - 1] != *l->at)
         return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this string is never closed");
     return SD_OK;
 }
 
 static sd_status scan_symbol(lexer *l, size_t *size) {
-    for (const char *const *symbol = l->symbols; *symbol; symbol++)
+    for (const char *const *symbol = l->lexicon->symbols; *symbol; symbol++)
         if (**symbol == *l->at && sd_starts_with(l->at, *symbol))
             *size = SD_MAX(*size, strlen(*symbol));
     if (*size)
         return SD_OK;
-    if ((unsigned char)*l->at < ' ' || *l->at == 0x7f)
-        return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "unexpected control character %d", *l->at);
-    int bytes = (int)sd_utf8_size(l->at, strnlen(l->at, 4));
-    return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "unexpected character '%.*s'", bytes, l->at);
+    sd_error_character(l->err, l->span, l->at);
+    return SD_BAD_INPUT;
 }
 
 static sd_status scan(lexer *l, sd_token *token) {
@@ -90,7 +138,7 @@ static sd_status scan(lexer *l, sd_token *token) {
     } else if (sd_is_digit(*l->at)) {
         token->kind = SD_TOKEN_NUMBER;
         SD_TRY(scan_number(l, &size, &token->number));
-    } else if (*l->at == '"') {
+    } else if (*l->at == '"' || (*l->at == '\'' && l->lexicon->has_single_quotes)) {
         token->kind = SD_TOKEN_STRING;
         quote = 1;
         SD_TRY(scan_string(l, &size));
@@ -105,8 +153,8 @@ static sd_status scan(lexer *l, sd_token *token) {
     return SD_OK;
 }
 
-sd_status sd_lex(sd_arena *arena, const sd_source *source, const char *const *symbols, sd_tokens *out, sd_error *err) {
-    lexer l = {source->text, {source, 1, 1, 1}, symbols, {.arena = arena}, err};
+sd_status sd_lex(sd_arena *arena, const sd_source *source, const sd_lexicon *lexicon, sd_tokens *out, sd_error *err) {
+    lexer l = {source->text, {source, 1, 1, 1}, lexicon, {.arena = arena}, .err = err};
     SD_VEC(sd_token) tokens = {0};
     sd_token token;
     do {

@@ -2,6 +2,7 @@
 #ifndef SD_LANG_EXPR_LEXER_H
 #define SD_LANG_EXPR_LEXER_H
 
+#include "base/observer.h"
 #include "base/source.h"
 
 /* Of brackets, operators and whatever else a parser recurses on. */
@@ -23,9 +24,18 @@ typedef struct {
     uint32_t nesting;
 } sd_tokens;
 
-/* Skips blanks and both kinds of C comment. `symbols` ends in NULL, and the longest that fits is taken. Numbers are
- * decimal integers, so `a.1.2` and `1..3` split at their dots. */
-sd_status sd_lex(sd_arena *arena, const sd_source *source, const char *const *symbols, sd_tokens *out, sd_error *err);
+/* What differs between languages. */
+typedef struct {
+    const char *const *symbols; /* it ends in NULL, and the longest that fits is taken */
+    bool has_single_quotes;     /* a string may also be in those */
+    bool skips_stray;           /* a character that is neither ASCII nor a letter counts as a blank, with a warning */
+    const sd_observer *observer;
+} sd_lexicon;
+
+/* Skips blanks and both kinds of C comment. Numbers are decimal integers, so `a.1.2` and `1..3` split at their dots. */
+sd_status sd_lex(sd_arena *arena, const sd_source *source, const sd_lexicon *lexicon, sd_tokens *out, sd_error *err);
+/* Says that no token starts with the character at `at`. */
+void sd_error_character(sd_error *err, sd_span span, const char *at);
 
 /* For telling a text's language without splitting it: the bytes of the name or number that starts it, and whether that
  * is `word`. */

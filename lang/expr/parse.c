@@ -1,9 +1,9 @@
 /* DVE's expressions. */
 #include "lang/expr/parse.h"
 
-const char *const sd_expr_symbols[] = {"->", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "(", ")", "[",
-                                       "]",  "{",  "}",  ",",  ";",  ":",  ".",  "=",  "<",  ">", "+", "-",
-                                       "*",  "/",  "%",  "&",  "|",  "^",  "~",  "!",  "?",  "@", "#", NULL};
+const char *const sd_expr_symbols[] = {"->", "..", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "(", ")", "[",
+                                       "]",  "{",  "}",  ",",  ";",  ":",  ".",  "=",  "<",  ">",  "+", "-", "*",
+                                       "/",  "%",  "&",  "|",  "^",  "~",  "!",  "?",  "@",  "#",  NULL};
 
 /* Unlike C's, `&&` and `||` share a level, and so do `&`, `|` and `^`. */
 const sd_infix sd_expr_operators[] = {
@@ -60,7 +60,8 @@ sd_status sd_parse_expression(sd_parser *parser, const sd_expr **out) {
 }
 
 sd_status sd_parse_source(sd_parser *parser, const sd_source *source, const sd_expr **out) {
-    SD_TRY(sd_lex(parser->factory.arena, source, sd_expr_symbols, &parser->tokens, parser->factory.err));
+    SD_TRY(sd_lex(parser->factory.arena, source, &(sd_lexicon){.symbols = sd_expr_symbols}, &parser->tokens,
+                  parser->factory.err));
     SD_TRY(sd_parse_expression(parser, out));
     return parser->tokens.next->kind == SD_TOKEN_END ? SD_OK : sd_unexpected(&parser->tokens, "an operator");
 }

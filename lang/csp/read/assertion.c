@@ -5,6 +5,13 @@
 
 #include <string.h>
 
+/* Gives the columns that the token takes. */
+static uint32_t add_token(sd_text *text, const sd_token *token) {
+    bool is_string = token->kind == SD_TOKEN_STRING;
+    sd_text_printf(text, is_string ? "\"%s\"" : "%s", token->text);
+    return (uint32_t)sd_utf8_count(token->text, strlen(token->text)) + (is_string ? 2 : 0);
+}
+
 /* The tokens on one line and without comments, with a blank wherever the source has any. */
 static sd_status spell(sd_arena *arena, const sd_token *first, const sd_token *end, const char **out) {
     sd_text text = {.arena = arena};
@@ -12,10 +19,8 @@ static sd_status spell(sd_arena *arena, const sd_token *first, const sd_token *e
     for (const sd_token *token = first; token < end; token++) {
         if (token->span.line != touching.line || token->span.column != touching.column)
             sd_text_add(&text, " ");
-        size_t before = text.length;
-        sd_text_printf(&text, token->kind == SD_TOKEN_STRING ? "\"%s\"" : "%s", token->text);
         touching = token->span;
-        touching.column += (uint32_t)(text.length - before);
+        touching.column += add_token(&text, token);
     }
     return sd_text_finish(&text, out);
 }
@@ -62,15 +67,19 @@ static sd_status parse_refines(csp_parser *parser, sd_property *property) {
     return spell_reference(parser, &property->argument);
 }
 
-static const char *start_of(const sd_token *token) {
-    size_t length;
-    const char *at = sd_source_line(token->span.source, token->span.line, &length), *end = at + length;
-    for (uint32_t column = 1; column < token->span.column && at < end; column++)
-        at += SD_MAX(sd_utf8_size(at, (size_t)(end - at)), 1);
-    return at;
+/* The tokens at their own lines and columns, so that a message about the text can point into the source. */
+static sd_status spell_in_place(sd_arena *arena, const sd_token *first, const sd_token *end, const char **out) {
+    sd_text text = {.arena = arena};
+    sd_span at = first->span;
+    for (const sd_token *token = first; token < end; token++) {
+        for (; at.line < token->span.line; at.line++, at.column = 1)
+            sd_text_add(&text, "\n");
+        sd_text_printf(&text, "%*s", (int)(token->span.column - at.column), "");
+        at.column = token->span.column + add_token(&text, token);
+    }
+    return sd_text_finish(&text, out);
 }
 
-/* The formula keeps its line breaks and comments, so that a message about it can point at the right line. */
 static sd_status parse_formula(csp_parser *parser, sd_property *property) {
     const sd_token *first = csp_next(parser);
     if (first == parser->end)
@@ -78,11 +87,7 @@ static sd_status parse_formula(csp_parser *parser, sd_property *property) {
     property->kind = SD_LTL;
     property->span = sd_token_span(first, parser->end - 1);
     parser->tokens.next = parser->end;
-    const sd_token *last = parser->end - 1;
-    const char *start = start_of(first),
-               *end = start_of(last) + strlen(last->text) + (last->kind == SD_TOKEN_STRING ? 2 : 0);
-    property->argument = sd_copy_text(parser->factory.arena, start, (size_t)(end - start));
-    return property->argument ? SD_OK : SD_NO_MEMORY;
+    return spell_in_place(parser->factory.arena, first, parser->end, &property->argument);
 }
 
 static sd_status parse_property(csp_parser *parser, sd_property *property) {

@@ -53,7 +53,7 @@ static sd_status parse_query(csp_parser *parser, const sd_token *query, const sd
 
 static sd_status refuse_function(csp_parser *parser, const sd_token *name) {
     sd_suggestion suggestion = {.typed = name->text};
-    suggest_from(&suggestion, sd_csp_mathematics);
+    suggest_from(&suggestion, sd_csp_functions);
     suggest_from(&suggestion, sd_csp_queries);
     for (size_t i = 0; i < parser->spec->values.count; i++)
         if (parser->spec->values.at[i]->sort == CSP_CONSTANT)
@@ -72,13 +72,13 @@ sd_status sd_csp_parse_call(csp_parser *parser, const sd_expr **out) {
         return parse_query(parser, name, out);
     csp_declaration *macro = sd_csp_find_value(parser->spec, name->text);
     bool is_macro = macro && macro->sort == CSP_CONSTANT;
-    if (!is_macro && !find_function(sd_csp_mathematics, name))
+    if (!is_macro && !find_function(sd_csp_functions, name))
         return refuse_function(parser, name);
     sd_exprs arguments = {0};
     SD_TRY(sd_accept(&parser->tokens, ",") ? sd_csp_parse_list(parser, ")", &arguments)
                                            : sd_expect(&parser->tokens, ")"));
     return is_macro ? sd_csp_expand(parser, macro, &arguments, name, out)
-                    : call_native(parser, sd_csp_mathematics, name, &arguments, arguments.count, out);
+                    : call_native(parser, sd_csp_functions, name, &arguments, arguments.count, out);
 }
 
 /* method: NAME "(" list ")" */
@@ -87,7 +87,8 @@ sd_status sd_csp_parse_method(csp_parser *parser, const sd_expr *object, const s
     if (!find_function(sd_csp_methods, name)) {
         sd_suggestion suggestion = {.typed = name->text};
         suggest_from(&suggestion, sd_csp_methods);
-        sd_error_at(parser->factory.err, name->span, "no Queue, Stack, List or Set has a method '%s'", name->text);
+        sd_error_at(parser->factory.err, name->span, "no Queue, Stack, List, Set or HashTable has a method '%s'",
+                    name->text);
         sd_error_suggest(parser->factory.err, &suggestion);
         return SD_BAD_INPUT;
     }
@@ -106,7 +107,8 @@ sd_status sd_csp_empty(const csp_parser *parser, const sd_token *type, const sd_
         SD_TRY(sd_any_tuple(parser->factory.pool, CSP_TAG_QUEUE + i, NULL, 0, &empty));
         return sd_expr_constant(&parser->factory, SD_TYPE_ANY, empty, type->span, out);
     }
-    return csp_refuse(parser, type, "the type '%s' is not built in; Queue, Stack, List and Set are", type->text);
+    return csp_refuse(parser, type, "the type '%s' is not built in; Queue, Stack, List, Set and HashTable are",
+                      type->text);
 }
 
 /* new: "new" TYPE "(" ")" | "new" "List" "(" expression ")" */

@@ -57,6 +57,8 @@ static sd_status parse_macro_body(csp_parser *parser, const csp_declaration *mac
             parser->end++;
     SD_TRY(sd_csp_count_reread(parser, csp_next(parser), parser->end));
     SD_TRY(sd_csp_parse_command(parser, out));
+    if (macro->override && csp_next(parser) != parser->end)
+        return sd_unexpected(&parser->tokens, "nothing after the value");
     return csp_expect_end(parser);
 }
 

@@ -1,15 +1,16 @@
-/* Collections are tuples like any other value, so a method that changes one makes a new tuple. A set's is sorted. */
+/* Collections are tuples like any other value, so a method that changes one makes a new tuple. A set's is sorted.
+ * A hash table's items are arrays of a key and its value, sorted by key. */
 #include "lang/csp/read/library.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-const char *const sd_csp_collections[] = {"Queue", "Stack", "List", "Set", NULL};
+const char *const sd_csp_collections[] = {"Queue", "Stack", "List", "Set", "HashTable", NULL};
 
 bool sd_csp_has_library(const char *name) {
-    static const char *const libraries[] = {"PAT.Math", "PAT.Lib.Queue", "PAT.Lib.Stack", "PAT.Lib.List",
-                                            "PAT.Lib.Set"};
+    static const char *const libraries[] = {"PAT.Math",    "PAT.Lib.Queue",     "PAT.Lib.Stack", "PAT.Lib.List",
+                                            "PAT.Lib.Set", "PAT.Lib.HashTable", "PAT.Lib.Array"};
     for (size_t i = 0; i < SD_LENGTH(libraries); i++) {
         size_t length = strlen(libraries[i]);
         if (strncasecmp(name, libraries[i], length) == 0 && (!name[length] || strcasecmp(name + length, ".dll") == 0))
@@ -30,7 +31,17 @@ static sd_status int_argument(sd_call *call, uint32_t i, int32_t *out) {
     return sd_any_as_int(call->pool, call->arguments[i], out) ? SD_OK : wrong_argument(call, i, "a number");
 }
 
-/* ---- Mathematics ---- */
+static sd_status array_argument(sd_call *call, uint32_t i, const sd_tuple **out) {
+    *out = sd_any_as_tuple(call->pool, call->arguments[i]);
+    return *out && (*out)->tag == SD_TAG_ARRAY ? SD_OK : wrong_argument(call, i, "an array");
+}
+
+#define METHOD(name, value)                \
+    static sd_status name(sd_call *call) { \
+        return value;                      \
+    }
+
+/* ---- Numbers and arrays ---- */
 
 /* PAT computes in doubles and truncates; what does not fit becomes the least int. */
 static sd_status calculate(sd_call *call, double (*function)(double, double)) {
@@ -62,11 +73,53 @@ FORMULA(exponential, exp(a))
 FORMULA(logarithm, b ? log(a) / log(b) : log(a))
 FORMULA(decimal_logarithm, log10(a))
 
-const csp_function sd_csp_mathematics[] = {
-    {{"Abs", absolute, false}, 1, 1},    {{"Sign", sign, false}, 1, 1},     {{"Ceiling", rounded, false}, 1, 1},
-    {{"Floor", rounded, false}, 1, 1},   {{"Round", rounded, false}, 1, 1}, {{"Max", maximum, false}, 2, 2},
-    {{"Min", minimum, false}, 2, 2},     {{"Pow", power, false}, 2, 2},     {{"Sqrt", square_root, false}, 1, 1},
-    {{"Exp", exponential, false}, 1, 1}, {{"Log", logarithm, false}, 1, 2}, {{"Log10", decimal_logarithm, false}, 1, 1},
+static sd_status array_length(sd_call *call) {
+    const sd_tuple *array;
+    SD_TRY(array_argument(call, 0, &array));
+    return sd_any_int(call->pool, (int32_t)array->count, &call->result);
+}
+
+static sd_status is_array_empty(sd_call *call) {
+    const sd_tuple *array;
+    SD_TRY(array_argument(call, 0, &array));
+    call->result = sd_any_bool(!array->count);
+    return SD_OK;
+}
+
+static sd_status array_extreme(sd_call *call, bool greatest) {
+    const sd_tuple *array;
+    SD_TRY(array_argument(call, 0, &array));
+    if (!array->count)
+        return sd_fail(call->err, SD_RUN_ERROR, NULL, "the array is empty");
+    int32_t best = greatest ? INT32_MIN : INT32_MAX, number;
+    for (uint32_t i = 0; i < array->count; i++) {
+        if (!sd_any_as_int(call->pool, array->items[i], &number))
+            return wrong_argument(call, 0, "an array of numbers");
+        best = greatest ? SD_MAX(best, number) : SD_MIN(best, number);
+    }
+    return sd_any_int(call->pool, best, &call->result);
+}
+
+METHOD(array_max, array_extreme(call, true))
+METHOD(array_min, array_extreme(call, false))
+
+const csp_function sd_csp_functions[] = {
+    {{"Abs", absolute, false}, 1, 1},
+    {{"Sign", sign, false}, 1, 1},
+    {{"Ceiling", rounded, false}, 1, 1},
+    {{"Floor", rounded, false}, 1, 1},
+    {{"Round", rounded, false}, 1, 1},
+    {{"Max", maximum, false}, 2, 2},
+    {{"Min", minimum, false}, 2, 2},
+    {{"Pow", power, false}, 2, 2},
+    {{"Sqrt", square_root, false}, 1, 1},
+    {{"Exp", exponential, false}, 1, 1},
+    {{"Log", logarithm, false}, 1, 2},
+    {{"Log10", decimal_logarithm, false}, 1, 1},
+    {{"ArrayLength", array_length, false}, 1, 1},
+    {{"IsArrayEmpty", is_array_empty, false}, 1, 1},
+    {{"ArrayMax", array_max, false}, 1, 1},
+    {{"ArrayMin", array_min, false}, 1, 1},
     {{NULL, NULL, false}, 0, 0},
 };
 
@@ -112,16 +165,17 @@ const csp_function sd_csp_queries[] = {
 
 /* ---- Collections ---- */
 
-enum { ANY_COLLECTION = 0 };
+enum { ANY_COLLECTION = 0 }; /* but a hash table, which shares only the name `Add` with the others */
 
 static const char *type_of(const sd_tuple *collection) {
     return sd_csp_collections[collection->tag - CSP_TAG_QUEUE];
 }
 
 static sd_status collection_argument(sd_call *call, uint32_t i, uint32_t tag, const sd_tuple **out) {
-    static const char *const wanted[] = {"a Queue", "a Stack", "a List", "a Set"};
+    static const char *const wanted[] = {"a Queue", "a Stack", "a List", "a Set", "a HashTable"};
     *out = sd_any_as_tuple(call->pool, call->arguments[i]);
-    if (*out && (tag == ANY_COLLECTION ? (*out)->tag >= CSP_TAG_QUEUE : (*out)->tag == tag))
+    if (*out &&
+        (tag == ANY_COLLECTION ? (*out)->tag >= CSP_TAG_QUEUE && (*out)->tag <= CSP_TAG_SET : (*out)->tag == tag))
         return SD_OK;
     return wrong_argument(call, i, tag == ANY_COLLECTION ? "a Queue, Stack, List or Set" : wanted[tag - CSP_TAG_QUEUE]);
 }
@@ -215,23 +269,74 @@ static sd_status concatenate(sd_call *call) {
 }
 
 static sd_status list_of(sd_call *call) {
-    const sd_tuple *array = sd_any_as_tuple(call->pool, call->arguments[0]);
-    if (!array || array->tag != SD_TAG_ARRAY)
-        return wrong_argument(call, 0, "an array");
+    const sd_tuple *array;
+    SD_TRY(array_argument(call, 0, &array));
     return sd_any_tuple(call->pool, CSP_TAG_LIST, array->items, array->count, &call->result);
 }
 
 const sd_native sd_csp_new_list = {"List", list_of, false};
 
-static int32_t number_at(const sd_call *call, const sd_tuple *set, uint32_t i) {
+static int32_t number_at(const sd_call *call, const sd_tuple *numbers, uint32_t i) {
     int32_t number = 0;
-    sd_any_as_int(call->pool, set->items[i], &number);
+    sd_any_as_int(call->pool, numbers->items[i], &number);
     return number;
+}
+
+/* Where a key is in a hash table, or belongs. */
+typedef struct {
+    const sd_tuple *table, *entry; /* `entry` is NULL if the key is missing */
+    int32_t key;
+    uint32_t at;
+} lookup;
+
+static sd_status look_up(sd_call *call, lookup *out) {
+    *out = (lookup){0};
+    SD_TRY(collection_argument(call, 0, CSP_TAG_TABLE, &out->table));
+    SD_TRY(int_argument(call, 1, &out->key));
+    for (; out->at < out->table->count; out->at++) {
+        const sd_tuple *entry = sd_any_as_tuple(call->pool, out->table->items[out->at]);
+        int32_t key = number_at(call, entry, 0);
+        out->entry = key == out->key ? entry : NULL;
+        if (key >= out->key)
+            break;
+    }
+    return SD_OK;
+}
+
+static sd_status contains_key(sd_call *call) {
+    lookup found;
+    SD_TRY(look_up(call, &found));
+    call->result = sd_any_bool(found.entry);
+    return SD_OK;
+}
+
+static sd_status get_value(sd_call *call) {
+    lookup found;
+    SD_TRY(look_up(call, &found));
+    if (!found.entry)
+        return sd_fail(call->err, SD_RUN_ERROR, NULL, "the HashTable has no key %d", found.key);
+    call->result = found.entry->items[1];
+    return SD_OK;
+}
+
+/* As in PAT, a key that is there keeps its value. */
+static sd_status add_entry(sd_call *call) {
+    lookup found;
+    int32_t value;
+    sd_any entry;
+    SD_TRY(look_up(call, &found));
+    SD_TRY(int_argument(call, 2, &value));
+    if (found.entry)
+        return SD_OK;
+    SD_TRY(sd_any_tuple(call->pool, SD_TAG_ARRAY, &call->arguments[1], 2, &entry));
+    return splice(call, found.table, found.at, 0, &entry, 1, &call->arguments[0]);
 }
 
 static sd_status add(sd_call *call) {
     const sd_tuple *self;
     int32_t number;
+    if (call->count == 3)
+        return add_entry(call);
     SD_TRY(collection_argument(call, 0, ANY_COLLECTION, &self));
     if (self->tag != CSP_TAG_SET)
         return append(call, CSP_TAG_LIST);
@@ -290,11 +395,6 @@ static sd_status overlap_is(sd_call *call, bool wanted) {
     return SD_OK;
 }
 
-#define METHOD(name, value)                \
-    static sd_status name(sd_call *call) { \
-        return value;                      \
-    }
-
 METHOD(enqueue, append(call, CSP_TAG_QUEUE))
 METHOD(dequeue, access_end(call, CSP_TAG_QUEUE, false, true))
 METHOD(first_item, access_end(call, ANY_COLLECTION, false, false))
@@ -322,7 +422,7 @@ const csp_function sd_csp_methods[] = {
     {{"Push", push, true}, 1, 1},
     {{"Pop", pop, true}, 0, 0},
     {{"Peek", peek, false}, 0, 0},
-    {{"Add", add, true}, 1, 1},
+    {{"Add", add, true}, 1, 2},
     {{"Remove", remove_item, true}, 1, 1},
     {{"Get", get, false}, 1, 1},
     {{"RemoveAt", remove_at, true}, 1, 1},
@@ -333,5 +433,7 @@ const csp_function sd_csp_methods[] = {
     {{"IsDisjoint", is_disjoint, false}, 1, 1},
     {{"IsOverlapping", is_overlapping, false}, 1, 1},
     {{"GetSubsetByIndex", keep_subset, true}, 1, 1},
+    {{"ContainsKey", contains_key, false}, 1, 1},
+    {{"GetValue", get_value, false}, 1, 1},
     {{NULL, NULL, false}, 0, 0},
 };

@@ -1,4 +1,4 @@
-/* What PAT's libraries offer, built in: mathematics, queries about channels, and collections. */
+/* What PAT's libraries offer, built in: mathematics, arrays, queries about channels, and collections. */
 #ifndef SD_LANG_CSP_READ_LIBRARY_H
 #define SD_LANG_CSP_READ_LIBRARY_H
 
@@ -10,7 +10,7 @@ typedef struct {
 } csp_function;
 
 /* Each table ends with a NULL name. */
-extern const csp_function sd_csp_mathematics[], sd_csp_queries[], sd_csp_methods[];
+extern const csp_function sd_csp_functions[], sd_csp_queries[], sd_csp_methods[];
 
 /* `new List(array)` */
 extern const sd_native sd_csp_new_list;

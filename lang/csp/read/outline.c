@@ -17,12 +17,13 @@ typedef struct {
     sd_error *err;
 } outliner;
 
+static const char *const symbols[] = {"|||", "[*]", "<->", "||", "[]", "<>", "->", "..", "|=", "/\\", "\\/", "&&",
+                                      "==",  "!=",  "<=",  ">=", "++", "--", "(",  ")",  "[",  "]",   "{",   "}",
+                                      ";",   ":",   ",",   ".",  "@",  "#",  "!",  "?",  "\\", "=",   "<",   ">",
+                                      "+",   "-",   "*",   "/",  "%",  "&",  "|",  "^",  NULL};
+
 sd_status sd_csp_lex(sd_arena *arena, const sd_source *source, sd_tokens *out, sd_error *err) {
-    static const char *const symbols[] = {"|||", "[*]", "<->", "||", "[]", "<>", "->", "..", "|=", "/\\", "\\/", "&&",
-                                          "==",  "!=",  "<=",  ">=", "++", "--", "(",  ")",  "[",  "]",   "{",   "}",
-                                          ";",   ":",   ",",   ".",  "@",  "#",  "!",  "?",  "\\", "=",   "<",   ">",
-                                          "+",   "-",   "*",   "/",  "%",  "&",  "|",  "^",  NULL};
-    return sd_lex(arena, source, symbols, out, err);
+    return sd_lex(arena, source, &(sd_lexicon){.symbols = symbols}, out, err);
 }
 
 /* The character of a bracket in `brackets`, or NULL. */
@@ -177,7 +178,7 @@ static sd_status outline_import(outliner *o, sd_tokens *tokens) {
     if (sd_csp_has_library(library->text))
         return SD_OK;
     sd_error_at(o->err, library->span, "the library \"%s\" is C# code, which cannot be run here", library->text);
-    sd_error_note(o->err, "built in are PAT.Math, PAT.Lib.Queue, PAT.Lib.Stack, PAT.Lib.List and PAT.Lib.Set");
+    sd_error_note(o->err, "built in are PAT.Math, and PAT.Lib.Array, HashTable, List, Queue, Set and Stack");
     return SD_BAD_INPUT;
 }
 
@@ -259,7 +260,7 @@ static sd_status outline_declaration(outliner *o, sd_tokens *tokens) {
         return outline_named(o, tokens, CSP_CHANNEL, "a channel's name", &declaration);
     if (sd_token_is(tokens->next, "var") || sd_token_is(tokens->next, "hvar"))
         return outline_variable(o, tokens);
-    return sd_unexpected(tokens, "a declaration, such as 'var x = 0;' or 'P() = a -> P();'");
+    return sd_unexpected(tokens, CSP_A_DECLARATION);
 }
 
 static sd_status note_assignments(outliner *o, const sd_token *first) {
@@ -275,7 +276,8 @@ static sd_status note_assignments(outliner *o, const sd_token *first) {
 static sd_status outline_source(outliner *o, const sd_source *source) {
     sd_tokens tokens;
     SD_TRY(SD_PUSH(o->spec->arena, o->spec->sources, source));
-    SD_TRY(sd_csp_lex(o->spec->arena, source, &tokens, o->err));
+    sd_lexicon lexicon = {symbols, .skips_stray = true, .observer = o->spec->observer};
+    SD_TRY(sd_lex(o->spec->arena, source, &lexicon, &tokens, o->err));
     SD_TRY(check_brackets(tokens.next, o->err));
     SD_TRY(note_assignments(o, tokens.next));
     while (tokens.next->kind != SD_TOKEN_END)

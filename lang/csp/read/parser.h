@@ -28,6 +28,7 @@ typedef struct {
 
 /* ---- outline.c ---- */
 
+/* For a text that is no file. In a file, stray characters are skipped too. */
 sd_status sd_csp_lex(sd_arena *arena, const sd_source *source, sd_tokens *out, sd_error *err);
 /* Declares the names of a source and of all that it includes. */
 sd_status sd_csp_outline(csp_spec *spec, const sd_source *source, csp_directives *out, sd_error *err);
@@ -128,8 +129,13 @@ static inline bool csp_sees_name_and(const csp_parser *parser, const char *text)
     return csp_next(parser)->kind == SD_TOKEN_NAME && sd_token_is(csp_next(parser) + 1, text);
 }
 
+#define CSP_A_DECLARATION "a declaration, such as 'var x = 0;' or 'P() = a -> P();'"
+
+/* The outline ends a declaration only where another starts. So after an earlier `;` stands something that is none. */
 static inline sd_status csp_expect_end(csp_parser *parser) {
-    return csp_next(parser) == parser->end ? SD_OK : sd_unexpected(&parser->tokens, "';'");
+    if (csp_next(parser) == parser->end)
+        return SD_OK;
+    return sd_unexpected(&parser->tokens, sd_accept(&parser->tokens, ";") ? CSP_A_DECLARATION : "';'");
 }
 
 #define csp_refuse(parser, token, ...) sd_fail_at((parser)->factory.err, SD_BAD_INPUT, (token)->span, __VA_ARGS__)

@@ -15,7 +15,7 @@ enum {
 };
 
 /* The tags of our own tuples. A buffer holds an array for each message. */
-enum { CSP_TAG_BUFFER = SD_TAG_OWN, CSP_TAG_QUEUE, CSP_TAG_STACK, CSP_TAG_LIST, CSP_TAG_SET };
+enum { CSP_TAG_BUFFER = SD_TAG_OWN, CSP_TAG_QUEUE, CSP_TAG_STACK, CSP_TAG_LIST, CSP_TAG_SET, CSP_TAG_TABLE };
 
 /* The kinds of nodes and terms. The comments say what expressions and children each has. */
 typedef enum {

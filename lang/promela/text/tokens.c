@@ -68,11 +68,10 @@ static sd_status scan_symbol(const char *at, const sd_token *token, size_t *size
     static const char *const symbols[] = {
         "<->", "::", "->", "..", "++", "--", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "!!", "??", "/\\", "\\/"};
     unsigned char first = (unsigned char)*at;
-    if (first < ' ' || first == 0x7f)
-        return sd_fail_at(err, SD_BAD_INPUT, token->span, "unexpected control character %d", first);
-    if (first > 0x7f)
-        return sd_fail_at(err, SD_BAD_INPUT, token->span, "unexpected character '%.*s'",
-                          (int)sd_utf8_size(at, strnlen(at, 4)), at);
+    if (first < ' ' || first >= 0x7f) {
+        sd_error_character(err, token->span, at);
+        return SD_BAD_INPUT;
+    }
     *size = 1;
     for (size_t i = 0; i < SD_LENGTH(symbols) && *size == 1; i++)
         if (*symbols[i] == *at && sd_starts_with(at, symbols[i]))

@@ -20,6 +20,12 @@ static const mistake mistakes[] = {
     {"P = a -> -> P;", "1:10", "expected a process, found '->'"},
     {"P = a -> P\nQ = P;", "1:10", "expected ';'"},
     {"#define N 1\nvar x;", "1:11", "expected ';'"},
+    {"var x = 1; int y = 2; P = Stop;", "1:12",
+     "expected a declaration, such as 'var x = 0;' or 'P() = a -> P();', found 'int'"},
+    {"#define N 1;\nassert P deadlockfree;", "2:1", "expected a declaration"},
+    {"channel c 0;\nP() a -> P();", "2:1", "expected a declaration"},
+    {"P = Stop; #assert P deadlockfree; done", "1:35", "expected a declaration"},
+    {"var x; P = a{x = 1\u037e x = 2} -> P;", "1:21", "expected ';', found 'x'"},
     {"P = (a -> P;\nQ = P;", "1:5", "never closed"},
     {"P = a{1) -> P;", "1:8", "does not close the '{'"},
     {"Ping = a -> Pign;", "1:13", "did you mean 'Ping'?"},
@@ -80,6 +86,11 @@ static const mistake failures[] = {
     {"var<Stack> s; P = {s.Pop()} -> P;", "1:22", "the Stack is empty"},
     {"var<Stack> s; P = {s.Enqueue(1)} -> P;", "1:22", "a Queue is needed"},
     {"var<List> s; P = e.s.Get(0) -> P;", "1:22", "outside a List of 0 items"},
+    {"var<HashTable> t; P = e.t.GetValue(4) -> P;", "1:27", "the HashTable has no key 4"},
+    {"var<HashTable> t; P = {t.Add(4)} -> P;", "1:26", "a Queue, Stack, List or Set is needed"},
+    {"var<List> t; P = {t.Add(4, 5)} -> P;", "1:21", "a HashTable is needed"},
+    {"var x; P = e.call(ArrayMax, x) -> P;", "1:19", "an array is needed"},
+    {"var x = [true]; P = e.call(ArrayMin, x) -> P;", "1:28", "an array of numbers is needed"},
     {"channel c 1; P = e.call(cpeek, c) -> P;", "1:25", "empty"},
     {"channel c[2] 1; P(i) = c[i]!0 -> P(i + 1); S = P(0);", "1:24", "index 2 is outside 'c'"},
     {"P = Skip;\n P;", "2:2", "unguarded recursion: 'P'"},
@@ -105,12 +116,12 @@ TEST_LOOP(a_run_time_error_says_where_it_is, SD_LENGTH(failures)) {
 }
 
 TEST(wrong_options_are_refused) {
-    const char *model = "#define SIZE 1; P = Stop;", *near = "SIZ=2", *bare = "SIZE", *junk = "SIZE=1 2";
+    const char *model = "#define SIZE 1; P = Stop;", *near = "SIZ=2", *bare = "SIZE", *junk = "SIZE=1;";
     check_mistake((mistake){model, "m.csp", "did you mean 'SIZE'?"}, (sd_gen_options){.defines = {&near, 1, 1}},
                   SD_BAD_INPUT);
     check_mistake((mistake){model, "", "NAME=VALUE"}, (sd_gen_options){.defines = {&bare, 1, 1}}, SD_BAD_INPUT);
-    check_mistake((mistake){model, "-D SIZE:1:3", "found '2'"}, (sd_gen_options){.defines = {&junk, 1, 1}},
-                  SD_BAD_INPUT);
+    check_mistake((mistake){model, "-D SIZE:1:2", "expected nothing after the value, found ';'"},
+                  (sd_gen_options){.defines = {&junk, 1, 1}}, SD_BAD_INPUT);
     check_mistake((mistake){model, "--process:1:1", "0 arguments"}, (sd_gen_options){.process = "P(1)"}, SD_BAD_INPUT);
     check_mistake((mistake){"S = |||{..} @ a -> Stop;", "1:5", "any number"}, (sd_gen_options){.no_counters = true},
                   SD_RUN_ERROR);

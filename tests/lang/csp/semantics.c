@@ -1,5 +1,6 @@
 /* Each construct on a model small enough to work out by hand. */
 #include "tests/lang/csp/csp.h"
+#include "tests/support/warnings.h"
 
 #include "tests/support/warnings.h"
 
@@ -130,6 +131,14 @@ static const char *const values[][4] = {
     {"var<Set> s; var v;", "s.Add(9); s.Add(7); s.Add(8); v = s.GetSubsetByIndex(5)", "v.s.Get(1)", "[7, 9].9"},
     {"var a = [4, 5]; var<List> l = new List(a);", "l.Add(6)", "l", "[4, 5, 6]"},
     {"var<List> l;", "l.Add(1); l.Clear()", "l.Count()", "0"},
+    {"#import \"PAT.Lib.HashTable\"; var<HashTable> t;", "t.Add(5, 1); t.Add(-2, 3); t.Add(5, 9); t.Add(0, 0)",
+     "t.GetValue(5).t.ContainsKey(-2).t.ContainsKey(3).t.ContainsKey(6).t",
+     "1.true.false.false.[[-2, 3], [0, 0], [5, 1]]"},
+    {"var<HashTable> t = new HashTable(); var<HashTable> u;", "t.Add(1, 2); t.Add(3, 4); u.Add(3, 4); u.Add(1, 2)",
+     "(t == u)", "true"},
+    {"#import \"PAT.Lib.Array\"; var a = [3, -1, 9]; var m[2][3];", "a[0] = 11",
+     "call(ArrayMax, a).call(ArrayMin, a).call(ArrayMax, [-4, -2]).call(ArrayLength, m).call(IsArrayEmpty, a)",
+     "11.-1.-2.6.false"},
 };
 
 TEST_LOOP(an_expression_has_its_value, SD_LENGTH(values)) {
@@ -221,4 +230,17 @@ TEST(a_model_is_recognised_by_how_it_starts) {
         ck_assert(sd_csp.recognises(csp_source(arena, models[i])));
     for (size_t i = 0; i < SD_LENGTH(others); i++)
         ck_assert(!sd_csp.recognises(csp_source(arena, others[i])));
+}
+
+TEST(stray_characters_are_skipped_with_a_warning) {
+    warning_log *log = new_warning_log();
+    const sd_model *model;
+    const char *text = "S = a\u3001-> é -> S; // \u4e2d\n\u3000\u3000\n#assert S |= []\u200b<> /* x */\n a\u037e;";
+    assert_ok(sd_csp.load(arena, csp_source(arena, text), &(sd_gen_options){.observer = &log->observer}, &model, err));
+    assert_contains(warnings_in(log), "m.csp:1:6: skipped '\u3001' (U+3001), which is not ASCII");
+    assert_contains(warnings_in(log), "m.csp:2:1: skipped '\u3000\u3000' (U+3000 and more)");
+    assert_contains(warnings_in(log), "m.csp:4:3: skipped '\u037e' (U+037E)");
+    ck_assert_ptr_null(strstr(warnings_in(log), "U+4E2D"));
+    ck_assert_str_eq(model->assertions[0].argument, "[] <>\n a");
+    ck_assert_str_eq(csp_lts(arena, text, (sd_gen_options){0})->labels[1], "é");
 }

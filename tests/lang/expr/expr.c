@@ -47,7 +47,8 @@ static const char *printed(const sd_expr *expr) {
 TEST(tokens_know_their_places) {
     sd_tokens tokens;
     const char *const symbols[] = {".", "..", "|", "|||", NULL};
-    assert_ok(sd_lex(arena, source_of("é1 /* ü\n */ 1..2 // no\n\xc2\xa0||||\"a b\"\n\n"), symbols, &tokens, err));
+    assert_ok(sd_lex(arena, source_of("é1 /* ü\n */ 1..2 // no\n\xc2\xa0||||\"a b\"\n\n"),
+                     &(sd_lexicon){.symbols = symbols}, &tokens, err));
     sd_text all = {.arena = arena};
     for (const sd_token *t = tokens.next; t == tokens.next || t[-1].kind != SD_TOKEN_END; t++)
         sd_text_printf(&all, "%s@%u:%u ", t->text, t->span.line, t->span.column);
@@ -58,6 +59,8 @@ static const char *const bad_texts[][3] = {
     {"1 + /* no end", "text:1:5", "this comment is never closed"},
     {"\"no end\n\"", "text:1:1", "this string is never closed"},
     {"1 \xe2\x80\x93 2", "text:1:3", "unexpected character '\xe2\x80\x93'"},
+    {"1\xcd\xbe", "text:1:2", "unexpected character '\xcd\xbe'"}, /* the Greek question mark looks like a semicolon */
+    {"2 \xc3\x97 3", "text:1:3", "unexpected character '\xc3\x97'"},
     {"2147483648", "text:1:1", "this number does not fit in 32 bits"},
     {"99999999999999999999999", "text:1:1", "this number does not fit in 32 bits"},
     {"(1 + 2", "text:1:7", "expected ')', found the end of the text"},
