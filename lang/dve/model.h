@@ -75,6 +75,13 @@ sd_status sd_dve_action_moves(sd_stepper *stepper, uint32_t action, const int32_
 /* Sets the program. */
 sd_status sd_dve_link(sd_arena *arena, sd_dve_model *model, const sd_gen_options *options);
 
+/* ---- properties.c ---- */
+
+sd_status sd_dve_compile(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
+                         sd_error *err);
+/* Sets the model's assertions. */
+sd_status sd_dve_list_properties(sd_arena *arena, sd_dve_model *model, const sd_observer *observer, sd_error *err);
+
 /* ---- groups.c ---- */
 
 sd_status sd_dve_groups(const sd_model *model, sd_arena *arena, const struct sd_groups **out, sd_error *err);

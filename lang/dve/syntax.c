@@ -1,4 +1,5 @@
-/* The configuration graph of a DVE model (lts/syntax.h). The property process is left out. */
+/* The configuration graph of a DVE model (lts/syntax.h). Properties are left out. Each instance has constructs of its
+ * own, with its parameters as constants. */
 #include "lang/dve/system.h"
 
 #include "lts/builder.h"
@@ -14,6 +15,7 @@ typedef struct {
 } syntax_builder;
 
 enum { ROOT };
+enum { LONGEST_EXPANSION = 1 << 12 }; /* of a macro's text; the macros that it uses past this keep their names */
 
 static sd_status as_written(sd_arena *arena, sd_dve_token_range tokens, const char **out) {
     sd_text text = {.arena = arena};
@@ -52,6 +54,68 @@ static sd_status declaration_as_written(sd_arena *arena, const sd_dve_symbol *sy
     return sd_format(arena, out, "%.*s%s", (int)strcspn(text, "[="), text, rest);
 }
 
+static bool has_parameter(const sd_dve_symbol *macro, const sd_token *name) {
+    for (size_t i = 0; i < macro->parameters.count; i++)
+        if (sd_token_is(name, macro->parameters.at[i].name->text))
+            return true;
+    return false;
+}
+
+/* A macro has a tree only where it is used. So this gives its tokens, with global constants and macros expanded. */
+static void print_macro(const sd_dve_system *system, const sd_dve_symbol *macro, sd_text *text) {
+    for (const sd_token *t = macro->text.first; t < macro->text.end; t++) {
+        bool is_free = !has_parameter(macro, t) && !sd_token_is(t - 1, ".") && !sd_token_is(t - 1, "->");
+        const sd_dve_symbol *data = is_free ? sd_dve_find(system, NULL, SD_DVE_CONSTANT, t->text) : NULL;
+        const sd_dve_symbol *used = is_free ? sd_dve_find(system, NULL, SD_DVE_MACRO, t->text) : NULL;
+        sd_text_add(text, t > macro->text.first ? " " : "");
+        if (used && (!data || sd_token_is(t + 1, "(")) && text->length < LONGEST_EXPANSION && !text->failed)
+            print_macro(system, used, text);
+        else if (data && data->kind == SD_DVE_CONSTANT && !data->variable.length)
+            sd_text_printf(text, "%d", data->values[0]);
+        else
+            sd_text_add(text, t->text);
+    }
+}
+
+static sd_status add_construct(syntax_builder *b, sd_construct construct, uint32_t *out) {
+    *out = (uint32_t)b->constructs.count;
+    SD_TRY(SD_PUSH(b->arena, b->constructs, construct));
+    return sd_builder_add(&b->graph, construct.owner == SD_NONE ? ROOT : construct.owner, "declares", *out);
+}
+
+/* A template has no text, since its instances hold that. It is there so that a new name for it is seen as a rename. */
+static sd_status add_definition(syntax_builder *b, sd_dve_symbol *symbol) {
+    sd_construct construct = {.role = SD_ROLE_CONSTANT,
+                              .kind = "template",
+                              .name = symbol->name->text,
+                              .text = "",
+                              .value = "",
+                              .owner = SD_NONE,
+                              .span = symbol->name->span};
+    if (symbol->kind == SD_DVE_MACRO) {
+        sd_text text = {.arena = b->arena};
+        construct.kind = "expression";
+        construct.span = sd_token_span(symbol->name, symbol->text.end - 1);
+        print_macro(b->system, symbol, &text);
+        SD_TRY(sd_text_finish(&text, &construct.text));
+        SD_TRY(as_written(b->arena, symbol->text, &construct.written));
+        SD_TRY(as_written(b->arena, (sd_dve_token_range){symbol->open + 1, symbol->text.end - 1}, &construct.value));
+    }
+    return add_construct(b, construct, &symbol->construct);
+}
+
+/* An instance stands where it is made, but its `init` in its template. So there it counts as part of a location. */
+static void print_control(const sd_dve_symbol *symbol, sd_text *text, sd_span *span) {
+    bool is_location = symbol->kind == SD_DVE_LOCATION;
+    const sd_dve_symbol *process = is_location ? symbol->process : symbol;
+    if (symbol == (process->is_instance ? process->initial : process))
+        sd_text_printf(text, "init %s", process->initial->name->text);
+    if (is_location && symbol->committed)
+        sd_text_printf(text, "%scommit", text->length ? " " : "");
+    if (is_location == process->is_instance)
+        *span = sd_token_span(is_location ? process->body : process->name, process->header_end);
+}
+
 static sd_status add_symbol(syntax_builder *b, sd_dve_symbol *symbol) {
     static const sd_role roles[] = {SD_ROLE_CONSTANT, SD_ROLE_VARIABLE, SD_ROLE_CHANNEL, SD_ROLE_PROCESS,
                                     SD_ROLE_LOCATION};
@@ -64,11 +128,8 @@ static sd_status add_symbol(syntax_builder *b, sd_dve_symbol *symbol) {
     sd_text text = {.arena = b->arena};
     if (symbol->kind == SD_DVE_CHANNEL) {
         print_channel(symbol, &text);
-    } else if (symbol->kind == SD_DVE_PROCESS) {
-        sd_text_printf(&text, "init %s", symbol->initial->name->text);
-        construct.span.last_line = symbol->body[-1].span.line;
-    } else if (symbol->kind == SD_DVE_LOCATION) {
-        sd_text_add(&text, symbol->committed ? "commit" : "");
+    } else if (symbol->kind == SD_DVE_PROCESS || symbol->kind == SD_DVE_LOCATION) {
+        print_control(symbol, &text, &construct.span);
     } else {
         print_data(symbol, &text);
     }
@@ -79,12 +140,11 @@ static sd_status add_symbol(syntax_builder *b, sd_dve_symbol *symbol) {
     if (symbol->kind == SD_DVE_CONSTANT)
         construct.value = symbol->variable.length ? construct.text : strrchr(construct.text, ' ') + 1;
     if (symbol->text.first != symbol->text.end) {
-        construct.span = sd_token_span(symbol->name, symbol->text.end - 1);
+        bool is_argument = symbol->kind == SD_DVE_CONSTANT && symbol->is_parameter;
+        construct.span = sd_token_span(is_argument ? symbol->text.first : symbol->name, symbol->text.end - 1);
         SD_TRY(declaration_as_written(b->arena, symbol, construct.text, &construct.written));
     }
-    symbol->construct = (uint32_t)b->constructs.count;
-    SD_TRY(SD_PUSH(b->arena, b->constructs, construct));
-    SD_TRY(sd_builder_add(&b->graph, symbol->process ? construct.owner : ROOT, "declares", symbol->construct));
+    SD_TRY(add_construct(b, construct, &symbol->construct));
     if (symbol->kind == SD_DVE_LOCATION && symbol->process && symbol == symbol->process->initial)
         SD_TRY(sd_builder_add(&b->graph, construct.owner, "init", symbol->construct));
     return SD_OK;
@@ -106,7 +166,10 @@ static void print_rule(const sd_dve_rule *rule, sd_text *text) {
     }
     if (rule->channel) {
         bool several = rule->message.count > 1;
-        sd_text_printf(text, " sync %s %c%s", rule->channel->name->text, rule->sends ? '!' : '?', several ? " {" : "");
+        sd_text_add(text, " sync");
+        if (rule->channel->process && rule->channel->process != rule->process)
+            sd_text_printf(text, " %s ->", rule->channel->process->name->text);
+        sd_text_printf(text, " %s %c%s", rule->channel->name->text, rule->sends ? '!' : '?', several ? " {" : "");
         print_list(rule, rule->message.at, rule->message.count, text);
         sd_text_add(text, several ? " } ;" : " ;");
     }
@@ -144,9 +207,7 @@ static sd_status add_rule(syntax_builder *b, sd_dve_rule *rule) {
     SD_TRY(as_written(b->arena, rule->text, &construct.written));
     SD_TRY(sd_format(b->arena, &construct.name, "%s.%s.%s", rule->process->name->text, rule->from->name->text,
                      rule->to->name->text));
-    rule->construct = (uint32_t)b->constructs.count;
-    SD_TRY(SD_PUSH(b->arena, b->constructs, construct));
-    SD_TRY(sd_builder_add(&b->graph, construct.owner, "declares", rule->construct));
+    SD_TRY(add_construct(b, construct, &rule->construct));
     SD_TRY(sd_builder_add(&b->graph, rule->construct, SD_LINK_FROM, rule->from->construct));
     SD_TRY(sd_builder_add(&b->graph, rule->construct, SD_LINK_TO, rule->to->construct));
     if (rule->channel)
@@ -172,9 +233,13 @@ sd_status sd_dve_syntax(sd_arena *arena, sd_dve_system *system, const sd_syntax 
     SD_TRY(SD_PUSH(arena, b.constructs, root));
     for (size_t s = 0; s < system->symbols.count; s++) {
         sd_dve_symbol *symbol = system->symbols.at[s];
-        if (!system->property || (symbol != system->property && symbol->process != system->property))
+        if (symbol->kind <= SD_DVE_LOCATION && !sd_dve_in_property(symbol))
             SD_TRY(add_symbol(&b, symbol));
     }
+    /* Macros and templates come last, so that a name that is also a variable's is taken for the variable. */
+    for (size_t s = 0; s < system->symbols.count; s++)
+        if (system->symbols.at[s]->kind == SD_DVE_MACRO || system->symbols.at[s]->kind == SD_DVE_TEMPLATE)
+            SD_TRY(add_definition(&b, system->symbols.at[s]));
     SD_SCRATCH(scratch);
     for (size_t u = 0; u < SD_LENGTH(b.last_user); u++)
         SD_TRY(sd_new_nones(&scratch, b.constructs.count, &b.last_user[u]));

@@ -187,3 +187,34 @@ TEST(threads_change_nothing) {
     ck_assert_uint_eq(many->anchored, 73441);
     ck_assert(!memcmp(one->edges[SD_OLD].partner, many->edges[SD_OLD].partner, before->edge_count * sizeof(uint32_t)));
 }
+
+/* A token goes round a ring of instances. */
+static const char ring[] = "input byte N = 2;\n"
+                           "expression next(i) { (i + 1) % N }\n"
+                           "expression full(i) { Node(i)->laps == 2 }\n"
+                           "process Node(key id, limit) { channel token; byte laps; state wait, hold;\n"
+                           "  init wait; trans\n"
+                           "  wait -> hold { guard laps < limit; sync token?; effect laps = laps + 1; },\n"
+                           "  hold -> wait { guard !full(id); sync Node(next(id))->token!; }; }\n"
+                           "process Start { state a, b; init a; trans a -> b { sync Node(0)->token!; }; }\n"
+                           "for (i : 0 .. N - 1) { process Node(i, 3); }\n"
+                           "system async;\n";
+
+static const char *const ring_edits[][3] = {
+    {"laps < limit=>laps < limit - 2", "6>6 guard of wait -> hold in Node_0", ""},
+    {"Node(i, 3)=>Node(i, 1)", "9>9 constant limit from 3 to 1 in Node_0", ""},
+    {"laps == 2=>laps == 1", "3>3 constant full from Node ( i ) -> laps == 2 to Node ( i ) -> laps == 1", ""},
+    {"N = 2=>N = 3", "0>9 process Node_2 added | 1>1 constant N from 2 to 3", ""},
+    {"init wait=>init hold", "4>4 declaration of location wait in Node_0", ""},
+    {"Node(0)->token=>Node(1)->token", "8>8 sync of a -> b in Start", ""},
+    {"next=>succ", "", "constant next=succ"},
+    {"token=>baton", "", "channel Node_0.token=Node_0.baton, channel Node_1.token=Node_1.baton"},
+    {"Node=>Peer", "", "process Node_0=Peer_0, process Node_1=Peer_1, constant Node=Peer"},
+};
+
+TEST_LOOP(an_edit_to_a_template_or_a_macro_is_found_once_at_its_line, SD_LENGTH(ring_edits)) {
+    const sd_diff *diff =
+        diff_of(lts_from("old.dve", ring, NULL), lts_from("new.dve", edited(ring, ring_edits[_i][0]), NULL), NULL);
+    ck_assert_str_eq(edits_of(diff), ring_edits[_i][1]);
+    ck_assert_str_eq(renames_of(diff), ring_edits[_i][2]);
+}
