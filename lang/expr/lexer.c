@@ -54,10 +54,12 @@ void sd_error_character(sd_error *err, sd_span span, const char *at) {
         sd_error_note(err, "it is U+%04X, which is not ASCII", code_point(at));
 }
 
-/* The bytes of the characters that start a text and are neither ASCII, letters nor blanks. */
-static size_t stray_size(const char *at) {
+/* The bytes of the characters that come next and are skipped, though they are no blanks. */
+static size_t stray_size(const lexer *l) {
+    const char *at = l->at;
     size_t size = 0;
-    while ((unsigned char)at[size] > 0x7f && !letter_size(at + size) && !sd_blank_size(at + size))
+    while (l->lexicon->skips_stray && (unsigned char)at[size] > 0x7f && !sd_blank_size(at + size) &&
+           (l->lexicon->skips_letters || !letter_size(at + size)))
         size += SD_MAX(sd_utf8_size(at + size, strnlen(at + size, 4)), 1);
     return size;
 }
@@ -77,7 +79,7 @@ static void warn_of_stray(lexer *l, size_t size) {
 static sd_status skip_blanks(lexer *l) {
     for (size_t stray = 1; stray; advance(l, stray)) {
         advance(l, (size_t)(sd_after_blanks(l->at) - l->at));
-        if ((stray = l->lexicon->skips_stray ? stray_size(l->at) : 0))
+        if ((stray = stray_size(l)))
             warn_of_stray(l, stray);
     }
     if (sd_starts_with(l->at, "/*"))
@@ -98,6 +100,9 @@ bool sd_is_word(const char *text, const char *word) {
 
 static sd_status scan_name(lexer *l, size_t *size) {
     *size = sd_word_size(l->at);
+    for (size_t i = 0; l->lexicon->skips_letters && i < *size; i++)
+        if ((unsigned char)l->at[i] > 0x7f)
+            *size = i;
     if (*size > SD_MAX_NAME_LENGTH)
         return sd_fail_at(l->err, SD_BAD_INPUT, l->span, "this name is longer than %d bytes", SD_MAX_NAME_LENGTH);
     return SD_OK;

@@ -29,6 +29,7 @@ typedef struct {
     const char *const *symbols; /* it ends in NULL, and the longest that fits is taken */
     bool has_single_quotes;     /* a string may also be in those */
     bool skips_stray;           /* a character that is neither ASCII nor a letter counts as a blank, with a warning */
+    bool skips_letters;         /* so does a letter that is not ASCII */
     const sd_observer *observer;
 } sd_lexicon;
 

@@ -276,7 +276,8 @@ static sd_status note_assignments(outliner *o, const sd_token *first) {
 static sd_status outline_source(outliner *o, const sd_source *source) {
     sd_tokens tokens;
     SD_TRY(SD_PUSH(o->spec->arena, o->spec->sources, source));
-    sd_lexicon lexicon = {symbols, .skips_stray = true, .observer = o->spec->observer};
+    sd_lexicon lexicon = {symbols, .skips_stray = true, .skips_letters = o->spec->skips_letters,
+                          .observer = o->spec->observer};
     SD_TRY(sd_lex(o->spec->arena, source, &lexicon, &tokens, o->err));
     SD_TRY(check_brackets(tokens.next, o->err));
     SD_TRY(note_assignments(o, tokens.next));

@@ -93,12 +93,13 @@ static sd_status read_declarations(csp_spec *spec, sd_error *err) {
     return SD_OK;
 }
 
-sd_status sd_csp_read(sd_arena *arena, const sd_source *source, const sd_gen_options *options, csp_spec **out,
-                      sd_error *err) {
+static sd_status read_spec(sd_arena *arena, const sd_source *source, const sd_gen_options *options, bool skips_letters,
+                           csp_spec **out, sd_error *err) {
     csp_spec *spec;
     SD_TRY(SD_NEW(arena, spec, 1));
     spec->arena = spec->value_names.arena = spec->process_names.arena = spec->event_names.arena = arena;
     spec->observer = options->observer;
+    spec->skips_letters = skips_letters;
     SD_TRY(sd_pool_new(arena, &spec->pool));
     uint32_t tau;
     SD_TRY(sd_intern_text(&spec->event_names, SD_TAU, &tau));
@@ -120,4 +121,25 @@ sd_status sd_csp_read(sd_arena *arena, const sd_source *source, const sd_gen_opt
     spec->model_event_count = (uint32_t)spec->events.count;
     *out = spec;
     return read_root(spec, options->process ? options->process : default_process(spec), err);
+}
+
+static sd_status is_readable(const sd_source *source, sd_gen_options options, bool skips_letters, bool *out) {
+    SD_SCRATCH(scratch);
+    csp_spec *spec;
+    options.observer = NULL;
+    sd_status status = read_spec(&scratch, source, &options, skips_letters, &spec, &(sd_error){0});
+    *out = status == SD_OK;
+    return status == SD_NO_MEMORY ? status : SD_OK;
+}
+
+/* PAT skips the letters that are not ASCII. Here they are part of names, unless the model can only be read as PAT does.
+ */
+sd_status sd_csp_read(sd_arena *arena, const sd_source *source, const sd_gen_options *options, csp_spec **out,
+                      sd_error *err) {
+    bool keeps_letters = sd_utf8_count(source->text, source->length) == source->length, skips_letters = false;
+    if (!keeps_letters)
+        SD_TRY(is_readable(source, *options, false, &keeps_letters));
+    if (!keeps_letters)
+        SD_TRY(is_readable(source, *options, true, &skips_letters));
+    return read_spec(arena, source, options, skips_letters, out, err);
 }

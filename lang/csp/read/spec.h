@@ -132,6 +132,7 @@ enum { CSP_EVENT_TAU }; /* the first event */
 typedef struct {
     sd_arena *arena;
     sd_pool *pool;
+    bool skips_letters; /* as in sd_lexicon */
     const sd_observer *observer;
     SD_VEC(const sd_source *) sources;
     SD_VEC(csp_declaration *) declarations;

@@ -153,7 +153,7 @@ TEST(every_form_of_assertion_is_passed_on) {
     ck_assert_str_eq(all[4].objective, "x + 1");
     ck_assert(all[4].maximise);
     ck_assert_str_eq(all[5].argument, "P(2)");
-    ck_assert_str_eq(all[8].argument, "[](goal // why\n  -> <>\"c?1\" /\\ e.1)");
+    ck_assert_str_eq(all[8].argument, "[](goal\n  -> <>\"c?1\" /\\ e.1)");
     ck_assert_str_eq(all[8].text, "|= [](goal -> <>\"c?1\" /\\ e.1)");
     ck_assert_uint_eq(all[8].span.line, 3);
 }

@@ -2,8 +2,6 @@
 #include "tests/lang/csp/csp.h"
 #include "tests/support/warnings.h"
 
-#include "tests/support/warnings.h"
-
 /* "0 a 1, 1 tau 0" */
 static const char *edges_of(const sd_lts *lts) {
     sd_text text = {.arena = arena};
@@ -243,4 +241,14 @@ TEST(stray_characters_are_skipped_with_a_warning) {
     ck_assert_ptr_null(strstr(warnings_in(log), "U+4E2D"));
     ck_assert_str_eq(model->assertions[0].argument, "[] <>\n a");
     ck_assert_str_eq(csp_lts(arena, text, (sd_gen_options){0})->labels[1], "é");
+}
+
+TEST(letters_are_skipped_if_only_that_makes_a_model) {
+    warning_log *log = new_warning_log();
+    sd_lts *lts = csp_lts(arena, "var x;Â\nS = aÂ{xÂ = 1} -> S; é", (sd_gen_options){.observer = &log->observer});
+    ck_assert_str_eq(lts->labels[0], "a");
+    ck_assert_uint_eq(lts->state_count, 2);
+    assert_contains(warnings_in(log), "m.csp:1:7: skipped 'Â' (U+00C2)");
+    ck_assert_int_eq(csp_try(arena, "var α; S = a{α = β} -> S;", (sd_gen_options){0}, &lts), SD_BAD_INPUT);
+    assert_contains(err->message, "'β'");
 }
