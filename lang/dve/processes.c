@@ -140,8 +140,9 @@ static sd_status add_instance(reader *r, const sd_dve_call *call, const sd_dve_s
     SD_TRY(SD_NEW(r->arena, name, 1));
     *name = *call->name;
     SD_TRY(sd_dve_instance_name(&r->scope, call, template->parameters.at, &name->text));
+    bool is_taken = sd_dve_find(r->system, NULL, SD_DVE_PROCESS, name->text);
     sd_status status = add_process(r, name, false);
-    if (status == SD_BAD_INPUT)
+    if (status == SD_BAD_INPUT && is_taken)
         sd_error_note(r->err, "an instance is named by the values of its key parameters, as in 'process %s(key id)'",
                       template->name->text);
     SD_TRY(status);
