@@ -199,3 +199,23 @@ const char *sd_after_blanks(const char *text) {
         text += size;
     }
 }
+
+sd_status sd_shorten_paths(sd_arena *arena, sd_names *paths) {
+    const char *first = paths->count ? paths->at[0] : "", *dot = strrchr(sd_base_name(first), '.');
+    size_t start = strlen(first), extension = dot ? strlen(dot) : 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        size_t shared = 0;
+        while (shared < start && paths->at[i][shared] == first[shared])
+            shared++;
+        start = shared;
+        extension = dot && sd_has_extension(paths->at[i], dot) ? extension : 0;
+    }
+    while (start && !strchr("/_-", first[start - 1]))
+        start--;
+    for (size_t i = 0; i < paths->count; i++) {
+        size_t length = strlen(paths->at[i]);
+        if (length > start + extension)
+            SD_TRY(sd_format(arena, &paths->at[i], "%.*s", (int)(length - start - extension), paths->at[i] + start));
+    }
+    return SD_OK;
+}

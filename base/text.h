@@ -55,6 +55,10 @@ static inline bool sd_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static inline bool sd_ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
 /* Either may be NULL. */
 static inline bool sd_same_text(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
@@ -73,6 +77,9 @@ bool sd_glob_matches_start(const char *glob, const char *text, size_t length);
 const char *sd_base_name(const char *path);
 /* Whether a path ends in `extension` (".dot"), in any letter case. */
 bool sd_has_extension(const char *path, const char *extension);
+
+/* Cuts from each path the start and the extension that all share. A start ends in a separator. */
+sd_status sd_shorten_paths(sd_arena *arena, sd_names *paths);
 
 /* A number for a person: sd_grouped(12498).text is "12,498", valid to the end of the full expression. */
 typedef struct {

@@ -1,6 +1,7 @@
 /* specdiff check: a verdict for each property, and under it the trace that shows it. */
 #include "cli/cli.h"
 #include "cli/trace.h"
+#include "compare/replay/findings.h"
 #include "store/results.h"
 
 enum { VERDICT_WIDTH = 9, MOST_ROWS = 200 };
@@ -61,13 +62,14 @@ static sd_status draw(sd_cli *cli, const sd_results *results, sd_error *err) {
         sd_error warning;
         sd_error_set(&warning, cli->outputs.at[0]->path, "not written, since there is no trace to draw");
         sd_warn(cli->observer, SD_WARN_NOT_WRITTEN, &warning);
+        cli->outputs.count = 0;
         return SD_OK;
     }
     const char *title;
     SD_TRY(sd_format(cli->arena, &title, "%s: %s", sd_verdict_name(result->verdict), result->property.text));
     for (size_t i = 0; i < cli->outputs.count; i++)
         SD_TRY(sd_viz_write_trace(result->trace, title, cli->outputs.at[i]->path, cli->outputs.at[i]->file, err));
-    return sd_cli_finish_outputs(cli, err);
+    return SD_OK;
 }
 
 static void warn_if_fairness_is_idle(const sd_cli *cli, const sd_results *results) {
@@ -88,6 +90,8 @@ sd_status sd_run_check(sd_cli *cli, sd_error *err) {
     warn_if_fairness_is_idle(cli, &results);
     if (cli->outputs.count)
         SD_TRY(draw(cli, &results, err));
+    SD_TRY(cli->trace_outputs.count ? sd_traces_of_results(cli->arena, &results, &cli->traces) : SD_OK);
+    SD_TRY(sd_cli_finish_outputs(cli, err));
 
     size_t counts[SD_INVALID + 1] = {0};
     for (size_t i = 0; i < results.count; i++)

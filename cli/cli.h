@@ -4,6 +4,7 @@
 
 #include "base/output.h"
 #include "cli/git.h"
+#include "lts/trace_file.h"
 #include "store/store.h"
 
 enum { SD_EXIT_YES, SD_EXIT_NO, SD_EXIT_TROUBLE, SD_EXIT_OPEN };
@@ -17,7 +18,8 @@ typedef struct {
     int exit_code; /* a command sets it; a failure makes it SD_EXIT_TROUBLE */
 
     /* The files of -o, opened before the command runs and committed if it succeeds. */
-    SD_VEC(sd_output *) outputs;
+    SD_VEC(sd_output *) outputs, trace_outputs; /* the first are made from the database, or drawn */
+    sd_label_traces traces;                     /* a command puts here what the second get */
     const sd_output *database_output;
     sqlite3 *database;
     int64_t last_diff, sweep;
@@ -29,6 +31,7 @@ sd_status sd_run_audit(sd_cli *cli, sd_error *err);
 sd_status sd_run_sweep(sd_cli *cli, sd_error *err);
 sd_status sd_run_log(sd_cli *cli, sd_error *err);
 sd_status sd_run_family(sd_cli *cli, sd_error *err);
+sd_status sd_run_replay(sd_cli *cli, sd_error *err);
 sd_status sd_run_query(sd_cli *cli, sd_error *err);
 sd_status sd_run_viz(sd_cli *cli, sd_error *err);
 sd_status sd_run_gen(sd_cli *cli, sd_error *err);
@@ -47,6 +50,8 @@ static inline const char *sd_side_title(uint32_t side) {
 
 /* Opens every argument as an input. */
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err);
+/* The same for a command that takes any number, from its argument `first` on. */
+sd_status sd_cli_many_inputs(sd_cli *cli, size_t first, sd_input **out, sd_error *err);
 
 /* Sets `database` to that of -o, or else to one in memory, from which the other outputs are made. */
 sd_status sd_cli_open_database(sd_cli *cli, sd_error *err);

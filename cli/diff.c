@@ -1,6 +1,7 @@
 /* specdiff diff: what changed, on one screen. */
 #include "cli/screen/scope.h"
 #include "cli/screen/verdicts.h"
+#include "compare/replay/findings.h"
 #include "compare/versions/versions.h"
 
 static void show(sd_screen *screen) {
@@ -33,5 +34,6 @@ sd_status sd_run_diff(sd_cli *cli, sd_error *err) {
     sd_comparison *comparison;
     SD_TRY(sd_cli_inputs(cli, inputs, err));
     SD_TRY(sd_compare(cli->arena, inputs, &cli->request.compare, &comparison, err));
+    SD_TRY(cli->trace_outputs.count ? sd_traces_of_comparison(cli->arena, comparison, &cli->traces) : SD_OK);
     return sd_cli_report(cli, comparison, show, err);
 }

@@ -3,7 +3,7 @@
 #include "cli/screen/screen.h"
 #include "compare/family/tree.h"
 #include "compare/family/wording.h"
-#include "lang/open.h"
+#include "compare/replay/findings.h"
 #include "store/family.h"
 
 enum { MOST_STEPS = 12, WHO_WIDTH = 12 };
@@ -23,7 +23,7 @@ static void show_class(sd_page *page, const sd_family *family, const sd_class *c
 
 /* The node's own line is begun. `margin` begins the lines under it. */
 static void show_tree(sd_page *page, const sd_family *family, uint32_t node, const char *margin) {
-    const sd_join *join = sd_join_at(family, node);
+    const sd_tree_join *join = sd_join_at(family, node);
     if (!join) {
         show_class(page, family, &family->classes.at[node]);
         return;
@@ -122,10 +122,9 @@ sd_status sd_run_family(sd_cli *cli, sd_error *err) {
     sd_input *inputs;
     sd_family family;
     json_t *json;
-    SD_TRY(SD_NEW(cli->arena, inputs, request->arguments.count));
-    for (size_t i = 0; i < request->arguments.count; i++)
-        SD_TRY(sd_input_open(cli->arena, request->arguments.at[i], cli->observer, &inputs[i], err));
+    SD_TRY(sd_cli_many_inputs(cli, 0, &inputs, err));
     SD_TRY(sd_family_new(cli->arena, inputs, (uint32_t)request->arguments.count, &request->compare, &family, err));
+    SD_TRY(sd_traces_of_family(cli->arena, &family, &cli->traces));
     if (cli->outputs.count) {
         SD_TRY(sd_cli_open_database(cli, err));
         SD_TRY(sd_store_family(cli->database, &family, request->typed, err));

@@ -41,20 +41,6 @@ static sd_status open_one(void *context, uint32_t i, uint32_t thread) {
     return job->statuses[i] = open_input(&job->arenas[i], job->cli, i, &job->inputs[i], &job->errors[i]);
 }
 
-/* When a model is compared with an LTS file, an option for models that was given for both sides is meant for the model
- * alone. This clears it from the file's options. */
-static void leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
-    if (file->defines.count <= model->defines.count)
-        file->defines.count = 0;
-    file->process = model->process ? NULL : file->process;
-    file->cutoff = model->cutoff ? 0 : file->cutoff;
-    file->no_counters &= !model->no_counters;
-    file->reduce_variables &= !model->reduce_variables;
-    file->por = model->por ? SD_POR_NONE : file->por;
-    file->max_states = model->max_states ? 0 : file->max_states;
-    file->max_depth = model->max_depth ? 0 : file->max_depth;
-}
-
 static void warn_if_observing_is_idle(const sd_cli *cli) {
     const sd_request *request = &cli->request;
     sd_error warning;
@@ -84,7 +70,15 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
         if (sd_input_is_absent(&inputs[i]))
             options[i] = (sd_gen_options){0};
         else if (inputs[i].lts && inputs[!i].language)
-            leave_to_model(&options[i], &options[!i]);
+            sd_leave_to_model(&options[i], &options[!i]);
     }
     return status;
+}
+
+sd_status sd_cli_many_inputs(sd_cli *cli, size_t first, sd_input **out, sd_error *err) {
+    const sd_names *paths = &cli->request.arguments;
+    SD_TRY(SD_NEW(cli->arena, *out, paths->count - first));
+    for (size_t i = first; i < paths->count; i++)
+        SD_TRY(sd_input_open(cli->arena, paths->at[i], cli->observer, &(*out)[i - first], err));
+    return SD_OK;
 }

@@ -48,7 +48,7 @@ sd_status sd_cli_open_outputs(sd_cli *cli, sd_error *err) {
             return sd_fail(err, SD_BAD_INPUT, path, "give one database at a time");
         sd_output *output;
         SD_TRY(sd_output_open(cli->arena, path, &output, err));
-        SD_TRY(SD_PUSH(cli->arena, cli->outputs, output));
+        SD_TRY(SD_PUSH(cli->arena, *(sd_has_extension(path, ".trace") ? &cli->trace_outputs : &cli->outputs), output));
         if (is_database(path))
             cli->database_output = output;
     }
@@ -63,6 +63,9 @@ void sd_cli_discard_outputs(const sd_cli *cli) {
     for (size_t i = 0; i < cli->outputs.count; i++)
         if (cli->outputs.at[i]->temporary)
             unlink(cli->outputs.at[i]->temporary);
+    for (size_t i = 0; i < cli->trace_outputs.count; i++)
+        if (cli->trace_outputs.at[i]->temporary)
+            unlink(cli->trace_outputs.at[i]->temporary);
 }
 
 sd_status sd_cli_open_database(sd_cli *cli, sd_error *err) {
@@ -104,6 +107,22 @@ sd_status sd_cli_store(sd_cli *cli, const sd_comparison *comparison, const sd_pr
     return status;
 }
 
+/* They are then finished with the other outputs. */
+static sd_status write_traces(sd_cli *cli) {
+    for (size_t i = 0; i < cli->trace_outputs.count; i++) {
+        sd_output *output = cli->trace_outputs.at[i];
+        sd_error warning;
+        if (cli->traces.count) {
+            sd_write_traces(&cli->traces, cli->request.typed, output->file);
+            SD_TRY(SD_PUSH(cli->arena, cli->outputs, output));
+        } else {
+            sd_error_set(&warning, output->path, "not written, since there is no trace with a visible step");
+            sd_warn(cli->observer, SD_WARN_NOT_WRITTEN, &warning);
+        }
+    }
+    return SD_OK;
+}
+
 sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err) {
     sd_viz_options viz = cli->request.viz;
     viz.diff = cli->last_diff ? (uint64_t)cli->last_diff : viz.diff;
@@ -112,6 +131,10 @@ sd_status sd_cli_finish_outputs(sd_cli *cli, sd_error *err) {
         if (cli->database && !is_database(output->path))
             SD_TRY(sd_viz_write(cli->database, &viz, output->path, output->file, err));
     }
+    SD_TRY(write_traces(cli));
+    cli->request.outputs.count = 0; /* from now on, those that were written */
+    for (size_t i = 0; i < cli->outputs.count; i++)
+        SD_TRY(SD_PUSH(cli->arena, cli->request.outputs, cli->outputs.at[i]->path));
     for (size_t i = 0; i < cli->outputs.count; i++)
         SD_TRY(sd_output_close(cli->outputs.at[i], err));
     for (size_t i = 0; i < cli->outputs.count; i++)

@@ -141,7 +141,7 @@ static void describe_step(const layout *l, const sd_step *step, sd_text *actor, 
 static sd_status describe(const layout *l, const sd_step *steps, row *r) {
     sd_text actor = {.arena = l->arena}, place = actor, text = actor, detail = actor;
     if (l->view.mealy) {
-        sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &steps->label, .mealy = true}, 0);
+        sd_label_parts parts = sd_mealy_split(steps->label);
         sd_text_append(&text, steps->label, parts.event_length);
         sd_text_add(&detail, parts.arguments);
     } else if (steps->origin->actor) {

@@ -17,6 +17,10 @@ typedef struct {
 /* A DVE label ("P.from.to") has no arguments. Observed values (";x=1") count as arguments. */
 sd_label_parts sd_label_split(const sd_lts *lts, uint32_t label);
 
+static inline sd_label_parts sd_mealy_split(const char *label) {
+    return sd_label_split(&(sd_lts){.labels = &label, .mealy = true}, 0);
+}
+
 /* Whether the labels read "input / output", all but SD_TAU and SD_INIT. */
 bool sd_labels_are_mealy(const char *const *labels, uint32_t count);
 

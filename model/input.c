@@ -1,6 +1,7 @@
 #include "model/input.h"
 
 #include "model/filter.h"
+#include "model/warnings.h"
 
 #include <assert.h>
 #include <string.h>
@@ -16,6 +17,32 @@ static sd_status refuse_model_options(const sd_input *input, const sd_gen_option
     if (!option)
         return SD_OK;
     return sd_fail(err, SD_BAD_INPUT, input->name, "%s needs a model, and this is an LTS file", option);
+}
+
+void sd_leave_to_model(sd_gen_options *file, const sd_gen_options *model) {
+    if (file->defines.count <= model->defines.count)
+        file->defines.count = 0;
+    file->process = model->process ? NULL : file->process;
+    file->cutoff = model->cutoff ? 0 : file->cutoff;
+    file->no_counters &= !model->no_counters;
+    file->reduce_variables &= !model->reduce_variables;
+    file->por = model->por ? SD_POR_NONE : file->por;
+    file->max_states = model->max_states ? 0 : file->max_states;
+    file->max_depth = model->max_depth ? 0 : file->max_depth;
+}
+
+sd_status sd_options_for_each(sd_arena *arena, const sd_input *inputs, uint32_t count, const sd_gen_options *options,
+                              sd_gen_options **out) {
+    bool has_model = false;
+    SD_TRY(SD_NEW(arena, *out, count));
+    for (uint32_t i = 0; i < count; i++)
+        has_model |= !inputs[i].lts;
+    for (uint32_t i = 0; i < count; i++) {
+        (*out)[i] = *options;
+        if (has_model && inputs[i].lts)
+            sd_leave_to_model(&(*out)[i], options);
+    }
+    return sd_merge_warnings(arena, *out, count);
 }
 
 /* CADP's internal action may be an ordinary one elsewhere, so it is not hidden unasked. */

@@ -20,6 +20,13 @@ static inline bool sd_input_is_absent(const sd_input *input) {
     return input->lts && !input->lts->edge_count && input->lts->flags[input->lts->initial] & SD_STATE_TERMINATED;
 }
 
+/* A copy of the options for each of several inputs, with warnings merged. If there is a model among them, the options
+ * that need one are meant for the models alone. */
+sd_status sd_options_for_each(sd_arena *arena, const sd_input *inputs, uint32_t count, const sd_gen_options *options,
+                              sd_gen_options **out);
+/* Clears from a file's options those for models that were given for a model too. */
+void sd_leave_to_model(sd_gen_options *file, const sd_gen_options *model);
+
 /* The model, with labels hidden and dropped as the options say. An LTS file is wrapped as a model. */
 sd_status sd_input_model(sd_arena *arena, const sd_input *input, const sd_gen_options *options, const sd_model **out,
                          sd_error *err);

@@ -12,6 +12,7 @@ typedef struct {
     const void *code;      /* the model's own */
     const uint32_t *reads; /* the slots that it may depend on */
     uint32_t read_count;
+    sd_span span; /* of the expression; it may have no source */
 } sd_atom;
 
 /* A Büchi automaton for a negated property: DVE's property process, or Promela's never claim. It reads the state before

@@ -12,13 +12,13 @@ typedef struct {
     sd_moves moves;
     int32_t *state, *next;
     size_t state_size;
-    sd_readings before, after;
-    sd_assignments changes; /* of the latest step, in the arena of `moves` */
+    sd_changes changes;
     sd_step *steps;
 } replayer;
 
 static sd_status start(replayer *p, sd_arena *scratch, const int32_t *state, uint32_t count, sd_trace *out) {
     p->moves.arena = scratch;
+    p->changes = (sd_changes){p->arena, .model = p->model};
     p->state_size = p->model->slot_count * sizeof *state;
     SD_TRY(p->model->ops->new_stepper(p->model, scratch, &p->stepper));
     SD_TRY(SD_NEW(scratch, p->state, p->model->slot_count));
@@ -42,27 +42,37 @@ sd_status sd_describe_slot(sd_arena *arena, const sd_model *model, const int32_t
     return sd_slot_is_shown(model, state, slot) ? model->ops->describe(model, arena, slot, state[slot], out) : SD_OK;
 }
 
-static sd_status add_change(replayer *p, const sd_reading *reading, sd_value value, bool is_new) {
+static sd_status add_change(sd_changes *c, const sd_reading *reading, sd_value value, bool is_new) {
     sd_value *kept;
-    SD_TRY(SD_NEW(p->arena, kept, 1));
+    SD_TRY(SD_NEW(c->arena, kept, 1));
     *kept = value;
-    return SD_PUSH(p->moves.arena, p->changes, (sd_assignment){reading->name, kept, reading->kind, is_new});
+    return SD_PUSH(c->arena, c->list, (sd_assignment){reading->name, kept, reading->kind, is_new});
 }
 
-static sd_status add_changes(replayer *p, uint32_t slot) {
-    p->before.count = p->after.count = 0;
-    SD_TRY(sd_describe_slot(p->arena, p->model, p->state, slot, &p->before));
-    SD_TRY(sd_describe_slot(p->arena, p->model, p->next, slot, &p->after));
-    for (size_t r = 0; r < p->before.count; r++) {
-        const sd_reading *old = &p->before.at[r];
-        if (!named(&p->after, old->name))
-            SD_TRY(add_change(p, old, sd_value_unseen(old->kind), false));
+static sd_status add_changes(sd_changes *c, const int32_t *before, const int32_t *after, uint32_t slot) {
+    c->before.count = c->after.count = 0;
+    SD_TRY(sd_describe_slot(c->arena, c->model, before, slot, &c->before));
+    SD_TRY(sd_describe_slot(c->arena, c->model, after, slot, &c->after));
+    for (size_t r = 0; r < c->before.count; r++) {
+        const sd_reading *old = &c->before.at[r];
+        if (!named(&c->after, old->name))
+            SD_TRY(add_change(c, old, sd_value_unseen(old->kind), false));
     }
-    for (size_t r = 0; r < p->after.count; r++) {
-        const sd_reading *new = &p->after.at[r], *old = named(&p->before, new->name);
+    for (size_t r = 0; r < c->after.count; r++) {
+        const sd_reading *new = &c->after.at[r], *old = named(&c->before, new->name);
         if (!old || !sd_same_text(old->value.text, new->value.text))
-            SD_TRY(add_change(p, new, new->value, !old));
+            SD_TRY(add_change(c, new, new->value, !old));
     }
+    return SD_OK;
+}
+
+sd_status sd_find_changes(sd_changes *changes, const int32_t *before, const int32_t *after) {
+    const sd_model *model = changes->model;
+    changes->list.count = 0;
+    for (uint32_t slot = 0; slot < model->slot_count; slot++)
+        if (before[slot] != after[slot] ||
+            sd_slot_is_shown(model, before, slot) != sd_slot_is_shown(model, after, slot))
+            SD_TRY(add_changes(changes, before, after, slot));
     return SD_OK;
 }
 
@@ -86,13 +96,9 @@ static sd_status make_move(replayer *p, size_t choice, sd_step *step, sd_error *
     const char *label;
     SD_TRY(sd_label_text(model, move->label, &label));
     *step = sd_step_of(label, origin, model->syntax);
-    p->changes.count = 0;
-    for (uint32_t slot = 0; slot < model->slot_count; slot++)
-        if (p->state[slot] != p->next[slot] ||
-            sd_slot_is_shown(model, p->state, slot) != sd_slot_is_shown(model, p->next, slot))
-            SD_TRY(add_changes(p, slot));
+    SD_TRY(sd_find_changes(&p->changes, p->state, p->next));
     memcpy(p->state, p->next, p->state_size);
-    return sd_step_set_changes(p->arena, step, &p->changes);
+    return sd_step_set_changes(p->arena, step, &p->changes.list);
 }
 
 sd_status sd_replay(sd_arena *arena, const sd_model *model, const uint32_t *choices, uint32_t count, sd_trace *out,

@@ -16,6 +16,16 @@ sd_status sd_replay_states(sd_arena *arena, const sd_model *model, const int32_t
 sd_status sd_describe_slot(sd_arena *arena, const sd_model *model, const int32_t *state, uint32_t slot,
                            sd_readings *out);
 
+/* The attributes in which two states differ. Start from {.arena = a, .model = m}, and use it again for every step. */
+typedef struct {
+    sd_arena *arena;
+    const sd_model *model;
+    sd_readings before, after;
+    sd_assignments list; /* with the values of the second state */
+} sd_changes;
+
+sd_status sd_find_changes(sd_changes *changes, const int32_t *before, const int32_t *after);
+
 /* A run-time error shows no more than the last steps of its trace. */
 enum { SD_STEPS_IN_ERROR = 20 };
 

@@ -41,6 +41,10 @@ typedef struct {
      * one that has no such need and conflicts with those others. */
     sd_list needs;
     sd_priority priority;
+    /* To tell a person why a step cannot be taken. The label of a visible move has `shows` as whole words, at its start
+     * or after a `|`. It is NULL if the rule is always internal. Without a `span`, those of its guards will do. */
+    const char *shows;
+    sd_span span;
 } sd_rule;
 
 /* The functions may run on several threads at once. */
@@ -48,7 +52,7 @@ typedef struct sd_rules {
     uint32_t component_count, point_count, rule_count, guard_count, partner_set_count;
     const uint32_t *component; /* of each point, numbered as sd_move.component is */
     const sd_rule *rules;
-    const sd_atom *guards;   /* the reductions use only their `reads` */
+    const sd_atom *guards;   /* they are tested through `holds` alone */
     const sd_list *partners; /* sets of rules */
 
     /* Lists the points that the components are at, in an order that depends on no interned id. The list lasts until

@@ -24,7 +24,7 @@ static json_t *distances_json(const sd_family *family, const sd_member *member) 
 }
 
 static json_t *tree_json(const sd_family *family, uint32_t node) {
-    const sd_join *join = sd_join_at(family, node);
+    const sd_tree_join *join = sd_join_at(family, node);
     if (!join)
         return SD_OBJECT({"class", sd_json_count(node)});
     json_t *children = sd_json_push(json_array(), tree_json(family, join->child[0]));

@@ -36,8 +36,8 @@ static sd_status write_entry(sd_rows *rows, int64_t log, int64_t diff, const sd_
 
 static int interest_of(const sd_history_entry *entry) {
     return entry->broke.count           ? 4
-           : entry->unsettled.count     ? 3
-           : entry->different == SD_YES ? 2
+           : entry->different == SD_YES ? 3
+           : entry->unsettled.count     ? 2
                                         : entry->headline != NULL;
 }
 

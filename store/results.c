@@ -58,3 +58,36 @@ json_t *sd_json_hardness(const sd_hardness *hardness) {
                      {"rdfs_error_density", json_real(hardness->rdfs.density)},
                      {"path", density_json(&hardness->walks)}, {"rdfs", density_json(&hardness->rdfs)});
 }
+
+static json_t *guards_json(const sd_stop *stop) {
+    json_t *array = json_array();
+    for (const sd_false_guard *guard = stop->guards.at; guard != stop->guards.at + stop->guards.count; guard++) {
+        json_t *values = json_object();
+        for (size_t i = 0; i < guard->values.count; i++)
+            values = sd_json_set(values, guard->values.at[i].name, sd_json_value(guard->values.at[i].value));
+        array = sd_json_push(array, SD_OBJECT({"guard", sd_json_text(guard->text)}, {"file", sd_json_file(guard->span)},
+                                              {"line", sd_json_line(guard->span)}, {"values", values}));
+    }
+    return array;
+}
+
+json_t *sd_json_replays(const sd_replays *replays) {
+    json_t *array = json_array();
+    for (size_t t = 0; t < replays->traces.count; t++) {
+        const sd_names *labels = &replays->traces.at[t].labels;
+        for (uint32_t input = 0; input < replays->input_count; input++) {
+            const sd_replayed *r = sd_replayed_at(replays, t, input);
+            bool stops = r->follows == SD_NO;
+            array = sd_json_push(
+                array, SD_OBJECT({"name", sd_json_text(r->name)}, {"trace", sd_json_count(t)},
+                                 {"length", sd_json_count(labels->count)}, {"followed", sd_json_count(r->followed)},
+                                 {"follows", sd_json_answer(r->follows)},
+                                 {"refused", sd_json_text(stops ? labels->at[r->followed] : NULL)},
+                                 {"instead", stops ? sd_json_names(&r->stop.instead) : json_null()},
+                                 {"guards", stops ? guards_json(&r->stop) : json_null()},
+                                 {"outputs", r->has_outputs ? sd_json_names(&r->outputs) : json_null()},
+                                 {"states", sd_json_count(r->states)}, {"steps", sd_json_path(&r->run, NULL)}));
+        }
+    }
+    return SD_OBJECT({"replays", array});
+}

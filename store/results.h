@@ -4,6 +4,7 @@
 
 #include "check/check.h"
 #include "check/hardness.h"
+#include "compare/replay/result.h"
 #include "lts/stats.h"
 #include "store/json.h"
 
@@ -13,5 +14,7 @@ json_t *sd_json_result(const sd_result *result);
 json_t *sd_json_results(const sd_results *results);
 json_t *sd_json_stats(const sd_stats *stats);
 json_t *sd_json_hardness(const sd_hardness *hardness);
+
+json_t *sd_json_replays(const sd_replays *replays);
 
 #endif

@@ -7,10 +7,10 @@
 /* ---- Actions ---- */
 
 static size_t input_length(const char *label) {
-    return sd_label_split(&(sd_lts){.labels = &label, .mealy = true}, 0).event_length;
+    return sd_mealy_split(label).event_length;
 }
 
-sd_status sd_action_of_text(sd_alphabet *alphabet, const char *label, uint32_t *out) {
+sd_status sd_action_of_text(sd_test_alphabet *alphabet, const char *label, uint32_t *out) {
     return sd_intern(&alphabet->steps, label, alphabet->takes_inputs ? input_length(label) : strlen(label), out);
 }
 
@@ -33,9 +33,9 @@ static sd_status is_deterministic_mealy(const sd_lts *lts, bool *out) {
     return SD_OK;
 }
 
-sd_status sd_alphabet_new(sd_arena *arena, const sd_family *family, sd_alphabet *out) {
+sd_status sd_test_alphabet_new(sd_arena *arena, const sd_family *family, sd_test_alphabet *out) {
     const sd_lts *first = family->members.at[0].lts;
-    *out = (sd_alphabet){family, {.arena = arena}, .takes_inputs = family->equivalence != SD_EQUIV_LANGUAGE};
+    *out = (sd_test_alphabet){family, {.arena = arena}, .takes_inputs = family->equivalence != SD_EQUIV_LANGUAGE};
     SD_TRY(sd_intern_text(&out->steps, SD_TAU, &(uint32_t){SD_ACTION_TAU}));
     for (const sd_attribute *a = first->attributes; a != first->attributes + first->attribute_count; a++) {
         bool is_shared = a->kind == SD_OBSERVABLE, varies = false;
@@ -66,7 +66,7 @@ static sd_status row_of(void *context, uint32_t state, sd_arcs *out) {
     return SD_OK;
 }
 
-sd_status sd_responder_start(sd_arena *arena, sd_alphabet *alphabet, const sd_lts *lts, sd_responder *out) {
+sd_status sd_responder_start(sd_arena *arena, sd_test_alphabet *alphabet, const sd_lts *lts, sd_responder *out) {
     *out = (sd_responder){.alphabet = alphabet, .lts = lts};
     SD_TRY(SD_NEW(arena, out->actions, lts->label_count));
     for (uint32_t l = 0; l < lts->label_count; l++)

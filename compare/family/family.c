@@ -7,7 +7,6 @@
 #include "compare/family/wording.h"
 #include "gen/generate.h"
 #include "lts/complete.h"
-#include "model/warnings.h"
 
 #include <assert.h>
 
@@ -19,15 +18,12 @@ typedef struct {
     sd_family *family;
     sd_compare_options options;
     const sd_lts **plain; /* by member, before its labels show values */
-    sd_candidates candidates;
+    sd_test_pool candidates;
 } classifier;
 
 static sd_status explore_members(classifier *c, const sd_input *inputs, uint32_t count, sd_error *err) {
     sd_gen_options *gen;
-    SD_TRY(SD_NEW(c->arena, gen, count));
-    for (uint32_t m = 0; m < count; m++)
-        gen[m] = c->options.gen[SD_OLD];
-    SD_TRY(sd_merge_warnings(c->arena, gen, count));
+    SD_TRY(sd_options_for_each(c->arena, inputs, count, c->options.gen, &gen));
     for (uint32_t m = 0; m < count; m++) {
         sd_input input = inputs[m];
         for (uint32_t other = 0; other < count && input.lts; other++)
@@ -109,7 +105,7 @@ sd_status sd_family_new(sd_arena *arena, const sd_input *inputs, uint32_t count,
                         sd_family *out, sd_error *err) {
     assert(count && count <= SD_MAX_MEMBERS);
     SD_SCRATCH(scratch);
-    classifier c = {arena, &scratch, out, *options, .candidates = sd_candidates_start(&scratch)};
+    classifier c = {arena, &scratch, out, *options, .candidates = sd_test_pool_start(&scratch)};
     c.options.equivalence = options->equivalence ? options->equivalence : SD_EQUIV_TRACES;
     c.options.diff.observer = NULL;
     *out = (sd_family){.equivalence = c.options.equivalence, .passes = SD_YES};

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     uint32_t child[2];
     double distance; /* the mean between the classes under one child and those under the other */
-} sd_join;
+} sd_tree_join;
 
 /* A trace that tells some classes from others. */
 typedef struct {
@@ -60,7 +60,7 @@ typedef struct {
     SD_VEC(sd_class) classes;
     double *distances;  /* see sd_class_distance */
     sd_answer *differs; /* likewise by two classes; unknown if a bound kept them from being told apart */
-    SD_VEC(sd_join) joins;
+    SD_VEC(sd_tree_join) joins;
 
     bool tests_are_inputs; /* of Mealy machines, which answer with an output */
     SD_VEC(sd_test) tests;
@@ -85,7 +85,7 @@ static inline uint32_t sd_tree_root(const sd_family *family) {
 }
 
 /* NULL for a leaf. */
-static inline const sd_join *sd_join_at(const sd_family *family, uint32_t node) {
+static inline const sd_tree_join *sd_join_at(const sd_family *family, uint32_t node) {
     return node < family->classes.count ? NULL : &family->joins.at[node - family->classes.count];
 }
 

@@ -2,7 +2,7 @@
 
 #include "compare/family/answers.h"
 
-sd_status sd_add_candidate(sd_candidates *candidates, const sd_witness *witness) {
+sd_status sd_add_candidate(sd_test_pool *candidates, const sd_witness *witness) {
     SD_SCRATCH(scratch);
     sd_ids labels = {0};
     uint32_t id;
@@ -21,7 +21,7 @@ sd_status sd_add_candidate(sd_candidates *candidates, const sd_witness *witness)
 typedef struct {
     sd_arena *scratch;
     sd_family *family;
-    sd_alphabet alphabet;
+    sd_test_alphabet alphabet;
     sd_responder *responders; /* by class */
     sd_interner traces;       /* of actions */
     uint32_t *answers;        /* by trace, then by class: equal for equal answers, and 0 for one that is hidden */
@@ -33,7 +33,7 @@ static sd_list list_at(const sd_interner *lists, uint32_t id) {
 }
 
 /* Several candidates may have the same inputs. */
-static sd_status translate(chooser *c, const sd_candidates *candidates) {
+static sd_status translate(chooser *c, const sd_test_pool *candidates) {
     sd_ids actions = {0};
     for (uint32_t t = 0, id; t < sd_interner_count(&candidates->traces); t++) {
         sd_list labels = list_at(&candidates->traces, t);
@@ -105,11 +105,11 @@ static sd_status add_test(sd_arena *arena, chooser *c, uint32_t trace) {
     return SD_PUSH(arena, family->tests, test);
 }
 
-sd_status sd_choose_tests(sd_arena *arena, const sd_candidates *candidates, sd_family *family) {
+sd_status sd_choose_tests(sd_arena *arena, const sd_test_pool *candidates, sd_family *family) {
     SD_SCRATCH(scratch);
     chooser c = {&scratch, family, .traces = {.arena = &scratch}};
     sd_ids *pairs = &family->untold;
-    SD_TRY(sd_alphabet_new(arena, family, &c.alphabet));
+    SD_TRY(sd_test_alphabet_new(arena, family, &c.alphabet));
     family->tests_are_inputs = c.alphabet.takes_inputs;
     SD_TRY(translate(&c, candidates));
     SD_TRY(ask_all(&c));

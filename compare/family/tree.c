@@ -27,7 +27,7 @@ sd_status sd_join_classes(sd_arena *arena, sd_family *family) {
                 second = b;
             }
         }
-        SD_TRY(SD_PUSH(arena, family->joins, (sd_join){{nodes[first], nodes[second]}, least}));
+        SD_TRY(SD_PUSH(arena, family->joins, (sd_tree_join){{nodes[first], nodes[second]}, least}));
         nodes[first] = sd_tree_root(family);
         sizes[first] += sizes[second];
         sizes[second] = 0;
@@ -38,7 +38,7 @@ sd_status sd_join_classes(sd_arena *arena, sd_family *family) {
 }
 
 static sd_status add_leaves(sd_arena *arena, const sd_family *family, uint32_t node, sd_ids *out) {
-    const sd_join *join = sd_join_at(family, node);
+    const sd_tree_join *join = sd_join_at(family, node);
     if (!join)
         return SD_PUSH(arena, *out, node);
     SD_TRY(add_leaves(arena, family, join->child[0], out));

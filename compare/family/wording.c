@@ -2,25 +2,13 @@
 
 #include "compare/comparison.h"
 
-/* Names are cut only after a separator, and before an extension. */
 static sd_status make_titles(sd_arena *arena, sd_family *family) {
-    const char *first = family->members.at[0].name, *dot = strrchr(sd_base_name(first), '.');
-    size_t start = strlen(first), extension = dot ? strlen(dot) : 0;
-    for (const sd_member *m = family->members.at; m < family->members.at + family->members.count; m++) {
-        size_t shared = 0;
-        while (shared < start && m->name[shared] == first[shared])
-            shared++;
-        start = shared;
-        extension = dot && sd_has_extension(m->name, dot) ? extension : 0;
-    }
-    while (start && !strchr("/_-", first[start - 1]))
-        start--;
-    for (sd_member *m = family->members.at; m < family->members.at + family->members.count; m++) {
-        size_t length = strlen(m->name);
-        m->title = m->name;
-        if (length > start + extension)
-            SD_TRY(sd_format(arena, &m->title, "%.*s", (int)(length - start - extension), m->name + start));
-    }
+    sd_names titles = {0};
+    for (size_t m = 0; m < family->members.count; m++)
+        SD_TRY(SD_PUSH(arena, titles, family->members.at[m].name));
+    SD_TRY(sd_shorten_paths(arena, &titles));
+    for (size_t m = 0; m < titles.count; m++)
+        family->members.at[m].title = titles.at[m];
     return SD_OK;
 }
 

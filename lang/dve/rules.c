@@ -83,13 +83,16 @@ static sd_status describe_rule(describer *d, const dve_rules *all, uint32_t r, s
         SD_TRY(SD_PUSH(arena, partners[2 * rule->channel->number + rule->sends], r));
         SD_TRY(SD_PUSH(arena, needs, 2 * rule->channel->number + !rule->sends));
     }
+    const sd_construct *written = &all->model->base.syntax->constructs[rule->construct];
     *out = (sd_rule){.from = first_point + rule->from->number,
                      .to = sd_list_of(&to),
                      .guards = sd_list_of(&guards),
                      .reads = sd_list_of(&footprint.reads),
                      .writes = sd_list_of(&footprint.writes),
                      .needs = sd_list_of(&needs),
-                     .priority = rule->from->committed || rule->to->committed ? SD_PREEMPTS : SD_ORDINARY};
+                     .priority = rule->from->committed || rule->to->committed ? SD_PREEMPTS : SD_ORDINARY,
+                     .shows = written->name,
+                     .span = written->span};
     return SD_OK;
 }
 

@@ -89,7 +89,8 @@ sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, s
     atom->tree = expr;
     atom->type = expr->type == SD_TYPE_NONE ? SD_TYPE_BOOL : expr->type;
     SD_TRY(sd_compile(factory, expr, atom->type, &atom->value));
-    *out = (sd_atom){.code = atom, .reads = footprint.reads.at, .read_count = (uint32_t)footprint.reads.count};
+    *out = (sd_atom){
+        .code = atom, .reads = footprint.reads.at, .read_count = (uint32_t)footprint.reads.count, .span = expr->span};
     sd_text text = {.arena = factory->arena};
     sd_expr_print_meaning(factory->pool, expr, &text);
     SD_TRY(sd_text_finish(&text, &out->text));

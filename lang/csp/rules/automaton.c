@@ -3,6 +3,7 @@
 
 #include "base/ids.h"
 #include "lang/expr/atom.h"
+#include "lts/label.h"
 
 enum { MAX_DEPTH = 1000 };
 
@@ -132,9 +133,19 @@ static sd_status push_rule(csp_automata *a, sd_rule rule, csp_action action) {
     return SD_PUSH(&a->model->arena, a->actions, action);
 }
 
+static const char *shown_by(const builder *b, csp_action action) {
+    const csp_shape *is = &action.term->is;
+    const csp_spec *spec = b->terms->spec;
+    if (action.label != SD_NONE)
+        return sd_csp_label_text(b->terms, action.label);
+    if (!csp_is_prefix(is->kind))
+        return action.how == CSP_ACTS_ENDING ? SD_TERMINATE : NULL;
+    return is->kind == CSP_EVENT ? spec->events.at[is->name].name : spec->declarations.at[is->name]->name->text;
+}
+
 static sd_status add_rule(builder *b, csp_action action, csp_term *target, bool atomic, const sd_ids *writes) {
     size_t opened = b->opened.count;
-    sd_rule rule = {.from = b->from, .priority = atomic ? SD_URGENT : SD_ORDINARY};
+    sd_rule rule = {.from = b->from, .priority = atomic ? SD_URGENT : SD_ORDINARY, .shows = shown_by(b, action)};
     SD_TRY(enter(b, target, atomic, &b->opened));
     SD_TRY(csp_spend(&b->out->effort, b->opened.count + b->guards.count + b->reads.count));
     SD_TRY(sd_keep_list(&b->terms->slab, &b->opened, &rule.to));

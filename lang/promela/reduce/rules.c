@@ -230,7 +230,9 @@ static sd_status describe_rule(describer *d, uint32_t rule, sd_rule *out) {
                      .guards = sd_list_of(&l.guards),
                      .reads = sd_list_of(&l.reads),
                      .writes = sd_list_of(&l.writes),
-                     .needs = sd_list_of(&l.needs)};
+                     .needs = sd_list_of(&l.needs),
+                     .shows = s->instance->name,
+                     .span = s->step ? s->step->node->text.first->span : (sd_span){0}};
     *(l.queue.count && s->step->node->kind == PML_SEND ? &out->appends : &out->removes) = sd_list_of(&l.queue);
     return SD_OK;
 }
