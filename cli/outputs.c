@@ -113,7 +113,9 @@ static sd_status write_traces(sd_cli *cli) {
         sd_output *output = cli->trace_outputs.at[i];
         sd_error warning;
         if (cli->traces.count) {
-            sd_write_traces(&cli->traces, cli->request.typed, output->file);
+            const char *heading;
+            SD_TRY(sd_format(cli->arena, &heading, "specdiff %s", cli->request.typed));
+            sd_write_traces(&cli->traces, heading, output->file);
             SD_TRY(SD_PUSH(cli->arena, cli->outputs, output));
         } else {
             sd_error_set(&warning, output->path, "not written, since there is no trace with a visible step");

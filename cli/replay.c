@@ -1,89 +1,19 @@
 /* specdiff replay: for each trace, who follows it, and why the others stop. */
 #include "compare/replay/replay.h"
 #include "base/locate.h"
+#include "cli/screen/outputs.h"
 #include "cli/screen/screen.h"
 #include "lts/label.h"
 #include "store/results.h"
 
 enum { VERDICT_WIDTH = 9, MOST_ROWS = 12, MOST_ROWS_ALONE = 200, MOST_GUARDS = 5, MOST_VALUES = 8 };
-enum { WIDEST_CELL = 36 }; /* of the labels beside a table of outputs */
+enum { LONGEST_LABEL = 72 };
 
 typedef struct {
     sd_page page;
     const sd_replays *replays;
     const char *path;
-    sd_names titles; /* of the inputs */
 } screen;
-
-/* ---- Outputs side by side ---- */
-
-static const char *output_at(const sd_replayed *r, size_t step) {
-    return step < r->outputs.count ? (*r->outputs.at[step] ? r->outputs.at[step] : "(no output)")
-           : step < r->followed    ? "(follows)"
-           : step > r->followed    ? ""
-           : r->follows == SD_NO   ? "(stops)"
-                                   : "(unknown)";
-}
-
-static bool all_answer_alike(const screen *s, size_t trace, size_t step) {
-    const char *first = NULL;
-    for (uint32_t i = 0; i < s->replays->input_count; i++) {
-        const sd_replayed *r = sd_replayed_at(s->replays, trace, i);
-        if (step < r->outputs.count && first && strcmp(first, r->outputs.at[step]) != 0)
-            return false;
-        first = step < r->outputs.count ? r->outputs.at[step] : first;
-    }
-    return true;
-}
-
-static size_t column_width(const screen *s, size_t trace, uint32_t input) {
-    size_t width = sd_printed_width(s->titles.at[input]);
-    for (size_t step = 0; step < s->replays->traces.at[trace].labels.count; step++)
-        width = SD_MAX(width, sd_printed_width(output_at(sd_replayed_at(s->replays, trace, input), step)));
-    return width + 2;
-}
-
-/* The columns of the inputs from `first` up to `end`. Row 0 has the titles. */
-static void show_band(screen *s, size_t trace, const size_t *starts, uint32_t first, uint32_t end) {
-    const sd_names *labels = &s->replays->traces.at[trace].labels;
-    sd_terminal *out = sd_page_table(&s->page);
-    for (size_t row = 0; row <= labels->count; row++) {
-        bool differs = row && !all_answer_alike(s, trace, row - 1);
-        if (row) {
-            sd_print(out, differs ? SD_YELLOW : SD_DIM, "%c %3zu  ", differs ? '!' : ' ', row);
-            sd_print_cut(out, SD_PLAIN, starts[first] - 2, labels->at[row - 1]);
-        }
-        for (uint32_t i = first; i < end; i++) {
-            const char *cell = row ? output_at(sd_replayed_at(s->replays, trace, i), row - 1) : s->titles.at[i];
-            if (!*cell)
-                continue;
-            sd_print_pad(out, starts[i]);
-            sd_print(out, !row ? SD_BOLD : differs ? SD_YELLOW : SD_PLAIN, "%s", cell);
-        }
-        sd_print(out, SD_PLAIN, "\n");
-    }
-}
-
-/* Outputs are never cut short, so the table goes on below where the page is too narrow. */
-static sd_status show_outputs(screen *s, size_t trace) {
-    const sd_names *labels = &s->replays->traces.at[trace].labels;
-    size_t *starts, margin = 0;
-    SD_TRY(SD_NEW(s->page.arena, starts, s->replays->input_count));
-    for (size_t i = 0; i < labels->count; i++)
-        margin = SD_MAX(margin, SD_MIN(sd_printed_width(labels->at[i]), WIDEST_CELL));
-    margin += strlen("! 999    ");
-    for (uint32_t first = 0, end = 0; first < s->replays->input_count; first = end) {
-        for (size_t column = margin; end < s->replays->input_count; end++) {
-            starts[end] = column;
-            column += column_width(s, trace, end);
-            if (end > first && column - 2 > sd_page_width(&s->page))
-                break;
-        }
-        show_band(s, trace, starts, first, end);
-    }
-    sd_print(s->page.out, SD_PLAIN, "\n");
-    return SD_OK;
-}
 
 /* ---- One input ---- */
 
@@ -103,7 +33,8 @@ static void show_guard(screen *s, const sd_replayed *r, const sd_false_guard *gu
                         : strcmp(source->name, r->name) == 0
                             ? sd_page_format(page, "line %u", guard->span.line)
                             : sd_page_format(page, "%s:%u", sd_base_name(source->name), guard->span.line);
-    show_note(s, sd_page_format(page, "%s: %s is false%s%s%s", place, guard->text, values.length ? ", where " : "",
+    show_note(s, sd_page_format(page, "%s: %s is %s%s%s%s", place, guard->text,
+                                guard->is_statement ? "not executable" : "false", values.length ? ", where " : "",
                                 sd_page_text(page, &values), guard->values.count > MOST_VALUES ? " ..." : ""));
 }
 
@@ -152,7 +83,7 @@ static void show_input(screen *s, const sd_label_trace *trace, const sd_replayed
     sd_print(out, SD_BOLD, "%s", r->name);
     if (r->followed < trace->labels.count)
         sd_print(out, SD_PLAIN, "    at step %s, %s (%s:%u)", sd_grouped(r->followed + 1).text,
-                 sd_page_shortened(page, trace->labels.at[r->followed], 2 * (size_t)WIDEST_CELL), sd_base_name(s->path),
+                 sd_page_shortened(page, trace->labels.at[r->followed], LONGEST_LABEL), sd_base_name(s->path),
                  trace->lines.at[r->followed]);
     sd_print(out, SD_PLAIN, "\n");
     if (r->follows == SD_NO)
@@ -172,35 +103,33 @@ static void show_input(screen *s, const sd_label_trace *trace, const sd_replayed
 static sd_status show_trace(screen *s, size_t t) {
     const sd_replays *replays = s->replays;
     const sd_label_trace *trace = &replays->traces.at[t];
+    const sd_replayed *results = sd_replayed_at(replays, t, 0);
     sd_page *page = &s->page;
-    size_t followers = 0, differing = 0;
+    sd_text summary = {.arena = page->arena};
+    size_t followers = 0, step = 0;
     bool has_outputs = false;
     for (uint32_t i = 0; i < replays->input_count; i++) {
-        followers += sd_replayed_at(replays, t, i)->follows == SD_YES;
-        has_outputs |= sd_replayed_at(replays, t, i)->has_outputs;
+        followers += results[i].follows == SD_YES;
+        has_outputs |= results[i].has_outputs;
     }
-    while (differing < trace->labels.count && all_answer_alike(s, t, differing))
-        differing++;
-    sd_page_section(page, SD_BOLD,
-                    replays->traces.count > 1 ? sd_page_format(page, "%s:%u:", s->path, trace->lines.at[0])
-                                              : sd_page_format(page, "%s:", s->path),
-                    "%s, which %zu of %s follow%s%s.", sd_page_count(page, trace->labels.count, "step"), followers,
-                    sd_page_count(page, replays->input_count, "input"), followers == 1 ? "s" : "",
-                    differing < trace->labels.count
-                        ? sd_page_format(page, "; the outputs first differ at step %zu", differing + 1)
-                        : "");
+    while (step < trace->labels.count && !sd_outputs_differ(results, replays->input_count, step))
+        step++;
+    sd_text_add(&summary, sd_page_count(page, trace->labels.count, "step"));
+    if (replays->input_count > 1)
+        sd_text_printf(&summary, ", followed by %zu of %u inputs", followers, replays->input_count);
+    if (step < trace->labels.count)
+        sd_text_printf(&summary, "; the outputs first differ at step %s", sd_grouped(step + 1).text);
+    const char *line = replays->traces.count > 1 ? sd_page_format(page, "%u:", trace->lines.at[0]) : "";
+    sd_page_section(page, SD_BOLD, sd_page_format(page, "%s:%s", s->path, line), "%s.", sd_page_text(page, &summary));
     if (has_outputs)
-        SD_TRY(show_outputs(s, t));
+        SD_TRY(sd_show_outputs(page, &trace->labels, results, replays->input_count));
     for (uint32_t i = 0; i < replays->input_count; i++)
-        show_input(s, trace, sd_replayed_at(replays, t, i));
+        show_input(s, trace, &results[i]);
     return SD_OK;
 }
 
 static sd_status show(sd_cli *cli, const sd_replays *replays) {
-    screen s = {sd_cli_page(cli), replays, .path = cli->request.arguments.at[0]};
-    for (uint32_t i = 0; i < replays->input_count; i++)
-        SD_TRY(SD_PUSH(cli->arena, s.titles, sd_replayed_at(replays, 0, i)->name));
-    SD_TRY(sd_shorten_paths(cli->arena, &s.titles));
+    screen s = {sd_cli_page(cli), replays, cli->request.arguments.at[0]};
     for (size_t t = 0; t < replays->traces.count; t++)
         SD_TRY(show_trace(&s, t));
     sd_page_end(&s.page);

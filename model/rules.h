@@ -42,9 +42,10 @@ typedef struct {
     sd_list needs;
     sd_priority priority;
     /* To tell a person why a step cannot be taken. The label of a visible move has `shows` as whole words, at its start
-     * or after a `|`. It is NULL if the rule is always internal. Without a `span`, those of its guards will do. */
+     * or after a `|`. It is NULL if the rule has no part in any. Without a `span`, those of its guards will do. */
     const char *shows;
     sd_span span;
+    const char *statement; /* whose being executable the guards stand for; NULL if they are the user's own */
 } sd_rule;
 
 /* The functions may run on several threads at once. */

@@ -8,6 +8,7 @@
 /* It kept a rule from taking the next label, or from leading up to it. */
 typedef struct {
     const char *text;
+    bool is_statement; /* which was not executable */
     sd_span span;
     sd_assignments values; /* of the variables that it reads */
 } sd_false_guard;

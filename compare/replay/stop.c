@@ -70,17 +70,49 @@ static sd_status test_suspects(inquiry *q, uint32_t pair) {
     return SD_OK;
 }
 
+/* An atom's text has a blank between all its tokens. This leaves out those that a person would. */
+static sd_status close_up(sd_arena *arena, const char *tokens, const char **out) {
+    static const char *const no_blank_before[] = {"[", "]", ")", ",", ". ", "-> "};
+    static const char *const no_blank_after[] = {"[", "(", "!", " .", "->"};
+    sd_text text = {.arena = arena};
+    for (const char *at = tokens; *at; at++) {
+        bool is_needless = false;
+        for (size_t i = 0; *at == ' ' && i < SD_LENGTH(no_blank_before); i++)
+            is_needless |= sd_starts_with(at + 1, no_blank_before[i]);
+        for (size_t i = 0; *at == ' ' && i < SD_LENGTH(no_blank_after); i++) {
+            size_t length = strlen(no_blank_after[i]);
+            is_needless |= (size_t)(at - tokens) >= length && sd_starts_with(at - length, no_blank_after[i]);
+        }
+        sd_text_append(&text, at, !is_needless);
+    }
+    return sd_text_finish(&text, out);
+}
+
+/* One statement may be several rules, such as one for each channel that it may use. */
+static bool is_blocked(const inquiry *q, const suspect *s) {
+    const sd_ids *others = &q->suspects_at[s->rule->from];
+    for (size_t i = 0; i < others->count; i++) {
+        const suspect *other = &q->suspects.at[others->at[i]];
+        if (other->was_enabled &&
+            (other == s || (s->rule->statement && sd_same_text(s->rule->statement, other->rule->statement))))
+            return false;
+    }
+    return s->pair != SD_NONE;
+}
+
 static sd_status add_guard(const inquiry *q, const suspect *s, sd_stop *out) {
     const sd_model *model = q->search->subject->model;
+    const sd_rule *rule = s->rule;
     const sd_atom *atom = &q->rules->guards[s->guard];
     const int32_t *state = sd_state_set_get(&q->search->pairs, s->pair) + 1;
-    sd_false_guard guard = {.span = s->rule->span.source ? s->rule->span : atom->span};
+    sd_false_guard guard = {.is_statement = rule->statement, .span = rule->span.source ? rule->span : atom->span};
     sd_readings readings = {0};
+    SD_TRY(rule->statement ? sd_format(q->arena, &guard.text, "%s", rule->statement)
+                           : close_up(q->arena, atom->text, &guard.text));
     for (const sd_false_guard *other = out->guards.at; other != out->guards.at + out->guards.count; other++)
         if (other->span.source == guard.span.source && other->span.line == guard.span.line &&
-            !strcmp(other->text, atom->text))
+            !strcmp(other->text, guard.text))
             return SD_OK;
-    SD_TRY(sd_format(q->arena, &guard.text, "%s", atom->text));
     for (uint32_t i = 0; i < atom->read_count; i++)
         SD_TRY(sd_describe_slot(q->arena, model, state, atom->reads[i], &readings));
     for (const sd_reading *r = readings.at; r != readings.at + readings.count; r++)
@@ -118,6 +150,6 @@ sd_status sd_explain_stop(sd_arena *arena, sd_trace_search *search, uint32_t pos
     if (out->instead.count)
         qsort(out->instead.at, out->instead.count, sizeof *out->instead.at, by_text);
     for (const suspect *s = q.suspects.at; s != q.suspects.at + q.suspects.count; s++)
-        SD_TRY(s->pair != SD_NONE && !s->was_enabled ? add_guard(&q, s, out) : SD_OK);
+        SD_TRY(is_blocked(&q, s) ? add_guard(&q, s, out) : SD_OK);
     return SD_OK;
 }

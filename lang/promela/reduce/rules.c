@@ -231,10 +231,16 @@ static sd_status describe_rule(describer *d, uint32_t rule, sd_rule *out) {
                      .reads = sd_list_of(&l.reads),
                      .writes = sd_list_of(&l.writes),
                      .needs = sd_list_of(&l.needs),
-                     .shows = s->instance->name,
-                     .span = s->step ? s->step->node->text.first->span : (sd_span){0}};
+                     .shows = s->instance->name};
     *(l.queue.count && s->step->node->kind == PML_SEND ? &out->appends : &out->removes) = sd_list_of(&l.queue);
-    return SD_OK;
+    if (!s->step || s->step->node->kind == PML_END || s->step->node->kind == PML_JOIN) {
+        out->shows = NULL;
+        return SD_OK;
+    }
+    sd_text statement = {.arena = arena};
+    sd_pml_spell(&statement, s->step->node->text);
+    out->span = s->step->node->text.first->span;
+    return sd_text_finish(&statement, &out->statement);
 }
 
 static sd_status number_points(pml_rules *r, const pml_model *m) {
