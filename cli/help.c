@@ -92,7 +92,7 @@ static sd_status print_matching_options(sd_terminal *out) {
 
 static sd_status print_overview(sd_terminal *out) {
     static const char *const examples[] = {"diff old.csp new.csp -o run.db -o report.html", "query run.db frontier",
-                                           "audit model.dve --por=stubborn", NULL};
+                                           NULL};
     sd_print(out, SD_BOLD, "specdiff: " SD_PURPOSE "\n");
     sd_print(out, SD_PLAIN, "Usage: specdiff COMMAND ARGUMENT... [OPTION]..., or specdiff --version\n\n");
     for (const sd_command *command = sd_commands; command->name; command++) {

@@ -32,6 +32,7 @@ enum {
     SD_FOR_ENGINES = 1 << 16,
     SD_FOR_GEN = 1 << 17,
     SD_FOR_FAMILY = 1 << 18,
+    SD_FOR_BEHAVIOUR = 1 << 19,
 };
 
 typedef struct sd_command {

@@ -51,11 +51,13 @@ static void show_stop(screen *s, const sd_replayed *r, const char *label) {
         if (sd_mealy_split(stop->instead.at[i]).event_length == length && !strncmp(stop->instead.at[i], label, length))
             page->out->failed |= SD_PUSH(page->arena, same_input, stop->instead.at[i]) != SD_OK;
     const sd_names *shown = same_input.count ? &same_input : &stop->instead;
+    const char *list =
+        shown->count == 1 ? sd_page_shortened(page, *shown->at, 4 * (size_t)LONGEST_LABEL) : sd_page_list(page, shown);
     size_t others = stop->instead.count - shown->count;
     show_note(s, !shown->count
                      ? "it can take no visible step there"
                      : sd_page_format(
-                           page, "instead it can do %s%s", sd_page_list(page, shown),
+                           page, "instead it can do %s%s", list,
                            others ? sd_page_format(page, ", or %s", sd_page_count(page, others, "other step")) : ""));
 }
 

@@ -71,7 +71,7 @@ sd_status sd_sum_up_history(sd_arena *arena, sd_history *history) {
     }
     sd_text text = {.arena = arena};
     if (last_break)
-        sd_text_printf(&text, "%s broke %s", last_break->commit.short_id,
+        sd_text_printf(&text, "%s broke \"%s\"", last_break->commit.short_id,
                        sd_clip(*last_break->broke.at, TITLE_BYTES).text);
     if (breaking > 1)
         sd_text_printf(&text, ", and %s earlier commit%s broke a property", sd_grouped(breaking - 1).text,

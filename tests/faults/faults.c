@@ -132,13 +132,17 @@ static const scenario SCENARIOS[] = {
     {{"diff", "old.dve", "new.dve", "--engine", "stream"}, 1, NULL},
     {{"diff", "old.csp", "new.csp", "--engine", "symbolic", "--check"}, 1, NULL},
     {{"query", "run.db", "frontier", "--json"}, 0, NULL},
+    {{"replay", "two.trace", "old.dve", "new.dve", "old.aut"}, 1, NULL},
+    {{"replay", "two.trace", "old.csp", "--observe", "x", "--json"}, 1, NULL},
+    {{"family", "old.aut", "new.dot", "latin1.aut"}, 1, NULL},
+    {{"diff", "old.dve", "new.dve", "-o", "out.trace"}, 1, "out.trace"},
     {{"gen", "old.dve", "-o", "out.fsm"}, 0, "out.fsm"},
     {{"diff", "old.dve", "new.dve", "-o", "run.db"}, 1, "run.db"},
     {{"diff", "old.dve", "new.dve", "-o", "run.db", "--append"}, 1, "run.db"},
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 16 };
+enum { FIRST_THAT_WRITES = 19 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");
@@ -155,6 +159,7 @@ static void write_inputs(void) {
     write_file("grows.csp", "#define N 1;\nvar x;\nP = [x < N] up{x++;} -> P;\n");
     write_file("old.aut", "des (0,3,3)\n(0,a,1)\n(1,b,2)\n(1,tau,0)\n");
     write_file("new.dot", "digraph { 0 -> 1 [label=a]; 1 -> 2 [label=c]; 1 -> 0 [label=tau] }");
+    write_file("two.trace", "P.a.b\nP.b.a\nP.a.b\n\na;x=1\na\n");
     write_file("latin1.aut", "des (0,1,2)\n(0,z\xe4h,1)\n");
     ck_assert_int_eq(shell("iconv -f ISO-8859-1 -t UTF-16 latin1.aut > utf16.aut").code, 0);
     ck_assert_int_eq(shell("specdiff diff old.dve new.dve -o run.db").code, 1);

@@ -11,12 +11,14 @@ import { chromium } from 'playwright-core';
 
 const STACKS = ['atomic', 'racy'].map((kind) => resolve(`examples/stack/stack-${kind}.csp`));
 
-/** Makes a report, and gives `use` the page. The page must log nothing and ask for nothing. */
-async function withReport(browser, words, files, use) {
+/** Writes the files, runs the script `setup` if there is one, makes a report, and gives `use` the page. The page must
+ * log nothing and ask for nothing. */
+async function withReport(browser, words, { setup, ...files }, use) {
     const folder = mkdtempSync(join(tmpdir(), 'specdiff-'));
     const page = await browser.newPage({ viewport: { width: 1400, height: 850 }, offline: true });
     try {
         for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+        if (setup) assert.equal(spawnSync(setup, { cwd: folder }).status, 0);
         const run = spawnSync(process.env.SPECDIFF, [...words, '-o', 'report.html'], { cwd: folder, encoding: 'utf8' });
         assert.ok([0, 1, 3].includes(run.status), run.stderr);
         const address = pathToFileURL(join(folder, 'report.html')).href;
@@ -202,6 +204,25 @@ test('the report', async (t) => {
         await check('a sweep opens on the step at which a property breaks', swept, counters, async (page) => {
             assert.match(await textOf(page, 'h1'), /never x == 3 breaks at N = 3/);
             assert.match(await textOf(page, '[aria-current]'), /2 → 3.*broken/);
+        });
+
+        const servers = ['basic', 'cached', 'leaky', 'wary'].map((name) => resolve(`examples/servers/${name}.dot`));
+        await check('a family has its classes, its tests and its merge', ['family', ...servers], {}, async (page) => {
+            assert.match(await textOf(page, '.likeness'), /Abasic, cached.*Bleaky.*Cwary/);
+            assert.match(await textOf(page, '.replies'), /guesspassword.*leakywelcomedata.*warydenieddenied/);
+            assert.equal(await count(page, '.dendrogram path'), 2);
+            await page.getByRole('combobox').selectOption({ label: 'wary' });
+            assert.doesNotMatch(await textOf(page, '.commits'), /password \/ welcome/);
+            assert.match(await textOf(page, '.commits'), /password \/ denied/);
+        });
+
+        const history = { setup: resolve('examples/lock/make-history') };
+        const log = ['log', 'lock.dve', '--never', 'A.cs && B.cs'];
+        await check('a log opens on the commit that broke a property', log, history, async (page) => {
+            assert.match(await textOf(page, '[aria-current]'), /Let B test early.*broke/);
+            assert.match(await textOf(page, '.timeline + header'), /Let B test early.*1 property broke/);
+            await button(page, 'Reword the guards').click();
+            assert.match(await textOf(page, '.timeline + header'), /Reword the guards.*The text changed/);
         });
 
         const asserted = (limit, value, last) =>
