@@ -5,6 +5,8 @@
 enum {
     MEMBER_BYTES = 8,    /* what a budget is charged for a state of a stored set: twice its size */
     INTERNER_BYTES = 40, /* what a key takes beside its own bytes */
+    LEAST_INDEXED = 16,  /* members of a set */
+    READS_PER_ARC = 16,  /* the members that scans read, for each arc of their set, before it gets an index */
 };
 
 /* Makes room in the tables by state. Fresh blocks are zeroed, and cost nothing until they are touched. */
@@ -41,7 +43,8 @@ uint64_t sd_subsets_bytes(const sd_subsets *subsets) {
            subsets->state_capacity * (sizeof *subsets->closure + sizeof *subsets->is_pending) +
            (subsets->targets.capacity + subsets->pending.capacity + subsets->diverges.capacity +
             subsets->in_degree.capacity + subsets->sorted.capacity) *
-               sizeof(uint32_t);
+               sizeof(uint32_t) +
+           subsets->indexes.capacity * sizeof(sd_set_index) + subsets->offer_count * sizeof(sd_arc);
 }
 
 /* ---- Inclusion ---- */
@@ -72,6 +75,69 @@ bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole) {
     }
     subsets->cost.steps += count;
     return true;
+}
+
+/* ---- Indexes ---- */
+
+/* The graph gave this row when the state's set was closed, so no bound can withhold it now. */
+static inline sd_status row_of_member(sd_subsets *subsets, uint32_t state, sd_arcs *out) {
+    SD_TRY(subsets->row(subsets->graph, state, out));
+    assert(out->begin);
+    return SD_OK;
+}
+
+static sd_status count_arcs(sd_subsets *subsets, uint32_t set, uint64_t *count) {
+    sd_arcs row;
+    *count = 0;
+    for (SD_EACH_MEMBER(member, subsets, set)) {
+        SD_TRY(row_of_member(subsets, *member, &row));
+        *count += SD_MAX(sd_arcs_count(row), 1);
+    }
+    return SD_OK;
+}
+
+static sd_status make_index(sd_subsets *subsets, uint32_t set, sd_arcs *out) {
+    uint64_t count;
+    sd_arc *offers;
+    SD_TRY(count_arcs(subsets, set, &count));
+    SD_TRY(SD_NEW(subsets->arena, offers, count));
+    subsets->offer_count += count;
+    subsets->cost.steps += count;
+    subsets->cost.bytes += count * sizeof *offers;
+    count = 0;
+    for (SD_EACH_MEMBER(member, subsets, set)) {
+        sd_arcs row;
+        SD_TRY(row_of_member(subsets, *member, &row));
+        if (!sd_arcs_count(row))
+            offers[count++] = sd_arc_of(SD_ACTION_TAU, *member);
+        for (SD_EACH_ARC(arc, sd_arcs_between(row, SD_ACTION_TAU + 1, SD_NONE)))
+            offers[count++] = sd_arc_of(sd_arc_key(*arc), *member);
+    }
+    *out = (sd_arcs){offers, offers + sd_arcs_sort_distinct(offers, count)};
+    return SD_OK;
+}
+
+/* Gives the offers of a set's index. If it has none, `out->begin` is NULL, and the caller is to scan the set. */
+static sd_status offers_of(sd_subsets *subsets, uint32_t set, sd_arcs *out) {
+    uint32_t buffer;
+    sd_members members = sd_subsets_members(subsets, set, &buffer);
+    uint64_t size = (uint64_t)(members.end - members.begin), arcs;
+    *out = (sd_arcs){0};
+    if (size < LEAST_INDEXED)
+        return SD_OK;
+    while (subsets->indexes.count <= set / 2)
+        SD_TRY(SD_PUSH(subsets->arena, subsets->indexes, (sd_set_index){0}));
+    sd_set_index *index = &subsets->indexes.at[set / 2];
+    if (!index->scans) {
+        SD_TRY(count_arcs(subsets, set, &arcs));
+        index->scans = READS_PER_ARC * arcs / size;
+    } else if (index->scans > 1) {
+        index->scans--;
+    } else if (!index->offers.begin) {
+        SD_TRY(make_index(subsets, set, &index->offers));
+    }
+    *out = index->offers;
+    return SD_OK;
 }
 
 /* ---- Making sets ---- */
@@ -136,11 +202,28 @@ sd_status sd_subsets_closure(sd_subsets *subsets, uint32_t state, uint32_t *out)
     return SD_OK;
 }
 
-/* The graph gave this row when the state's set was closed, so no bound can withhold it now. */
-static inline sd_status row_of_member(sd_subsets *subsets, uint32_t state, sd_arcs *out) {
-    SD_TRY(subsets->row(subsets->graph, state, out));
-    assert(out->begin);
+static inline sd_status add_targets(sd_subsets *subsets, uint32_t member, uint32_t action) {
+    sd_arcs row;
+    SD_TRY(row_of_member(subsets, member, &row));
+    subsets->cost.steps++;
+    for (SD_EACH_ARC(arc, sd_arcs_with_key(row, action)))
+        SD_TRY(add_pending(subsets, sd_arc_target(*arc)));
     return SD_OK;
+}
+
+static sd_status find_successor(sd_subsets *subsets, uint32_t set, uint32_t action, uint32_t *out) {
+    sd_arcs offers;
+    SD_TRY(offers_of(subsets, set, &offers));
+    clear_pending(subsets);
+    if (offers.begin)
+        for (SD_EACH_ARC(offer, sd_arcs_with_key(offers, action)))
+            SD_TRY(add_targets(subsets, sd_arc_target(*offer), action));
+    else
+        for (SD_EACH_MEMBER(member, subsets, set))
+            SD_TRY(add_targets(subsets, *member, action));
+    /* Many actions may lead to one state with a large closure, which is then found only once. */
+    return subsets->pending.count == 1 ? sd_subsets_closure(subsets, subsets->pending.at[0], out)
+                                       : close_pending(subsets, out);
 }
 
 sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, uint32_t *out) {
@@ -158,14 +241,7 @@ sd_status sd_subsets_after(sd_subsets *subsets, uint32_t set, uint32_t action, u
     if (id == subsets->targets.count) {
         SD_TRY(SD_PUSH(subsets->arena, subsets->targets, SD_UNKNOWN_SET));
         subsets->cost.bytes += SD_KEY_BYTES + sizeof transition + sizeof id;
-        clear_pending(subsets);
-        for (SD_EACH_MEMBER(member, subsets, set)) {
-            SD_TRY(row_of_member(subsets, *member, &row));
-            subsets->cost.steps++;
-            for (SD_EACH_ARC(arc, sd_arcs_with_key(row, action)))
-                SD_TRY(add_pending(subsets, sd_arc_target(*arc)));
-        }
-        SD_TRY(close_pending(subsets, &subsets->targets.at[id]));
+        SD_TRY(find_successor(subsets, set, action, &subsets->targets.at[id]));
     }
     *out = subsets->targets.at[id];
     return SD_OK;
@@ -222,18 +298,34 @@ sd_status sd_subsets_diverges(sd_subsets *subsets, uint32_t set, bool *out) {
 
 /* The first action of these arcs that is not in the list, or SD_NONE. For an unstable state that is tau. */
 static uint32_t first_other_action(sd_arcs arcs, sd_list actions) {
-    uint32_t i = 0;
+    const uint32_t *action = actions.at, *end = actions.count ? action + actions.count : action;
     for (SD_EACH_ARC(arc, arcs)) {
-        while (i < actions.count && actions.at[i] < sd_arc_key(*arc))
-            i++;
-        if (i == actions.count || actions.at[i] != sd_arc_key(*arc))
+        action = seek(action, end, sd_arc_key(*arc));
+        if (action == end || *action != sd_arc_key(*arc))
             return sd_arc_key(*arc);
     }
     return SD_NONE;
 }
 
+/* Such a state has no arcs, or one of these actions, so the index lists it. */
+static sd_status index_offers_only(sd_subsets *subsets, sd_arcs offers, sd_list actions, bool *out) {
+    *out = sd_arcs_count(sd_arcs_with_key(offers, SD_ACTION_TAU));
+    for (uint32_t i = 0; i < actions.count && !*out; i++)
+        for (sd_arcs with = sd_arcs_with_key(offers, actions.at[i]); with.begin < with.end && !*out; with.begin++) {
+            sd_arcs row;
+            SD_TRY(row_of_member(subsets, sd_arc_target(*with.begin), &row));
+            subsets->cost.steps++;
+            *out = first_other_action(row, actions) == SD_NONE;
+        }
+    return SD_OK;
+}
+
 sd_status sd_subsets_can_offer_only(sd_subsets *subsets, uint32_t set, sd_list actions, bool *out, sd_ids *refused) {
     assert(!actions.count || actions.at[0] != SD_ACTION_TAU);
+    sd_arcs offers;
+    SD_TRY(offers_of(subsets, set, &offers));
+    if (offers.begin && !refused)
+        return index_offers_only(subsets, offers, actions, out);
     *out = true;
     for (SD_EACH_MEMBER(member, subsets, set)) {
         sd_arcs row;

@@ -28,6 +28,13 @@ typedef struct {
 
 enum { SD_KEY_STEPS = 12, SD_KEY_BYTES = 48 }; /* the cost of interning a key, beside its own bytes */
 
+/* Finding the members of a set that have an action takes a scan of them all. So a large set that is asked about many
+ * actions gets an index, once the scans have cost more than making it does. */
+typedef struct {
+    sd_arcs offers; /* each visible action with a member that has it, and tau with each that has no arcs; or NULL */
+    uint64_t scans; /* that are left until it is made; 0 before the first */
+} sd_set_index;
+
 typedef struct {
     sd_arena *arena;
     void *graph;
@@ -38,6 +45,9 @@ typedef struct {
     uint64_t member_count;   /* of all those sets */
     sd_interner transitions; /* the pairs of a set and an action that were asked about */
     sd_ids targets;          /* by transition */
+
+    SD_VEC(sd_set_index) indexes; /* by stored set, up to the last large one that was asked about */
+    uint64_t offer_count;         /* of all indexes */
 
     size_t state_capacity; /* of the next two */
     uint32_t *closure;     /* by state: 1 + the number of its closure, or 0 until that is known */

@@ -15,13 +15,41 @@ sd_status sd_json_keep(sd_arena *arena, json_t *json, json_t **out) {
     return json ? sd_defer(arena, release, json) : SD_NO_MEMORY;
 }
 
-/* A large count is held as a string of a NUL and its digits. No other string has a NUL. This is how it is dumped. */
-static const char LARGE_COUNT[] = "\"\\u0000";
+/* A large count, or a step of a trace, is held verbatim: as a string of a NUL and its printed text. No other string has
+ * a NUL. This is how it is dumped. */
+static const char VERBATIM[] = "\"\\u0000";
 static const uint64_t LARGEST_EXACT_DOUBLE = UINT64_C(1) << 53;
 
 static int collect(const char *bytes, size_t size, void *text) {
     sd_text_append(text, bytes, size);
     return 0;
+}
+
+static json_t *verbatim(const char *printed) {
+    SD_SCRATCH(scratch);
+    sd_text text = {.arena = &scratch};
+    sd_text_append(&text, "", 1);
+    sd_text_add(&text, printed);
+    return text.failed ? NULL : json_stringn(text.at, text.length);
+}
+
+/* Copies a dumped verbatim text without the escapes that dumping added, and moves `*from` past its closing quote. */
+static char *copy_verbatim(char *to, const char **from, sd_json_use use) {
+    const char *at = *from;
+    bool is_quoted = use == SD_JSON_TO_STORE && *at != '{';
+    if (is_quoted)
+        *to++ = '"';
+    for (bool in_string = false, escaped = false; *at != '"'; at++) {
+        at += *at == '\\';
+        if (*at != ' ' || in_string || use == SD_JSON_TO_PRINT)
+            *to++ = *at;
+        in_string ^= *at == '"' && !escaped;
+        escaped = *at == '\\' && !escaped;
+    }
+    if (is_quoted)
+        *to++ = '"';
+    *from = at + 1;
+    return to;
 }
 
 sd_status sd_json_write(sd_arena *arena, const json_t *json, sd_json_use use, const char **out) {
@@ -31,17 +59,12 @@ sd_status sd_json_write(sd_arena *arena, const json_t *json, sd_json_use use, co
         return SD_NO_MEMORY;
     char *to = text.at;
     for (const char *from = text.at; *from;) {
-        if (*from != '"' || !sd_starts_with(from, LARGE_COUNT)) {
+        if (*from != '"' || !sd_starts_with(from, VERBATIM)) {
             *to++ = *from++;
             continue;
         }
-        from += strlen(LARGE_COUNT);
-        size_t digits = strcspn(from, "\"");
-        char *start = to + (use == SD_JSON_TO_STORE);
-        *to = '"';
-        memmove(start, from, digits + 1);
-        to = start + digits + (use == SD_JSON_TO_STORE);
-        from += digits + 1;
+        from += strlen(VERBATIM);
+        to = copy_verbatim(to, &from, use);
     }
     *to = '\0';
     *out = text.at;
@@ -109,13 +132,8 @@ json_t *sd_json_big_count(sd_count count) {
     if (count.value <= LARGEST_EXACT_DOUBLE)
         return sd_json_count(count.value);
     SD_SCRATCH(scratch);
-    sd_text text = {.arena = &scratch};
     const char *digits;
-    if (sd_count_digits(&scratch, count, &digits) != SD_OK)
-        return NULL;
-    sd_text_append(&text, "", 1);
-    sd_text_add(&text, digits);
-    return text.failed ? NULL : json_stringn(text.at, text.length);
+    return sd_count_digits(&scratch, count, &digits) == SD_OK ? verbatim(digits) : NULL;
 }
 
 json_t *sd_json_answer(sd_answer answer) {
@@ -175,6 +193,15 @@ static json_t *changes_json(const sd_step *step) {
     return object;
 }
 
+/* A step takes a tenth of the memory as text that it takes as an object. */
+static json_t *as_text(json_t *step) {
+    SD_SCRATCH(scratch);
+    const char *text;
+    bool written =
+        sd_json_keep(&scratch, step, &step) == SD_OK && sd_json_write(&scratch, step, SD_JSON_TO_PRINT, &text) == SD_OK;
+    return written ? verbatim(text) : NULL;
+}
+
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
     if (!trace)
         return json_null();
@@ -191,7 +218,9 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
                                                      {"partner", sd_json_text(step->origin->partner)},
                                                      {"output", sd_json_text(step->origin->output)},
                                                      {"failure", sd_json_text(step->origin->failure)}));
-        array = sd_json_push(array, step->shown ? sd_json_set(object, "shown", sd_json_text(step->shown)) : object);
+        if (step->shown)
+            object = sd_json_set(object, "shown", sd_json_text(step->shown));
+        array = sd_json_push(array, as_text(object));
     }
     return array;
 }

@@ -10,6 +10,7 @@ enum { ID, PARENT, KEY, TYPE, ATOM };
 typedef struct {
     int64_t id;
     json_t *json;
+    bool is_steps;
 } container;
 
 static json_t *value_of(sqlite3_stmt *node) {
@@ -30,11 +31,19 @@ static json_t *value_of(sqlite3_stmt *node) {
 }
 
 /* Takes the value over, even if it fails. */
-static sd_status add_member(json_t *parent, sqlite3_stmt *node, json_t *value) {
-    int failed = json_is_array(parent)
-                     ? json_array_append_new(parent, value)
-                     : json_object_set_new(parent, (const char *)sqlite3_column_text(node, KEY), value);
+static sd_status add_member(container parent, sqlite3_stmt *node, json_t *value) {
+    size_t count = json_array_size(parent.json);
+    if (parent.is_steps && count > SD_MOST_PARSED_STEPS)
+        json_array_set_new(parent.json, count - SD_MOST_PARSED_STEPS - 1, json_null());
+    int failed = json_is_array(parent.json)
+                     ? json_array_append_new(parent.json, value)
+                     : json_object_set_new(parent.json, (const char *)sqlite3_column_text(node, KEY), value);
     return failed ? SD_NO_MEMORY : SD_OK;
+}
+
+static bool is_steps(sqlite3_stmt *node) {
+    const char *key = (const char *)sqlite3_column_text(node, KEY);
+    return key && strcmp(key, "steps") == 0;
 }
 
 sd_status sd_json_parse(sd_arena *arena, sqlite3 *db, const char *text, json_t **out, sd_error *err) {
@@ -51,8 +60,8 @@ sd_status sd_json_parse(sd_arena *arena, sqlite3 *db, const char *text, json_t *
         while (open.count && open.at[open.count - 1].id != sqlite3_column_int64(node, PARENT))
             open.count--;
         json_t *value = value_of(node);
-        SD_TRY(open.count ? add_member(open.at[open.count - 1].json, node, value) : sd_json_keep(arena, value, out));
+        SD_TRY(open.count ? add_member(open.at[open.count - 1], node, value) : sd_json_keep(arena, value, out));
         if (json_is_array(value) || json_is_object(value))
-            SD_TRY(SD_PUSH(&scratch, open, (container){sqlite3_column_int64(node, ID), value}));
+            SD_TRY(SD_PUSH(&scratch, open, (container){sqlite3_column_int64(node, ID), value, is_steps(node)}));
     }
 }

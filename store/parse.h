@@ -7,7 +7,10 @@
 
 #include <jansson.h>
 
-/* The arena owns the result. */
+enum { SD_MOST_PARSED_STEPS = 100000 };
+
+/* The arena owns the result. An array named `steps` keeps its length, but its members are null, except for the last
+ * SD_MOST_PARSED_STEPS and the one before those. A witness can have millions, at a kilobyte each. */
 sd_status sd_json_parse(sd_arena *arena, sqlite3 *db, const char *text, json_t **out, sd_error *err);
 
 #endif

@@ -5,8 +5,9 @@
 #include "store/write/writer.h"
 
 sd_status sd_summary_text(sd_arena *arena, const sd_comparison *comparison, const char **out) {
+    SD_SCRATCH(scratch);
     json_t *summary;
-    SD_TRY(sd_summary_json(arena, comparison, &summary));
+    SD_TRY(sd_summary_json(&scratch, comparison, &summary));
     return sd_json_write(arena, summary, SD_JSON_TO_STORE, out);
 }
 

@@ -1,6 +1,7 @@
 #include "viz/trails.h"
 
 #include "base/text.h"
+#include "store/parse.h"
 
 /* `title` has one %s, for `subject`. */
 static sd_status add(sd_excerpt *excerpt, sd_trail trail, const char *title, const char *subject, sd_trails *trails) {
@@ -114,6 +115,7 @@ static sd_status state_after(sd_excerpt *excerpt, uint32_t side, const json_t *s
 
 sd_status sd_trail_path(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out) {
     size_t count = json_array_size(steps);
+    most = SD_MIN(most, SD_MOST_PARSED_STEPS);
     *out = (sd_row_path){.listed = steps, .start = excerpt->initial, .skipped = count - SD_MIN(count, most)};
     if (out->skipped)
         SD_TRY(state_after(excerpt, side, json_array_get(steps, out->skipped - 1), &out->start));

@@ -9,7 +9,7 @@ typedef struct {
     const sd_state_row *start;
     uint64_t skipped; /* the steps from the initial state to `start` */
     sd_transition_rows steps;
-    const json_t *listed; /* all the steps, as the summary has them */
+    const json_t *listed; /* the steps, as the summary has them */
 } sd_row_path;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 typedef SD_VEC(sd_trail) sd_trails;
 
 sd_status sd_trails_list(sd_excerpt *excerpt, sd_trails *out);
-/* Finds one side's steps in the graph, or the last `most` of them. */
+/* Finds one side's steps in the graph, or the last `most` of them, and no more than sd_json_parse keeps. */
 sd_status sd_trail_path(sd_excerpt *excerpt, uint32_t side, const json_t *steps, size_t most, sd_row_path *out);
 /* The index of the first step that is not the same on both sides, or the number of steps. */
 size_t sd_first_difference(const sd_row_path *path);

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { MOST_STEPS = 100000 };
-
 sd_status sd_view_overview(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
     sd_scene scene = sd_scene_new(excerpt, sd_limit_for(options->max_nodes, SD_OVERVIEW_LIMIT), options->hide_matched);
     SD_TRY(sd_choose_overview(&scene, !options->max_nodes));
@@ -59,8 +57,8 @@ sd_status sd_view_witness(sd_excerpt *excerpt, const sd_viz_options *options, sd
     sd_row_path path, other;
     sd_scene_size limit = sd_limit_for(options->max_nodes, SD_TRAIL_LIMIT);
     sd_scene scene = sd_scene_new(excerpt, limit, false);
-    SD_TRY(sd_trail_path(excerpt, trail->side, trail->steps, MOST_STEPS, &path));
-    SD_TRY(sd_trail_path(excerpt, !trail->side, trail->other_steps, MOST_STEPS, &other));
+    SD_TRY(sd_trail_path(excerpt, trail->side, trail->steps, SIZE_MAX, &path));
+    SD_TRY(sd_trail_path(excerpt, !trail->side, trail->other_steps, SIZE_MAX, &other));
     SD_TRY(sd_choose_trail(&scene, &path, &other));
     SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){.focus = excerpt->initial, .path = &path}, figure));
 
