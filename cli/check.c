@@ -65,10 +65,13 @@ static sd_status draw(sd_cli *cli, const sd_results *results, sd_error *err) {
         cli->outputs.count = 0;
         return SD_OK;
     }
-    const char *title;
+    const char *title, *outcome = NULL;
+    if (result->verdict == SD_INVALID)
+        SD_TRY(sd_format(cli->arena, &outcome, "violates %s", result->property.text));
     SD_TRY(sd_format(cli->arena, &title, "%s: %s", sd_verdict_name(result->verdict), result->property.text));
     for (size_t i = 0; i < cli->outputs.count; i++)
-        SD_TRY(sd_viz_write_trace(result->trace, title, cli->outputs.at[i]->path, cli->outputs.at[i]->file, err));
+        SD_TRY(
+            sd_viz_write_trace(result->trace, title, outcome, cli->outputs.at[i]->path, cli->outputs.at[i]->file, err));
     return SD_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     uint64_t trials;
     bool profile;
 
-    const char *sql;
+    const char *sql, *query;
     sd_names parameters;
     sd_rows_format rows;
     bool print, schema;

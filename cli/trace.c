@@ -1,6 +1,7 @@
 #include "cli/trace.h"
 
 #include "lts/label.h"
+#include "lts/movers.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ typedef struct {
     sd_terminal *out;
     const sd_trace *trace;
     sd_trace_view view;
+    const sd_mover *const *movers; /* by step */
     bool names_components;
     SD_VEC(row) rows;
     size_t actor_column, place_column, text_column, detail_column;
@@ -112,22 +114,20 @@ static void describe_run(const sd_step *steps, uint32_t count, sd_text *actor, s
         sd_text_printf(text, " > %s", steps[s].origin->locations->to);
 }
 
-static uint32_t component_of(const sd_assignment *change) {
-    return sd_component_number(change->name, change->kind);
-}
-
-static bool has_several_components(const sd_trace *trace) {
-    for (const sd_step *step = trace->steps; step < trace->steps + trace->count; step++)
-        for (uint32_t i = 0; i < step->change_count; i++)
-            if (component_of(&step->changes[i]) != SD_NONE && component_of(&step->changes[i]) > 0)
+static bool has_several_components(const layout *l) {
+    for (uint32_t s = 0; s < l->trace->count; s++) {
+        for (uint32_t i = 0; i < l->trace->steps[s].origin->mover_count; i++) {
+            uint32_t component = sd_component_number(l->movers[s][i].process, SD_CONTROL);
+            if (component != SD_NONE && component > 0)
                 return true;
+        }
+    }
     return false;
 }
 
-static void describe_step(const layout *l, const sd_step *step, sd_text *actor, sd_text *text) {
-    for (uint32_t i = 0; i < step->change_count && l->names_components; i++)
-        if (component_of(&step->changes[i]) != SD_NONE)
-            sd_text_printf(actor, "%s%s", actor->length ? "," : "", step->changes[i].name);
+static void describe_step(const layout *l, const sd_step *step, const sd_mover *movers, sd_text *actor, sd_text *text) {
+    for (uint32_t i = 0; i < step->origin->mover_count && l->names_components; i++)
+        sd_text_printf(actor, "%s%s", i ? "," : "", movers[i].process);
     sd_text_add(text, step->label);
     if (!step->origin->rule || strcmp(step->label, SD_TAU) != 0)
         return;
@@ -152,7 +152,7 @@ static sd_status describe(const layout *l, const sd_step *steps, row *r) {
     } else if (named_process(steps)) {
         describe_run(steps, r->end - r->first, &actor, &text);
     } else {
-        describe_step(l, steps, &actor, &text);
+        describe_step(l, steps, steps == l->view.instead ? steps->origin->movers : l->movers[r->first], &actor, &text);
     }
     add_changes(&detail, steps, r->end - r->first);
     if (!text.length && !detail.length)
@@ -198,7 +198,8 @@ static sd_status lay_out(layout *l) {
         SD_TRY(SD_PUSH(l->arena, l->rows, r));
     }
     leave_out(l);
-    l->names_components = has_several_components(l->trace);
+    SD_TRY(sd_trace_movers(l->arena, l->trace, &l->movers));
+    l->names_components = has_several_components(l);
     size_t numbers = 0, actors = 0, places = 0, texts = 0;
     for (row *r = l->rows.at; r < l->rows.at + l->rows.count; r++) {
         if (!r->text)

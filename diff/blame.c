@@ -15,6 +15,7 @@ typedef struct {
     const sd_attribute *component; /* if they are those of a component that only this side has */
     sd_count transitions;
     uint32_t example;
+    uint64_t indirect;
 } bucket;
 
 typedef struct {
@@ -193,8 +194,10 @@ static sd_status count_frontier(void *context, uint32_t side, uint32_t thread) {
                 continue;
             bucket *a = bucket_of(ctx, side, s, e);
             /* In a state that differs already, blame the edit that made it differ, and not the rule. */
-            if (divergence && divergence[s] != SD_NONE && a->cause.involvement <= SD_GLOBAL)
+            if (divergence && divergence[s] != SD_NONE && a->cause.involvement <= SD_GLOBAL) {
                 a = &ctx->buckets[side].at[divergence[s]];
+                a->indirect++;
+            }
             if (!a->transitions.value++) {
                 a->example = e;
                 buckets++;
@@ -216,12 +219,14 @@ static sd_status merge_line(blamer *ctx, blamed_line made, uint32_t *id) {
     blamed_line *line = &ctx->lines.at[*id];
     sd_blame sampled = line->blame.example == SD_NONE ? made.blame : line->blame;
     sd_count transitions;
+    uint64_t indirect = line->blame.indirect + made.blame.indirect;
     SD_TRY(sd_count_add(ctx->arena, line->blame.transitions, made.blame.transitions, &transitions));
     if (made.involvement != line->involvement
             ? made.involvement > line->involvement
             : made.blame.example_side == line->blame.example_side && made.blame.example < line->blame.example)
         *line = made;
     line->blame.transitions = transitions;
+    line->blame.indirect = indirect;
     if (line->blame.example == SD_NONE) {
         line->blame.example_side = sampled.example_side;
         line->blame.example = sampled.example;
@@ -242,7 +247,8 @@ static sd_status name_construct(const blamer *ctx, sd_cause cause, const char **
 
 static sd_status blame_bucket(blamer *ctx, uint32_t side, const bucket *a, uint32_t *line) {
     sd_cause cause = a->cause;
-    sd_blame blame = {cause.side, {0}, a->rule, cause.involvement != SD_UNTOUCHED, a->transitions, side, a->example};
+    sd_blame blame = {cause.side,     {0},  a->rule,    cause.involvement != SD_UNTOUCHED,
+                      a->transitions, side, a->example, a->indirect};
     if (cause.construct != SD_NONE) {
         blame.span = ctx->diff->lts[cause.side]->syntax->constructs[cause.construct].span;
         SD_TRY(name_construct(ctx, cause, &blame.rule));
@@ -292,7 +298,7 @@ static sd_status blame_rules(blamer *ctx, uint32_t side, const sd_whole *whole) 
             continue;
         SD_TRY(intern_origin(&origins, &rule->origin, &id));
         bucket made = {cause_of(ctx, side, &rule->origin), rule->origin.rule, NULL, rule->transitions,
-                       id < examples.count ? examples.at[id] : SD_NONE};
+                       .example = id < examples.count ? examples.at[id] : SD_NONE};
         sd_cause added = rule->component ? cause_of_component(ctx, side, rule->component, 0) : made.cause;
         made.cause = added.involvement > made.cause.involvement ? added : made.cause;
         SD_TRY(blame_bucket(ctx, side, &made, &rule->blame));

@@ -40,6 +40,7 @@ typedef struct {
     /* One of those edges, near the initial state; SD_NONE if a sample has none. It is on the other side if, say, a new
      * guard took it away. */
     uint32_t example_side, example;
+    uint64_t indirect; /* of the transitions, those of other rules from states that this one made differ */
 } sd_blame;
 
 typedef struct {

@@ -99,6 +99,12 @@ typedef struct {
     const char *process, *from, *to;
 } sd_location_change;
 
+/* A process that takes part in a transition. */
+typedef struct {
+    const char *process; /* as its attribute is called */
+    const char *does;    /* its own share, such as a statement; NULL if the label says it all */
+} sd_mover;
+
 /* The constructs that took part in a transition: both rules of a rendezvous, a prefix and the guards above it.
  * The first is the one whose line stands for the transition. */
 typedef struct {
@@ -107,6 +113,8 @@ typedef struct {
     uint32_t count;
     const sd_location_change *locations; /* of each participant, if `rule` says no more than these; else none */
     uint32_t location_count;
+    const sd_mover *movers; /* a sender before its receivers */
+    uint32_t mover_count;
     /* For a language whose labels say little of a step. Each may be NULL. */
     const char *actor;     /* who moves: "sender[0] (pid 1)" */
     const char *statement; /* what it runs: one statement, or those of an atomic sequence */

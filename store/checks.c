@@ -1,5 +1,6 @@
 #include "store/checks.h"
 
+#include "compare/behaviour/alongside.h"
 #include "store/results.h"
 
 static json_t *step_json(uint32_t step) {
@@ -13,6 +14,15 @@ static json_t *result_json(const sd_result *result) {
 static json_t *meaning_json(const sd_verdict_pair *pair, uint32_t side) {
     bool is_assert = pair->marker[side] && pair->result[side]->property.kind == SD_ASSERTS;
     return sd_json_text(is_assert ? pair->marker[side]->value : pair->meaning[side]);
+}
+
+json_t *sd_json_steps_alongside(const sd_diff *diff, uint32_t side, const sd_trace *path) {
+    SD_SCRATCH(scratch);
+    sd_trace partner;
+    if (!path || path->count > SD_LONGEST_JSON_PATH)
+        return json_null();
+    return sd_run_alongside(&scratch, diff, side, path, &partner) == SD_OK ? sd_json_steps(&partner, diff->lts[!side])
+                                                                           : NULL;
 }
 
 json_t *sd_json_checks(const sd_comparison *c) {
@@ -30,6 +40,7 @@ json_t *sd_json_checks(const sd_comparison *c) {
                              {"old_meaning", meaning_json(pair, SD_OLD)}, {"new_meaning", meaning_json(pair, SD_NEW)},
                              {"old_on_new", result_json(pair->carried)}, {"side", sd_json_side(pair->side)},
                              {"steps", sd_json_path(pair->path, c->diff->lts[pair->side])},
+                             {"other_steps", sd_json_steps_alongside(c->diff, pair->side, pair->path)},
                              {"leaves", step_json(pair->leaves)}, {"departs", step_json(pair->departs)}));
     }
     return array;

@@ -2,6 +2,7 @@
 
 #include "base/sides.h"
 #include "base/text.h"
+#include "lts/movers.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -202,16 +203,37 @@ static json_t *as_text(json_t *step) {
     return written ? verbatim(text) : NULL;
 }
 
+static json_t *variables_json(const sd_step *step) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < step->change_count; i++)
+        if (sd_is_worth_showing(step, &step->changes[i]))
+            array = sd_json_push(array, sd_json_text(step->changes[i].name));
+    return array;
+}
+
+static json_t *movers_json(const sd_mover *movers, uint32_t count) {
+    json_t *array = json_array();
+    for (uint32_t i = 0; i < count; i++)
+        array = sd_json_push(array, sd_json_push(sd_json_push(json_array(), sd_json_text(movers[i].process)),
+                                                 sd_json_text(movers[i].does)));
+    return array;
+}
+
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
+    SD_SCRATCH(scratch);
+    const sd_mover *const *movers;
     if (!trace)
         return json_null();
+    if (sd_trace_movers(&scratch, trace, &movers) != SD_OK)
+        return NULL;
     json_t *array = json_array();
     for (uint32_t i = 0; i < trace->count; i++) {
         const sd_step *step = &trace->steps[i];
-        json_t *object =
-            SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
-                      {"rule", sd_json_text(step->origin->rule)}, {"file", sd_json_file(sd_step_span(step))},
-                      {"line", sd_json_line(sd_step_span(step))}, {"changes", changes_json(step)});
+        json_t *object = SD_OBJECT(
+            {"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
+            {"rule", sd_json_text(step->origin->rule)}, {"file", sd_json_file(sd_step_span(step))},
+            {"line", sd_json_line(sd_step_span(step))}, {"changes", changes_json(step)},
+            {"variables", variables_json(step)}, {"movers", movers_json(movers[i], step->origin->mover_count)});
         if (step->origin->actor)
             object = sd_json_merge(object, SD_OBJECT({"actor", sd_json_text(step->origin->actor)},
                                                      {"statement", sd_json_text(step->origin->statement)},
@@ -226,8 +248,7 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
 }
 
 json_t *sd_json_path(const sd_trace *trace, const sd_lts *lts) {
-    enum { MOST_STEPS = 10000 };
-    return sd_json_steps(trace && trace->count <= MOST_STEPS ? trace : NULL, lts);
+    return sd_json_steps(trace && trace->count <= SD_LONGEST_JSON_PATH ? trace : NULL, lts);
 }
 
 json_t *sd_json_side(uint32_t side) {

@@ -53,14 +53,15 @@ json_t *sd_json_size(const sd_size *size);
 json_t *sd_json_labels(const sd_trace *trace, bool with_tau);
 /* The number or name by which users know a state of `lts`, which may be NULL; null for SD_NONE. */
 json_t *sd_json_state(uint32_t state, const sd_lts *lts);
-/* [{"label", "state", "rule", "file", "line", "changes"}]; null for no trace. Only sd_json_write can read the steps. */
+/* The steps of docs/json.md; null for no trace. Only sd_json_write can read the steps. */
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts);
 
 /* "old" or "new". */
 json_t *sd_json_side(uint32_t side);
 /* Sixteen hexadecimal digits. */
 json_t *sd_json_hash(uint64_t hash);
-/* As sd_json_steps, but null for a trace of more than 10,000 steps. */
+enum { SD_LONGEST_JSON_PATH = 10000 };
+/* As sd_json_steps, but null for a trace of more steps than that. */
 json_t *sd_json_path(const sd_trace *trace, const sd_lts *lts);
 
 #endif

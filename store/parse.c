@@ -33,8 +33,8 @@ static json_t *value_of(sqlite3_stmt *node) {
 /* Takes the value over, even if it fails. */
 static sd_status add_member(container parent, sqlite3_stmt *node, json_t *value) {
     size_t count = json_array_size(parent.json);
-    if (parent.is_steps && count > SD_MOST_PARSED_STEPS)
-        json_array_set_new(parent.json, count - SD_MOST_PARSED_STEPS - 1, json_null());
+    if (parent.is_steps && count >= 2 * (size_t)SD_MOST_PARSED_STEPS)
+        json_array_set_new(parent.json, count - SD_MOST_PARSED_STEPS, json_null());
     int failed = json_is_array(parent.json)
                      ? json_array_append_new(parent.json, value)
                      : json_object_set_new(parent.json, (const char *)sqlite3_column_text(node, KEY), value);

@@ -7,10 +7,10 @@
 
 #include <jansson.h>
 
-enum { SD_MOST_PARSED_STEPS = 100000 };
+enum { SD_MOST_PARSED_STEPS = 50000 };
 
-/* The arena owns the result. An array named `steps` keeps its length, but its members are null, except for the last
- * SD_MOST_PARSED_STEPS and the one before those. A witness can have millions, at a kilobyte each. */
+/* The arena owns the result. An array named `steps` keeps its length, but its members are null, except for
+ * SD_MOST_PARSED_STEPS at each end. A witness can have millions, at a kilobyte each. */
 sd_status sd_json_parse(sd_arena *arena, sqlite3 *db, const char *text, json_t **out, sd_error *err);
 
 #endif

@@ -71,7 +71,7 @@ static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
     return SD_OBJECT({"side", sd_json_side(blame->side)}, {"file", sd_json_text(file)},
                      {"line", sd_json_line(blame->span)}, {"rule", sd_json_text(blame->rule)},
                      {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_big_count(blame->transitions)},
-                     {"example", example_json(diff, blame)});
+                     {"indirect", sd_json_count(blame->indirect)}, {"example", example_json(diff, blame)});
 }
 
 static json_t *pattern_json(const sd_pattern *pattern) {
@@ -184,6 +184,8 @@ static json_t *behaviour_json(const sd_comparison *c) {
                    {"lost", sd_json_big_count(counts.own_deadlocks[SD_OLD])},
                    {"gained_depth", length_json(new->deadlock_trace)}, {"lost_depth", length_json(old->deadlock_trace)},
                    {"gained_steps", sd_json_path(new->deadlock_trace, c->diff->lts[SD_NEW])},
+                   {"gained_other_steps", sd_json_steps_alongside(c->diff, SD_NEW, new->deadlock_trace)},
+                   {"lost_other_steps", sd_json_steps_alongside(c->diff, SD_OLD, old->deadlock_trace)},
                    {"lost_steps", sd_json_path(old->deadlock_trace, c->diff->lts[SD_OLD])})});
 }
 

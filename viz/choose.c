@@ -1,6 +1,6 @@
 #include "viz/choose.h"
 
-enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_DIFFERENCE = 3 };
+enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_DIFFERENCE = 3, STEPS_AT_START = 5 };
 
 /* The rows of `what`, over the statuses from `first` on. */
 static uint64_t total(const sd_excerpt *excerpt, const char *what, sd_change first) {
@@ -111,10 +111,14 @@ static sd_status choose_other_differences(sd_scene *scene) {
     return SD_OK;
 }
 
+bool sd_all_fits(const sd_excerpt *excerpt, sd_scene_size limit) {
+    sd_scene_size size = sd_excerpt_size(excerpt);
+    return size.states <= limit.states && size.transitions <= limit.transitions;
+}
+
 sd_status sd_choose_overview(sd_scene *scene, bool may_stretch) {
-    sd_scene_size limit = scene->limit, size = sd_excerpt_size(scene->excerpt);
-    sd_scene_size most = may_stretch ? (sd_scene_size){limit.states * 3 / 2, limit.transitions * 2} : limit;
-    if (size.states <= most.states && size.transitions <= most.transitions) {
+    sd_scene_size limit = scene->limit, most = may_stretch ? SD_WHOLE_LIMIT : limit;
+    if (sd_all_fits(scene->excerpt, most)) {
         scene->limit = most;
         return sd_choose_everything(scene);
     }
@@ -176,17 +180,19 @@ sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment) {
 
 sd_status sd_choose_path(sd_scene *scene, const sd_row_path *path) {
     const sd_transition_row *const *steps = path->steps.at;
-    size_t count = path->steps.count, difference = sd_first_difference(path);
-    /* Two runs of steps, with a state each to start from, and the initial state. */
-    size_t run = scene->limit.states > 3 ? (scene->limit.states - 3) / 2 : 0;
-    size_t last_run = count < scene->limit.states - !!path->skipped ? 0 : count - SD_MIN(count, run);
+    size_t count = path->steps.count, difference = sd_first_difference(path), room = scene->limit.states;
+    /* The first steps, and two runs of steps with a state each to start from. */
+    size_t start = SD_MIN(STEPS_AT_START, room / 6), run = room > 3 + start ? (room - 3 - start) / 2 : 0;
+    size_t last_run = count < room - !!path->skipped ? 0 : count - SD_MIN(count, run);
     size_t first_run =
         SD_MIN(difference - SD_MIN(difference, STEPS_BEFORE_DIFFERENCE), last_run - SD_MIN(last_run, run));
 
-    sd_scene_gap gap = {.from = scene->excerpt->initial, .to = path->start, .steps = path->skipped};
+    sd_scene_gap gap = {.from = scene->excerpt->initial};
     SD_TRY(sd_scene_add_state(scene, gap.from));
     for (size_t i = 0; i < count; i++) {
-        if (i < last_run && (i < first_run || i >= first_run + run)) {
+        gap.steps += i == path->head ? path->skipped : 0;
+        gap.to = steps[i]->source;
+        if (i >= start && i < last_run && (i < first_run || i >= first_run + run)) {
             gap.to = steps[i]->target;
             gap.steps++;
             continue;
@@ -209,7 +215,7 @@ sd_status sd_choose_trail(sd_scene *scene, const sd_row_path *path, const sd_row
             SD_TRY(sd_scene_add(scene, other->steps.at[i]));
 
     size_t difference = sd_first_difference(path);
-    if (other->listed || difference == path->steps.count ||
+    if (other->steps.count > difference || difference == path->steps.count ||
         sd_scene_find_transition(scene, path->steps.at[difference]) == SD_NONE)
         return SD_OK;
     sd_transition_rows outgoing;

@@ -7,6 +7,7 @@
 
 /* The default size of each kind of picture, small enough to read at a glance. The report uses them too. */
 #define SD_OVERVIEW_LIMIT ((sd_scene_size){.states = 24, .transitions = 32})
+#define SD_WHOLE_LIMIT ((sd_scene_size){.states = 36, .transitions = 64}) /* a diff of this size is drawn whole */
 #define SD_NEIGHBOURHOOD_LIMIT ((sd_scene_size){.states = 30, .transitions = 45})
 #define SD_FRAGMENT_LIMIT ((sd_scene_size){.states = 30, .transitions = 45})
 #define SD_TRAIL_LIMIT ((sd_scene_size){.states = 40, .transitions = 80})
@@ -16,11 +17,12 @@ enum { SD_DEFAULT_RADIUS = 2 };
 sd_scene_size sd_limit_for(uint64_t states, sd_scene_size otherwise);
 /* How many states and transitions the unified graph has. */
 sd_scene_size sd_excerpt_size(const sd_excerpt *excerpt);
+bool sd_all_fits(const sd_excerpt *excerpt, sd_scene_size limit);
 
 /* Every state and transition, reachable or not. It reads the whole diff. */
 sd_status sd_choose_everything(sd_scene *scene);
-/* Everything if it fits, for which `may_stretch` lets the limit grow a little. Otherwise the first differences of each
- * kind, with the paths to them and what follows them. */
+/* Everything if it fits, for which `may_stretch` lets the limit grow to SD_WHOLE_LIMIT. Otherwise the first differences
+ * of each kind, with the paths to them and what follows them. */
 sd_status sd_choose_overview(sd_scene *scene, bool may_stretch);
 /* Says what an overview shows; NULL if it shows everything. */
 const char *sd_overview_title(const sd_scene *scene);
@@ -34,10 +36,10 @@ sd_status sd_choose_neighbourhood(sd_scene *scene, const sd_state_row *state, ui
 sd_status sd_choose_patterns(sd_excerpt *excerpt, int64_t most, json_t **out);
 /* `fragment` is a row of the view `fragments`. */
 sd_status sd_choose_fragment(sd_scene *scene, const json_t *fragment);
-/* A path: of a long one, the steps around its first difference and its end. */
+/* A path: of a long one, its start, the steps around its first difference, and its end. */
 sd_status sd_choose_path(sd_scene *scene, const sd_row_path *path);
-/* A trail's path, and what the other side does instead: the steps of `other` that branch off it or, if the trail gives
- * none for that side, the transitions that leave the state where the path first differs. */
+/* A trail's path, and what the other side does instead: the steps of `other` that branch off it or, if `other` ends
+ * before that, the transitions that leave the state where the path first differs. */
 sd_status sd_choose_trail(sd_scene *scene, const sd_row_path *path, const sd_row_path *other);
 
 #endif

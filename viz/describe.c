@@ -106,12 +106,47 @@ void sd_describe_all_values(sd_text *text, const sd_variable_rows *variables) {
         add_value(text, &variables->at[i]);
 }
 
-void sd_describe_label(sd_text *text, const sd_transition_row *transition, uint32_t side) {
-    const char *label = transition->on[side].label, *rule = transition->on[side].rule;
+static void add_label(sd_text *text, const char *label, const char *rule) {
     start_line(text);
     sd_text_add(text, label);
     if (!rule || strcmp(label, SD_TAU) != 0)
         return;
     size_t repeated = sd_glob_matches("*: " SD_TAU, rule) ? strlen(": " SD_TAU) : 0;
     sd_text_printf(text, " (%.*s)", (int)(strlen(rule) - repeated), rule);
+}
+
+void sd_describe_label(sd_text *text, const sd_transition_row *transition, uint32_t side) {
+    add_label(text, transition->on[side].label, transition->on[side].rule);
+}
+
+void sd_describe_step(sd_text *text, const json_t *step) {
+    const char *label = sd_field_text(step, "label");
+    add_label(text, label ? label : "", sd_field_text(step, "rule"));
+}
+
+/* A step of an older database does not say which of its changes are variables. Those are then its numbers. */
+static bool is_variable(const json_t *step, const char *name, const json_t *value) {
+    const json_t *variables = json_object_get(step, "variables");
+    bool is_listed = !variables && json_is_integer(value);
+    for (size_t i = 0; i < json_array_size(variables); i++)
+        is_listed |= sd_same_text(json_string_value(json_array_get(variables, i)), name);
+    return is_listed && *name != '#';
+}
+
+void sd_describe_effect(sd_text *text, const json_t *step) {
+    const char *label = sd_field_text(step, "label"), *shown = sd_field_text(step, "shown"), *name, *blank = "";
+    json_t *value;
+    if (label && shown && sd_starts_with(shown, label) && shown[strlen(label)]) {
+        sd_text_add(text, shown + strlen(label) + 1);
+        return;
+    }
+    json_object_foreach(json_object_get(step, "changes"), name, value) {
+        if (!is_variable(step, name, value))
+            continue;
+        if (json_is_integer(value))
+            sd_text_printf(text, "%s%s=%" JSON_INTEGER_FORMAT, blank, name, json_integer_value(value));
+        else
+            sd_text_printf(text, "%s%s=%s", blank, name, or_dash(json_string_value(value)));
+        blank = " ";
+    }
 }

@@ -15,6 +15,11 @@ void sd_describe_all_values(sd_text *text, const sd_variable_rows *variables);
 /* Its label on a side that has it; for tau, which says nothing, also the rule. */
 void sd_describe_label(sd_text *text, const sd_transition_row *transition, uint32_t side);
 
+/* The same for a step of the summary. */
+void sd_describe_step(sd_text *text, const json_t *step);
+/* The observed values that such a step changes, or else its variables, on one line. */
+void sd_describe_effect(sd_text *text, const json_t *step);
+
 /* What two texts share at their start and at their end, in bytes of whole words, less `context` bytes or so. */
 typedef struct {
     size_t start, end;

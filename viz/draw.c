@@ -2,6 +2,7 @@
 
 #include "base/child.h"
 #include "lts/cgraph.h"
+#include "viz/chart_label.h"
 #include "viz/labels.h"
 #include "viz/markup.h"
 
@@ -18,7 +19,8 @@ typedef struct {
     Agraph_t *graph, **panels;
     Agnode_t **nodes;
     bool inner_loops;
-    sd_text text; /* the attribute that is being written */
+    bool has_forces; /* Graphviz can lay out by them */
+    sd_text text;    /* the attribute that is being written */
 } drawing;
 
 static void set(void *object, const char *name, const char *value) {
@@ -42,6 +44,11 @@ static Agnode_t *new_node(Agraph_t *graph, const char *prefix, size_t index) {
     char name[32];
     snprintf(name, sizeof name, "%s%zu", prefix, index);
     return agnode(graph, name, true);
+}
+
+/* Its parts are laid out one by one, and then put side by side. */
+static bool is_packed(const sd_figure *figure) {
+    return figure->panels.count || (figure->chart && figure->nodes.count);
 }
 
 static void mark_initial(Agraph_t *graph, Agnode_t *node, size_t index) {
@@ -68,6 +75,8 @@ static sd_status add_node(drawing *d, size_t index) {
     set(object, "fontcolor", copy ? SD_GREY : style->colour);
     set(object, "fillcolor", node->marks & SD_MARK_HIGHLIGHT ? SD_HIGHLIGHT : style->fill);
     set(object, "penwidth", style->width);
+    if (node->outcome)
+        set(object, "peripheries", "2");
     if (node->marks & SD_MARK_INITIAL)
         mark_initial(parent, object, index);
     sd_label_node(&d->text, d->figure, index, d->inner_loops);
@@ -103,7 +112,7 @@ static sd_status add_arrow(drawing *d, const sd_figure_arrow *arrow) {
     if (key.marks & SD_MARK_HIGHLIGHT)
         set(edge, "weight", "20");
     /* When it packs, Graphviz 2.42 forgets to leave a rank for the label, and drops it. */
-    if (d->figure->panels.count)
+    if (is_packed(d->figure))
         set(edge, "minlen", "2");
     set(edge, "color", style->colour);
     set(edge, "style", style->line);
@@ -153,14 +162,27 @@ static void set_defaults(const drawing *d, const char *format) {
         set_default(d->graph, defaults[i].kind, defaults[i].name, defaults[i].value);
     if (!strcmp(format, "png"))
         set(d->graph, "dpi", "120");
-    if (d->figure->panels.count) {
+    if (is_packed(d->figure)) {
         set(d->graph, "pack", "12");
         set(d->graph, "packmode",
             d->figure->nodes.count > SMALL_PANEL * d->figure->panels.count ? "array_tu2" : "array_tu4");
-    } else if (d->figure->arrows.count > MOST_LAYERED) {
+    } else if (d->figure->arrows.count > MOST_LAYERED && d->has_forces) {
         set(d->graph, "layout", "sfdp");
         set(d->graph, "overlap", "prism");
+    } else if (d->figure->arrows.count > MOST_LAYERED) {
+        static const char *const hurried[][2] = {
+            {"nslimit", "1"}, {"nslimit1", "1"}, {"mclimit", "0.01"}, {"splines", "line"}};
+        for (size_t i = 0; i < SD_LENGTH(hurried); i++)
+            set(d->graph, hurried[i][0], hurried[i][1]);
     }
+}
+
+static sd_status add_chart(drawing *d) {
+    Agnode_t *node = new_node(d->graph, "chart", 0);
+    set(node, "shape", "plaintext");
+    set(node, "tooltip", " ");
+    sd_label_chart(&d->text, d->figure->chart);
+    return set_text(d, node, "label", true);
 }
 
 static sd_status build(sd_arena *arena, drawing *d, const char *format) {
@@ -172,6 +194,8 @@ static sd_status build(sd_arena *arena, drawing *d, const char *format) {
     set_defaults(d, format);
     sd_label_heading(&d->text, figure, d->inner_loops);
     SD_TRY(set_text(d, d->graph, "label", true));
+    if (figure->chart)
+        SD_TRY(add_chart(d));
     for (size_t i = 0; i < figure->panels.count; i++)
         SD_TRY(add_panel(d, i));
     for (size_t i = 0; i < figure->nodes.count; i++)
@@ -198,9 +222,22 @@ static sd_status run_dot(FILE *graph, const char *format, const char *path, FILE
     return SD_IO_ERROR;
 }
 
+/* Some builds of Graphviz lack sfdp, and others its removal of overlaps. Without any Graphviz, a .dot file may ask for
+ * both. */
+static sd_status try_forces(bool *out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_child_output output;
+    SD_TRY(sd_child_capture(&scratch, (const char *[]){"dot", NULL},
+                            "graph { layout=sfdp; overlap=prism; node [width=9]; a -- b -- c -- a }", &output, err));
+    *out = output.end != SD_CHILD_FAILED;
+    return SD_OK;
+}
+
 sd_status sd_viz_draw(const sd_figure *figure, const char *format, const char *path, FILE *file, sd_error *err) {
     SD_SCRATCH(scratch);
     drawing d = {.figure = figure, .inner_loops = loops_are_crowded(figure), .text = {.arena = &scratch}};
+    if (figure->arrows.count > MOST_LAYERED)
+        SD_TRY(try_forces(&d.has_forces, err));
     SD_TRY(build(&scratch, &d, format));
     bool as_text = !strcmp(format, "dot");
     FILE *text = file;

@@ -104,7 +104,7 @@ static sd_status add_notes(sd_excerpt *excerpt, const drawing *d) {
 #define BY_DEPTH " ORDER BY depth IS NULL, depth, source, label, t.id LIMIT ?2"
 
 sd_status sd_view_family(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    if (options->view || options->fragment || options->witness || options->radius)
+    if (options->view > SD_VIEW_NORMAL || options->hits || options->fragment || options->witness || options->radius)
         return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "the picture of a family takes only --around and --max-nodes");
     *figure = sd_figure_new(excerpt->arena);
     drawing d = {excerpt, figure, {.arena = excerpt->arena}, {.arena = excerpt->arena}};

@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/text.h"
 #include "diff/diff.h"
+#include "viz/chart.h"
 
 enum {
     SD_MARK_INITIAL = 1,
@@ -19,6 +20,7 @@ enum {
 typedef struct {
     const char *name;
     const char *detail, *tooltip; /* lines of text, or NULL */
+    const char *outcome;          /* what is bad about the state in which a trace ends; or NULL */
     sd_change change;
     uint32_t marks;
     uint64_t level; /* an arrow to a lower one is drawn against the flow */
@@ -57,6 +59,7 @@ typedef struct {
     SD_VEC(sd_figure_node) nodes;
     SD_VEC(sd_figure_arrow) arrows;
     sd_interner arrow_keys;
+    const sd_chart *chart; /* beside the nodes; may be NULL */
 } sd_figure;
 
 static inline bool sd_is_loop(const sd_figure_arrow *arrow) {

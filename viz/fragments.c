@@ -75,6 +75,24 @@ static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
                                                 MOST_BOXES, sd_grouped(total).text);
 }
 
+/* They belong to matched fragments, which are only boxes. */
+static sd_status add_changed(sd_excerpt *excerpt, uint64_t count, sd_figure *figure) {
+    enum { FRONTIER_SAMPLE = 400 };
+    sd_scene scene =
+        sd_scene_new(excerpt, (sd_scene_size){LEAST_PANEL_STATES, 2 * (uint64_t)LEAST_PANEL_STATES}, false);
+    sd_transition_rows frontier;
+    SD_TRY(sd_excerpt_frontier(excerpt, FRONTIER_SAMPLE, &frontier));
+    for (size_t i = 0; i < frontier.count; i++)
+        SD_TRY(frontier.at[i]->change == SD_CHANGED ? sd_scene_add(&scene, frontier.at[i]) : SD_OK);
+    if (scene.transitions.count < count)
+        SD_TRY(sd_figure_note(figure, "Of %s changed transition%s, %zu %s drawn.", sd_grouped(count).text,
+                              sd_plural(count), scene.transitions.count, scene.transitions.count == 1 ? "is" : "are"));
+    if (!scene.transitions.count)
+        return SD_OK;
+    SD_TRY(SD_PUSH(figure->arena, figure->panels, "changed transitions between matched states"));
+    return sd_figure_add_scene(&scene, (sd_emphasis){0}, figure);
+}
+
 sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
     uint64_t states = sd_limit_for(options->max_nodes, (sd_scene_size){.states = ALL_STATES}).states;
     int64_t most_panels = (int64_t)SD_MAX(1, states / LEAST_PANEL_STATES);
@@ -99,13 +117,14 @@ sd_status sd_view_fragments(sd_excerpt *excerpt, const sd_viz_options *options, 
                               "more: --fragment, --max-nodes, or specdiff query.",
                               sd_grouped((uint64_t)fragments).text, sd_grouped((uint64_t)patterns).text,
                               sd_plural((uint64_t)patterns), patterns > most_panels ? " of the commonest" : ""));
-    uint64_t changed = sd_count_rows(excerpt, "states", SD_CHANGED) + sd_count_rows(excerpt, "transitions", SD_CHANGED);
+    uint64_t changed = sd_count_rows(excerpt, "states", SD_CHANGED);
     if (changed)
-        SD_TRY(sd_figure_note(figure,
-                              "Changed states and transitions (%s) count as matched; the normal view draws them.",
+        SD_TRY(sd_figure_note(figure, "Changed states (%s) count as matched; the normal view draws them.",
                               sd_grouped(changed).text));
     if (!options->hide_matched)
         SD_TRY(add_boxes(excerpt, figure));
+    if ((changed = sd_count_rows(excerpt, "transitions", SD_CHANGED)))
+        SD_TRY(add_changed(excerpt, changed, figure));
     for (size_t i = 0; i < count; i++) {
         uint64_t share = states / count, inner = (uint64_t)sd_field_number(json_array_get(rows, i), "states");
         /* A sample of a big fragment says as much with a few states as with many. */

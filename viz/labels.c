@@ -11,8 +11,8 @@ enum { LABEL_WIDTH = 42, LABEL_LINES = 5, MOST_CAPTIONS = 8, HEADING_WIDTH = 100
 const sd_change_style sd_styles[SD_CHANGE_COUNT] = {
     [SD_SAME] = {"#1a1a1a", "#ffffff", "solid", "1", ""},
     [SD_CHANGED] = {"#1d4fc4", "#eef3ff", "dotted", "2.2", ""},
-    [SD_REMOVED] = {"#00785f", "#eaf7f2", "dashed", "1.6", "− "},
-    [SD_ADDED] = {"#c8350a", "#fdebe3", "solid", "2.2", "+ "},
+    [SD_REMOVED] = {"#c8350a", "#fdebe3", "dashed", "1.6", "− "},
+    [SD_ADDED] = {"#00785f", "#eaf7f2", "solid", "2.2", "+ "},
     [SD_UNDECIDED] = {SD_GREY, "#f3f3f3", "dotted", "1", "? "},
 };
 
@@ -87,6 +87,12 @@ void sd_label_node(sd_text *out, const sd_figure *figure, size_t index, bool inn
         sd_text_add(out, "</font>");
     }
     sd_text_add(out, "</td></tr>");
+    if (node->outcome) {
+        sd_text_add(out,
+                    "<tr><td bgcolor=\"" SD_OUTCOME "\" cellpadding=\"3\"><font point-size=\"10\" color=\"white\">");
+        sd_markup_wrap(out, node->outcome, LABEL_WIDTH, 4);
+        sd_text_add(out, "</font></td></tr>");
+    }
     for (size_t i = 0; inner_loops && i < figure->arrows.count; i++) {
         if (figure->arrows.at[i].key.from != index || !sd_is_loop(&figure->arrows.at[i]))
             continue;

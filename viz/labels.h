@@ -8,6 +8,7 @@
 #define SD_GREY "#5f6670"
 #define SD_PALE "#aaaaaa"
 #define SD_HIGHLIGHT "#ffe680"
+#define SD_OUTCOME "#6b1d8f" /* under white text */
 
 /* Colour is never the only sign: each kind of change has its own line, and its own mark before a label. */
 typedef struct {

@@ -44,17 +44,19 @@ static sd_status add_diff(sd_text *text, sqlite3 *db, int64_t diff, uint64_t sta
 }
 
 static sd_status find_sweep(sd_excerpt *latest, json_t **out) {
-    return sd_excerpt_rows(latest,
-                           "SELECT * FROM (SELECT diff_id AS id, parameter, old_value, new_value, "
-                           "summary ->> '$.old.states' AS old_states, summary ->> '$.new.states' AS new_states, "
-                           "summary ->> '$.old.transitions' AS old_transitions, "
-                           "summary ->> '$.new.transitions' AS new_transitions, "
-                           "summary ->> '$.new.deadlocks' AS deadlocks, "
-                           "summary ->> '$.checks[0].change' IS 'broken' AS broke, "
-                           "summary ->> '$.old.complete' AND summary ->> '$.new.complete' AS complete "
-                           "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) AND diff_id <= ?1 "
-                           "ORDER BY id DESC LIMIT ?2) ORDER BY id",
-                           sd_field_text(latest->row, "parameter") ? MOST_PLOTTED : 0, out);
+    return sd_excerpt_rows(
+        latest,
+        "SELECT * FROM (SELECT diff_id AS id, parameter, old_value, new_value, "
+        "summary ->> '$.old.states' AS old_states, summary ->> '$.new.states' AS new_states, "
+        "summary ->> '$.old.transitions' AS old_transitions, "
+        "summary ->> '$.new.transitions' AS new_transitions, "
+        "summary ->> '$.old.deadlocks' AS old_deadlocks, summary ->> '$.new.deadlocks' AS new_deadlocks, "
+        "summary ->> '$.old.complete' AS old_complete, summary ->> '$.new.complete' AS new_complete, "
+        "(SELECT json_group_array(json_object('property', ifnull(value ->> '$.new.process' || ' ', '') || (value ->> 'property'), "
+        "'old', value ->> '$.old.verdict', 'new', value ->> '$.new.verdict')) FROM json_each(summary, '$.checks')) AS checks "
+        "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) AND diff_id <= ?1 "
+        "ORDER BY id DESC LIMIT ?2) ORDER BY id",
+        sd_field_text(latest->row, "parameter") ? MOST_PLOTTED : 0, out);
 }
 
 #define OF_ITS_LOG "(SELECT log FROM commits WHERE diff_id = ?1)"

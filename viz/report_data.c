@@ -1,10 +1,12 @@
 #include "viz/report_data.h"
 
 #include "store/parse.h"
+#include "viz/chart.h"
 #include "viz/choose.h"
 #include "viz/describe.h"
 #include "viz/report_facts.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_PATTERNS = 48, MOST_TRAILS = 30, PATTERN_STATES = 8, SOURCE_BYTES_A_STATE = 128 };
@@ -43,6 +45,11 @@ static json_t *text_json(const data_builder *d, const char *text) {
         return sd_json_text(text);
     SD_SCRATCH(scratch);
     return sd_format(&scratch, &text, "%.*s…", (int)length, text) == SD_OK ? sd_json_text(text) : NULL;
+}
+
+static json_t *described(const data_builder *d, const sd_text *text) {
+    const char *finished;
+    return sd_text_finish(text, &finished) == SD_OK ? text_json(d, finished) : NULL;
 }
 
 /* A copy with its texts and lists cut short. Beside a list `edits` that was cut stands its length, `edits_count`.
@@ -113,47 +120,96 @@ static sd_status hold_overview(data_builder *d) {
                sd_json_set(hold_scene(d, &scene), "title", json_string(title ? title : "Everything")));
 }
 
-/* What the summary says of each step, in a language that names a step's actor; else nothing. */
-static json_t *statements_json(const sd_row_path *path) {
+/* What the summary says of each step: its effect and, in a language that names a step's actor, these fields. */
+static json_t *step_words_json(const data_builder *d, const sd_row_path *path) {
     static const char *const fields[] = {"actor", "line", "statement", "partner", "output", "failure"};
     json_t *list = json_array();
-    for (size_t i = path->skipped; json_object_get(json_array_get(path->listed, i), "actor"); i++) {
-        json_t *step = json_object();
-        for (size_t f = 0; f < SD_LENGTH(fields); f++)
-            step =
-                sd_json_set(step, fields[f], json_incref(json_object_get(json_array_get(path->listed, i), fields[f])));
-        list = sd_json_push(list, step);
+    for (size_t i = 0; i < path->steps.count; i++) {
+        SD_SCRATCH(scratch);
+        const json_t *step = json_array_get(path->listed, sd_listed_index(path, i));
+        sd_text effect = {.arena = &scratch};
+        sd_describe_effect(&effect, step);
+        json_t *words = SD_OBJECT({"effect", described(d, &effect)});
+        for (size_t f = 0; f < SD_LENGTH(fields) && json_object_get(step, "actor"); f++)
+            words = sd_json_set(words, fields[f], json_incref(json_object_get(step, fields[f])));
+        list = sd_json_push(list, words);
     }
     return list;
 }
 
-static sd_status hold_path(data_builder *d, const sd_row_path *path, json_t *object, const char *key) {
-    SD_TRY(sd_scene_add_state(&d->held, path->start));
-    return put(object, key,
-               SD_OBJECT({"start", json_integer(path->start->id)}, {"skipped", sd_json_count(path->skipped)},
-                         {"steps", hold(d, &path->steps)}, {"statements", statements_json(path)}));
+static json_t *hold_path(data_builder *d, const sd_row_path *path) {
+    return SD_OBJECT({"head", sd_json_count(path->head)}, {"skipped", sd_json_count(path->skipped)},
+                     {"steps", hold(d, &path->steps)}, {"words", step_words_json(d, path)});
 }
 
-/* The trails get at most half of the states that are left. */
+static json_t *cell_json(const data_builder *d, const sd_chart_cell *cell) {
+    json_t *events = json_array();
+    for (const sd_chart_event *event = cell->events.at; event != cell->events.at + cell->events.count; event++)
+        events = sd_json_push(
+            events, SD_OBJECT({"lifeline", sd_json_count(event->lifeline)}, {"text", text_json(d, event->text)}));
+    return SD_OBJECT({"step", sd_json_count(cell->step)}, {"events", events},
+                     {"message", json_boolean(cell->is_message)}, {"effect", text_json(d, cell->effect)},
+                     {"remark", text_json(d, cell->remark)},
+                     {"status", json_string(cell->is_outcome ? "outcome" : sd_change_name(cell->change))});
+}
+
+static json_t *chart_json(const data_builder *d, const sd_trail *trail) {
+    SD_SCRATCH(scratch);
+    const sd_chart *chart;
+    if (sd_chart_of(&scratch, trail, d->excerpt->sides, d->excerpt->summary, &chart) != SD_OK)
+        return NULL;
+    json_t *sides = json_array();
+    for (uint32_t side = 0; side < SD_SIDES; side++) {
+        if (!chart->sides[side])
+            continue;
+        json_t *lifelines = json_array(), *cells = json_array();
+        for (size_t i = 0; i < chart->lifelines[side].count; i++)
+            lifelines = sd_json_push(lifelines, SD_OBJECT({"name", text_json(d, chart->lifelines[side].at[i])},
+                                                          {"start", text_json(d, chart->starts[side].at[i])}));
+        for (size_t row = 0; row < chart->rows.count; row++)
+            cells = sd_json_push(cells, cell_json(d, &chart->rows.at[row].on[side]));
+        sides =
+            sd_json_push(sides, SD_OBJECT({"side", sd_json_side(side)}, {"lifelines", lifelines}, {"cells", cells}));
+    }
+    return sides;
+}
+
+static json_t *check_index_json(const data_builder *d, const json_t *check) {
+    const json_t *checks = json_object_get(d->excerpt->summary, "checks");
+    for (size_t i = 0; i < json_array_size(checks); i++)
+        if (json_array_get(checks, i) == check)
+            return sd_json_count(i);
+    return json_null();
+}
+
+static sd_status hold_trail(data_builder *d, const sd_trail *trail, size_t most_steps, json_t *object) {
+    held_trail *held = &d->trails[d->trail_count++];
+    held->json = object;
+    SD_TRY(sd_trail_path(d->excerpt, trail->side, trail->steps, most_steps, &held->own));
+    SD_TRY(sd_trail_path(d->excerpt, !trail->side, trail->other_steps, most_steps, &held->other));
+    SD_TRY(put(object, "own", hold_path(d, &held->own)));
+    return put(object, "other", hold_path(d, &held->other));
+}
+
+/* The trails get at most half of the states that are left. If not all can be held, the finding is. */
 static sd_status hold_trails(data_builder *d) {
     sd_trails trails;
     json_t *list;
     SD_TRY(sd_trails_list(d->excerpt, &trails));
     SD_TRY(new_list(d, "trails", &list));
     SD_TRY(put(d->data, "trails_count", sd_json_count(trails.count)));
+    const sd_trail *finding = sd_finding_of(&trails);
     size_t count = SD_MIN(trails.count, SD_MIN(MOST_TRAILS, d->most_items));
     for (size_t i = 0; i < count; i++) {
-        const sd_trail *trail = &trails.at[i];
-        size_t limit = (d->held.limit.states - d->held.states.count) / (4 * (count - i));
-        json_t *object = SD_OBJECT({"title", text_json(d, trail->title)}, {"ending", sd_json_text(trail->ending)},
-                                   {"side", sd_json_count(trail->side)});
+        const sd_trail *trail = i + 1 == count && finding && finding > &trails.at[i] ? finding : &trails.at[i];
+        json_t *object =
+            SD_OBJECT({"title", text_json(d, trail->title)}, {"ending", sd_json_text(trail->ending)},
+                      {"side", sd_json_count(trail->side)}, {"length", sd_json_count(json_array_size(trail->steps))},
+                      {"finding", json_boolean(trail == finding)}, {"outcome", text_json(d, trail->outcome)},
+                      {"check", check_index_json(d, trail->check)}, {"chart", chart_json(d, trail)});
         SD_TRY(append(list, object));
-        held_trail *held = &d->trails[d->trail_count++];
-        held->json = object;
-        SD_TRY(sd_trail_path(d->excerpt, trail->side, trail->steps, limit, &held->own));
-        SD_TRY(sd_trail_path(d->excerpt, !trail->side, trail->other_steps, limit, &held->other));
-        SD_TRY(hold_path(d, &held->own, object, "own"));
-        SD_TRY(hold_path(d, &held->other, object, "other"));
+        if (!trail->is_outside)
+            SD_TRY(hold_trail(d, trail, (d->held.limit.states - d->held.states.count) / (4 * (count - i)), object));
     }
     return SD_OK;
 }
@@ -163,21 +219,18 @@ static sd_status hold_trails(data_builder *d) {
 static sd_status add_scenes_of_trail(data_builder *d, const held_trail *trail) {
     const sd_row_path *path = &trail->own;
     size_t count = path->steps.count, first = 0, states = SD_TRAIL_LIMIT.states;
-    size_t most = count + !!path->skipped < states ? count : states * 3 / 4;
+    size_t most = count < states ? count : states * 3 / 4;
     json_t *list = json_array();
     SD_TRY(put(trail->json, "scenes", list));
     do {
-        sd_row_path stretch = *path;
-        if (first) {
-            stretch.start = path->steps.at[first]->source;
-            stretch.skipped += first;
-            stretch.steps.at += first;
-        }
-        stretch.steps.count = SD_MIN(most, count - first);
+        size_t end = SD_MIN(first + most, path->skipped && first < path->head ? path->head : count);
+        sd_row_path stretch = {{first ? path->steps.at + first : path->steps.at, .count = end - first},
+                               .skipped = sd_listed_index(path, first),
+                               .listed = path->listed};
         sd_scene scene = sd_scene_new(d->excerpt, SD_TRAIL_LIMIT, false);
         SD_TRY(sd_choose_trail(&scene, &stretch, &trail->other));
         SD_TRY(append(list, sd_json_set(hold_scene(d, &scene), "first", sd_json_count(first))));
-        first += most;
+        first = end;
     } while (first < count);
     return SD_OK;
 }
@@ -220,8 +273,8 @@ static sd_status hold_patterns(data_builder *d) {
 
 /* Everything if it fits; else more of the frontier, and what leads on from all that is held. */
 static sd_status hold_the_rest(data_builder *d) {
-    sd_scene_size limit = d->held.limit, size = sd_excerpt_size(d->excerpt);
-    if (size.states <= limit.states && size.transitions <= limit.transitions)
+    sd_scene_size limit = d->held.limit;
+    if (sd_all_fits(d->excerpt, limit))
         return sd_choose_everything(&d->held);
     sd_transition_rows frontier;
     SD_TRY(sd_excerpt_frontier(d->excerpt, (int64_t)limit.states / 4, &frontier));
@@ -254,12 +307,8 @@ static sd_status number_variable(data_builder *d, value_table *table, const sd_v
     return append(table->list, SD_OBJECT({"name", text_json(d, parts[0])}, {"old_name", text_json(d, parts[1])},
                                          {sd_side_name(SD_OLD), text_json(d, parts[2])},
                                          {sd_side_name(SD_NEW), text_json(d, parts[3])},
-                                         {"differs", json_boolean(variable->differs)}));
-}
-
-static json_t *described(const data_builder *d, const sd_text *text) {
-    const char *finished;
-    return sd_text_finish(text, &finished) == SD_OK ? text_json(d, finished) : NULL;
+                                         {"differs", json_boolean(variable->differs)},
+                                         {"observable", json_boolean(variable->observable)}));
 }
 
 static sd_status add_state(data_builder *d, value_table *table, const sd_state_row *state, json_t *list) {
@@ -337,6 +386,28 @@ static sd_status add_transitions(data_builder *d) {
     return SD_OK;
 }
 
+/* The pattern of each unmatched fragment of which something is held. */
+static sd_status add_occurrence(data_builder *d, int64_t fragment, sd_change change, json_t *patterns) {
+    json_t *rows;
+    char id[24];
+    snprintf(id, sizeof id, "%" PRId64, fragment);
+    if (change <= SD_CHANGED || json_object_get(patterns, id))
+        return SD_OK;
+    SD_TRY(
+        sd_excerpt_rows(d->excerpt, "SELECT pattern FROM fragments WHERE id = ?2 AND diff_id = ?1", fragment, &rows));
+    return put(patterns, id, sd_json_text(sd_field_text(json_array_get(rows, 0), "pattern")));
+}
+
+static sd_status add_occurrences(data_builder *d) {
+    json_t *patterns = json_object();
+    SD_TRY(put(d->data, "occurrences", patterns));
+    for (size_t i = 0; i < d->held.states.count; i++)
+        SD_TRY(add_occurrence(d, d->held.states.at[i]->fragment, d->held.states.at[i]->change, patterns));
+    for (size_t i = 0; i < d->held.transitions.count; i++)
+        SD_TRY(add_occurrence(d, d->held.transitions.at[i]->fragment, d->held.transitions.at[i]->change, patterns));
+    return SD_OK;
+}
+
 static sd_status add_sources(data_builder *d) {
     json_t *rows;
     SD_TRY(sd_excerpt_rows(d->excerpt,
@@ -371,9 +442,9 @@ sd_status sd_report_data(sd_excerpt *excerpt, uint64_t states, json_t **out) {
                   {"initial", json_integer(excerpt->initial->id)}, {"summary", shortened(&d, excerpt->summary)}),
         &d.data));
     SD_TRY(sd_scene_add_state(&d.held, excerpt->initial));
-    sd_status (*const stages[])(data_builder *) = {hold_overview, hold_trails,      hold_patterns, hold_blame,
-                                                   hold_the_rest, add_trail_scenes, add_states,    add_transitions,
-                                                   add_sources,   add_facts};
+    sd_status (*const stages[])(data_builder *) = {hold_overview,   hold_trails,      hold_patterns, hold_blame,
+                                                   hold_the_rest,   add_trail_scenes, add_states,    add_transitions,
+                                                   add_occurrences, add_sources,      add_facts};
     for (size_t i = 0; i < SD_LENGTH(stages); i++)
         SD_TRY(stages[i](&d));
     *out = d.data;

@@ -71,7 +71,7 @@ static sd_status add_tree(const sd_scene *held, uint32_t side, json_t *trees) {
 }
 
 static json_t *add_mealy_label(json_t *object, const char *label) {
-    sd_label_parts parts = sd_label_split(&(sd_lts){.labels = &label, .mealy = true}, 0);
+    sd_label_parts parts = sd_mealy_split(label);
     return sd_json_set(
         object, label,
         SD_OBJECT({"input", json_stringn(label, parts.event_length)}, {"output", json_string(parts.arguments)}));

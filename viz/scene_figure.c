@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <strings.h>
 
 static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, int64_t level, sd_emphasis emphasis,
                           sd_figure *figure) {
@@ -12,16 +11,20 @@ static sd_status add_node(sd_excerpt *excerpt, const sd_state_row *state, int64_
     sd_variable_rows variables;
     SD_TRY(sd_excerpt_variables(&scratch, excerpt, state, &variables));
     bool copy = emphasis.fragment && state->fragment != emphasis.fragment;
-    sd_figure_node node = {.change = state->change,
-                           .marks = SD_MARK_PAIR |
-                                    (copy                        ? SD_MARK_COPY
-                                     : state == excerpt->initial ? SD_MARK_INITIAL
-                                                                 : 0U) |
-                                    (sd_is_deadlock_row(state) ? SD_MARK_DEADLOCK : 0U) |
-                                    (state == emphasis.focus ? SD_MARK_HIGHLIGHT : 0U),
-                           .level = (uint64_t)level,
-                           .panel = emphasis.fragment ? (uint32_t)figure->panels.count : 0,
-                           .more = copy ? 0 : state->degree};
+    sd_figure_node node = {
+        .change = state->change,
+        .marks = SD_MARK_PAIR |
+                 (copy                        ? SD_MARK_COPY
+                  : state == excerpt->initial ? SD_MARK_INITIAL
+                                              : 0U) |
+                 (sd_is_deadlock_row(state) ? SD_MARK_DEADLOCK : 0U) |
+                 (state == emphasis.focus || (emphasis.found && sd_scene_find_state(emphasis.found, state) != SD_NONE)
+                      ? SD_MARK_HIGHLIGHT
+                      : 0U),
+        .level = (uint64_t)level,
+        .panel = (uint32_t)figure->panels.count,
+        .outcome = state == emphasis.end ? emphasis.outcome : NULL,
+        .more = copy ? 0 : state->degree};
     sd_text name = {.arena = figure->arena}, detail = name, tooltip = name;
     sd_describe_name(&name, state);
     sd_describe_remarks(&detail, excerpt, state);
@@ -53,26 +56,6 @@ static sd_status describe_transition(const sd_excerpt *excerpt, const sd_transit
     return sd_text_finish(&tooltip, &out->tooltip);
 }
 
-/* The observed values that a step changes; or else the numbers and truth values that it assigns. Locations, terms and
- * counters are left to the label. */
-static sd_status describe_effect(sd_arena *arena, const json_t *step, const char **out) {
-    const char *label = sd_field_text(step, "label"), *shown = sd_field_text(step, "shown");
-    if (label && shown && sd_starts_with(shown, label) && shown[strlen(label)])
-        return sd_format(arena, out, "%s", shown + strlen(label) + 1);
-    sd_text text = {.arena = arena};
-    const char *name;
-    json_t *value;
-    json_object_foreach(json_object_get(step, "changes"), name, value) {
-        const char *word = json_string_value(value);
-        if (word && (!strcasecmp(word, "true") || !strcasecmp(word, "false")))
-            sd_text_printf(&text, "%s%s=%s", text.length ? " " : "", name, word);
-        else if (json_is_integer(value) && *name != '#')
-            sd_text_printf(&text, "%s%s=%" JSON_INTEGER_FORMAT, text.length ? " " : "", name,
-                           json_integer_value(value));
-    }
-    return sd_text_finish(&text, out);
-}
-
 typedef struct {
     const sd_row_path *path;
     const sd_scene *scene;
@@ -87,10 +70,10 @@ static uint32_t node_of(const figure_builder *d, const sd_state_row *state) {
     return d->first_node + index;
 }
 
-static sd_status add_transition(figure_builder *d, uint32_t index, uint64_t step) {
+static sd_status add_transition(figure_builder *d, uint32_t index, uint64_t step, bool is_highlighted) {
     const sd_transition_row *transition = d->scene->transitions.at[index];
     sd_arrow_key key = {node_of(d, transition->source), node_of(d, transition->target), transition->change,
-                        step ? SD_MARK_HIGHLIGHT : 0};
+                        is_highlighted ? SD_MARK_HIGHLIGHT : 0};
     sd_figure_node *source = &d->figure->nodes.at[key.from];
     source->more -= source->more && !d->drawn[index];
     source->marks |= key.marks;
@@ -98,8 +81,10 @@ static sd_status add_transition(figure_builder *d, uint32_t index, uint64_t step
     d->drawn[index] = true;
     sd_caption caption = {.step = step};
     SD_TRY(describe_transition(d->scene->excerpt, transition, &caption));
+    sd_text effect = {.arena = d->figure->arena};
     if (step)
-        SD_TRY(describe_effect(d->figure->arena, json_array_get(d->path->listed, step - 1), &caption.effect));
+        sd_describe_effect(&effect, json_array_get(d->path->listed, step - 1));
+    SD_TRY(sd_text_finish(&effect, &caption.effect));
     return sd_figure_connect(d->figure, key, caption);
 }
 
@@ -110,20 +95,22 @@ sd_status sd_figure_add_scene(const sd_scene *scene, sd_emphasis emphasis, sd_fi
     SD_TRY(SD_NEW(&scratch, d.drawn, scene->transitions.count));
     for (size_t i = 0; i < scene->states.count; i++) {
         const sd_state_row *state = scene->states.at[i];
-        int64_t level = emphasis.path                  ? (int64_t)i
-                        : scene->transitions.count > 1 ? state->on[sd_nearer_side(state)].depth
-                                                       : 0;
+        int64_t level = emphasis.path && !emphasis.is_whole ? (int64_t)i
+                        : scene->transitions.count > 1      ? state->on[sd_nearer_side(state)].depth
+                                                            : 0;
         SD_TRY(add_node(scene->excerpt, state, level, emphasis, figure));
     }
 
     for (size_t i = 0; emphasis.path && i < emphasis.path->steps.count; i++) {
         uint32_t index = sd_scene_find_transition(scene, emphasis.path->steps.at[i]);
         if (index != SD_NONE)
-            SD_TRY(add_transition(&d, index, emphasis.path->skipped + i + 1));
+            SD_TRY(add_transition(&d, index, sd_listed_index(emphasis.path, i) + 1, true));
     }
     for (uint32_t i = 0; i < scene->transitions.count; i++)
         if (!d.drawn[i])
-            SD_TRY(add_transition(&d, i, 0));
+            SD_TRY(add_transition(&d, i, 0,
+                                  emphasis.found &&
+                                      sd_scene_find_transition(emphasis.found, scene->transitions.at[i]) != SD_NONE));
     for (size_t i = 0; i < scene->gaps.count; i++) {
         const sd_scene_gap *gap = &scene->gaps.at[i];
         SD_TRY(sd_figure_skip(figure, node_of(&d, gap->from), node_of(&d, gap->to), gap->steps));

@@ -48,7 +48,24 @@ static sd_status add_step(const sd_trace *trace, uint32_t index, sd_arrow_key ke
     return sd_figure_connect(figure, key, caption);
 }
 
-sd_status sd_view_trace(const sd_trace *trace, sd_figure *figure) {
+/* A chart is made of steps as a summary has them. */
+static sd_status add_chart(const sd_trace *trace, const char *outcome, sd_figure *figure) {
+    const char *text;
+    json_t *printed, *parsed;
+    const sd_chart *chart;
+    SD_TRY(sd_json_keep(figure->arena,
+                        SD_OBJECT({"steps", sd_json_path(trace, NULL)}, {"loop", sd_json_count(trace->loop)}),
+                        &printed));
+    SD_TRY(sd_json_write(figure->arena, printed, SD_JSON_TO_STORE, &text));
+    SD_TRY(sd_json_keep(figure->arena, json_loads(text, 0, NULL), &parsed));
+    sd_trail trail = {
+        .steps = json_object_get(parsed, "steps"), .loop = json_object_get(parsed, "loop"), .outcome = outcome};
+    SD_TRY(sd_chart_of(figure->arena, &trail, (const char *[]){"", ""}, NULL, &chart));
+    figure->chart = sd_has_several_lifelines(chart) ? chart : NULL;
+    return SD_OK;
+}
+
+sd_status sd_view_trace(const sd_trace *trace, const char *outcome, sd_figure *figure) {
     uint32_t loop_node = SD_NONE;
     SD_TRY(add_state(trace, 0, figure));
     for (uint32_t step = 0; step < trace->count;) {
@@ -68,6 +85,8 @@ sd_status sd_view_trace(const sd_trace *trace, sd_figure *figure) {
         if (key.to > last)
             SD_TRY(add_state(trace, step, figure));
     }
+    figure->nodes.at[figure->nodes.count - 1].outcome = outcome;
+    SD_TRY(add_chart(trace, outcome, figure));
     figure->highlight = "the loop, which repeats for ever";
     return sd_figure_note(figure, "%s step%s. A state lists what the step into it changed.",
                           sd_grouped(trace->count).text, sd_plural(trace->count));

@@ -37,36 +37,48 @@ sd_status sd_view_neighbourhood(sd_excerpt *excerpt, const sd_viz_options *optio
                           scene.overflowed ? " Only the nearest part fits; --max-nodes draws more." : "");
 }
 
-static sd_status fail_to_find(const sd_trails *trails, uint64_t number, sd_error *err) {
-    if (!trails->count)
-        return sd_fail(err, SD_BAD_INPUT, NULL, "this diff has no witness to draw");
-    sd_error_set(err, NULL, "there is no witness %" PRIu64 "; this diff has these", number);
-    for (size_t i = 0; i < trails->count; i++)
-        sd_error_note(err, "%zu: %s", i + 1, trails->at[i].title);
-    return SD_BAD_INPUT;
+/* Adds a hit to `found`, and to the scene with a path to it, if it is of this diff. */
+static sd_status add_hit(sd_scene *scene, sd_scene *found, sd_hit hit) {
+    sd_excerpt *excerpt = scene->excerpt;
+    const sd_state_row *state;
+    sd_transition_rows outgoing = {0};
+    if (hit.state < sd_field_number(excerpt->row, "first_state") ||
+        hit.state > sd_field_number(excerpt->row, "last_state"))
+        return SD_OK;
+    SD_TRY(sd_excerpt_state(excerpt, hit.state, &state));
+    SD_TRY(sd_scene_add_path_to(scene, state, sd_nearer_side(state)));
+    if (sd_scene_find_state(scene, state) == SD_NONE)
+        return SD_OK;
+    SD_TRY(sd_scene_add_state(found, state));
+    if (hit.target)
+        SD_TRY(sd_excerpt_outgoing(excerpt, state, &outgoing));
+    for (size_t i = 0; i < outgoing.count; i++) {
+        if (outgoing.at[i]->target->id != hit.target)
+            continue;
+        SD_TRY(sd_scene_add(scene, outgoing.at[i]));
+        SD_TRY(sd_scene_add(found, outgoing.at[i]));
+    }
+    return SD_OK;
 }
 
-sd_status sd_view_witness(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
-    uint64_t number = options->witness ? options->witness : 1;
-    sd_trails trails;
-    SD_TRY(sd_trails_list(excerpt, &trails));
-    if (number > trails.count)
-        return fail_to_find(&trails, number, excerpt->err);
-    const sd_trail *trail = &trails.at[number - 1];
-
-    sd_row_path path, other;
-    sd_scene_size limit = sd_limit_for(options->max_nodes, SD_TRAIL_LIMIT);
-    sd_scene scene = sd_scene_new(excerpt, limit, false);
-    SD_TRY(sd_trail_path(excerpt, trail->side, trail->steps, SIZE_MAX, &path));
-    SD_TRY(sd_trail_path(excerpt, !trail->side, trail->other_steps, SIZE_MAX, &other));
-    SD_TRY(sd_choose_trail(&scene, &path, &other));
-    SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){.focus = excerpt->initial, .path = &path}, figure));
-
-    figure->highlight = "the witness";
-    uint64_t length = path.skipped + path.steps.count;
-    SD_TRY(sd_figure_note(figure, "%s, in %s step%s%s%s.", trail->title, sd_grouped(length).text, sd_plural(length),
-                          trail->ending ? "; " : "", trail->ending ? trail->ending : ""));
-    return trails.count == 1
-               ? SD_OK
-               : sd_figure_note(figure, "Witness %" PRIu64 " of %zu; --witness draws another.", number, trails.count);
+sd_status sd_view_hits(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure) {
+    const sd_hits *hits = options->hits;
+    sd_scene scene = sd_scene_new(excerpt, sd_limit_for(options->max_nodes, SD_TRAIL_LIMIT), options->hide_matched);
+    sd_scene found = sd_scene_new(excerpt, (sd_scene_size){UINT64_MAX, UINT64_MAX}, false);
+    size_t drawn = 0;
+    for (size_t i = 0; i < hits->rows.count && !scene.overflowed; i++) {
+        SD_TRY(add_hit(&scene, &found, hits->rows.at[i]));
+        drawn += !scene.overflowed &&
+                 sd_interner_find(&found.state_ids, &hits->rows.at[i].state, sizeof(int64_t)) != SD_NONE;
+    }
+    SD_TRY(sd_figure_add_scene(&scene, (sd_emphasis){.found = &found}, figure));
+    figure->highlight = "what the query returns";
+    if (!hits->rows.count)
+        return sd_figure_note(figure, "%s returns no state.", hits->query);
+    return sd_figure_note(figure, "%s returns %s%s row%s. Drawn: %s%s%s.%s", hits->query, hits->has_more ? "over " : "",
+                          sd_grouped(hits->rows.count).text, sd_plural(hits->rows.count),
+                          drawn == hits->rows.count ? "all" : sd_grouped(drawn).text,
+                          drawn < hits->rows.count && !scene.overflowed ? ", which are those of this diff" : "",
+                          options->hide_matched ? "" : ", with the way there",
+                          scene.overflowed ? " --max-nodes draws more." : "");
 }

@@ -10,10 +10,11 @@
 /* Each adds to a figure in the excerpt's arena, and notes what it left out. */
 typedef sd_status sd_view_maker(sd_excerpt *excerpt, const sd_viz_options *options, sd_figure *figure);
 
-sd_view_maker sd_view_overview, sd_view_neighbourhood, sd_view_witness; /* views.c */
-sd_view_maker sd_view_fragment, sd_view_fragments;                      /* fragments.c */
-sd_view_maker sd_view_syntax;                                           /* syntax.c */
+sd_view_maker sd_view_overview, sd_view_neighbourhood, sd_view_hits; /* views.c */
+sd_view_maker sd_view_finding, sd_view_witness;                      /* finding.c */
+sd_view_maker sd_view_fragment, sd_view_fragments;                   /* fragments.c */
+sd_view_maker sd_view_syntax;                                        /* syntax.c */
 
-sd_status sd_view_trace(const sd_trace *trace, sd_figure *figure); /* trace.c */
+sd_status sd_view_trace(const sd_trace *trace, const char *outcome, sd_figure *figure); /* trace.c */
 
 #endif

@@ -28,18 +28,21 @@ static sd_status draw(const sd_figure *figure, const char *path, FILE *file, sd_
 
 static sd_status choose_view(const sd_viz_options *options, sd_view_maker **out, sd_error *err) {
     bool fragment = options->fragment || options->view == SD_VIEW_FRAGMENTS;
-    bool witness = options->witness || options->view == SD_VIEW_WITNESS, syntax = options->view == SD_VIEW_SYNTAX;
-    if (fragment + witness + syntax + !!options->around > 1)
-        return sd_fail(err, SD_BAD_INPUT, NULL,
-                       "a picture shows one of these: fragments, a witness, the syntax, or what is --around a state");
+    bool witness = options->witness || options->view >= SD_VIEW_WITNESS, syntax = options->view == SD_VIEW_SYNTAX;
+    if (fragment + witness + syntax + !!options->around + !!options->hits > 1)
+        return sd_fail(
+            err, SD_BAD_INPUT, NULL,
+            "a picture shows one of these: fragments, a witness, the syntax, a query, or what is --around a state");
     if (options->radius && !options->around)
         return sd_fail(err, SD_BAD_INPUT, NULL, "--radius needs --around, the id of the state in the centre");
-    *out = options->fragment ? sd_view_fragment
-           : fragment        ? sd_view_fragments
-           : witness         ? sd_view_witness
-           : syntax          ? sd_view_syntax
-           : options->around ? sd_view_neighbourhood
-                             : sd_view_overview;
+    *out = options->fragment                 ? sd_view_fragment
+           : fragment                        ? sd_view_fragments
+           : witness                         ? sd_view_witness
+           : syntax                          ? sd_view_syntax
+           : options->around                 ? sd_view_neighbourhood
+           : options->hits                   ? sd_view_hits
+           : options->view == SD_VIEW_NORMAL ? sd_view_overview
+                                             : sd_view_finding;
     return SD_OK;
 }
 
@@ -124,6 +127,8 @@ static sd_status start_figure(const sd_excerpt *excerpt, sd_figure *figure) {
 }
 
 sd_status sd_viz_write(sqlite3 *db, const sd_viz_options *options, const char *path, FILE *file, sd_error *err) {
+    if (sd_has_extension(path, ".html") && options->hits)
+        return sd_fail(err, SD_BAD_INPUT, path, "a query is drawn as a picture, and a report has a search of its own");
     if (sd_has_extension(path, ".html"))
         return sd_viz_write_report(db, options, path, file, err);
     SD_SCRATCH(scratch);
@@ -147,10 +152,11 @@ sd_status sd_viz_write(sqlite3 *db, const sd_viz_options *options, const char *p
     return draw(&figure, path, file, err);
 }
 
-sd_status sd_viz_write_trace(const sd_trace *trace, const char *title, const char *path, FILE *file, sd_error *err) {
+sd_status sd_viz_write_trace(const sd_trace *trace, const char *title, const char *outcome, const char *path,
+                             FILE *file, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_figure figure = sd_figure_new(&scratch);
     figure.title = title;
-    SD_TRY(sd_view_trace(trace, &figure));
+    SD_TRY(sd_view_trace(trace, outcome, &figure));
     return draw(&figure, path, file, err);
 }

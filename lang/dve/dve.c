@@ -20,14 +20,18 @@ static sd_status origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
     const sd_dve_rule *rules = dve(model)->system.rules.at;
     uint32_t *constructs, count = action->rules[1] == SD_NONE ? 1 : 2;
     sd_location_change *locations;
+    sd_mover *movers;
+    SD_TRY(SD_NEW(arena, movers, count));
     SD_TRY(SD_NEW(arena, constructs, count));
     SD_TRY(SD_NEW(arena, locations, count));
     for (uint32_t i = 0; i < count; i++) {
         const sd_dve_rule *rule = &rules[action->rules[i]];
         constructs[i] = rule->construct;
         locations[i] = (sd_location_change){rule->process->name->text, rule->from->name->text, rule->to->name->text};
+        movers[i].process = locations[i].process;
+        SD_TRY(sd_format(arena, &movers[i].does, "%s > %s", locations[i].from, locations[i].to));
     }
-    *out = (sd_origin){label(model, action->label), constructs, count, .locations = locations, .location_count = count};
+    *out = (sd_origin){label(model, action->label), constructs, count, locations, count, movers, .mover_count = count};
     return SD_OK;
 }
 

@@ -10,7 +10,7 @@ import { baseName, counted, grouped } from './words.js';
 
 /** @import {Diff, Edit, Side, Status} from './data.js' */
 /** @import {Child} from './dom.js' */
-/** @import {Visit} from './cards.js' */
+/** @import {Visit, VisitChart} from './cards.js' */
 /** @import {Count} from './words.js' */
 
 /** @type {(edit: Edit, visit: Visit) => HTMLElement[]} */
@@ -72,7 +72,9 @@ function blameCard(diff, visit) {
         );
     });
     return card(
-        audit?.subgraph ? 'Where transitions were left out' : 'Where behaviour parts',
+        audit && audit.subgraph !== false && audit.reduction !== 'cutoff'
+            ? 'Where transitions were left out'
+            : 'Where behaviour parts',
         table('blame', [hasLines ? 'line' : 'side', hasLines ? 'rule' : 'label', 'transitions'], rows),
         folded(rows, 5, count - blame.length),
     );
@@ -124,17 +126,13 @@ function countsCard(diff, visit) {
     );
     const count = (/** @type {Status} */ status, /** @type {Count} */ n) =>
         html('span', { class: n ? status : 'quiet', title: String(n) }, grouped(n));
-    const rows = /** @type {const} */ (['states', 'transitions']).map((what) =>
-        row(
-            {},
-            what,
-            ...SIDES.map((side) => grouped(summary[side][what])),
-            ...statuses.map((s) => count(s, summary[what][s])),
-        ),
-    );
-    rows.push(
-        row({}, 'deadlocks', ...SIDES.map((side) => grouped(summary[side].deadlocks)), ...statuses.map(() => '')),
-    );
+    const columns = /** @type {const} */ (['states', 'transitions', 'deadlocks']);
+    const size = (/** @type {Side} */ side, /** @type {Count} */ n) =>
+        html('span', { title: String(n) }, grouped(n), !summary[side].complete && ' so far');
+    const rows = [
+        ...SIDES.map((side) => row({}, sides[side], ...columns.map((what) => size(side, summary[side][what])))),
+        ...statuses.map((s) => row({}, s, count(s, summary.states[s]), count(s, summary.transitions[s]), '')),
+    ];
     const bounded = SIDES.filter((side) => !summary[side].complete)
         .map((side) => sides[side])
         .join(' and ');
@@ -144,7 +142,7 @@ function countsCard(diff, visit) {
         : `the ${grouped(states.length)} most telling states`;
     return card(
         'Counts',
-        table('counts', ['', sides.old, sides.new, ...statuses], rows),
+        table('counts', ['', ...columns], rows),
         bounded && html('p', {}, html('strong', {}, `A bound cut ${bounded} short, so these counts are partial.`)),
         html('p', { class: 'quiet' }, qualityOf(diff)),
         !whole && html('p', { class: 'quiet' }, `The graph below holds ${held}.`),
@@ -161,15 +159,15 @@ function countsCard(diff, visit) {
     );
 }
 
-/** @type {(diff: Diff, visit: Visit) => HTMLElement} */
-export function answerOf(diff, visit) {
+/** @type {(diff: Diff, visit: Visit, visitChart: VisitChart) => HTMLElement} */
+export function answerOf(diff, visit, visitChart) {
     const { audit } = diff.summary;
     const findings = audit
-        ? [audit.culprit && culpritCard(audit.culprit), verdictsCard(diff), auditCard(diff.summary, audit)]
-        : [checksCard(diff)];
-    const causes = [scopeCard(diff), ...findings, editsCard(diff, visit)];
-    const left = html('div', {}, ...causes, trailsCard(diff, visit), disagreementsCard(diff));
-    const right = html('div', {}, blameCard(diff, visit));
+        ? [audit.culprit && culpritCard(audit.culprit), verdictsCard(diff, visit, visitChart), auditCard(diff, audit)]
+        : [checksCard(diff, visit, visitChart)];
+    const traces = [trailsCard(diff, visit, visitChart), disagreementsCard(diff)];
+    const left = html('div', {}, ...findings, editsCard(diff, visit), ...traces);
+    const right = html('div', {}, scopeCard(diff), blameCard(diff, visit));
     (left.children.length < 2 && right.children.length ? left : right).append(countsCard(diff, visit));
     return html('div', { class: 'answer' }, left, right);
 }

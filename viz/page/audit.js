@@ -2,9 +2,10 @@
 import { card, folded } from './cards.js';
 import { SIDES } from './data.js';
 import { html, row, table } from './dom.js';
-import { checkTitle, verdictOf } from './scope.js';
+import { checkLink, notesOf, verdictOf } from './scope.js';
 import { grouped } from './words.js';
 
+/** @import {Visit, VisitChart} from './cards.js' */
 /** @import {Audit, Culprit, Diff, Summary} from './data.js' */
 
 /** @param {Summary} summary */
@@ -24,10 +25,27 @@ function sharesLeftOut(summary) {
  * @param {boolean} required
  */
 function findingRow(question, answer, required) {
-    if (answer === null && !required) return null;
-    const word = answer === null ? 'not settled ' : answer ? 'yes ' : 'no ';
-    const tag = required && html('span', { class: answer === false ? 'tag added' : 'tag same' }, 'required');
-    return row({}, question, html('span', {}, word, tag));
+    const word = answer === null ? 'not checked' : answer ? 'yes' : 'no';
+    const kind = answer === null ? 'unknown' : answer ? 'good' : 'bad';
+    return required
+        ? row({}, question, html('span', { class: `tag ${kind}` }, word), 'required')
+        : row({ class: 'quiet' }, question, word, 'not required');
+}
+
+/** @type {(diff: Diff, audit: Audit) => string[]} */
+function uncheckedOf({ summary, sides }, { reduction, kept, unchecked = [] }) {
+    const bounded = SIDES.filter((side) => !summary[side].complete).map((side) => sides[side]);
+    const open = unchecked.filter((what) => what === 'subgraph' || what in kept);
+    const beyond = reduction === 'cutoff' ? 'other numbers of processes' : 'cycles and temporal properties';
+    return [
+        bounded.length && open.length
+            ? `Not checked, since a bound cut ${bounded.join(' and ')} short: ${open.join(', ')}.`
+            : '',
+        summary.new.complete || reduction === 'cutoff'
+            ? ''
+            : 'The reduction may reach the removed states beyond the bound.',
+        `Not checked: ${summary.checks?.length ? 'other properties' : beyond}.`,
+    ].filter(Boolean);
 }
 
 /** @param {Culprit} culprit */
@@ -54,10 +72,11 @@ export function culpritCard({ state, kept, kept_count: count = kept.length, drop
 }
 
 /**
- * @param {Summary} summary
+ * @param {Diff} diff
  * @param {Audit} audit
  */
-export function auditCard(summary, { reduction, subgraph, kept, preserve, deferred, unchecked = [] }) {
+export function auditCard(diff, audit) {
+    const { reduction, subgraph, kept, preserve, deferred } = audit;
     const abstraction = reduction === 'cutoff';
     const findings = Object.entries(kept).map(([what, yes]) =>
         findingRow(`keeps all ${what}`, yes, preserve.includes(what)),
@@ -67,26 +86,27 @@ export function auditCard(summary, { reduction, subgraph, kept, preserve, deferr
     );
     return card(
         abstraction ? 'What the abstraction keeps' : `What the reduction${reduction ? ` (${reduction})` : ''} left out`,
-        subgraph && sharesLeftOut(summary),
-        html('table', { class: 'plain' }, findingRow('is a subgraph', subgraph, !abstraction), ...findings),
-        unchecked.length > 0 && html('p', { class: 'quiet' }, `Not checked: ${unchecked.join(', ')}.`),
+        subgraph && diff.summary.old.complete && diff.summary.new.complete && sharesLeftOut(diff.summary),
+        html('table', { class: 'plain' }, !abstraction && findingRow('is a subgraph', subgraph, true), ...findings),
+        ...uncheckedOf(diff, audit).map((line) => html('p', {}, line)),
         choices.length > 0 && table('blame', ['left out', 'in favour of', 'transitions'], choices),
         folded(choices, 5),
     );
 }
 
-/** @param {Diff} diff */
-export function verdictsCard({ summary: { checks = [], audit }, sides }) {
+/** @type {(diff: Diff, visit: Visit, visitChart: VisitChart) => HTMLElement | false} */
+export function verdictsCard(diff, visit, visitChart) {
+    const [{ checks = [], audit }, { sides }] = [diff.summary, diff];
     const rows = (audit?.verdicts ?? []).map(({ kept, unreduced }, i) => {
         const word = kept === null ? 'not settled' : kept ? 'kept' : 'changed';
         return row(
             {},
-            html('code', {}, checkTitle(checks[i])),
+            html('div', {}, checkLink(diff, i, visit, visitChart), ...notesOf(checks[i])),
             ...SIDES.map((side) => verdictOf(checks[i][side])),
             html(
                 'span',
                 {},
-                html('span', { class: kept === false ? 'tag added' : 'tag same' }, word),
+                html('span', { class: kept === false ? 'tag bad' : 'tag same' }, word),
                 unreduced && html('span', { class: 'quiet' }, ` nothing was reduced: ${unreduced}`),
             ),
         );

@@ -11,9 +11,9 @@
  * @typedef {{what: string, group: number} & Record<`${Side}_${'file' | 'text'}`, string | null>
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: Count,
- *     example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
+ *     indirect?: number, example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
  * @typedef {{property: string, process: string | null, verdict: string, fair?: string | null,
- *     vacuous?: boolean | null, trace: string[] | null, trace_count?: number}} Result
+ *     vacuous?: boolean | null, notes: string[], trace: string[] | null}} Result
  * @typedef {{property: string, change: string, side: Side, old_on_new?: Result | null} & Record<Side, Result | null>
  *     & Partial<Record<`${Side}_meaning`, string | null>>} Check
  * @typedef {{process: string, different: boolean | null} & Record<Side, string | null>} Process
@@ -65,7 +65,8 @@
  * @property {string | null} [findings]
  *
  * States are referred to by their ids; transitions, values and actions by their indices.
- * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean}} Value
+ * @typedef {{name: string, old_name: string | null, old: string | null, new: string | null, differs: boolean,
+ *     observable: boolean}} Value
  * @typedef {{label: string, caption: string, rule: string | null, file: string | null, line: number, lines: number[]}}
  *     Action what a transition does on one side
  * @typedef {{id: number, status: Status, old: string | null, new: string | null, depth: number, fragment: number,
@@ -73,13 +74,18 @@
  *     depth is -1 if it cannot be reached; remarks and detail are lines of text
  * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number]} StoredTransition
  * @typedef {{states: number[], transitions: number[], gaps: {from: number, to: number, steps: number}[]}} StoredScene
- * @typedef {{actor: string, line: number | null}
- *     & Record<'statement' | 'partner' | 'output' | 'failure', string | null>} Statement
- * @typedef {{start: number, skipped: number, steps: number[], statements: Statement[]}} Path
- *     it has a statement for each step, or for none
- * @typedef {{title: string, ending: string | null, side: number, own: Path, other: Path,
- *     scenes: (StoredScene & {first: number})[]}} Trail each scene shows the steps from its `first` to the next one's
- * @typedef {{id: number, description: string, alike: number, transitions: number, all_states: number,
+ * @typedef {{effect: string, actor?: string, line?: number | null}
+ *     & Partial<Record<'statement' | 'partner' | 'output' | 'failure', string | null>>} StepWords
+ * @typedef {{head: number, skipped: number, steps: number[], words: StepWords[]}} Path
+ *     after the first `head` of its steps, `skipped` others are left out
+ * @typedef {{step: number, events: {lifeline: number, text: string}[], message: boolean, effect: string | null,
+ *     remark: string | null, status: Status | 'outcome'}} ChartCell viz/chart.h
+ * @typedef {{side: Side, lifelines: {name: string, start: string}[], cells: ChartCell[]}} ChartSide
+ * @typedef {{title: string, ending: string | null, side: number, length: number, finding: boolean,
+ *     outcome: string | null, check: number | null, chart: ChartSide[]}} ListedTrail
+ * @typedef {ListedTrail & {own: Path, other: Path, scenes: (StoredScene & {first: number})[]}} Trail
+ *     one that lies in the graph; each scene shows the steps from its `first` to the next one's
+ * @typedef {{id: number, pattern: string, description: string, alike: number, transitions: number, all_states: number,
  *     all_transitions: number, scene: StoredScene}} Pattern its smallest fragment, and the sums over all alike
  * @typedef {{side: Side, file: string, text: string | null}} Source no text if it is too long
  * @typedef {{states: number, transitions: number}} SceneSize
@@ -100,9 +106,10 @@
  * @property {number} initial
  * @property {Summary} summary
  * @property {StoredScene & {title: string}} overview
- * @property {Trail[]} trails
+ * @property {(Trail | ListedTrail)[]} trails
  * @property {number} trails_count
  * @property {Pattern[]} patterns
+ * @property {Record<string, string>} occurrences the pattern of each unmatched fragment of which something is held
  * @property {StoredState[]} states
  * @property {Value[]} values
  * @property {StoredTransition[]} transitions
@@ -110,8 +117,8 @@
  * @property {Source[]} sources
  * @property {(number | null)[]} blame_examples a transition for each entry of the blame, if it is held
  * @property {Facts} facts
- * @typedef {{id: number, parameter: string, complete: number, deadlocks: number, broke: number}
- *     & Record<`${Side}_${'value' | 'states' | 'transitions'}`, number>} SweepStep
+ * @typedef {{id: number, parameter: string, checks: string}
+ *     & Record<`${Side}_${'value' | 'states' | 'transitions' | 'deadlocks' | 'complete'}`, number>} SweepStep
  * @typedef {Record<'hash' | 'short_hash' | 'date' | 'author' | 'subject', string>
  *     & Record<'broke' | 'unsettled' | 'failing' | 'mended', string> & Record<'headline' | 'blame' | 'error', string | null>
  *     & Record<'diff_id' | 'different' | 'complete', number | null> & Record<'states' | 'transitions', Count | null>}
@@ -137,6 +144,12 @@ export const ONLY_ON = { old: 'removed', new: 'added' };
 
 /** @type {(thing: State | Transition) => boolean} */
 export const differs = (thing) => thing.status !== 'same';
+
+/** @type {(thing: State | Transition) => boolean} */
+export const isMatched = ({ status }) => status === 'same' || status === 'changed';
+
+/** @type {(trail: Trail | ListedTrail) => trail is Trail} */
+export const isInGraph = (trail) => 'own' in trail;
 
 /** @type {(transition: Transition) => string} */
 export const labelOf = ({ status, old: before, new: after }) =>
@@ -209,6 +222,11 @@ export class Diff {
         const state = this.#states.get(id);
         if (!state) throw new Error(`the report lacks state ${id}`);
         return state;
+    }
+
+    /** What a count of things in the graph leaves unsaid. */
+    get extent() {
+        return this.whole ? '' : ' in the part shown';
     }
 
     /** Its example, or none if that is not held. @param {Blame} blame */

@@ -39,13 +39,14 @@ function sizeOfNode(node) {
 }
 
 /**
- * The attributes of something that a click or the Enter key acts on.
+ * The attributes of something that a click or the keys Enter and Space act on.
  * @param {(() => void) | undefined} act
  */
 function clickable(act) {
     if (!act) return {};
     const click = (/** @type {Event} */ event) => {
-        if (event instanceof KeyboardEvent && event.key !== 'Enter') return;
+        if (event instanceof KeyboardEvent && !['Enter', ' '].includes(event.key)) return;
+        event.preventDefault();
         event.stopPropagation();
         act();
     };

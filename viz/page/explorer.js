@@ -1,9 +1,11 @@
 // The graph, the sources and the side panel, kept in step with each other.
-import { differs, labelOf, SIDES } from './data.js';
-import { fill, html, link } from './dom.js';
+import { differs, isInGraph, isMatched, labelOf, SIDES } from './data.js';
+import { fill, html } from './dom.js';
 import { Graph } from './graph.js';
-import { inspectState, inspectTransition, transitionList } from './inspector.js';
-import { sceneOfFragment, sceneOfNeighbourhood, sceneOfPathTo, sceneOfTransitions, storedScene } from './scene.js';
+import { inspectState, inspectTransition } from './inspector.js';
+import { listedBlame, listedOccurrences, listedStates, listedTransitions } from './lists.js';
+import { Scene, sceneOfFragment, sceneOfNeighbourhood, sceneOfPathTo } from './scene.js';
+import { sceneOfTransitions, storedScene } from './scene.js';
 import { search } from './search.js';
 import { Sources } from './sources.js';
 import { Stepper } from './stepper.js';
@@ -11,10 +13,9 @@ import { baseName, counted, grouped } from './words.js';
 
 /** @import {Blame, Diff, Pattern, State, Trail, Transition} from './data.js' */
 /** @import {Child} from './dom.js' */
-/** @import {Scene} from './scene.js' */
 /** @import {Place} from './sources.js' */
 
-const MOST_FOUND = 40;
+const PAN = 60;
 
 /**
  * The lines that took part in a transition, its main line last.
@@ -28,17 +29,14 @@ function placesOf(transition) {
     });
 }
 
-/** @type {(transition: Transition) => string} */
-const endsOf = ({ source, target }) => `${source.name} → ${target.name}`;
-
 export class Explorer {
     #graph;
     #sources;
     /** @type {Stepper | undefined} */
     #stepper;
     /** The upper part of the side panel: a trail, or what was found. */
-    #context = html('div', { class: 'context' });
-    #inspector = html('div', { class: 'inspector' });
+    #context = html('div', { class: 'context', tabindex: -1 });
+    #inspector = html('div', { class: 'inspector', tabindex: -1 });
     #query = html('input', {
         type: 'search',
         placeholder: 'Search: a label, a state, or x=1 y=2',
@@ -52,13 +50,14 @@ export class Explorer {
         this.#graph = new Graph(diff, { select: (thing) => this.select(thing), expand: (s) => this.#expand(s) });
         this.#sources = new Sources(diff, (place) => this.showLine(place));
         const witnesses = diff.data.trails
+            .filter(isInGraph)
             .slice(0, 4)
             .map((trail, i) =>
                 html('button', { title: trail.title, click: () => this.showTrail(trail) }, `Trace ${i + 1}`),
             );
         this.element = html(
             'section',
-            { class: 'explorer', id: 'explorer' },
+            { class: 'explorer', id: 'explorer', tabindex: -1 },
             html(
                 'div',
                 { class: 'toolbar' },
@@ -91,9 +90,9 @@ export class Explorer {
 
     /**
      * @param {Trail} trail
-     * @param {number} position
+     * @param {number} number of the step to show
      */
-    showTrail(trail, position = 0) {
+    showTrail(trail, number = 0) {
         this.#stepper = new Stepper(this.diff, trail, (scene, state, step) => {
             if (scene !== this.#graph.scene) this.#graph.show(scene);
             this.#graph.mark(...(step ? [step, state] : [state]));
@@ -101,40 +100,31 @@ export class Explorer {
             fill(this.#inspector, ...inspectState(this, state, step));
         });
         fill(this.#context, this.#stepper.element);
-        this.#stepper.go(position);
+        this.#stepper.goToStep(number);
+        this.#stepper.focus();
     }
 
-    /**
-     * What differs at a line or, if nothing does, all that the line takes part in. A declaration takes part in
-     * nothing, so an example stands for what it is blamed for.
-     * @param {Place} place
-     */
+    /** @param {Place} place */
     showLine(place) {
         const { side, file, line } = place;
-        const all = this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line));
-        const blamed = this.diff.summary.blame.filter((b) => b.side === side && b.file === file && b.line === line);
-        const differing = all.length ? all.filter(differs) : blamed.flatMap((b) => this.diff.exampleOf(b));
-        const title = `${differing.length ? 'What differs at' : 'The transitions of'} line ${line} of ${baseName(file)}`;
-        const blamedCount = this.#sources.blamedAt(place);
-        const note = all.length
-            ? `Behaviour parts here in ${counted(blamedCount, 'transition')}; any others follow from another difference.`
-            : `This line answers for ${counted(blamedCount, 'transition')} of other lines, such as:`;
-        this.#showTransitions(
-            title,
-            differing.length ? differing : all,
-            blamedCount !== 0 && html('p', { class: 'quiet' }, note),
+        this.#showCause(
+            `line ${line} of ${baseName(file)}`,
+            this.diff.summary.blame.filter((b) => b.side === side && b.file === file && b.line === line),
+            this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line)),
         );
         this.#sources.mark([place]);
     }
 
     /** @param {Blame} blame */
-    showBlame({ side, file, line, rule, example }) {
-        if (line !== null) {
-            this.showLine({ side, file, line });
-            return;
-        }
-        const blamed = this.diff.transitions.filter((t) => differs(t) && t[side]?.label === (example?.label ?? rule));
-        this.#showTransitions(`Where ${rule} differs`, blamed);
+    showBlame(blame) {
+        const { side, file, line, rule, example } = blame;
+        if (line !== null) this.showLine({ side, file, line });
+        else
+            this.#showCause(
+                rule,
+                [blame],
+                this.diff.transitions.filter((t) => t[side]?.label === (example?.label ?? rule)),
+            );
     }
 
     /** @param {string} label */
@@ -143,14 +133,28 @@ export class Explorer {
         this.#search(label);
     }
 
-    /** @param {Pattern} pattern */
-    showPattern({ id, description, scene }) {
-        const example = storedScene(this.diff, '', scene);
-        const inside = this.diff.transitions.filter((transition) => transition.fragment === id);
-        const title = `Fragment ${id}: ${description}`;
-        const [first] = example.states;
-        if (inside.length) this.#showTransitions(title, inside);
-        else if (first) this.showFragment(first);
+    /**
+     * @param {Pattern} pattern
+     * @param {number} index of an occurrence; the first is the smallest
+     */
+    showPattern(pattern, index = 0) {
+        const others = Object.entries(this.diff.data.occurrences).flatMap(([id, hash]) =>
+            hash === pattern.pattern && Number(id) !== pattern.id ? [Number(id)] : [],
+        );
+        const fragments = [pattern.id, ...others];
+        const isInside = (/** @type {State | Transition} */ { fragment }) => fragment === fragments[index];
+        const [transitions, state] = [this.diff.transitions.filter(isInside), this.diff.states.find(isInside)];
+        const title = `Fragment ${fragments[index]}: ${pattern.description}`;
+        const scene =
+            transitions.length || !state
+                ? sceneOfTransitions(this.diff, title, transitions)
+                : sceneOfFragment(this.diff, state);
+        this.#show(
+            scene,
+            html('h3', {}, title),
+            ...listedOccurrences(this, pattern, fragments, index),
+            ...listedTransitions(this, transitions),
+        );
     }
 
     /** @param {State} state */
@@ -183,30 +187,55 @@ export class Explorer {
         }
         this.#graph.mark(thing);
         this.#sources.mark(isTransition ? placesOf(thing) : []);
-        fill(this.#inspector, ...(isTransition ? inspectTransition(this, thing) : inspectState(this, thing)));
+        this.#refill(this.#inspector, isTransition ? inspectTransition(this, thing) : inspectState(this, thing));
     }
 
-    /** @param {KeyboardEvent} event */
+    /**
+     * The keys act while the explorer has the focus, or is in view and nothing else has it. The arrows of a trail and
+     * `/` bring it into view.
+     * @param {KeyboardEvent} event
+     */
     press(event) {
-        const typing = event.target instanceof HTMLInputElement && event.target.type === 'search';
-        const { top, bottom } = this.element.getBoundingClientRect();
-        const inView = top < innerHeight / 2 && bottom > innerHeight / 2;
-        if (typing || event.ctrlKey || event.metaKey || event.altKey || (!inView && event.key !== '/')) return;
+        const { key, target } = event;
+        const isTyping = target === this.#query && (this.#query.value !== '' || key.length === 1);
+        if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
         const [stepper, { viewport }] = [this.#stepper, this.#graph];
-        /** @type {Record<string, (() => void) | undefined>} */
+        const { top, bottom } = this.element.getBoundingClientRect();
+        const hasFocus = target instanceof Node && this.element.contains(target);
+        const isActive = hasFocus || (top < innerHeight / 2 && bottom > innerHeight / 2);
+        const pans = target instanceof Node && viewport.element.contains(target);
+        /** @type {Record<string, (() => void) | false | undefined>} */
         const actions = {
-            '/': () => this.#query.focus(),
-            '+': () => viewport.zoom(1.25),
-            '=': () => viewport.zoom(1.25),
-            '-': () => viewport.zoom(0.8),
-            0: () => viewport.fit(),
-            ArrowLeft: stepper && (() => stepper.move(-1)),
-            ArrowRight: stepper && (() => stepper.move(1)),
-            Home: stepper && (() => stepper.go(0)),
-            End: stepper && (() => stepper.go(Infinity)),
+            '/': () => this.#query.focus({ preventScroll: true }),
+            '+': isActive && (() => viewport.zoom(1.25)),
+            '=': isActive && (() => viewport.zoom(1.25)),
+            '-': isActive && (() => viewport.zoom(0.8)),
+            0: isActive && (() => viewport.fit()),
+            ArrowLeft: stepper ? () => stepper.move(-1) : pans && (() => viewport.pan(-PAN, 0)),
+            ArrowRight: stepper ? () => stepper.move(1) : pans && (() => viewport.pan(PAN, 0)),
+            ArrowUp: pans && (() => viewport.pan(0, -PAN)),
+            ArrowDown: pans && (() => viewport.pan(0, PAN)),
+            Home: isActive && stepper && (() => stepper.go(0)),
+            End: isActive && stepper && (() => stepper.go(Infinity)),
         };
-        if (actions[event.key]) event.preventDefault();
-        actions[event.key]?.();
+        const action = actions[key];
+        if (!action) return;
+        event.preventDefault();
+        if (key === '/' || top > innerHeight / 2 || bottom < innerHeight / 2) this.element.scrollIntoView();
+        action();
+    }
+
+    /**
+     * If the focus was in what is replaced, it goes to a button of the same name, or else stays in the panel.
+     * @param {HTMLElement} panel
+     * @param {Child[]} children
+     */
+    #refill(panel, children) {
+        const name = panel.contains(document.activeElement) ? document.activeElement?.textContent : undefined;
+        fill(panel, ...children);
+        if (name === undefined) return;
+        const same = [...panel.querySelectorAll('button')].find((button) => button.textContent === name);
+        (same ?? panel).focus({ preventScroll: true });
     }
 
     /**
@@ -216,10 +245,9 @@ export class Explorer {
     #show(scene, ...context) {
         this.#stepper = undefined;
         this.#graph.show(scene);
-        this.#graph.mark();
         this.#sources.mark([]);
-        fill(this.#context, ...context);
-        fill(this.#inspector);
+        this.#refill(this.#context, context);
+        this.#refill(this.#inspector, []);
     }
 
     /** @param {State} state */
@@ -230,18 +258,28 @@ export class Explorer {
     }
 
     /**
-     * @param {string} title
-     * @param {Transition[]} transitions
-     * @param {Child[]} more
+     * What is blamed on a line or a label; if nothing is, what differs there; if nothing does, all its transitions.
+     * @param {string} name
+     * @param {Blame[]} blamed
+     * @param {Transition[]} own all in which it takes part
      */
-    #showTransitions(title, transitions, ...more) {
-        const count = transitions.length ? counted(transitions.length, 'transition') : 'No transition';
+    #showCause(name, blamed, own) {
+        const differing = own.filter(differs);
+        const examples = blamed.flatMap((entry) => this.diff.exampleOf(entry));
+        const drawn =
+            [differing.filter(({ source }) => isMatched(source)), examples, differing, own].find(
+                (some) => some.length,
+            ) ?? [];
+        const title = `${blamed.length || differing.length ? 'What differs at' : 'The transitions of'} ${name}`;
+        const list = blamed.length
+            ? listedBlame(this, blamed, own)
+            : listedTransitions(this, differing.length ? differing : own);
         this.#show(
-            transitions.length ? sceneOfTransitions(this.diff, title, transitions) : this.#graph.scene,
+            drawn.length
+                ? sceneOfTransitions(this.diff, title, drawn)
+                : new Scene(`No transition at ${name}${this.diff.extent}`),
             html('h3', {}, title),
-            ...more,
-            html('h4', {}, this.diff.whole ? count : `${count} in the part that this report holds`),
-            transitionList(this, transitions, endsOf),
+            ...list,
         );
     }
 
@@ -251,21 +289,12 @@ export class Explorer {
             this.showOverview();
             return;
         }
-        const { states, transitions } = search(this.diff, query);
-        const items = states.slice(0, MOST_FOUND).map((state) => {
-            const status = html('span', { class: 'quiet' }, this.diff.describe(state.status));
-            return html(
-                'li',
-                {},
-                link(() => this.select(state), html('code', { class: state.status }, state.name), status),
-            );
-        });
-        const heading = html('h4', {}, states.length ? counted(states.length, 'state') : 'No state');
-        this.#showTransitions(`Search for ${query}`, transitions, heading, html('ul', { class: 'list' }, ...items));
-        if (states.length && !transitions.some((transition) => labelOf(transition) === query)) {
-            this.#graph.show(sceneOfPathTo(this.diff, states[0]));
-            this.select(states[0]);
-        }
+        const { hits, transitions } = search(this.diff, query);
+        const state = transitions.some((transition) => labelOf(transition) === query) ? undefined : hits[0]?.state;
+        const title = `${state || transitions.length ? 'Search for' : `Nothing${this.diff.extent} matches`} ${query}`;
+        const scene = state ? sceneOfPathTo(this.diff, state) : sceneOfTransitions(this.diff, title, transitions);
+        this.#show(scene, html('h3', {}, title), ...listedStates(this, hits), ...listedTransitions(this, transitions));
+        if (state) this.select(state);
     }
 
     #help() {
@@ -281,7 +310,15 @@ export class Explorer {
             html('h3', {}, 'Exploring'),
             html('p', {}, 'Click a state for its values, or the “more” in it to draw what else leaves it.'),
             data.sources.length > 0 && html('p', {}, 'Click a transition for its line, or a line for its transitions.'),
-            html('p', {}, 'Drag to pan. Zoom with ', key('+'), key('−'), ' or, after a click, the wheel.'),
+            html(
+                'p',
+                {},
+                key('/'),
+                ' searches. Drag to pan. Zoom with ',
+                key('+'),
+                key('−'),
+                ' or, after a click, the wheel.',
+            ),
             data.trails.length > 0 && html('p', {}, 'Step through a trace with ', key('←'), key('→'), '.'),
             !whole && html('p', { class: 'quiet' }, held),
         ];

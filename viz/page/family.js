@@ -105,7 +105,13 @@ function testsCard(summary) {
             'tr',
             {},
             html('th', {}, classNameOf(summary, index)),
-            html('td', {}, membersOf(summary, index).map((m) => m.title).join(', ')),
+            html(
+                'td',
+                {},
+                membersOf(summary, index)
+                    .map((m) => m.title)
+                    .join(', '),
+            ),
             ...tests.map(({ answers }) =>
                 html(
                     'td',
@@ -116,13 +122,20 @@ function testsCard(summary) {
         ),
     );
     const pairs = untold.map((pair) => pair.map((index) => classNameOf(summary, index)).join(' from ')).join(', ');
-    const meaning = summary.mealy ? 'inputs, and the output that each class gives to the last' : 'traces, and what each class does';
+    const meaning = summary.mealy
+        ? 'inputs, and the output that each class gives to the last'
+        : 'traces, and what each class does';
     return (
         summary.classes.length > 1 &&
         card(
             'Who answers what',
             tests.length > 0 && html('p', { class: 'quiet' }, `Tests that tell the classes apart: ${meaning}.`),
-            tests.length > 0 && table('plain replies', ['', '', ...tests.map(({ steps }) => (steps.length ? chips(steps) : '(no steps)'))], rows),
+            tests.length > 0 &&
+                table(
+                    'plain replies',
+                    ['', '', ...tests.map(({ steps }) => (steps.length ? chips(steps) : '(no steps)'))],
+                    rows,
+                ),
             pairs && html('p', {}, `No test tells ${pairs}; a diff of the two says more.`),
         )
     );
@@ -139,7 +152,9 @@ function mergedCard({ figure }, { merged }) {
         from,
         to,
         marks: [status],
-        lines: captions.flatMap(({ label, who }) => wrap(who ? `[${who}] ${label}` : label, 56, 3)).map((text) => ({ text })),
+        lines: captions
+            .flatMap(({ label, who }) => wrap(who ? `[${who}] ${label}` : label, 56, 3))
+            .map((text) => ({ text })),
         transitions: [],
     }));
     const { element, width, height } = drawPanel({ heading: '', nodes, arrows });
@@ -147,7 +162,11 @@ function mergedCard({ figure }, { merged }) {
     return card(
         'The merged LTS',
         html('p', {}, `It has ${counts}; all members have ${grouped(merged.common)} of those transitions.`),
-        html('p', { class: 'quiet' }, `What is dotted says who has it. Steps on which all agree are drawn only on the way to others. ${figure.note}`),
+        html(
+            'p',
+            { class: 'quiet' },
+            `What is dotted says who has it. Steps on which all agree are drawn only on the way to others. ${figure.note}`,
+        ),
         svg('svg', { width, height, role: 'img', 'aria-label': 'Where the members begin to differ' }, element),
     );
 }
@@ -176,7 +195,12 @@ export function familyOf(family) {
     const summary = JSON.parse(family.summary);
     const observed = summary.observed.length ? `; observed: ${summary.observed.join(', ')}` : '';
     return [
-        html('header', {}, html('p', {}, counted(summary.members.length, 'input') + observed), html('h1', {}, family.headline)),
+        html(
+            'header',
+            {},
+            html('p', {}, counted(summary.members.length, 'input') + observed),
+            html('h1', {}, family.headline),
+        ),
         classesCard(summary),
         testsCard(summary),
         mergedCard(family, summary),

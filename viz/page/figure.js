@@ -1,5 +1,5 @@
 // A scene as panels of nodes and arrows: all in one, or a panel for each fragment.
-import { differs, groupBy, SIGNS } from './data.js';
+import { differs, groupBy, isMatched, SIGNS } from './data.js';
 import { counted, grouped, wrap } from './words.js';
 
 /** @import {Diff, State, Status, Transition} from './data.js' */
@@ -61,10 +61,11 @@ function panelOf(diff, scene, states, transitions, fragment) {
     const all = [...new Set([...states, ...ends])].sort((a, b) => (a.depth >>> 0) - (b.depth >>> 0));
     const nodes = all.map((state) => {
         const copy = fragment !== undefined && state.fragment !== fragment;
-        const marks = { copy, initial: state === diff.initial && !copy, deadlock: state.deadlock };
+        const outcome = scene.outcomes.get(state);
+        const marks = { copy, initial: state === diff.initial && !copy, deadlock: state.deadlock, outcome };
         return {
             state,
-            lines: linesOfState(state),
+            lines: [...linesOfState(state), ...(outcome ? wrap(`✗ ${outcome}`, LABEL_WIDTH, 3) : [])],
             marks: [state.status, ...Object.entries(marks).flatMap(([mark, on]) => (on ? [mark] : []))],
             more: copy ? 0 : state.degree - state.outgoing.filter((out) => scene.transitions.has(out)).length,
         };
@@ -81,16 +82,16 @@ function panelOf(diff, scene, states, transitions, fragment) {
 }
 
 /**
- * @param {Diff} diff
- * @param {Scene} scene
- * @param {boolean} hideMatched
- * @returns {Panel[]}
+ * Whether a view that leaves out what is the same must draw something: it differs, or was asked for.
+ * @type {(scene: Scene, marked: (State | Transition)[]) => (thing: State | Transition) => boolean}
  */
-export function normalFigure(diff, scene, hideMatched) {
-    const [states, transitions] = [[...scene.states], [...scene.transitions]];
-    const panel = hideMatched
-        ? panelOf(diff, scene, states.filter(differs), transitions.filter(differs))
-        : panelOf(diff, scene, states, transitions);
+const isNeeded = (scene, marked) => (thing) =>
+    differs(thing) || marked.includes(thing) || ('source' in thing && scene.highlighted.has(thing));
+
+/** @type {(diff: Diff, scene: Scene, hideMatched: boolean, marked: (State | Transition)[]) => Panel[]} */
+export function normalFigure(diff, scene, hideMatched, marked) {
+    const isDrawn = hideMatched ? isNeeded(scene, marked) : () => true;
+    const panel = panelOf(diff, scene, [...scene.states].filter(isDrawn), [...scene.transitions].filter(isDrawn));
     const indexOf = (/** @type {State} */ state) => panel.nodes.findIndex((node) => node.state === state);
     for (const { from, to, steps } of hideMatched ? [] : scene.gaps) {
         const lines = [{ text: `… ${counted(steps, 'step')}` }];
@@ -98,9 +99,6 @@ export function normalFigure(diff, scene, hideMatched) {
     }
     return panel.nodes.length ? [panel] : [];
 }
-
-/** @type {(thing: State | Transition) => boolean} */
-const isMatched = ({ status }) => status === 'same' || status === 'changed';
 
 /**
  * The part that a scene has of one unmatched fragment, with copies of the matched states next to it.
@@ -113,13 +111,8 @@ export function fragmentPanel(diff, scene, fragment) {
     return panelOf(diff, scene, [...scene.states].filter(inside), [...scene.transitions].filter(inside), fragment);
 }
 
-/**
- * @param {Diff} diff
- * @param {Scene} scene
- * @param {boolean} hideMatched
- * @returns {Panel[]}
- */
-export function fragmentedFigure(diff, scene, hideMatched) {
+/** @type {typeof normalFigure} */
+export function fragmentedFigure(diff, scene, hideMatched, marked) {
     const matched = groupBy([...scene.states].filter(isMatched), (state) => state.fragment);
     const boxes = [...(hideMatched ? [] : matched)].map(([fragment, states]) => {
         const lines = [`matched fragment ${fragment}`, `${counted(states.length, 'state')} in this view`];
@@ -131,5 +124,11 @@ export function fragmentedFigure(diff, scene, hideMatched) {
         ...fragmentPanel(diff, scene, fragment),
         heading: `fragment ${fragment}`,
     }));
-    return [...boxes, ...panels];
+    const isPicked = (/** @type {State | Transition} */ thing) => isMatched(thing) && isNeeded(scene, marked)(thing);
+    const states = [...scene.states].filter((state) => isMatched(state) && marked.includes(state));
+    const picked = {
+        ...panelOf(diff, scene, states, [...scene.transitions].filter(isPicked)),
+        heading: 'changed or chosen, in the matched part',
+    };
+    return [...boxes, ...(picked.nodes.length ? [picked] : []), ...panels];
 }

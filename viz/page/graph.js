@@ -57,10 +57,16 @@ export class Graph {
             html('label', {}, hide, 'Hide matched'),
         ];
         this.element = html('div', { class: 'graph' }, this.#caption, this.viewport.element, legendOf(diff));
+        this.element.addEventListener('focusin', ({ target }) => {
+            const focused = this.#parts.find(({ element }) => target instanceof Node && element.contains(target));
+            if (focused && target instanceof Element && target.matches(':focus-visible'))
+                this.viewport.follow(focused.area);
+        });
     }
 
     /** @param {Scene} scene */
     show(scene) {
+        if (scene !== this.scene) this.#marked = [];
         this.scene = scene;
         this.redraw();
         const interesting = [...scene.highlighted, ...[...scene.transitions, ...scene.states].filter(differs)];
@@ -69,7 +75,8 @@ export class Graph {
 
     /** After the scene has grown. */
     redraw() {
-        const panels = (this.#fragmented ? fragmentedFigure : normalFigure)(this.#diff, this.scene, this.#hideMatched);
+        const figureOf = this.#fragmented ? fragmentedFigure : normalFigure;
+        const panels = figureOf(this.#diff, this.scene, this.#hideMatched, this.#marked);
         const drawing = drawPanels(panels, Math.max(600, this.element.clientWidth - 60), this.#handlers);
         this.#parts = drawing.parts;
         this.viewport.replace(drawing);
@@ -78,7 +85,7 @@ export class Graph {
             `${grouped(this.scene.states.size)} of ${counted(states, 'state')}, ` +
             `${grouped(this.scene.transitions.size)} of ${counted(transitions, 'transition')}` +
             (this.#diff.summary.sample ? ' in the sample' : '');
-        const note = panels.length ? size : 'All of this matched, and is hidden.';
+        const note = panels.length ? size : this.scene.states.size ? 'All of this matched, and is hidden.' : '';
         fill(this.#caption, html('strong', {}, this.scene.title), html('span', { class: 'quiet' }, note));
         this.#showMarks();
     }
@@ -89,7 +96,8 @@ export class Graph {
      */
     mark(...things) {
         this.#marked = things;
-        this.#showMarks();
+        if (things.every((thing) => this.#areaOf(thing))) this.#showMarks();
+        else this.show(this.scene);
         for (const thing of things) {
             const area = this.#areaOf(thing);
             if (area) this.viewport.follow(area);

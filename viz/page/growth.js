@@ -6,14 +6,25 @@ import { baseName, grouped } from './words.js';
 
 /** @import {Report, Side, SweepStep} from './data.js' */
 
-/** @param {SweepStep[]} steps */
+/**
+ * Each value of the parameter, with the step that leads to it; the first has the step that leaves it.
+ * @param {SweepStep[]} steps
+ */
 function pointsOf(steps) {
-    const point = (/** @type {SweepStep} */ step, /** @type {Side} */ side) => ({
-        name: String(step[`${side}_value`]),
-        title: `${step.parameter} = ${step[`${side}_value`]}`,
-        states: step[`${side}_states`],
-        transitions: step[`${side}_transitions`],
-    });
+    const point = (/** @type {SweepStep} */ step, /** @type {Side} */ side) => {
+        /** @type {({property: string} & Record<Side, string | null>)[]} */
+        const checks = JSON.parse(step.checks);
+        return {
+            step: side === 'new' ? step : undefined,
+            name: String(step[`${side}_value`]),
+            title: `${step.parameter} = ${step[`${side}_value`]}`,
+            states: step[`${side}_states`],
+            transitions: step[`${side}_transitions`],
+            deadlocks: step[`${side}_deadlocks`],
+            complete: step[`${side}_complete`],
+            verdicts: new Map(checks.map((check) => [check.property, check[side]])),
+        };
+    };
     return [point(steps[0], 'old'), ...steps.map((step) => point(step, 'new'))];
 }
 
@@ -26,21 +37,37 @@ export function growthOf({ sweep, diffs }, current, choose) {
     if (!sweep.length) return [];
     const change = (/** @type {number} */ from, /** @type {number} */ to) =>
         html('span', { class: 'quiet' }, `${to < from ? '−' : '+'}${grouped(Math.abs(to - from))}`);
-    const rows = sweep.map((step) => {
-        const name = `${step.old_value} → ${step.new_value}${step.complete ? '' : ' (cut short)'}`;
+    const points = pointsOf(sweep);
+    const properties = [...new Set(points.flatMap(({ verdicts }) => [...verdicts.keys()]))];
+    const rows = points.map(({ step, name, states, transitions, deadlocks, complete, verdicts }, i) => {
+        const title = `${step ? `${step.old_value} → ` : ''}${name}${complete ? '' : ' (cut short)'}`;
+        const verdictOn = (/** @type {string} */ property) => {
+            const verdict = verdicts.get(property) ?? 'not asserted';
+            const broke = verdict === 'invalid' && points[i - 1]?.verdicts.get(property) === 'valid';
+            return html(
+                'span',
+                { class: broke ? 'tag bad' : verdict === 'invalid' && 'bad' },
+                broke ? 'broken' : verdict,
+            );
+        };
         return row(
-            { 'aria-current': step.id === current && 'true' },
-            diffs.some(({ id }) => id === step.id) ? link(() => choose(step.id), name) : name,
-            grouped(step.new_states),
-            change(step.old_states, step.new_states),
-            grouped(step.new_transitions),
-            change(step.old_transitions, step.new_transitions),
-            grouped(step.deadlocks),
-            step.broke ? html('span', { class: 'tag added' }, 'broken') : '',
+            { 'aria-current': step?.id === current && 'true' },
+            html(
+                'span',
+                { class: 'whole' },
+                step && diffs.some(({ id }) => id === step.id) ? link(() => choose(step.id), title) : title,
+            ),
+            grouped(states),
+            step && change(step.old_states, states),
+            grouped(transitions),
+            step && change(step.old_transitions, transitions),
+            html('span', { class: deadlocks > 0 && 'bad' }, grouped(deadlocks)),
+            ...properties.map(verdictOn),
         );
     });
     const { growth, findings } = diffs[diffs.length - 1].summary;
-    const steps = table('counts', [sweep[0].parameter, 'states', '', 'transitions', '', 'deadlocks', ''], rows);
+    const heading = [sweep[0].parameter, 'states', '', 'transitions', '', 'deadlocks', ...properties];
+    const steps = table('counts', heading, rows);
     const held = diffs.length < sweep.length ? ` This report holds ${diffs.length} of them.` : '';
     const range = `${baseName(diffs[0].summary.old.name)}: ${sweep[0].parameter} from ${sweep[0].old_value} to ${sweep[sweep.length - 1].new_value}`;
     return [
@@ -54,12 +81,12 @@ export function growthOf({ sweep, diffs }, current, choose) {
         html(
             'div',
             { class: 'answer' },
-            card('Growth', plotOf(pointsOf(sweep), sweep[0].parameter)),
             card(
                 'Steps',
                 html('p', { class: 'quiet' }, `Choose the step to show below.${held}`),
                 html('div', { class: 'scrolls' }, steps),
             ),
+            card('Growth', plotOf(points, sweep[0].parameter)),
         ),
     ];
 }

@@ -1,13 +1,12 @@
 // What the side panel says of a state or a transition.
 import { markDifferences } from './align.js';
+import { pagedList } from './cards.js';
 import { byInterest, labelOf, ONLY_ON, SIDES, SIGNS } from './data.js';
 import { html, link, row, table } from './dom.js';
 import { baseName, counted } from './words.js';
 
 /** @import {Diff, Side, State, Status, Transition, Value} from './data.js' */
 /** @import {Explorer} from './explorer.js' */
-
-const MOST_LISTED = 40;
 
 /** @type {(diff: Diff, status: Status) => HTMLElement} */
 const statusTag = (diff, status) => html('span', { class: `tag ${status}` }, diff.describe(status));
@@ -21,12 +20,29 @@ function valueRow(value, sides, written) {
     const name = value.old_name && value.old_name !== value.name ? `${value.old_name} → ${value.name}` : value.name;
     const texts = sides.map((side) => value[side] ?? '–');
     const alike = texts[0] === texts.at(-1);
-    const contents = alike ? [texts[0]] : markDifferences(texts[0], texts[1]);
-    const cells = contents.map((content, i) =>
-        html('td', alike ? { colspan: sides.length } : { class: ONLY_ON[sides[i]] }, content),
-    );
+    const contents = alike ? texts : markDifferences(texts[0], texts[1]);
+    const cells = contents.map((content, i) => html('td', { class: !alike && ONLY_ON[sides[i]] }, content));
     const marks = [value.differs ? 'differs' : '', written ? 'written' : ''].join(' ');
     return html('tr', { class: marks }, html('th', {}, name), ...cells);
+}
+
+/**
+ * The values that a step changes. When a component finishes, the later ones may each move up a place; a term that
+ * only went from one place to another is no change.
+ * @param {Transition} step
+ * @param {Side} side
+ */
+function writtenBy({ source, target }, side) {
+    const before = new Map(source.values.map((value) => [value.name, value[side]]));
+    const changed = target.values.filter((value) => (before.get(value.name) ?? null) !== value[side]);
+    const isComponent = (/** @type {Value} */ { name }) => /^@\d+$/.test(name);
+    const left = changed.filter(isComponent).map(({ name }) => before.get(name));
+    const moved = changed.filter((value) => {
+        const place = isComponent(value) ? left.indexOf(value[side]) : -1;
+        return place >= 0 && left.splice(place, 1);
+    });
+    // Two components that trade their terms in one step both changed.
+    return left.length ? changed.filter((value) => !moved.includes(value)) : changed;
 }
 
 /**
@@ -37,9 +53,8 @@ function valueRow(value, sides, written) {
 function valueTable(diff, state, step) {
     if (!state.values.length) return null;
     const sides = SIDES.filter((side) => state[side] !== null);
-    const before = new Map(step?.source.values.map((value) => [value.name, value]));
-    const written = (/** @type {Value} */ value) =>
-        SIDES.some((side) => step?.[side] && (before.get(value.name)?.[side] ?? null) !== value[side]);
+    const changed = new Set(step ? SIDES.flatMap((side) => (step[side] ? writtenBy(step, side) : [])) : []);
+    const written = (/** @type {Value} */ value) => changed.has(value);
     const rank = (/** @type {Value} */ value) =>
         Number(value.differs) + Number(state.values.length > 16 && written(value));
     const rows = [...state.values].sort((a, b) => rank(b) - rank(a)).map((v) => valueRow(v, sides, written(v)));
@@ -58,20 +73,10 @@ function valueTable(diff, state, step) {
  * @param {(transition: Transition) => string} where
  */
 export function transitionList(explorer, transitions, where) {
-    const items = [...transitions]
-        .sort(byInterest)
-        .slice(0, MOST_LISTED)
-        .map((transition) => {
-            const label = html('code', { class: transition.status }, SIGNS[transition.status] + labelOf(transition));
-            const place = html('span', { class: 'quiet' }, where(transition));
-            return html(
-                'li',
-                {},
-                link(() => explorer.select(transition), label, place),
-            );
-        });
-    const rest = transitions.length - items.length;
-    return html('ul', { class: 'list' }, ...items, rest > 0 && html('li', { class: 'quiet' }, `and ${rest} more`));
+    return pagedList([...transitions].sort(byInterest), (transition) => {
+        const label = html('code', { class: transition.status }, SIGNS[transition.status] + labelOf(transition));
+        return link(() => explorer.select(transition), label, html('span', { class: 'quiet' }, where(transition)));
+    });
 }
 
 /**

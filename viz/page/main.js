@@ -1,5 +1,6 @@
 // Puts the page together. It comes last in the script, and is the only module that does anything as it loads.
 import { answerOf } from './answer.js';
+import { Chart } from './chart.js';
 import { Diff } from './data.js';
 import { fill, html, reveal } from './dom.js';
 import { Explorer } from './explorer.js';
@@ -8,7 +9,7 @@ import { galleryOf } from './gallery.js';
 import { growthOf } from './growth.js';
 import { timelineOf } from './timeline.js';
 
-/** @import {Visit} from './cards.js' */
+/** @import {Visit, VisitChart} from './cards.js' */
 /** @import {Report} from './data.js' */
 /** @import {Child} from './dom.js' */
 /** @import {Family} from './family.js' */
@@ -48,7 +49,15 @@ function showDiff(page, report, id = report.log?.shown) {
     /** @type {Visit} */
     const visit = (show) => () => {
         explorer.element.scrollIntoView();
+        explorer.element.focus({ preventScroll: true });
         show(explorer);
+    };
+    const chart = new Chart(diff, visit);
+    /** @type {VisitChart} */
+    const visitChart = (trail) => () => {
+        chart.show(trail);
+        chart.element.focus({ preventScroll: true });
+        chart.element.scrollIntoView();
     };
     const commit = report.log?.commits.find(({ diff_id: other }) => other === data.id);
     const title = commit ? `${commit.short_hash} ${commit.subject}` : data.title;
@@ -62,7 +71,8 @@ function showDiff(page, report, id = report.log?.shown) {
         ...growthOf(report, data.id, (other) => showDiff(page, report, other)),
         ...timelineOf(report, data.id, (other) => showDiff(page, report, other)),
         html('header', {}, html('p', {}, title), html('h1', {}, diff.summary.headline)),
-        answerOf(diff, visit),
+        answerOf(diff, visit, visitChart),
+        chart.element,
         explorer.element,
         galleryOf(diff, visit),
         footerOf(data.options),
@@ -70,6 +80,7 @@ function showDiff(page, report, id = report.log?.shown) {
     const [steps, current] = [page.querySelector('.scrolls'), page.querySelector('.scrolls [aria-current]')];
     steps?.scrollTo(0, stepsScrolled ?? 0);
     if (steps && current) reveal(steps, current);
+    if (stepsScrolled !== undefined) current?.querySelector('button')?.focus({ preventScroll: true });
     explorer.start();
     document.onkeydown = (event) => explorer.press(event);
 }

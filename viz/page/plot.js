@@ -42,8 +42,7 @@ export function plotOf(points, axisName) {
     ]);
     const every = Math.ceil(points.length / (points.some(({ name }) => name.length > 4) ? 7 : 12));
     const values = points.map(
-        ({ name }, i) =>
-            i % every === 0 && svg('text', { x: x(i), y: floor + 17, 'text-anchor': 'middle' }, name),
+        ({ name }, i) => i % every === 0 && svg('text', { x: x(i), y: floor + 17, 'text-anchor': 'middle' }, name),
     );
     const last = points[points.length - 1];
     const series = /** @type {const} */ (['states', 'transitions']).map((what) => {

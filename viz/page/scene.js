@@ -14,6 +14,8 @@ export class Scene {
     gaps = [];
     /** What was asked for, as against what is there to lead to it. @type {Set<Transition>} */
     highlighted = new Set();
+    /** What is bad about the state in which a trail ends. @type {Map<State, string>} */
+    outcomes = new Map();
 
     /** @param {string} title */
     constructor(title) {

@@ -1,9 +1,11 @@
 // What a diff compared and what it left out, and the verdicts of its properties.
-import { card } from './cards.js';
-import { ONLY_ON, SIDES, SIGNS } from './data.js';
-import { html, row, table } from './dom.js';
-import { counted, grouped } from './words.js';
+import { card, folded } from './cards.js';
+import { hasChart } from './chart.js';
+import { isInGraph, ONLY_ON, SIDES, SIGNS } from './data.js';
+import { html, link, row, table } from './dom.js';
+import { grouped } from './words.js';
 
+/** @import {Visit, VisitChart} from './cards.js' */
 /** @import {Check, Diff, Process, Result} from './data.js' */
 /** @import {Child} from './dom.js' */
 
@@ -50,7 +52,15 @@ export function scopeCard({ summary }) {
                 ', which no compared process uses.',
             ),
         ...(summary.unread ?? []).map(({ attribute, of, old, new: now }) =>
-            line('Not read: ', code(attribute), `, which for ${of} is `, code(old), ' in OLD and ', code(now), ' in NEW.'),
+            line(
+                'Not read: ',
+                code(attribute),
+                `, which for ${of} is `,
+                code(old),
+                ' in OLD and ',
+                code(now),
+                ' in NEW.',
+            ),
         ),
         changes.length > 0 && line(`Assertions not checked: ${changes.join(', ')}; add --check.`),
     ];
@@ -69,7 +79,7 @@ export function verdictOf(result) {
 }
 
 /** @type {(check: Check) => string} */
-export function checkTitle(check) {
+function checkTitle(check) {
     const result = check.new ?? check.old;
     return result ? propertyTitle(result) : check.property;
 }
@@ -84,44 +94,51 @@ function bothWordings(lines) {
     });
 }
 
-/**
- * The labels of a trace that the graph cannot show, since it is of another process.
- * @type {(check: Check, shown?: string | null) => Child}
- */
-function otherTrace(check, shown) {
-    const result = check.old_on_new?.trace ? check.old_on_new : check[check.side];
-    if (check.change === 'unchanged' || !result?.trace?.length || !result.process || result.process === shown)
-        return null;
-    return html('div', {}, `Its trace in ${check.side}: `, ...nameList(result.trace, result.trace_count));
+/** Those of a verdict that is unknown, or else of the side whose trace is shown. @type {(check: Check) => Child[]} */
+export function notesOf(check) {
+    const noted = [check.new, check.old].find((result) => result?.verdict === 'unknown') ?? check[check.side];
+    return (noted?.notes ?? []).map((note) => html('div', { class: 'quiet' }, note));
 }
 
-/** @type {(check: Check, shown?: string | null) => HTMLElement} */
-function checkRow(check, shown) {
+/**
+ * A property's name, which leads to its trace if it has one.
+ * @type {(diff: Diff, index: number, visit: Visit, visitChart: VisitChart) => HTMLElement}
+ */
+export function checkLink({ summary, data }, index, visit, visitChart) {
+    const name = html('code', {}, checkTitle((summary.checks ?? [])[index]));
+    const trail = data.trails.find(({ check }) => check === index);
+    if (!trail) return name;
+    return link(
+        isInGraph(trail) && !hasChart(trail) ? visit((explorer) => explorer.showTrail(trail)) : visitChart(trail),
+        name,
+    );
+}
+
+/** @type {(check: Check, name: HTMLElement) => HTMLElement} */
+function checkRow(check, name) {
     const { change, old_on_new: carried } = check;
-    const kind = { broken: 'added', mended: 'same' }[change] ?? 'changed';
+    const kind = { broken: 'bad', mended: 'good' }[change] ?? 'changed';
     const titles = SIDES.map((side) => check[side] && propertyTitle(check[side]));
     const meanings = [check.old_meaning, check.new_meaning];
     const spelt = SIDES.every((side, i) => titles[i]?.endsWith(meanings[i] ?? '')) ? [] : bothWordings(meanings);
     const property = html(
         'div',
         {},
-        html('code', {}, checkTitle(check)),
+        name,
         ...(change === 'unchanged' ? [] : [...bothWordings(titles), ...spelt]),
         carried &&
             html('div', { class: 'quiet' }, `As the old version stated it, it is ${carried.verdict} in the new.`),
-        otherTrace(check, shown),
+        ...notesOf(check),
     );
     const tag = change !== 'unchanged' && html('span', { class: `tag ${kind}` }, change);
     return row({}, property, ...SIDES.map((side) => verdictOf(check[side])), tag);
 }
 
-/** @type {(diff: Diff) => Child} */
-export function checksCard({ summary: { checks = [], checks_count: count = checks.length, process }, sides }) {
-    const absent = count > checks.length && `${counted(count - checks.length, 'more verdict')} not in this report.`;
-    const verdicts = table(
-        'plain',
-        ['', sides.old, sides.new, ''],
-        checks.map((check) => checkRow(check, process)),
-    );
-    return checks.length > 0 && card('Properties', verdicts, absent && html('p', { class: 'quiet' }, absent));
+/** @type {(diff: Diff, visit: Visit, visitChart: VisitChart) => Child} */
+export function checksCard(diff, visit, visitChart) {
+    const { checks = [], checks_count: count = checks.length } = diff.summary;
+    const rows = checks.map((check, i) => checkRow(check, checkLink(diff, i, visit, visitChart)));
+    const few = Math.max(5, checks.filter(({ change }) => change !== 'unchanged').length);
+    const verdicts = table('plain', ['', diff.sides.old, diff.sides.new, ''], rows);
+    return checks.length > 0 && card('Properties', verdicts, folded(rows, few, count - checks.length));
 }

@@ -52,6 +52,11 @@ export class Sources {
             this.#blamed.set(key, sum(this.#blamed.get(key) ?? 0, transitions));
         }
         fill(this.element, ...pairFiles(diff.data.sources).map((pair) => this.#table(pair)));
+        for (const status of Object.values(ONLY_ON)) {
+            const first =
+                this.element.querySelector(`td.${status}.edited`) ?? this.element.querySelector(`td.${status}`);
+            first?.setAttribute('tabindex', '0');
+        }
     }
 
     /** @param {Place} place */
@@ -96,6 +101,24 @@ export class Sources {
     }
 
     /**
+     * Tab reaches one line of each side, and the arrow keys the others.
+     * @param {Event} event
+     * @param {Place} place
+     */
+    #press(event, place) {
+        const key = event instanceof KeyboardEvent ? event.key : '';
+        if (key === 'Enter' && event.target === event.currentTarget) this.#choose(place);
+        if (key !== 'ArrowUp' && key !== 'ArrowDown') return;
+        event.preventDefault();
+        const cells = [...this.element.querySelectorAll(`td.${ONLY_ON[place.side]}`)];
+        const next = cells[cells.findIndex((cell) => cell === event.currentTarget) + (key === 'ArrowUp' ? -1 : 1)];
+        if (!(next instanceof HTMLElement)) return;
+        this.#cells.get(keyOf(place))?.removeAttribute('tabindex');
+        next.tabIndex = 0;
+        next.focus();
+    }
+
+    /**
      * @param {Place} place
      * @param {string | Element} content
      */
@@ -106,7 +129,12 @@ export class Sources {
         const title = blamed ? `Behaviour parts here, in ${counted(blamed, 'transition')}` : undefined;
         const cell = html(
             'td',
-            { class: marks.join(' '), 'data-line': place.line, click: () => this.#choose(place) },
+            {
+                class: marks.join(' '),
+                'data-line': place.line,
+                click: () => this.#choose(place),
+                keydown: (event) => this.#press(event, place),
+            },
             ...(typeof content === 'string' ? withWholeArrows(content) : [content]),
             blamed !== 0 && html('button', { class: 'badge', title }, grouped(blamed)),
         );

@@ -44,6 +44,14 @@ export class Viewport {
         this.#centre(part, Math.max(SCALES.readable, this.#wholeScale()));
     }
 
+    /**
+     * @param {number} right
+     * @param {number} down
+     */
+    pan(right, down) {
+        this.#move(this.#view.x - right, this.#view.y - down, this.#view.scale);
+    }
+
     fit() {
         this.#centre({ x: 0, y: 0, ...this.#size }, this.#wholeScale());
     }

@@ -1,69 +1,103 @@
 // The traces that tell the two sides apart, as the report first lists them.
 import { card, folded } from './cards.js';
-import { differs, ONLY_ON, SIDES, SIGNS } from './data.js';
+import { hasChart } from './chart.js';
+import { differs, isInGraph, ONLY_ON, SIDES, SIGNS } from './data.js';
 import { html, link, row, table } from './dom.js';
-import { stepsOf } from './stepper.js';
+import { outputsOf, sentenceOf, stepsOf } from './stepper.js';
 import { counted } from './words.js';
 
-/** @import {Visit} from './cards.js' */
-/** @import {Diff, Trail} from './data.js' */
+/** @import {Visit, VisitChart} from './cards.js' */
+/** @import {Diff, ListedTrail, Side, Trail} from './data.js' */
 /** @import {Child} from './dom.js' */
 
 /**
- * Of a long trail: the steps around its first difference, and its last.
- * @param {Diff} diff
- * @param {Trail} trail
- * @param {Visit} visit
+ * Of a long trail: its first steps, those around its first difference, and its last.
+ * @type {(diff: Diff, trail: Trail, visit: Visit) => HTMLElement}
  */
-function trailItem(diff, trail, visit) {
+function chipsOf(diff, trail, visit) {
     const steps = stepsOf(diff, trail);
     const difference = steps.findIndex(({ transition }) => differs(transition));
-    const shown = (/** @type {number} */ i) =>
-        steps.length <= 14 || Math.abs(i - difference) <= 3 || i >= steps.length - 5;
-    const gap = () => html('span', { class: 'quiet' }, '…');
-    const chips = steps.map(({ transition, label }, i) => {
-        if (!shown(i)) return (i ? shown(i - 1) : !trail.own.skipped) && gap();
-        const click = visit((explorer) => explorer.showTrail(trail, i + 1));
+    const shown = steps.filter(
+        (_, i) => steps.length <= 14 || i < 3 || Math.abs(i - difference) <= 2 || i >= steps.length - 4,
+    );
+    const chips = shown.flatMap(({ transition, label, number, effect, actor, statement }, i) => {
+        const gap = number - 1 - (shown[i - 1]?.number ?? 0);
+        const click = visit((explorer) => explorer.showTrail(trail, number));
         // A silent step says more by who ran what. An actor's first word is its name.
-        const ran = trail.own.statements[i];
-        const silent = ran?.statement && transition[SIDES[trail.side]]?.label === 'tau';
-        const text = silent ? `${SIGNS[transition.status]}${ran.actor.split(' ')[0]}: ${ran.statement}` : label;
-        return html('button', { class: `chip ${transition.status}`, click }, text);
+        const silent = statement && transition[SIDES[trail.side]]?.label === 'tau';
+        const text = silent ? `${SIGNS[transition.status]}${actor?.split(' ')[0]}: ${statement}` : label;
+        const values = effect && !actor && html('span', { class: 'quiet' }, ` ${effect}`);
+        return [
+            gap > 0 && html('span', { class: 'quiet' }, `… ${counted(gap, 'step')} …`),
+            html('button', { class: `chip ${transition.status}`, click }, text, values),
+        ];
     });
-    const length = counted(trail.own.skipped + steps.length, 'step');
+    return html('div', { class: 'chips' }, ...chips);
+}
+
+/** The Moore outputs in which both sides end, if they differ. @type {(diff: Diff, trail: Trail) => Child} */
+function endsOf(diff, trail) {
+    const outputs = SIDES.map((side, i) => {
+        const last = (i === trail.side ? trail.own : trail.other).steps.at(-1);
+        return outputsOf(last === undefined ? diff.initial : diff.transitions[last].target, side);
+    });
+    const both = SIDES.flatMap((side, i) => [
+        `${i ? ', and' : 'There'} ${diff.sides[side]} has `,
+        html('code', { class: ONLY_ON[side] }, outputs[i] || 'no output'),
+    ]);
+    const isFollowed = trail.other.steps.length + trail.other.skipped >= trail.length;
+    return isFollowed && outputs[0] !== outputs[1] && html('p', {}, ...both, '.');
+}
+
+/** @type {(diff: Diff, trail: ListedTrail, visit: Visit, visitChart: VisitChart) => HTMLElement} */
+function trailItem(diff, trail, visit, visitChart) {
+    const [title, rest] = sentenceOf(trail);
     return html(
         'div',
         { class: 'item' },
         html(
             'p',
             {},
-            html('strong', {}, trail.title),
-            `, in ${length}${trail.ending ? `; ${trail.ending}` : ''}. `,
-            link(
-                visit((explorer) => explorer.showTrail(trail)),
-                'Step through',
-            ),
+            html('strong', {}, title),
+            `${rest} `,
+            isInGraph(trail) &&
+                link(
+                    visit((explorer) => explorer.showTrail(trail)),
+                    'Step through',
+                ),
+            ' ',
+            hasChart(trail) && link(visitChart(trail), 'Chart'),
         ),
-        html('div', { class: 'chips' }, trail.own.skipped > 0 && gap(), ...chips),
+        ...(isInGraph(trail) ? [chipsOf(diff, trail, visit), endsOf(diff, trail)] : []),
     );
 }
 
-/** @type {(diff: Diff, visit: Visit) => Child} */
-export function trailsCard(diff, visit) {
-    const items = diff.data.trails.map((trail) => trailItem(diff, trail, visit));
-    const notes = SIDES.map((side) => {
-        const own = diff.summary.traces[`${side}_has_own`];
-        if (own) return null;
-        const [name, other] = [diff.sides[side], diff.sides[side === 'old' ? 'new' : 'old']];
-        const note =
-            own === null
-                ? `Whether ${name} has a trace of its own was not settled.`
-                : `Every trace of ${name} is one of ${other} (proven).`;
-        return html('p', { class: 'quiet' }, note);
-    });
+/** What is known of a side without a witness, and what a trace consists of. @type {(diff: Diff, side: Side) => string} */
+function absenceOf({ summary, sides, data }, side) {
+    const [name, other] = [sides[side], sides[side === 'old' ? 'new' : 'old']];
+    if (summary.traces[`${side}_has_own`] === null) return `Whether ${name} has a trace of its own was not settled.`;
+    if (summary.observed?.length)
+        return `Every trace of ${name}, with its observed values, is one of ${other} (proven).`;
+    if (data.actions.every((action) => !action?.label))
+        return `The steps have no labels, and no value is observed, so the traces of ${name} say nothing.`;
+    return `Every trace of ${name} is one of ${other} (proven)${summary.states.changed ? ', by labels alone' : ''}.`;
+}
+
+/** @type {(diff: Diff, visit: Visit, visitChart: VisitChart) => Child} */
+export function trailsCard(diff, visit, visitChart) {
+    const { traces, audit } = diff.summary;
+    const trails = [...diff.data.trails].sort((a, b) => Number(b.finding) - Number(a.finding));
+    const items = trails.map((trail) => trailItem(diff, trail, visit, visitChart));
+    const notes = [
+        ...SIDES.map((side) => !traces[`${side}_has_own`] && absenceOf(diff, side)),
+        audit &&
+            traces.old_has_own &&
+            !audit.preserve.includes('traces') &&
+            'The reduction is not required to keep traces.',
+    ].map((note) => note && html('p', { class: 'quiet' }, note));
     const unreachable = diff.summary.unreachable_disagreements ?? 0;
     return card(
-        'Witnesses',
+        'Traces',
         ...items,
         folded(items, 3, diff.data.trails_count - items.length),
         ...notes,

@@ -211,7 +211,7 @@ static sd_status describe_component(const describer *d, int32_t value) {
     SD_TRY(sd_csp_local_state(d->model, d->component, value, &local_state));
     const csp_term *term = local_state->term;
     bool is_prelude = d->model->entry && d->component == d->model->prelude.leaf;
-    sd_reading reading = {.name = "@start", .kind = SD_CONTROL, .value = {.text = "begun"}};
+    sd_reading reading = {.name = CSP_PRELUDE_NAME, .kind = SD_CONTROL, .value = {.text = "begun"}};
     if (is_prelude && term == d->model->entry)
         return SD_PUSH(d->arena, *d->out, reading);
     if (!is_prelude)

@@ -15,6 +15,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#define CSP_PRELUDE_NAME "@start" /* of the component that runs before the composition at the root */
+
 /* A term in a component's slot. */
 typedef struct {
     csp_term *term;

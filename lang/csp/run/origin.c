@@ -91,12 +91,6 @@ static sd_status finish(tracer *t, sd_origin *out) {
     return sd_text_finish(&t->rule, &out->rule);
 }
 
-sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, sd_origin *out) {
-    tracer t = {.model = csp_lock(base), .arena = arena, .rule = {.arena = arena}};
-    SD_TRY(csp_unlock(t.model, trace(&t, origin, SD_LABEL_TAU), NULL));
-    return finish(&t, out);
-}
-
 /* ---- Who takes part ---- */
 
 /* Parts of a step that come from one component are adjacent in the origin, and count as one participant. */
@@ -150,4 +144,28 @@ sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_
     }
     *out = known->joint;
     return SD_OK;
+}
+
+static sd_status name_movers(sd_arena *arena, const csp_model *model, uint32_t origin, sd_origin *out) {
+    SD_SCRATCH(scratch);
+    sd_participants participants = {.arena = &scratch};
+    sd_mover *movers;
+    SD_TRY(add_participants(model, origin, &participants));
+    SD_TRY(SD_NEW(arena, movers, participants.components.count));
+    for (size_t i = 0; i < participants.components.count; i++) {
+        uint32_t component = participants.components.at[i];
+        movers[i].process = CSP_PRELUDE_NAME;
+        if (!model->entry || component != model->prelude.leaf)
+            SD_TRY(sd_format(arena, &movers[i].process, SD_COMPONENT_NAME, component));
+    }
+    out->movers = movers;
+    out->mover_count = (uint32_t)participants.components.count;
+    return SD_OK;
+}
+
+sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, sd_origin *out) {
+    tracer t = {.model = csp_lock(base), .arena = arena, .rule = {.arena = arena}};
+    SD_TRY(csp_unlock(t.model, trace(&t, origin, SD_LABEL_TAU), NULL));
+    SD_TRY(finish(&t, out));
+    return name_movers(arena, t.model, origin, out);
 }

@@ -150,28 +150,45 @@ static void print_actor(sd_text *out, const pml_model *m, const int32_t *entry) 
     sd_text_printf(out, "%s (pid %d)", turn_of(m, entry).instance->name, entry[PID]);
 }
 
-/* The first process's statements go to `own`. Each other process and its statements go to `partner`. */
-static void print_statements(const pml_model *m, const sd_tuple *origin, sd_text *own, sd_text *partner) {
-    const int32_t *entry = origin->items, *previous = entry;
-    for (sd_text *out = own; entry < origin->items + origin->count; previous = entry, entry = next_entry(entry)) {
+/* Prints the statements of the process whose entries start at `entry`, and gives the entry after them. */
+static const int32_t *print_statements(const pml_model *m, const int32_t *entry, const int32_t *end, sd_text *out) {
+    for (const int32_t *previous = entry; entry < end && entry[INSTANCE] == previous[INSTANCE];
+         previous = entry, entry = next_entry(entry)) {
         const pml_node *node = turn_of(m, entry).node;
-        if (entry[INSTANCE] != previous[INSTANCE]) {
-            out = partner;
-            sd_text_add(out, out->length ? ", and " : "");
-            print_actor(out, m, entry);
-            sd_text_add(out, ", ");
-            print_line(out, m, node);
-            sd_text_add(out, ": ");
-        } else if (entry > previous) {
-            /* The steps of a `for`, or of one declaration, have the same text. */
-            if (node->text.first == turn_of(m, previous).node->text.first || out->length > LONGEST_STATEMENTS)
-                continue;
-            sd_text_add(out, "; ");
-        }
+        /* The steps of a `for`, or of one declaration, have the same text. */
+        if (entry > previous &&
+            (node->text.first == turn_of(m, previous).node->text.first || out->length > LONGEST_STATEMENTS))
+            continue;
+        sd_text_add(out, entry > previous ? "; " : "");
         print_statement(out, node);
-        sd_text_add(out, out->length > LONGEST_STATEMENTS && next_entry(entry) < origin->items + origin->count ? "; ..."
-                                                                                                               : "");
+        sd_text_add(out, out->length > LONGEST_STATEMENTS && next_entry(entry) < end ? "; ..." : "");
     }
+    return entry;
+}
+
+/* Sets the movers, the statement of the first, and as its partner all the others. */
+static sd_status describe_movers(sd_arena *arena, const pml_model *m, const sd_tuple *origin, sd_origin *out) {
+    SD_VEC(sd_mover) movers = {0};
+    sd_text partner = {.arena = arena};
+    for (const int32_t *entry = origin->items, *end = entry + origin->count, *next; entry < end; entry = next) {
+        sd_mover mover = {.process = turn_of(m, entry).instance->name};
+        sd_text statements = {.arena = arena};
+        next = print_statements(m, entry, end, &statements);
+        SD_TRY(sd_text_finish(&statements, &mover.does));
+        SD_TRY(SD_PUSH(arena, movers, mover));
+        if (entry == origin->items) {
+            out->statement = mover.does;
+            continue;
+        }
+        sd_text_add(&partner, partner.length ? ", and " : "");
+        print_actor(&partner, m, entry);
+        sd_text_add(&partner, ", ");
+        print_line(&partner, m, turn_of(m, entry).node);
+        sd_text_printf(&partner, ": %s", mover.does);
+    }
+    out->movers = movers.at;
+    out->mover_count = (uint32_t)movers.count;
+    return finish_or_null(&partner, &out->partner);
 }
 
 static uint32_t construct_of(const pml_model *m, const pml_node *node) {
@@ -181,7 +198,7 @@ static uint32_t construct_of(const pml_model *m, const pml_node *node) {
 sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_origin *out) {
     const pml_model *m = (const pml_model *)model;
     const sd_tuple *origin = sd_pool_at(m->origins, id);
-    sd_text output = {.arena = arena}, failure = output, actor = output, statement = output, partner = output;
+    sd_text output = {.arena = arena}, failure = output, actor = output;
     sd_ids constructs = {0};
     for (const int32_t *entry = origin->items; entry < origin->items + origin->count; entry = next_entry(entry)) {
         const pml_node *node = turn_of(m, entry).node;
@@ -194,10 +211,8 @@ sd_status sd_pml_origin(const sd_model *model, sd_arena *arena, uint32_t id, sd_
     uint32_t first = construct_of(m, turn_of(m, origin->items).node);
     *out = (sd_origin){model->syntax->constructs[first].name, constructs.at, .count = (uint32_t)constructs.count};
     print_actor(&actor, m, origin->items);
-    print_statements(m, origin, &statement, &partner);
-    SD_TRY(sd_text_finish(&statement, &out->statement));
+    SD_TRY(describe_movers(arena, m, origin, out));
     SD_TRY(sd_text_finish(&actor, &out->actor));
-    SD_TRY(finish_or_null(&partner, &out->partner));
     SD_TRY(finish_or_null(&output, &out->output));
     return finish_or_null(&failure, &out->failure);
 }
