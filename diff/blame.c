@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_RULES = 100 }; /* that are listed for one line */
+
 /* Transitions of the frontier that have the same cause. */
 typedef struct {
     sd_cause cause;
@@ -16,6 +18,7 @@ typedef struct {
     sd_count transitions;
     uint32_t example;
     uint64_t indirect;
+    const sd_origin *origin; /* or NULL */
 } bucket;
 
 typedef struct {
@@ -86,7 +89,8 @@ static sd_status make_buckets(blamer *ctx, uint32_t side, sd_ids components) {
         SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], (bucket){.cause = none, .rule = lts->labels[l]}));
     }
     for (uint32_t o = 0; o < lts->origin_count; o++) {
-        bucket made = {.cause = cause_of(ctx, side, &lts->origins[o]), .rule = lts->origins[o].rule};
+        bucket made = {
+            .cause = cause_of(ctx, side, &lts->origins[o]), .rule = lts->origins[o].rule, .origin = &lts->origins[o]};
         SD_TRY(SD_PUSH(ctx->scratch, ctx->buckets[side], made));
     }
     for (size_t i = 0; i < components.count; i++) {
@@ -219,14 +223,15 @@ static sd_status merge_line(blamer *ctx, blamed_line made, uint32_t *id) {
     blamed_line *line = &ctx->lines.at[*id];
     sd_blame sampled = line->blame.example == SD_NONE ? made.blame : line->blame;
     sd_count transitions;
-    uint64_t indirect = line->blame.indirect + made.blame.indirect;
+    sd_blame known = line->blame;
     SD_TRY(sd_count_add(ctx->arena, line->blame.transitions, made.blame.transitions, &transitions));
     if (made.involvement != line->involvement
             ? made.involvement > line->involvement
             : made.blame.example_side == line->blame.example_side && made.blame.example < line->blame.example)
         *line = made;
+    line->blame.rules = known.rules;
     line->blame.transitions = transitions;
-    line->blame.indirect = indirect;
+    line->blame.indirect = known.indirect + made.blame.indirect;
     if (line->blame.example == SD_NONE) {
         line->blame.example_side = sampled.example_side;
         line->blame.example = sampled.example;
@@ -245,15 +250,24 @@ static sd_status name_construct(const blamer *ctx, sd_cause cause, const char **
     return sd_format(ctx->arena, out, "%s %s", sd_role_name(construct->role), name);
 }
 
+static sd_status add_rule(const blamer *ctx, uint32_t side, const sd_origin *origin, sd_blame *blame) {
+    sd_rule_at rule = {side, ctx->diff->lts[side]->syntax->constructs[origin->constructs[0]].span.line, origin->rule};
+    for (const sd_rule_at *known = blame->rules.at; known != blame->rules.at + blame->rules.count; known++)
+        if (known->side == side && known->line == rule.line && sd_same_text(known->name, rule.name))
+            return SD_OK;
+    return blame->rules.count < MOST_RULES ? SD_PUSH(ctx->arena, blame->rules, rule) : SD_OK;
+}
+
 static sd_status blame_bucket(blamer *ctx, uint32_t side, const bucket *a, uint32_t *line) {
     sd_cause cause = a->cause;
     sd_blame blame = {cause.side,     {0},  a->rule,    cause.involvement != SD_UNTOUCHED,
-                      a->transitions, side, a->example, a->indirect};
+                      a->transitions, side, a->example, .indirect = a->indirect};
     if (cause.construct != SD_NONE) {
         blame.span = ctx->diff->lts[cause.side]->syntax->constructs[cause.construct].span;
         SD_TRY(name_construct(ctx, cause, &blame.rule));
     }
-    return merge_line(ctx, (blamed_line){blame, cause.involvement, .group = cause.group}, line);
+    SD_TRY(merge_line(ctx, (blamed_line){blame, cause.involvement, .group = cause.group}, line));
+    return a->origin && a->origin->count ? add_rule(ctx, side, a->origin, &ctx->lines.at[*line].blame) : SD_OK;
 }
 
 static sd_status blame_frontier(blamer *ctx, const sd_contents *contents, uint32_t threads) {
@@ -297,7 +311,11 @@ static sd_status blame_rules(blamer *ctx, uint32_t side, const sd_whole *whole) 
         if (rule->side != side)
             continue;
         SD_TRY(intern_origin(&origins, &rule->origin, &id));
-        bucket made = {cause_of(ctx, side, &rule->origin), rule->origin.rule, NULL, rule->transitions,
+        bucket made = {cause_of(ctx, side, &rule->origin),
+                       rule->origin.rule,
+                       NULL,
+                       rule->transitions,
+                       .origin = &rule->origin,
                        .example = id < examples.count ? examples.at[id] : SD_NONE};
         sd_cause added = rule->component ? cause_of_component(ctx, side, rule->component, 0) : made.cause;
         made.cause = added.involvement > made.cause.involvement ? added : made.cause;

@@ -29,6 +29,12 @@ typedef struct {
     uint32_t group;             /* similar edits share a group; groups count from 0 and are contiguous */
 } sd_edit;
 
+/* A rule of one side, by its name and its line. */
+typedef struct {
+    uint32_t side, line;
+    const char *name;
+} sd_rule_at;
+
 /* The transitions of the frontier that are attributed to one rule at one line or, in an LTS file, that have one
  * label. */
 typedef struct {
@@ -40,7 +46,8 @@ typedef struct {
     /* One of those edges, near the initial state; SD_NONE if a sample has none. It is on the other side if, say, a new
      * guard took it away. */
     uint32_t example_side, example;
-    uint64_t indirect; /* of the transitions, those of other rules from states that this one made differ */
+    uint64_t indirect;        /* of the transitions, those that only leave a state which this rule made differ */
+    SD_VEC(sd_rule_at) rules; /* that take the others: itself, and those that lead to it or that it guards */
 } sd_blame;
 
 typedef struct {

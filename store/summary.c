@@ -66,12 +66,21 @@ static json_t *example_json(const sd_diff *diff, const sd_blame *blame) {
                      {"target", sd_json_state(edge.target, lts)});
 }
 
+static json_t *rules_json(const sd_blame *blame) {
+    json_t *array = json_array();
+    for (const sd_rule_at *rule = blame->rules.at; rule != blame->rules.at + blame->rules.count; rule++)
+        array = sd_json_push(array, SD_OBJECT({"side", sd_json_side(rule->side)}, {"rule", sd_json_text(rule->name)},
+                                              {"line", sd_json_count(rule->line)}));
+    return array;
+}
+
 static json_t *blame_json(const sd_diff *diff, const sd_blame *blame) {
     const char *file = blame->span.source ? blame->span.source->name : diff->lts[blame->side]->name;
     return SD_OBJECT({"side", sd_json_side(blame->side)}, {"file", sd_json_text(file)},
                      {"line", sd_json_line(blame->span)}, {"rule", sd_json_text(blame->rule)},
                      {"edited", json_boolean(blame->edited)}, {"transitions", sd_json_big_count(blame->transitions)},
-                     {"indirect", sd_json_count(blame->indirect)}, {"example", example_json(diff, blame)});
+                     {"rules", rules_json(blame)}, {"indirect", sd_json_count(blame->indirect)},
+                     {"example", example_json(diff, blame)});
 }
 
 static json_t *pattern_json(const sd_pattern *pattern) {

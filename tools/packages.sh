@@ -8,7 +8,8 @@ declare -A PACKAGES=(
         libgmp-dev:gmp.pc libjansson-dev:jansson.pc libxxhash-dev:libxxhash.pc zlib1g-dev:zlib.pc fonts-dejavu-core:
         libgccjit-GCC-dev:"
     [test]="check:check.pc git:git sqlite3:sqlite3 python3:python3 gzip:gzip zsh:zsh groff-base:groff chromium:chromium
-        nodejs:node npm:npm ca-certificates: spin:spin libopenmpi-dev:ompi-c.pc openmpi-bin:mpirun"
+        firefox-esr: nodejs:node npm:npm ca-certificates: spin:spin libopenmpi-dev:ompi-c.pc
+        openmpi-bin:mpirun"
     [lint]="clang:clang libclang-rt-dev: clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
         mypy:mypy flake8:flake8"
     [bench]="python3:python3 spin:spin time:/usr/bin/time libopenmpi-dev:ompi-c.pc openmpi-bin:mpirun"

@@ -9,7 +9,7 @@
 
 #define SELECT_TRANSITIONS                                                                              \
     "SELECT id, fragment, status, source, target, old_label, old_rule, old_file, old_line, old_lines, " \
-    "new_label, new_rule, new_file, new_line, new_lines FROM transitions "
+    "new_label, new_rule, new_file, new_line, new_lines, frontier FROM transitions "
 
 sd_change sd_change_named(const char *status) {
     sd_change change = SD_SAME;
@@ -180,6 +180,7 @@ static sd_status read_transition(sd_excerpt *excerpt, sqlite3_stmt *statement, s
         transition->on[side].line = sqlite3_column_int64(statement, column++);
         SD_TRY(keep_text(&excerpt->texts, statement, column++, &transition->on[side].lines));
     }
+    transition->is_frontier = sqlite3_column_int(statement, sqlite3_column_count(statement) - 1);
     if (!transition->on[SD_OLD].label && !transition->on[SD_NEW].label)
         return sd_fail(excerpt->err, SD_BAD_INPUT, NULL, "the database is damaged: transition %" PRId64 " has no label",
                        transition->id);

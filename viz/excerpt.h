@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     int64_t id, fragment;
     sd_change change;
+    bool is_frontier;
     const sd_state_row *source, *target;
     struct {
         const char *label;       /* NULL on a side that lacks it */

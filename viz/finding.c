@@ -43,9 +43,11 @@ sd_status sd_view_finding(sd_excerpt *excerpt, const sd_viz_options *options, sd
     const sd_trail *finding = sd_finding_of(&trails);
     if (!finding || options->hide_matched)
         return sd_view_overview(excerpt, options, figure);
-    bool fills = options->max_nodes || sd_all_fits(excerpt, SD_WHOLE_LIMIT);
-    SD_TRY(add_trail(excerpt, options, finding, fills, figure));
-    if (!finding->is_outside && sd_all_fits(excerpt, sd_limit_for(options->max_nodes, SD_WHOLE_LIMIT)))
+    SD_TRY(add_trail(excerpt, options, finding, true, figure));
+    bool is_all = figure->nodes.count == sd_excerpt_size(excerpt).states;
+    for (size_t i = 0; i < figure->nodes.count; i++)
+        is_all &= !figure->nodes.at[i].more;
+    if (is_all)
         return SD_OK;
     return sd_figure_note(
         figure, "For the rest of the diff: -o report.html, or specdiff viz with --view, --max-nodes or --around.");

@@ -379,9 +379,10 @@ static sd_status add_transitions(data_builder *d) {
         uint32_t old, new;
         SD_TRY(number_action(d, &table, transition, SD_OLD, &old));
         SD_TRY(number_action(d, &table, transition, SD_NEW, &new));
-        SD_TRY(append(list, json_pack("[IIIsII]", (json_int_t)transition->source->id,
-                                      (json_int_t)transition->target->id, (json_int_t)transition->fragment,
-                                      sd_change_name(transition->change), (json_int_t)old, (json_int_t) new)));
+        SD_TRY(
+            append(list, json_pack("[IIIsIIi]", (json_int_t)transition->source->id, (json_int_t)transition->target->id,
+                                   (json_int_t)transition->fragment, sd_change_name(transition->change),
+                                   (json_int_t)old, (json_int_t) new, transition->is_frontier)));
     }
     return SD_OK;
 }

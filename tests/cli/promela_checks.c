@@ -22,7 +22,9 @@ TEST(a_trace_has_the_process_the_line_the_statement_and_its_effects) {
     assert_contains(run.out, " failed: assert(total < 2) at line 8, where total = 2\n");
     assert_contains(read_file("trace.dot"), "printed: total is 2");
     run = shell("specdiff check m.pml --asserts --json | tr -d ' \\n'");
-    assert_contains(run.out, "\"changes\":{\"add[0]\":null},\"actor\":\"add[0](pid1)\"");
+    assert_contains(
+        run.out,
+        "\"changes\":{\"add[0]\":null},\"variables\":[],\"movers\":[[\"add[0]\",\"ends\"]],\"actor\":\"add[0](pid1)\"");
     assert_contains(run.out, "\"output\":\"totalis2\\n\"");
 }
 

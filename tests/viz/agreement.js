@@ -99,7 +99,7 @@ for (const [name, make] of Object.entries(REPORTS)) {
     test(`the page and the pictures agree on ${name}`, () => {
         const diff = make();
         assert.ok(diff.whole && diff.data.trails.length);
-        assert.deepEqual(shapeOf(storedScene(diff, '', diff.data.overview)), pictureOf());
+        assert.deepEqual(shapeOf(storedScene(diff, '', diff.data.overview)), pictureOf('--view', 'normal'));
         diff.data.trails.forEach(({ scenes: [scene] }, i) =>
             assert.deepEqual(shapeOf(storedScene(diff, '', scene)), pictureOf('--witness', i + 1)),
         );

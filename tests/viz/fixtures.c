@@ -79,3 +79,22 @@ size_t occurrences(const char *text, const char *part) {
         count++;
     return count;
 }
+
+static const char *text_of(const char *path) {
+    outcome run = shell("python3 -X utf8 -c 'import sys, xml.etree.ElementTree as E\n"
+                        "for text in E.parse(sys.argv[1]).iterfind(\".//{*}text\"): print(text.text)' %s",
+                        path);
+    ck_assert_str_eq(run.err, "");
+    return run.out;
+}
+
+const char *drawn(sqlite3 *db, sd_viz_options options) {
+    written(db, options, "out.svg");
+    return text_of("out.svg");
+}
+
+const char *drawn_by(const char *command) {
+    outcome run = shell("specdiff %s -o out.svg", command);
+    ck_assert_str_eq(run.err, "");
+    return text_of("out.svg");
+}

@@ -17,6 +17,9 @@ sqlite3 *stored_chains(uint32_t length, uint32_t at);
 int64_t number_from(sqlite3 *db, const char *format, ...) SD_PRINTF(2);
 /* What sd_viz_write makes for a file of that name, which it also leaves there. */
 const char *written(sqlite3 *db, sd_viz_options options, const char *path);
+/* The text that out.svg then shows, a line for each piece; it must be well-formed XML. */
+const char *drawn(sqlite3 *db, sd_viz_options options);
+const char *drawn_by(const char *command);
 size_t occurrences(const char *text, const char *part);
 
 #endif

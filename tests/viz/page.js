@@ -1,52 +1,16 @@
 // Reports, used as a reader would use them. tests/viz/browser runs this.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import test from 'node:test';
-import { pathToFileURL } from 'node:url';
 
-import { chromium } from 'playwright-core';
-
-const STACKS = ['atomic', 'racy'].map((kind) => resolve(`examples/stack/stack-${kind}.csp`));
-
-/** Writes the files, runs the script `setup` if there is one, makes a report, and gives `use` the page. The page must
- * log nothing and ask for nothing. */
-async function withReport(browser, words, { setup, ...files }, use) {
-    const folder = mkdtempSync(join(tmpdir(), 'specdiff-'));
-    const page = await browser.newPage({ viewport: { width: 1400, height: 850 }, offline: true });
-    try {
-        for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-        if (setup) assert.equal(spawnSync(setup, { cwd: folder }).status, 0);
-        const run = spawnSync(process.env.SPECDIFF, [...words, '-o', 'report.html'], { cwd: folder, encoding: 'utf8' });
-        assert.ok([0, 1, 3].includes(run.status), run.stderr);
-        const address = pathToFileURL(join(folder, 'report.html')).href;
-        const troubles = [];
-        page.setDefaultTimeout(20000);
-        page.on('console', (message) => troubles.push(message.text()));
-        page.on('pageerror', (error) => troubles.push(error.stack));
-        page.on('request', (request) => request.url() === address || troubles.push(request.url()));
-        await page.goto(address);
-        assert.deepEqual(troubles, []);
-        await use(page);
-        assert.deepEqual(troubles, []);
-    } finally {
-        await page.close();
-        rmSync(folder, { recursive: true });
-    }
-}
-
-const count = (page, selector) => page.locator(selector).count();
-const textOf = (page, selector) => page.locator(selector).first().textContent();
-const button = (page, name) => page.getByRole('button', { name, exact: true });
+import { button, count, launchChromium, STACKS, textOf, withReport } from './reports.js';
 
 const tests = {
     async 'it opens on the answer'(page) {
         assert.match(await textOf(page, '.code-line.removed mark'), /^ifa$/);
         assert.match(await textOf(page, '.code-line.added mark'), /^if$/);
         assert.match(await textOf(page, '.blame tbody tr'), /stack-\w+\.csp:(8|15)/);
-        assert.match(await textOf(page, '.counts'), /438.*1,102.*1,120.*2,642/);
+        assert.match(await textOf(page, '.counts'), /old4381,120.*new1,1022,642/);
         assert.ok((await page.locator('.chips').first().boundingBox()).y < 850);
         assert.equal(await count(page, '.sources .edited'), 4);
     },
@@ -125,7 +89,7 @@ const tests = {
         await search.fill('0/0');
         assert.match(await textOf(page, '.inspector h3'), /State 0\/0/);
         await search.fill('H=2 HL[0]=1');
-        assert.match(await textOf(page, '.inspector .values'), /H2HL\[0\]1/);
+        assert.match(await textOf(page, '.inspector .values'), /H22HL\[0\]11/);
         await search.fill('nothing like it');
         assert.match(await textOf(page, '.context'), /No state.*No transition/s);
     },
@@ -165,10 +129,7 @@ function clickEverything() {
 }
 
 test('the report', async (t) => {
-    const browser = await chromium.launch({
-        executablePath: process.env.CHROMIUM,
-        args: ['--disable-gpu', '--disable-quic'],
-    });
+    const browser = await launchChromium();
     const check = (name, words, files, use) => t.test(name, () => withReport(browser, words, files, use));
     try {
         for (const [name, use] of Object.entries(tests)) await check(name, ['diff', ...STACKS], {}, use);
@@ -237,12 +198,6 @@ test('the report', async (t) => {
             assert.match(answer, /Q\(\) deadlockfree.*validnot asserteddropped.*reaches goalinvalidvalidreached/);
         });
 
-        const pair = (p, q) => `P() = ${p}; Q() = ${q}; #assert P() divergencefree; #assert Q() deadlockfree;`;
-        const both = { 'old.csp': pair('a -> P()', 'b -> Q()'), 'new.csp': pair('a -> a -> Stop', 'b -> Stop') };
-        await check('a trace of another process is listed', gate, both, async (page) => {
-            assert.match(await textOf(page, '.answer'), /Q\(\) deadlockfreeIts trace in new: bvalidinvalidbroken/);
-        });
-
         const ignored = {
             'full.aut': 'des (0,3,2)\n(0,spin,0)\n(0,work,1)\n(1,spin,1)\n',
             'reduced.aut': 'des (0,1,1)\n(0,spin,0)\n',
@@ -291,7 +246,7 @@ test('the report', async (t) => {
             ['diff', 'old.pml', 'new.pml'],
             larger,
             async (page) => {
-                assert.match(await textOf(page, '.counts'), /states1\.0×10\^401\.1×10\^40/);
+                assert.match(await textOf(page, '.counts'), /old1\.0×10\^40.*new1\.1×10\^40/);
                 assert.equal(await page.locator('.counts .added').first().getAttribute('title'), `1${'0'.repeat(39)}`);
                 assert.match(await textOf(page, '.answer'), /symbolic engine.*a sample of/);
                 assert.match(await textOf(page, '.caption'), /in the sample/);

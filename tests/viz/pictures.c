@@ -4,32 +4,12 @@
 #include "tests/support/diffs.h"
 #include "tests/viz/fixtures.h"
 
-/* The text that an SVG file shows, a line for each piece; it must be well-formed XML. */
-static const char *text_of(const char *path) {
-    outcome run = shell("python3 -X utf8 -c 'import sys, xml.etree.ElementTree as E\n"
-                        "for text in E.parse(sys.argv[1]).iterfind(\".//{*}text\"): print(text.text)' %s",
-                        path);
-    ck_assert_str_eq(run.err, "");
-    return run.out;
-}
-
-static const char *drawn(sqlite3 *db, sd_viz_options options) {
-    written(db, options, "out.svg");
-    return text_of("out.svg");
-}
-
-static const char *drawn_by(const char *command) {
-    outcome run = shell("specdiff %s -o out.svg", command);
-    ck_assert_str_eq(run.err, "");
-    return text_of("out.svg");
-}
-
 static sqlite3 *small_diff(void) {
     return stored_diff(lts_of("0 a 1, 1 b 2, 2 c(1) 0, 2 d 3"), lts_of("0 a 1, 1 b 2, 2 c(2) 0, 1 e 3, 1 f 3, 3 g 0"));
 }
 
 TEST(a_small_diff_is_drawn_whole_with_a_sign_for_each_status) {
-    const char *text = drawn(small_diff(), (sd_viz_options){0});
+    const char *text = drawn(small_diff(), (sd_viz_options){.view = SD_VIEW_NORMAL});
     const char *const parts[] = {"\n0/0\n", "\n3/–\ndeadlock\n", "\n–/3\n",    "\nc(1)/c(2)\n",
                                  "\n− d\n", "\n+ e\n+ f\n",      "only in old"};
     for (size_t i = 0; i < SD_LENGTH(parts); i++)
@@ -64,22 +44,23 @@ TEST(each_fragment_has_its_own_copies_and_keeps_its_labels) {
     assert_contains(text, "fragment 1\n3 states, 3 transitions");
     assert_contains(text, "\n− d\n");
     assert_contains(text, "\n+ g\n");
+    assert_contains(text, "\nc(1)/c(2)\n");
     ck_assert_ptr_null(
         strstr(drawn(db, (sd_viz_options){.view = SD_VIEW_FRAGMENTS, .hide_matched = true}), "what matched"));
 }
 
 TEST(a_far_difference_is_reached_over_a_gap) {
-    const char *text = drawn(stored_chains(500, 300), (sd_viz_options){0});
+    const char *text = drawn(stored_chains(500, 300), (sd_viz_options){.view = SD_VIEW_NORMAL});
     assert_contains(text, "… 297 steps");
     assert_contains(text, "\n+ b\n");
     assert_contains(text, "--max-nodes");
 }
 
-TEST(a_long_witness_has_nothing_but_its_start_its_gap_and_its_end) {
+TEST(a_long_witness_has_its_start_a_gap_and_its_end) {
     const char *text = drawn(stored_chains(100, 90), (sd_viz_options){.witness = 2, .max_nodes = 13});
+    assert_contains(text, "(1) a");
     assert_contains(text, "… 80 steps");
     assert_contains(text, "(90) + b");
-    ck_assert_ptr_null(strstr(text, "(1) a"));
 }
 
 TEST(each_format_is_what_its_name_says) {
@@ -162,6 +143,26 @@ TEST(a_lasso_returns_to_its_loop) {
     ck_assert_uint_eq(occurrences(svg, "class=\"edge\""), occurrences(svg, "class=\"node\""));
 }
 
+TEST(a_query_is_drawn_with_the_way_to_its_states) {
+    shell("specdiff diff " STACKS " -o run.db; specdiff diff " STACKS " -o run.db --append");
+    const char *text = drawn_by("viz run.db --sql 'SELECT id FROM states WHERE new_id = 50'");
+    assert_contains(text, "returns 2 rows. Drawn: 1, which are those of this");
+    assert_contains(text, "\n0/0\n");
+    assert_contains(text, "\n–/50\n");
+    assert_contains(drawn_by("viz run.db --query frontier --param line=8"), "--max-nodes draws more");
+    ck_assert_uint_gt(occurrences(read_file("out.svg"), "#ffe680"), 10);
+    assert_contains(drawn_by("viz run.db --query deadlocks"), "returns no state");
+}
+
+TEST(a_large_picture_does_without_sfdp) {
+    write_file("dot", "#!/bin/sh\ngraph=$(cat)\ncase $graph in *sfdp*) echo no sfdp >&2; exit 1;; esac\n"
+                      "printf %s \"$graph\" | PATH=${PATH#*:} dot \"$@\"\n");
+    shell("chmod +x dot; specdiff diff " STACKS " -o run.db");
+    outcome run = shell("PATH=$PWD:$PATH specdiff viz run.db --view normal --max-nodes 300 -o out.svg");
+    ck_assert_str_eq(run.err, "");
+    ck_assert_uint_gt(occurrences(read_file("out.svg"), "class=\"edge\""), 400);
+}
+
 TEST(an_id_says_which_diff_is_meant) {
     write_file("first.aut", "des (0,1,2)\n(0,a,1)\n");
     write_file("second.aut", "des (0,1,2)\n(0,b,1)\n");
@@ -177,6 +178,10 @@ static const struct {
     {"specdiff viz run.db --fragment 99", "no fragment with the id 99"},
     {"specdiff viz run.db --witness 99", "1: A trace that only old has"},
     {"specdiff viz run.db --view syntax", "needs a diff of two models"},
+    {"specdiff viz run.db --query labels", "a column named state"},
+    {"specdiff viz run.db --query frontier --view fragments", "one of these"},
+    {"specdiff viz run.db --param line=1", "--param needs --query"},
+    {"specdiff viz run.db --query frontier -o out.html", "drawn as a picture"},
     {"specdiff viz run.db --radius 2", "--radius needs --around"},
     {"specdiff viz run.db --around 1 --view fragments", "one of these"},
     {"sqlite3 run.db \"UPDATE diff SET summary = '{'\"; specdiff viz run.db", "JSON"},

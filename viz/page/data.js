@@ -11,7 +11,8 @@
  * @typedef {{what: string, group: number} & Record<`${Side}_${'file' | 'text'}`, string | null>
  *     & Record<`${Side}_${'line' | 'last_line'}`, number | null>} Edit
  * @typedef {{side: Side, file: string, line: number | null, rule: string, edited: boolean, transitions: Count,
- *     indirect?: number, example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
+ *     indirect?: number, rules?: {side: Side, rule: string, line: number}[],
+ *     example: {side: Side, source: number | string, label: string, target: number | string} | null}} Blame
  * @typedef {{property: string, process: string | null, verdict: string, fair?: string | null,
  *     vacuous?: boolean | null, notes: string[], trace: string[] | null}} Result
  * @typedef {{property: string, change: string, side: Side, old_on_new?: Result | null} & Record<Side, Result | null>
@@ -72,7 +73,8 @@
  * @typedef {{id: number, status: Status, old: string | null, new: string | null, depth: number, fragment: number,
  *     degree: number, name: string, remarks: string, detail: string, values: number[]}} StoredState
  *     depth is -1 if it cannot be reached; remarks and detail are lines of text
- * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number]} StoredTransition
+ * @typedef {[source: number, target: number, fragment: number, Status, old: number, new: number, frontier: number]}
+ *     StoredTransition
  * @typedef {{states: number[], transitions: number[], gaps: {from: number, to: number, steps: number}[]}} StoredScene
  * @typedef {{effect: string, actor?: string, line?: number | null}
  *     & Partial<Record<'statement' | 'partner' | 'output' | 'failure', string | null>>} StepWords
@@ -130,7 +132,7 @@
  *     incoming: Transition[], arrivals: Partial<Record<Side, Transition>>, depths: Record<Side, number>}} State
  *     its transitions are in the order in which pictures take them: those that differ first, then by id
  * @typedef {{id: number, source: State, target: State, fragment: number, status: Status, old: Action | null,
- *     new: Action | null}} Transition
+ *     new: Action | null, frontier: boolean}} Transition
  */
 
 /** @type {Side[]} */
@@ -205,10 +207,18 @@ export class Diff {
         this.initial = this.state(data.initial);
         let id = 0;
         /** @type {Transition[]} */
-        this.transitions = data.transitions.map(([source, target, fragment, status, before, after], i) => {
+        this.transitions = data.transitions.map(([source, target, fragment, status, before, after, parts], i) => {
             id += deltas[i];
             const ends = { source: this.state(source), target: this.state(target) };
-            return { id, ...ends, fragment, status, old: data.actions[before], new: data.actions[after] };
+            return {
+                id,
+                ...ends,
+                fragment,
+                status,
+                old: data.actions[before],
+                new: data.actions[after],
+                frontier: parts === 1,
+            };
         });
         this.whole =
             !data.summary.sample &&
@@ -227,6 +237,18 @@ export class Diff {
     /** What a count of things in the graph leaves unsaid. */
     get extent() {
         return this.whole ? '' : ' in the part shown';
+    }
+
+    /**
+     * The frontier's transitions of the rules or the label that an entry of the blame answers for.
+     * @param {Blame} blame
+     */
+    blamedOn({ side, line, rule, rules = [{ side, rule, line: line ?? 0 }], example }) {
+        const isOfRule = (/** @type {Transition} */ t) =>
+            rules.some((r) => t[r.side]?.rule === r.rule && t[r.side]?.line === r.line);
+        return this.transitions.filter(
+            (t) => t.frontier && (line === null ? t[side]?.label === (example?.label ?? rule) : isOfRule(t)),
+        );
     }
 
     /** Its example, or none if that is not held. @param {Blame} blame */

@@ -1,11 +1,10 @@
 // The graph, the sources and the side panel, kept in step with each other.
-import { differs, isInGraph, isMatched, labelOf, SIDES } from './data.js';
+import { differs, isInGraph, labelOf, SIDES } from './data.js';
 import { fill, html } from './dom.js';
 import { Graph } from './graph.js';
 import { inspectState, inspectTransition } from './inspector.js';
 import { listedBlame, listedOccurrences, listedStates, listedTransitions } from './lists.js';
-import { Scene, sceneOfFragment, sceneOfNeighbourhood, sceneOfPathTo } from './scene.js';
-import { sceneOfTransitions, storedScene } from './scene.js';
+import { sceneOfFragment, sceneOfNeighbourhood, sceneOfPathTo, sceneOfTransitions, storedScene } from './scene.js';
 import { search } from './search.js';
 import { Sources } from './sources.js';
 import { Stepper } from './stepper.js';
@@ -13,6 +12,7 @@ import { baseName, counted, grouped } from './words.js';
 
 /** @import {Blame, Diff, Pattern, State, Trail, Transition} from './data.js' */
 /** @import {Child} from './dom.js' */
+/** @import {Scene} from './scene.js' */
 /** @import {Place} from './sources.js' */
 
 const PAN = 60;
@@ -104,27 +104,34 @@ export class Explorer {
         this.#stepper.focus();
     }
 
-    /** @param {Place} place */
+    /**
+     * What is blamed on a line; if nothing is, what differs there; if nothing does, all its transitions.
+     * @param {Place} place
+     */
     showLine(place) {
         const { side, file, line } = place;
-        this.#showCause(
-            `line ${line} of ${baseName(file)}`,
-            this.diff.summary.blame.filter((b) => b.side === side && b.file === file && b.line === line),
-            this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line)),
-        );
+        const name = `line ${line} of ${baseName(file)}`;
+        const blamed = this.diff.summary.blame.filter((b) => b.side === side && b.file === file && b.line === line);
+        const own = this.diff.transitions.filter((t) => t[side]?.file === file && t[side].lines.includes(line));
+        const differing = own.filter(differs);
+        const [title, listed] = differing.length
+            ? [`What differs at ${name}`, differing]
+            : [`The transitions of ${name}`, own];
+        if (blamed.length) this.#showBlamed(name, blamed);
+        else
+            this.#show(
+                sceneOfTransitions(this.diff, title, listed),
+                html('h3', {}, title),
+                ...listedTransitions(this, listed),
+            );
         this.#sources.mark([place]);
     }
 
     /** @param {Blame} blame */
     showBlame(blame) {
-        const { side, file, line, rule, example } = blame;
-        if (line !== null) this.showLine({ side, file, line });
-        else
-            this.#showCause(
-                rule,
-                [blame],
-                this.diff.transitions.filter((t) => t[side]?.label === (example?.label ?? rule)),
-            );
+        const { side, file, line, rule } = blame;
+        this.#showBlamed(line === null ? rule : `${rule}, line ${line} of ${baseName(file)}`, [blame]);
+        if (line !== null) this.#sources.mark([{ side, file, line }]);
     }
 
     /** @param {string} label */
@@ -258,28 +265,18 @@ export class Explorer {
     }
 
     /**
-     * What is blamed on a line or a label; if nothing is, what differs there; if nothing does, all its transitions.
      * @param {string} name
      * @param {Blame[]} blamed
-     * @param {Transition[]} own all in which it takes part
      */
-    #showCause(name, blamed, own) {
-        const differing = own.filter(differs);
-        const examples = blamed.flatMap((entry) => this.diff.exampleOf(entry));
-        const drawn =
-            [differing.filter(({ source }) => isMatched(source)), examples, differing, own].find(
-                (some) => some.length,
-            ) ?? [];
-        const title = `${blamed.length || differing.length ? 'What differs at' : 'The transitions of'} ${name}`;
-        const list = blamed.length
-            ? listedBlame(this, blamed, own)
-            : listedTransitions(this, differing.length ? differing : own);
+    #showBlamed(name, blamed) {
+        const transitions = [
+            ...new Set(blamed.flatMap((entry) => [...this.diff.blamedOn(entry), ...this.diff.exampleOf(entry)])),
+        ];
+        const title = `What differs at ${name}`;
         this.#show(
-            drawn.length
-                ? sceneOfTransitions(this.diff, title, drawn)
-                : new Scene(`No transition at ${name}${this.diff.extent}`),
+            sceneOfTransitions(this.diff, title, transitions),
             html('h3', {}, title),
-            ...list,
+            ...listedBlame(this, blamed, transitions),
         );
     }
 

@@ -1,6 +1,6 @@
 // What the side panel lists: the transitions of a line, the hits of a search, the occurrences of a pattern.
 import { pagedList } from './cards.js';
-import { differs, isMatched, SIDES } from './data.js';
+import { differs, SIDES } from './data.js';
 import { html, link } from './dom.js';
 import { transitionList } from './inspector.js';
 import { counted, grouped, sum } from './words.js';
@@ -20,34 +20,26 @@ export function listedTransitions(explorer, transitions, which = '') {
 }
 
 /**
- * The count that the blame gives, how it comes about, and the transitions.
+ * The count that the blame gives, and the transitions behind it.
  * @param {Explorer} explorer
  * @param {Blame[]} blamed
- * @param {Transition[]} own all in which the line or label takes part
+ * @param {Transition[]} transitions those of their rules on the frontier
  * @returns {Child[]}
  */
-export function listedBlame(explorer, blamed, own) {
-    const total = blamed.reduce((count, { transitions }) => sum(count, transitions), /** @type {Count} */ (0));
+export function listedBlame(explorer, blamed, transitions) {
+    const total = blamed.reduce((count, entry) => sum(count, entry.transitions), /** @type {Count} */ (0));
     const indirect = blamed.reduce((count, entry) => count + (entry.indirect ?? 0), 0);
-    const [parting, later] = [true, false].map((parts) =>
-        own.filter((t) => differs(t) && isMatched(t.source) === parts),
-    );
-    const examples = parting.length ? [] : blamed.flatMap((entry) => explorer.diff.exampleOf(entry));
-    const rest = Number(total) - indirect - parting.length;
+    const rest = explorer.diff.whole ? Number(total) - indirect - transitions.length : 0;
     const reasons = [
-        indirect > 0 && `${grouped(indirect)} are those of other rules, which leave states that it made differ.`,
-        explorer.diff.whole &&
-            rest > 0 &&
-            `${grouped(rest)} are those of other lines, or of the other side, which it affects.`,
-        explorer.diff.whole && rest < 0 && `${grouped(-rest)} more of its own are blamed on another line.`,
+        transitions.some((t) => !differs(t)) && 'Those that both sides have lead to a state that differs.',
+        indirect > 0 && `${grouped(indirect)} only leave a state that it made differ, and are not listed.`,
+        rest > 0 && `${grouped(rest)} have no rule of their own in the blame, and are not listed.`,
+        rest < 0 && `The list has ${grouped(-rest)} more of the same rules, which are blamed on another line.`,
     ].filter(Boolean);
     return [
         html('h4', {}, `${counted(total, 'transition')} ${total === 1 ? 'is' : 'are'} blamed on it`),
         ...reasons.map((reason) => html('p', { class: 'quiet' }, reason)),
-        ...(examples.length
-            ? listedTransitions(explorer, examples, ' as an example')
-            : listedTransitions(explorer, parting, ' of its own, where behaviour parts')),
-        ...(later.length ? listedTransitions(explorer, later, ' after another difference, not blamed') : []),
+        ...listedTransitions(explorer, transitions, ' listed'),
     ];
 }
 

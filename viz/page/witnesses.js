@@ -65,7 +65,7 @@ function trailItem(diff, trail, visit, visitChart) {
                     visit((explorer) => explorer.showTrail(trail)),
                     'Step through',
                 ),
-            ' ',
+            isInGraph(trail) && hasChart(trail) && ' · ',
             hasChart(trail) && link(visitChart(trail), 'Chart'),
         ),
         ...(isInGraph(trail) ? [chipsOf(diff, trail, visit), endsOf(diff, trail)] : []),
