@@ -8,6 +8,7 @@
 #include "diff/statuses.h"
 #include "diff/syntax/match.h"
 #include "diff/whole.h"
+#include "lts/parts.h"
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -192,6 +193,8 @@ sd_status sd_diff_new(sd_arena *arena, const sd_lts *old_lts, const sd_lts *new_
     SD_TRY(SD_NEW(arena, d.diff, 1));
     *d.diff = (sd_diff){.lts = {old_lts, new_lts}};
     *out = d.diff;
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(sd_ignore_parts(arena, options->ignore, &d.diff->lts[side]));
     if (options->whole)
         d.overrides = options->whole->renames;
     else

@@ -3,6 +3,8 @@
 #include "base/intern.h"
 #include "lang/expr/atom.h"
 #include "lang/expr/parse.h"
+#include "lts/parts.h"
+#include "lts/tla_value.h"
 #include "model/lts_model.h"
 
 #include <string.h>
@@ -105,8 +107,37 @@ typedef struct {
     bool named_variable;
 } resolver;
 
-/* name: ['@'] word { '.' word | '[' number ']' } */
-static sd_status parse_name(sd_parser *parser, char **out) {
+/* What follows the `]` that closes a `[`, or NULL. */
+static const sd_token *after_key(const sd_token *token) {
+    for (size_t depth = 0; token->kind != SD_TOKEN_END; token++) {
+        depth += sd_token_is(token, "[");
+        if (sd_token_is(token, "]") && !--depth)
+            return token + 1;
+    }
+    return NULL;
+}
+
+/* Spells tokens as the name of an attribute is, with its keys in normal form. */
+static sd_status spell_name(sd_arena *arena, const sd_token *token, const sd_token *end, const char **out) {
+    sd_text name = {.arena = arena}, key = {.arena = arena};
+    sd_tla_parser *values;
+    SD_TRY(sd_tla_parser_new(arena, &values));
+    for (; token < end; token++) {
+        sd_text_add(&name, token->text);
+        const sd_token *after = sd_token_is(token, "[") ? after_key(token) : NULL;
+        if (!after)
+            continue;
+        for (sd_text_cut(&key, 0); token + 2 < after; token++)
+            sd_text_printf(&key, token[1].kind == SD_TOKEN_STRING ? "\"%s\"" : "%s", token[1].text);
+        SD_TRY(sd_text_finish(&key, out));
+        SD_TRY(sd_tla_normalise(values, *out, out));
+        sd_text_add(&name, *out);
+    }
+    return sd_text_finish(&name, out);
+}
+
+/* name: ['@'] word { '.' word | '[' key ']' } */
+static sd_status parse_name(sd_parser *parser, const char **out) {
     sd_tokens *tokens = &parser->tokens;
     const sd_token *first = tokens->next;
     if (!sd_accept(tokens, "@") && first->kind != SD_TOKEN_NAME)
@@ -116,16 +147,13 @@ static sd_status parse_name(sd_parser *parser, char **out) {
     for (const sd_token *at = tokens->next;; tokens->next = at) {
         if (sd_token_is(at, ".") && at[1].kind == SD_TOKEN_NAME)
             at += 2;
-        else if (sd_token_is(at, "[") && at[1].kind == SD_TOKEN_NUMBER && sd_token_is(at + 2, "]"))
-            at += 3;
+        else if (sd_token_is(at, "[") && after_key(at))
+            at = after_key(at);
         else
             break;
     }
-    sd_text name = {.arena = parser->factory.arena};
-    for (const sd_token *token = first; token < tokens->next; token++)
-        sd_text_add(&name, token->text);
-    *out = name.at;
-    return name.failed ? SD_NO_MEMORY : SD_OK;
+    SD_TRY(spell_name(parser->factory.arena, first, tokens->next, out));
+    return sd_tla_respell_fields(parser->factory.arena, *out, out);
 }
 
 static sd_status refuse_name(const sd_parser *parser, const file_model *file, const char *name, sd_span span) {
@@ -134,7 +162,32 @@ static sd_status refuse_name(const sd_parser *parser, const file_model *file, co
         sd_suggest(&suggestion, file->variables[v].name);
     sd_error_at(parser->factory.err, span, "the states of %s have no attribute '%s'", file->base.lts->name, name);
     sd_error_suggest(parser->factory.err, &suggestion);
+    const sd_lts *lts = file->base.lts;
+    for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++)
+        if (sd_names_part_of(name, a->name) && sd_has_unsplit_value(a))
+            sd_error_note(parser->factory.err, "'%s' was not split into parts, so it can only be compared whole",
+                          a->name);
     return SD_BAD_INPUT;
+}
+
+/* A text that no state holds may be another spelling of a value of TLA+ that one does. */
+static sd_status text_constant(sd_parser *parser, const file_model *file, const sd_token *token, const sd_expr **out) {
+    const char *normal;
+    sd_tla_parser *values;
+    int32_t code;
+    if (!find_code(file, token->text, &code) && (strpbrk(token->text, "{[(<") || strstr(token->text, ".."))) {
+        SD_TRY(sd_tla_parser_new(parser->factory.arena, &values));
+        SD_TRY(sd_tla_normalise(values, token->text, &normal));
+        find_code(file, normal, &code);
+    }
+    return sd_expr_constant(&parser->factory, SD_TYPE_INT, code, token->span, out);
+}
+
+/* Then `r.busy` is a field, and not short for `r == "busy"`. */
+static bool may_have_parts(const file_model *file, uint32_t variable) {
+    const sd_attribute *a = &file->base.lts->attributes[variable];
+    return variable < file->base.lts->attribute_count && a->kind == SD_DATA &&
+           (sd_has_parts(a) || sd_has_unsplit_value(a));
 }
 
 /* An attribute; a text, in quotes or bare; or DVE's `Process.location`, for an attribute and its value. */
@@ -143,11 +196,9 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
     const file_model *file = context->file;
     const sd_token *first = parser->tokens.next;
     int32_t code;
-    if (first->kind == SD_TOKEN_STRING) {
-        find_code(file, parser->tokens.next++->text, &code);
-        return sd_expr_constant(&parser->factory, SD_TYPE_INT, code, first->span, out);
-    }
-    char *name;
+    if (first->kind == SD_TOKEN_STRING)
+        return text_constant(parser, file, parser->tokens.next++, out);
+    const char *name;
     SD_TRY(parse_name(parser, &name));
     uint32_t variable = sd_interner_find_text(&file->names, name);
     const char *dot = variable == SD_NONE ? strrchr(name, '.') : NULL;
@@ -161,10 +212,39 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
     if (!dot)
         return SD_OK;
     const sd_expr *location;
-    if (!find_code(file, dot + 1, &code))
+    if (!find_code(file, dot + 1, &code) || may_have_parts(file, variable))
         return refuse_name(parser, file, name, first->span);
     SD_TRY(sd_expr_constant(&parser->factory, SD_TYPE_INT, code, first->span, &location));
     return sd_expr_apply(&parser->factory, SD_OP_EQUAL, *out, location, first->span, out);
+}
+
+/* Makes *condition false where a state lacks a part that `expr` reads. */
+static sd_status require_parts(const sd_expr_factory *factory, const sd_lts *lts, const sd_expr *expr,
+                               const sd_expr **condition) {
+    for (uint32_t i = 0; i < expr->count; i++)
+        SD_TRY(require_parts(factory, lts, expr->operands[i], condition));
+    if (expr->op != SD_OP_VARIABLE || expr->variable->slot == lts->attribute_count ||
+        !sd_parent_of(&lts->attributes[expr->variable->slot]))
+        return SD_OK;
+    const sd_expr *present;
+    SD_TRY(sd_expr_constant(factory, SD_TYPE_INT, ABSENT, expr->span, &present));
+    SD_TRY(sd_expr_apply(factory, SD_OP_NOT_EQUAL, expr, present, expr->span, &present));
+    return sd_expr_apply(factory, SD_OP_AND, present, *condition, expr->span, condition);
+}
+
+/* Does that for each comparison, so that `q[1].to < 2` is false while `q` is empty. */
+static sd_status guard_parts(const sd_expr_factory *factory, const sd_lts *lts, const sd_expr **expr) {
+    sd_expr shape = **expr;
+    if (shape.op != SD_OP_NOT && (shape.op < SD_OP_XOR || shape.op > SD_OP_OR))
+        return require_parts(factory, lts, *expr, expr);
+    const sd_expr **operands;
+    SD_TRY(SD_NEW(factory->arena, operands, shape.count));
+    for (uint32_t i = 0; i < shape.count; i++) {
+        operands[i] = shape.operands[i];
+        SD_TRY(guard_parts(factory, lts, &operands[i]));
+    }
+    shape.operands = operands;
+    return sd_expr_new(factory, shape, expr);
 }
 
 static bool is_label(const sd_lts *lts, const char *text, sd_suggestion *suggestion) {
@@ -197,6 +277,7 @@ static sd_status compile(const sd_model *model, sd_arena *arena, const sd_source
         return sd_format(arena, &out->event, "%s", text->text);
     }
     SD_TRY(status);
+    SD_TRY(guard_parts(&parser.factory, file->base.lts, &expr));
     sd_atom *inner;
     SD_TRY(SD_NEW(arena, inner, 1));
     *out = (sd_atom){.code = inner, .reads = &the_slot, .read_count = 1};

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *text; /* NULL: the state lacks this attribute */
     bool is_number;   /* then `text` is `number` in decimal */
+    bool has_parts;   /* other attributes hold them (parts.h) */
     int64_t number;
     sd_control control;
 } sd_value;
@@ -46,7 +47,13 @@ typedef struct {
     uint32_t value_count;
     uint32_t width; /* bytes a cell: 1, 2 or 4 */
     void *cells;
+    int32_t to_parent; /* of a part (parts.h): how many attributes further on the value around it is; else 0 */
+    bool is_ignored;   /* see sd_ignore_parts */
 } sd_attribute;
+
+static inline const sd_attribute *sd_parent_of(const sd_attribute *attribute) {
+    return attribute->to_parent ? attribute + attribute->to_parent : NULL;
+}
 
 /* A component that has no name is called "@0", "@1" and so on. */
 #define SD_COMPONENT_NAME "@%u"

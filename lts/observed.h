@@ -3,6 +3,7 @@
 #ifndef SD_LTS_OBSERVED_H
 #define SD_LTS_OBSERVED_H
 
+#include "base/sides.h"
 #include "lts/lts.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@
 typedef struct {
     const sd_attribute *attribute;
     const char *name; /* as labels show it */
+    bool by_parts;    /* labels show the parts that change (parts.h), and not the whole value */
 } sd_observed_variable;
 
 typedef SD_VEC(sd_observed_variable) sd_observed_variables;
@@ -18,6 +20,8 @@ typedef SD_VEC(sd_observed_variable) sd_observed_variables;
 bool sd_glob_matches_variable(const char *glob, const char *name);
 /* Whether --observe with this glob takes an attribute. The location of a named process is taken only by its name. */
 bool sd_glob_observes(const char *glob, const char *name, sd_attribute_kind kind);
+/* Leaves out each part whose whole is observed too, and sets `by_parts` where both sides can then be labelled alike. */
+sd_status sd_merge_observed_parts(const sd_lts *const lts[SD_SIDES], sd_observed_variables variables[SD_SIDES]);
 /* Fails with the error that the glob takes no attribute of the LTS. */
 sd_status sd_refuse_observing(const sd_lts *lts, const char *glob, sd_error *err);
 

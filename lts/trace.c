@@ -1,6 +1,7 @@
 #include "lts/trace.h"
 
 #include "base/text.h"
+#include "lts/parts.h"
 
 #include <stdio.h>
 
@@ -21,6 +22,13 @@ sd_status sd_step_set_changes(sd_arena *arena, sd_step *step, const sd_assignmen
         if (!step->origin->actor || changes->at[c].kind != SD_DATA || changes->at[c].value->text)
             kept[step->change_count++] = changes->at[c];
     return SD_OK;
+}
+
+bool sd_is_implied(const sd_step *step, const sd_assignment *change) {
+    for (const sd_assignment *c = step->changes; !change->value->text && c < step->changes + step->change_count; c++)
+        if (c->kind == SD_DATA && !c->value->has_parts && sd_names_part_of(change->name, c->name))
+            return true;
+    return change->value->has_parts;
 }
 
 sd_span sd_step_span(const sd_step *step) {

@@ -38,9 +38,14 @@ sd_status sd_step_set_changes(sd_arena *arena, sd_step *step, const sd_assignmen
 /* The text whose line stands for the step. It has no source in a file. */
 sd_span sd_step_span(const sd_step *step);
 
-/* False for a control location, which a label or a line shows, and for a new process's variable that starts at 0. */
+/* Whether the step's other changes say it all: it is a value with parts, or a part that went with the value around it.
+ */
+bool sd_is_implied(const sd_step *step, const sd_assignment *change);
+
+/* False for that, for a control location, which a label or a line shows, and for a new process's variable that starts
+ * at 0. */
 static inline bool sd_is_worth_showing(const sd_step *step, const sd_assignment *change) {
-    return change->kind != SD_CONTROL &&
+    return change->kind != SD_CONTROL && !sd_is_implied(step, change) &&
            !(step->origin->actor && change->is_new && change->value->is_number && !change->value->number);
 }
 

@@ -192,7 +192,11 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
             return local_operand(r, i, first->span, out);
     if (first->kind != SD_TOKEN_STRING)
         return parse_indexed(r, out);
-    return text_operand(r, parser->tokens.next++->text, first->span, out);
+    const char *text = parser->tokens.next++->text;
+    const sd_symbol *value = NULL;
+    if (!r->symbols->language && (strpbrk(text, "{[(<") || strstr(text, "..")))
+        SD_TRY(sd_symbols_find(r->symbols, text, &value));
+    return text_operand(r, value && value->kind == SD_SYMBOL_VALUE ? value->text : text, first->span, out);
 }
 
 /* A text can only be compared. Anywhere else it would make the condition false of every state. */

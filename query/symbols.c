@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "lts/attribute.h"
+#include "lts/tla_value.h"
 
 #include <strings.h>
 
@@ -28,13 +29,24 @@ static sd_status key_of(sd_arena *arena, const char *name, const char **out) {
     return sd_text_finish(&key, out);
 }
 
-sd_status sd_symbols_find(const sd_symbols *symbols, const char *name, const sd_symbol **out) {
-    SD_SCRATCH(scratch);
+static sd_status find_as_spelt(sd_arena *scratch, const sd_symbols *symbols, const char *name, const sd_symbol **out) {
     const char *key;
-    SD_TRY(key_of(&scratch, name, &key));
+    SD_TRY(key_of(scratch, name, &key));
     uint32_t id = sd_interner_find_text(&symbols->keys, key);
     *out = id == SD_NONE ? NULL : &symbols->all.at[id];
     return SD_OK;
+}
+
+sd_status sd_symbols_find(const sd_symbols *symbols, const char *name, const sd_symbol **out) {
+    SD_SCRATCH(scratch);
+    SD_TRY(find_as_spelt(&scratch, symbols, name, out));
+    if (*out || symbols->language)
+        return SD_OK;
+    sd_tla_parser *values;
+    SD_TRY(sd_tla_parser_new(&scratch, &values));
+    SD_TRY(sd_tla_normalise(values, name, &name));
+    SD_TRY(sd_tla_respell_fields(&scratch, name, &name));
+    return find_as_spelt(&scratch, symbols, name, out);
 }
 
 void sd_symbols_suggest(const sd_symbols *symbols, const char *name, sd_error *err) {

@@ -28,7 +28,8 @@ typedef struct {
 } sd_symbols;
 
 sd_status sd_symbols_read(sd_arena *arena, sqlite3 *db, int64_t diff, uint32_t side, sd_symbols *out, sd_error *err);
-/* The symbol with this name, whatever its blanks, and with `P->j` for `P.j`; or NULL. */
+/* The symbol with this name, whatever its blanks, and with `P->j` for `P.j`; or NULL. For a file, a value or a field
+ * may be spelt in any way that TLA+ allows. */
 sd_status sd_symbols_find(const sd_symbols *symbols, const char *name, const sd_symbol **out);
 /* Adds the nearest name to the error. */
 void sd_symbols_suggest(const sd_symbols *symbols, const char *name, sd_error *err);

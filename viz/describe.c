@@ -1,5 +1,8 @@
 #include "viz/describe.h"
 
+#include "lts/parts.h"
+#include "lts/tla_value.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
@@ -88,14 +91,35 @@ static void add_change(sd_text *text, const sd_variable_row *variable) {
                    old + shared.start, after, before, (int)(strlen(new) - cut), new + shared.start, after);
 }
 
+/* Whether a row is a part of another, which is a value of TLA+. */
+static bool is_part_of(const sd_variable_row *part, const sd_variable_row *whole) {
+    return (sd_tla_may_have_parts(whole->value[SD_OLD]) || sd_tla_may_have_parts(whole->value[SD_NEW])) &&
+           sd_names_part_of(part->name, whole->name);
+}
+
+static bool differs_in_a_part(const sd_variable_rows *variables, const sd_variable_row *whole) {
+    for (size_t i = 0; i < variables->count; i++)
+        if (variables->at[i].differs && is_part_of(&variables->at[i], whole))
+            return true;
+    return false;
+}
+
+static bool is_a_part(const sd_variable_rows *variables, size_t row) {
+    for (size_t i = row; i-- > 0;) /* they are sorted by name */
+        if (is_part_of(&variables->at[row], &variables->at[i]))
+            return true;
+    return false;
+}
+
 void sd_describe_key_values(sd_text *text, const sd_state_row *state, const sd_variable_rows *variables) {
     bool nameless = is_fingerprint(state->on[sd_nearer_side(state)].name);
     uint64_t count = 0;
     for (size_t i = 0; i < variables->count; i++)
-        if (variables->at[i].differs && ++count <= MOST_VALUES)
+        if (variables->at[i].differs && !differs_in_a_part(variables, &variables->at[i]) && ++count <= MOST_VALUES)
             add_change(text, &variables->at[i]);
     for (size_t i = 0; i < variables->count; i++)
-        if (!variables->at[i].differs && (variables->at[i].observable || nameless) && ++count <= MOST_VALUES)
+        if (!variables->at[i].differs && (variables->at[i].observable || nameless) && !is_a_part(variables, i) &&
+            ++count <= MOST_VALUES)
             add_value(text, &variables->at[i]);
     if (count > MOST_VALUES)
         sd_text_printf(text, "\nand %s other%s", sd_grouped(count - MOST_VALUES).text, sd_plural(count - MOST_VALUES));
@@ -103,7 +127,8 @@ void sd_describe_key_values(sd_text *text, const sd_state_row *state, const sd_v
 
 void sd_describe_all_values(sd_text *text, const sd_variable_rows *variables) {
     for (size_t i = 0; i < variables->count; i++)
-        add_value(text, &variables->at[i]);
+        if (!is_a_part(variables, i))
+            add_value(text, &variables->at[i]);
 }
 
 static void add_label(sd_text *text, const char *label, const char *rule) {

@@ -18,8 +18,9 @@ static sd_status add_state(const sd_trace *trace, uint32_t steps, sd_figure *fig
     sd_text changes = {.arena = figure->arena};
     const sd_step *step = steps ? &trace->steps[steps - 1] : NULL;
     for (uint32_t i = 0; step && i < step->change_count; i++)
-        sd_text_printf(&changes, "%s%s = %s", i ? "\n" : "", step->changes[i].name,
-                       step->changes[i].value->text ? step->changes[i].value->text : "–");
+        if (!sd_is_implied(step, &step->changes[i]))
+            sd_text_printf(&changes, "%s%s = %s", changes.length ? "\n" : "", step->changes[i].name,
+                           step->changes[i].value->text ? step->changes[i].value->text : "–");
     const sd_origin *origin = step ? step->origin : &(sd_origin){0};
     const char *output = origin->output;
     if (origin->partner)

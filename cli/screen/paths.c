@@ -2,6 +2,7 @@
 #include "cli/screen/screen.h"
 #include "compare/behaviour/behaviour.h"
 #include "compare/behaviour/values.h"
+#include "lts/parts.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -54,32 +55,74 @@ static void show_values(sd_screen *screen, uint32_t side, const char *lead, cons
     sd_print(out, SD_PLAIN, "\n");
 }
 
+static bool both_have_parts(const sd_attribute *const pair[SD_SIDES], const uint32_t states[SD_SIDES]) {
+    return sd_value_at(pair[SD_OLD], states[SD_OLD])->has_parts && sd_value_at(pair[SD_NEW], states[SD_NEW])->has_parts;
+}
+
+/* Adds "q[1].to: 2 -> 3" for each part in which two values differ. */
+static void add_differences(const sd_screen *screen, const sd_attribute *const pair[SD_SIDES],
+                            const uint32_t states[SD_SIDES], sd_text *text) {
+    const sd_lts *const *lts = screen->c->diff->lts;
+    sd_valued values[] = {{lts[SD_OLD], pair[SD_OLD], states[SD_OLD]}, {lts[SD_NEW], pair[SD_NEW], states[SD_NEW]}};
+    sd_differences all = {0};
+    text->failed |= sd_find_differences(text->arena, values, &all) != SD_OK;
+    for (size_t i = 0; i < all.count && text->length < MOST_BYTES; i++) {
+        const char *old = all.at[i].value[SD_OLD]->text, *new = all.at[i].value[SD_NEW]->text;
+        sd_text_printf(text, "%s%s: %s -> %s", text->length ? ", " : "", all.at[i].name, old ? old : "(none)",
+                       new ? new : "(none)");
+    }
+}
+
+static void show_differences(sd_screen *screen, const sd_text *text) {
+    show_values(screen, SD_NONE,
+                sd_page_format(&screen->page, "from %s to %s,", screen->side[SD_OLD], screen->side[SD_NEW]), text);
+}
+
+static bool are_both_parts(const sd_shared_attribute *shared) {
+    return sd_parent_of(shared->attribute[SD_OLD]) && sd_parent_of(shared->attribute[SD_NEW]);
+}
+
 void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only) {
     const sd_diff *diff = screen->c->diff;
+    sd_text parts = {.arena = screen->page.arena};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         sd_text text = {.arena = screen->page.arena};
         for (uint32_t a = 0; a < diff->attribute_count && text.length < MOST_BYTES; a++) {
             const sd_attribute *attribute = diff->attributes[a].attribute[side];
-            if (!sd_values_agree(&diff->attributes[a], states[SD_OLD], states[SD_NEW]) &&
-                (!observable_only || attribute->kind == SD_OBSERVABLE))
+            if (sd_values_agree(&diff->attributes[a], states[SD_OLD], states[SD_NEW]) ||
+                (observable_only && attribute->kind != SD_OBSERVABLE) || are_both_parts(&diff->attributes[a]))
+                continue;
+            if (!both_have_parts(diff->attributes[a].attribute, states))
                 sd_add_assignment(&text, attribute->name, attribute->kind, sd_value_at(attribute, states[side]));
+            else if (side == SD_OLD)
+                add_differences(screen, diff->attributes[a].attribute, states, &parts);
         }
         show_values(screen, side, sd_page_format(&screen->page, "there %s has", screen->side[side]), &text);
     }
+    show_differences(screen, &parts);
 }
 
 /* The observed variables that start with other values. */
 static void show_initial_values(sd_screen *screen) {
     const sd_comparison *c = screen->c;
+    const uint32_t states[] = {c->diff->lts[SD_OLD]->initial, c->diff->lts[SD_NEW]->initial};
+    sd_text parts = {.arena = screen->page.arena};
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         sd_text text = {.arena = screen->page.arena};
         for (size_t v = 0; v < c->observed.variables[side].count && text.length < MOST_BYTES; v++) {
-            const sd_attribute *a = c->observed.variables[side].at[v].attribute;
-            if (sd_starts_otherwise(c, side, &c->observed.variables[side].at[v]))
-                sd_add_assignment(&text, a->name, a->kind, sd_value_at(a, c->diff->lts[side]->initial));
+            const sd_observed_variable *own = &c->observed.variables[side].at[v];
+            if (!sd_starts_otherwise(c, side, own))
+                continue;
+            const sd_attribute *a = own->attribute, *pair[SD_SIDES] = {a, a};
+            pair[!side] = sd_observed_named(&c->observed, !side, own->name)->attribute;
+            if (!both_have_parts(pair, states))
+                sd_add_assignment(&text, a->name, a->kind, sd_value_at(a, states[side]));
+            else if (side == SD_OLD)
+                add_differences(screen, pair, states, &parts);
         }
         show_values(screen, side, sd_page_format(&screen->page, "%s starts with", screen->side[side]), &text);
     }
+    show_differences(screen, &parts);
 }
 
 static bool is_in_name(char c) {
@@ -149,7 +192,8 @@ void sd_show_stuck_values(sd_screen *screen, uint32_t side, const sd_trace *trac
         for (const sd_attribute *a = lts->attributes;
              a < lts->attributes + lts->attribute_count && text.length < MOST_BYTES; a++) {
             sd_value value = *sd_value_at(a, state);
-            if ((a->kind == SD_CONTROL) != control || !value.text || (a->kind == SD_COUNTER && !value.number))
+            if ((a->kind == SD_CONTROL) != control || !value.text || sd_parent_of(a) ||
+                (a->kind == SD_COUNTER && !value.number))
                 continue;
             if (control) /* a term's start says what it waits for */
                 value.text = sd_page_shortened(&screen->page, value.text, TERM_BYTES);

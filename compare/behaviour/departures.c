@@ -83,7 +83,7 @@ static sd_status find_variables(sd_arena *arena, const sd_comparison *c, uint32_
         bool only =
             ((lts->attributes[a].kind == SD_DATA && compares_data) || lts->attributes[a].kind == SD_OBSERVABLE) &&
             sd_interner_find_text(&shared, lts->attributes[a].name) == SD_NONE;
-        if (only && !sd_is_ignored(c, lts->attributes[a].name) &&
+        if (only && !sd_parent_of(&lts->attributes[a]) && !sd_is_ignored(c, lts->attributes[a].name) &&
             !sd_observed_attribute(&c->observed, side, &lts->attributes[a]))
             SD_TRY(SD_PUSH(arena, *out, lts->attributes[a].name));
     }

@@ -121,7 +121,8 @@ static sd_status take_by_glob(const chooser *self, uint32_t side, const char *gl
         const char *alias = self->names[side][i].alias;
         if (!sd_glob_observes(glob, a->name, a->kind) && !sd_glob_observes(glob, alias, a->kind))
             continue;
-        if (strchr(glob, '*') && (sd_is_ignored(self->c, a->name) || sd_is_ignored(self->c, alias)))
+        if (strchr(glob, '*') ? a->is_ignored || sd_is_ignored(self->c, a->name) || sd_is_ignored(self->c, alias)
+                              : a->is_ignored && sd_parent_of(a) && strcmp(glob, a->name) != 0)
             ignored = true;
         else
             any = taken[i] = true;
@@ -139,7 +140,7 @@ static sd_status choose_by_globs(chooser *self, uint32_t side, sd_error *err) {
     for (uint32_t i = 0; i < lts->attribute_count; i++)
         if (taken[i])
             SD_TRY(SD_PUSH(self->arena, self->c->observed.variables[side],
-                           (sd_observed_variable){&lts->attributes[i], self->names[side][i].shown}));
+                           (sd_observed_variable){&lts->attributes[i], .name = self->names[side][i].shown}));
     return SD_OK;
 }
 
@@ -147,9 +148,9 @@ static sd_status choose_shared(sd_arena *arena, const sd_diff *diff, sd_observed
     for (const sd_shared_attribute *a = diff->attributes; a < diff->attributes + diff->attribute_count; a++)
         for (uint32_t side = 0; side < SD_SIDES && is_data(a); side++)
             SD_TRY(SD_PUSH(arena, out->variables[side],
-                           (sd_observed_variable){a->attribute[side], a->attribute[SD_NEW]->name}));
+                           (sd_observed_variable){a->attribute[side], .name = a->attribute[SD_NEW]->name}));
     out->by_default = out->variables[SD_OLD].count;
-    return SD_OK;
+    return sd_merge_observed_parts(diff->lts, out->variables);
 }
 
 static sd_status compare_variable(sd_arena *arena, sd_comparison *c, uint32_t side, const sd_observed_variable *own) {
@@ -173,6 +174,7 @@ sd_status sd_choose_observed(sd_arena *arena, sd_comparison *c, sd_error *err) {
         SD_TRY(name_attributes(&self, err));
         for (uint32_t side = 0; side < SD_SIDES; side++)
             SD_TRY(choose_by_globs(&self, side, err));
+        SD_TRY(sd_merge_observed_parts(c->diff->lts, c->observed.variables));
     } else if (c->diff->lts[SD_OLD]->observed_by_default || c->diff->lts[SD_NEW]->observed_by_default) {
         SD_TRY(choose_shared(arena, c->diff, &c->observed));
     }
@@ -185,7 +187,8 @@ sd_status sd_choose_observed(sd_arena *arena, sd_comparison *c, sd_error *err) {
 /* ---- What is not observed ---- */
 
 static bool is_unobserved(const sd_comparison *c, const sd_shared_attribute *shared) {
-    return is_data(shared) && !sd_observed_attribute(&c->observed, SD_NEW, shared->attribute[SD_NEW]);
+    bool are_parts = sd_parent_of(shared->attribute[SD_OLD]) && sd_parent_of(shared->attribute[SD_NEW]);
+    return is_data(shared) && !are_parts && !sd_observed_attribute(&c->observed, SD_NEW, shared->attribute[SD_NEW]);
 }
 
 /* Adds the variables that the last step of a witness changes or, if it changes none, all that might be the cause. */

@@ -275,7 +275,7 @@ static sd_status describe_start(sd_dictionary *d, uint32_t side, layout *out) {
         if (!r->name)
             continue;
         SD_TRY(SD_PUSH(&d->arena, out->attributes,
-                       (sd_attribute){r->name, r->kind, r->declared, &r->value, 1, 1, &first_value}));
+                       (sd_attribute){r->name, r->kind, r->declared, &r->value, 1, 1, .cells = &first_value}));
         SD_TRY(SD_PUSH(&d->arena, out->slots, slot));
         SD_TRY(SD_PUSH(&d->arena, out->is_plain, r->is_plain));
     }

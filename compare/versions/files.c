@@ -1,6 +1,7 @@
 #include "compare/versions/files.h"
 
 #include "check/property/problem.h"
+#include "lts/parts.h"
 
 typedef SD_VEC(sd_value) values;
 
@@ -63,6 +64,8 @@ sd_status sd_prepare_file(sd_arena *arena, const sd_texts *texts, uint32_t side,
     *out = texts->inputs[side];
     SD_TRY(SD_NEW(arena, copy, 1));
     *copy = *out->lts;
+    if (texts->inputs[!side].lts)
+        SD_TRY(sd_add_missing_parts(arena, texts->inputs[!side].lts, copy));
     SD_TRY(SD_NEW(arena, attributes, copy->attribute_count));
     for (uint32_t a = 0; a < copy->attribute_count; a++) {
         attributes[a] = copy->attributes[a];

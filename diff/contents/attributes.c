@@ -122,8 +122,10 @@ static sd_status ignore(aligner *a, const char *glob) {
 static sd_status choose_ignored(aligner *a) {
     for (uint32_t side = 0; side < SD_SIDES; side++) {
         SD_TRY(SD_NEW(a->scratch, a->ignored[side], a->pairs.count[side]));
-        for (uint32_t i = 0; a->options->match == SD_MATCH_STRUCTURE && i < a->pairs.count[side]; i++)
-            a->ignored[side][i] = attribute_at(a, side, i)->kind != SD_OBSERVABLE;
+        for (uint32_t i = 0; i < a->pairs.count[side]; i++)
+            a->ignored[side][i] =
+                attribute_at(a, side, i)->is_ignored ||
+                (a->options->match == SD_MATCH_STRUCTURE && attribute_at(a, side, i)->kind != SD_OBSERVABLE);
     }
     for (size_t i = 0; i < a->options->ignore.count; i++)
         SD_TRY(ignore(a, a->options->ignore.at[i]));
@@ -137,7 +139,7 @@ static sd_status list_unshared(aligner *a) {
                 continue;
             if (is_component(a, side, attribute_at(a, side, i)))
                 SD_TRY(SD_PUSH(a->arena, a->contents->unshared_components[side], i));
-            else if (!a->ignored[side][i])
+            else if (!a->ignored[side][i] && !sd_parent_of(attribute_at(a, side, i)))
                 SD_TRY(SD_PUSH(a->arena, a->contents->unshared_attributes[side], i));
         }
     }

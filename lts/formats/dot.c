@@ -7,6 +7,7 @@
 #include "lts/formats/dot_write.h"
 #include "lts/formats/formats.h"
 #include "lts/label.h"
+#include "lts/tla_value.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     sd_arena *arena, *scratch;
     const sd_observer *observer;
     sd_text text;
+    sd_tla_parser *values;
     uint32_t first_number;
     bool numbered;
     sd_ids initials;
@@ -86,6 +88,8 @@ static sd_status add_edges(reader *r, uint32_t state, sd_error *err) {
                            sd_clip(agnameof(agtail(edge)), 60).text, sd_grouped(SD_MAX_LABEL).text);
         if (target == SD_NONE)
             continue;
+        if (r->file.dialect == SD_DOT_TLC && strpbrk(label, "{[<.:"))
+            SD_TRY(sd_tla_normalise_action(r->values, label, &label));
         SD_TRY(sd_builder_add(&r->builder, state, label, target));
         r->builder.edges.at[r->edges.count].edge.origin = (uint32_t)r->edges.count; /* for find_edges */
         SD_TRY(SD_PUSH(r->scratch, r->edges, edge));
@@ -161,6 +165,7 @@ static sd_status read_dot(sd_arena *arena, const sd_source *source, const sd_obs
     if (!count)
         return sd_fail(err, SD_BAD_INPUT, source->name, "the graph has no states");
     SD_TRY(order_by_number(&r));
+    SD_TRY(sd_tla_parser_new(&scratch, &r.values));
     SD_TRY(sd_new_nones(&scratch, (size_t)AGSEQ(aglstnode(r.file.graph)) + 1, &r.file.state_of));
     for (uint32_t s = 0; s < count; s++)
         r.file.state_of[AGSEQ(r.file.states.at[s])] = s;

@@ -2,6 +2,7 @@
 
 #include "lts/formats/dot_dialect.h"
 #include "lts/formats/table.h"
+#include "lts/formats/tlc_variables.h"
 #include "lts/label.h"
 
 #include <ctype.h>
@@ -156,10 +157,12 @@ bool sd_dot_holds_contents(const sd_dot_file *file, const char *attribute) {
 
 sd_status sd_dot_read_contents(sd_arena *arena, const sd_dot_file *file, sd_lts *lts, sd_error *err) {
     SD_SCRATCH(scratch);
-    reader r = {file, sd_table_start(arena), {.arena = &scratch}, {.arena = &scratch}, err};
+    bool is_dump = file->dialect == SD_DOT_TLC;
+    reader r = {file, sd_table_start(is_dump ? &scratch : arena), {.arena = &scratch}, {.arena = &scratch}, err};
     for (uint32_t s = 0; s < file->states.count; s++) {
-        if (file->dialect == SD_DOT_TLC) {
-            SD_TRY(read_valuation(&r, s, "tooltip"));
+        if (is_dump) {
+            if (!sd_dot_is(file->states.at[s], "tooltip", sd_dot_get(file->states.at[s], "label")))
+                SD_TRY(read_valuation(&r, s, "tooltip"));
             SD_TRY(read_valuation(&r, s, "label"));
         } else if (file->dialect == SD_DOT_TCHECKER) {
             SD_TRY(read_zone_state(&r, s));
@@ -171,5 +174,6 @@ sd_status sd_dot_read_contents(sd_arena *arena, const sd_dot_file *file, sd_lts 
         SD_TRY(read_acceptance(&r, !r.table.columns.count && !sd_labels_are_mealy(lts->labels, lts->label_count)));
     for (Agsym_t *symbol = NULL; (symbol = agnxtattr(file->graph, AGNODE, symbol));)
         SD_TRY(read_own_attribute(&r, symbol));
-    return sd_table_finish(&r.table, lts);
+    SD_TRY(sd_table_finish(&r.table, lts));
+    return is_dump ? sd_parse_tlc_variables(arena, lts) : SD_OK;
 }

@@ -1,5 +1,7 @@
 #include "lts/formats/table.h"
 
+#include "lts/parts.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -73,6 +75,11 @@ sd_status sd_table_columns(sd_table *table, uint32_t rows, const sd_attribute **
         SD_TRY(finish_column(table, &table->columns.at[c], rows, attribute));
     }
     return SD_OK;
+}
+
+sd_status sd_table_finish(sd_table *table, sd_lts *lts) {
+    SD_TRY(sd_table_columns(table, lts->state_count, &lts->attributes, &lts->attribute_count));
+    return sd_link_parts(lts);
 }
 
 const char *sd_after_kind_name(const char *text, sd_attribute_kind *kind) {

@@ -30,9 +30,8 @@ sd_status sd_table_set_text(sd_table *table, uint32_t column, uint32_t state, co
 /* Ends the table, and gives each column in which some row has a value. */
 sd_status sd_table_columns(sd_table *table, uint32_t rows, const sd_attribute **out, uint32_t *count);
 
-static inline sd_status sd_table_finish(sd_table *table, sd_lts *lts) {
-    return sd_table_columns(table, lts->state_count, &lts->attributes, &lts->attribute_count);
-}
+/* The same, as the attributes of an LTS. */
+sd_status sd_table_finish(sd_table *table, sd_lts *lts);
 
 /* If `text` starts with an sd_attribute_kind_name, gives that kind and returns the rest. Otherwise NULL. */
 const char *sd_after_kind_name(const char *text, sd_attribute_kind *kind);
