@@ -18,7 +18,7 @@ static sd_status load(sd_api_call *call, const char *path, const char *process, 
     }
     sd_input input;
     sd_size size;
-    SD_TRY(sd_input_open(&call->arena, path, NULL, &input, &call->err));
+    SD_TRY(sd_input_open(&call->arena, path, &options, &input, &call->err));
     return sd_input_lts(&call->arena, &input, &options, &size, out, &call->err);
 }
 

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { NOTED_LINES = 3 };
+enum { NOTED_LINES = 3, ASKING_MILLISECONDS = 200 };
 
 static sd_status fail_with(int code, const char *doing, const char *what, sd_error *err) {
     return code == ENOMEM ? SD_NO_MEMORY
@@ -36,33 +36,48 @@ sd_status sd_anonymous_file(sd_arena *arena, FILE **out, sd_error *err) {
     return sd_defer(arena, close_file, *out);
 }
 
+sd_status sd_read_back(sd_arena *arena, FILE *file, const char *program, char **bytes, size_t *size, sd_error *err) {
+    *size = (size_t)ftell(file);
+    SD_TRY(SD_NEW(arena, *bytes, *size + 1));
+    if (fseek(file, 0, SEEK_SET) != 0 || fread(*bytes, 1, *size, file) != *size)
+        return fail_with(errno, "keep the output of", program, err);
+    return SD_OK;
+}
+
 /* `streams` become its standard input, output and error. Returns 0 or an errno. */
-static int start(const char *const *words, const int streams[3], pid_t *process) {
+static int start(const sd_child *child, const int streams[3], pid_t *process) {
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
     int code = posix_spawn_file_actions_init(&actions);
     if (code)
         return code;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, child->group ? POSIX_SPAWN_SETPGROUP : 0);
+    posix_spawnattr_setpgroup(&attributes, child->group);
     for (int i = 0; i < 3 && !code; i++)
         code = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     if (!code)
-        code = posix_spawnp(process, words[0], &actions, NULL, (char *const *)words, environ);
+        code = posix_spawnp(process, child->words[0], &actions, &attributes, (char *const *)child->words, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return code;
 }
 
 /* Copies the pipe to the file, to its end. Returns 0 or an errno, which is ETIMEDOUT if time ran out. */
-static int drain(int pipe, int milliseconds, FILE *file) {
-    double deadline = sd_seconds() + milliseconds / 1e3;
+static int drain(int pipe, const sd_child *child) {
+    double deadline = sd_seconds() + child->milliseconds / 1e3;
     for (;;) {
-        int64_t left = milliseconds ? SD_MAX((int64_t)((deadline - sd_seconds()) * 1e3), 0) : -1;
-        int ready = left ? poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, (int)left) : 0;
-        if (!ready)
+        int64_t left = child->milliseconds ? SD_MAX((int64_t)((deadline - sd_seconds()) * 1e3), 0) : INT32_MAX;
+        if (!left || (child->may_go_on && !child->may_go_on(child->context)))
             return ETIMEDOUT;
+        int ready = poll(&(struct pollfd){.fd = pipe, .events = POLLIN}, 1, (int)SD_MIN(left, ASKING_MILLISECONDS));
+        if (!ready)
+            continue;
         char buffer[1 << 14];
         ssize_t size = ready < 0 ? -1 : read(pipe, buffer, sizeof buffer);
         if (!size)
             return 0;
-        if (size < 0 ? errno != EINTR : fwrite(buffer, 1, (size_t)size, file) != (size_t)size)
+        if (size < 0 ? errno != EINTR : fwrite(buffer, 1, (size_t)size, child->output) != (size_t)size)
             return errno;
     }
 }
@@ -100,9 +115,9 @@ sd_status sd_child_run(const sd_child *child, sd_child_end *end, sd_error *err) 
     SD_TRY(open_pipe(program, input, ends, err));
 
     pid_t process;
-    int start_error = start(child->words, (int[]){fileno(input), ends[1], fileno(messages)}, &process);
+    int start_error = start(child, (int[]){fileno(input), ends[1], fileno(messages)}, &process);
     close(ends[1]);
-    int read_error = start_error ? 0 : drain(ends[0], child->milliseconds, child->output);
+    int read_error = start_error ? 0 : drain(ends[0], child);
     close(ends[0]);
     if (start_error) {
         *end = SD_CHILD_MISSING;
@@ -132,11 +147,7 @@ sd_status sd_child_capture(sd_arena *arena, const char *const *words, const char
     SD_TRY(sd_anonymous_file(&scratch, &child.output, err));
     fputs(input ? input : "", child.input);
     SD_TRY(sd_child_run(&child, &out->end, err));
-    out->size = (size_t)ftell(child.output);
-    SD_TRY(SD_NEW(arena, out->bytes, out->size + 1));
-    if (fseek(child.output, 0, SEEK_SET) != 0 || fread(out->bytes, 1, out->size, child.output) != out->size)
-        return fail_with(errno, "keep the output of", words[0], err);
-    return SD_OK;
+    return sd_read_back(arena, child.output, words[0], &out->bytes, &out->size, err);
 }
 
 /* ---- In the background ---- */
@@ -158,7 +169,7 @@ sd_status sd_job_start(sd_arena *arena, const sd_child *child, sd_job **out, sd_
     int ends[2];
     SD_TRY(SD_NEW(arena, job, 1));
     SD_TRY(open_pipe(child->words[0], child->input, ends, err));
-    int start_error = start(child->words, (int[]){fileno(child->input), fileno(child->output), ends[1]}, &job->process);
+    int start_error = start(child, (int[]){fileno(child->input), fileno(child->output), ends[1]}, &job->process);
     close(ends[1]);
     *job = (sd_job){start_error ? 0 : job->process, ends[0]};
     SD_TRY(sd_defer(arena, end_job, job));

@@ -5,15 +5,22 @@
 #include "base/arena.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
 /* A file without a name, for reading and writing, which the arena closes. */
 sd_status sd_anonymous_file(sd_arena *arena, FILE **out, sd_error *err);
+/* All that a program wrote to such a file, with a NUL after it. */
+sd_status sd_read_back(sd_arena *arena, FILE *file, const char *program, char **bytes, size_t *size, sd_error *err);
 
 typedef struct {
     const char *const *words; /* the program, found on the PATH, and its arguments; then NULL */
     FILE *input;              /* read from its start; NULL for none */
     FILE *output;
     int milliseconds; /* after which it is killed; 0 for no limit */
+    pid_t group;      /* the process group that it joins; 0 for ours */
+    /* Asked a few times a second; if it says no, the child is killed as if time had run out. May be NULL. */
+    bool (*may_go_on)(void *context);
+    void *context;
 } sd_child;
 
 typedef enum { SD_CHILD_DONE, SD_CHILD_MISSING, SD_CHILD_FAILED, SD_CHILD_TIMED_OUT } sd_child_end;

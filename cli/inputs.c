@@ -18,6 +18,7 @@ typedef struct {
 
 static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_input *out, sd_error *err) {
     const char *path = cli->request.arguments.at[i];
+    const sd_gen_options *options = &cli->request.compare.gen[i];
     /* git passes /dev/null for the missing side of an added or deleted file. */
     bool is_absent = strcmp(path, "/dev/null") == 0 && cli->request.arguments.count == SD_SIDES;
     if (!is_absent && cli->request.allow_missing)
@@ -25,14 +26,14 @@ static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_i
     if (is_absent)
         return sd_input_absent(arena, path, out);
     if (!cli->git.paths[i])
-        return sd_input_open(arena, path, cli->observer, out, err);
+        return sd_input_open(arena, path, options, out, err);
     const sd_source *temporary;
     sd_source *source;
     SD_TRY(sd_source_read(arena, path, &temporary, err));
     SD_TRY(SD_NEW(arena, source, 1));
     *source = *temporary;
     source->name = cli->git.paths[i];
-    return sd_input_from(arena, source, cli->observer, out, err);
+    return sd_input_from(arena, source, options, out, err);
 }
 
 static sd_status open_one(void *context, uint32_t i, uint32_t thread) {
@@ -49,10 +50,33 @@ static void warn_if_observing_is_idle(const sd_cli *cli) {
         sd_warn(cli->observer, SD_WARN_UNUSED_OPTION, &warning);
 }
 
+/* A --config for both sides is meant for the one that is TLA+. */
+static sd_status check_tla_options(const sd_cli *cli, const sd_input inputs[SD_SIDES], sd_error *err) {
+    const sd_compare_options *options = &cli->request.compare;
+    uint32_t count = (uint32_t)cli->request.arguments.count;
+    bool asks_assertions = false;
+    for (size_t i = 0; i < options->checking.asked.count; i++)
+        asks_assertions |= options->checking.asked.at[i].kind == SD_ASK_ALL_ASSERTIONS;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_for_other = count == SD_SIDES && inputs[!i].is_tla && options->gen[!i].config;
+        if (options->gen[i].config && !inputs[i].is_tla && !is_for_other && !sd_input_is_absent(&inputs[i]))
+            return sd_fail(err, SD_BAD_INPUT, inputs[i].name, "--config is for TLA+, and this is none");
+        if (!inputs[i].is_tla || !(asks_assertions || options->strict))
+            continue;
+        sd_error warning;
+        sd_error_set(&warning, inputs[i].name, "the invariants and properties of its configuration are not checked");
+        sd_error_note(&warning, "run TLC for those, or give them again with --never or --ltl");
+        sd_warn(cli->observer, SD_WARN_UNUSED_OPTION, &warning);
+    }
+    return SD_OK;
+}
+
 sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
     warn_if_observing_is_idle(cli);
     const sd_names *paths = &cli->request.arguments;
-    bool twice = paths->count == SD_SIDES && strcmp(paths->at[SD_OLD], paths->at[SD_NEW]) == 0;
+    const sd_gen_options *gen = cli->request.compare.gen;
+    bool twice = paths->count == SD_SIDES && strcmp(paths->at[SD_OLD], paths->at[SD_NEW]) == 0 &&
+                 sd_same_text(gen[SD_OLD].config, gen[SD_NEW].config);
     open_job job = {.cli = cli, .inputs = inputs};
     sd_status status =
         sd_parallel(cli->request.compare.diff.threads, twice ? 1 : (uint32_t)paths->count, open_one, &job);
@@ -63,22 +87,24 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
     }
     if (twice) /* it may be a pipe */
         inputs[SD_NEW] = inputs[SD_OLD];
-    if (status == SD_OK && cli->request.allow_missing && sd_input_is_absent(inputs) && sd_input_is_absent(inputs + 1))
+    SD_TRY(status);
+    SD_TRY(check_tla_options(cli, inputs, err));
+    if (cli->request.allow_missing && sd_input_is_absent(inputs) && sd_input_is_absent(inputs + 1))
         return sd_fail(err, SD_BAD_INPUT, NULL, "neither %s nor %s exists", paths->at[SD_OLD], paths->at[SD_NEW]);
-    for (uint32_t i = 0; i < SD_SIDES && paths->count == SD_SIDES && status == SD_OK; i++) {
+    for (uint32_t i = 0; i < SD_SIDES && paths->count == SD_SIDES; i++) {
         sd_gen_options *options = cli->request.compare.gen;
         if (sd_input_is_absent(&inputs[i]))
             options[i] = (sd_gen_options){0};
         else if (inputs[i].lts && inputs[!i].language)
             sd_leave_to_model(&options[i], &options[!i]);
     }
-    return status;
+    return SD_OK;
 }
 
 sd_status sd_cli_many_inputs(sd_cli *cli, size_t first, sd_input **out, sd_error *err) {
     const sd_names *paths = &cli->request.arguments;
     SD_TRY(SD_NEW(cli->arena, *out, paths->count - first));
     for (size_t i = first; i < paths->count; i++)
-        SD_TRY(sd_input_open(cli->arena, paths->at[i], cli->observer, &(*out)[i - first], err));
+        SD_TRY(sd_input_open(cli->arena, paths->at[i], cli->request.compare.gen, &(*out)[i - first], err));
     return SD_OK;
 }

@@ -20,7 +20,7 @@ static sd_status open_version(sd_arena *arena, const char *name, const sd_gen_op
     bool is_absent = strcmp(name, "/dev/null") == 0;
     if (!is_absent)
         SD_TRY(sd_source_is_absent(name, &is_absent, err));
-    return is_absent ? sd_input_absent(arena, name, out) : sd_input_open(arena, name, options->observer, out, err);
+    return is_absent ? sd_input_absent(arena, name, out) : sd_input_open(arena, name, options, out, err);
 }
 
 static sd_status cover_entries(progress *p, size_t count) {

@@ -126,6 +126,7 @@ const sd_option sd_options[] = {
      SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},
     {"process", "CALL", "the CSP# process to explore, such as 'P(1)'", SD_FOR_MODELS, SD_STRING, GEN(process)},
+    {"config", "FILE", "TLA+: TLC's configuration, if not the .cfg beside it", SD_FOR_MODELS, SD_STRING, GEN(config)},
     {"por", "local|stubborn|sleep", "partial-order reduction; alone, stubborn",
      SD_FOR_MODELS, SD_CHOICE, GEN(por), .first = SD_POR_LOCAL, .bare = "stubborn"},
     {"cutoff", "N", "count more than N like processes as many", SD_FOR_MODELS, SD_POSITIVE, GEN(cutoff)},

@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "lang/csp/csp.h"
 #include "lang/dve/dve.h"
+#include "lang/foreign.h"
 #include "lang/lts_file.h"
 #include "lang/promela/promela.h"
+#include "lang/tla/tla.h"
 #include "lts/builder.h"
 #include "lts/format.h"
 
@@ -17,40 +19,29 @@ const sd_language *const sd_languages[] = {&sd_promela, &sd_dve, &sd_csp, NULL};
 typedef struct {
     const sd_language *language;
     const sd_file_format *format;
+    bool is_tla;
 } kind;
+
+static bool is_known(kind k) {
+    return k.language || k.format || k.is_tla;
+}
 
 static kind kind_by_extension(const char *path) {
     for (const sd_language *const *language = sd_languages; *language; language++)
         for (const char *const *extension = (*language)->extensions; *extension; extension++)
             if (sd_has_extension(path, *extension))
                 return (kind){.language = *language};
-    return (kind){.format = sd_file_format_by_extension(path)};
+    return (kind){.format = sd_file_format_by_extension(path), .is_tla = sd_has_extension(path, ".tla")};
 }
 
 static kind kind_by_content(const sd_source *source) {
     const sd_file_format *format = sd_file_format_by_content(source);
+    if (!format && sd_tla_recognises(source))
+        return (kind){.is_tla = true};
     for (const sd_language *const *language = sd_languages; !format && *language; language++)
         if ((*language)->recognises(source))
             return (kind){.language = *language};
     return (kind){.format = format};
-}
-
-static sd_status find_kind(const sd_source *source, kind *out, sd_error *err) {
-    if (!source->text[strspn(source->text, " \t\n")])
-        return sd_fail(err, SD_BAD_INPUT, source->name, "the file is empty");
-    SD_SCRATCH(scratch);
-    size_t packing = sd_has_extension(source->name, ".gz") ? strlen(".gz") : 0;
-    const char *unpacked = sd_copy_text(&scratch, source->name, strlen(source->name) - packing);
-    if (!unpacked)
-        return SD_NO_MEMORY;
-    *out = kind_by_extension(unpacked);
-    if (!out->language && !out->format)
-        *out = kind_by_content(source);
-    if (out->language || out->format)
-        return SD_OK;
-    sd_error_set(err, source->name, "cannot tell what kind of file this is");
-    sd_error_note(err, "a model ends in .pml, .csp or .dve, and an LTS file in .aut, .fsm, .dot or .gv");
-    return SD_BAD_INPUT;
 }
 
 sd_input sd_input_of_lts(const sd_lts *lts) {
@@ -69,25 +60,79 @@ sd_status sd_input_absent(sd_arena *arena, const char *name, sd_input *out) {
     return SD_OK;
 }
 
-sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_input *out,
-                        sd_error *err) {
-    kind found;
-    SD_TRY(find_kind(source, &found, err));
-    if (found.language) {
-        *out = (sd_input){.name = source->name, .language = found.language, .source = source};
+static sd_status open_as(sd_arena *arena, kind k, const sd_source *source, const sd_gen_options *options, sd_input *out,
+                         sd_error *err) {
+    if (k.language) {
+        *out = (sd_input){.name = source->name, .language = k.language, .source = source};
         return SD_OK;
     }
     const sd_lts *lts;
-    SD_TRY(sd_lts_read(arena, found.format, source, observer, &lts, err));
+    SD_TRY(k.is_tla ? sd_tla_explore(arena, source, options, &lts, err)
+                    : sd_lts_read(arena, k.format, source, options->observer, &lts, err));
     *out = sd_input_of_lts(lts);
+    out->is_tla = k.is_tla;
     return SD_OK;
 }
 
-sd_status sd_input_open(sd_arena *arena, const char *path, const sd_observer *observer, sd_input *out, sd_error *err) {
+/* Whether the text is a model of that language after all. If not, *err says why. */
+static sd_status try_loading(const sd_language *language, const sd_source *source, const sd_gen_options *options,
+                             sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_gen_options silent = *options;
+    const sd_model *model;
+    silent.observer = NULL;
+    return language->load(&scratch, source, &silent, &model, err);
+}
+
+/* A file with the extension of another tool is still read if it is of a kind that we know. */
+static sd_status open_by_content(sd_arena *arena, const sd_source *source, const char *unpacked,
+                                 const sd_gen_options *options, sd_input *out, sd_error *err) {
+    kind k = kind_by_content(source);
+    sd_error foreign;
+    bool is_foreign = sd_refuse_foreign(unpacked, true, &foreign);
+    sd_status status = is_known(k) ? open_as(arena, k, source, options, out, err) : SD_BAD_INPUT;
+    if (status == SD_OK && is_foreign && k.language)
+        status = try_loading(k.language, source, options, err);
+    if (status == SD_BAD_INPUT && is_foreign && k.format != &sd_aut) {
+        *err = foreign;
+    } else if (!is_known(k)) {
+        sd_error_set(err, source->name, "cannot tell what kind of file this is");
+        sd_error_note(err, "a model ends in .pml, .csp, .dve or .tla, and an LTS file in .aut, .fsm, .dot or .gv");
+    }
+    return status;
+}
+
+sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_gen_options *options, sd_input *out,
+                        sd_error *err) {
+    static const sd_gen_options defaults;
+    options = options ? options : &defaults;
+    if (!source->text[strspn(source->text, " \t\n")])
+        return sd_fail(err, SD_BAD_INPUT, source->name, "the file is empty");
+    SD_SCRATCH(scratch);
+    size_t packing = sd_has_extension(source->name, ".gz") ? strlen(".gz") : 0;
+    const char *unpacked = sd_copy_text(&scratch, source->name, strlen(source->name) - packing);
+    if (!unpacked)
+        return SD_NO_MEMORY;
+    kind k = kind_by_extension(unpacked);
+    if (!is_known(k))
+        return open_by_content(arena, source, unpacked, options, out, err);
+    if (k.language == &sd_csp && sd_resembles_cspm(source) &&
+        try_loading(&sd_csp, source, options, err) == SD_BAD_INPUT) {
+        sd_note_cspm(source->name, err);
+        return SD_BAD_INPUT;
+    }
+    return open_as(arena, k, source, options, out, err);
+}
+
+sd_status sd_input_open(sd_arena *arena, const char *path, const sd_gen_options *options, sd_input *out,
+                        sd_error *err) {
     SD_SCRATCH(text);
     const sd_source *source;
-    SD_TRY(sd_source_fetch(&text, path, observer, &source, err));
-    SD_TRY(sd_input_from(arena, source, observer, out, err));
+    sd_status status = sd_source_fetch(&text, path, options ? options->observer : NULL, &source, err);
+    if (status == SD_BAD_INPUT)
+        sd_refuse_foreign(path, false, err);
+    SD_TRY(status);
+    SD_TRY(sd_input_from(arena, source, options, out, err));
     if (out->source)
         sd_arena_adopt(arena, &text);
     return SD_OK;

@@ -7,10 +7,11 @@
 /* It ends with NULL. */
 extern const sd_language *const sd_languages[];
 
-/* The kind comes from the extension, else from the content. */
-sd_status sd_input_open(sd_arena *arena, const char *path, const sd_observer *observer, sd_input *out, sd_error *err);
+/* The kind comes from the extension, else from the content. TLA+ is explored at once, and needs the options
+ * (tla/tla.h); other kinds use only their observer. They may be NULL. */
+sd_status sd_input_open(sd_arena *arena, const char *path, const sd_gen_options *options, sd_input *out, sd_error *err);
 /* The same for text that is already there; it must outlive the input. */
-sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_observer *observer, sd_input *out,
+sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_gen_options *options, sd_input *out,
                         sd_error *err);
 /* An LTS as an input of the same name. */
 sd_input sd_input_of_lts(const sd_lts *lts);

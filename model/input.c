@@ -16,7 +16,10 @@ static sd_status refuse_model_options(const sd_input *input, const sd_gen_option
                                                        : NULL;
     if (!option)
         return SD_OK;
-    return sd_fail(err, SD_BAD_INPUT, input->name, "%s needs a model, and this is an LTS file", option);
+    return sd_fail(err, SD_BAD_INPUT, input->name,
+                   input->is_tla ? "%s does not apply to TLA+, which TLC explores as its configuration says"
+                                 : "%s needs a model, and this is an LTS file",
+                   option);
 }
 
 void sd_leave_to_model(sd_gen_options *file, const sd_gen_options *model) {

@@ -10,6 +10,7 @@ typedef struct {
     const sd_language *language;
     const sd_source *source; /* of a model */
     const sd_lts *lts;       /* of an LTS file, as it is written */
+    bool is_tla;             /* that file is TLC's dump of the input */
     /* Makes a model of that LTS, or of a filtered copy. */
     sd_status (*to_model)(sd_arena *arena, const sd_lts *lts, const sd_observer *observer, const sd_model **out);
     struct sd_input_cache *cache; /* of a model that is compared more than once (compare/cache.h); else NULL */

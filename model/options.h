@@ -31,6 +31,7 @@ enum { SD_FIRST_TURN = 1 << 20 };
 typedef struct {
     sd_names defines;    /* "NAME=VALUE"; the last for a name wins */
     const char *process; /* CSP#: "P(1)" */
+    const char *config;  /* TLA+: the path of TLC's configuration */
     uint64_t cutoff;     /* CSP#: a count above it is ω; 0 for none */
     uint64_t unbounded;  /* CSP#: how many processes `|||{..}` stands for; 0 for ω */
     bool no_counters;

@@ -208,7 +208,7 @@ static sd_status build(sd_arena *arena, drawing *d, const char *format) {
 
 /* A child process, since a layout can take any time and Graphviz's library may exit. */
 static sd_status run_dot(FILE *graph, const char *format, const char *path, FILE *file, sd_error *err) {
-    sd_child dot = {(const char *[]){"dot", "-T", format, NULL}, graph, file, DOT_MILLISECONDS};
+    sd_child dot = {(const char *[]){"dot", "-T", format, NULL}, graph, file, .milliseconds = DOT_MILLISECONDS};
     sd_child_end end;
     sd_status status = sd_child_run(&dot, &end, err);
     if (status == SD_OK && end == SD_CHILD_DONE)
