@@ -2,6 +2,7 @@
 #ifndef SD_LANG_TLA_CONFIG_H
 #define SD_LANG_TLA_CONFIG_H
 
+#include "base/source.h"
 #include "model/options.h"
 
 /* Reads that of the options, or else the .cfg that is beside the specification and named after it or its module. */
