@@ -51,22 +51,12 @@ static void warn_if_observing_is_idle(const sd_cli *cli) {
 }
 
 /* A --config for both sides is meant for the one that is TLA+. */
-static sd_status check_tla_options(const sd_cli *cli, const sd_input inputs[SD_SIDES], sd_error *err) {
-    const sd_compare_options *options = &cli->request.compare;
-    uint32_t count = (uint32_t)cli->request.arguments.count;
-    bool asks_assertions = false;
-    for (size_t i = 0; i < options->checking.asked.count; i++)
-        asks_assertions |= options->checking.asked.at[i].kind == SD_ASK_ALL_ASSERTIONS;
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_for_other = count == SD_SIDES && inputs[!i].is_tla && options->gen[!i].config;
-        if (options->gen[i].config && !inputs[i].is_tla && !is_for_other && !sd_input_is_absent(&inputs[i]))
-            return sd_fail(err, SD_BAD_INPUT, inputs[i].name, "--config is for TLA+, and this is none");
-        if (!inputs[i].is_tla || !(asks_assertions || options->strict))
-            continue;
-        sd_error warning;
-        sd_error_set(&warning, inputs[i].name, "the invariants and properties of its configuration are not checked");
-        sd_error_note(&warning, "run TLC for those, or give them again with --never or --ltl");
-        sd_warn(cli->observer, SD_WARN_UNUSED_OPTION, &warning);
+static sd_status refuse_idle_config(const sd_request *request, const sd_input inputs[SD_SIDES], sd_error *err) {
+    const sd_gen_options *gen = request->compare.gen;
+    for (uint32_t i = 0; i < request->arguments.count; i++) {
+        bool is_for_other = request->arguments.count == SD_SIDES && inputs[!i].is_tla && gen[!i].config;
+        if (gen[i].config && !inputs[i].is_tla && !is_for_other && !sd_input_is_absent(&inputs[i]))
+            return sd_fail(err, SD_BAD_INPUT, inputs[i].name, "--config is only for a .tla file");
     }
     return SD_OK;
 }
@@ -88,7 +78,7 @@ sd_status sd_cli_inputs(sd_cli *cli, sd_input inputs[SD_SIDES], sd_error *err) {
     if (twice) /* it may be a pipe */
         inputs[SD_NEW] = inputs[SD_OLD];
     SD_TRY(status);
-    SD_TRY(check_tla_options(cli, inputs, err));
+    SD_TRY(refuse_idle_config(&cli->request, inputs, err));
     if (cli->request.allow_missing && sd_input_is_absent(inputs) && sd_input_is_absent(inputs + 1))
         return sd_fail(err, SD_BAD_INPUT, NULL, "neither %s nor %s exists", paths->at[SD_OLD], paths->at[SD_NEW]);
     for (uint32_t i = 0; i < SD_SIDES && paths->count == SD_SIDES; i++) {

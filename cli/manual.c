@@ -65,6 +65,7 @@ sd_status sd_print_man_page(FILE *file) {
     SD_TRY(print_man_options(file, SD_FOR_MODELS));
     fputs(".SH COMMON OPTIONS\n", file);
     SD_TRY(print_man_options(file, SD_FOR_ALL));
+    print_roff(file, ".SH ENVIRONMENT\n", SD_ABOUT_TLC, " It works in a folder under $TMPDIR.\n");
     print_roff(file, ".SH EXIT STATUS\n", SD_ABOUT_EXITS, "\n.SH EXAMPLES\n.nf\n");
     for (EACH_COMMAND(command))
         for (const char *const *example = command->examples; *example; example++)

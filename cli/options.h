@@ -8,6 +8,7 @@
 #define SD_PURPOSE "diff for the behaviour of concurrent systems"
 #define SD_ABOUT_INPUTS \
     "An input is a model (.pml, .csp, .dve, .tla), an LTS file (.aut, .fsm, .dot), - for standard input, or REVISION:PATH in git."
+#define SD_ABOUT_TLC "A .tla file is run through TLC: the jar in $TLA2TOOLS, or else tlc on the PATH."
 #define SD_ABOUT_MODELS "In a GLOB only * is special. --old-NAME and --new-NAME apply to one side."
 #define SD_ABOUT_EXITS "Exit: 0 no difference, valid or sound; 1 the opposite; 2 trouble; 3 left open."
 

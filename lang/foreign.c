@@ -54,16 +54,13 @@ static bool can_be_pasted(const char *path) {
 static void note_export(const foreign_kind *kind, const char *path, sd_error *err) {
     SD_SCRATCH(scratch);
     sd_text command = {.arena = &scratch};
-    const char *extension = strrchr(sd_base_name(path), '.');
     bool is_named = can_be_pasted(path);
+    const char *stem = is_named ? path : "model", *extension = is_named ? strrchr(path, '.') : kind->extensions[0];
+    int length = (int)(is_named ? (size_t)(extension - path) : strlen(stem));
     sd_error_note(err, "%s", kind->advice);
     for (const char *at = kind->command; at && *at; at++) {
         if (*at == '@' || *at == '#')
-            sd_text_printf(&command, "%.*s%s", is_named ? (int)(extension - path) : (int)strlen("model"),
-                           is_named ? path : "model",
-                           *at == '#' ? ""
-                           : is_named ? extension
-                                      : kind->extensions[0]);
+            sd_text_printf(&command, "%.*s%s", length, stem, *at == '@' ? extension : "");
         else
             sd_text_append(&command, at, 1);
     }
@@ -84,7 +81,7 @@ bool sd_refuse_foreign(const char *path, bool is_text, sd_error *err) {
     return false;
 }
 
-bool sd_resembles_cspm(const sd_source *source) {
+static bool resembles_cspm(const sd_source *source) {
     static const char *const starts[] = {"-- ",       "---",      "{-",           "datatype ",
                                          "nametype ", "subtype ", "transparent ", "include \""};
     for (const char *line = source->text; *(line = sd_after_blanks(line)); line = strchrnul(line, '\n')) {
@@ -102,7 +99,9 @@ bool sd_resembles_cspm(const sd_source *source) {
     return false;
 }
 
-void sd_note_cspm(const char *path, sd_error *err) {
+void sd_note_if_cspm(const sd_source *source, sd_error *err) {
+    if (!resembles_cspm(source))
+        return;
     sd_error_note(err, "this looks like FDR's CSPm, but specdiff reads a .csp file as PAT's CSP#");
-    note_export(&cspm, path, err);
+    note_export(&cspm, source->name, err);
 }

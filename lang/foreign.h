@@ -8,9 +8,7 @@
  * apart. */
 bool sd_refuse_foreign(const char *path, bool is_text, sd_error *err);
 
-/* Whether a text has a line that only FDR's CSPm would have, and not CSP#. It is a guess. */
-bool sd_resembles_cspm(const sd_source *source);
-/* Adds that guess, and the export, to an error. */
-void sd_note_cspm(const char *path, sd_error *err);
+/* For a text that is no CSP#: if it has a line that only FDR's CSPm would have, adds that guess and the export. */
+void sd_note_if_cspm(const sd_source *source, sd_error *err);
 
 #endif

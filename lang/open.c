@@ -22,6 +22,8 @@ typedef struct {
     bool is_tla;
 } kind;
 
+static const sd_gen_options no_options;
+
 static bool is_known(kind k) {
     return k.language || k.format || k.is_tla;
 }
@@ -74,38 +76,23 @@ static sd_status open_as(sd_arena *arena, kind k, const sd_source *source, const
     return SD_OK;
 }
 
-/* Whether the text is a model of that language after all. If not, *err says why. */
-static sd_status try_loading(const sd_language *language, const sd_source *source, const sd_gen_options *options,
-                             sd_error *err) {
-    SD_SCRATCH(scratch);
-    sd_gen_options silent = *options;
-    const sd_model *model;
-    silent.observer = NULL;
-    return language->load(&scratch, source, &silent, &model, err);
-}
-
-/* A file with the extension of another tool is still read if it is of a kind that we know. */
+/* With the extension of another tool, only a sound LTS file is read: its text may well resemble one of our languages.
+ * Nothing resembles an .aut file, so the error about one stands. */
 static sd_status open_by_content(sd_arena *arena, const sd_source *source, const char *unpacked,
                                  const sd_gen_options *options, sd_input *out, sd_error *err) {
     kind k = kind_by_content(source);
-    sd_error foreign;
-    bool is_foreign = sd_refuse_foreign(unpacked, true, &foreign);
-    sd_status status = is_known(k) ? open_as(arena, k, source, options, out, err) : SD_BAD_INPUT;
-    if (status == SD_OK && is_foreign && k.language)
-        status = try_loading(k.language, source, options, err);
-    if (status == SD_BAD_INPUT && is_foreign && k.format != &sd_aut) {
-        *err = foreign;
-    } else if (!is_known(k)) {
-        sd_error_set(err, source->name, "cannot tell what kind of file this is");
-        sd_error_note(err, "a model ends in .pml, .csp, .dve or .tla, and an LTS file in .aut, .fsm, .dot or .gv");
-    }
-    return status;
+    if (sd_refuse_foreign(unpacked, true, err) && k.format != &sd_aut)
+        return k.format ? open_as(arena, k, source, options, out, &(sd_error){0}) : SD_BAD_INPUT;
+    if (is_known(k))
+        return open_as(arena, k, source, options, out, err);
+    sd_error_set(err, source->name, "cannot tell what kind of file this is");
+    sd_error_note(err, "a model ends in .pml, .csp, .dve or .tla, and an LTS file in .aut, .fsm, .dot or .gv");
+    return SD_BAD_INPUT;
 }
 
 sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_gen_options *options, sd_input *out,
                         sd_error *err) {
-    static const sd_gen_options defaults;
-    options = options ? options : &defaults;
+    options = options ? options : &no_options;
     if (!source->text[strspn(source->text, " \t\n")])
         return sd_fail(err, SD_BAD_INPUT, source->name, "the file is empty");
     SD_SCRATCH(scratch);
@@ -114,22 +101,17 @@ sd_status sd_input_from(sd_arena *arena, const sd_source *source, const sd_gen_o
     if (!unpacked)
         return SD_NO_MEMORY;
     kind k = kind_by_extension(unpacked);
-    if (!is_known(k))
-        return open_by_content(arena, source, unpacked, options, out, err);
-    if (k.language == &sd_csp && sd_resembles_cspm(source) &&
-        try_loading(&sd_csp, source, options, err) == SD_BAD_INPUT) {
-        sd_note_cspm(source->name, err);
-        return SD_BAD_INPUT;
-    }
-    return open_as(arena, k, source, options, out, err);
+    return is_known(k) ? open_as(arena, k, source, options, out, err)
+                       : open_by_content(arena, source, unpacked, options, out, err);
 }
 
 sd_status sd_input_open(sd_arena *arena, const char *path, const sd_gen_options *options, sd_input *out,
                         sd_error *err) {
     SD_SCRATCH(text);
     const sd_source *source;
-    sd_status status = sd_source_fetch(&text, path, options ? options->observer : NULL, &source, err);
-    if (status == SD_BAD_INPUT)
+    options = options ? options : &no_options;
+    sd_status status = sd_source_fetch(&text, path, options->observer, &source, err);
+    if (status == SD_BAD_INPUT) /* it is no text */
         sd_refuse_foreign(path, false, err);
     SD_TRY(status);
     SD_TRY(sd_input_from(arena, source, options, out, err));

@@ -45,7 +45,7 @@ typedef struct sd_lts {
     uint32_t tau;             /* the label SD_TAU, or SD_NONE */
     bool mealy;               /* labels are "input / output" */
     bool several_initials;    /* the file has several initial states, so `initial` was added: see start.h */
-    bool observed_by_default; /* its variables are its behaviour: TLA+, or a TLC dump whose labels say nothing */
+    bool observed_by_default; /* its labels say nothing, so its variables are its behaviour: a TLC dump */
     bool shows_observables;   /* a drawn automaton: where it shows no output or acceptance, there is none */
 
     uint32_t first_number;

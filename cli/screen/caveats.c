@@ -11,7 +11,8 @@ void sd_show_observed(sd_screen *screen) {
     sd_page *page = &screen->page;
     if (c->observed.names.count)
         sd_page_prose(page, SD_DIM, "Observed: %s%s", sd_page_list(page, &c->observed.names),
-                      c->observed.by_default ? ", by default for TLA+; --observe chooses others." : ".");
+                      c->observed.by_default ? ", since the labels tell no steps apart; --observe chooses others."
+                                             : ".");
     if (!c->unobserved.count)
         return;
     const char *first = c->unobserved.at[0];

@@ -4,6 +4,7 @@
 
 #include "lang/csp/run/model.h"
 #include "lang/expr/atom.h"
+#include "lang/foreign.h"
 
 enum { CACHED_TERMS = 1 << 9 }; /* of a component; one that has no more is quickest with whole terms in the cache */
 
@@ -117,7 +118,10 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(new_model(arena, &model));
     model->options = *options;
     model->first_nested = CACHED_TERMS;
-    SD_TRY(sd_csp_read(&model->arena, source, options, &model->spec, err));
+    sd_status status = sd_csp_read(&model->arena, source, options, &model->spec, err);
+    if (status == SD_BAD_INPUT)
+        sd_note_if_cspm(source, err);
+    SD_TRY(status);
     model->base = (sd_model){.ops = &operations,
                              .name = source->name,
                              .process = model->spec->process,

@@ -29,7 +29,8 @@ typedef struct {
     const char *warning;
 } statement;
 
-#define CONSTRAINED "a state whose steps this constraint all cuts off counts as a deadlock"
+#define CONSTRAINED \
+    "only the states within this constraint are seen, and one that loses all its steps counts as a deadlock"
 
 /* With SYMMETRY a step leads to some permutation of its target, and ALIAS replaces the variables in the dump. */
 static const statement statements[] = {

@@ -77,6 +77,23 @@ static sd_status fetch_dump(sd_arena *arena, const sd_source *source, const sd_g
     return SD_OK;
 }
 
+/* TLC writes a step once for each way in which it finds it, such as each witness of an \E, but Next is a relation. */
+static sd_status drop_repeated_edges(sd_lts *lts) {
+    SD_SCRATCH(scratch);
+    sd_edge *edges = (sd_edge *)lts->edges;
+    uint32_t *first_edge = (uint32_t *)lts->first_edge, *last_into, kept = 0;
+    SD_TRY(sd_new_nones(&scratch, lts->state_count, &last_into));
+    for (uint32_t s = 0, e = 0; s < lts->state_count; s++) {
+        for (first_edge[s] = kept; e < first_edge[s + 1]; e++) { /* they are sorted by label */
+            uint32_t *last = &last_into[edges[e].target];
+            if (*last == SD_NONE || *last < first_edge[s] || edges[*last].label != edges[e].label)
+                edges[ *last = kept++] = edges[e];
+        }
+    }
+    first_edge[lts->state_count] = lts->edge_count = kept;
+    return SD_OK;
+}
+
 sd_status sd_tla_explore(sd_arena *arena, const sd_source *source, const sd_gen_options *options, const sd_lts **out,
                          sd_error *err) {
     SD_SCRATCH(scratch);
@@ -89,7 +106,6 @@ sd_status sd_tla_explore(sd_arena *arena, const sd_source *source, const sd_gen_
     lts->state_names = NULL; /* TLC's fingerprints */
     lts->first_number = 1;
     lts->annotations = NULL;
-    lts->observed_by_default = true;
     *out = lts;
-    return SD_OK;
+    return drop_repeated_edges(lts);
 }

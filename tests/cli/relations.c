@@ -81,7 +81,7 @@ static const struct {
      "Observed"},
     {"gen many.csp --observe sum", 2, "its states have total"},
     {"audit one.csp --observe total --preserve traces", 0, "Observed: total."},
-    {"diff next0.dot next1.dot --includes old", 1, "Observed: n and q, by default for TLA+"},
+    {"diff next0.dot next1.dot --includes old", 1, "Observed: n and q, since the labels tell no steps apart"},
     {"diff next0.dot next1.dot --includes old --observe n", 0, "The values of q differ"},
     {"diff next0.dot next1.dot --includes old --ignore q", 0, "Observed: n,"},
     {"diff named0.dot named1.dot --includes old", 0, "--observe q"},
