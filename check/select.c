@@ -86,17 +86,17 @@ static sd_status refuse_assertion(const selector *s, const char *wanted) {
     return SD_BAD_INPUT;
 }
 
-/* A pass would be taken for one of the invariants in the configuration. */
-static sd_status refuse_tla_assertions(const selector *s) {
-    sd_error_set(s->err, s->input->name, "specdiff cannot check the invariants and properties of a TLC configuration");
-    sd_error_note(s->err, "run TLC for those, or say what to check with --deadlock, --never, --reach or --ltl");
+sd_status sd_require_assertions(const sd_input *input, sd_error *err) {
+    if (!input->is_tla)
+        return SD_OK;
+    sd_error_set(err, input->name, "specdiff cannot check the invariants and properties of a TLC configuration");
+    sd_error_note(err, "run TLC for those, or say what to check with --deadlock, --never, --reach or --ltl");
     return SD_BAD_INPUT;
 }
 
 /* All of them if `wanted` is NULL. */
 static sd_status add_assertions(selector *s, const char *wanted) {
-    if (s->input->is_tla)
-        return refuse_tla_assertions(s);
+    SD_TRY(sd_require_assertions(s->input, s->err));
     if (!s->model)
         SD_TRY(sd_input_model(s->arena, s->input, s->gen, &s->model, s->err));
     const char *process = s->gen->process, *elsewhere = NULL, *title;

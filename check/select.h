@@ -27,5 +27,7 @@ static inline bool sd_same_wording(const char *a, const char *b) {
  * come after that property and SD_ASSERTS. */
 sd_status sd_select(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_asked_list *asked,
                     sd_selection *out, sd_error *err);
+/* Fails for an input whose own assertions cannot be read, since a pass would be taken for theirs. */
+sd_status sd_require_assertions(const sd_input *input, sd_error *err);
 
 #endif

@@ -104,6 +104,8 @@ static sd_status choose(chooser *c, sd_asked asked) {
         return choose_named(c, asked);
     if (asked.kind != SD_ASK_ALL_ASSERTIONS)
         return choose_given(c, asked);
+    for (uint32_t side = 0; side < SD_SIDES; side++)
+        SD_TRY(sd_require_assertions(&c->texts->inputs[side], c->err));
     for (size_t i = 0; i < c->assertions->count; i++)
         SD_TRY(choose_assertion(c, i));
     return SD_OK;
