@@ -131,6 +131,7 @@ static const scenario SCENARIOS[] = {
     {{"diff", "utf16.aut", "latin1.aut"}, 0, NULL},
     {{"diff", "old.dve", "new.dve", "--engine", "stream"}, 1, NULL},
     {{"diff", "old.csp", "new.csp", "--engine", "symbolic", "--check"}, 1, NULL},
+    {{"diff", "tlc1.dot", "tlc2.dot", "--never", "q[2].n == 1", "--ignore", "*.to"}, 1, NULL},
     {{"query", "run.db", "frontier", "--json"}, 0, NULL},
     {{"replay", "two.trace", "old.dve", "new.dve", "old.aut"}, 1, NULL},
     {{"replay", "two.trace", "old.csp", "--observe", "x", "--json"}, 1, NULL},
@@ -142,7 +143,7 @@ static const scenario SCENARIOS[] = {
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 19 };
+enum { FIRST_THAT_WRITES = 20 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");
@@ -160,6 +161,10 @@ static void write_inputs(void) {
     write_file("old.aut", "des (0,3,3)\n(0,a,1)\n(1,b,2)\n(1,tau,0)\n");
     write_file("new.dot", "digraph { 0 -> 1 [label=a]; 1 -> 2 [label=c]; 1 -> 0 [label=tau] }");
     write_file("two.trace", "P.a.b\nP.b.a\nP.a.b\n\na;x=1\na\n");
+    write_file("tlc1.dot",
+               "digraph DiskGraph { 1 [label=\"q = <<[to |-> {2, 1}]>>\", style=filled]; 1 -> 1 [label=Next] }");
+    write_file("tlc2.dot", "digraph DiskGraph { 1 [label=\"q = <<[to |-> 1..2]>>\", style=filled]; 1 -> 2 [label=Next];"
+                           "2 [label=\"q = <<1, [n |-> 1]>>\"] }");
     write_file("latin1.aut", "des (0,1,2)\n(0,z\xe4h,1)\n");
     ck_assert_int_eq(shell("iconv -f ISO-8859-1 -t UTF-16 latin1.aut > utf16.aut").code, 0);
     ck_assert_int_eq(shell("specdiff diff old.dve new.dve -o run.db").code, 1);
