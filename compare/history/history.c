@@ -162,9 +162,12 @@ static sd_status start_walk(historian *h, sd_error *err) {
     SD_TRY(sd_source_beside(h->arena, here, task->path, &name));
     if (name[0] == '/' || sd_starts_with(sd_path_in_version(name), "../"))
         return sd_fail(err, SD_BAD_INPUT, task->path, "give a relative path that lies within the repository");
-    h->walk = (sd_version_walk){
-        h->arena, task->open, task->options->gen, commits.count ? *commits.at : NULL, sd_path_in_version(name),
-        !*folder};
+    h->walk = (sd_version_walk){h->arena,
+                                task->open,
+                                task->options->gen,
+                                commits.count ? *commits.at : NULL,
+                                sd_path_in_version(name),
+                                .is_at_top = !*folder};
     SD_TRY(task->open(h->arena, "/dev/null", task->options->gen, &h->absent, err));
     return sd_git_is_shallow(&h->history->is_shallow, err);
 }

@@ -9,6 +9,8 @@
 typedef struct {
     sd_interner paths;
     bool failed;
+    sd_version_walk *walk;
+    bool is_quiet;
 } files;
 
 const char *sd_path_in_version(const char *name) {
@@ -24,13 +26,23 @@ static void add_file(void *context, const char *name) {
         used->failed |= sd_intern_text(&used->paths, path, &(uint32_t){0}) != SD_OK;
 }
 
+/* TLA+ is explored as it is opened, so no comparison would tell of its bounds. Those of one version are enough. */
+static void pass_bound(void *context, const sd_warning *warning) {
+    files *used = context;
+    if (warning->code != SD_WARN_ABSTRACTION || used->is_quiet)
+        return;
+    used->walk->has_warned = true;
+    sd_pass_warning(used->walk->options->observer, warning);
+}
+
 /* Loads the version, if it can, and adds the files that it asks for. */
 static sd_status load(const sd_version_walk *walk, sd_version *version, files *used) {
     SD_SCRATCH(scratch);
     const sd_model *model;
     const char *name = "/dev/null";
     sd_gen_options options = *walk->options;
-    options.observer = &(sd_observer){.context = used, .fetching = add_file};
+    used->is_quiet = walk->has_warned;
+    options.observer = &(sd_observer){.warn = pass_bound, .context = used, .fetching = add_file};
     sd_arena_free(&version->arena);
     if (version->commit.id)
         SD_TRY(sd_format(&version->arena, &name, "%s:%s%s", version->commit.short_id, walk->is_at_top ? "" : "/",
@@ -46,9 +58,9 @@ static sd_status load(const sd_version_walk *walk, sd_version *version, files *u
 
 /* Which files count is known only from a version that is loaded. One of them may have changed later than the commit
  * that was tried, and then that later one is tried. */
-static sd_status find_version(const sd_version_walk *walk, sd_version *out, sd_error *err) {
+static sd_status find_version(sd_version_walk *walk, sd_version *out, sd_error *err) {
     SD_SCRATCH(scratch);
-    files used = {.paths = {.arena = &scratch}};
+    files used = {.paths = {.arena = &scratch}, .walk = walk};
     SD_TRY(sd_intern_text(&used.paths, walk->path, &(uint32_t){0}));
     for (uint32_t asked = 0; asked < sd_interner_count(&used.paths);) {
         sd_commit last = {0};

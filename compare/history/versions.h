@@ -17,6 +17,7 @@ typedef struct {
     const char *from; /* the commit at which the next version is looked for; NULL before the first commit */
     const char *path; /* of the model there, from the top of the repository */
     bool is_at_top;   /* the current folder is that top */
+    bool has_warned;  /* of a bound in a version */
 } sd_version_walk;
 
 typedef struct {

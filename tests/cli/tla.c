@@ -167,6 +167,12 @@ TEST(a_log_follows_the_modules_and_the_configuration) {
     assert_contains(shell("specdiff log specs/Top.tla --check").err, "cannot check the invariants");
 }
 
+TEST(a_log_warns_once_of_a_constraint) {
+    make_history();
+    shell("echo 'CONSTRAINT C' >> specs/Top.cfg; " COMMIT "bound; echo >> specs/Top.tla; " COMMIT "blank");
+    ck_assert_str_eq(shell("specdiff log specs/Top.tla 2>&1 | grep -c 'within this constraint'").out, "1\n");
+}
+
 TEST(odd_names_reach_no_shell) {
     make_history();
     setenv("ODD", "specs $(touch run);'\"`touch run` *", true);
