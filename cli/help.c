@@ -78,7 +78,6 @@ static sd_status print_model_options(sd_terminal *out) {
     sd_print(out, SD_BOLD, "Options of every command that reads a model or an LTS file:\n");
     SD_TRY(print_options(out, SD_FOR_MODELS | SD_FOR_ENGINES));
     sd_print(out, SD_PLAIN, SD_ABOUT_MODELS "\n");
-    sd_print(out, SD_PLAIN, SD_ABOUT_TLC "\n");
     print_examples(out, examples);
     return SD_OK;
 }

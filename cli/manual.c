@@ -65,7 +65,10 @@ sd_status sd_print_man_page(FILE *file) {
     SD_TRY(print_man_options(file, SD_FOR_MODELS));
     fputs(".SH COMMON OPTIONS\n", file);
     SD_TRY(print_man_options(file, SD_FOR_ALL));
-    print_roff(file, ".SH ENVIRONMENT\n", SD_ABOUT_TLC, " It works in a folder under $TMPDIR.\n");
+    fputs(".SH ENVIRONMENT\n.TP\n\\fBTLA2TOOLS\\fR\n"
+          "the path of tla2tools.jar, whose TLC explores a .tla file; without it, tlc on the PATH does\n"
+          ".TP\n\\fBTMPDIR\\fR\nwhere TLC gets a folder to work in\n",
+          file);
     print_roff(file, ".SH EXIT STATUS\n", SD_ABOUT_EXITS, "\n.SH EXAMPLES\n.nf\n");
     for (EACH_COMMAND(command))
         for (const char *const *example = command->examples; *example; example++)

@@ -7,8 +7,7 @@
 /* Sentences that both the help and the man page have. */
 #define SD_PURPOSE "diff for the behaviour of concurrent systems"
 #define SD_ABOUT_INPUTS \
-    "An input is a model (.pml, .csp, .dve, .tla), an LTS file (.aut, .fsm, .dot), - for standard input, or REVISION:PATH in git."
-#define SD_ABOUT_TLC "A .tla file is run through TLC: the jar in $TLA2TOOLS, or else tlc on the PATH."
+    "An input is a model (.pml, .csp, .dve, .tla), an LTS file (.aut, .fsm, .dot), - for standard input, or REVISION:PATH in git. A .tla needs tlc or $TLA2TOOLS."
 #define SD_ABOUT_MODELS "In a GLOB only * is special. --old-NAME and --new-NAME apply to one side."
 #define SD_ABOUT_EXITS "Exit: 0 no difference, valid or sound; 1 the opposite; 2 trouble; 3 left open."
 

@@ -39,7 +39,7 @@ static const struct {
      "strict digraph DiskGraph { -9007199254740993 [label=\"/\\\\ s = { \\\"a\\\",\\n   1 }\n/\\\\ n = 0\", style = filled]\n"
      "-9007199254740993 -> 5; 5 [label=\"n = 1\"]\n"
      "subgraph cluster_legend { node [style=filled]; Act [fillcolor=2] } }",
-     "*-9007199254740993{s={ \"a\", 1 }}{n=0} --> 5; 5{n=1}", "actionlabels"},
+     "*-9007199254740993{s={1, \"a\"}}{n=0} --> 5; 5{n=1}", "actionlabels"},
     {"f.dot",
      "digraph DiskGraph { 7 [label=\"/\\\\ x = 0\\n/\\\\ y = 0\", style=filled]; 7 -> 9 [label=Inc];"
      "9 [label=\"/\\\\ x = 1\", tooltip=\"/\\\\ x = 1\\n/\\\\ y = 0\"] }",
