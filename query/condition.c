@@ -170,7 +170,7 @@ static sd_status parse_quantified(reader *r, const sd_expr **out) {
     SD_TRY(local_operand(r, r->bound_count, name->span, &operands[0]));
     SD_TRY(expect_all(&p->tokens, ":", "{"));
     SD_TRY(sd_parse_expression(p, &operands[1]));
-    SD_TRY(expect_all(&p->tokens, ".", "."));
+    SD_TRY(sd_expect(&p->tokens, ".."));
     SD_TRY(sd_parse_expression(p, &operands[2]));
     SD_TRY(expect_all(&p->tokens, "}", "@"));
     SD_TRY(sd_expect(&p->tokens, "("));
