@@ -57,7 +57,8 @@ static const char *toy_label(const sd_model *model, uint32_t label) {
 /* Slot i is the variable vi, but for one that shows a counter named after its value's parity. */
 static sd_status toy_describe(const sd_model *model, sd_arena *in, uint32_t slot, int32_t value, sd_readings *out) {
     (void)model;
-    sd_reading reading = {.kind = slot == COUNTER_SLOT ? SD_COUNTER : SD_DATA, .value = {.is_number = true, .number = value}};
+    sd_reading reading = {.kind = slot == COUNTER_SLOT ? SD_COUNTER : SD_DATA,
+                          .value = {.is_number = true, .number = value}};
     SD_TRY(sd_format(in, &reading.name, slot == COUNTER_SLOT ? "#%u" : "v%u",
                      slot == COUNTER_SLOT ? (uint32_t)value % 2 : slot));
     SD_TRY(sd_format(in, &reading.value.text, "%d", value));
