@@ -70,12 +70,17 @@ static sd_status add_attribute(builder *b, sd_attribute source, const char *sele
     return SD_PUSH(b->arena, b->attributes, added);
 }
 
+/* A value that was overwritten, as a tooltip is by a label, is left out, so that it gives no parts. */
 static sd_status add_variable(builder *b, const sd_attribute *dumped) {
     SD_SCRATCH(scratch);
     derived_column column = {0};
+    bool *is_held;
+    SD_TRY(SD_NEW(&scratch, is_held, dumped->value_count));
+    for (uint32_t s = 0; s < b->state_count; s++)
+        is_held[sd_cell(dumped, s)] = true;
     for (uint32_t v = 0; v < dumped->value_count; v++) {
         const char *text = dumped->values[v].text;
-        if (!text)
+        if (!text || !is_held[v])
             continue;
         SD_TRY(sd_tla_normalise(b->parser, text, &text));
         SD_TRY(add_pair(&scratch, &column, v, text, strlen(text)));

@@ -64,3 +64,8 @@ TEST(a_function_with_too_many_keys_is_compared_whole) {
     ck_assert_int_eq(shell("sed 's/0>>/1>>/' old.dot > new.dot; specdiff diff old.dot new.dot").code, 1);
     assert_contains(shell("specdiff check old.dot --never 'f[1] == 0'").err, "'f' was not split into parts");
 }
+
+TEST(a_value_that_the_label_replaces_has_no_parts) {
+    write_file("m.dot", "digraph DiskGraph { 1 [label=\"f = 0\", tooltip=\"f = <<1>>\", style=filled] }");
+    assert_contains(shell("specdiff check m.dot --never 'f[1] == 1'").err, "no attribute 'f[1]'");
+}
