@@ -3,11 +3,18 @@
 #define SD_CLI_CLI_H
 
 #include "base/output.h"
-#include "cli/git.h"
+#include "cli/request.h"
 #include "lts/trace_file.h"
 #include "store/store.h"
 
 enum { SD_EXIT_YES, SD_EXIT_NO, SD_EXIT_TROUBLE, SD_EXIT_OPEN };
+
+/* How git called the program, if it did. */
+typedef struct {
+    bool is_driver;
+    bool is_unmerged;            /* git has passed no versions, and there is nothing to compare */
+    const char *paths[SD_SIDES]; /* in the repository, of the inputs that git passed as temporary files */
+} sd_git_call;
 
 typedef struct {
     sd_arena *arena; /* for the whole run */

@@ -2,13 +2,7 @@
 #ifndef SD_CLI_GIT_H
 #define SD_CLI_GIT_H
 
-#include "cli/request.h"
-
-typedef struct {
-    bool is_driver;
-    bool is_unmerged;            /* git has passed no versions, and there is nothing to compare */
-    const char *paths[SD_SIDES]; /* in the repository, of the inputs that git passed as temporary files */
-} sd_git_call;
+#include "cli/cli.h"
 
 /* As sd_parse_request, but if git is calling a driver, the request is the `diff` of the two versions. */
 sd_status sd_parse_call(sd_arena *arena, const char *const *words, sd_request *request, sd_git_call *out,

@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include "cli/git.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "cli/options.h"

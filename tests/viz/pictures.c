@@ -149,7 +149,7 @@ TEST(a_query_is_drawn_with_the_way_to_its_states) {
     assert_contains(text, "returns 2 rows. Drawn: 1, which are those of this");
     assert_contains(text, "\n0/0\n");
     assert_contains(text, "\n–/50\n");
-    assert_contains(drawn_by("viz run.db --query frontier --param line=8"), "--max-nodes draws more");
+    assert_contains(drawn_by("viz run.db --query frontier --param line=8"), "returns 109 rows. Drawn: 16,");
     ck_assert_uint_gt(occurrences(read_file("out.svg"), "#ffe680"), 10);
     assert_contains(drawn_by("viz run.db --query deadlocks"), "returns no state");
 }
