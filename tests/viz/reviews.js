@@ -171,6 +171,12 @@ const others = [
         },
     ],
     [
+        'a trace to a changed state names the part of a value that differs',
+        ['diff', 'old.dot', 'new.dot'],
+        { 'old.dot': dump('<<>>', '<<[to |-> 2]>>'), 'new.dot': dump('<<>>', '<<[to |-> 3]>>') },
+        async (page) => assert.match(await textOf(page, '.item'), /to new:\s*x\[1\]\.to: 2 → 3\s*$/),
+    ],
+    [
         'nothing is proven by steps without labels or shared values',
         ['diff', 'old.dot', 'new.dot'],
         { 'old.dot': dump(0, 1), 'new.dot': dump(7, 7, 7).replaceAll('x =', 'y =') },

@@ -49,6 +49,24 @@ function endsOf(diff, trail) {
     return isFollowed && outputs[0] !== outputs[1] && html('p', {}, ...both, '.');
 }
 
+/**
+ * How the state that a trail ends in has changed. Of a nested value it names the innermost parts.
+ * @type {(diff: Diff, trail: Trail) => Child}
+ */
+function changesAtEnd(diff, trail) {
+    const last = trail.own.steps.at(-1);
+    const state = last === undefined ? diff.initial : diff.transitions[last].target;
+    const changed = state.status === 'changed' ? state.values.filter((value) => value.differs) : [];
+    const innermost = changed.filter(
+        ({ name }) => !changed.some((part) => part.name.startsWith(`${name}[`) || part.name.startsWith(`${name}.`)),
+    );
+    const items = innermost.map((value) =>
+        html('code', {}, `${value.name}: ${value.old ?? '–'} → ${value.new ?? '–'} `),
+    );
+    const lead = `There, from ${diff.sides.old} to ${diff.sides.new}: `;
+    return items.length > 0 && html('div', { class: 'chips' }, html('span', {}, lead), ...items, folded(items, 4, 0));
+}
+
 /** @type {(diff: Diff, trail: ListedTrail, visit: Visit, visitChart: VisitChart) => HTMLElement} */
 function trailItem(diff, trail, visit, visitChart) {
     const [title, rest] = sentenceOf(trail);
@@ -68,7 +86,7 @@ function trailItem(diff, trail, visit, visitChart) {
             isInGraph(trail) && hasChart(trail) && ' · ',
             hasChart(trail) && link(visitChart(trail), 'Chart'),
         ),
-        ...(isInGraph(trail) ? [chipsOf(diff, trail, visit), endsOf(diff, trail)] : []),
+        ...(isInGraph(trail) ? [chipsOf(diff, trail, visit), endsOf(diff, trail) || changesAtEnd(diff, trail)] : []),
     );
 }
 
