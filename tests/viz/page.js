@@ -194,7 +194,7 @@ test('the report', async (t) => {
         await check('it says what was compared, and how each property changed', gate, restated, async (page) => {
             const answer = await textOf(page, '.answer');
             assert.match(answer, /P\(\)the sameQ\(\)differentshown in this report.*The values of x differ/);
-            assert.match(answer, /P\(\) \|= \[\] !bad.*x > 1.*x > 2.*it is valid in the new.*restated/);
+            assert.match(answer, /P\(\) \|= \[\] !bad.*restated.*x > 1.*x > 2.*it is valid in the new/);
             assert.match(answer, /Q\(\) deadlockfree.*validnot asserteddropped.*reaches goalinvalidvalidreached/);
         });
 

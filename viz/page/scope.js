@@ -84,9 +84,12 @@ function checkTitle(check) {
     return result ? propertyTitle(result) : check.property;
 }
 
+/** A formula without its layout. @type {(text: string | null | undefined) => string} */
+const bare = (text) => text?.replace(/[\s()"]/g, '') ?? '';
+
 /** OLD's line and NEW's, if they differ in more than layout. @type {(lines: (string | null | undefined)[]) => Child[]} */
 function bothWordings(lines) {
-    const [before, after] = lines.map((line) => line?.replace(/[\s()]/g, ''));
+    const [before, after] = lines.map(bare);
     if (!before || !after || before === after) return [];
     return SIDES.map((side, i) => {
         const sign = html('span', {}, SIGNS[ONLY_ON[side]]);
@@ -114,31 +117,37 @@ export function checkLink({ summary, data }, index, visit, visitChart) {
     );
 }
 
-/** @type {(check: Check, name: HTMLElement) => HTMLElement} */
-function checkRow(check, name) {
+/**
+ * A row with the verdicts, and one as wide as the table with what else there is to say.
+ * @type {(check: Check, name: HTMLElement) => HTMLElement}
+ */
+function checkRows(check, name) {
     const { change, old_on_new: carried } = check;
     const kind = { broken: 'bad', mended: 'good' }[change] ?? 'changed';
     const titles = SIDES.map((side) => check[side] && propertyTitle(check[side]));
     const meanings = [check.old_meaning, check.new_meaning];
-    const spelt = SIDES.every((side, i) => titles[i]?.endsWith(meanings[i] ?? '')) ? [] : bothWordings(meanings);
-    const property = html(
-        'div',
-        {},
-        name,
+    const spelt = titles.every((title, i) => bare(title).includes(bare(meanings[i]))) ? [] : bothWordings(meanings);
+    const remarks = [
         ...(change === 'unchanged' ? [] : [...bothWordings(titles), ...spelt]),
         carried &&
             html('div', { class: 'quiet' }, `As the old version stated it, it is ${carried.verdict} in the new.`),
         ...notesOf(check),
-    );
+    ];
     const tag = change !== 'unchanged' && html('span', { class: `tag ${kind}` }, change);
-    return row({}, property, ...SIDES.map((side) => verdictOf(check[side])), tag);
+    return html(
+        'tbody',
+        {},
+        row({}, name, ...SIDES.map((side) => verdictOf(check[side])), tag),
+        remarks.some(Boolean) && html('tr', {}, html('td', { colspan: 4 }, ...remarks)),
+    );
 }
 
 /** @type {(diff: Diff, visit: Visit, visitChart: VisitChart) => Child} */
 export function checksCard(diff, visit, visitChart) {
     const { checks = [], checks_count: count = checks.length } = diff.summary;
-    const rows = checks.map((check, i) => checkRow(check, checkLink(diff, i, visit, visitChart)));
+    const groups = checks.map((check, i) => checkRows(check, checkLink(diff, i, visit, visitChart)));
     const few = Math.max(5, checks.filter(({ change }) => change !== 'unchanged').length);
-    const verdicts = table('plain', ['', diff.sides.old, diff.sides.new, ''], rows);
-    return checks.length > 0 && card('Properties', verdicts, folded(rows, few, count - checks.length));
+    const verdicts = table('plain', ['', diff.sides.old, diff.sides.new, ''], []);
+    verdicts.append(...groups);
+    return checks.length > 0 && card('Properties', verdicts, folded(groups, few, count - checks.length));
 }

@@ -102,7 +102,8 @@ export class Viewport {
             return Math.min(MARGIN, Math.max(spare - MARGIN, extent / 2 - middle * scale));
         };
         const x = offset(part.x + part.width / 2, this.#size.width, room.width);
-        this.#move(x, offset(part.y + part.height / 2, this.#size.height, room.height), scale);
+        // A low drawing stands at the top, since the foot of the pane is often below the fold.
+        this.#move(x, Math.min(MARGIN, offset(part.y + part.height / 2, this.#size.height, room.height)), scale);
     }
 
     /**
