@@ -59,7 +59,7 @@ static sd_status take_matching(differ *d) {
             sd_pair_up(&states, SD_OLD, s, given[s]);
     if (!given)
         SD_TRY(sd_pair_by_key(&states, state_name_key, d->diff, SD_IF_UNIQUE));
-    d->matching = (sd_matching){{states.partner[SD_OLD], states.partner[SD_NEW]}, UINT64_MAX, SD_UNKNOWN};
+    d->matching = (sd_matching){{states.partner[SD_OLD], states.partner[SD_NEW]}, UINT64_MAX, SD_UNKNOWN, 0};
     return SD_OK;
 }
 

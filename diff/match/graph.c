@@ -158,6 +158,7 @@ static sd_status encode_side(void *context, uint32_t side, uint32_t thread) {
     sd_graph *out = e.graph;
     e.graph = &graph;
     number_the_rest(&e);
+    graph.anchored_edges = e.lts->edge_count - e.first_link[graph.node_count];
     sd_status status = make_arcs(&e);
     ((encoder *)context)[side].result = e.result;
     *out = graph;

@@ -56,6 +56,8 @@ static inline int32_t sd_arc_evidence(sd_arc arc) {
     return evidence[sd_arc_tier(arc)];
 }
 
+enum { SD_HUB_DEGREE = 96 }; /* a hub has more arcs than this, and mostly only this many are read */
+
 enum { SD_VECTOR_SIZE = 32, SD_VALUATION_SIZE = 32 };
 
 typedef struct {
@@ -69,11 +71,12 @@ typedef struct {
 
 typedef struct {
     uint32_t node_count;
-    uint32_t *state;        /* by node */
-    uint32_t *first_arc;    /* by node, and one more */
-    sd_arc *arcs;           /* sorted within a node */
-    sd_vector *vectors;     /* NULL until sd_compute_vectors */
-    sd_valuation *contents; /* NULL until then too, and always if no attribute is shared */
+    uint64_t anchored_edges; /* the transitions between anchors, which have no arcs */
+    uint32_t *state;         /* by node */
+    uint32_t *first_arc;     /* by node, and one more */
+    sd_arc *arcs;            /* sorted within a node */
+    sd_vector *vectors;      /* NULL until sd_compute_vectors */
+    sd_valuation *contents;  /* NULL until then too, and always if no attribute is shared */
 } sd_graph;
 
 /* Nodes and arcs. */
@@ -86,6 +89,10 @@ typedef struct {
     sd_graph side[SD_SIDES];
     uint32_t anchor_count; /* these come first, under the same numbers on both sides; 0 is the initial state */
 } sd_graphs;
+
+static inline uint64_t sd_graphs_size(const sd_graphs *graphs) {
+    return sd_graph_size(&graphs->side[SD_OLD]) + sd_graph_size(&graphs->side[SD_NEW]);
+}
 
 /* `anchors` are by state, and include the initial pair. O(states + transitions). */
 sd_status sd_encode(sd_arena *arena, const sd_match_problem *problem, uint32_t *const anchors[SD_SIDES],

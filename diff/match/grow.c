@@ -9,12 +9,17 @@ enum {
     GAP = 350,                /* a score below this suggests that the node lies at a gap */
     NEAR_BONUS = 950,         /* for a pair across a gap: nearly one transition's score */
     MAX_PENDING_REPAIRS = 64, /* replaced pairs whose surroundings are still to be checked */
-    /* The budget for looking ahead: a fixed part, and a part for each pair that is picked. In a large graph the
-     * picks share a limit. */
+    /* The budget for scoring: a fixed part, and parts for each pair that is picked and each cycle that it closes. */
     BASE_STEPS = 10000000,
     STEPS_PER_PICK = 400,
+    STEPS_PER_CYCLE = 4000,
+    /* Looking ahead gets less for a start and for a pick, and never more than the first two of those parts. In a large
+     * graph its picks share a limit. */
+    LOOK_AHEAD_BASE = 2000000,
+    LOOK_AHEAD_PER_PICK = 150,
     STEPS_OF_ALL_PICKS = 500000000,
-    AHEAD = 4, /* nodes between the stages of prefetching */
+    SPENT_SAMPLE = 4, /* the neighbours that queue a node again once the budget is spent */
+    AHEAD = 4,        /* nodes between the stages of prefetching */
 };
 
 /* What is known of a free old node. */
@@ -22,6 +27,7 @@ typedef struct {
     uint32_t seed;                      /* a new node; 0, which is an anchor, for none */
     uint32_t choice;                    /* its best candidate when it was last scored */
     uint32_t likely;                    /* a guess at that, to prefetch */
+    uint16_t cycles;                    /* that its choice closes */
     uint32_t scored_at;                 /* the pick for which it was last scored with look-ahead, or 0 */
     bool to_check : 1, to_score : 1;    /* it is in the queue of that name */
     bool conflicts : 1, is_obvious : 1; /* of its choice */
@@ -45,6 +51,7 @@ struct sd_grower {
     sd_heap scored; /* they wait here, by confidence */
     uint32_t picks; /* the calls of sd_grower_next, counted from 1 */
     uint32_t steps_per_pick;
+    uint64_t cycles; /* that the picks have closed */
     bool conflicted; /* the last pair that was picked has a conflict */
 };
 
@@ -126,6 +133,23 @@ void sd_grower_add_seed(sd_grower *g, sd_pair pair) {
     queue_check(g, pair.node[SD_OLD]);
 }
 
+/* In graphs that are hardly alike every choice is close and none matters. Their pairs close few cycles, so the budget
+ * soon runs out. */
+static bool is_spent(const sd_grower *g) {
+    return g->scorer.steps > BASE_STEPS + (uint64_t)STEPS_PER_PICK * g->picks + STEPS_PER_CYCLE * g->cycles;
+}
+
+/* At most the depth `wanted`. */
+static sd_scoring_depth affordable_depth(const sd_grower *g, sd_scoring_depth wanted) {
+    if (is_spent(g))
+        return SD_BY_SUPPORT;
+    uint64_t allowed = SD_MIN(LOOK_AHEAD_BASE + (uint64_t)LOOK_AHEAD_PER_PICK * g->picks + STEPS_PER_CYCLE * g->cycles,
+                              BASE_STEPS + (uint64_t)g->steps_per_pick * g->picks);
+    if (g->scorer.background || g->scorer.steps > 2 * allowed)
+        return SD_BY_VECTORS;
+    return SD_MIN(wanted, g->scorer.steps > allowed ? SD_BY_WALK : SD_BY_DISTANCES);
+}
+
 void sd_grower_expand(sd_grower *g, sd_pair pair) {
     const sd_graph *graphs = g->matching->graphs->side;
     sd_arcs arcs = sd_arcs_at(&graphs[SD_OLD], pair.node[SD_OLD]);
@@ -135,13 +159,15 @@ void sd_grower_expand(sd_grower *g, sd_pair pair) {
         if (!sd_partial_is_free(g->matching, SD_OLD, node))
             continue;
         /* Only a sample of a hub's neighbours queue it. Otherwise scoring it again and again would take quadratic
-         * time. */
+         * time. Once the budget is spent, the same goes for any node that is queued already. */
         uint32_t degree = sd_arcs_count(sd_arcs_at(&graphs[SD_OLD], node));
-        if (degree > SD_HUB_DEGREE && sd_hash_next(node, pair.node[SD_OLD]) % degree > SD_HUB_DEGREE / 2)
+        bool is_waiting = g->states[node].to_score || sd_heap_has(&g->scored, node);
+        uint32_t sample = is_waiting && is_spent(g) ? SPENT_SAMPLE : SD_HUB_DEGREE / 2;
+        if (degree > 2 * sample && sd_hash_next(node, pair.node[SD_OLD]) % degree > sample)
             continue;
         if (i < sd_arcs_count(others))
             g->states[node].likely = sd_arc_target(others.begin[i]);
-        if (g->states[node].to_score || sd_heap_has(&g->scored, node))
+        if (is_waiting)
             queue_check(g, node);
         else /* one arc is never enough to be confident */
             queue_scoring(g, node);
@@ -159,8 +185,9 @@ static void score_node(sd_grower *g, uint32_t node, sd_scoring_depth depth) {
         if (seeded && !seeded->support && state->seed_is_near)
             seeded->bonus = NEAR_BONUS;
     }
-    sd_best_candidate best = sd_score_candidates(&g->scorer, node, &candidates, depth);
+    sd_best_candidate best = sd_score_candidates(&g->scorer, node, &candidates, affordable_depth(g, depth));
     state->conflicts = best.conflicts;
+    state->cycles = best.cycles;
     state->is_obvious = best.is_obvious;
     state->choice = best.node;
     state->at_gap = best.score < GAP && !state->gap_tried && !g->scorer.background;
@@ -199,23 +226,15 @@ static bool take_if_confident(sd_grower *g, sd_pair *out) {
     sd_candidate_list candidates;
     sd_list_candidates(&g->scorer, SD_OLD, node, &candidates);
     if (candidates.max_support > SD_ONE_TRANSITION) {
-        sd_best_candidate best = sd_score_candidates(&g->scorer, node, &candidates, SD_BY_VECTORS);
+        sd_best_candidate best = sd_score_candidates(&g->scorer, node, &candidates, affordable_depth(g, SD_BY_VECTORS));
         *out = (sd_pair){{node, best.node}};
         g->conflicted = best.conflicts;
+        state->cycles = best.cycles;
         if (best.confidence >= SD_CONFIDENT)
             return true;
     }
     queue_scoring(g, node);
     return false;
-}
-
-/* Look-ahead has a budget. In graphs that are hardly alike every choice is close, and looking ahead at each would take
- * too long. */
-static sd_scoring_depth affordable_depth(const sd_grower *g) {
-    uint64_t allowed = BASE_STEPS + (uint64_t)g->steps_per_pick * g->picks;
-    if (g->scorer.background || g->scorer.steps > 2 * allowed)
-        return SD_BY_VECTORS;
-    return g->scorer.steps > allowed ? SD_BY_WALK : SD_BY_DISTANCES;
 }
 
 /* True if the top of the heap can be matched as it is: its choice is obvious and still free, or was scored with
@@ -236,7 +255,7 @@ static bool take_if_up_to_date(sd_grower *g, sd_pair *out) {
     } else if (state->is_obvious ? !sd_partial_is_free(g->matching, SD_NEW, state->choice)
                                  : state->scored_at != g->picks) {
         state->scored_at = g->picks;
-        score_node(g, node, affordable_depth(g));
+        score_node(g, node, SD_BY_DISTANCES);
     } else {
         *out = (sd_pair){{node, state->choice}};
         g->conflicted = state->conflicts;
@@ -262,6 +281,7 @@ bool sd_grower_next(sd_grower *g, int32_t min_confidence, sd_pair *out) {
             return false;
     assert(sd_partial_can_add(g->matching, *out));
     sd_heap_remove(&g->scored, out->node[SD_OLD]);
+    g->cycles += g->states[out->node[SD_OLD]].cycles;
     return true;
 }
 

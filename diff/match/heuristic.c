@@ -1,5 +1,6 @@
 #include "diff/match/heuristic.h"
 
+#include "diff/match/budget.h"
 #include "diff/match/grow.h"
 #include "diff/match/refine.h"
 #include "diff/match/seeds.h"
@@ -11,24 +12,16 @@
 enum { PLAUSIBLE = -150, PLAUSIBLE_SEED = -400 };
 enum { MAX_ATTEMPTS = 6, ATTEMPT_STEPS = 8000000 /* for all of them */, MAX_RESTARTS = 5 };
 
-/* The budget of the whole search: a fixed part of some seconds, and a part for each node and arc. Once it is spent, the
- * matching still grows as far as it can, but there are no more seeds, refinements or restarts. The search for seeds
- * is charged more, since in a large graph nearly each of its steps misses the cache. */
-enum { BASE_BUDGET = 1 << 30, BUDGET_PER_ELEMENT = 6, COST_OF_SEED_STEP = 6 };
-
 /* One attempt at a whole matching, with vectors of its own. */
 typedef struct {
     sd_arena arena;
     sd_graphs graphs;
     sd_partial_matching matching;
     sd_evaluation evaluation;
-    uint64_t steps, round;
-    int64_t budget; /* what is left of it, but for the grower's steps while it grows */
+    int64_t grown_objective; /* before any refinement */
+    uint64_t round;
+    int64_t budget, cost; /* in steps; the grower's are added to the cost at the end */
 } attempt;
-
-static uint64_t size_of(const sd_graphs *graphs) {
-    return sd_graph_size(&graphs->side[SD_OLD]) + sd_graph_size(&graphs->side[SD_NEW]);
-}
 
 /* Whether matching a node could keep anything: a transition, its contents, or that it has no transitions. */
 static bool is_worth_matching(const sd_graph *graph, uint32_t node) {
@@ -48,9 +41,9 @@ static sd_status add_seeds(attempt *a, sd_grower *grower, size_t *free_count) {
         for (uint32_t node = 0; node < a->graphs.side[side].node_count; node++)
             if (sd_partial_is_free(&a->matching, side, node) && is_worth_matching(&a->graphs.side[side], node))
                 SD_TRY(SD_PUSH(&scratch, nodes[side], node));
-    uint64_t before = a->steps;
-    SD_TRY(sd_find_seeds(&scratch, &a->matching, nodes, a->round++, &seeds, &a->steps));
-    a->budget -= COST_OF_SEED_STEP * (int64_t)(a->steps - before);
+    uint64_t steps = 0;
+    SD_TRY(sd_find_seeds(&scratch, &a->matching, nodes, a->round++, &seeds, &steps));
+    a->cost += (int64_t)steps;
     for (size_t i = 0; i < seeds.count; i++)
         sd_grower_add_seed(grower, seeds.at[i]);
     *free_count = SD_MIN(nodes[SD_OLD].count, nodes[SD_NEW].count);
@@ -62,7 +55,7 @@ static sd_status add_seeds(attempt *a, sd_grower *grower, size_t *free_count) {
 static sd_status grow_from_seeds(attempt *a, sd_grower *grower, int32_t min_confidence) {
     size_t free_count = 1;
     for (int idle = 0; idle < 2 && free_count;) {
-        if (a->budget > (int64_t)sd_grower_steps(grower))
+        if (a->cost + (int64_t)sd_grower_steps(grower) < a->budget)
             SD_TRY(add_seeds(a, grower, &free_count));
         idle = sd_grower_run(grower, min_confidence) > free_count / 16 ? 0 : idle + 1;
     }
@@ -95,9 +88,10 @@ static sd_status make_attempt(attempt *a, const sd_graphs *graphs, uint32_t numb
     sd_grower_run(grower, PLAUSIBLE);
     SD_TRY(grow_from_seeds(a, grower, PLAUSIBLE_SEED));
     SD_TRY(grow_from_seeds(a, grower, SD_ANY_CONFIDENCE));
-    a->steps += sd_grower_steps(grower) + 4 * size_of(graphs);
-    a->budget -= (int64_t)sd_grower_steps(grower);
-    return sd_evaluate(&a->arena, &a->matching, &a->evaluation);
+    a->cost += (int64_t)sd_grower_steps(grower);
+    SD_TRY(sd_evaluate(&a->arena, &a->matching, &a->evaluation));
+    a->grown_objective = a->evaluation.objective;
+    return SD_OK;
 }
 
 /* A set of matched pairs that kept arcs connect, as far as it has been explored. */
@@ -168,7 +162,7 @@ static sd_status drop_chance_matches(sd_partial_matching *matching) {
 typedef struct {
     const sd_graphs *graphs;
     attempt attempts[2], *best;
-    int64_t budget, cost; /* what is left, and what the last attempt took */
+    int64_t spent; /* steps of the budget */
 } multistart;
 
 static void free_attempts(void *m) {
@@ -176,12 +170,20 @@ static void free_attempts(void *m) {
         sd_arena_free(&((multistart *)m)->attempts[i].arena);
 }
 
+static int64_t budget_left(const multistart *m) {
+    return sd_search_budget(m->graphs, m->best ? &m->best->evaluation : NULL) - m->spent;
+}
+
+static attempt *spare_attempt(multistart *m) {
+    return &m->attempts[m->best == &m->attempts[0]];
+}
+
 /* Makes another attempt, and keeps it if it is the best. */
 static sd_status try_attempt(multistart *m, uint32_t number, const sd_restart *restart) {
-    attempt *other = &m->attempts[m->best == &m->attempts[0]];
-    SD_TRY(make_attempt(other, m->graphs, number, restart, m->budget));
-    m->cost = m->budget - other->budget;
-    m->budget = other->budget;
+    attempt *other = spare_attempt(m);
+    /* An attempt may always cost as much as the best did, or it would have little chance to beat it. */
+    SD_TRY(make_attempt(other, m->graphs, number, restart, SD_MAX(budget_left(m), m->best ? m->best->cost : 0)));
+    m->spent += other->cost;
     if (!m->best || other->evaluation.objective > m->best->evaluation.objective)
         m->best = other;
     return SD_OK;
@@ -191,31 +193,39 @@ static sd_status try_attempt(multistart *m, uint32_t number, const sd_restart *r
  * better, the same is done with it. */
 static sd_status refine_and_restart(multistart *m) {
     const attempt *refined = NULL;
-    for (uint32_t restart_count = 0; m->best != refined && m->budget > 0;) {
+    for (uint32_t restart_count = 0; m->best != refined && budget_left(m) > 0;) {
         sd_restarts restarts;
         refined = m->best;
-        SD_TRY(sd_refine(&m->best->matching, &m->best->evaluation, &m->budget, &restarts));
-        for (uint32_t i = 0;
-             i < restarts.count && m->best == refined && restart_count < MAX_RESTARTS && m->budget > m->cost;
-             i++, restart_count++)
+        int64_t given = budget_left(m), left = given;
+        SD_TRY(sd_refine(&m->best->matching, &m->best->evaluation, &left, &restarts));
+        m->spent += given - left;
+        for (uint32_t i = 0; i < restarts.count && restart_count < MAX_RESTARTS && budget_left(m) > refined->cost;
+             i++) {
+            restart_count++;
             SD_TRY(try_attempt(m, 0, &restarts.at[i]));
+            /* The best points come first. If one only leads back to the same matching, the rest are not tried. */
+            if (m->best != refined || spare_attempt(m)->grown_objective == refined->grown_objective)
+                break;
+        }
     }
     return SD_OK;
 }
 
-sd_status sd_match_heuristically(sd_partial_matching *matching) {
-    multistart m = {.graphs = matching->graphs,
-                    .budget = BASE_BUDGET + BUDGET_PER_ELEMENT * (int64_t)size_of(matching->graphs)};
+sd_status sd_match_heuristically(sd_partial_matching *matching, uint64_t *steps) {
+    multistart m = {.graphs = matching->graphs};
     const sd_restart none = {0};
     SD_SCRATCH(scratch);
     SD_TRY(sd_defer(&scratch, free_attempts, &m));
     SD_TRY(try_attempt(&m, 0, &none));
-    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, ATTEMPT_STEPS / m.best->steps);
+    /* The vectors and the evaluation take a few steps for each node and arc. */
+    uint64_t each = (uint64_t)m.best->cost + 4 * sd_graphs_size(m.graphs);
+    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, ATTEMPT_STEPS / each);
     for (uint32_t number = 1; number < affordable && sd_is_improvable(&m.best->evaluation); number++)
         SD_TRY(try_attempt(&m, number, &none));
     if (!(m.graphs->problem->without & SD_WITHOUT_REFINEMENT))
         SD_TRY(refine_and_restart(&m));
     SD_TRY(drop_chance_matches(&m.best->matching));
     sd_partial_copy(matching, &m.best->matching);
+    *steps = (uint64_t)m.spent;
     return SD_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "diff/match/partial.h"
 
-/* Completes a matching that holds only the anchors. */
-sd_status sd_match_heuristically(sd_partial_matching *matching);
+/* Completes a matching that holds only the anchors, and counts the steps that this took. */
+sd_status sd_match_heuristically(sd_partial_matching *matching, uint64_t *steps);
 
 #endif

@@ -81,7 +81,7 @@ static sd_status match_the_rest(const sd_match_problem *problem, sd_matching *ou
     else if (out->bound == problem->lts[smaller]->edge_count)
         SD_TRY(sd_match_in_lockstep(&partial, smaller, &embedded));
     if (!embedded && out->isomorphic != SD_YES)
-        SD_TRY(sd_match_heuristically(&partial));
+        SD_TRY(sd_match_heuristically(&partial, &out->steps));
     for (uint32_t node = 0; node < graphs.side[SD_OLD].node_count; node++)
         if (!sd_partial_is_free(&partial, SD_OLD, node))
             match_states(out, graphs.side[SD_OLD].state[node],
@@ -94,14 +94,16 @@ static sd_status match_oriented(const sd_match_problem *problem, sd_matching *ou
     sd_match_problem oriented;
     uint32_t first;
     SD_TRY(sd_orient(&scratch, problem, &oriented, &first));
-    sd_matching view = {{out->partner[first], out->partner[!first]}, out->bound, out->isomorphic};
+    sd_matching view = {{out->partner[first], out->partner[!first]}, out->bound, out->isomorphic, 0};
     SD_TRY(match_the_rest(&oriented, &view));
     out->isomorphic = view.isomorphic;
+    out->steps = view.steps;
     return SD_OK;
 }
 
 sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching *out) {
     const sd_lts *a = problem->lts[SD_OLD], *b = problem->lts[SD_NEW];
+    *out = (sd_matching){0};
     for (int side = 0; side < SD_SIDES; side++)
         SD_TRY(sd_new_nones(arena, problem->lts[side]->state_count, &out->partner[side]));
     match_states(out, a->initial, b->initial);

@@ -6,6 +6,7 @@
  * The modules, each of which uses only those further down:
  * - orient.h orders the sides, so that swapping them only mirrors the result.
  * - heuristic.h runs the search, unless isomorphism.h or lockstep.h finds an exact answer. bound.h gives the bound.
+ * - budget.h says how long that search may take.
  * - refine.h improves a matching by local search, and regrow.h is one move of that search.
  * - grow.h extends a matching greedily from the pairs that it has (seed and extend).
  * - seeds.h and gap.h find candidate pairs where no matched neighbour proposes one.
@@ -25,6 +26,7 @@ typedef struct {
     /* Whether some matching with these anchors keeps every state, transition and shared attribute. If so, this one
      * does. SD_NO is proven. */
     sd_answer isomorphic;
+    uint64_t steps; /* that the heuristic search took, if there was one */
 } sd_matching;
 
 sd_status sd_match(sd_arena *arena, const sd_match_problem *problem, sd_matching *out);

@@ -24,7 +24,7 @@ sd_contribution sd_contribution_of(const sd_partial_matching *matching, sd_pair 
 
 typedef struct {
     const sd_partial_matching *matching;
-    int64_t weight[SD_SIDES];
+    int64_t weight[SD_SIDES], unkept[SD_SIDES];
     uint8_t *has_unkept[SD_SIDES];         /* by node */
     bool unkept_keys[SD_SIDES][KEY_SLOTS]; /* by hashed key; a collision only wastes some work */
 } evaluator;
@@ -43,19 +43,22 @@ static sd_status evaluate_side(void *context, uint32_t task, uint32_t thread) {
     evaluator *e = context;
     const sd_graphs *graphs = e->matching->graphs;
     int side = (int)task;
-    int64_t weight = 0;
+    int64_t weight = 0, unkept = 0;
     for (uint32_t node = 0; node < graphs->side[side].node_count; node++) {
         if (graphs->side[side].node_count - node > AHEAD && !sd_partial_is_free(e->matching, side, node + AHEAD))
             __builtin_prefetch(sd_arcs_at(&graphs->side[!side], e->matching->partner[side][node + AHEAD]).begin);
         for (SD_EACH_ARC(arc, sd_arcs_at(&graphs->side[side], node)))
             if (!is_unkept(e->matching, side, node, arc))
                 weight += sd_arc_direction(*arc) == SD_ARC_IN ? 0 : sd_arc_weight(*arc);
-            else if (sd_arc_weight(*arc))
+            else if (sd_arc_weight(*arc)) {
+                unkept += sd_arc_direction(*arc) == SD_ARC_IN ? 0 : sd_arc_weight(*arc);
                 e->has_unkept[side][node] = e->unkept_keys[side][slot_of(*arc)] = true;
+            }
         if (side == SD_OLD && !sd_partial_is_free(e->matching, side, node))
             weight += attribute_weight(graphs, sd_partial_pair(e->matching, side, node));
     }
     e->weight[side] = weight;
+    e->unkept[side] = unkept;
     return SD_OK;
 }
 
@@ -80,7 +83,9 @@ sd_status sd_evaluate(sd_arena *arena, const sd_partial_matching *matching, sd_e
         SD_TRY(SD_NEW(&scratch, e.has_unkept[side], graphs->side[side].node_count));
     uint32_t threads = graphs->side[SD_OLD].node_count < PARALLEL_NODES ? 1 : graphs->problem->threads;
     SD_TRY(sd_parallel(threads, SD_SIDES, evaluate_side, &e));
-    *out = (sd_evaluation){.objective = e.weight[SD_OLD]};
+    *out = (sd_evaluation){.objective = e.weight[SD_OLD], .missing = SD_MIN(e.unkept[SD_OLD], e.unkept[SD_NEW])};
+    for (uint32_t node = 0; node < graphs->side[SD_OLD].node_count; node++)
+        out->pair_count += !sd_partial_is_free(matching, SD_OLD, node);
     for (int side = 0; side < SD_SIDES; side++)
         for (uint32_t node = graphs->anchor_count; node < graphs->side[side].node_count; node++)
             if (could_keep_more(&e, side, node) || could_agree_more(matching, side, node))

@@ -66,7 +66,12 @@ static inline bool sd_partial_keeps(const sd_partial_matching *matching, sd_pair
     sd_arc wanted = sd_arc_of(sd_arc_key(*arc), image);
     uint32_t copy = arc > own.begin && arc[-1] == *arc ? (uint32_t)(arc - sd_arcs_seek(own, *arc)) : 0;
     if (!copy && arc - own.begin < other.end - other.begin && other.begin[arc - own.begin] == wanted)
-        return true; /* usually it is at the same index */
+        return true;                                                         /* usually it is at the same index */
+    if (sd_arcs_count(other) > SD_HUB_DEGREE && image != pair.node[!side]) { /* its other end is quicker to search */
+        sd_arcs back = sd_arcs_at(&graphs[!side], image);
+        if (sd_arcs_count(back) <= SD_HUB_DEGREE)
+            return sd_arcs_have(back, sd_arc_of(sd_arc_reverse(*arc), pair.node[!side]), copy);
+    }
     return sd_arcs_have(other, wanted, copy);
 }
 

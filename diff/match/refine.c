@@ -12,7 +12,6 @@ enum {
     LEVELS = 4,
     FIRST_SIZE = 8,         /* the pairs in a move at level 0 */
     SWEEPING_GAIN = 100,    /* a gain that would refill a level's budget this many times is sweeping */
-    COST_OF_STEP = 4,       /* in the caller's budget: moves jump about, and so miss the cache more than growth does */
     RANDOM_SEEDS = 16,      /* in each pass */
     RESTART_ADVANTAGE = 32, /* in transitions: what an alternative needs to be a restart point */
 };
@@ -58,19 +57,20 @@ static void mark_dirty(refiner *r, uint32_t node) {
         r->dirty[sd_arc_target(*arc)] = true;
 }
 
-/* Inserts the alternative into the sorted list of restart points, unless the list is full of better ones. */
-static void save_restart(sd_restarts *restarts, const sd_regrowth *outcome) {
+/* Inserts the alternative into the sorted list of restart points. False if the list is full of better ones. */
+static bool save_restart(sd_restarts *restarts, const sd_regrowth *outcome) {
     sd_restart restart = {.count = (uint32_t)SD_MIN(outcome->alternative->count, SD_LENGTH(restart.at)),
                           .advantage = outcome->advantage};
     memcpy(restart.at, outcome->alternative->at, restart.count * sizeof *restart.at);
     if (restarts->count < SD_LENGTH(restarts->at))
         restarts->count++;
     else if (restarts->at[restarts->count - 1].advantage >= restart.advantage)
-        return;
+        return false;
     uint32_t place = restarts->count - 1;
     for (; place && restarts->at[place - 1].advantage < restart.advantage; place--)
         restarts->at[place] = restarts->at[place - 1];
     restarts->at[place] = restart;
+    return true;
 }
 
 /* Makes a move from a seed. Adds the seed to `again` if a larger move might gain. */
@@ -87,9 +87,10 @@ static sd_status try_seed(sd_arena *arena, refiner *r, sd_pair pair, int level, 
     }
     if (level && outcome.advantage > RESTART_ADVANTAGE * SD_WEIGHT_SAME && !outcome.gain) {
         /* The matching is probably wrong here, but this alternative may be just as wrong in another way. Save it for a
-         * restart, and refund its steps so that other seeds are tried. */
-        r->level_budget[level] = SD_MIN(r->level_budget[level] + (int64_t)outcome.steps, r->max_level_budget[level]);
-        save_restart(r->restarts, &outcome);
+         * restart. If it is among the best, refund its steps so that other seeds are tried. */
+        if (save_restart(r->restarts, &outcome))
+            r->level_budget[level] =
+                SD_MIN(r->level_budget[level] + (int64_t)outcome.steps, r->max_level_budget[level]);
         return SD_OK;
     }
     bool promising = outcome.truncated && outcome.advantage >= level * SD_WEIGHT_SAME;
@@ -192,7 +193,7 @@ sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, in
     SD_TRY(SD_NEW(&scratch, r.dirty, count));
     memset(r.dirty, true, count);
     init_budgets(&r);
-    r.budget = SD_MIN(r.budget, *budget / COST_OF_STEP);
+    r.budget = SD_MIN(r.budget, *budget);
     int64_t given = r.budget;
     for (uint64_t round = 0; r.level_budget[0] > 0 && r.budget > 0; round++) {
         SD_SCRATCH(one_pass);
@@ -202,7 +203,7 @@ sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, in
         if (!sd_is_improvable(&now))
             break;
         int64_t before = r.gain;
-        uint64_t overhead = (sd_graph_size(&graphs[SD_OLD]) + sd_graph_size(&graphs[SD_NEW])) / 2;
+        uint64_t overhead = sd_graphs_size(matching->graphs) / 2;
         SD_TRY(make_pass(&one_pass, &r, now.improvable, round, &overhead));
         if (r.gain == before) { /* look at everything once more, on a small budget */
             memset(r.dirty, true, count);
@@ -211,6 +212,7 @@ sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, in
         update_budgets(&r, 0, overhead, 0);
     }
     evaluation->objective += r.gain;
-    *budget -= COST_OF_STEP * (given - r.budget);
+    evaluation->missing = SD_MAX(0, evaluation->missing - r.gain); /* a gain may be one of attributes */
+    *budget -= given - r.budget;
     return SD_OK;
 }

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t count;
 } sd_restarts;
 
-/* `evaluation` must be that of the matching. Its objective is kept up to date, but not its lists. The steps are at most
+/* `evaluation` must be that of the matching. Its weights are kept up to date, but nothing else. The steps are at most
  * linear in the arcs, and are taken from `*budget`. */
 sd_status sd_refine(sd_partial_matching *matching, sd_evaluation *evaluation, int64_t *budget, sd_restarts *restarts);
 

@@ -67,7 +67,8 @@ static sd_status make_change(sd_regrower *r, sd_pair pair, bool added) {
     apply(&r->tentative, pair, added);
     r->gain += added ? weight : -weight;
     set_lost(r, pair, added ? 0 : weight);
-    r->steps += sd_pair_degree(r->matching->graphs, pair, SD_OLD) + sd_pair_degree(r->matching->graphs, pair, SD_NEW);
+    for (int side = 0; side < SD_SIDES; side++)
+        r->steps += sd_steps_for(sd_pair_degree(r->matching->graphs, pair, side));
     return SD_OK;
 }
 

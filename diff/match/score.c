@@ -5,7 +5,8 @@
 #include "diff/match/walk.h"
 
 enum {
-    MAX_FAN_OUT = 24, /* a neighbour with more arcs of one key than this proposes no candidates */
+    MAX_FAN_OUT = 24,   /* a neighbour with more arcs of one key than this proposes no candidates */
+    MAX_BY_SUPPORT = 3, /* the candidates that are scored at that depth */
     NO_SCORE = INT32_MIN / 4,
 };
 
@@ -103,6 +104,8 @@ static sd_best_candidate score_pair(sd_scorer *scorer, sd_pair pair, int32_t sup
             scored.score -= (expected[side] - evidence) * conflict_cost(graphs->problem, side);
             scored.conflicts = true;
         }
+    if (evidence > SD_ONE_TRANSITION && 2 * evidence > SD_MIN(expected[SD_OLD], expected[SD_NEW]))
+        scored.cycles = (uint16_t)((evidence - 1) / SD_ONE_TRANSITION);
     if (scorer->background)
         scored.score += SD_MAX(0, actual_evidence(scorer->background, pair) - evidence) * BACKGROUND;
 
@@ -119,7 +122,8 @@ static sd_best_candidate score_pair(sd_scorer *scorer, sd_pair pair, int32_t sup
         int32_t agreement = sd_attribute_agreement(graphs, a, b);
         scored.score += 2 * agreement - (agreement == SD_ONE ? SD_ONE : SD_ONE * 3 / 2);
     }
-    scorer->steps += 2 * SD_MIN(sd_pair_degree(graphs, pair, SD_OLD), sd_pair_degree(graphs, pair, SD_NEW)) + 4;
+    scorer->steps +=
+        2 * sd_steps_for(SD_MIN(sd_pair_degree(graphs, pair, SD_OLD), sd_pair_degree(graphs, pair, SD_NEW))) + 4;
     return scored;
 }
 
@@ -144,9 +148,12 @@ static sd_best_candidate choose(sd_scorer *scorer, uint32_t node, const sd_candi
     const sd_candidate *chosen = NULL;
     int32_t runner_up = NO_SCORE;
     scorer->distances[SD_OLD].node = scorer->distances[SD_NEW].node = SD_NONE;
-    for (const sd_candidate *c = candidates->at; c < candidates->at + candidates->count; c++) {
-        if (c->support < candidates->max_support - SD_ONE_TRANSITION)
+    int32_t least_support = candidates->max_support - (depth == SD_BY_SUPPORT ? 0 : SD_ONE_TRANSITION);
+    uint32_t left = depth == SD_BY_SUPPORT ? MAX_BY_SUPPORT : SD_MAX_CANDIDATES;
+    for (const sd_candidate *c = candidates->at; c < candidates->at + candidates->count && left; c++) {
+        if (c->support < least_support)
             continue;
+        left--;
         sd_best_candidate scored = score_pair(scorer, (sd_pair){{node, c->node}}, c->support, depth);
         scored.score += c->bonus;
         runner_up = SD_MAX(runner_up, SD_MIN(scored.score, best.score));
@@ -159,7 +166,7 @@ static sd_best_candidate choose(sd_scorer *scorer, uint32_t node, const sd_candi
         return best;
     /* Look for a competitor for the new node, unless several of its matched neighbours support this pair and none
      * conflicts with it: then no other old node can have more support. */
-    if (chosen->support <= SD_ONE_TRANSITION || best.conflicts || runner_up > NO_SCORE) {
+    if (depth > SD_BY_SUPPORT && (chosen->support <= SD_ONE_TRANSITION || best.conflicts || runner_up > NO_SCORE)) {
         int32_t competitor = best_competitor(scorer, (sd_pair){{node, best.node}}, chosen->support, depth);
         runner_up = SD_MAX(runner_up, competitor);
     }

@@ -10,7 +10,6 @@
 #include "diff/match/distances.h"
 
 enum { SD_MAX_CANDIDATES = 32 };
-enum { SD_HUB_DEGREE = 96 }; /* a hub has more arcs than this, and only this many are read */
 
 /* A pair with this confidence is matched at once, without waiting for better ones. */
 enum { SD_CONFIDENT = 2800 };
@@ -38,12 +37,16 @@ void sd_list_candidates(sd_scorer *scorer, int side, uint32_t node, sd_candidate
 /* The node's entry, which is added if it is missing; NULL if the list is full. */
 sd_candidate *sd_candidate_entry(sd_candidate_list *candidates, uint32_t node);
 
-/* How much work goes into a score. Each depth includes those before it, but distances are used only on a tie. */
-typedef enum { SD_BY_VECTORS, SD_BY_WALK, SD_BY_DISTANCES } sd_scoring_depth;
+/* How much work goes into a score. Each depth includes those before it, but distances are used only on a tie. The first
+ * scores only a few of the candidates with the most support, and none of their competitors. */
+typedef enum { SD_BY_SUPPORT, SD_BY_VECTORS, SD_BY_WALK, SD_BY_DISTANCES } sd_scoring_depth;
 
 typedef struct {
     uint32_t node; /* SD_NONE if there is no candidate */
     int32_t score, confidence;
+    /* The cycles that the pair closes: its kept transitions but one. 0 unless they are most of those that it could
+     * keep. Unrelated graphs share trees, but hardly a cycle. */
+    uint16_t cycles;
     bool conflicts;  /* one node has an arc to a matched node that the other lacks */
     bool is_obvious; /* the only candidate, supported and nearly equal: looking ahead would add nothing */
 } sd_best_candidate;

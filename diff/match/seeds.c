@@ -15,7 +15,7 @@ enum {
     EDGES_PER_ROW = 3,   /* the candidates that an old node keeps */
     CLOSE_TO_BEST = 12,  /* their weights are within 1 in this many of its best */
     MAX_READ = 64,       /* arcs of a hub */
-    STEPS_PER_NODE = 32,
+    STEPS_PER_NODE = 48,
     STEPS_PER_CALL = 512,
 };
 
