@@ -1,11 +1,14 @@
 #include "lts/subsets.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 enum {
     MEMBER_BYTES = 8,    /* what a budget is charged for a state of a stored set: twice its size */
     INTERNER_BYTES = 40, /* what a key takes beside its own bytes */
-    LEAST_INDEXED = 16,  /* members of a set */
+    LARGE_SET = 16,      /* with fewer members, a set is always scanned */
+    DENSE_SET = 1024,    /* a set is dense if it has one in so many of the states */
     READS_PER_ARC = 16,  /* the members that scans read, for each arc of their set, before it gets an index */
 };
 
@@ -59,22 +62,29 @@ static const uint32_t *seek(const uint32_t *at, const uint32_t *end, uint32_t st
     return at;
 }
 
+static bool has_all(sd_subsets *subsets, sd_members part, sd_members whole) {
+    for (; part.begin < part.end; part.begin++, whole.begin++) {
+        subsets->cost.steps++;
+        whole.begin = seek(whole.begin, whole.end, *part.begin);
+        if (whole.begin == whole.end || *whole.begin != *part.begin)
+            return false;
+    }
+    return true;
+}
+
 bool sd_subsets_within(sd_subsets *subsets, uint32_t part, uint32_t whole) {
     uint32_t buffers[2];
     sd_members a = sd_subsets_members(subsets, part, &buffers[0]), b = sd_subsets_members(subsets, whole, &buffers[1]);
-    size_t count = (size_t)(a.end - a.begin);
     subsets->cost.steps++;
-    if (count >= (size_t)(b.end - b.begin))
+    if (a.end - a.begin >= b.end - b.begin)
         return part == whole;
-    for (; a.begin < a.end; a.begin++, b.begin++) {
-        b.begin = seek(b.begin, b.end, *a.begin);
-        if (b.begin == b.end || *b.begin != *a.begin) {
-            subsets->cost.steps++; /* most that fail do so at once */
-            return false;
-        }
-    }
-    subsets->cost.steps += count;
-    return true;
+    if (a.end - a.begin < LARGE_SET)
+        return has_all(subsets, a, b);
+    /* A search asks about the same two sets once for each state that it pairs them with. */
+    sd_known_inclusion *known = &subsets->known[sd_hash_next(part, whole) % SD_LENGTH(subsets->known)];
+    if (known->part != part || known->whole != whole)
+        *known = (sd_known_inclusion){part, whole, has_all(subsets, a, b)};
+    return known->holds;
 }
 
 /* ---- Indexes ---- */
@@ -123,7 +133,7 @@ static sd_status offers_of(sd_subsets *subsets, uint32_t set, sd_arcs *out) {
     sd_members members = sd_subsets_members(subsets, set, &buffer);
     uint64_t size = (uint64_t)(members.end - members.begin), arcs;
     *out = (sd_arcs){0};
-    if (size < LEAST_INDEXED)
+    if (size < LARGE_SET)
         return SD_OK;
     while (subsets->indexes.count <= set / 2)
         SD_TRY(SD_PUSH(subsets->arena, subsets->indexes, (sd_set_index){0}));
@@ -161,6 +171,19 @@ static void clear_pending(sd_subsets *subsets) {
     subsets->pending.count = 0;
 }
 
+/* Where they are dense among the states, reading them off in order is quicker than comparing them. */
+static void sort_pending(sd_subsets *subsets) {
+    if (subsets->pending.count < subsets->state_capacity / DENSE_SET) {
+        sd_ids_sort_distinct(&subsets->pending);
+        return;
+    }
+    const bool *first = subsets->is_pending, *at = first;
+    for (size_t i = 0; i < subsets->pending.count; i++, at++) {
+        at = memchr(at, true, subsets->state_capacity - (size_t)(at - first));
+        subsets->pending.at[i] = (uint32_t)(at - first);
+    }
+}
+
 /* Closes the pending states under tau, and numbers their set. */
 static sd_status close_pending(sd_subsets *subsets, uint32_t *out) {
     *out = SD_UNKNOWN_SET;
@@ -179,7 +202,7 @@ static sd_status close_pending(sd_subsets *subsets, uint32_t *out) {
         return SD_OK;
     }
     uint32_t known = sd_interner_count(&subsets->sets), id;
-    sd_ids_sort_distinct(&subsets->pending);
+    sort_pending(subsets);
     SD_TRY(sd_intern(&subsets->sets, subsets->pending.at, count * sizeof(uint32_t), &id));
     subsets->cost.steps += SD_KEY_STEPS + 2 * count;
     if (id == known) {

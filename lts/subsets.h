@@ -36,6 +36,11 @@ typedef struct {
 } sd_set_index;
 
 typedef struct {
+    uint32_t part, whole;
+    bool holds;
+} sd_known_inclusion;
+
+typedef struct {
     sd_arena *arena;
     void *graph;
     sd_row_source *row;
@@ -46,8 +51,9 @@ typedef struct {
     sd_interner transitions; /* the pairs of a set and an action that were asked about */
     sd_ids targets;          /* by transition */
 
-    SD_VEC(sd_set_index) indexes; /* by stored set, up to the last large one that was asked about */
-    uint64_t offer_count;         /* of all indexes */
+    SD_VEC(sd_set_index) indexes;   /* by stored set, up to the last large one that was asked about */
+    uint64_t offer_count;           /* of all indexes */
+    sd_known_inclusion known[1024]; /* a cache of answers about large sets */
 
     size_t state_capacity; /* of the next two */
     uint32_t *closure;     /* by state: 1 + the number of its closure, or 0 until that is known */

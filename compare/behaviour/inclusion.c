@@ -10,7 +10,10 @@
 
 #define SUPERSEDED (SD_NONE - 1)
 
-enum { LONGEST_ANTICHAIN = 32 }; /* past this length, a pair is dropped only if it equals an earlier one */
+enum {
+    LONGEST_ANTICHAIN = 32, /* past this length, a pair is dropped only if it equals an earlier one */
+    LINK_STEPS = 24,        /* the cost of passing one of its pairs, whose set mostly misses the cache */
+};
 
 typedef struct {
     uint32_t state, set;
@@ -79,6 +82,7 @@ static sd_status reach(search *s, pair next) {
         } else {
             link = &older->next_in_antichain;
             length++;
+            s->subsets->cost.steps += LINK_STEPS;
         }
     }
     if (length < LONGEST_ANTICHAIN) {

@@ -161,3 +161,123 @@ TEST(a_model_that_fails_leaves_the_other_sets_right) {
     assert_ok(sd_subsets_after(&subsets, set, sd_interner_find_text(actions, "d"), &set));
     ck_assert_uint_eq(set, start);
 }
+
+/* ---- Large sets ---- */
+
+enum { FIRST = SD_FIRST_OBSERVATION, STATES = 120, ACTIONS = 12 };
+
+/* A graph of any size, by state. */
+static sd_status listed_row(void *graph, uint32_t state, sd_arcs *out) {
+    const sd_arc_list *row = (const sd_arc_list *)graph + state;
+    *out = (sd_arcs){row->at, row->at + row->count};
+    return SD_OK;
+}
+
+static sd_arc_list *new_rows(uint32_t count) {
+    sd_arc_list *rows;
+    assert_ok(SD_NEW(arena, rows, count));
+    for (uint32_t state = 0; state < count; state++)
+        assert_ok(SD_RESERVE(arena, rows[state], 1));
+    return rows;
+}
+
+static void add_arc(sd_arc_list *row, uint32_t action, uint32_t target) {
+    assert_ok(SD_PUSH(arena, *row, sd_arc_of(action, target)));
+    row->count = sd_arcs_sort_distinct(row->at, row->count);
+}
+
+typedef struct {
+    bool has[STATES];
+} plain_set;
+
+static plain_set plain_members(const sd_subsets *subsets, uint32_t set) {
+    plain_set members = {0};
+    for (SD_EACH_MEMBER(member, subsets, set))
+        members.has[*member] = true;
+    return members;
+}
+
+static void plain_targets(const sd_arc_list *rows, const plain_set *from, uint32_t action, plain_set *to) {
+    for (uint32_t state = 0; state < STATES; state++)
+        for (size_t i = 0; i < rows[state].count && from->has[state]; i++)
+            to->has[sd_arc_target(rows[state].at[i])] |= sd_arc_key(rows[state].at[i]) == action;
+}
+
+static bool plain_offers_only(const sd_arc_list *rows, const plain_set *set, uint32_t one, uint32_t another) {
+    for (uint32_t state = 0; state < STATES; state++) {
+        bool only = set->has[state];
+        for (size_t i = 0; i < rows[state].count; i++)
+            only &= sd_arc_key(rows[state].at[i]) == one || sd_arc_key(rows[state].at[i]) == another;
+        if (only)
+            return true;
+    }
+    return false;
+}
+
+static bool plain_within(plain_set part, plain_set whole) {
+    bool within = true;
+    for (uint32_t state = 0; state < STATES; state++)
+        within &= !part.has[state] || whole.has[state];
+    return within;
+}
+
+/* Tau steps lead forwards, so one pass closes a set. */
+static sd_arc_list *random_rows(sd_random *random) {
+    sd_arc_list *rows = new_rows(STATES);
+    for (uint32_t state = 0; state < STATES; state++) {
+        for (uint32_t i = 0; i < 2 && state + 8 < STATES && sd_random_below(random, 6); i++)
+            add_arc(&rows[state], SD_ACTION_TAU, state + 1 + sd_random_below(random, 8));
+        for (uint32_t i = sd_random_below(random, 40) ? 1 + sd_random_below(random, 2) : 0; i > 0; i--)
+            add_arc(&rows[state], FIRST + sd_random_below(random, ACTIONS), sd_random_below(random, STATES));
+    }
+    return rows;
+}
+
+TEST_LOOP(a_large_set_gives_the_same_answers_before_and_after_it_gets_an_index, 8) {
+    sd_random random = {(uint64_t)_i};
+    sd_arc_list *rows = random_rows(&random);
+    sd_subsets subsets;
+    uint32_t sets[12], next, wrong = 0;
+    assert_ok(sd_subsets_start(arena, rows, listed_row, STATES, &subsets));
+    for (uint32_t i = 0; i < SD_LENGTH(sets); i++)
+        assert_ok(sd_subsets_closure(&subsets, 5 * i, &sets[i]));
+    for (int round = 0; round < 1500; round++) {
+        uint32_t set = sets[sd_random_below(&random, SD_LENGTH(sets))];
+        uint32_t actions[] = {FIRST + sd_random_below(&random, ACTIONS), 0};
+        actions[1] = actions[0] + 1 + sd_random_below(&random, 3);
+        plain_set members = plain_members(&subsets, set), expected = {0};
+        bool offers_only;
+        assert_ok(sd_subsets_can_offer_only(&subsets, set, (sd_list){actions, 2}, &offers_only, NULL));
+        wrong += offers_only != plain_offers_only(rows, &members, actions[0], actions[1]);
+        if (round % 8) /* successors are kept, so some must be left to ask for late */
+            continue;
+        plain_targets(rows, &members, actions[0], &expected);
+        plain_targets(rows, &expected, SD_ACTION_TAU, &expected);
+        assert_ok(sd_subsets_after(&subsets, set, actions[0], &next));
+        wrong += memcmp(plain_members(&subsets, next).has, expected.has, sizeof expected.has) != 0;
+        wrong += sd_subsets_within(&subsets, next, set) != plain_within(expected, members);
+        wrong += sd_subsets_within(&subsets, set, next) != plain_within(members, expected);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert_uint_gt(subsets.offer_count, 0);
+}
+
+/* All exits lead to the end of the chain, or back to its start. */
+TEST_LOOP(the_exits_of_a_tau_chain_take_linear_time, 2) {
+    enum { LENGTH = 5000 };
+    sd_arc_list *rows = new_rows(LENGTH + 1);
+    for (uint32_t state = 0; state < LENGTH; state++) {
+        add_arc(&rows[state], SD_ACTION_TAU, state + 1);
+        add_arc(&rows[state], FIRST + state, _i ? 0 : LENGTH);
+    }
+    sd_subsets subsets;
+    uint32_t start, set, right = 0;
+    assert_ok(sd_subsets_start(arena, rows, listed_row, LENGTH + 1, &subsets));
+    assert_ok(sd_subsets_closure(&subsets, 0, &start));
+    for (uint32_t exit = 0; exit < LENGTH; exit++) {
+        assert_ok(sd_subsets_after(&subsets, start, FIRST + exit, &set));
+        right += set == (_i ? start : sd_singleton(LENGTH));
+    }
+    ck_assert_uint_eq(right, LENGTH);
+    ck_assert_uint_le(subsets.cost.steps, UINT64_C(100) * LENGTH);
+}
