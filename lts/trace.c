@@ -12,6 +12,10 @@ sd_step sd_step_of(const char *label, const sd_origin *origin, const sd_syntax *
     return (sd_step){.label = label, .origin = origin ? origin : &empty, .syntax = syntax, .state = SD_NONE};
 }
 
+static bool is_listed(const sd_step *step, const sd_assignment *change) {
+    return !step->origin->actor || change->kind != SD_DATA || change->value->text;
+}
+
 sd_status sd_step_set_changes(sd_arena *arena, sd_step *step, const sd_assignments *changes) {
     sd_assignment *kept = NULL;
     if (changes->count)
@@ -19,7 +23,7 @@ sd_status sd_step_set_changes(sd_arena *arena, sd_step *step, const sd_assignmen
     step->changes = kept;
     step->change_count = 0;
     for (size_t c = 0; c < changes->count; c++)
-        if (!step->origin->actor || changes->at[c].kind != SD_DATA || changes->at[c].value->text)
+        if (is_listed(step, &changes->at[c]))
             kept[step->change_count++] = changes->at[c];
     return SD_OK;
 }
@@ -47,8 +51,7 @@ sd_step_place sd_place_of(const sd_step *step) {
 }
 
 sd_status sd_trace_along(sd_arena *arena, const sd_lts *lts, const uint32_t *edges, uint32_t count, sd_trace *out) {
-    SD_SCRATCH(scratch);
-    sd_assignments changes = {0};
+    sd_assignments changes = {0}; /* of all steps, since a block for each would take three times the memory */
     sd_step *steps;
     SD_TRY(SD_NEW(arena, steps, count));
     for (uint32_t i = 0, from = lts->initial; i < count; from = steps[i++].state) {
@@ -56,14 +59,19 @@ sd_status sd_trace_along(sd_arena *arena, const sd_lts *lts, const uint32_t *edg
         steps[i] = sd_step_of(lts->labels[edge.label], edge.origin == SD_NONE ? NULL : &lts->origins[edge.origin],
                               lts->syntax);
         steps[i].state = edge.target;
-        changes.count = 0;
-        for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++)
-            if (sd_cell(a, from) != sd_cell(a, edge.target))
-                SD_TRY(SD_PUSH(
-                    &scratch, changes,
-                    (sd_assignment){a->name, sd_value_at(a, edge.target), a->kind, !sd_value_at(a, from)->text}));
-        SD_TRY(sd_step_set_changes(arena, &steps[i], &changes));
+        for (const sd_attribute *a = lts->attributes; a < lts->attributes + lts->attribute_count; a++) {
+            if (sd_cell(a, from) == sd_cell(a, edge.target))
+                continue;
+            sd_assignment change = {a->name, sd_value_at(a, edge.target), a->kind, !sd_value_at(a, from)->text};
+            if (is_listed(&steps[i], &change)) {
+                SD_TRY(SD_PUSH(arena, changes, change));
+                steps[i].change_count++;
+            }
+        }
     }
+    SD_TRIM(arena, changes);
+    for (uint32_t i = 0; i < count; changes.at += steps[i++].change_count)
+        steps[i].changes = changes.at;
     *out = (sd_trace){steps, count, SD_NONE};
     return SD_OK;
 }

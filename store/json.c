@@ -16,8 +16,8 @@ sd_status sd_json_keep(sd_arena *arena, json_t *json, json_t **out) {
     return json ? sd_defer(arena, release, json) : SD_NO_MEMORY;
 }
 
-/* A large count, or a step of a trace, is held verbatim: as a string of a NUL and its printed text. No other string has
- * a NUL. This is how it is dumped. */
+/* A large count, or the steps of a trace, is held verbatim: as a string of a NUL and its printed text. No other string
+ * has a NUL. This is how it is dumped. */
 static const char VERBATIM[] = "\"\\u0000";
 static const uint64_t LARGEST_EXACT_DOUBLE = UINT64_C(1) << 53;
 
@@ -26,18 +26,20 @@ static int collect(const char *bytes, size_t size, void *text) {
     return 0;
 }
 
-static json_t *verbatim(const char *printed) {
-    SD_SCRATCH(scratch);
-    sd_text text = {.arena = &scratch};
+static sd_text start_verbatim(sd_arena *arena) {
+    sd_text text = {.arena = arena};
     sd_text_append(&text, "", 1);
-    sd_text_add(&text, printed);
-    return text.failed ? NULL : json_stringn(text.at, text.length);
+    return text;
+}
+
+static json_t *finish_verbatim(const sd_text *text) {
+    return text->failed ? NULL : json_stringn(text->at, text->length);
 }
 
 /* Copies a dumped verbatim text without the escapes that dumping added, and moves `*from` past its closing quote. */
 static char *copy_verbatim(char *to, const char **from, sd_json_use use) {
     const char *at = *from;
-    bool is_quoted = use == SD_JSON_TO_STORE && *at != '{';
+    bool is_quoted = use == SD_JSON_TO_STORE && *at != '[';
     if (is_quoted)
         *to++ = '"';
     for (bool in_string = false, escaped = false; *at != '"'; at++) {
@@ -68,7 +70,7 @@ sd_status sd_json_write(sd_arena *arena, const json_t *json, sd_json_use use, co
         to = copy_verbatim(to, &from, use);
     }
     *to = '\0';
-    *out = text.at;
+    *out = sd_trim(arena, text.at, &text.capacity, (size_t)(to - text.at) + 1, 1);
     return SD_OK;
 }
 
@@ -134,7 +136,11 @@ json_t *sd_json_big_count(sd_count count) {
         return sd_json_count(count.value);
     SD_SCRATCH(scratch);
     const char *digits;
-    return sd_count_digits(&scratch, count, &digits) == SD_OK ? verbatim(digits) : NULL;
+    if (sd_count_digits(&scratch, count, &digits) != SD_OK)
+        return NULL;
+    sd_text text = start_verbatim(&scratch);
+    sd_text_add(&text, digits);
+    return finish_verbatim(&text);
 }
 
 json_t *sd_json_answer(sd_answer answer) {
@@ -194,15 +200,6 @@ static json_t *changes_json(const sd_step *step) {
     return object;
 }
 
-/* A step takes a tenth of the memory as text that it takes as an object. */
-static json_t *as_text(json_t *step) {
-    SD_SCRATCH(scratch);
-    const char *text;
-    bool written =
-        sd_json_keep(&scratch, step, &step) == SD_OK && sd_json_write(&scratch, step, SD_JSON_TO_PRINT, &text) == SD_OK;
-    return written ? verbatim(text) : NULL;
-}
-
 static json_t *variables_json(const sd_step *step) {
     json_t *array = json_array();
     for (uint32_t i = 0; i < step->change_count; i++)
@@ -219,6 +216,22 @@ static json_t *movers_json(const sd_mover *movers, uint32_t count) {
     return array;
 }
 
+static json_t *step_json(const sd_step *step, const sd_mover *movers, const sd_lts *lts) {
+    json_t *object =
+        SD_OBJECT({"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
+                  {"rule", sd_json_text(step->origin->rule)}, {"file", sd_json_file(sd_step_span(step))},
+                  {"line", sd_json_line(sd_step_span(step))}, {"changes", changes_json(step)},
+                  {"variables", variables_json(step)}, {"movers", movers_json(movers, step->origin->mover_count)});
+    if (step->origin->actor)
+        object = sd_json_merge(object, SD_OBJECT({"actor", sd_json_text(step->origin->actor)},
+                                                 {"statement", sd_json_text(step->origin->statement)},
+                                                 {"partner", sd_json_text(step->origin->partner)},
+                                                 {"output", sd_json_text(step->origin->output)},
+                                                 {"failure", sd_json_text(step->origin->failure)}));
+    return step->shown ? sd_json_set(object, "shown", sd_json_text(step->shown)) : object;
+}
+
+/* Steps take a tenth of the memory as text that they take as objects. */
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
     SD_SCRATCH(scratch);
     const sd_mover *const *movers;
@@ -226,25 +239,18 @@ json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts) {
         return json_null();
     if (sd_trace_movers(&scratch, trace, &movers) != SD_OK)
         return NULL;
-    json_t *array = json_array();
+    sd_text text = start_verbatim(&scratch);
+    sd_text_add(&text, "[");
     for (uint32_t i = 0; i < trace->count; i++) {
-        const sd_step *step = &trace->steps[i];
-        json_t *object = SD_OBJECT(
-            {"label", sd_json_text(step->label)}, {"state", sd_json_state(step->state, lts)},
-            {"rule", sd_json_text(step->origin->rule)}, {"file", sd_json_file(sd_step_span(step))},
-            {"line", sd_json_line(sd_step_span(step))}, {"changes", changes_json(step)},
-            {"variables", variables_json(step)}, {"movers", movers_json(movers[i], step->origin->mover_count)});
-        if (step->origin->actor)
-            object = sd_json_merge(object, SD_OBJECT({"actor", sd_json_text(step->origin->actor)},
-                                                     {"statement", sd_json_text(step->origin->statement)},
-                                                     {"partner", sd_json_text(step->origin->partner)},
-                                                     {"output", sd_json_text(step->origin->output)},
-                                                     {"failure", sd_json_text(step->origin->failure)}));
-        if (step->shown)
-            object = sd_json_set(object, "shown", sd_json_text(step->shown));
-        array = sd_json_push(array, as_text(object));
+        json_t *step = step_json(&trace->steps[i], movers[i], lts);
+        sd_text_add(&text, i ? ", " : "");
+        bool written = step && json_dump_callback(step, collect, &text, 0) == 0;
+        json_decref(step);
+        if (!written)
+            return NULL;
     }
-    return array;
+    sd_text_add(&text, "]");
+    return finish_verbatim(&text);
 }
 
 json_t *sd_json_path(const sd_trace *trace, const sd_lts *lts) {

@@ -53,7 +53,7 @@ json_t *sd_json_size(const sd_size *size);
 json_t *sd_json_labels(const sd_trace *trace, bool with_tau);
 /* The number or name by which users know a state of `lts`, which may be NULL; null for SD_NONE. */
 json_t *sd_json_state(uint32_t state, const sd_lts *lts);
-/* The steps of docs/json.md; null for no trace. Only sd_json_write can read the steps. */
+/* The steps of docs/json.md; null for no trace. Only sd_json_write can read it. */
 json_t *sd_json_steps(const sd_trace *trace, const sd_lts *lts);
 
 /* "old" or "new". */

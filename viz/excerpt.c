@@ -271,15 +271,30 @@ sd_excerpt sd_excerpt_start(sd_arena *arena, sqlite3 *db, sd_error *err) {
     return excerpt;
 }
 
+/* A long witness makes the text large, so it is parsed where SQLite holds it. */
+static sd_status read_summary(sd_excerpt *excerpt) {
+    sqlite3_stmt *statement;
+    const char *text = NULL;
+    bool row;
+    SD_TRY(start(excerpt, "SELECT summary FROM diffs WHERE diff_id = ?1", NULL, 0, &statement));
+    SD_TRY(sd_sql_step(statement, &row, excerpt->err));
+    if (row)
+        SD_TRY(peek_text(statement, 0, &text));
+    SD_TRY(sd_json_parse(excerpt->arena, excerpt->db, text ? text : "", &excerpt->summary, excerpt->err));
+    sqlite3_reset(statement);
+    return SD_OK;
+}
+
 sd_status sd_excerpt_open(sd_arena *arena, sqlite3 *db, int64_t diff, sd_excerpt *out, sd_error *err) {
     json_t *rows;
     *out = sd_excerpt_start(arena, db, err);
     out->diff = diff;
-    SD_TRY(sd_excerpt_rows(out, "SELECT * FROM diffs WHERE diff_id = ?1", 0, &rows));
+    SD_TRY(sd_excerpt_rows(out,
+                           "SELECT old_name, new_name, options, parameter, old_value, new_value, initial, "
+                           "first_state, last_state FROM diffs WHERE diff_id = ?1",
+                           0, &rows));
     out->row = json_array_get(rows, 0);
-    const char *text = sd_field_text(out->row, "summary");
-    SD_TRY(sd_json_parse(arena, db, text ? text : "", &out->summary, err));
-    json_object_del(out->row, "summary");
+    SD_TRY(read_summary(out));
 
     const json_t *audit = json_object_get(out->summary, "audit");
     bool abstraction = sd_field_is(audit, "reduction", "cutoff");

@@ -52,7 +52,7 @@ typedef struct {
     sd_error *err; /* where every function that works on this excerpt says why it failed */
 
     int64_t diff;
-    json_t *row;     /* of the view `diffs`, without the summary */
+    json_t *row;     /* the columns of the view `diffs` that pictures use */
     json_t *summary; /* docs/json.md */
     const sd_state_row *initial;
     const char *sides[SD_SIDES]; /* "old" and "new", or in an audit "full" and "reduced" */

@@ -55,8 +55,8 @@ static sd_status find_sweep(sd_excerpt *latest, json_t **out) {
         "(SELECT json_group_array(json_object('property', ifnull(value ->> '$.new.process' || ' ', '') || (value ->> 'property'), "
         "'old', value ->> '$.old.verdict', 'new', value ->> '$.new.verdict')) FROM json_each(summary, '$.checks')) AS checks "
         "FROM diffs WHERE sweep = (SELECT sweep FROM diffs WHERE diff_id = ?1) AND diff_id <= ?1 "
-        "ORDER BY id DESC LIMIT ?2) ORDER BY id",
-        sd_field_text(latest->row, "parameter") ? MOST_PLOTTED : 0, out);
+        "AND parameter IS NOT NULL ORDER BY id DESC LIMIT ?2) ORDER BY id",
+        MOST_PLOTTED, out);
 }
 
 #define OF_ITS_LOG "(SELECT log FROM commits WHERE diff_id = ?1)"
@@ -125,13 +125,22 @@ typedef struct {
     sd_text data;
 } contents;
 
+/* The summary may be large, so it is not kept. */
+static sd_status read_heading(sd_arena *arena, sqlite3 *db, int64_t diff, contents *out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_excerpt excerpt;
+    const char *title;
+    SD_TRY(sd_excerpt_open(&scratch, db, diff, &excerpt, err));
+    SD_TRY(sd_excerpt_title(&excerpt, &title));
+    SD_TRY(sd_format(arena, &out->title, "%s", title));
+    const char *headline = sd_field_text(excerpt.summary, "headline");
+    return headline ? sd_format(arena, &out->headline, "%s", headline) : SD_OK;
+}
+
 static sd_status read_diff(sd_arena *arena, sqlite3 *db, const sd_viz_options *options, contents *out, sd_error *err) {
-    int64_t diff;
-    sd_excerpt latest;
-    SD_TRY(sd_database_diff(db, options->diff, &diff, err));
-    SD_TRY(sd_excerpt_open(arena, db, diff, &latest, err));
-    out->headline = sd_field_text(latest.summary, "headline");
-    SD_TRY(sd_excerpt_title(&latest, &out->title));
+    sd_excerpt latest = sd_excerpt_start(arena, db, err);
+    SD_TRY(sd_database_diff(db, options->diff, &latest.diff, err));
+    SD_TRY(read_heading(arena, db, latest.diff, out, err));
     return add_data(&out->data, &latest, options);
 }
 

@@ -177,13 +177,18 @@ static sd_status complete_side(comparer *self, const sd_sampled_pair *pair, uint
     }
     SD_TRY(sd_list_own_variables(self->arena, self->dictionary, side, &only->variables));
     only->deadlocks = self->contents->counts.own_deadlocks[side].value;
+    const sd_trace *sampled = only->deadlock_trace;
     only->deadlock_trace = NULL;
     if (found->deadlock == SD_NONE)
         return SD_OK;
+    uint32_t deadlock = pair->number[side][found->deadlock];
+    if (sampled && sampled->count && sampled->steps[sampled->count - 1].state == deadlock) {
+        only->deadlock_trace = sampled; /* it may be long */
+        return SD_OK;
+    }
     sd_tree tree;
     SD_TRY(sd_lts_tree(&scratch, pair->lts[side], &tree));
-    return sd_trace_to(self->arena, c->diff, side, &tree, pair->number[side][found->deadlock], SD_NONE,
-                       &only->deadlock_trace);
+    return sd_trace_to(self->arena, c->diff, side, &tree, deadlock, SD_NONE, &only->deadlock_trace);
 }
 
 static bool have_same_totals(const sd_totals *old, const sd_totals *new) {
