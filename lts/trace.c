@@ -70,7 +70,7 @@ sd_status sd_trace_along(sd_arena *arena, const sd_lts *lts, const uint32_t *edg
         }
     }
     SD_TRIM(arena, changes);
-    for (uint32_t i = 0; i < count; changes.at += steps[i++].change_count)
+    for (uint32_t i = 0; i < count && changes.count; changes.at += steps[i++].change_count)
         steps[i].changes = changes.at;
     *out = (sd_trace){steps, count, SD_NONE};
     return SD_OK;
