@@ -65,8 +65,10 @@ sd_status sd_comparison_new(sd_arena *arena, sd_behaviour *behaviour, const sd_c
         SD_TRY(sd_lts_size(diff->lts[side], &c->size[side]));
         SD_TRY(sd_find_witness(arena, behaviour, side, exact[side], c));
     }
-    SD_TRY(sd_find_kinds(arena, behaviour, c));
-    SD_TRY(sd_find_unreachable_disagreements(c));
+    if (!options->omits_kinds) {
+        SD_TRY(sd_find_kinds(arena, behaviour, c));
+        SD_TRY(sd_find_unreachable_disagreements(c));
+    }
     SD_TRY(sd_find_departures(arena, c));
     c->different = c->only[SD_OLD].witness || c->only[SD_NEW].witness || differ_in_ends(c) ? SD_YES : diff->different;
     *out = c;

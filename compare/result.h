@@ -22,6 +22,7 @@ typedef struct {
     sd_gen_options gen[SD_SIDES];
     sd_diff_options diff;
     uint64_t witnesses; /* 0: one for each direction */
+    bool omits_kinds;   /* of disagreement, which two Mealy machines otherwise get unasked */
     sd_equivalence equivalence;
     sd_inclusion includes;
     sd_semantics by; /* of `includes` */

@@ -73,6 +73,7 @@ static sd_status find_matching(differ *d) {
                                 .attributes = d->contents.attributes.at,
                                 .attribute_count = (uint32_t)d->contents.attributes.count,
                                 .anchors = anchors,
+                                .sharers = options->sharers,
                                 .threads = options->threads,
                                 .seed = options->seed,
                                 .observer = options->observer};

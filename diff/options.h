@@ -14,6 +14,7 @@ typedef struct {
     /* By old state: a matching to take as it is, such as an audit's embedding. May be NULL. */
     const uint32_t *given;
     const struct sd_whole *whole; /* if the LTSs are samples, and `given` matches equal states (whole.h); else NULL */
+    uint32_t sharers; /* the other diffs among which the time for a thorough match of small graphs is divided */
     uint32_t threads;
     uint64_t seed;
     const sd_observer *observer;

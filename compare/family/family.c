@@ -12,6 +12,7 @@
 
 /* Further witnesses of a pair may serve for other pairs too, and so make the set of tests smaller. */
 enum { KINDS_AS_CANDIDATES = 6 };
+enum { THOROUGH_PAIRS = 10 }; /* the pairs of a larger family share the time that the matcher would give so many */
 
 typedef struct {
     sd_arena *arena, *scratch;
@@ -108,6 +109,8 @@ sd_status sd_family_new(sd_arena *arena, const sd_input *inputs, uint32_t count,
     classifier c = {arena, &scratch, out, *options, .candidates = sd_test_pool_start(&scratch)};
     c.options.equivalence = options->equivalence ? options->equivalence : SD_EQUIV_TRACES;
     c.options.diff.observer = NULL;
+    c.options.diff.sharers = count * (count - 1) / 2 / (THOROUGH_PAIRS + 1);
+    c.options.omits_kinds = c.options.diff.sharers; /* so many pairs have witnesses enough */
     *out = (sd_family){.equivalence = c.options.equivalence, .passes = SD_YES};
     SD_TRY(SD_NEW(&scratch, c.plain, count));
     SD_TRY(SD_NEW(arena, out->distances, (size_t)count * count));
@@ -120,6 +123,7 @@ sd_status sd_family_new(sd_arena *arena, const sd_input *inputs, uint32_t count,
     }
     SD_TRY(sd_join_classes(arena, out));
     SD_TRY(sd_choose_tests(arena, &c.candidates, out));
+    c.options.diff.sharers = count / (THOROUGH_PAIRS + 1);
     SD_TRY(sd_merge_members(arena, &c.options.diff, out, err));
     return sd_word_family(arena, out);
 }

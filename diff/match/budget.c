@@ -14,7 +14,8 @@ enum {
 
 int64_t sd_search_budget(const sd_graphs *graphs, const sd_evaluation *best) {
     int64_t size = (int64_t)sd_graphs_size(graphs), limit = LIMIT + LIMIT_PER_ELEMENT * size;
-    int64_t budget = SD_MAX(STEPS_PER_ELEMENT * size, SD_MIN(FLOOR_PER_ELEMENT * size, FLOOR));
+    int64_t least = sd_allowance(graphs->problem, SD_MIN(FLOOR_PER_ELEMENT * size, FLOOR));
+    int64_t budget = SD_MAX(STEPS_PER_ELEMENT * size, least);
     if (!best)
         return SD_MIN(budget, limit);
     /* The transitions between anchors count as kept. */
@@ -23,7 +24,7 @@ int64_t sd_search_budget(const sd_graphs *graphs, const sd_evaluation *best) {
     /* A long search pays where much is missing, and yet the sides are plainly related. Any two graphs share a forest,
      * so only the kept transitions beyond one for each pair show that. */
     int64_t cycles = SD_MAX(0, kept - best->pair_count);
-    budget = SD_MIN(budget + STEPS_PER_MISSING * SD_MIN(missing, cycles), limit);
+    budget = SD_MIN(budget + sd_allowance(graphs->problem, STEPS_PER_MISSING) * SD_MIN(missing, cycles), limit);
     /* Between graphs that are less alike, the budget falls with the cube of the share that is kept. */
     int64_t percent = missing ? SD_MIN(100 * kept / (kept + missing), ALIKE_PERCENT) : ALIKE_PERCENT;
     return budget * percent * percent * percent / ((int64_t)ALIKE_PERCENT * ALIKE_PERCENT * ALIKE_PERCENT);

@@ -15,7 +15,7 @@ enum {
     STEPS_PER_CYCLE = 4000,
     /* Looking ahead gets less for a start and for a pick, and never more than the first two of those parts. In a large
      * graph its picks share a limit. */
-    LOOK_AHEAD_BASE = 2000000,
+    LOOK_AHEAD_DIVISOR = 5,
     LOOK_AHEAD_PER_PICK = 150,
     STEPS_OF_ALL_PICKS = 500000000,
     SPENT_SAMPLE = 4, /* the neighbours that queue a node again once the budget is spent */
@@ -51,6 +51,7 @@ struct sd_grower {
     sd_heap scored; /* they wait here, by confidence */
     uint32_t picks; /* the calls of sd_grower_next, counted from 1 */
     uint32_t steps_per_pick;
+    uint64_t base_steps;
     uint64_t cycles; /* that the picks have closed */
     bool conflicted; /* the last pair that was picked has a conflict */
 };
@@ -82,6 +83,7 @@ sd_status sd_grower_new(sd_arena *arena, const sd_graphs *graphs, sd_grower **ou
     SD_TRY(SD_NEW(arena, *out, 1));
     sd_grower *g = *out;
     g->picks = 1;
+    g->base_steps = (uint64_t)sd_allowance(graphs->problem, BASE_STEPS);
     g->steps_per_pick = SD_MIN(STEPS_PER_PICK, STEPS_OF_ALL_PICKS / count);
     g->to_check.size = g->to_score.size = count;
     SD_TRY(SD_NEW(arena, g->states, count));
@@ -136,15 +138,16 @@ void sd_grower_add_seed(sd_grower *g, sd_pair pair) {
 /* In graphs that are hardly alike every choice is close and none matters. Their pairs close few cycles, so the budget
  * soon runs out. */
 static bool is_spent(const sd_grower *g) {
-    return g->scorer.steps > BASE_STEPS + (uint64_t)STEPS_PER_PICK * g->picks + STEPS_PER_CYCLE * g->cycles;
+    return g->scorer.steps > g->base_steps + (uint64_t)STEPS_PER_PICK * g->picks + STEPS_PER_CYCLE * g->cycles;
 }
 
 /* At most the depth `wanted`. */
 static sd_scoring_depth affordable_depth(const sd_grower *g, sd_scoring_depth wanted) {
     if (is_spent(g))
         return SD_BY_SUPPORT;
-    uint64_t allowed = SD_MIN(LOOK_AHEAD_BASE + (uint64_t)LOOK_AHEAD_PER_PICK * g->picks + STEPS_PER_CYCLE * g->cycles,
-                              BASE_STEPS + (uint64_t)g->steps_per_pick * g->picks);
+    uint64_t allowed = SD_MIN(g->base_steps / LOOK_AHEAD_DIVISOR + (uint64_t)LOOK_AHEAD_PER_PICK * g->picks +
+                                  STEPS_PER_CYCLE * g->cycles,
+                              g->base_steps + (uint64_t)g->steps_per_pick * g->picks);
     if (g->scorer.background || g->scorer.steps > 2 * allowed)
         return SD_BY_VECTORS;
     return SD_MIN(wanted, g->scorer.steps > allowed ? SD_BY_WALK : SD_BY_DISTANCES);

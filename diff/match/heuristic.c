@@ -219,7 +219,7 @@ sd_status sd_match_heuristically(sd_partial_matching *matching, uint64_t *steps)
     SD_TRY(try_attempt(&m, 0, &none));
     /* The vectors and the evaluation take a few steps for each node and arc. */
     uint64_t each = (uint64_t)m.best->cost + 4 * sd_graphs_size(m.graphs);
-    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, ATTEMPT_STEPS / each);
+    uint64_t affordable = SD_MIN(MAX_ATTEMPTS, (uint64_t)sd_allowance(m.graphs->problem, ATTEMPT_STEPS) / each);
     for (uint32_t number = 1; number < affordable && sd_is_improvable(&m.best->evaluation); number++)
         SD_TRY(try_attempt(&m, number, &none));
     if (!(m.graphs->problem->without & SD_WITHOUT_REFINEMENT))

@@ -38,9 +38,15 @@ typedef struct {
     const uint32_t *anchors;
 
     uint32_t without; /* SD_WITHOUT_ flags */
+    uint32_t sharers; /* the other matchings that share the allowances of this one */
     uint32_t threads;
     uint64_t seed;
     const sd_observer *observer;
 } sd_match_problem;
+
+/* Each budget has a fixed part, the allowance, since one matching of small graphs can afford a thorough search. */
+static inline int64_t sd_allowance(const sd_match_problem *problem, int64_t steps) {
+    return steps / ((int64_t)problem->sharers + 1);
+}
 
 #endif

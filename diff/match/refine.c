@@ -171,7 +171,7 @@ static sd_status make_pass(sd_arena *arena, refiner *r, const sd_ids improvable[
 static void init_budgets(refiner *r) {
     const sd_graph *graphs = r->matching->graphs->side;
     int64_t size = (int64_t)SD_MIN(sd_graph_size(&graphs[SD_OLD]), sd_graph_size(&graphs[SD_NEW]));
-    int64_t allowance = SD_MIN(300 * size, 1500000);
+    int64_t allowance = sd_allowance(r->matching->graphs->problem, SD_MIN(300 * size, 1500000));
     r->budget = 40 * size + 50 * allowance;
     for (int level = 0; level < LEVELS; level++)
         r->level_budget[level] = r->max_level_budget[level] = size / 4 + (level ? allowance : 9 * allowance);

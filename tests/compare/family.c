@@ -1,6 +1,7 @@
 /* Families against the plain relations on their pairs. */
 #include "compare/family/family.h"
 #include "lang/open.h"
+#include "lts/builder.h"
 #include "tests/compare/plain.h"
 
 enum { MEMBERS = 6 };
@@ -87,4 +88,35 @@ TEST_LOOP(classes_tests_and_the_merge_agree_with_the_members, 4) {
         classes += family.classes.count;
     }
     ck_assert(classes > ROUNDS && classes < (size_t)ROUNDS * MEMBERS);
+}
+
+/* A ring of five states, in which one answers `ask` with yes. */
+static const sd_lts *ring(uint32_t odd_state) {
+    sd_builder builder = sd_builder_start(arena);
+    sd_lts *lts;
+    for (uint32_t s = 0; s < 5; s++) {
+        assert_ok(sd_builder_add(&builder, s, "go / on", (s + 1) % 5));
+        assert_ok(sd_builder_add(&builder, s, s == odd_state ? "ask / yes" : "ask / no", s));
+    }
+    assert_ok(sd_builder_finish(&builder, 5, 0, &lts));
+    lts->mealy = true;
+    return lts;
+}
+
+TEST(many_mealy_machines_are_told_apart_and_matched_closely) {
+    enum { COUNT = 24, CLASSES = 6 };
+    sd_input inputs[COUNT];
+    sd_family family;
+    for (uint32_t m = 0; m < COUNT; m++)
+        inputs[m] = sd_input_of_lts(ring(m % CLASSES));
+    assert_ok(sd_family_new(arena, inputs, COUNT, &(sd_compare_options){0}, &family, err));
+    ck_assert_uint_eq(family.classes.count, CLASSES);
+    ck_assert_uint_eq(family.merged.lts->state_count, 5);
+    for (uint32_t a = 0; a < CLASSES; a++) {
+        for (uint32_t b = 0; b < a; b++) {
+            ck_assert(is_told_apart(&family, a, b));
+            /* Of 15 states and transitions on each side, one or two differ. The last ring never says yes. */
+            ck_assert_double_eq_tol(sd_class_distance(&family, a, b), (a == CLASSES - 1 ? 1 : 2) / 15.0, 1e-9);
+        }
+    }
 }
