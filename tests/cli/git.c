@@ -79,8 +79,10 @@ TEST(a_model_that_a_change_adds_or_deletes_is_compared_with_nothing) {
     ck_assert_int_eq(shell("specdiff diff HEAD:added.csp added.csp --check --strict --allow-missing").code, 0);
     ck_assert_int_eq(shell("specdiff diff HEAD:stuck.csp stuck.csp --check --strict --allow-missing").code, 1);
     ck_assert_int_eq(shell("specdiff diff added.csp deleted.csp --check --strict --allow-missing").code, 1);
-    assert_contains(shell("specdiff diff --allow-missing no-branch:added.csp added.csp").err, "git has no such version");
-    assert_contains(shell("specdiff diff --allow-missing HEAD:typo.csp typo.csp").err, "neither HEAD:typo.csp nor typo.csp");
+    assert_contains(shell("specdiff diff --allow-missing no-branch:added.csp added.csp").err,
+                    "git has no such version");
+    assert_contains(shell("specdiff diff --allow-missing HEAD:typo.csp typo.csp").err,
+                    "neither HEAD:typo.csp nor typo.csp");
 }
 
 static const char *const DIFFTOOLS[] = {
