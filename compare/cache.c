@@ -2,6 +2,8 @@
 
 #include "gen/generate.h"
 
+#include <assert.h>
+
 sd_status sd_cache_input(sd_arena *arena, sd_input *input) {
     if (!input->language)
         return SD_OK;
@@ -53,25 +55,29 @@ sd_status sd_cached_check(sd_arena *arena, const sd_input *input, const sd_gen_o
     sd_selection unknown = {0};
     sd_results results = {0};
     const char **keys;
+    sd_names unknown_keys = {0};
     SD_TRY(SD_NEW(&scratch, keys, all->properties.count));
     for (size_t i = 0; i < all->properties.count; i++) {
         SD_TRY(key_of(&scratch, gen, &all->properties.at[i], &keys[i]));
-        if (sd_interner_find_text(&cache->properties, keys[i]) == SD_NONE)
+        if (sd_interner_find_text(&cache->properties, keys[i]) == SD_NONE) {
             SD_TRY(SD_PUSH(&scratch, unknown.properties, all->properties.at[i]));
+            SD_TRY(SD_PUSH(&scratch, unknown_keys, keys[i]));
+        }
     }
     sd_check_options rest = *options;
     rest.selection = &unknown;
     if (unknown.properties.count)
         SD_TRY(sd_check(&found, input, gen, &rest, &results, err));
     sd_arena_adopt(cache->arena, &found);
-    uint32_t known = sd_interner_count(&cache->properties);
-    for (uint32_t i = 0, next = 0, id; i < all->properties.count; i++) {
+    assert(results.count == unknown_keys.count);
+    for (uint32_t i = 0, id; i < results.count; i++) {
         SD_TRY(SD_RESERVE(cache->arena, cache->results, 1));
-        SD_TRY(sd_intern_text(&cache->properties, keys[i], &id));
+        SD_TRY(sd_intern_text(&cache->properties, unknown_keys.at[i], &id));
         if (id == cache->results.count)
-            cache->results.at[cache->results.count++] = results.at[next];
-        next += id >= known;
-        sd_result result = cache->results.at[id];
+            cache->results.at[cache->results.count++] = results.at[i];
+    }
+    for (size_t i = 0; i < all->properties.count; i++) {
+        sd_result result = cache->results.at[sd_interner_find_text(&cache->properties, keys[i])];
         result.property = all->properties.at[i].property; /* the cached one's texts may be gone */
         SD_TRY(SD_PUSH(arena, *out, result));
     }

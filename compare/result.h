@@ -22,13 +22,13 @@ typedef struct {
     sd_gen_options gen[SD_SIDES];
     sd_diff_options diff;
     uint64_t witnesses; /* 0: one for each direction */
-    bool omits_kinds;   /* of disagreement, which two Mealy machines otherwise get unasked */
     sd_equivalence equivalence;
     sd_inclusion includes;
     sd_semantics by; /* of `includes` */
     bool check;      /* run `checking` on both sides */
     bool strict;
-    bool one_sided; /* an option was given for one side alone */
+    bool one_sided;   /* an option was given for one side alone */
+    bool omits_kinds; /* of disagreement, which two Mealy machines otherwise get unasked */
     sd_check_options checking;
 } sd_compare_options;
 

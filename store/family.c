@@ -70,7 +70,7 @@ static sd_status describe_shown(sd_arena *arena, const sd_family *family, uint32
         if (!text.length)
             continue;
         SD_TRY(sd_intern_text(&texts, text.at, &id));
-        if (id == sets.count)
+        if (id >= sets.count)
             SD_TRY(SD_PUSH(arena, sets, (sd_member_set){0}));
         sd_add_member(&sets.at[id], m);
     }

@@ -30,8 +30,7 @@ static sd_status pair_edges(sd_arena *arena, const sd_diff *diff, comparer *c) {
                 key[end] = diff->states[SD_NEW].partner[key[end]];
             SD_TRY(sd_intern_text(&labels, lts->labels[lts->edges[e].label], &key[2]));
             SD_TRY(sd_intern(&keys, key, sizeof key, &id));
-            if (id == first_free.count)
-                SD_TRY(SD_PUSH(arena, first_free, SD_NONE));
+            SD_TRY(sd_ids_cover(arena, &first_free, id));
             uint32_t *head = &first_free.at[id];
             if (side == SD_OLD) {
                 next_free[e] = *head;

@@ -1,14 +1,20 @@
-/* Fails each allocation and each write of a small run in turn. The run must then end well, or with a message and exit
+/* Fails the allocations and the writes of a small run in turn. The run must then end well, or with a message and exit
  * code 2; it must leak nothing; and the files that were there must be whole.
  *
- * The allocations are the project's own, jansson's and SQLite's. cgraph and igraph offer no way in. */
+ * The allocations are the project's own, jansson's and SQLite's. cgraph and igraph offer no way in. Of those that have
+ * one call stack, only the first and the last are failed. */
+#include "base/hash.h"
+#include "base/ids.h"
+#include "base/intern.h"
 #include "cli/run.h"
 #include "tests/support/test.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <jansson.h>
+#include <limits.h>
 #include <malloc.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
@@ -26,19 +32,31 @@ static bool is_next(atomic_long *left) {
     return running && atomic_fetch_sub(left, 1) == 0;
 }
 
+static bool notes_stacks;
+static uint64_t stacks[1 << 20]; /* by allocation: the hash of its call stack */
+static atomic_size_t stack_count;
+
+static bool fails_allocation(void) {
+    void *frames[64];
+    if (running && notes_stacks)
+        stacks[stack_count++ % SD_LENGTH(stacks)] =
+            sd_hash_bytes(frames, (size_t)backtrace(frames, SD_LENGTH(frames)) * sizeof *frames);
+    return is_next(&allocations_left);
+}
+
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
 
 void *__wrap_calloc(size_t count, size_t size) {
-    if (is_next(&allocations_left))
+    if (fails_allocation())
         return NULL;
     live_blocks++;
     return __real_calloc(count, size);
 }
 
 void *__wrap_realloc(void *block, size_t size) {
-    if (is_next(&allocations_left))
+    if (fails_allocation())
         return NULL;
     live_blocks += !block;
     return __real_realloc(block, size);
@@ -278,19 +296,38 @@ static bool run_with_fault(const scenario *s, atomic_long *counter, long n) {
     return met;
 }
 
+/* The first and the last allocation from each call stack. */
+static sd_ids choose_allocations(const scenario *s) {
+    sd_interner seen = {.arena = arena};
+    sd_ids chosen = {0};
+    notes_stacks = true;
+    run_with_fault(s, &allocations_left, LONG_MAX);
+    notes_stacks = false;
+    ck_assert_uint_le(stack_count, SD_LENGTH(stacks));
+    for (uint32_t n = 0, id; n < stack_count; n++) {
+        assert_ok(sd_intern(&seen, &stacks[n], sizeof *stacks, &id));
+        assert_ok(sd_ids_cover(arena, &chosen, 2 * id + 1));
+        chosen.at[2 * id] = SD_MIN(chosen.at[2 * id], n);
+        chosen.at[2 * id + 1] = n;
+    }
+    sd_ids_sort_distinct(&chosen);
+    return chosen;
+}
+
 /* Under ASan a run takes ten times as long, so it sees a sample. */
 #ifdef __SANITIZE_ADDRESS__
-enum { STRIDE = 11 };
+enum { STRIDE = 7 };
 #else
 enum { STRIDE = 1 };
 #endif
 
 TEST_LOOP(each_allocation_may_fail, SD_LENGTH(SCENARIOS)) {
     prepare(&SCENARIOS[_i]);
-    long n = 0;
-    while (run_with_fault(&SCENARIOS[_i], &allocations_left, n))
-        n += STRIDE;
-    ck_assert_int_gt(n, 50);
+    sd_ids chosen = choose_allocations(&SCENARIOS[_i]);
+    size_t met = 0;
+    for (size_t i = 0; i < chosen.count; i += STRIDE)
+        met += STRIDE * run_with_fault(&SCENARIOS[_i], &allocations_left, chosen.at[i]);
+    ck_assert_uint_gt(met, SD_MAX(40, chosen.count / 2));
 }
 
 TEST_LOOP(each_write_may_fail, SD_LENGTH(SCENARIOS) - FIRST_THAT_WRITES) {

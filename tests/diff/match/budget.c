@@ -37,7 +37,7 @@ static int64_t budget_for(uint32_t pairs, int64_t kept, int64_t missing, uint64_
     assert_ok(SD_NEW(arena, graph.first_arc, pairs + 1));
     graph.first_arc[pairs] = 200000;
     sd_evaluation best = {.objective = kept * SD_WEIGHT_SAME, .missing = missing * SD_WEIGHT_SAME, .pair_count = pairs};
-    return sd_search_budget(&(sd_graphs){.problem = &(sd_match_problem){0}, .side = {graph, graph}}, &best);
+    return sd_search_budget(&(sd_graphs){.problem = &(sd_match_problem){.sharers = 0}, .side = {graph, graph}}, &best);
 }
 
 TEST(the_budget_is_greatest_for_related_graphs_with_much_missing) {
