@@ -66,6 +66,31 @@ sd_status sd_git_last_change(sd_arena *arena, const char *from, const sd_names *
     return SD_OK;
 }
 
+sd_status sd_git_follow_link(sd_arena *arena, const char *commit, const char *path, const char **link,
+                             const char **target, sd_error *err) {
+    sd_names words = {0};
+    for (const char *const *word = SD_GIT("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--"); *word;
+         word++)
+        SD_TRY(SD_PUSH(arena, words, *word));
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++)
+        SD_TRY(sd_names_printf(arena, &words, "%.*s", (int)(slash - path), path));
+    SD_TRY(SD_PUSH(arena, words, path));
+    SD_TRY(SD_PUSH(arena, words, NULL));
+    sd_child_output git, blob;
+    SD_TRY(ask(arena, words.at, &git, err));
+    *link = *target = NULL;
+    for (char *at = git.bytes; at < git.bytes + git.size; at += strlen(at) + 1) { /* "MODE TYPE ID\tPATH" */
+        if (!sd_starts_with(at, "120000 blob "))
+            continue;
+        const char *id = strsep(&at, "\t") + strlen("120000 blob ");
+        SD_TRY(ask(arena, SD_GIT("cat-file", "blob", id), &blob, err));
+        *link = at;
+        *target = blob.bytes;
+        break;
+    }
+    return SD_OK;
+}
+
 sd_status sd_git_path_before(sd_arena *arena, const char *parent, const char *commit, const char *path,
                              const char **out, sd_error *err) {
     sd_child_output git;

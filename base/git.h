@@ -24,6 +24,9 @@ sd_status sd_git_commits(sd_arena *arena, const char *range, sd_names *out, sd_e
 sd_status sd_git_parent(sd_arena *arena, const char *commit, const char **out, sd_error *err);
 /* The newest commit, `from` or an earlier one, that changed one of the paths. Its id is NULL if there is none. */
 sd_status sd_git_last_change(sd_arena *arena, const char *from, const sd_names *paths, sd_commit *out, sd_error *err);
+/* The symbolic link that `path` is or leads through in a commit, and the link's text. Both are NULL if it has none. */
+sd_status sd_git_follow_link(sd_arena *arena, const char *commit, const char *path, const char **link,
+                             const char **target, sd_error *err);
 /* The path that a commit renamed to `path`; or `path` itself. */
 sd_status sd_git_path_before(sd_arena *arena, const char *parent, const char *commit, const char *path,
                              const char **out, sd_error *err);

@@ -83,6 +83,8 @@ static void show_input(screen *s, const sd_label_trace *trace, const sd_replayed
                                    : "unknown");
     sd_print_pad(out, VERDICT_WIDTH);
     sd_print(out, SD_BOLD, "%s", r->name);
+    if (r->process)
+        sd_print(out, SD_PLAIN, ", %s", r->process);
     if (r->followed < trace->labels.count)
         sd_print(out, SD_PLAIN, "    at step %s, %s (%s:%u)", sd_grouped(r->followed + 1).text,
                  sd_page_shortened(page, trace->labels.at[r->followed], LONGEST_LABEL), sd_base_name(s->path),
@@ -93,7 +95,9 @@ static void show_input(screen *s, const sd_label_trace *trace, const sd_replayed
     if (r->doubt)
         show_note(s, doubt_of(page, r));
     if (r->has_outputs && r->has_choice)
-        show_note(s, "it is not deterministic here, and the outputs are those of one run");
+        show_note(s, "it is not deterministic here, so its outputs are those of one run, and are not compared");
+    if (r->first_output && *r->first_output)
+        show_note(s, sd_page_format(page, "at the start: %s", r->first_output));
     if (!r->has_outputs && r->run.count && (is_alone || (r->follows == SD_NO && r->run.steps->syntax))) {
         show_note(s, r->has_choice ? "one of its runs:" : "its run:");
         sd_print_trace(out, &r->run, &(sd_trace_view){.most_rows = is_alone ? MOST_ROWS_ALONE : MOST_ROWS});
@@ -109,17 +113,21 @@ static sd_status show_trace(screen *s, size_t t) {
     sd_page *page = &s->page;
     sd_text summary = {.arena = page->arena};
     size_t followers = 0, step = 0;
-    bool has_outputs = false;
+    bool has_outputs = false, start_differs = false;
     for (uint32_t i = 0; i < replays->input_count; i++) {
         followers += results[i].follows == SD_YES;
         has_outputs |= results[i].has_outputs;
+        for (uint32_t j = 0; j < i && results[i].has_outputs; j++)
+            start_differs |= results[j].has_outputs && !sd_same_text(results[i].first_output, results[j].first_output);
     }
     while (step < trace->labels.count && !sd_outputs_differ(results, replays->input_count, step))
         step++;
     sd_text_add(&summary, sd_page_count(page, trace->labels.count, "step"));
     if (replays->input_count > 1)
         sd_text_printf(&summary, ", followed by %zu of %u inputs", followers, replays->input_count);
-    if (step < trace->labels.count)
+    if (start_differs)
+        sd_text_add(&summary, "; the outputs differ from the start");
+    else if (step < trace->labels.count)
         sd_text_printf(&summary, "; the outputs first differ at step %s", sd_grouped(step + 1).text);
     const char *line = replays->traces.count > 1 ? sd_page_format(page, "%u:", trace->lines.at[0]) : "";
     sd_page_section(page, SD_BOLD, sd_page_format(page, "%s:%s", s->path, line), "%s.", sd_page_text(page, &summary));

@@ -2,11 +2,14 @@
 #ifndef SD_COMPARE_COMPARISON_H
 #define SD_COMPARE_COMPARISON_H
 
+#include "base/text.h"
 #include "compare/behaviour/behaviour.h"
 #include "compare/result.h"
 
 /* The answer in one sentence, without the inputs' names: "NEW does all that OLD did, and more. 1 property broke." */
 sd_status sd_headline(sd_arena *arena, const sd_comparison *comparison, const char **out);
+/* For the headline of many comparisons: a sentence, after a blank, for each option that changes the traces. */
+void sd_add_reductions_headline(sd_text *text, const sd_gen_options *options);
 
 /* "strongly bisimilar", "trace equivalent". */
 const char *sd_equivalence_adjective(sd_equivalence equivalence);

@@ -134,3 +134,10 @@ sd_status sd_headline(sd_arena *arena, const sd_comparison *c, const char **out)
     sd_add_omissions_headline(&text, c);
     return sd_text_finish(&text, out);
 }
+
+void sd_add_reductions_headline(sd_text *text, const sd_gen_options *options) {
+    if (options->por)
+        sd_text_add(text, " With --por, what was compared may lack traces that the models have.");
+    if (options->cutoff)
+        sd_text_add(text, " With --cutoff, what was compared may have traces that the models lack.");
+}

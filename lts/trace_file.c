@@ -3,7 +3,7 @@
 #include "base/intern.h"
 #include "base/text.h"
 
-static const char escaped[] = "\\\"\n\r\t", escapes[] = "\\\"nrt";
+static const char escaped[] = "\\\"\n\r\t", escapes[] = "\\\"nrt", PROCESS[] = "# process: ";
 
 static const char *after_spaces(const char *at) {
     while (*at != '\n' && sd_blank_size(at))
@@ -69,6 +69,9 @@ sd_status sd_read_traces(sd_arena *arena, const sd_source *source, sd_label_trac
         if (!*r.at || *r.at == '\n') {
             SD_TRY(trace.labels.count ? SD_PUSH(arena, *out, trace) : SD_OK);
             trace = (sd_label_trace){.loop = SD_NONE};
+        } else if (sd_starts_with(r.at, PROCESS)) {
+            const char *name = after_spaces(r.at + strlen(PROCESS));
+            SD_TRY(sd_format(arena, &trace.process, "%.*s", (int)bare_length(name), name));
         } else if (*r.at != '#') {
             SD_TRY(read_label(&r, &label));
         }
@@ -115,6 +118,8 @@ void sd_write_traces(const sd_label_traces *traces, const char *heading, FILE *f
         fputc('\n', file);
         if (trace->about)
             write_comment(trace->about, file);
+        if (trace->process && !strpbrk(trace->process, "\n\r"))
+            fprintf(file, "%s%s\n", PROCESS, trace->process);
         for (size_t i = 0; i <= trace->labels.count; i++) {
             if (i == trace->loop)
                 write_comment(
@@ -125,8 +130,9 @@ void sd_write_traces(const sd_label_traces *traces, const char *heading, FILE *f
     }
 }
 
-sd_status sd_add_label_trace(sd_arena *arena, sd_label_traces *traces, const sd_trace *path, const char *about) {
-    sd_label_trace trace = {.about = about, .loop = SD_NONE};
+sd_status sd_add_label_trace(sd_arena *arena, sd_label_traces *traces, const sd_trace *path, const char *process,
+                             const char *about) {
+    sd_label_trace trace = {.about = about, .process = process, .loop = SD_NONE};
     for (uint32_t i = 0; i < path->count; i++) {
         const char *label = path->steps[i].shown ? path->steps[i].shown : path->steps[i].label;
         if (i == path->loop)

@@ -205,7 +205,10 @@ sd_status sd_database_is_family(sqlite3 *db, bool *out, sd_error *err) {
 
 sd_status sd_database_diff(sqlite3 *db, uint64_t wanted, int64_t *out, sd_error *err) {
     SD_TRY(sd_sql_number(db, "SELECT max(diff_id) FROM diffs", out, err));
-    if (wanted > (uint64_t)*out || !*out)
+    if (!*out)
+        return sd_fail(err, SD_BAD_INPUT, sqlite3_db_filename(db, "main"),
+                       "this needs a diff, and the database has none");
+    if (wanted > (uint64_t)*out)
         return sd_fail(err, SD_BAD_INPUT, sqlite3_db_filename(db, "main"),
                        "there is no diff %" PRIu64 "; the last is %" PRId64, wanted, *out);
     bool has_log = false;

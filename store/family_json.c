@@ -10,6 +10,7 @@ static json_t *ids_json(const uint32_t *ids, size_t count) {
 
 static json_t *member_json(const sd_family *family, const sd_member *member) {
     return SD_OBJECT({"name", sd_json_text(member->name)}, {"title", sd_json_text(member->title)},
+                     {"process", sd_json_text(member->lts->process)},
                      {"class", sd_json_text(family->classes.at[member->class].name)},
                      {"states", sd_json_count(member->lts->state_count)},
                      {"transitions", sd_json_count(member->lts->edge_count)},

@@ -79,14 +79,16 @@ json_t *sd_json_replays(const sd_replays *replays) {
             const sd_replayed *r = sd_replayed_at(replays, t, input);
             bool stops = r->follows == SD_NO;
             array = sd_json_push(
-                array, SD_OBJECT({"name", sd_json_text(r->name)}, {"trace", sd_json_count(t)},
-                                 {"length", sd_json_count(labels->count)}, {"followed", sd_json_count(r->followed)},
-                                 {"follows", sd_json_answer(r->follows)},
-                                 {"refused", sd_json_text(stops ? labels->at[r->followed] : NULL)},
-                                 {"instead", stops ? sd_json_names(&r->stop.instead) : json_null()},
-                                 {"guards", stops ? guards_json(&r->stop) : json_null()},
-                                 {"outputs", r->has_outputs ? sd_json_names(&r->outputs) : json_null()},
-                                 {"states", sd_json_count(r->states)}, {"steps", sd_json_path(&r->run, NULL)}));
+                array,
+                SD_OBJECT({"name", sd_json_text(r->name)}, {"process", sd_json_text(r->process)},
+                          {"trace", sd_json_count(t)}, {"length", sd_json_count(labels->count)},
+                          {"followed", sd_json_count(r->followed)}, {"follows", sd_json_answer(r->follows)},
+                          {"refused", sd_json_text(stops ? labels->at[r->followed] : NULL)},
+                          {"instead", stops ? sd_json_names(&r->stop.instead) : json_null()},
+                          {"guards", stops ? guards_json(&r->stop) : json_null()},
+                          {"outputs", r->has_outputs ? sd_json_names(&r->outputs) : json_null()},
+                          {"first_output", sd_json_text(r->first_output && *r->first_output ? r->first_output : NULL)},
+                          {"states", sd_json_count(r->states)}, {"steps", sd_json_path(&r->run, NULL)}));
         }
     }
     return SD_OBJECT({"replays", array});

@@ -155,10 +155,10 @@ static sd_status add_row(charter *c, size_t pair) {
         SD_TRY(add_remark(c, trail->side, (sd_chart_cell){.remark = "and then, for ever:"}));
     if (own->step && other->step && !read_alike(own, other))
         own->change = other->change = SD_CHANGED;
-    if (trail->parting && own->step == trail->parts + 1) {
+    if (trail->parting && own->step > trail->parts)
         own->change = trail->side == SD_OLD ? SD_REMOVED : SD_ADDED;
+    if (trail->parting && own->step == trail->parts + 1)
         *other = (sd_chart_cell){.remark = trail->parting, .change = trail->side == SD_OLD ? SD_ADDED : SD_REMOVED};
-    }
     return SD_PUSH(c->arena, c->chart->rows, row);
 }
 

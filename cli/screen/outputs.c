@@ -17,7 +17,7 @@ typedef struct {
 bool sd_outputs_differ(const sd_replayed *results, uint32_t count, size_t step) {
     const char *last = NULL;
     for (const sd_replayed *r = results; r < results + count; r++) {
-        if (step >= r->outputs.count)
+        if (step >= r->outputs.count || r->has_choice)
             continue;
         if (last && strcmp(last, r->outputs.at[step]) != 0)
             return true;

@@ -56,6 +56,10 @@ typedef struct {
 typedef struct {
     sd_equivalence equivalence;
     sd_names observed;
+    /* What the classes do not cover. */
+    const char *unobserved; /* a variable that a diff of two members would observe, and that not all have; or NULL */
+    const char *uncompared; /* a process that a member asserts something of; or NULL */
+    uint32_t unread[2]; /* two members of a class whose files differ in what was not read; equal if there are none */
     SD_VEC(sd_member) members;
     SD_VEC(sd_class) classes;
     double *distances;  /* see sd_class_distance */

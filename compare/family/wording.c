@@ -20,28 +20,52 @@ static size_t count_unsettled(const sd_family *family) {
     return count;
 }
 
-sd_status sd_word_family(sd_arena *arena, sd_family *family) {
-    enum { LETTERS = 26 };
+static void add_classes(sd_text *text, const sd_family *family) {
     size_t classes = family->classes.count, members = family->members.count, unsettled = count_unsettled(family);
     const char *adjective = sd_equivalence_adjective(family->equivalence);
-    for (size_t c = 0; c < classes; c++) {
+    if (unsettled)
+        sd_text_printf(
+            text,
+            "The %zu inputs fall into at most %zu classes; those in one are %s. A bound left %s pair%s unsettled.",
+            members, classes, adjective, sd_grouped(unsettled).text, sd_plural(unsettled));
+    else if (members == 2)
+        sd_text_printf(text, "The two inputs are %s%s.", classes == 1 ? "" : "not ", adjective);
+    else if (classes == 1)
+        sd_text_printf(text, "All %zu inputs are %s.", members, adjective);
+    else if (classes == members)
+        sd_text_printf(text, "No two of the %zu inputs are %s.", members, adjective);
+    else
+        sd_text_printf(text, "The %zu inputs fall into %zu classes; those in one are %s.", members, classes, adjective);
+}
+
+static void add_omissions(sd_text *text, const sd_family *family) {
+    enum { NAME_BYTES = 60 };
+    const sd_member *members = family->members.at;
+    if (family->uncompared)
+        sd_text_printf(text, " Only the default process of each was compared, and not %s; --process chooses.",
+                       sd_clip(family->uncompared, NAME_BYTES).text);
+    if (family->unobserved)
+        sd_text_printf(text, " Variables that not all have, such as %s, were not observed.",
+                       sd_clip(family->unobserved, NAME_BYTES).text);
+    if (family->unread[0] != family->unread[1])
+        sd_text_printf(text, " But %s and %s differ in something that was not read; their diff says what.",
+                       members[family->unread[0]].title, members[family->unread[1]].title);
+}
+
+sd_status sd_word_family(sd_arena *arena, const sd_gen_options *options, sd_family *family) {
+    enum { LETTERS = 26 };
+    sd_text headline = {.arena = arena};
+    for (size_t c = 0; c < family->classes.count; c++) {
         char *name = family->classes.at[c].name;
         if (c >= LETTERS)
             *name++ = (char)('A' + c / LETTERS - 1);
         *name = (char)('A' + c % LETTERS);
     }
     SD_TRY(make_titles(arena, family));
-    if (classes == 1)
-        return sd_format(arena, &family->headline, "All %zu inputs are %s.", members, adjective);
-    if (unsettled)
-        return sd_format(
-            arena, &family->headline,
-            "The %zu inputs fall into at most %zu classes; those in one are %s. A bound left %s pair%s unsettled.",
-            members, classes, adjective, sd_grouped(unsettled).text, sd_plural(unsettled));
-    if (classes == members)
-        return sd_format(arena, &family->headline, "No two of the %zu inputs are %s.", members, adjective);
-    return sd_format(arena, &family->headline, "The %zu inputs fall into %zu classes; those in one are %s.", members,
-                     classes, adjective);
+    add_classes(&headline, family);
+    add_omissions(&headline, family);
+    sd_add_reductions_headline(&headline, options);
+    return sd_text_finish(&headline, &family->headline);
 }
 
 static size_t count_in(const sd_member_set *set, const sd_ids *members) {

@@ -5,7 +5,7 @@
 #include "compare/family/result.h"
 
 /* Fills in the members' titles, the classes' names and the headline. */
-sd_status sd_word_family(sd_arena *arena, sd_family *family);
+sd_status sd_word_family(sd_arena *arena, const sd_gen_options *options, sd_family *family);
 
 /* Adds "all", or the names of the classes that are wholly in the set and the titles of its other members. */
 void sd_add_who(sd_text *text, const sd_family *family, const sd_member_set *set);

@@ -1,5 +1,6 @@
 #include "compare/history/entry.h"
 
+#include "base/intern.h"
 #include "compare/comparison.h"
 #include "compare/history/versions.h"
 
@@ -12,8 +13,11 @@ static sd_status describe_blame(sd_arena *arena, const sd_diff *diff, const char
     return sd_format(arena, out, "%s:%u", sd_base_name(sd_path_in_version(blame->span.source->name)), blame->span.line);
 }
 
+static bool fails(const sd_result *result) {
+    return result && result->verdict == SD_INVALID && result->property.kind != SD_REACHES;
+}
+
 static sd_names *list_for(const sd_verdict_pair *pair, sd_history_entry *entry) {
-    const sd_result *after = pair->result[SD_NEW];
     switch (pair->change) {
     case SD_BROKEN:
         return &entry->broke;
@@ -22,10 +26,28 @@ static sd_names *list_for(const sd_verdict_pair *pair, sd_history_entry *entry) 
     case SD_MENDED:
         return &entry->mended;
     case SD_NEWLY_ASSERTED:
-        return after && after->verdict == SD_INVALID && after->property.kind != SD_REACHES ? &entry->failing : NULL;
+        return fails(pair->result[SD_NEW]) ? &entry->failing : NULL;
     default:
         return NULL;
     }
+}
+
+static sd_status add_title(sd_arena *arena, const sd_result *result, const char *suffix, sd_names *list) {
+    const char *title;
+    SD_TRY(sd_property_title(arena, &result->property, &title));
+    return sd_names_printf(arena, list, "%s%s", title, suffix);
+}
+
+static sd_status describe_verdicts(sd_arena *arena, const sd_verdict_pair *pair, sd_history_entry *entry) {
+    const sd_result *latest = pair->result[pair->result[SD_NEW] ? SD_NEW : SD_OLD];
+    sd_names *news = list_for(pair, entry);
+    if (news)
+        SD_TRY(add_title(arena, pair->shown, "", news));
+    else if (sd_fails_as_it_was(pair))
+        SD_TRY(add_title(arena, pair->result[SD_OLD], " as it was stated", &entry->failing));
+    if (latest->verdict == SD_VALID)
+        return add_title(arena, latest, "", &entry->valid);
+    return fails(pair->result[SD_NEW]) ? add_title(arena, latest, "", &entry->invalid) : SD_OK;
 }
 
 sd_status sd_describe_commit(sd_arena *arena, const sd_input inputs[SD_SIDES], const sd_comparison *c,
@@ -40,13 +62,36 @@ sd_status sd_describe_commit(sd_arena *arena, const sd_input inputs[SD_SIDES], c
     entry->different = c->different;
     entry->complete = c->size[SD_NEW].complete;
     SD_TRY(sd_count_copy(arena, sd_counts_of(c).size[SD_NEW].states, &entry->states));
-    for (size_t i = 0; i < c->checks.count; i++) {
-        sd_names *list = list_for(&c->checks.at[i], entry);
-        const char *title;
-        if (!list)
-            continue;
-        SD_TRY(sd_property_title(arena, &c->checks.at[i].shown->property, &title));
-        SD_TRY(SD_PUSH(arena, *list, title));
+    if (sd_input_is_absent(&inputs[SD_NEW]))
+        entry->states = (sd_count){0};
+    for (size_t i = 0; i < c->checks.count; i++)
+        SD_TRY(describe_verdicts(arena, &c->checks.at[i], entry));
+    return SD_OK;
+}
+
+/* A property also broke if it held when it was last checked, before versions that lack it or could not be checked. */
+static sd_status find_breaks_across_gaps(sd_arena *arena, sd_history *history) {
+    SD_SCRATCH(scratch);
+    sd_interner titles = {.arena = &scratch};
+    sd_ids last_verdict = {0}; /* by title */
+    for (size_t e = history->entries.count; e-- > 0;) {
+        sd_history_entry *entry = &history->entries.at[e];
+        size_t kept = 0;
+        for (size_t i = 0; i < entry->failing.count; i++) {
+            uint32_t id = sd_interner_find_text(&titles, entry->failing.at[i]);
+            if (id < last_verdict.count && last_verdict.at[id] == SD_VALID)
+                SD_TRY(SD_PUSH(arena, entry->broke, entry->failing.at[i]));
+            else
+                entry->failing.at[kept++] = entry->failing.at[i];
+        }
+        entry->failing.count = kept;
+        for (uint32_t i = 0, id; i < entry->valid.count + entry->invalid.count; i++) {
+            bool is_valid = i < entry->valid.count;
+            SD_TRY(sd_intern_text(&titles, is_valid ? entry->valid.at[i] : entry->invalid.at[i - entry->valid.count],
+                                  &id));
+            SD_TRY(sd_ids_cover(&scratch, &last_verdict, id));
+            last_verdict.at[id] = is_valid ? SD_VALID : SD_INVALID;
+        }
     }
     return SD_OK;
 }
@@ -56,15 +101,17 @@ static void add_count(sd_text *text, uint64_t count, const char *what) {
         sd_text_printf(text, ", %s %s", sd_grouped(count).text, what);
 }
 
-sd_status sd_sum_up_history(sd_arena *arena, sd_history *history) {
+sd_status sd_sum_up_history(sd_arena *arena, const sd_gen_options *options, sd_history *history) {
     enum { TITLE_BYTES = 60 };
     uint64_t answers[SD_YES + 1] = {0}, failed = 0, breaking = 0, unsettled = 0, unchecked = 0;
-    const sd_history_entry *last_break = NULL;
+    const sd_history_entry *last_break = NULL, *newest = history->entries.at;
+    bool is_newest_unchecked = history->checks && newest->error;
+    SD_TRY(find_breaks_across_gaps(arena, history));
     for (size_t i = history->entries.count; i-- > 0;) {
         const sd_history_entry *entry = &history->entries.at[i];
         answers[entry->different] += entry->headline != NULL;
         failed += !entry->headline;
-        unchecked += entry->headline && entry->error;
+        unchecked += entry->headline && (entry->error || entry->lacks_earlier_verdicts);
         unsettled += entry->unsettled.count > 0;
         breaking += entry->broke.count > 0;
         last_break = entry->broke.count ? entry : last_break;
@@ -80,12 +127,17 @@ sd_status sd_sum_up_history(sd_arena *arena, sd_history *history) {
         sd_text_add(&text, unsettled            ? "Whether a property broke is not settled"
                            : failed + unchecked ? "No property broke in the commits that could be checked"
                                                 : "No property broke");
+    if (is_newest_unchecked)
+        sd_text_add(&text, ". The newest version was not checked");
+    else if (!last_break && newest->invalid.count)
+        sd_text_printf(&text, ", but the newest version fails \"%s\"", sd_clip(*newest->invalid.at, TITLE_BYTES).text);
     sd_text_printf(&text, "%s%s of %s commit%s changed the behaviour", text.length ? ". " : "",
                    sd_grouped(answers[SD_YES]).text, sd_grouped(history->entries.count).text,
                    sd_plural(history->entries.count));
     add_count(&text, answers[SD_UNKNOWN], "may have");
     add_count(&text, failed, "could not be compared");
     sd_text_add(&text, ".");
-    history->passes = breaking ? SD_NO : unsettled ? SD_UNKNOWN : SD_YES;
+    sd_add_reductions_headline(&text, options);
+    history->passes = breaking ? SD_NO : unsettled || is_newest_unchecked ? SD_UNKNOWN : SD_YES;
     return sd_text_finish(&text, &history->headline);
 }

@@ -36,6 +36,8 @@ static sd_compare_options options_for(const historian *h, const sd_input inputs[
         if (sd_input_is_absent(&inputs[side]))
             options.gen[side] = (sd_gen_options){0};
     }
+    if (sd_input_is_absent(&inputs[SD_OLD])) /* only the explicit engine can compare a model with nothing */
+        options.gen[SD_NEW].engine = SD_ENGINE_AUTO;
     if (!checks) {
         options.check = options.strict = false;
         options.checking = (sd_check_options){0};
@@ -113,7 +115,8 @@ static sd_status compare_versions(historian *h, candidate *older, candidate *new
     if (status != SD_OK)
         return status == SD_NO_MEMORY ? status : record_error(h, newer, &failure);
     h->observer = &h->quiet;
-    h->has_compared = true;
+    h->has_compared |= !sd_input_is_absent(&inputs[SD_OLD]) || !sd_input_is_absent(&inputs[SD_NEW]);
+    h->history->entries.at[newer->entry].lacks_earlier_verdicts = older->fitness == WORKS_UNCHECKED;
     h->has_checked |= comparison->options.check && !sd_input_is_absent(&inputs[SD_NEW]);
     SD_TRY(sd_describe_commit(h->arena, inputs, comparison, &h->history->entries.at[newer->entry]));
     return h->task->take(h->task->context, newer->entry, comparison, err);
@@ -188,7 +191,7 @@ sd_status sd_history_run(sd_arena *arena, const sd_history_task *task, sd_histor
     if (!out->entries.count)
         return sd_fail(err, SD_BAD_INPUT, task->path, "no commit of %s changed this file", task->range);
     if (h.has_compared && (h.has_checked || !out->checks || !*h.newest_error.message))
-        return sd_sum_up_history(arena, out);
+        return sd_sum_up_history(arena, task->options->gen, out);
     *err = h.newest_error;
     sd_error_note(err, "no commit of %s could be %s", task->range, h.has_compared ? "checked" : "compared");
     return SD_BAD_INPUT;

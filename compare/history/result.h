@@ -19,6 +19,8 @@ typedef struct {
     bool complete;
     /* The titles of properties. One that is `failing` is invalid as it is first asserted or checked. */
     sd_names broke, unsettled, failing, mended;
+    sd_names valid, invalid;     /* now, whether or not that is news; or valid before, if it is no longer asserted */
+    bool lacks_earlier_verdicts; /* the version before could not be checked */
 } sd_history_entry;
 
 typedef struct {
@@ -26,7 +28,7 @@ typedef struct {
     bool checks;                      /* properties were asked for */
     bool is_shallow;                  /* the repository lacks older commits */
     const char *headline;
-    sd_answer passes; /* no property broke */
+    sd_answer passes; /* no property broke, and the newest version was checked */
 } sd_history;
 
 #endif

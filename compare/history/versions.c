@@ -1,6 +1,7 @@
 #include "compare/history/versions.h"
 
 #include "base/intern.h"
+#include "base/locate.h"
 #include "base/text.h"
 #include "compare/cache.h"
 
@@ -56,6 +57,25 @@ static sd_status load(const sd_version_walk *walk, sd_version *version, files *u
     return version->loads ? sd_cache_input(&version->arena, &version->input) : SD_OK;
 }
 
+/* A version is read through symbolic links, so those and their targets count too. */
+static sd_status add_links(const sd_version *version, files *used, sd_error *err) {
+    enum { MOST_LINKS = 256 }; /* a circle of links has no end */
+    SD_SCRATCH(scratch);
+    for (uint32_t id = 0, links = 0; id < sd_interner_count(&used->paths) && links < MOST_LINKS; id++) {
+        const char *path = used->paths.keys.at[id], *link, *target, *name;
+        SD_TRY(sd_git_follow_link(&scratch, version->commit.id, path, &link, &target, err));
+        if (!link)
+            continue;
+        links++;
+        SD_TRY(sd_format(&scratch, &name, "0:%s", link));
+        add_file(used, name);
+        SD_TRY(sd_format(&scratch, &target, "%s%s", target, path + strlen(link)));
+        SD_TRY(sd_source_beside(&scratch, name, target, &name));
+        add_file(used, name);
+    }
+    return used->failed ? SD_NO_MEMORY : SD_OK;
+}
+
 /* Which files count is known only from a version that is loaded. One of them may have changed later than the commit
  * that was tried, and then that later one is tried. */
 static sd_status find_version(sd_version_walk *walk, sd_version *out, sd_error *err) {
@@ -71,6 +91,7 @@ static sd_status find_version(sd_version_walk *walk, sd_version *out, sd_error *
         asked = sd_interner_count(&used.paths);
         out->commit = last;
         SD_TRY(load(walk, out, &used));
+        SD_TRY(last.id ? add_links(out, &used, err) : SD_OK);
     }
     return SD_OK;
 }

@@ -1,6 +1,13 @@
 #include "compare/replay/findings.h"
 
 #include "base/text.h"
+#include "check/select.h"
+
+/* None if the sides call it differently, since a trace should replay on both. */
+static const char *process_of(const sd_comparison *c) {
+    const char *old = c->diff->lts[SD_OLD]->process, *new = c->diff->lts[SD_NEW]->process;
+    return !old || !new || sd_same_wording(old, new) ? (new ? new : old) : NULL;
+}
 
 static sd_status add_witness(sd_arena *arena, const sd_comparison *c, const sd_witness *witness, sd_label_traces *out) {
     static const char *const claims[] = {
@@ -17,7 +24,7 @@ static sd_status add_witness(sd_arena *arena, const sd_comparison *c, const sd_w
         return SD_OK;
     SD_TRY(sd_format(arena, &about, "Only %s (%s) %s.", c->diff->lts[witness->side]->name, sd_side_name(witness->side),
                      claims[witness->ending]));
-    return sd_add_label_trace(arena, out, &witness->path[witness->side], about);
+    return sd_add_label_trace(arena, out, &witness->path[witness->side], process_of(c), about);
 }
 
 static sd_status add_result(sd_arena *arena, const sd_result *result, sd_label_traces *out) {
@@ -26,7 +33,7 @@ static sd_status add_result(sd_arena *arena, const sd_result *result, sd_label_t
         return SD_OK;
     SD_TRY(sd_property_title(arena, &result->property, &title));
     SD_TRY(sd_format(arena, &about, "%s: %s", sd_verdict_name(result->verdict), title));
-    return sd_add_label_trace(arena, out, result->trace, about);
+    return sd_add_label_trace(arena, out, result->trace, result->property.process, about);
 }
 
 sd_status sd_traces_of_comparison(sd_arena *arena, const sd_comparison *c, sd_label_traces *out) {
@@ -45,7 +52,7 @@ sd_status sd_traces_of_comparison(sd_arena *arena, const sd_comparison *c, sd_la
         SD_TRY(sd_format(arena, &about, "This leads to a deadlock that only %s (%s) has.", c->diff->lts[side]->name,
                          sd_side_name(side)));
         if (c->only[side].deadlock_trace)
-            SD_TRY(sd_add_label_trace(arena, out, c->only[side].deadlock_trace, about));
+            SD_TRY(sd_add_label_trace(arena, out, c->only[side].deadlock_trace, process_of(c), about));
     }
     return SD_OK;
 }

@@ -1,5 +1,6 @@
 #include "compare/replay/replay.h"
 
+#include "check/select.h"
 #include "compare/replay/stop.h"
 #include "lts/label.h"
 #include "lts/observed.h"
@@ -96,6 +97,7 @@ static sd_status find_outputs(sd_arena *arena, const sd_lts *lts, sd_trace_searc
         out->has_outputs |= lts->attributes[a].kind == SD_OBSERVABLE;
     if (!out->has_outputs)
         return SD_OK;
+    SD_TRY(output_of(arena, lts, "", lts->initial, &out->first_output));
     out->outputs.count = out->followed;
     SD_TRY(SD_NEW(arena, out->outputs.at, out->followed));
     for (uint32_t pair = search->furthest, step = out->run.count; pair; pair = search->links.at[pair].parent, step--) {
@@ -109,17 +111,46 @@ static sd_status find_outputs(sd_arena *arena, const sd_lts *lts, sd_trace_searc
 
 /* ---- All traces on all inputs ---- */
 
+/* Unless the options name a process, a model with several runs the one that the trace names, if it has that. */
+static sd_status choose_process(sd_arena *arena, const sd_input *input, const sd_subject *given, const char *process,
+                                sd_subject *subject, sd_error *err) {
+    if (!process || given->options->process || !given->model->process ||
+        sd_same_wording(process, given->model->process)) {
+        *subject = *given;
+        return SD_OK;
+    }
+    if (sd_same_wording(process, subject->model->process))
+        return SD_OK;
+    sd_gen_options *options;
+    SD_TRY(SD_NEW(arena, options, 1));
+    *options = *given->options;
+    options->process = process;
+    *subject = (sd_subject){.options = options};
+    sd_status status = open_model(arena, input, subject, err);
+    if (status != SD_BAD_INPUT)
+        return status;
+    *subject = *given;
+    sd_error warning;
+    sd_error_set(&warning, input->name, "the trace is of %s, which does not load here, so %s runs in its place",
+                 process, given->model->process);
+    sd_warn(options->observer, SD_WARN_UNUSED_OPTION, &warning);
+    return SD_OK;
+}
+
 static sd_status replay_on(sd_arena *arena, const sd_input *input, uint32_t index, const sd_gen_options *options,
                            sd_replays *replays, sd_error *err) {
-    sd_subject subject = {.options = options};
+    sd_subject given = {.options = options};
     const sd_lts *lts = NULL;
-    SD_TRY(input->lts ? open_file(arena, input, &replays->traces, &subject, &lts, err)
-                      : open_model(arena, input, &subject, err));
+    SD_TRY(input->lts ? open_file(arena, input, &replays->traces, &given, &lts, err)
+                      : open_model(arena, input, &given, err));
+    sd_subject subject = given;
     for (size_t t = 0; t < replays->traces.count; t++) {
         SD_SCRATCH(scratch);
         sd_trace_search search;
         sd_replayed *result = sd_replayed_at(replays, t, index);
+        SD_TRY(choose_process(arena, input, &given, replays->traces.at[t].process, &subject, err));
         result->name = input->name;
+        result->process = subject.model->process;
         SD_TRY(sd_search_trace(arena, &scratch, &subject, &replays->traces.at[t].labels, &search, result, err));
         if (lts)
             SD_TRY(find_outputs(arena, lts, &search, result));

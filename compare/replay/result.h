@@ -21,13 +21,15 @@ typedef struct {
 
 typedef struct {
     const char *name;                                                                /* of the input */
+    const char *process;                                                             /* NULL if it has no choice */
     uint32_t followed;                                                               /* labels */
     sd_answer follows;                                                               /* all of them */
     enum { SD_SETTLED, SD_OUT_OF_STATES, SD_OUT_OF_MEMORY, SD_THROUGH_OMEGA } doubt; /* why that is unknown */
-    uint64_t states;  /* visited, each once for every label that it was met at */
-    sd_trace run;     /* one way to take the labels that it followed */
-    bool has_choice;  /* there may be others */
-    sd_names outputs; /* of a Mealy or Moore machine, for each of those labels in that run; else empty */
+    uint64_t states;          /* visited, each once for every label that it was met at */
+    sd_trace run;             /* one way to take the labels that it followed */
+    bool has_choice;          /* there may be others */
+    sd_names outputs;         /* of a Mealy or Moore machine, for each of those labels in that run; else empty */
+    const char *first_output; /* of its initial state, which for a Mealy machine is empty */
     bool has_outputs;
     sd_stop stop; /* if it does not follow */
 } sd_replayed;

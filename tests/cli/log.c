@@ -79,3 +79,40 @@ TEST(a_path_or_a_range_that_is_wrong_is_named) {
     ck_assert_int_eq(shell("specdiff log m.csp no-branch").code, 2);
     ck_assert_int_eq(shell("specdiff log m.csp -- --output=made; test $? = 2 -a ! -e made").code, 0);
 }
+
+TEST(a_break_is_found_across_versions_that_lack_the_property) {
+    static const char good[] = "var x; P() = a -> P();\n", bad[] = "var x; P() = a{x = 1;} -> P();\n";
+    commit("add", "m.csp", good);
+    commit("rename", "m.csp", "var y; P() = a -> P();\n");
+    commit("break", "m.csp", bad);
+    commit("mend", "m.csp", good);
+    ck_assert_int_eq(shell("rm m.csp").code, 0);
+    commit("delete", NULL, NULL);
+    commit("again", "m.csp", bad);
+    commit("comment", "m.csp", "var x; P() = a{x = 1;} -> P(); // so\n");
+    assert_log("m.csp --never 'x == 1'", 1,
+               "comment 0,again 1 broke,delete 1,mend 1 mended,break 1 broke,rename 0,add 1,");
+    assert_contains(shell("specdiff log m.csp HEAD~1.. --never 'x == 1'").out, "but the newest version fails");
+    ck_assert_int_eq(shell("specdiff log m.csp -D N=1").code, 2);
+    commit("typo", "m.csp", "P() =\n");
+    assert_log("m.csp HEAD~2.. --never 'x == 1'", 3, "typo ?,comment 0,");
+}
+
+TEST(an_assertion_that_is_dropped_as_it_breaks_is_named) {
+    commit("add", "m.csp", "P() = a -> P();\n#assert P() deadlockfree;\n");
+    commit("drop", "m.csp", "P() = a -> Stop;\n#assert P() deterministic;\n");
+    assert_contains(shell("specdiff log m.csp --check").out, "Invalid: P() deadlockfree as it was stated");
+    commit("assert", "m.csp", "P() = a -> Stop;\n#assert P() deadlockfree;\n");
+    assert_log("m.csp --check", 1, "assert 0 broke,drop 1,add 1,");
+}
+
+TEST(it_follows_symbolic_links) {
+    ck_assert_int_eq(shell("mkdir v1 v2 links; ln -s v1 now; ln -s ../now/m.csp links/m.csp; ln -s x/x x").code, 0);
+    write_file("v2/m.csp", "P() = c -> P();\n");
+    commit("add", "v1/m.csp", "P() = a -> P();\n");
+    commit("edit", "v1/m.csp", "P() = b -> P();\n");
+    ck_assert_int_eq(shell("ln -sfn v2 now").code, 0);
+    commit("point", NULL, NULL);
+    assert_log("links/m.csp --engine symbolic", 0, "point 1,edit 1,add 1,");
+    ck_assert_int_eq(shell("specdiff log x").code, 2);
+}

@@ -1,4 +1,5 @@
 /* replay and family, and the .trace files between them and the other commands. */
+#include "tests/support/diffs.h"
 #include "tests/support/test.h"
 
 #include <unistd.h>
@@ -42,7 +43,7 @@ TEST(without_a_trace_no_file_is_written) {
 TEST(check_writes_each_trace_and_marks_a_cycle) {
     write_file("m.csp", "P() = a -> Q() [] b -> Stop; Q() = c -> Q(); #assert P() deadlockfree; #assert P() |= <> b;");
     ck_assert_int_eq(shell("specdiff check m.csp -o w.trace -o w.dot").code, 1);
-    assert_contains(read_file("w.trace"), "deadlockfree\nb\n\n# invalid: P() |= <> b\na\n");
+    assert_contains(read_file("w.trace"), "deadlockfree\n# process: P()\nb\n\n# invalid: P() |= <> b\n");
     assert_contains(read_file("w.trace"), "# The rest repeats for ever.\nc\n");
     assert_contains(read_file("w.dot"), "digraph");
     ck_assert_int_eq(shell("specdiff replay w.trace m.csp").code, 0);
@@ -107,4 +108,62 @@ TEST(a_family_says_what_a_bound_or_branching_leaves_untold) {
     run = shell("specdiff family early.csp late.csp --max-depth 1");
     ck_assert_int_eq(run.code, 3);
     assert_contains(run.out, "at most 2 classes");
+}
+
+static const char TWO_PROCESSES[] = "Spec() = a -> Spec(); Impl() = a -> b -> Impl();\n"
+                                    "#assert Spec() deadlockfree; #assert Impl() deadlockfree;\n";
+
+TEST(a_trace_replays_on_the_process_that_it_is_of) {
+    write_file("old.csp", TWO_PROCESSES);
+    write_file("new.csp", edited(TWO_PROCESSES, "b -> Impl()=>crash -> Stop"));
+    write_file("other.csp", "Other() = a -> crash -> Stop;");
+    ck_assert_int_eq(shell("specdiff check new.csp -o bad.trace").code, 1);
+    assert_contains(read_file("bad.trace"), "# process: Impl()\n");
+    ck_assert_int_eq(shell("specdiff replay bad.trace new.csp").code, 0);
+    ck_assert_int_eq(shell("specdiff replay bad.trace new.csp --process 'Spec()'").code, 1);
+    outcome run = shell("specdiff replay bad.trace other.csp");
+    ck_assert_int_eq(run.code, 0);
+    assert_contains(run.err, "Other() runs in its place");
+    run = shell("specdiff diff old.csp new.csp -o both.trace; specdiff replay both.trace old.csp new.csp");
+    assert_contains(run.out, "stops    old.csp, Impl()    at step 2, crash");
+    assert_contains(run.out, "stops    new.csp, Impl()    at step 2, b");
+}
+
+TEST(outputs_are_said_to_differ_only_if_they_must) {
+    write_file("a.trace", "a\n");
+    write_file("one.dot", "digraph { __start0 -> s; s -> s [label=\"a/0\"]; s -> s [label=\"a/1\"] }");
+    write_file("two.dot", "digraph { __start0 -> s; s -> s [label=\"a/1\"]; s -> s [label=\"a/0\"] }");
+    ck_assert_ptr_null(strstr(shell("specdiff replay a.trace one.dot two.dot").out, "differ"));
+    write_file(
+        "one.dot",
+        "digraph { __start0 -> s; node [shape=record]; s [label=\"{s|x}\"]; t [label=\"{t|z}\"]; s -> t [label=a] }");
+    write_file("two.dot", edited(read_file("one.dot"), "|x=>|y"));
+    assert_contains(shell("specdiff replay a.trace one.dot two.dot").out, "the outputs differ from the start");
+}
+
+TEST(blanks_at_a_mealy_slash_make_no_difference) {
+    write_file("one.dot", "digraph { __start0 -> s; s -> s [label=\"a/0\"]; s -> s [label=\"b/1\"] }");
+    write_file("two.dot", edited(read_file("one.dot"), "a/0=>a / 0;;b/1=>b / 1"));
+    ck_assert_int_eq(shell("specdiff diff one.dot two.dot").code, 0);
+    ck_assert_int_eq(shell("specdiff family one.dot two.dot one.dot").code, 0);
+}
+
+static const char BASIC_SERVER[] = SERVERS "/basic.dot";
+
+/* Two files, further arguments, and what the headline must say. */
+static const char *const OMISSIONS[][6] = {
+    {"a.csp", TWO_PROCESSES, "b.csp", TWO_PROCESSES, "", "and not Impl()"},
+    {"a.csp", "P() = a -> P();", "b.csp", "P() = a -> P();", "--por", "With --por"},
+    {"a.dot", "digraph { 0 -> 0 [label=a, guard=x] }", "b.dot", "digraph { 0 -> 0 [label=a, guard=y] }", "",
+     "a and b differ in something that was not read"},
+    {"a.dot", "digraph DiskGraph { 1 [label=\"n = 1\", style=filled]; 1 -> 1 [label=Next] }", "b.dot",
+     "digraph DiskGraph { 1 [label=\"n = 2\", style=filled]; 1 -> 1 [label=Next] }", BASIC_SERVER,
+     "such as n, were not observed"},
+};
+
+TEST_LOOP(a_family_says_what_its_classes_do_not_cover, SD_LENGTH(OMISSIONS)) {
+    const char *const *row = OMISSIONS[_i];
+    write_file(row[0], row[1]);
+    write_file(row[2], row[3]);
+    assert_contains(shell("specdiff family %s %s %s --json", row[0], row[2], row[4]).out, row[5]);
 }

@@ -65,7 +65,7 @@ TEST_LOOP(a_witness_replays_on_its_own_side_alone, 6) {
         for (uint32_t side = 0; side < SD_SIDES; side++) {
             sd_label_traces traces = {0};
             if (c->only[side].witness)
-                assert_ok(sd_add_label_trace(arena, &traces, &c->only[side].witness->path[side], NULL));
+                assert_ok(sd_add_label_trace(arena, &traces, &c->only[side].witness->path[side], NULL, NULL));
             if (!traces.count)
                 continue;
             ck_assert_int_eq(replayed(inputs[side], traces.at->labels, gen).follows, SD_YES);

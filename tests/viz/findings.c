@@ -89,3 +89,10 @@ TEST_LOOP(a_component_keeps_its_name_when_others_finish, 20) {
         ck_assert_str_eq(run.at, runs[component]);
     }
 }
+
+TEST(a_rendezvous_of_csp_is_an_arrow_from_the_sender) {
+    write_file("m.csp", "channel c 0; S() = (c?v -> Stop) ||| (c!1 -> Stop);");
+    assert_contains(drawn_by("check m.csp"), "←");
+    write_file("m.csp", "channel c 0; S() = (c!1 -> Stop) ||| (c?v -> Stop);");
+    assert_contains(drawn_by("check m.csp"), "→");
+}

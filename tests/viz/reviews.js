@@ -148,7 +148,10 @@ const others = [
             'new.csp': twoProcesses('a -> a -> Stop', 'b -> c -> Stop'),
         },
         async (page) => {
-            assert.match(await textOf(page, '.answer'), /Q\(\) deadlockfreevalidinvalidbrokenit is then deadlocked/);
+            assert.match(
+                await textOf(page, '.answer'),
+                /Q\(\) deadlockfreevalidinvalidbrokenIn new: it is then deadlocked/,
+            );
             await button(page, 'Q() deadlockfree').click();
             await assertInView(page, '.chart .outcome');
             assert.deepEqual(await textsOf(page, '.chart :is(.event, .outcome):not(code)'), [

@@ -101,7 +101,7 @@ export function verdictsCard(diff, visit, visitChart) {
         const word = kept === null ? 'not settled' : kept ? 'kept' : 'changed';
         return row(
             {},
-            html('div', {}, checkLink(diff, i, visit, visitChart), ...notesOf(checks[i])),
+            html('div', {}, checkLink(diff, i, visit, visitChart), ...notesOf(diff, checks[i])),
             ...SIDES.map((side) => verdictOf(checks[i][side])),
             html(
                 'span',

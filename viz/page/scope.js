@@ -97,10 +97,14 @@ function bothWordings(lines) {
     });
 }
 
-/** Those of a verdict that is unknown, or else of the side whose trace is shown. @type {(check: Check) => Child[]} */
-export function notesOf(check) {
-    const noted = [check.new, check.old].find((result) => result?.verdict === 'unknown') ?? check[check.side];
-    return (noted?.notes ?? []).map((note) => html('div', { class: 'quiet' }, note));
+/**
+ * Those of a verdict that is unknown, or else of the side whose trace is shown.
+ * @type {(diff: Diff, check: Check) => Child[]}
+ */
+export function notesOf({ sides }, check) {
+    const side = [...SIDES].reverse().find((name) => check[name]?.verdict === 'unknown') ?? check.side;
+    const notes = check[side]?.notes ?? [];
+    return notes.map((note, i) => html('div', { class: 'quiet' }, i ? note : `In ${sides[side]}: ${note}`));
 }
 
 /**
@@ -119,9 +123,9 @@ export function checkLink({ summary, data }, index, visit, visitChart) {
 
 /**
  * A row with the verdicts, and one as wide as the table with what else there is to say.
- * @type {(check: Check, name: HTMLElement) => HTMLElement}
+ * @type {(diff: Diff, check: Check, name: HTMLElement) => HTMLElement}
  */
-function checkRows(check, name) {
+function checkRows(diff, check, name) {
     const { change, old_on_new: carried } = check;
     const kind = { broken: 'bad', mended: 'good' }[change] ?? 'changed';
     const titles = SIDES.map((side) => check[side] && propertyTitle(check[side]));
@@ -131,7 +135,7 @@ function checkRows(check, name) {
         ...(change === 'unchanged' ? [] : [...bothWordings(titles), ...spelt]),
         carried &&
             html('div', { class: 'quiet' }, `As the old version stated it, it is ${carried.verdict} in the new.`),
-        ...notesOf(check),
+        ...notesOf(diff, check),
     ];
     const tag = change !== 'unchanged' && html('span', { class: `tag ${kind}` }, change);
     return html(
@@ -145,7 +149,7 @@ function checkRows(check, name) {
 /** @type {(diff: Diff, visit: Visit, visitChart: VisitChart) => Child} */
 export function checksCard(diff, visit, visitChart) {
     const { checks = [], checks_count: count = checks.length } = diff.summary;
-    const groups = checks.map((check, i) => checkRows(check, checkLink(diff, i, visit, visitChart)));
+    const groups = checks.map((check, i) => checkRows(diff, check, checkLink(diff, i, visit, visitChart)));
     const few = Math.max(5, checks.filter(({ change }) => change !== 'unchanged').length);
     const verdicts = table('plain', ['', diff.sides.old, diff.sides.new, ''], []);
     verdicts.append(...groups);

@@ -9,6 +9,7 @@ typedef struct {
     sd_ids acting, passed; /* constructs */
     sd_text rule;
     uint32_t parts;
+    const csp_node *first_parts[2];
 } tracer;
 
 /* The sites of a term that lie within `outer`, the term that was passed just before it; or all its sites if none
@@ -55,6 +56,8 @@ static sd_status trace_path(tracer *t, const sd_tuple *path, uint32_t hidden) {
             SD_TRY(SD_PUSH(t->arena, *constructs, csp_node_construct(model->spec, sites.at[s]->node)));
         outer = term;
     }
+    if (sites.count && t->parts < SD_LENGTH(t->first_parts))
+        t->first_parts[t->parts] = sites.at[0]->node;
     t->parts += sites.count > 0;
     if (sites.count)
         add_name(t, sites.at[0]->node, hidden);
@@ -146,8 +149,22 @@ sd_status sd_csp_step_origin(csp_stepper *stepper, const csp_step *step, uint32_
     return SD_OK;
 }
 
-static sd_status name_movers(sd_arena *arena, const csp_model *model, uint32_t origin, sd_origin *out) {
+/* In a rendezvous the sender comes first, and the receiver's share is its input, such as "c?". */
+static void mark_rendezvous(const tracer *t, sd_mover movers[2]) {
+    bool receives_first = t->first_parts[0]->kind == CSP_INPUT;
+    const csp_node *input = t->first_parts[!receives_first];
+    if (input->kind != CSP_INPUT)
+        return;
+    const char *name = t->model->base.syntax->constructs[csp_node_construct(t->model->spec, input)].name;
+    const char *receiver = movers[!receives_first].process, *share = strstr(name, SD_RULE_NAME_SEPARATOR);
+    movers[0].process = movers[receives_first].process;
+    movers[1] = (sd_mover){receiver, share ? share + strlen(SD_RULE_NAME_SEPARATOR) : name};
+}
+
+static sd_status name_movers(const tracer *t, uint32_t origin, sd_origin *out) {
     SD_SCRATCH(scratch);
+    sd_arena *arena = t->arena;
+    const csp_model *model = t->model;
     sd_participants participants = {.arena = &scratch};
     sd_mover *movers;
     SD_TRY(add_participants(model, origin, &participants));
@@ -158,6 +175,8 @@ static sd_status name_movers(sd_arena *arena, const csp_model *model, uint32_t o
         if (!model->entry || component != model->prelude.leaf)
             SD_TRY(sd_format(arena, &movers[i].process, SD_COMPONENT_NAME, component));
     }
+    if (t->parts == 2 && participants.components.count == 2)
+        mark_rendezvous(t, movers);
     out->movers = movers;
     out->mover_count = (uint32_t)participants.components.count;
     return SD_OK;
@@ -167,5 +186,5 @@ sd_status sd_csp_origin(const sd_model *base, sd_arena *arena, uint32_t origin, 
     tracer t = {.model = csp_lock(base), .arena = arena, .rule = {.arena = arena}};
     SD_TRY(csp_unlock(t.model, trace(&t, origin, SD_LABEL_TAU), NULL));
     SD_TRY(finish(&t, out));
-    return name_movers(arena, t.model, origin, out);
+    return name_movers(&t, origin, out);
 }
