@@ -4,6 +4,7 @@
 #include "cli/screen/outputs.h"
 #include "cli/screen/screen.h"
 #include "lts/label.h"
+#include "model/filter.h"
 #include "store/results.h"
 
 enum { VERDICT_WIDTH = 9, MOST_ROWS = 12, MOST_ROWS_ALONE = 200, MOST_GUARDS = 5, MOST_VALUES = 8 };
@@ -13,6 +14,7 @@ typedef struct {
     sd_page page;
     const sd_replays *replays;
     const char *path;
+    const sd_gen_options *options;
 } screen;
 
 /* ---- One input ---- */
@@ -42,6 +44,12 @@ static void show_stop(screen *s, const sd_replayed *r, const char *label) {
     sd_page *page = &s->page;
     const sd_stop *stop = &r->stop;
     sd_names same_input = {0};
+    bool is_removed = false;
+    page->out->failed |= sd_filter_removes(s->options, label, &is_removed) != SD_OK;
+    if (is_removed) {
+        show_note(s, "the options hide or drop that label");
+        return;
+    }
     for (size_t i = 0; i < SD_MIN(stop->guards.count, MOST_GUARDS); i++)
         show_guard(s, r, &stop->guards.at[i]);
     if (stop->guards.count > MOST_GUARDS)
@@ -139,7 +147,7 @@ static sd_status show_trace(screen *s, size_t t) {
 }
 
 static sd_status show(sd_cli *cli, const sd_replays *replays) {
-    screen s = {sd_cli_page(cli), replays, cli->request.arguments.at[0]};
+    screen s = {sd_cli_page(cli), replays, cli->request.arguments.at[0], cli->request.compare.gen};
     for (size_t t = 0; t < replays->traces.count; t++)
         SD_TRY(show_trace(&s, t));
     sd_page_end(&s.page);

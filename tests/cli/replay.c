@@ -167,3 +167,9 @@ TEST_LOOP(a_family_says_what_its_classes_do_not_cover, SD_LENGTH(OMISSIONS)) {
     write_file(row[2], row[3]);
     assert_contains(shell("specdiff family %s %s %s --json", row[0], row[2], row[4]).out, row[5]);
 }
+
+TEST(a_hidden_label_is_named_as_the_cause) {
+    write_file("m.csp", "P() = a -> b -> P();");
+    write_file("t.trace", "a\nb\n");
+    assert_contains(shell("specdiff replay t.trace m.csp --hide b").out, "the options hide or drop that label");
+}
