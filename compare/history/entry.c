@@ -59,6 +59,10 @@ sd_status sd_describe_commit(sd_arena *arena, const sd_input inputs[SD_SIDES], c
         entry->headline = sd_input_is_absent(&inputs[SD_NEW]) ? "The model is deleted." : "The model is new.";
     else if (c->different != SD_NO)
         SD_TRY(describe_blame(arena, c->diff, &entry->blame));
+    if (c->different != SD_NO && c->diff->renames.count) /* labels show names, so that may be the whole difference */
+        SD_TRY(sd_format(arena, &entry->headline, "%s Renamed: %s to %s%s.", entry->headline,
+                         c->diff->renames.at->name[SD_OLD], c->diff->renames.at->name[SD_NEW],
+                         c->diff->renames.count > 1 ? ", and more" : ""));
     entry->different = c->different;
     entry->complete = c->size[SD_NEW].complete;
     SD_TRY(sd_count_copy(arena, sd_counts_of(c).size[SD_NEW].states, &entry->states));

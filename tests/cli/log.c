@@ -116,3 +116,9 @@ TEST(it_follows_symbolic_links) {
     assert_log("links/m.csp --engine symbolic", 0, "point 1,edit 1,add 1,");
     ck_assert_int_eq(shell("specdiff log x").code, 2);
 }
+
+TEST(a_rename_that_changes_labels_is_named) {
+    commit("add", "m.pml", "byte s; init { s = 1 }\n");
+    commit("rename", "m.pml", "byte t; init { t = 1 }\n");
+    assert_contains(shell("specdiff log m.pml").out, "Renamed: s to t.");
+}
