@@ -23,7 +23,8 @@ foreach(folder ${folders} faults)
 endforeach()
 target_link_options(test_diff PRIVATE LINKER:--wrap=cblas_sgemm)
 target_link_options(test_faults PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=pwrite,--wrap=realpath,--wrap=aglasterr)
-set_tests_properties(faults PROPERTIES ENVIRONMENT CK_TIMEOUT_MULTIPLIER=5 COST 100)
+set_tests_properties(faults PROPERTIES ENVIRONMENT CK_TIMEOUT_MULTIPLIER=5)
+set_tests_properties(faults lang cli PROPERTIES COST 100) # the long ones start first
 if(IS_DIRECTORY /dev/shm) # thousands of runs each wait for their files to reach the disk
   set_property(TEST faults APPEND PROPERTY ENVIRONMENT TMPDIR=/dev/shm)
 endif()
@@ -33,6 +34,7 @@ if(NOT SPECDIFF_SANITIZE)
   add_test(NAME spin COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lang/promela/against_spin.py $<TARGET_FILE:specdiff>)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install)
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viz/browser $<TARGET_FILE:specdiff>)
+  set_tests_properties(browser PROPERTIES COST 100)
 endif()
 
 # All the headers as one unit, which compiles only if no name means two things.
