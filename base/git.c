@@ -48,14 +48,14 @@ sd_status sd_git_parent(sd_arena *arena, const char *commit, const char **out, s
 }
 
 sd_status sd_git_last_change(sd_arena *arena, const char *from, const sd_names *paths, sd_commit *out, sd_error *err) {
-    const char *const *start = SD_GIT("rev-list", "-1", "--first-parent", "--encoding=UTF-8", "--abbrev=7",
-                                      "--format=%H%n%h%n%as%n%an%n%s", from, "--");
+    SD_SCRATCH(scratch);
     sd_names words = {0};
-    for (; *start; start++)
-        SD_TRY(SD_PUSH(arena, words, *start));
+    SD_TRY(sd_names_append(&scratch, &words,
+                           SD_GIT("rev-list", "-1", "--first-parent", "--encoding=UTF-8", "--abbrev=7",
+                                  "--format=%H%n%h%n%as%n%an%n%s", from, "--")));
     for (size_t i = 0; i < paths->count; i++)
-        SD_TRY(sd_names_printf(arena, &words, ":(top,literal)%s", paths->at[i]));
-    SD_TRY(SD_PUSH(arena, words, NULL));
+        SD_TRY(sd_names_printf(&scratch, &words, ":(top,literal)%s", paths->at[i]));
+    SD_TRY(SD_PUSH(&scratch, words, NULL));
     sd_child_output git;
     SD_TRY(ask(arena, words.at, &git, err));
     *out = (sd_commit){0};
@@ -69,9 +69,7 @@ sd_status sd_git_last_change(sd_arena *arena, const char *from, const sd_names *
 sd_status sd_git_follow_link(sd_arena *arena, const char *commit, const char *path, const char **link,
                              const char **target, sd_error *err) {
     sd_names words = {0};
-    for (const char *const *word = SD_GIT("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--"); *word;
-         word++)
-        SD_TRY(SD_PUSH(arena, words, *word));
+    SD_TRY(sd_names_append(arena, &words, SD_GIT("--literal-pathspecs", "ls-tree", "-z", "--full-tree", commit, "--")));
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++)
         SD_TRY(sd_names_printf(arena, &words, "%.*s", (int)(slash - path), path));
     SD_TRY(SD_PUSH(arena, words, path));

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -76,6 +77,21 @@ sd_status sd_names_printf(sd_arena *arena, sd_names *names, const char *format, 
     va_end(arguments);
     SD_TRY(status);
     return SD_PUSH(arena, *names, name);
+}
+
+sd_status sd_names_append(sd_arena *arena, sd_names *names, const char *const *words) {
+    for (; *words; words++)
+        SD_TRY(SD_PUSH(arena, *names, *words));
+    return SD_OK;
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void sd_names_sort(sd_names *names) {
+    if (names->count)
+        qsort(names->at, names->count, sizeof *names->at, by_text);
 }
 
 static bool continues(char byte) {

@@ -29,6 +29,10 @@ sd_status sd_format(sd_arena *arena, const char **out, const char *format, ...) 
 sd_status sd_vformat(sd_arena *arena, const char **out, const char *format, va_list arguments) SD_VPRINTF(3);
 /* The same, added to a list in that arena. */
 sd_status sd_names_printf(sd_arena *arena, sd_names *names, const char *format, ...) SD_PRINTF(3);
+/* Adds the words before the first NULL. */
+sd_status sd_names_append(sd_arena *arena, sd_names *names, const char *const *words);
+/* By their bytes. */
+void sd_names_sort(sd_names *names);
 
 /* The bytes of the well-formed character that starts `text`, or 0 if there is none within `length`. */
 size_t sd_utf8_size(const char *text, size_t length);
@@ -49,6 +53,11 @@ sd_clipping sd_clip(const char *text, size_t most);
 
 static inline bool sd_is_digit(char c) {
     return c >= '0' && c <= '9';
+}
+
+/* Whether a byte can be part of a name or a number. */
+static inline bool sd_is_word_byte(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || sd_is_digit(c) || c == '_' || (c & 0x80);
 }
 
 static inline bool sd_starts_with(const char *text, const char *start) {

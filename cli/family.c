@@ -70,13 +70,13 @@ static void show_test(sd_page *page, const sd_family *family, const sd_test *tes
     sd_print_wrapped(out, SD_PLAIN, indent, sd_page_width(page), steps_of(page, &test->steps));
     sd_print(out, SD_PLAIN, "\n");
     for (uint32_t class = 0; class < family->classes.count; class ++) {
-        sd_text who = {.arena = page->arena};
-        if (!sd_add_like_answerers(&who, family, test, class))
+        if (!sd_answers_first(test, class))
             continue;
+        sd_text who = {.arena = page->arena};
+        sd_add_like_answerers(&who, family, test, class);
         sd_print(out, SD_CYAN, "%*s%s ", (int)indent + 2, "", sd_page_text(page, &who));
         sd_print_pad(out, indent + 2 + SD_MIN(2 * family->classes.count, WHO_WIDTH));
-        sd_print_cut(out, SD_PLAIN, sd_page_width(page),
-                     test->answers[class] ? test->answers[class] : "(beyond a bound)");
+        sd_print_cut(out, SD_PLAIN, sd_page_width(page), sd_answer_text(test, class));
         sd_print(out, SD_PLAIN, "\n");
     }
 }
@@ -124,7 +124,7 @@ sd_status sd_run_family(sd_cli *cli, sd_error *err) {
     json_t *json;
     SD_TRY(sd_cli_many_inputs(cli, 0, &inputs, err));
     SD_TRY(sd_family_new(cli->arena, inputs, (uint32_t)request->arguments.count, &request->compare, &family, err));
-    SD_TRY(sd_traces_of_family(cli->arena, &family, &cli->traces));
+    SD_TRY(cli->trace_outputs.count ? sd_traces_of_family(cli->arena, &family, &cli->traces) : SD_OK);
     if (cli->outputs.count) {
         SD_TRY(sd_cli_open_database(cli, err));
         SD_TRY(sd_store_family(cli->database, &family, request->typed, err));

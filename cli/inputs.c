@@ -19,8 +19,7 @@ typedef struct {
 static sd_status open_input(sd_arena *arena, const sd_cli *cli, uint32_t i, sd_input *out, sd_error *err) {
     const char *path = cli->request.arguments.at[i];
     const sd_gen_options *options = &cli->request.compare.gen[i];
-    /* git passes /dev/null for the missing side of an added or deleted file. */
-    bool is_absent = strcmp(path, "/dev/null") == 0 && cli->request.arguments.count == SD_SIDES;
+    bool is_absent = strcmp(path, SD_ABSENT_SIDE) == 0 && cli->request.arguments.count == SD_SIDES;
     if (!is_absent && cli->request.allow_missing)
         SD_TRY(sd_source_is_absent(path, &is_absent, err));
     if (is_absent)

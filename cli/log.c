@@ -17,7 +17,7 @@ typedef struct {
 
 static sd_status open_version(sd_arena *arena, const char *name, const sd_gen_options *options, sd_input *out,
                               sd_error *err) {
-    bool is_absent = strcmp(name, "/dev/null") == 0;
+    bool is_absent = strcmp(name, SD_ABSENT_SIDE) == 0;
     if (!is_absent)
         SD_TRY(sd_source_is_absent(name, &is_absent, err));
     return is_absent ? sd_input_absent(arena, name, out) : sd_input_open(arena, name, options, out, err);

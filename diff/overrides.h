@@ -29,9 +29,4 @@ bool sd_overrides_mention(const sd_overrides *overrides, uint32_t side, const ch
 /* Warns of those that were never applied. */
 void sd_overrides_warn(const sd_overrides *overrides, const sd_observer *observer);
 
-/* Whether a byte can be part of a name or a number. */
-static inline bool sd_is_word_byte(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80);
-}
-
 #endif

@@ -175,7 +175,7 @@ static sd_status text_constant(sd_parser *parser, const file_model *file, const 
     const char *normal;
     sd_tla_parser *values;
     int32_t code;
-    if (!find_code(file, token->text, &code) && (strpbrk(token->text, "{[(<") || strstr(token->text, ".."))) {
+    if (!find_code(file, token->text, &code) && sd_tla_may_have_spellings(token->text)) {
         SD_TRY(sd_tla_parser_new(parser->factory.arena, &values));
         SD_TRY(sd_tla_normalise(values, token->text, &normal));
         find_code(file, normal, &code);

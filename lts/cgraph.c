@@ -71,14 +71,10 @@ static const char *after_html(const char *at) {
     return NULL;
 }
 
-static bool in_word(char c) {
-    return isalnum((unsigned char)c) || c == '_' || c & 0x80;
-}
-
 static const char *after_word(const char *at) {
     do
         at++;
-    while (in_word(at[-1]) && in_word(*at));
+    while (sd_is_word_byte(at[-1]) && sd_is_word_byte(*at));
     return at;
 }
 
@@ -98,7 +94,7 @@ static const char *skip_space(const char *at) {
 }
 
 static bool is_word(const char *at, const char *word) {
-    return strncasecmp(at, word, strlen(word)) == 0 && !in_word(at[strlen(word)]);
+    return strncasecmp(at, word, strlen(word)) == 0 && !sd_is_word_byte(at[strlen(word)]);
 }
 
 static const char *keyword_at(const char *at) {
@@ -124,7 +120,7 @@ static sd_status check_token(const sd_source *source, const char *at, const char
     if (*next - at > LONGEST_WORD)
         return fail_at(source, at, err, "this %s is longer than the limit of %s bytes", what,
                        sd_grouped(LONGEST_WORD).text);
-    if (number && (in_word(**next) || **next == '.')) /* cgraph would split it in two */
+    if (number && (sd_is_word_byte(**next) || **next == '.')) /* cgraph would split it in two */
         return fail_at(source, at, err, "'%.*s' starts as a number but is none: put it in quotes",
                        (int)SD_MIN(after_word(*next) - at, 40), at);
     if (*at == '@') /* cgraph takes it for the end of the text */

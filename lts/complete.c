@@ -13,14 +13,10 @@ static sd_status add_blank_observable(sd_arena *arena, const sd_lts *other, cons
         return SD_OK;
     sd_lts *copy;
     sd_attribute *attributes;
-    SD_TRY(SD_NEW(arena, copy, 1));
-    *copy = **lts;
-    SD_TRY(SD_NEW(arena, attributes, copy->attribute_count + 1));
-    for (uint32_t a = 0; a < copy->attribute_count; a++)
-        attributes[a] = copy->attributes[a];
+    SD_TRY(sd_lts_copy(arena, *lts, &copy));
+    SD_TRY(sd_lts_copy_attributes(arena, copy, 1, &attributes));
     sd_attribute *added = &attributes[copy->attribute_count++];
     *added = (sd_attribute){.name = name, .kind = SD_OBSERVABLE, .values = blank, .value_count = 1};
-    copy->attributes = attributes;
     *lts = copy;
     return sd_attribute_new_cells(arena, added, copy->state_count);
 }
@@ -50,8 +46,7 @@ static sd_status respell_slashes(sd_arena *arena, const sd_lts *other, const sd_
             return SD_OK;
     }
     sd_lts *copy;
-    SD_TRY(SD_NEW(arena, copy, 1));
-    *copy = **lts;
+    SD_TRY(sd_lts_copy(arena, *lts, &copy));
     copy->labels = labels.keys.at;
     *lts = copy;
     return SD_OK;

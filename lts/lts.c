@@ -28,6 +28,20 @@ const sd_attribute *sd_lts_attribute(const sd_lts *lts, const char *name) {
     return NULL;
 }
 
+sd_status sd_lts_copy(sd_arena *arena, const sd_lts *lts, sd_lts **out) {
+    SD_TRY(SD_NEW(arena, *out, 1));
+    **out = *lts;
+    return SD_OK;
+}
+
+sd_status sd_lts_copy_attributes(sd_arena *arena, sd_lts *lts, uint32_t more, sd_attribute **out) {
+    SD_TRY(SD_NEW(arena, *out, (size_t)lts->attribute_count + more));
+    for (uint32_t a = 0; a < lts->attribute_count; a++)
+        (*out)[a] = lts->attributes[a];
+    lts->attributes = *out;
+    return SD_OK;
+}
+
 const char *sd_lts_state_name(const sd_lts *lts, uint32_t state, char buffer[SD_STATE_NAME_SIZE]) {
     assert(state < lts->state_count);
     if (lts->state_names)

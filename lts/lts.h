@@ -83,6 +83,11 @@ sd_span sd_lts_span(const sd_lts *lts, uint32_t edge);
 /* The attribute with this name, or NULL. */
 const sd_attribute *sd_lts_attribute(const sd_lts *lts, const char *name);
 
+/* A copy whose fields may be changed. It shares all that they point to. */
+sd_status sd_lts_copy(sd_arena *arena, const sd_lts *lts, sd_lts **out);
+/* Gives such a copy attributes of its own to change, with room for `more`. */
+sd_status sd_lts_copy_attributes(sd_arena *arena, sd_lts *lts, uint32_t more, sd_attribute **out);
+
 /* What users call a state. The text may lie in `buffer`. */
 enum { SD_STATE_NAME_SIZE = 12 };
 const char *sd_lts_state_name(const sd_lts *lts, uint32_t state, char buffer[SD_STATE_NAME_SIZE]);

@@ -86,21 +86,12 @@ sd_status sd_link_parts(sd_lts *lts) {
     return SD_OK;
 }
 
-/* Gives the LTS attributes of its own, with room for more. */
-static sd_status copy_attributes(sd_arena *arena, sd_lts *lts, uint32_t more, sd_attribute **out) {
-    SD_TRY(SD_NEW(arena, *out, (size_t)lts->attribute_count + more));
-    for (uint32_t a = 0; a < lts->attribute_count; a++)
-        (*out)[a] = lts->attributes[a];
-    lts->attributes = *out;
-    return SD_OK;
-}
-
 sd_status sd_add_missing_parts(sd_arena *arena, const sd_lts *other, sd_lts *lts) {
     SD_SCRATCH(scratch);
     sd_interner names = {.arena = &scratch};
     sd_attribute *all, blank = {.values = &no_value, .value_count = 1};
     SD_TRY(intern_names(lts, &names));
-    SD_TRY(copy_attributes(arena, lts, other->attribute_count, &all));
+    SD_TRY(sd_lts_copy_attributes(arena, lts, other->attribute_count, &all));
     SD_TRY(sd_attribute_new_cells(arena, &blank, lts->state_count));
     for (const sd_attribute *a = other->attributes; a < other->attributes + other->attribute_count; a++) {
         if (!sd_parent_of(a) || sd_interner_find_text(&names, a->name) != SD_NONE)
@@ -157,10 +148,9 @@ sd_status sd_ignore_parts(sd_arena *arena, sd_names globs, const sd_lts **lts) {
     sd_attribute *all;
     sd_tla_parser *parser;
     SD_TRY(sd_tla_parser_new(&scratch, &parser));
-    SD_TRY(SD_NEW(arena, copy, 1));
-    *copy = **lts;
+    SD_TRY(sd_lts_copy(arena, *lts, &copy));
     *lts = copy;
-    SD_TRY(copy_attributes(arena, copy, 0, &all));
+    SD_TRY(sd_lts_copy_attributes(arena, copy, 0, &all));
     for (sd_attribute *a = all; a < all + copy->attribute_count; a++) {
         a->is_ignored = is_within_globs(a, globs);
         if (!a->is_ignored)

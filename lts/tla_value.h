@@ -32,6 +32,11 @@ static inline bool sd_tla_may_have_parts(const char *text) {
     return text && (*text == '[' || *text == '(' || (sd_starts_with(text, "<<") && strcmp(text, "<<>>") != 0));
 }
 
+/* Whether a user's text may be a value that has other spellings: it has brackets, or is an interval. */
+static inline bool sd_tla_may_have_spellings(const char *text) {
+    return strpbrk(text, "{[(<") || strstr(text, "..");
+}
+
 /* A part's name with each `["to"]` spelt `.to`. */
 sd_status sd_tla_respell_fields(sd_arena *arena, const char *name, const char **out);
 

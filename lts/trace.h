@@ -35,6 +35,11 @@ sd_step sd_step_of(const char *label, const sd_origin *origin, const sd_syntax *
 /* Gives a step a copy of these changes. The variables of a process that is removed just go with it, and are left out.
  */
 sd_status sd_step_set_changes(sd_arena *arena, sd_step *step, const sd_assignments *changes);
+
+static inline const char *sd_shown_label(const sd_step *step) {
+    return step->shown ? step->shown : step->label;
+}
+
 /* The text whose line stands for the step. It has no source in a file. */
 sd_span sd_step_span(const sd_step *step);
 

@@ -134,7 +134,7 @@ sd_status sd_add_label_trace(sd_arena *arena, sd_label_traces *traces, const sd_
                              const char *about) {
     sd_label_trace trace = {.about = about, .process = process, .loop = SD_NONE};
     for (uint32_t i = 0; i < path->count; i++) {
-        const char *label = path->steps[i].shown ? path->steps[i].shown : path->steps[i].label;
+        const char *label = sd_shown_label(&path->steps[i]);
         if (i == path->loop)
             trace.loop = (uint32_t)trace.labels.count;
         if (strcmp(label, SD_TAU) != 0)

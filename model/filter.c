@@ -110,8 +110,7 @@ sd_status sd_filter_lts(sd_arena *arena, const sd_lts *lts, const sd_gen_options
         treatments[l] = (uint8_t)decide(all, lts->labels[l]);
     warn_unused(all, lts->name, options->observer);
     sd_lts *filtered;
-    SD_TRY(SD_NEW(arena, filtered, 1));
-    *filtered = *lts;
+    SD_TRY(sd_lts_copy(arena, lts, &filtered));
     *out = filtered;
     return filter_edges(arena, lts, treatments, filtered);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "lang/expr/parse.h"
 #include "lang/open.h"
+#include "lts/tla_value.h"
 
 enum { LONGEST_NAME = 32 }; /* in tokens */
 
@@ -194,7 +195,7 @@ static sd_status resolve(sd_parser *parser, const sd_expr **out) {
         return parse_indexed(r, out);
     const char *text = parser->tokens.next++->text;
     const sd_symbol *value = NULL;
-    if (!r->symbols->language && (strpbrk(text, "{[(<") || strstr(text, "..")))
+    if (!r->symbols->language && sd_tla_may_have_spellings(text))
         SD_TRY(sd_symbols_find(r->symbols, text, &value));
     return text_operand(r, value && value->kind == SD_SYMBOL_VALUE ? value->text : text, first->span, out);
 }

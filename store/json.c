@@ -174,7 +174,7 @@ json_t *sd_json_labels(const sd_trace *trace, bool with_tau) {
         return json_null();
     json_t *array = json_array();
     for (uint32_t i = 0; i < trace->count; i++) {
-        const char *label = trace->steps[i].shown ? trace->steps[i].shown : trace->steps[i].label;
+        const char *label = sd_shown_label(&trace->steps[i]);
         if (with_tau || strcmp(label, SD_TAU) != 0)
             array = sd_json_push(array, sd_json_text(label));
     }

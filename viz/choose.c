@@ -1,6 +1,6 @@
 #include "viz/choose.h"
 
-enum { FRONTIER_SAMPLE = 400, MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_DIFFERENCE = 3, STEPS_AT_START = 5 };
+enum { MOST_BLAMED = 8, MOST_ALTERNATIVES = 4, STEPS_BEFORE_DIFFERENCE = 3, STEPS_AT_START = 5 };
 
 /* The rows of `what`, over the statuses from `first` on. */
 static uint64_t total(const sd_excerpt *excerpt, const char *what, sd_change first) {
@@ -81,7 +81,7 @@ sd_status sd_choose_difference(sd_scene *scene, const sd_transition_row *transit
 
 static sd_status choose_first_differences(sd_scene *scene) {
     sd_transition_rows frontier;
-    SD_TRY(sd_excerpt_frontier(scene->excerpt, (int64_t)SD_MAX(FRONTIER_SAMPLE, scene->limit.states), &frontier));
+    SD_TRY(sd_excerpt_frontier(scene->excerpt, (int64_t)SD_MAX(SD_FRONTIER_SAMPLE, scene->limit.states), &frontier));
     if (frontier.count)
         SD_TRY(sd_choose_difference(scene, frontier.at[0]));
     const json_t *blame = json_object_get(scene->excerpt->summary, "blame");

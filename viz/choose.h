@@ -11,7 +11,7 @@
 #define SD_NEIGHBOURHOOD_LIMIT ((sd_scene_size){.states = 30, .transitions = 45})
 #define SD_FRAGMENT_LIMIT ((sd_scene_size){.states = 30, .transitions = 45})
 #define SD_TRAIL_LIMIT ((sd_scene_size){.states = 40, .transitions = 80})
-enum { SD_DEFAULT_RADIUS = 2 };
+enum { SD_DEFAULT_RADIUS = 2, SD_FRONTIER_SAMPLE = 400 };
 
 /* A limit of `states` states, with all the transitions that they are likely to have; `otherwise` if `states` is 0. */
 sd_scene_size sd_limit_for(uint64_t states, sd_scene_size otherwise);

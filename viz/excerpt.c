@@ -314,9 +314,9 @@ sd_status sd_excerpt_title(const sd_excerpt *excerpt, const char **out) {
     if (!strcmp(old, new))
         return sd_format(excerpt->arena, out, "%s: %s → %s", sd_base_name(old), excerpt->sides[SD_OLD],
                          excerpt->sides[SD_NEW]);
-    if (!strcmp(old, "/dev/null") || !strcmp(new, "/dev/null"))
-        return sd_format(excerpt->arena, out, "%s: %s", sd_base_name(strcmp(old, "/dev/null") ? old : new),
-                         strcmp(old, "/dev/null") ? "deleted" : "new");
+    if (!strcmp(old, SD_ABSENT_SIDE) || !strcmp(new, SD_ABSENT_SIDE))
+        return sd_format(excerpt->arena, out, "%s: %s", sd_base_name(strcmp(old, SD_ABSENT_SIDE) ? old : new),
+                         strcmp(old, SD_ABSENT_SIDE) ? "deleted" : "new");
     bool alike = !strcmp(sd_base_name(old), sd_base_name(new));
     return sd_format(excerpt->arena, out, "%s → %s", alike ? old : sd_base_name(old), alike ? new : sd_base_name(new));
 }

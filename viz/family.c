@@ -75,6 +75,7 @@ static sd_status add_way(drawing *d, int64_t state, uint64_t most_states) {
 
 static sd_status add_notes(sd_excerpt *excerpt, const drawing *d) {
     json_t *family, *classes;
+    const char *members;
     sd_text key = {.arena = excerpt->arena};
     SD_TRY(first_row(excerpt,
                      "SELECT summary ->> 'headline' AS headline, summary ->> '$.merged.states' AS states, "
@@ -86,9 +87,9 @@ static sd_status add_notes(sd_excerpt *excerpt, const drawing *d) {
         0, &classes));
     for (size_t i = 0; i < json_array_size(classes); i++)
         sd_text_printf(&key, "%s%s", i ? ";  " : "", sd_field_text(json_array_get(classes, i), "line"));
-    SD_TRY(sd_text_finish(&key, &d->figure->title));
+    SD_TRY(sd_text_finish(&key, &members));
     SD_TRY(sd_figure_note(d->figure, "%s", sd_field_text(family, "headline")));
-    SD_TRY(sd_figure_note(d->figure, "%s", d->figure->title));
+    SD_TRY(sd_figure_note(d->figure, "%s", members));
     d->figure->title = "The merged LTS";
     SD_TRY(sd_figure_note(
         d->figure, "What is dotted says who has it. Steps on which all agree are drawn only on the way to others."));

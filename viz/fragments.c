@@ -77,11 +77,10 @@ static sd_status add_boxes(sd_excerpt *excerpt, sd_figure *figure) {
 
 /* They belong to matched fragments, which are only boxes. */
 static sd_status add_changed(sd_excerpt *excerpt, uint64_t count, sd_figure *figure) {
-    enum { FRONTIER_SAMPLE = 400 };
     sd_scene scene =
         sd_scene_new(excerpt, (sd_scene_size){LEAST_PANEL_STATES, 2 * (uint64_t)LEAST_PANEL_STATES}, false);
     sd_transition_rows frontier;
-    SD_TRY(sd_excerpt_frontier(excerpt, FRONTIER_SAMPLE, &frontier));
+    SD_TRY(sd_excerpt_frontier(excerpt, SD_FRONTIER_SAMPLE, &frontier));
     for (size_t i = 0; i < frontier.count; i++)
         SD_TRY(frontier.at[i]->change == SD_CHANGED ? sd_scene_add(&scene, frontier.at[i]) : SD_OK);
     if (scene.transitions.count < count)

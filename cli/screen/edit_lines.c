@@ -30,7 +30,7 @@ typedef struct {
 
 static size_t word_length(const char *text) {
     size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] & 0x80)
+    while (sd_is_word_byte(text[length]))
         length++;
     length = length ? length : strspn(text, "<>=!&|+-");
     return SD_MAX(length, 1);

@@ -78,10 +78,6 @@ static void show_differences(sd_screen *screen, const sd_text *text) {
                 sd_page_format(&screen->page, "from %s to %s,", screen->side[SD_OLD], screen->side[SD_NEW]), text);
 }
 
-static bool are_both_parts(const sd_shared_attribute *shared) {
-    return sd_parent_of(shared->attribute[SD_OLD]) && sd_parent_of(shared->attribute[SD_NEW]);
-}
-
 void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bool observable_only) {
     const sd_diff *diff = screen->c->diff;
     sd_text parts = {.arena = screen->page.arena};
@@ -90,7 +86,7 @@ void sd_show_other_values(sd_screen *screen, const uint32_t states[SD_SIDES], bo
         for (uint32_t a = 0; a < diff->attribute_count && text.length < MOST_BYTES; a++) {
             const sd_attribute *attribute = diff->attributes[a].attribute[side];
             if (sd_values_agree(&diff->attributes[a], states[SD_OLD], states[SD_NEW]) ||
-                (observable_only && attribute->kind != SD_OBSERVABLE) || are_both_parts(&diff->attributes[a]))
+                (observable_only && attribute->kind != SD_OBSERVABLE) || sd_are_both_parts(&diff->attributes[a]))
                 continue;
             if (!both_have_parts(diff->attributes[a].attribute, states))
                 sd_add_assignment(&text, attribute->name, attribute->kind, sd_value_at(attribute, states[side]));

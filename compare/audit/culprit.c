@@ -49,10 +49,6 @@ static sd_status trace_through(const finder *f, uint32_t state, const sd_ids *re
     return sd_trace_along(f->arena, &f->full, edges.at, (uint32_t)edges.count, out);
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static sd_status list_kept(const finder *f, uint32_t state, sd_names *out) {
     sd_interner seen = {.arena = f->scratch};
     for (SD_EACH_EDGE(e, &f->full, state)) {
@@ -64,8 +60,7 @@ static sd_status list_kept(const finder *f, uint32_t state, sd_names *out) {
         if (id == out->count)
             SD_TRY(SD_PUSH(f->arena, *out, label));
     }
-    if (out->count)
-        qsort((void *)out->at, out->count, sizeof *out->at, by_text);
+    sd_names_sort(out);
     return SD_OK;
 }
 

@@ -187,8 +187,8 @@ sd_status sd_choose_observed(sd_arena *arena, sd_comparison *c, sd_error *err) {
 /* ---- What is not observed ---- */
 
 static bool is_unobserved(const sd_comparison *c, const sd_shared_attribute *shared) {
-    bool are_parts = sd_parent_of(shared->attribute[SD_OLD]) && sd_parent_of(shared->attribute[SD_NEW]);
-    return is_data(shared) && !are_parts && !sd_observed_attribute(&c->observed, SD_NEW, shared->attribute[SD_NEW]);
+    return is_data(shared) && !sd_are_both_parts(shared) &&
+           !sd_observed_attribute(&c->observed, SD_NEW, shared->attribute[SD_NEW]);
 }
 
 /* Adds the variables that the last step of a witness changes or, if it changes none, all that might be the cause. */

@@ -2,8 +2,6 @@
 
 #include "lts/label.h"
 
-#include <stdlib.h>
-
 /* ---- Actions ---- */
 
 static size_t input_length(const char *label) {
@@ -111,18 +109,13 @@ static void add_acceptance(const sd_responder *r, uint32_t set, sd_text *out) {
     sd_text_add(out, accepts ? "accepts" : "rejects");
 }
 
-static int text_order(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static sd_status add_values(const sd_responder *r, uint32_t set, const char *name, sd_text *out) {
     SD_SCRATCH(scratch);
     sd_names texts = {0};
     const sd_attribute *attribute = sd_lts_attribute(r->lts, name);
     for (SD_EACH_MEMBER(state, &r->subsets, set))
         SD_TRY(SD_PUSH(&scratch, texts, sd_observed_text(sd_value_at(attribute, *state))));
-    if (texts.count)
-        qsort(texts.at, texts.count, sizeof *texts.at, text_order);
+    sd_names_sort(&texts);
     sd_text_printf(out, "%s=", name);
     for (size_t i = 0; i < texts.count; i++)
         if (!i || strcmp(texts.at[i], texts.at[i - 1]) != 0)

@@ -83,8 +83,7 @@ static sd_status observe_members(classifier *c, sd_error *err) {
         sd_lts *copy;
         if (family->observed.count)
             SD_TRY(sd_observe_lts(c->arena, c->plain[m], family->observed, &family->members.at[m].lts, err));
-        SD_TRY(SD_NEW(c->scratch, copy, 1));
-        *copy = *c->plain[m];
+        SD_TRY(sd_lts_copy(c->scratch, c->plain[m], &copy));
         copy->observed_by_default = false;
         c->plain[m] = copy;
     }

@@ -11,7 +11,7 @@ sd_status sd_add_candidate(sd_test_pool *candidates, const sd_witness *witness) 
     const sd_trace *path = &witness->path[witness->side];
     SD_TRY(SD_RESERVE(&scratch, labels, path->count + 1));
     for (const sd_step *step = path->steps; step != path->steps + path->count; step++) {
-        const char *label = step->shown ? step->shown : step->label;
+        const char *label = sd_shown_label(step);
         if (strcmp(label, SD_TAU) != 0)
             SD_TRY(sd_intern_text(&candidates->labels, label, &labels.at[labels.count++]));
     }

@@ -93,13 +93,20 @@ void sd_add_who(sd_text *text, const sd_family *family, const sd_member_set *set
     }
 }
 
-bool sd_add_like_answerers(sd_text *text, const sd_family *family, const sd_test *test, uint32_t class) {
-    for (uint32_t other = 0; other < family->classes.count; other++) {
-        if (!sd_same_text(test->answers[other], test->answers[class]))
-            continue;
-        if (other < class)
+bool sd_answers_first(const sd_test *test, uint32_t class) {
+    for (uint32_t earlier = 0; earlier < class; earlier++)
+        if (sd_same_text(test->answers[earlier], test->answers[class]))
             return false;
-        sd_text_printf(text, "%s%s", other > class ? " " : "", family->classes.at[other].name);
-    }
     return true;
+}
+
+const char *sd_answer_text(const sd_test *test, uint32_t class) {
+    return test->answers[class] ? test->answers[class] : "(beyond a bound)";
+}
+
+void sd_add_like_answerers(sd_text *text, const sd_family *family, const sd_test *test, uint32_t class) {
+    size_t start = text->length;
+    for (uint32_t other = 0; other < family->classes.count; other++)
+        if (sd_same_text(test->answers[other], test->answers[class]))
+            sd_text_printf(text, "%s%s", text->length > start ? " " : "", family->classes.at[other].name);
 }

@@ -73,6 +73,16 @@ sd_status sd_describe_commit(sd_arena *arena, const sd_input inputs[SD_SIDES], c
     return SD_OK;
 }
 
+static sd_status note_verdicts(sd_interner *titles, sd_ids *last_verdict, const sd_names *properties,
+                               sd_verdict verdict) {
+    for (uint32_t i = 0, id; i < properties->count; i++) {
+        SD_TRY(sd_intern_text(titles, properties->at[i], &id));
+        SD_TRY(sd_ids_cover(titles->arena, last_verdict, id));
+        last_verdict->at[id] = verdict;
+    }
+    return SD_OK;
+}
+
 /* A property also broke if it held when it was last checked, before versions that lack it or could not be checked. */
 static sd_status find_breaks_across_gaps(sd_arena *arena, sd_history *history) {
     SD_SCRATCH(scratch);
@@ -89,13 +99,8 @@ static sd_status find_breaks_across_gaps(sd_arena *arena, sd_history *history) {
                 entry->failing.at[kept++] = entry->failing.at[i];
         }
         entry->failing.count = kept;
-        for (uint32_t i = 0, id; i < entry->valid.count + entry->invalid.count; i++) {
-            bool is_valid = i < entry->valid.count;
-            SD_TRY(sd_intern_text(&titles, is_valid ? entry->valid.at[i] : entry->invalid.at[i - entry->valid.count],
-                                  &id));
-            SD_TRY(sd_ids_cover(&scratch, &last_verdict, id));
-            last_verdict.at[id] = is_valid ? SD_VALID : SD_INVALID;
-        }
+        SD_TRY(note_verdicts(&titles, &last_verdict, &entry->valid, SD_VALID));
+        SD_TRY(note_verdicts(&titles, &last_verdict, &entry->invalid, SD_INVALID));
     }
     return SD_OK;
 }

@@ -171,7 +171,7 @@ static sd_status start_walk(historian *h, sd_error *err) {
                                 commits.count ? *commits.at : NULL,
                                 sd_path_in_version(name),
                                 .is_at_top = !*folder};
-    SD_TRY(task->open(h->arena, "/dev/null", task->options->gen, &h->absent, err));
+    SD_TRY(task->open(h->arena, SD_ABSENT_SIDE, task->options->gen, &h->absent, err));
     return sd_git_is_shallow(&h->history->is_shallow, err);
 }
 

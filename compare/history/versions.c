@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "base/locate.h"
+#include "base/sides.h"
 #include "base/text.h"
 #include "compare/cache.h"
 
@@ -40,7 +41,7 @@ static void pass_bound(void *context, const sd_warning *warning) {
 static sd_status load(const sd_version_walk *walk, sd_version *version, files *used) {
     SD_SCRATCH(scratch);
     const sd_model *model;
-    const char *name = "/dev/null";
+    const char *name = SD_ABSENT_SIDE;
     sd_gen_options options = *walk->options;
     used->is_quiet = walk->has_warned;
     options.observer = &(sd_observer){.warn = pass_bound, .context = used, .fetching = add_file};

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "check/select.h"
+#include "compare/family/wording.h"
 
 /* None if the sides call it differently, since a trace should replay on both. */
 static const char *process_of(const sd_comparison *c) {
@@ -71,14 +72,7 @@ static void add_answerers(sd_text *text, const sd_family *family, const sd_test 
         sd_text_printf(text, "%s%s", separator, m->title);
         separator = ", ";
     }
-    sd_text_printf(text, ": %s.", test->answers[class] ? test->answers[class] : "(beyond a bound)");
-}
-
-static bool answers_first(const sd_test *test, uint32_t class) {
-    for (uint32_t earlier = 0; earlier < class; earlier++)
-        if (sd_same_text(test->answers[earlier], test->answers[class]))
-            return false;
-    return true;
+    sd_text_printf(text, ": %s.", sd_answer_text(test, class));
 }
 
 static sd_status add_test(sd_arena *arena, sd_text *about, sd_names labels, sd_label_traces *out) {
@@ -92,7 +86,7 @@ sd_status sd_traces_of_family(sd_arena *arena, const sd_family *family, sd_label
     sd_text about = {.arena = arena};
     for (const sd_test *test = family->tests.at; test != family->tests.at + family->tests.count; test++) {
         for (uint32_t class = 0; class < family->classes.count; class ++) {
-            if (!answers_first(test, class) || (test->runs && test->runs[class].count < test->steps.count))
+            if (!sd_answers_first(test, class) || (test->runs && test->runs[class].count < test->steps.count))
                 continue;
             if (!about.length)
                 sd_text_printf(&about, "Test %td.", test - family->tests.at + 1);

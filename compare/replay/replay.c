@@ -23,8 +23,7 @@ static sd_status add_start_if_wanted(sd_arena *arena, const sd_label_traces *tra
         return SD_OK;
     sd_lts *copy;
     SD_TRY(sd_lts_with_start(arena, *lts, lts));
-    SD_TRY(SD_NEW(arena, copy, 1));
-    *copy = **lts;
+    SD_TRY(sd_lts_copy(arena, *lts, &copy));
     copy->several_initials = true;
     *lts = copy;
     return SD_OK;

@@ -4,9 +4,6 @@
 #include "model/replay.h"
 #include "model/rules.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
 /* A rule that could have a part in the label. */
 typedef struct {
     const sd_rule *rule;
@@ -22,13 +19,9 @@ typedef struct {
     sd_ids *suspects_at; /* by point */
 } inquiry;
 
-static bool is_word_character(char c) {
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c > 0x7f;
-}
-
 static bool has_part(const char *label, const char *part) {
     for (const char *at = label; at; at = strchr(at, '|'), at += at != NULL)
-        if (sd_starts_with(at, part) && !is_word_character(at[strlen(part)]))
+        if (sd_starts_with(at, part) && !sd_is_word_byte(at[strlen(part)]))
             return true;
     return false;
 }
@@ -120,10 +113,6 @@ static sd_status add_guard(const inquiry *q, const suspect *s, sd_stop *out) {
     return SD_PUSH(q->arena, out->guards, guard);
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static sd_status add_offers(sd_trace_search *search, sd_interner *offers) {
     for (size_t m = 0; m < search->moves.moves.count; m++) {
         const char *label;
@@ -145,10 +134,8 @@ sd_status sd_explain_stop(sd_arena *arena, sd_trace_search *search, uint32_t pos
         SD_TRY(add_offers(search, &offers));
         SD_TRY(q.suspects.count ? test_suspects(&q, pair) : SD_OK);
     }
-    for (uint32_t id = 0; id < sd_interner_count(&offers); id++)
-        SD_TRY(SD_PUSH(arena, out->instead, sd_interned(&offers, id)));
-    if (out->instead.count)
-        qsort(out->instead.at, out->instead.count, sizeof *out->instead.at, by_text);
+    out->instead = offers.keys;
+    sd_names_sort(&out->instead);
     for (const suspect *s = q.suspects.at; s != q.suspects.at + q.suspects.count; s++)
         SD_TRY(is_blocked(&q, s) ? add_guard(&q, s, out) : SD_OK);
     return SD_OK;

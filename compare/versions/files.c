@@ -62,16 +62,12 @@ sd_status sd_prepare_file(sd_arena *arena, const sd_texts *texts, uint32_t side,
     sd_lts *copy;
     sd_attribute *attributes;
     *out = texts->inputs[side];
-    SD_TRY(SD_NEW(arena, copy, 1));
-    *copy = *out->lts;
+    SD_TRY(sd_lts_copy(arena, out->lts, &copy));
     if (texts->inputs[!side].lts)
         SD_TRY(sd_add_missing_parts(arena, texts->inputs[!side].lts, copy));
-    SD_TRY(SD_NEW(arena, attributes, copy->attribute_count));
-    for (uint32_t a = 0; a < copy->attribute_count; a++) {
-        attributes[a] = copy->attributes[a];
+    SD_TRY(sd_lts_copy_attributes(arena, copy, 0, &attributes));
+    for (uint32_t a = 0; a < copy->attribute_count; a++)
         SD_TRY(add_values_of(arena, texts, !side, &attributes[a]));
-    }
-    copy->attributes = attributes;
     out->lts = copy;
     for (size_t i = 0; i < selection->properties.count; i++)
         SD_TRY(refuse_misreading(texts, side, out, selection->properties.at[i], err));

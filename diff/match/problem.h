@@ -12,6 +12,11 @@ typedef struct {
     const uint32_t *code[SD_SIDES]; /* by index into the attribute's values */
 } sd_shared_attribute;
 
+/* On both sides it is a part of a nested value. */
+static inline bool sd_are_both_parts(const sd_shared_attribute *shared) {
+    return sd_parent_of(shared->attribute[SD_OLD]) && sd_parent_of(shared->attribute[SD_NEW]);
+}
+
 static inline bool sd_values_agree(const sd_shared_attribute *shared, uint32_t old_state, uint32_t new_state) {
     return shared->code[SD_OLD][sd_cell(shared->attribute[SD_OLD], old_state)] ==
            shared->code[SD_NEW][sd_cell(shared->attribute[SD_NEW], new_state)];

@@ -101,8 +101,7 @@ sd_status sd_tla_explore(sd_arena *arena, const sd_source *source, const sd_gen_
     sd_lts *lts;
     SD_TRY(fetch_dump(&scratch, source, options, &dump, err));
     SD_TRY(sd_lts_read(arena, &sd_dot, &dump, options->observer, out, err));
-    SD_TRY(SD_NEW(arena, lts, 1));
-    *lts = **out;
+    SD_TRY(sd_lts_copy(arena, *out, &lts));
     lts->state_names = NULL; /* TLC's fingerprints */
     lts->first_number = 1;
     lts->annotations = NULL;

@@ -137,19 +137,14 @@ static sd_status refuse_missing(const sd_tlc_run *run, const char *cause, sd_err
     return SD_IO_ERROR;
 }
 
-static sd_status add_words(sd_arena *arena, sd_names *words, const char *const *more, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        SD_TRY(SD_PUSH(arena, *words, more[i]));
-    return SD_OK;
-}
-
 /* One worker finds the states in the same order each time. `jar` may be NULL. */
 static sd_status make_command(sd_arena *arena, const sd_tlc_run *run, const char *jar, const char *dump,
                               sd_names *out) {
     const char *temporary, *metadata;
     SD_TRY(sd_format(arena, &temporary, "-Djava.io.tmpdir=%s", run->workspace.folder));
     SD_TRY(sd_format(arena, &metadata, "%s/states", run->workspace.folder));
-    const char *java[] = {"java", "-XX:+UseParallelGC", "-Dfile.encoding=UTF-8", temporary, "-cp", jar, "tlc2.TLC"};
+    const char *java[] = {"java", "-XX:+UseParallelGC", "-Dfile.encoding=UTF-8", temporary, "-cp", jar, "tlc2.TLC",
+                          NULL};
     const char *options[] = {"-deadlock",
                              "-workers",
                              "1",
@@ -168,8 +163,9 @@ static sd_status make_command(sd_arena *arena, const sd_tlc_run *run, const char
                              run->config,
                              run->module,
                              NULL};
-    SD_TRY(jar ? add_words(arena, out, java, SD_LENGTH(java)) : add_words(arena, out, &(const char *){"tlc"}, 1));
-    return add_words(arena, out, options, SD_LENGTH(options));
+    SD_TRY(sd_names_append(arena, out, jar ? java : (const char *[]){"tlc", NULL}));
+    SD_TRY(sd_names_append(arena, out, options));
+    return SD_PUSH(arena, *out, NULL);
 }
 
 static sd_status read_output(sd_arena *arena, const sd_tlc_run *run, FILE *file, const char **out, sd_error *err) {

@@ -1,8 +1,6 @@
 #include "base/locate.h"
 #include "tests/support/test.h"
 
-#define GIT "git -c user.name=test -c user.email=test@example.invalid -c init.defaultBranch=main "
-
 /* Two commits, of which the second edits what the model includes. */
 static void make_history(void) {
     ck_assert_int_eq(shell("mkdir models; " GIT "init -q").code, 0);

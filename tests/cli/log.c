@@ -1,7 +1,5 @@
 #include "tests/support/test.h"
 
-#define GIT "git -c user.name=test -c user.email=test@example.invalid -c init.defaultBranch=main "
-
 static void commit(const char *subject, const char *path, const char *text) {
     if (path)
         write_file(path, text);

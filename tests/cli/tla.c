@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define COMMIT "git add specs* && git -c user.name=test -c user.email=test@example.invalid commit -qm "
+#define COMMIT "git add specs* && " GIT "commit -qm "
 
 /* It keeps its arguments and its folder. Its dump has one step, twice, which sets `x` to all the numbers that follow
  * "is" in the files of that folder. */

@@ -50,5 +50,7 @@ typedef struct {
 
 /* Runs a shell command, in which `specdiff` is the program under test. */
 outcome shell(const char *format, ...) SD_PRINTF(1);
+/* The start of a git command that needs no configuration. */
+#define GIT "git -c user.name=test -c user.email=test@example.invalid -c init.defaultBranch=main "
 
 #endif

@@ -67,10 +67,6 @@ sd_status sd_pml_label_of_trail(pml_stepper *s, uint32_t *out) {
 
 /* ---- As text ---- */
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static const int32_t *print_message(const pml_model *m, sd_text *out, const int32_t *item) {
     const pml_channel *channel = &m->channels.at[item[1]];
     sd_pml_add_cell_name(out, channel->of);
@@ -92,8 +88,7 @@ static const int32_t *print_stores(const pml_model *m, sd_text *out, const int32
         sd_pml_add_value(m, &store, pml_last_of(m->slots.at[item[1]].leaf)->scalar, item[2]);
         out->failed |= store.failed || SD_PUSH(&scratch, stores, store.at) != SD_OK;
     }
-    if (stores.count)
-        qsort((void *)stores.at, stores.count, sizeof *stores.at, by_text);
+    sd_names_sort(&stores);
     for (size_t i = 0; i < stores.count; i++)
         sd_text_printf(out, "%s%s=%s", i ? ";" : "", stores.at[i], stores.at[i] + strlen(stores.at[i]) + 1);
     return item;

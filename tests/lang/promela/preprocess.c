@@ -157,8 +157,7 @@ TEST(files_are_included_from_the_same_revision_as_often_as_asked) {
     write_file("m.pml", "#define H \"lib/a.h\"\n#include H\n#include H\nend");
     write_file("lib/a.h", "#include \"b.h\"\nold");
     write_file("lib/b.h", "#pragma once\nonce");
-    ck_assert_int_eq(shell("git init -q && git add . && git -c user.name=t -c user.email=t@t commit -qm first").code,
-                     0);
+    ck_assert_int_eq(shell("git init -q && git add . && " GIT "commit -qm first").code, 0);
     write_file("lib/a.h", "new");
     const sd_source *source;
     pml_text out;
