@@ -27,8 +27,10 @@ typedef enum {
     SD_BAD_INPUT, /* a file, an option or a query is wrong, or past a limit */
     SD_RUN_ERROR, /* the model failed while it ran; whoever searched adds the trace as notes */
     SD_IO_ERROR,
-    SD_OVERTAKEN, /* a search was ended by its rival (model/options.h); whoever gave it the rival handles this */
-    SD_UNSEEN,    /* a closed dictionary has no code for something (compare/contents/dictionary.h) */
+    SD_OVERTAKEN,    /* a search was ended by its rival (model/options.h); whoever gave it the rival handles this */
+    SD_NEEDS_VALUE,  /* a run cannot go on without a value that is unknown (model/unknown.h) */
+    SD_OUT_OF_STEPS, /* a proof has used up its budget (check/proof/task.h) */
+    SD_UNSEEN,       /* a closed dictionary has no code for something (compare/contents/dictionary.h) */
 } sd_status;
 
 /* Fixed in size, so that reporting cannot fail; longer text is cut. Start from {0}. */

@@ -17,6 +17,7 @@ typedef enum {
     SD_WARN_MAYBE_INTERNAL, /* a visible label may stand for tau */
     SD_WARN_BOUND,          /* a bound left the result incomplete */
     SD_WARN_ABSTRACTION,    /* a reduction or ω may make the result untrue of the model */
+    SD_WARN_QUICKER_ENGINE, /* another engine would answer at once */
     SD_WARN_NOT_WRITTEN,    /* there was nothing to put in an output */
 } sd_warning_code;
 

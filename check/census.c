@@ -1,7 +1,6 @@
 #include "check/census.h"
 
 #include "check/property/monitors.h"
-#include "check/select.h"
 #include "gen/auto.h"
 
 /* A shortest path can cost a census far more than its counts, and has no budget. So the rival looks for one only after
@@ -21,52 +20,19 @@ struct sd_census_check {
     sd_error error;
 };
 
-static const char *unfit_property(const sd_property *property) {
-    switch (property->kind) {
-    case SD_DEADLOCK_FREE:
-    case SD_ASSERTS:
-    case SD_NEVER:
-    case SD_REACHES:
-        return property->objective ? "a goal with min or max" : NULL;
-    case SD_LTL:
-        return "a formula";
-    case SD_CLAIM:
-        return "a claim";
-    case SD_ACCEPTANCE:
-        return "--acceptance";
-    case SD_PROGRESS:
-        return "--progress";
-    default:
-        return sd_is_refinement(property->kind) ? "a refinement" : property->text;
-    }
-}
-
-const char *sd_needs_search(const sd_problem *problem, const sd_input *input, const sd_gen_options *gen,
-                            const sd_check_options *options) {
-    const char *obstacle = options->portfolio                 ? "--portfolio"
-                           : options->search != SD_SEARCH_BFS ? "--search"
-                           : options->budget                  ? "--budget"
-                                             : sd_needs_explicit(input->lts ? NULL : problem->model, gen);
-    return obstacle ? obstacle : unfit_property(&problem->property);
-}
-
 /* ---- Taking the census ---- */
 
-/* The problem was loaded before, and gave its warnings then. */
 static sd_status load(void *context, sd_arena *arena, sd_census_task *task, void **data, sd_error *err) {
     (void)data;
     const sd_census_check *check = context;
-    sd_gen_options silent = *check->gen;
-    silent.observer = NULL;
-    sd_selection selection = {{&(sd_selected){check->problem->property, check->problem->assertion}, 1, 1}};
-    sd_problems problems;
-    SD_TRY(sd_problems_new(arena, check->input, &silent, &(sd_check_options){.selection = &selection}, &problems, err));
+    const sd_problem *copy;
+    SD_TRY(sd_problem_copy(arena, check->problem, check->input, check->gen, &copy, err));
     sd_property_kind kind = check->problem->property.kind;
     sd_goal *goal;
     SD_TRY(SD_NEW(arena, goal, 1));
     goal->kind = kind == SD_DEADLOCK_FREE ? SD_GOAL_DEADLOCK : kind == SD_ASSERTS ? SD_GOAL_FAILURE : SD_GOAL_CONDITION;
-    goal->condition = problems.at->atoms;
-    *task = (sd_census_task){.models = {problems.at->model}, .options = check->gen, .goal = goal};
+    goal->condition = copy->atoms;
+    *task = (sd_census_task){.models = {copy->model}, .options = check->gen, .goal = goal};
     return SD_OK;
 }
 
@@ -102,8 +68,7 @@ static sd_status need_path(sd_census_check *check) {
     return status == SD_NO_MEMORY ? SD_OK : note_outcome(check, status);
 }
 
-static sd_status take_turn(void *context, const sd_outlook *outlook) {
-    sd_census_check *check = context;
+sd_status sd_census_check_take_turn(sd_census_check *check, const sd_outlook *outlook) {
     sd_contest *contest = check->contest;
     SD_TRY(note_outcome(check, sd_take_rival_turn(contest, outlook->transitions, &check->error)));
     if (!contest->winner || (contest->is_counted[0] && contest->totals->states.value <= outlook->most_states))
@@ -116,8 +81,8 @@ static sd_status take_turn(void *context, const sd_outlook *outlook) {
     return check->path.states && check->path.length > outlook->most_depth ? SD_OVERTAKEN : SD_OK;
 }
 
-sd_search_rival sd_census_check_rival(sd_census_check *check) {
-    return (sd_search_rival){take_turn, check};
+bool sd_census_check_is_settled(const sd_census_check *check) {
+    return check->contest->winner != NULL;
 }
 
 const sd_model *sd_census_check_model(const sd_census_check *check) {
@@ -160,10 +125,7 @@ static sd_status list_choices(sd_arena *arena, const sd_census_check *check, sd_
     if (check->found != SD_FOUND_GOAL || check->problem->property.kind != SD_ASSERTS)
         return SD_OK;
     SD_TRY(model->ops->moves(stepper, state, &moves, err));
-    uint32_t failing = 0;
-    while (failing < moves.moves.count && !moves.moves.at[failing].fails)
-        failing++;
-    return SD_PUSH(arena, *out, failing);
+    return SD_PUSH(arena, *out, sd_first_failing_move(&moves));
 }
 
 sd_status sd_census_check_finish(sd_arena *arena, sd_census_check *check, sd_finding *finding, sd_extent *extent,

@@ -7,17 +7,15 @@
 #include "check/search/options.h"
 #include "gen/count.h"
 
-/* Why only a search can check the problem, as the subject of a sentence; NULL if a census can too. */
-const char *sd_needs_search(const sd_problem *problem, const sd_input *input, const sd_gen_options *gen,
-                            const sd_check_options *options);
-
 typedef struct sd_census_check sd_census_check;
 
 /* No work is done yet. The census is that of gen->engine, or under `auto` whichever is first with the answer. */
 sd_status sd_census_check_new(sd_arena *arena, const sd_problem *problem, const sd_input *input,
                               const sd_gen_options *gen, sd_census_check **out);
-/* Lets it take turns with a breadth-first search, which it overtakes only if that cannot settle the property. */
-sd_search_rival sd_census_check_rival(sd_census_check *check);
+/* Its turn beside a breadth-first search, which it overtakes only if that cannot settle the property. */
+sd_status sd_census_check_take_turn(sd_census_check *check, const sd_outlook *outlook);
+/* Whether its turns have found the answer, if not yet the run. */
+bool sd_census_check_is_settled(const sd_census_check *check);
 /* Goes on until the property is settled, or else gives SD_GAP_MEMORY. With that gap it may still have found a goal,
  * but not the run to it. A run is a shortest one, of problem->model. Of the extent, only the states are counted unless
  * it is complete. */

@@ -1,13 +1,11 @@
-/* Runs a search or a census for each property, and turns its finding into a verdict that claims no more than was
+/* Asks the engines about each property, and turns their finding into a verdict that claims no more than was
  * established. */
 #include "check/check.h"
 
 #include "base/text.h"
-#include "check/census.h"
+#include "check/auto.h"
 #include "check/property/fairness.h"
-#include "check/search/portfolio.h"
 #include "check/vacuity.h"
-#include "gen/auto.h"
 #include "model/filter.h"
 #include "model/replay.h"
 #include "model/warnings.h"
@@ -17,70 +15,13 @@
 typedef struct {
     sd_arena *arena;
     const sd_problem *problem;
-    const char *portfolio;
     sd_search_options options;
-    sd_census_check *census; /* NULL if only a search may answer */
     sd_finding finding;
     sd_result result;
     sd_error *err;
 } checker;
 
 #define note(c, ...) sd_names_printf((c)->arena, &(c)->result.notes, __VA_ARGS__)
-
-/* ---- Searching ---- */
-
-static sd_status search(checker *c, sd_finding *out, sd_error *err) {
-    SD_TRY(c->options.kind == SD_SEARCH_PORTFOLIO
-               ? sd_portfolio_run(c->arena, c->problem, c->portfolio, &c->options, out, err)
-               : sd_search_run(c->arena, c->problem, &c->options, out, err));
-    c->result.states = sd_count_of(c->result.states.value + out->states);
-    c->result.transitions = sd_count_of(c->result.transitions.value + out->transitions);
-    return SD_OK;
-}
-
-/* Looks for another run that avoids ω and is certainly fair, and so cannot be spurious. */
-static sd_status search_concretely(checker *c) {
-    sd_finding concrete;
-    sd_error err = {0};
-    c->options.concrete = true;
-    sd_status status = search(c, &concrete, &err);
-    if (status != SD_OK || concrete.found != SD_FOUND_NOTHING) {
-        c->finding = concrete;
-        *c->err = err;
-    }
-    return status;
-}
-
-/* A census that settles nothing leaves a search's finding as it is. */
-static sd_status take_census(checker *c, bool has_finding) {
-    sd_finding finding;
-    sd_extent extent;
-    SD_TRY(sd_census_check_finish(c->arena, c->census, &finding, &extent, c->err));
-    if (has_finding && finding.gap != SD_GAP_NONE && !finding.found)
-        return SD_OK;
-    c->finding = finding;
-    c->result.engine = extent.engine;
-    c->result.states = extent.states;
-    c->result.transitions = extent.transitions;
-    c->result.counts_transitions = extent.complete;
-    return SD_OK;
-}
-
-/* The search comes first, so that a census answers only where the search would run out of memory. */
-static sd_status search_or_take_census(checker *c) {
-    c->options.rival = sd_census_check_rival(c->census);
-    sd_status status = search(c, &c->finding, c->err);
-    c->options.rival = (sd_search_rival){0};
-    bool is_full = status == SD_NO_MEMORY || (status == SD_OK && c->finding.gap == SD_GAP_MEMORY && !c->finding.found);
-    return is_full ? take_census(c, status == SD_OK) : status;
-}
-
-static sd_status find(checker *c, sd_engine_kind engine) {
-    if (c->census)
-        return engine == SD_ENGINE_AUTO ? search_or_take_census(c) : take_census(c, false);
-    SD_TRY(search(c, &c->finding, c->err));
-    return sd_may_be_spurious(&c->finding.run) ? search_concretely(c) : SD_OK;
-}
 
 /* ---- Notes ---- */
 
@@ -232,6 +173,8 @@ static sd_verdict verdict(const checker *c, bool found) {
 }
 
 static sd_status conclude_without_run(checker *c) {
+    if (c->finding.gap != SD_GAP_NONE && sd_is_prover(c->result.engine))
+        return note(c, "neither a proof nor a trace was found");
     if (c->finding.gap != SD_GAP_NONE)
         return note(c, "nothing was found, but %s", gap_text(&c->finding));
     if (c->finding.met_abstract && c->problem->property.kind == SD_DETERMINISTIC)
@@ -278,7 +221,7 @@ static sd_status conclude_from_run(checker *c) {
     c->result.verdict = verdict(c, true);
     c->result.shortest = finding->kind == SD_SEARCH_BFS && finding->found == SD_FOUND_GOAL &&
                          property->kind != SD_LTL && property->kind != SD_REFINES_DIVERGENCES &&
-                         !c->problem->reduction && !c->options.concrete;
+                         !c->problem->reduction && !c->options.concrete && !sd_is_prover(c->result.engine);
     return property->objective ? note_objective(c) : SD_OK;
 }
 
@@ -291,12 +234,19 @@ static sd_status conclude(checker *c) {
     return note(c, "such a state is reached, but no memory was left to find the way to it");
 }
 
-static sd_status decide(checker *c, sd_engine_kind engine) {
-    SD_TRY(find(c, engine));
+static sd_status decide(checker *c, const sd_engine_answer *answer) {
+    c->finding = answer->finding;
+    c->options = answer->options;
+    c->result.engine = answer->extent.engine;
+    c->result.states = answer->extent.states;
+    c->result.transitions = answer->extent.transitions;
+    c->result.counts_transitions = answer->extent.complete;
     c->result.search = c->finding.kind;
     c->result.unreduced = c->problem->unreduced;
     c->result.uncounted = c->problem->uncounted;
     SD_TRY(conclude(c));
+    for (size_t i = 0; i < answer->notes.count; i++)
+        SD_TRY(SD_PUSH(c->arena, c->result.notes, answer->notes.at[i]));
     if (c->problem->reads_hidden && c->finding.found != SD_FOUND_GOAL)
         SD_TRY(note(c, "it reads a hidden variable, which does not tell states apart, so it may have missed values"));
     if (c->finding.evictions)
@@ -329,62 +279,36 @@ static bool met_every_label(const checker *c) {
            kind != SD_LTL && kind != SD_CLAIM && kind != SD_REFINES_DIVERGENCES;
 }
 
-/* What all the properties of one call share. */
-typedef struct {
-    const sd_input *input;
-    const sd_gen_options *gen;
-    const sd_check_options *options;
-    bool has_one_model;
-} setting;
-
-static sd_status check_problem(sd_arena *arena, const setting *s, const sd_problem *problem, sd_results *out,
-                               sd_error *err) {
+static sd_status check_problem(sd_arena *arena, const sd_check_setting *s, const sd_problem *problem,
+                               bool has_one_model, sd_results *out, sd_error *err) {
     SD_SCRATCH(scratch);
-    checker c = {.arena = arena,
-                 .problem = problem,
-                 .portfolio = s->options->portfolio,
-                 .options = sd_search_options_from(s->gen, s->options),
-                 .result = {.property = problem->property,
-                            .assertion = problem->assertion,
-                            .fairness = problem->fairness,
-                            .engine = SD_ENGINE_EXPLICIT,
-                            .counts_transitions = true},
-                 .err = err};
-    if (c.portfolio)
-        c.options.kind = SD_SEARCH_PORTFOLIO;
-    if (s->gen->engine != SD_ENGINE_EXPLICIT && !sd_needs_search(problem, s->input, s->gen, s->options))
-        SD_TRY(sd_census_check_new(&scratch, problem, s->input, s->gen, &c.census));
+    checker c = {
+        .arena = arena,
+        .problem = problem,
+        .result = {.property = problem->property, .assertion = problem->assertion, .fairness = problem->fairness},
+        .err = err};
+    sd_engine_answer answer;
     SD_TRY(warn_of_removed_events(problem, s->gen));
-    SD_TRY(decide(&c, s->gen->engine));
-    if (s->has_one_model && met_every_label(&c))
-        sd_filter_warn_unused(c.result.engine == SD_ENGINE_EXPLICIT ? problem->model : sd_census_check_model(c.census),
-                              s->gen->observer);
+    SD_TRY(sd_ask_engines(arena, &scratch, s, problem, &answer, err));
+    SD_TRY(decide(&c, &answer));
+    if (has_one_model && answer.model && met_every_label(&c))
+        sd_filter_warn_unused(answer.model, s->gen->observer);
     return SD_PUSH(arena, *out, c.result);
-}
-
-static sd_status require_engine(const setting *s, const sd_problem *problem, sd_error *err) {
-    const char *obstacle =
-        s->gen->engine > SD_ENGINE_EXPLICIT ? sd_needs_search(problem, s->input, s->gen, s->options) : NULL;
-    if (!obstacle)
-        return SD_OK;
-    sd_status status = sd_refuse_engine(s->gen, s->input->name, obstacle, err);
-    if (problem->assertion)
-        sd_error_note(err, "while checking assertion %u, %s", problem->assertion, problem->property.text);
-    return status;
 }
 
 sd_status sd_check(sd_arena *arena, const sd_input *input, const sd_gen_options *gen, const sd_check_options *options,
                    sd_results *out, sd_error *err) {
     sd_problems problems;
     sd_gen_options merged = *gen; /* each process has a model of its own */
-    setting s = {input, &merged, options, true};
+    sd_check_setting s = {input, &merged, options};
+    bool has_one_model = true;
     SD_TRY(sd_merge_warnings(arena, &merged, 1));
     SD_TRY(sd_problems_new(arena, input, &merged, options, &problems, err));
     for (size_t i = 0; i < problems.count; i++) {
-        SD_TRY(require_engine(&s, &problems.at[i], err));
-        s.has_one_model &= problems.at[i].model == problems.at->model;
+        SD_TRY(sd_require_engine(&s, &problems.at[i], err));
+        has_one_model &= problems.at[i].model == problems.at->model;
     }
     for (size_t i = 0; i < problems.count; i++)
-        SD_TRY(check_problem(arena, &s, &problems.at[i], out, err));
+        SD_TRY(check_problem(arena, &s, &problems.at[i], has_one_model, out, err));
     return SD_OK;
 }

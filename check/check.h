@@ -30,7 +30,8 @@ typedef struct {
     int32_t objective;     /* `reaches ... with min(e)`: e at the end of the trace */
     sd_engine_kind engine; /* that answered; never SD_ENGINE_AUTO */
     sd_search_kind search; /* under `explicit`; of a portfolio, the member that answered */
-    /* Visited. A census that stopped early gives the states that it had reached, and counts no transitions. */
+    /* Visited. A census that stopped early gives the states that it had reached, and counts no transitions. A prover
+     * visits none. */
     sd_count states, transitions;
     bool counts_transitions;
 } sd_result;

@@ -18,8 +18,9 @@ static void print_heading(sd_terminal *out, const sd_result *result) {
     sd_print(out, SD_DIM, "    ");
     if (result->assertion)
         sd_print(out, SD_DIM, "assertion %u, ", result->assertion);
-    sd_print(out, SD_DIM, "%s state%s by %s\n", sd_count_text(result->states).text, sd_plural(result->states.value),
-             sd_result_method(result));
+    if (!sd_is_prover(result->engine))
+        sd_print(out, SD_DIM, "%s state%s ", sd_count_text(result->states).text, sd_plural(result->states.value));
+    sd_print(out, SD_DIM, "by %s\n", sd_result_method(result));
 }
 
 static void print_trace(sd_terminal *out, const sd_result *result) {

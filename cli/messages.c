@@ -20,7 +20,10 @@ static void progress(void *context, const char *stage, uint64_t states) {
     if (sd_seconds() >= messages->next_progress) {
         messages->next_progress = sd_seconds() + PROGRESS_SECONDS;
         messages->showing = true;
-        fprintf(messages->terminal.file, "\033[K%s: %s states\r", stage, sd_grouped(states).text);
+        if (states)
+            fprintf(messages->terminal.file, "\033[K%s: %s states\r", stage, sd_grouped(states).text);
+        else
+            fprintf(messages->terminal.file, "\033[K%s\r", stage);
         fflush(messages->terminal.file);
     }
     funlockfile(messages->terminal.file);

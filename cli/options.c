@@ -102,7 +102,7 @@ const sd_option sd_options[] = {
      "bfs: a shortest trace", SD_FOR_CHECK, SD_CHOICE, AT(compare.checking.search)},
     {"portfolio", "LIST", "the searches that run at once, such as rdfs,rdfs,bfs",
      SD_FOR_CHECK, SD_STRING, AT(compare.checking.portfolio)},
-    {"budget", "N", "the steps after which a search gives up",
+    {"budget", "N", "the steps after which a search or a proof gives up",
      SD_FOR_CHECK | SD_FOR_HARDNESS, SD_POSITIVE, AT(compare.checking.budget)},
     {"trials", "N", "the searches behind each estimate", SD_FOR_HARDNESS, SD_POSITIVE, AT(trials)},
 
@@ -122,7 +122,8 @@ const sd_option sd_options[] = {
     {"max-nodes", "N", "draw no more states than this", SD_FOR_VIZ, SD_POSITIVE, AT(viz.max_nodes)},
 
     {"profile", NULL, "also show the time, and the bytes that a state takes", SD_FOR_GEN, SD_FLAG, AT(profile)},
-    {"engine", "auto|explicit|stream|symbolic", "how to explore; auto picks one that the models fit",
+    {"engine", "auto|explicit|stream|symbolic|inequalities|flow",
+     "auto picks one that the models fit; the last two only check",
      SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},
     {"process", "CALL", "the CSP# process to explore, such as 'P(1)'", SD_FOR_MODELS, SD_STRING, GEN(process)},

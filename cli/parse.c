@@ -183,6 +183,12 @@ static sd_status complete_request(sd_arena *arena, sd_request *request, sd_error
     if (!(request->command->groups & SD_FOR_ENGINES))
         compare->gen[SD_OLD].engine = SD_ENGINE_EXPLICIT;
     compare->gen[SD_NEW].engine = compare->gen[SD_OLD].engine;
+    if (sd_is_prover(compare->gen[SD_OLD].engine) && request->command->run != sd_run_check) {
+        sd_error_set(err, NULL, "--engine %s visits no states, so only `check` takes it",
+                     sd_engine_name(compare->gen[SD_OLD].engine));
+        sd_error_note(err, "without --engine, the properties of a diff get such a proof where they need one");
+        return SD_BAD_INPUT;
+    }
     compare->diff.threads = (uint32_t)compare->gen[SD_OLD].threads;
     compare->diff.seed = compare->gen[SD_OLD].seed;
 

@@ -24,9 +24,18 @@ foreach(requirement gmp>=6.2 igraph>=0.10 jansson>=2.14 libcgraph>=2.42 libxxhas
     string(APPEND unmet "  ${requirement} (found: ${version})\n")
   endif()
 endforeach()
+# GLPK has no pkg-config file.
+find_library(glpk_LIBRARY glpk HINTS ${gmp_LIBRARY_DIRS})
+find_path(glpk_INCLUDE_DIR glpk.h HINTS ${gmp_INCLUDE_DIRS})
+if(NOT glpk_LIBRARY OR NOT glpk_INCLUDE_DIR)
+  string(APPEND unmet "  glpk (found: none)\n")
+endif()
 if(unmet)
   message(FATAL_ERROR "The development files of these libraries are missing or too old:\n${unmet}See docs/install.md.")
 endif()
+
+add_library(glpk UNKNOWN IMPORTED)
+set_target_properties(glpk PROPERTIES IMPORTED_LOCATION ${glpk_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${glpk_INCLUDE_DIR})
 
 # The C library has iconv. But if GNU's lies beside the other libraries, its header is the one that is found.
 find_library(iconv_LIBRARY iconv HINTS ${zlib_LIBRARY_DIRS})

@@ -188,6 +188,10 @@ static sd_status distance(sd_stepper *stepper, const sd_atom *atom, const int32_
     return inner_model(stepper->model)->ops->distance(inner_stepper(stepper), atom, state, out, err);
 }
 
+static void consult(sd_stepper *stepper, struct sd_oracle *oracle) {
+    inner_model(stepper->model)->ops->consult(inner_stepper(stepper), oracle);
+}
+
 static bool is_abstract(sd_stepper *stepper, const int32_t *state) {
     return inner_model(stepper->model)->ops->is_abstract(inner_stepper(stepper), state);
 }
@@ -281,6 +285,7 @@ static void wrap(const sd_model *model, filter *wrapper) {
                                   .moves = moves,
                                   .evaluate = evaluate,
                                   .distance = model->ops->distance ? distance : NULL,
+                                  .consult = model->ops->consult ? consult : NULL,
                                   .is_abstract = model->ops->is_abstract ? is_abstract : NULL,
                                   .is_nested = model->ops->is_nested ? is_nested : NULL,
                                   .participants = participants,
@@ -289,6 +294,7 @@ static void wrap(const sd_model *model, filter *wrapper) {
                                   .describe = describe,
                                   .describe_whole = model->ops->describe_whole ? describe_whole : NULL,
                                   .compile = compile,
+                                  .split = model->ops->split,
                                   .groups = groups,
                                   .rules = model->ops->rules ? rules : NULL};
 }
@@ -298,6 +304,8 @@ sd_status sd_filter_model(sd_arena *arena, const sd_model *model, const sd_gen_o
     SD_TRY(SD_NEW(arena, wrapper, 1));
     SD_TRY(collect_globs(arena, options, &wrapper->globs));
     wrap(model, wrapper);
+    if (options->drop.count) /* a label may show a value, which then decides whether there is a move */
+        wrapper->base.holds_data = NULL;
     *out = wrapper->globs.count ? &wrapper->base : model;
     return SD_OK;
 }

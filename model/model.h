@@ -16,6 +16,7 @@ typedef struct sd_model sd_model;
 
 struct sd_groups;
 struct sd_infix;
+struct sd_oracle;
 struct sd_rules;
 
 /* ---- Steps ---- */
@@ -49,11 +50,16 @@ static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int
         state[moves->writes.at[w].slot] = moves->writes.at[w].value;
 }
 
+/* SD_NONE if none fails. */
+static inline uint32_t sd_first_failing_move(const sd_moves *moves) {
+    for (uint32_t m = 0; m < moves->moves.count; m++)
+        if (moves->moves.at[m].fails)
+            return m;
+    return SD_NONE;
+}
+
 static inline bool sd_any_move_fails(const sd_moves *moves) {
-    bool fails = false;
-    for (size_t m = 0; m < moves->moves.count; m++)
-        fails |= moves->moves.at[m].fails;
-    return fails;
+    return sd_first_failing_move(moves) != SD_NONE;
 }
 
 /* The components that take part in a move, each once, the move's own first. Start from {.arena = a}. */
@@ -98,6 +104,9 @@ typedef struct {
     sd_status (*evaluate)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err);
     /* An estimate of how far a condition is from holding; 0 when it does. May be NULL. */
     sd_status (*distance)(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out, sd_error *err);
+    /* Lets the states that this stepper is given hold unknown values (model/unknown.h). From then on it serves only for
+     * groups and `evaluate`. May be NULL. */
+    void (*consult)(sd_stepper *stepper, struct sd_oracle *oracle);
     /* Whether the state holds a count of ω. May be NULL unless `can_be_abstract`. */
     bool (*is_abstract)(sd_stepper *stepper, const int32_t *state);
     /* Whether several processes run inside the component, nested or counted. May be NULL if none ever does. */
@@ -122,6 +131,8 @@ typedef struct {
     /* Compiles an expression of the model's language or, if `events` allows and it is none, an event. */
     sd_status (*compile)(const sd_model *model, sd_arena *arena, const sd_source *text, bool events, sd_atom *out,
                          sd_error *err);
+    /* Splits a condition into its parts, or gives none. May be NULL. */
+    sd_status (*split)(sd_arena *arena, const sd_atom *condition, sd_parts *out, sd_error *err);
     /* The moves in groups (model/groups.h). May be NULL; call it through sd_model_groups. */
     sd_status (*groups)(const sd_model *model, sd_arena *arena, const struct sd_groups **out, sd_error *err);
     /* What the reductions need to know (model/rules.h). NULL if the model cannot be reduced. */
@@ -141,7 +152,8 @@ struct sd_model {
     const sd_syntax *syntax; /* may be NULL; then every origin is SD_NONE */
     /* By slot: another slot, such that this one shows nothing while that is 0; or SD_NONE. May be NULL. */
     const uint32_t *shown_while;
-    const bool *is_unread; /* by slot: --reduce-variables would leave it out. May be NULL */
+    const bool *holds_data; /* by slot: it is a variable's, and may be unknown (model/unknown.h). May be NULL */
+    const bool *is_unread;  /* by slot: --reduce-variables would leave it out. May be NULL */
     /* The states in which being stuck is no deadlock, the accepting ones and those that count as progress. Each is NULL
      * if the language has no such notion. */
     const sd_atom *valid_end, *accepting, *progress;

@@ -4,7 +4,7 @@
 #include "base/team.h"
 
 const char *sd_engine_name(sd_engine_kind engine) {
-    static const char *const names[] = {"auto", "explicit", "stream", "symbolic"};
+    static const char *const names[] = {"auto", "explicit", "stream", "symbolic", "inequalities", "flow"};
     return names[engine];
 }
 

@@ -6,7 +6,20 @@
 #include "base/observer.h"
 
 typedef enum { SD_POR_NONE, SD_POR_LOCAL, SD_POR_STUBBORN, SD_POR_SLEEP } sd_por;
-typedef enum { SD_ENGINE_AUTO, SD_ENGINE_EXPLICIT, SD_ENGINE_STREAM, SD_ENGINE_SYMBOLIC } sd_engine_kind;
+typedef enum {
+    SD_ENGINE_AUTO,
+    SD_ENGINE_EXPLICIT,
+    SD_ENGINE_STREAM,
+    SD_ENGINE_SYMBOLIC,
+    SD_ENGINE_INEQUALITIES,
+    SD_ENGINE_FLOW
+} sd_engine_kind;
+
+/* Whether it visits no global state, and so can only check. */
+static inline bool sd_is_prover(sd_engine_kind engine) {
+    return engine >= SD_ENGINE_INEQUALITIES;
+}
+
 /* When guards and effects are compiled to native code: once that repays it; never; or all, while the search waits. */
 typedef enum { SD_NATIVE_AUTO, SD_NATIVE_NEVER, SD_NATIVE_ALWAYS } sd_native_mode;
 

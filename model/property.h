@@ -15,6 +15,14 @@ typedef struct {
     sd_span span; /* of the expression; it may have no source */
 } sd_atom;
 
+/* A condition as a count: it holds if at least `needed` of the parts do or, when `negated`, if fewer do. A part may
+ * have a run-time error where the whole does not evaluate it; its truth does not matter there. */
+typedef struct {
+    const sd_atom *at;
+    uint32_t count, needed;
+    bool negated;
+} sd_parts;
+
 /* A Büchi automaton for a negated property: DVE's property process, or Promela's never claim. It reads the state before
  * each step. */
 typedef struct {

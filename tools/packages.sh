@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# The Debian packages that each job needs. After a colon stands a command or a pkg-config file that will do, wherever it
-# came from. A package without one is optional, or other systems have it under no name of its own.
+# The Debian packages that each job needs. After a colon stands a command, a pkg-config file or a header that will do,
+# wherever it came from. A package without one is optional, or other systems have it under no name of its own.
 
 declare -A PACKAGES=(
     [build]="gcc:cc libc6-dev: make:make cmake:cmake pkg-config:pkg-config graphviz:dot libigraph-dev:igraph.pc
         libopenblas-serial-dev:openblas.pc libsqlite3-dev:sqlite3.pc libgraphviz-dev:libcgraph.pc
         libgmp-dev:gmp.pc libjansson-dev:jansson.pc libxxhash-dev:libxxhash.pc zlib1g-dev:zlib.pc fonts-dejavu-core:
-        libgccjit-GCC-dev:"
+        libglpk-dev:glpk.h libgccjit-GCC-dev:"
     [test]="check:check.pc git:git sqlite3:sqlite3 python3:python3 gzip:gzip zsh:zsh groff-base:groff chromium:chromium
         firefox-esr: nodejs:node npm:npm ca-certificates: spin:spin libopenmpi-dev:ompi-c.pc
         openmpi-bin:mpirun"
@@ -18,11 +18,13 @@ declare -A PACKAGES=(
 
 # For `./run conda`: the current major versions, which are pinned so that a new release cannot fail an old commit.
 # shellcheck disable=SC2034
-CONDA_PACKAGES=(gcc=16 cmake=4 make pkg-config graphviz=14 igraph=1 libsqlite=3 openblas gmp jansson xxhash zlib check)
+CONDA_PACKAGES=(gcc=16 cmake=4 make pkg-config graphviz=14 igraph=1 libsqlite=3 openblas gmp jansson xxhash zlib glpk
+    check)
 
 is_there() {
     case $1 in
     *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
+    *.h) cc -E -include "$1" -x c /dev/null >/dev/null 2>&1 ;;
     *) command -v "$1" >/dev/null ;;
     esac
 }

@@ -269,3 +269,15 @@ sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_o
         SD_TRY(add_problem(&p, &selection.properties.at[i].property, selection.properties.at[i].assertion));
     return SD_OK;
 }
+
+sd_status sd_problem_copy(sd_arena *arena, const sd_problem *problem, const sd_input *input, const sd_gen_options *gen,
+                          const sd_problem **out, sd_error *err) {
+    sd_gen_options silent = *gen;
+    sd_selection selection = {{&(sd_selected){problem->property, problem->assertion}, 1, 1}};
+    sd_check_options options = {.fair = problem->fairness, .selection = &selection};
+    sd_problems problems;
+    silent.observer = NULL;
+    SD_TRY(sd_problems_new(arena, input, &silent, &options, &problems, err));
+    *out = problems.at;
+    return SD_OK;
+}

@@ -1,6 +1,8 @@
 /* A search stores no moves, so a run is found again by expanding the nodes on its path. */
 #include "check/search/run.h"
 
+#include "base/intern.h"
+
 #include <string.h>
 
 /* Finds the product's edge for a stored one, and puts its target in `next`. */
@@ -81,4 +83,47 @@ sd_status sd_run_fold(sd_product *product, sd_run *run) {
         run->loop--;
     run->choices.count = run->loop + period;
     return SD_OK;
+}
+
+/* ---- Following a given run ---- */
+
+/* After the same steps the monitor may be in several states, which are those in `now`. Expands each with the model's
+ * state in `node`, and stops at a goal. Adds the monitor's states after the move to `next`, and those after the stutter
+ * of a stuck state to `now`. */
+static sd_status expand_all(sd_product *product, sd_interner *now, uint32_t move, int32_t *node, sd_interner *next) {
+    for (uint32_t i = 0, id; i < sd_interner_count(now); i++) {
+        memcpy(node, sd_interned(now, i), SD_MONITOR_SLOTS * sizeof *node);
+        SD_TRY(sd_product_expand(product, node));
+        if (product->kind == SD_NODE_GOAL)
+            return SD_OK;
+        for (const sd_product_edge *edge = product->edges.at; edge < product->edges.at + product->edges.count; edge++)
+            if (edge->move == SD_NONE || edge->move == move)
+                SD_TRY(sd_intern(edge->move == SD_NONE ? now : next, edge->monitor, sizeof edge->monitor, &id));
+    }
+    return SD_OK;
+}
+
+sd_status sd_run_until_goal(sd_arena *arena, sd_product *product, sd_list choices, int32_t *node, sd_finding *out) {
+    SD_SCRATCH(scratch);
+    sd_interner now = {.arena = &scratch};
+    uint32_t first;
+    memcpy(node, product->initial, product->width * sizeof *node);
+    SD_TRY(sd_intern(&now, node, SD_MONITOR_SLOTS * sizeof *node, &first));
+    for (uint32_t step = 0;; step++) {
+        sd_interner next = {.arena = &scratch};
+        uint32_t move = step < choices.count ? choices.at[step] : SD_NONE;
+        sd_status status = expand_all(product, &now, move, node, &next);
+        if (status == SD_OK && product->kind != SD_NODE_GOAL && step == choices.count &&
+            product->problem->property.kind == SD_ASSERTS)
+            status = expand_all(product, &now, move = sd_first_failing_move(&product->moves), node, &next);
+        SD_TRY(status == SD_RUN_ERROR ? SD_OK : status);
+        out->found = status == SD_RUN_ERROR          ? SD_FOUND_ERROR
+                     : product->kind == SD_NODE_GOAL ? SD_FOUND_GOAL
+                                                     : SD_FOUND_NOTHING;
+        if (out->found || !sd_interner_count(&next))
+            return SD_OK;
+        SD_TRY(SD_PUSH(arena, out->run.choices, move));
+        sd_move_apply(&product->moves, &product->moves.moves.at[move], node + SD_MONITOR_SLOTS);
+        now = next;
+    }
 }

@@ -2,6 +2,7 @@
 #ifndef SD_CHECK_SEARCH_RUN_H
 #define SD_CHECK_SEARCH_RUN_H
 
+#include "base/ids.h"
 #include "check/search/finding.h"
 #include "check/search/region.h"
 
@@ -12,5 +13,9 @@ sd_status sd_run_follow(sd_arena *arena, sd_product *product, sd_region *region,
 /* Shortens a lasso to the fewest steps that give the same infinite run. A cycle of the product may go round the
  * model's cycle several times, and may start later than the model's does. */
 sd_status sd_run_fold(sd_product *product, sd_run *run);
+
+/* Follows the choices from the initial node, as sd_search_along does. It sets what was found, the run so far, and the
+ * node at its end. */
+sd_status sd_run_until_goal(sd_arena *arena, sd_product *product, sd_list choices, int32_t *node, sd_finding *out);
 
 #endif

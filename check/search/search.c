@@ -52,6 +52,25 @@ static sd_status explain_goal(sd_arena *arena, sd_product *product, const int32_
     return sd_text_finish(&text, &finding->ending);
 }
 
+/* `end` is the node at which the run ends. */
+static sd_status finish(sd_arena *arena, sd_product *product, const sd_search_options *options, int32_t *end,
+                        sd_finding *out) {
+    const sd_problem *problem = product->problem;
+    out->met_abstract = product->met_abstract;
+    out->events_met = product->events_met;
+    if (out->found == SD_FOUND_GOAL && product->monitor->explain)
+        SD_TRY(explain_goal(arena, product, end, out));
+    if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->prefix_only)
+        SD_TRY(complete_run(arena, product, *options, end, out));
+    SD_TRY(sd_run_fold(product, &out->run));
+    sd_move starved = {.label = SD_NONE};
+    if (problem->fairness && !product->concrete)
+        SD_TRY(sd_find_starved(problem->model, sd_list_of(&out->run.choices), out->run.loop, problem->fairness,
+                               SD_CERTAINLY_FAIR, &starved, product->err));
+    out->run.maybe_unfair = starved.label != SD_NONE;
+    return SD_OK;
+}
+
 sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_search_options *options, sd_finding *out,
                         sd_error *err) {
     SD_SCRATCH(scratch);
@@ -65,19 +84,19 @@ sd_status sd_search_run(sd_arena *arena, const sd_problem *problem, const sd_sea
     product->max_states = options->max_states ? options->max_states : UINT64_MAX;
     product->max_memory = options->max_memory / 2;
     SD_TRY(sd_search_from(arena, product, product->initial, options, out, end));
-    out->met_abstract = product->met_abstract;
-    out->events_met = product->events_met;
-    if (out->found == SD_FOUND_GOAL && product->monitor->explain)
-        SD_TRY(explain_goal(arena, product, end, out));
-    if (out->found == SD_FOUND_GOAL && problem->property.kind == SD_LTL && !options->prefix_only)
-        SD_TRY(complete_run(arena, product, *options, end, out));
-    SD_TRY(sd_run_fold(product, &out->run));
-    sd_move starved = {.label = SD_NONE};
-    if (problem->fairness && !product->concrete)
-        SD_TRY(sd_find_starved(problem->model, sd_list_of(&out->run.choices), out->run.loop, problem->fairness,
-                               SD_CERTAINLY_FAIR, &starved, err));
-    out->run.maybe_unfair = starved.label != SD_NONE;
-    return SD_OK;
+    return finish(arena, product, options, end, out);
+}
+
+sd_status sd_search_along(sd_arena *arena, const sd_problem *problem, const sd_search_options *options, sd_list choices,
+                          sd_finding *out, sd_error *err) {
+    SD_SCRATCH(scratch);
+    sd_product *product;
+    int32_t *end;
+    *out = (sd_finding){.run.loop = SD_NONE};
+    SD_TRY(sd_product_new(&scratch, problem, sd_monitor_for(problem->property.kind), err, &product));
+    SD_TRY(SD_NEW(&scratch, end, product->width));
+    SD_TRY(sd_run_until_goal(arena, product, choices, end, out));
+    return finish(arena, product, options, end, out);
 }
 
 sd_search_options sd_search_options_from(const sd_gen_options *gen, const sd_check_options *options) {

@@ -4,6 +4,7 @@
 
 #include "lang/csp/run/model.h"
 #include "lang/expr/atom.h"
+#include "lang/expr/split.h"
 #include "lang/foreign.h"
 
 enum { CACHED_TERMS = 1 << 9 }; /* of a component; one that has no more is quickest with whole terms in the cache */
@@ -19,6 +20,10 @@ static sd_status new_stepper(const sd_model *base, sd_arena *arena, sd_stepper *
 
 static sd_status evaluate(sd_stepper *base, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err) {
     return sd_atom_evaluate(&((csp_stepper *)base)->machine, atom, state, out, err);
+}
+
+static void consult(sd_stepper *stepper, struct sd_oracle *oracle) {
+    sd_machine_consult(&((csp_stepper *)stepper)->machine, oracle);
 }
 
 static sd_status distance(sd_stepper *base, const sd_atom *atom, const int32_t *state, uint32_t *out, sd_error *err) {
@@ -83,6 +88,7 @@ static const sd_model_ops operations = {
     .moves = sd_csp_moves,
     .evaluate = evaluate,
     .distance = distance,
+    .consult = consult,
     .is_abstract = is_abstract,
     .is_nested = is_nested,
     .participants = sd_csp_participants,
@@ -91,6 +97,7 @@ static const sd_model_ops operations = {
     .describe = sd_csp_describe,
     .describe_whole = sd_csp_describe_whole,
     .compile = compile,
+    .split = sd_atom_split,
     .groups = sd_csp_groups,
     .rules = sd_csp_rules,
 };

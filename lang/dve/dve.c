@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "lang/dve/model.h"
 #include "lang/expr/atom.h"
+#include "lang/expr/split.h"
 
 static const sd_dve_model *dve(const sd_model *model) {
     return (const sd_dve_model *)model;
@@ -100,6 +101,10 @@ static sd_status evaluate(sd_stepper *stepper, const sd_atom *atom, const int32_
     return sd_atom_evaluate(&((sd_dve_stepper *)stepper)->machine, atom, state, out, err);
 }
 
+static void consult(sd_stepper *stepper, struct sd_oracle *oracle) {
+    sd_machine_consult(&((sd_dve_stepper *)stepper)->machine, oracle);
+}
+
 static sd_status distance(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out,
                           sd_error *err) {
     return sd_atom_distance(&((sd_dve_stepper *)stepper)->machine, atom, state, out, err);
@@ -107,17 +112,21 @@ static sd_status distance(sd_stepper *stepper, const sd_atom *atom, const int32_
 
 /* ---- Loading ---- */
 
-static sd_status initial_state(sd_arena *arena, const sd_dve_system *system, const int32_t **out) {
+static sd_status fill_slots(sd_arena *arena, const sd_dve_system *system, sd_model *out) {
     int32_t *state;
+    bool *holds_data;
+    SD_TRY(SD_NEW(arena, holds_data, system->slots.count));
     SD_TRY(SD_NEW(arena, state, system->slots.count));
     for (uint32_t slot = 0; slot < system->slots.count; slot++) {
         const sd_dve_symbol *symbol = system->slots.at[slot];
+        holds_data[slot] = symbol->kind != SD_DVE_PROCESS && symbol->kind != SD_DVE_CHANNEL;
         if (symbol->kind == SD_DVE_PROCESS)
             state[slot] = (int32_t)symbol->initial->number;
-        else if (symbol->kind != SD_DVE_CHANNEL)
+        else if (holds_data[slot])
             state[slot] = symbol->values[slot - symbol->variable.slot];
     }
-    *out = state;
+    out->initial = state;
+    out->holds_data = holds_data;
     return SD_OK;
 }
 
@@ -126,12 +135,14 @@ static const sd_model_ops ops = {
     .moves = sd_dve_moves,
     .evaluate = evaluate,
     .distance = distance,
+    .consult = consult,
     .participants = participants,
     .label = label,
     .origin = origin,
     .describe = describe,
     .describe_whole = describe_whole,
     .compile = sd_dve_compile,
+    .split = sd_atom_split,
     .groups = sd_dve_groups,
     .rules = sd_dve_describe_rules,
 };
@@ -144,7 +155,7 @@ static sd_status load(sd_arena *arena, const sd_source *source, const sd_gen_opt
     SD_TRY(SD_NEW(arena, m, 1));
     SD_TRY(sd_dve_parse(arena, source, &options->defines, &m->system, err));
     m->base = (sd_model){.ops = &ops, .name = source->name, .slot_count = (uint32_t)m->system.slots.count};
-    SD_TRY(initial_state(arena, &m->system, &m->base.initial));
+    SD_TRY(fill_slots(arena, &m->system, &m->base));
     SD_TRY(sd_dve_syntax(arena, &m->system, &m->base.syntax));
     SD_TRY(sd_dve_compile_steps(arena, m, err));
     SD_TRY(sd_dve_link(arena, m, options));

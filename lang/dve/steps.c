@@ -2,6 +2,8 @@
  * that a state costs only the rules that start where its processes are. */
 #include "lang/dve/model.h"
 
+#include "model/unknown.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -175,7 +177,10 @@ static inline sd_status move_alone(sd_dve_stepper *s, const sd_dve_step *step, s
 static sd_status evaluate_message(sd_dve_stepper *s, const sd_dve_step *sender, int32_t *message, sd_error *err) {
     const sd_dve_symbol *channel = sender->rule->channel;
     for (uint32_t f = 0; f < channel->field_count; f++) {
-        SD_TRY(sd_machine_run(&s->machine, sender->message[f], &message[f], err));
+        SD_TRY((channel->capacity ? sd_machine_run : sd_machine_run_to_pass)(&s->machine, sender->message[f],
+                                                                             &message[f], err));
+        if (s->machine.oracle && sd_source_of_unknown(message[f], s->machine.slot_count) != SD_NONE)
+            continue;
         const sd_dve_type *type = channel->fields ? channel->fields[f] : NULL;
         if (type && (message[f] < type->low || message[f] > type->high))
             return sd_fail_at(err, SD_RUN_ERROR, sender->rule->message.at[f]->span,

@@ -22,6 +22,7 @@ typedef struct goal {
 
 typedef struct {
     const sd_expr *tree;
+    sd_pool *pool;
     const sd_code *value;
     sd_type type;
     goal goal;
@@ -87,6 +88,7 @@ sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, s
         return sd_fail_at(factory->err, SD_BAD_INPUT, expr->span, "a property cannot change a variable");
     SD_TRY(SD_NEW(factory->arena, atom, 1));
     atom->tree = expr;
+    atom->pool = factory->pool;
     atom->type = expr->type == SD_TYPE_NONE ? SD_TYPE_BOOL : expr->type;
     SD_TRY(sd_compile(factory, expr, atom->type, &atom->value));
     *out = (sd_atom){
@@ -99,6 +101,10 @@ sd_status sd_atom_compile(const sd_expr_factory *factory, const sd_expr *expr, s
 
 const sd_expr *sd_atom_tree(const sd_atom *atom) {
     return ((const compiled *)atom->code)->tree;
+}
+
+sd_pool *sd_atom_pool(const sd_atom *atom) {
+    return ((const compiled *)atom->code)->pool;
 }
 
 sd_status sd_atom_evaluate(sd_machine *machine, const sd_atom *atom, const int32_t *state, int32_t *out,

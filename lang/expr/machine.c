@@ -5,6 +5,8 @@
 #include "lang/expr/fault.h"
 #include "lang/expr/jit.h"
 #include "lang/expr/native.h"
+#include "lang/expr/traced.h"
+#include "model/unknown.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -36,22 +38,24 @@ void sd_machine_begin_trace(sd_machine *machine, sd_list slots) {
 }
 
 sd_status sd_machine_end_trace(sd_machine *machine, sd_list slots, sd_moves *out) {
-    machine->traces = false;
+    machine->traces = machine->oracle != NULL;
     for (uint32_t i = 0; i < slots.count; i++)
         if (!machine->was_read[slots.at[i]])
             SD_TRY(SD_PUSH(out->arena, out->unread, slots.at[i]));
     return SD_OK;
 }
 
-/* Notes the slots that an instruction is about to read. */
-static void note_reads(sd_machine *machine, const sd_instruction *i, int32_t acc) {
-    sd_frame_range reads[2];
-    sd_instruction_reads(i, reads);
-    for (uint32_t word = 0; word < reads[0].count; word++)
-        sd_machine_note_read(machine, (int64_t)reads[0].first + word);
-    int32_t cell = i->opcode == SD_DO_CELL_AT ? machine->slots[i->at] : i->opcode == SD_DO_CELL ? acc : 0;
-    if ((uint32_t)cell < reads[1].count)
-        sd_machine_note_read(machine, reads[1].first + cell);
+sd_status sd_machine_test_traced(sd_machine *machine, const sd_guard *guard, int32_t *holds, sd_error *err) {
+    int32_t word = machine->slots[guard->at];
+    uint32_t source = machine->oracle && guard->at >= 0 ? sd_source_of_unknown(word, machine->slot_count) : SD_NONE;
+    uint32_t way = source != SD_NONE || (uint32_t)word - guard->low <= guard->limit;
+    sd_machine_note_read(machine, guard->at);
+    if (way && guard->code) /* it begins with the same comparison */
+        return sd_machine_run(machine, guard->code, holds, err);
+    if (source != SD_NONE)
+        SD_TRY(sd_oracle_ask(machine->oracle, source, 2, &way));
+    *holds = (int32_t)way;
+    return SD_OK;
 }
 
 static const sd_tuple *as_array(const sd_pool *pool, sd_any value) {
@@ -119,7 +123,7 @@ static sd_status step_slowly(sd_machine *m, const sd_code *code, const sd_instru
 
 static sd_status report_fault(const sd_machine *machine, const sd_code *code, const sd_instruction *i, int32_t acc,
                               sd_error *err) {
-    if (!err || code->is_program)
+    if (!err || code->is_program || machine->oracle)
         return SD_RUN_ERROR;
     return sd_report_fault(&(sd_fault){code, i, acc, machine->slots, machine->parameters, machine->pool}, err);
 }
@@ -209,10 +213,14 @@ static sd_status interpret(sd_machine *machine, const sd_code *code, const sd_in
     static const void *const tracers[SD_LENGTH(handlers)] = {[0 ... SD_LENGTH(handlers) - 1] = &&trace};
     const void *const *table = machine->traces ? tracers : handlers;
     int32_t *frame = machine->slots, result;
+    sd_machine_position at;
     DISPATCH();
 
 trace:
-    note_reads(machine, i, acc);
+    at = (sd_machine_position){i, acc};
+    SD_TRY(sd_trace_instruction(machine, code, out && !machine->passes_unknown, &at));
+    i = at.instruction;
+    acc = at.acc;
     goto *handlers[i->opcode];
 constant:
     acc = i->value;

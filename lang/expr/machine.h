@@ -37,8 +37,10 @@ typedef struct {
     uint32_t slot_count;
     bool wraps; /* overflow is no error; it starts true if there is a pool */
     bool traces;
-    bool *was_read;     /* by slot, since the trace began */
-    uint32_t unsampled; /* runs and rounds since it last reported to jit.h */
+    bool passes_unknown;      /* the current run may return an unknown value */
+    struct sd_oracle *oracle; /* NULL if all values are known */
+    bool *was_read;           /* by slot, since the trace began */
+    uint32_t unsampled;       /* runs and rounds since it last reported to jit.h */
 
     /* For a program. */
     size_t first_write; /* of the move that it is making */
@@ -78,8 +80,25 @@ static inline int32_t sd_machine_read(sd_machine *machine, uint32_t slot) {
     return machine->slots[slot];
 }
 
+/* For a model's `consult`. Run-time errors then have no message. */
+static inline void sd_machine_consult(sd_machine *machine, struct sd_oracle *oracle) {
+    machine->oracle = oracle;
+    machine->traces = true;
+}
+
+/* As sd_machine_run, for a value that the language only hands on, and that may therefore be unknown. */
+static inline sd_status sd_machine_run_to_pass(sd_machine *machine, const sd_code *code, int32_t *out, sd_error *err) {
+    machine->passes_unknown = true;
+    sd_status status = sd_machine_run(machine, code, out, err);
+    machine->passes_unknown = false;
+    return status;
+}
+
+sd_status sd_machine_test_traced(sd_machine *machine, const sd_guard *guard, int32_t *holds, sd_error *err);
+
 static inline sd_status sd_machine_test(sd_machine *machine, const sd_guard *guard, int32_t *holds, sd_error *err) {
-    sd_machine_note_read(machine, guard->at);
+    if (__builtin_expect(machine->traces, 0))
+        return sd_machine_test_traced(machine, guard, holds, err);
     *holds = (uint32_t)machine->slots[guard->at] - guard->low <= guard->limit;
     return guard->code && *holds ? sd_machine_run(machine, guard->code, holds, err) : SD_OK;
 }

@@ -3,6 +3,7 @@
 #include "lang/promela/promela.h"
 
 #include "lang/expr/atom.h"
+#include "lang/expr/split.h"
 #include "lang/promela/claims/assertions.h"
 #include "lang/promela/claims/ltl.h"
 #include "lang/promela/read/operators.h"
@@ -13,6 +14,10 @@
 
 static sd_status evaluate(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, int32_t *out, sd_error *err) {
     return sd_atom_evaluate(&((pml_stepper *)stepper)->machine, atom, state, out, err);
+}
+
+static void consult(sd_stepper *stepper, struct sd_oracle *oracle) {
+    sd_machine_consult(&((pml_stepper *)stepper)->machine, oracle);
 }
 
 static sd_status distance(sd_stepper *stepper, const sd_atom *atom, const int32_t *state, uint32_t *out,
@@ -38,12 +43,14 @@ static const sd_model_ops operations = {
     .moves = sd_pml_moves,
     .evaluate = evaluate,
     .distance = distance,
+    .consult = consult,
     .participants = sd_pml_participants,
     .label = sd_pml_label,
     .origin = sd_pml_origin,
     .describe = sd_pml_describe,
     .describe_whole = sd_pml_describe_whole,
     .compile = compile,
+    .split = sd_atom_split,
     .groups = sd_pml_groups,
     .rules = sd_pml_rules,
 };

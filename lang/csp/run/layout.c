@@ -245,12 +245,17 @@ static sd_status give_slots(csp_model *model) {
     model->base.hidden_count = model->base.slot_count - slot;
 
     int32_t *initial;
+    bool *holds_data;
+    SD_TRY(SD_NEW(&model->arena, holds_data, model->base.slot_count));
     SD_TRY(SD_NEW(&model->arena, initial, model->base.slot_count));
     SD_TRY(SD_NEW(&model->arena, model->declared, model->base.slot_count));
     model->base.initial = initial;
+    model->base.holds_data = holds_data;
     for (size_t i = 0; i < model->spec->values.count; i++)
         if (csp_has_slots(model->spec->values.at[i]))
             SD_TRY(start_variable(model, model->spec->values.at[i], initial));
+    for (uint32_t s = 0; s < model->base.slot_count; s++)
+        holds_data[s] = model->declared[s] && !model->declared[s]->capacity;
     for (uint32_t i = 0; i < model->components.count; i++) {
         SD_TRY(sd_pool_new(&model->arena, &model->components.at[i].values));
         SD_TRY(sd_csp_slot_value(model, i, model->components.at[i].start, &initial[model->first_component + i]));

@@ -165,6 +165,7 @@ typedef struct {
     sd_slab passing;                 /* for what lasts only while a state is expanded; it is not zeroed */
     csp_joint_origin *joint_origins; /* those lately seen, by hash */
     SD_VEC(csp_answer) answers;
+    SD_VEC(csp_answer) guesses; /* with an oracle, the answers so far in this run */
     SD_VEC(csp_offer) offers;
 } csp_stepper;
 
@@ -240,7 +241,7 @@ sd_status sd_csp_answer_slowly(csp_stepper *stepper, uint32_t component, const c
 /* With a NULL `out`, it runs a program. */
 static inline sd_status csp_answer_question(csp_stepper *stepper, uint32_t component, const csp_question *question,
                                             int32_t *out, sd_error *err) {
-    if (question->about == CSP_ASK_FORMULA && !stepper->locating)
+    if (question->about == CSP_ASK_FORMULA && !stepper->locating && !stepper->machine.oracle)
         return sd_machine_run(&stepper->machine, question->code, out, err);
     return sd_csp_answer_slowly(stepper, component, question, out, err);
 }

@@ -163,9 +163,10 @@ sd_status sd_csp_selected_moves(csp_stepper *stepper, const csp_selection *selec
     stepper->selection = selection;
     stepper->state = state;
     stepper->err = err;
+    stepper->guesses.count = 0;
     sd_csp_cache_trim(stepper);
     sd_status status = generate(stepper, out);
-    if (status != SD_RUN_ERROR)
+    if (status != SD_RUN_ERROR || stepper->machine.oracle)
         return status;
     if (stepper->composer.overflowed)
         return sd_fail(err, status, stepper->base.model->name, "a state has more than %s steps",

@@ -129,6 +129,15 @@ static sd_status find_shown(layout *l) {
     return SD_OK;
 }
 
+static sd_status find_data(layout *l) {
+    bool *holds_data;
+    SD_TRY(SD_NEW(l->arena, holds_data, l->model->slots.count));
+    for (size_t slot = 0; slot < l->model->slots.count; slot++)
+        holds_data[slot] = l->model->slots.at[slot].leaf != NULL;
+    l->model->base.holds_data = holds_data;
+    return SD_OK;
+}
+
 sd_status sd_pml_lay_out(sd_arena *arena, pml_model *m, sd_error *err) {
     SD_SCRATCH(scratch);
     layout l = {arena, m};
@@ -149,5 +158,6 @@ sd_status sd_pml_lay_out(sd_arena *arena, pml_model *m, sd_error *err) {
     SD_TRY(add_leaves(&l, NULL, globals, true, m->globals));
     m->base.slot_count = (uint32_t)m->slots.count;
     m->base.hidden_count = (uint32_t)(m->slots.count - visible);
+    SD_TRY(find_data(&l));
     return find_shown(&l);
 }

@@ -286,8 +286,11 @@ static sd_status note_message(pml_stepper *s, int32_t channel, size_t width) {
 static sd_status note_shown_values(pml_stepper *s, pml_turn turn) {
     bool may_fail = turn.node->kind == PML_ASSERT;
     for (size_t i = 0; i < turn.node->values.count; i++) {
-        int32_t value;
-        sd_status status = evaluate(s, pml_action_of(turn)->values[i], &value, may_fail ? &s->ignored : s->err);
+        pml_value shown = pml_action_of(turn)->values[i];
+        int32_t value = shown.constant;
+        sd_status status =
+            shown.code ? sd_machine_run_to_pass(&s->machine, shown.code, &value, may_fail ? &s->ignored : s->err)
+                       : SD_OK;
         SD_TRY(may_fail && status == SD_RUN_ERROR ? SD_OK : status);
         SD_TRY(SD_PUSH(s->arena, s->values, status == SD_OK ? value : PML_NO_VALUE));
     }
