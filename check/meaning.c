@@ -56,23 +56,26 @@ static sd_status formula_key(const sd_formula *formula, const char *const *atoms
     return SD_OK;
 }
 
-/* The formula on one line, with each of its atoms replaced. */
+/* The formula on one line and without patterns, with each of its atoms replaced. */
 static sd_status substitute(expander *e, const sd_property *property, const sd_formula *formula,
                             const char *const *atoms, const char **out) {
     sd_text text = {.arena = e->arena};
-    sd_ltl_lexer lexer = {.rest = property->argument, .rest_span = property->span};
+    sd_ltl_lexer lexer = {.rest = formula->expansion ? formula->expansion : property->argument};
+    bool after_operand = false; /* where a name is an operator */
     for (const char *end = lexer.rest;; end = lexer.rest) {
         SD_TRY(sd_ltl_advance(&lexer, &e->ignored));
         if (lexer.token == SD_LTL_TOKEN_END)
             return sd_text_finish(&text, out);
         size_t quote = lexer.token == SD_LTL_TOKEN_QUOTED, length = lexer.length - 2 * quote;
         const char *replacement = NULL;
-        for (uint32_t a = 0; a < formula->atom_count; a++) {
+        for (uint32_t a = 0; a < formula->atom_count && !after_operand; a++) {
             const char *written = formula->atoms[a].text;
             if (strlen(written) == length && !memcmp(written, lexer.text + quote, length) &&
                 strcmp(written, atoms[a]) != 0)
                 replacement = atoms[a];
         }
+        after_operand =
+            lexer.token == SD_LTL_TOKEN_CLOSE || quote || (lexer.token == SD_LTL_TOKEN_NAME && !after_operand);
         sd_text_add(&text, text.length && lexer.text > end ? " " : "");
         if (replacement)
             sd_text_printf(&text, "\"%s\"", replacement);

@@ -1,4 +1,4 @@
-/* What a property says, apart from how it is written: its layout, its brackets and its macros. */
+/* What a property says, apart from how it is written: its layout, brackets, macros and property patterns. */
 #ifndef SD_CHECK_MEANING_H
 #define SD_CHECK_MEANING_H
 

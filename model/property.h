@@ -61,6 +61,7 @@ typedef struct {
     const char *text;      /* for a person: "deadlockfree", "reaches goal" */
     const char *process;   /* CSP#: load the model with this as sd_gen_options.process; NULL for the model as it is */
     const char *argument;  /* the expression, the formula, or the specification's process */
+    const char *expansion; /* once it is ready to check: the formula that its property patterns stand for; or NULL */
     const char *objective; /* `reaches ... with min(e)` or `max(e)`: e; or NULL */
     bool maximise;
     bool with_acceptance; /* a formula or a claim that also fails as SD_ACCEPTANCE does, on a run that it leaves open */

@@ -14,7 +14,8 @@ json_t *sd_json_result(const sd_result *result) {
         {"notes", sd_json_names(&result->notes)}, {"search", sd_json_text(sd_result_method(result))},
         {"engine", sd_json_text(sd_engine_name(result->engine))}, {"states", sd_json_big_count(result->states)},
         {"transitions", result->counts_transitions ? sd_json_big_count(result->transitions) : json_null()},
-        {"fair", sd_json_text(sd_fairness_name(result->fairness))}, {"vacuous", sd_json_answer(result->vacuous)});
+        {"fair", sd_json_text(sd_fairness_name(result->fairness))}, {"vacuous", sd_json_answer(result->vacuous)},
+        {"formula", sd_json_text(result->property.expansion)});
 }
 
 json_t *sd_json_results(const sd_results *results) {
@@ -56,7 +57,8 @@ json_t *sd_json_hardness(const sd_hardness *hardness) {
     return SD_OBJECT({"property", sd_json_text(hardness->property.text)}, {"trials", sd_json_count(hardness->trials)},
                      {"path_error_density", json_real(hardness->walks.density)},
                      {"rdfs_error_density", json_real(hardness->rdfs.density)},
-                     {"path", density_json(&hardness->walks)}, {"rdfs", density_json(&hardness->rdfs)});
+                     {"path", density_json(&hardness->walks)}, {"rdfs", density_json(&hardness->rdfs)},
+                     {"formula", sd_json_text(hardness->property.expansion)});
 }
 
 static json_t *guards_json(const sd_stop *stop) {

@@ -48,6 +48,7 @@ typedef struct {
     bool has_next;                  /* without X a formula cannot tell a repeated state from a single one */
     const sd_ltl_premise *premises; /* from left to right; none if there are more than SD_LTL_MAX_PREMISES */
     uint32_t premise_count;
+    const char *expansion; /* the text on one line, with a formula for each property pattern; NULL if it has none */
 } sd_formula;
 
 /* `start` is where the text stands in its source, for messages. */

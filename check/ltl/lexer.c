@@ -118,3 +118,22 @@ sd_status sd_ltl_advance(sd_ltl_lexer *lexer, sd_error *err) {
     sd_error_note(err, "an expression or an unusual label goes in double quotes: G \"x > 0\"");
     return SD_BAD_INPUT;
 }
+
+bool sd_ltl_at_word(const sd_ltl_lexer *lexer, const char *word) {
+    return lexer->token == SD_LTL_TOKEN_NAME && lexer->length == strlen(word) && sd_starts_with(lexer->text, word);
+}
+
+bool sd_ltl_skip_operand(sd_ltl_lexer *lexer) {
+    sd_error ignored;
+    for (size_t depth = 0;;) {
+        sd_ltl_token token = lexer->token;
+        bool ends_operand = token == SD_LTL_TOKEN_NAME || token == SD_LTL_TOKEN_QUOTED || token == SD_LTL_TOKEN_CLOSE;
+        if (token == SD_LTL_TOKEN_END || (!depth && (token == SD_LTL_TOKEN_CLOSE || token >= SD_LTL_TOKEN_AND)) ||
+            sd_ltl_advance(lexer, &ignored) != SD_OK)
+            return false;
+        depth += token == SD_LTL_TOKEN_OPEN;
+        depth -= token == SD_LTL_TOKEN_CLOSE;
+        if (ends_operand && !depth)
+            return true;
+    }
+}

@@ -14,7 +14,7 @@ typedef enum {
     SD_LTL_TOKEN_ALWAYS,
     SD_LTL_TOKEN_EVENTUALLY,
     SD_LTL_TOKEN_NEXT,
-    SD_LTL_TOKEN_AND,
+    SD_LTL_TOKEN_AND, /* the binary operators come last */
     SD_LTL_TOKEN_OR,
     SD_LTL_TOKEN_IMPLIES,
     SD_LTL_TOKEN_IFF,
@@ -32,5 +32,9 @@ typedef struct {
 } sd_ltl_lexer;
 
 sd_status sd_ltl_advance(sd_ltl_lexer *lexer, sd_error *err);
+/* Whether the token is that name, without quotes. */
+bool sd_ltl_at_word(const sd_ltl_lexer *lexer, const char *word);
+/* Passes any prefix operators, and then an atom or a pair of brackets. Says whether that is what came. */
+bool sd_ltl_skip_operand(sd_ltl_lexer *lexer);
 
 #endif

@@ -1,8 +1,12 @@
-/* Parses a formula. Each subformula is built both as written and negated, so a negation only swaps the two. */
+/* Parses a formula. Each subformula is built both as written and negated, so a negation only swaps the two.
+ *
+ * A text with property patterns is parsed twice. The first pass finds its mistakes and the places of its atoms, and
+ * writes a formula for each pattern. The second parses what was written, which is also what the user is shown. */
 #include "base/intern.h"
 #include "base/text.h"
 #include "check/ltl/formula.h"
 #include "check/ltl/lexer.h"
+#include "model/property_pattern.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -26,8 +30,9 @@ typedef struct {
     SD_VEC(sd_ltl_atom) atoms;
     SD_VEC(sd_ltl_premise) premises; /* those of the part parsed last are at the end */
     const char *parsed_end;          /* of the token before the current one */
+    sd_text expansion;               /* of the tokens that were passed */
     uint32_t nesting, temporal_count;
-    bool has_next, too_many_premises;
+    bool has_next, too_many_premises, has_patterns;
 } parser;
 
 /* ---- Building ---- */
@@ -101,13 +106,16 @@ static sd_status enclose_premises(parser *p, size_t first, sd_ltl_operator op, p
 /* ---- Parsing ---- */
 
 static sd_status advance(parser *p) {
+    sd_text_append(&p->expansion, p->lexer.text, p->lexer.length);
     p->parsed_end = p->lexer.rest;
-    return sd_ltl_advance(&p->lexer, p->err);
+    SD_TRY(sd_ltl_advance(&p->lexer, p->err));
+    if (p->lexer.text > p->parsed_end && p->expansion.length && p->lexer.token != SD_LTL_TOKEN_END)
+        sd_text_add(&p->expansion, " ");
+    return SD_OK;
 }
 
 static bool at_word(const parser *p, const char *word) {
-    return p->lexer.token == SD_LTL_TOKEN_NAME && p->lexer.length == strlen(word) &&
-           memcmp(p->lexer.text, word, p->lexer.length) == 0;
+    return sd_ltl_at_word(&p->lexer, word);
 }
 
 static sd_status expected(parser *p, const char *what) {
@@ -115,6 +123,14 @@ static sd_status expected(parser *p, const char *what) {
         return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "expected %s, but the formula ends", what);
     return sd_fail_at(p->err, SD_BAD_INPUT, p->lexer.span, "expected %s, but found '%.*s'", what,
                       (int)SD_MIN(p->lexer.length, 80), p->lexer.text);
+}
+
+/* Two operands side by side may be a mistyped pattern. */
+static sd_status expected_operator(parser *p, const char *what) {
+    sd_status status = expected(p, what);
+    if (sd_ltl_skip_operand(&p->lexer))
+        sd_note_pattern_forms(p->err);
+    return status;
 }
 
 typedef sd_status rule(parser *p, part *out);
@@ -174,7 +190,7 @@ static sd_status parse_unary(parser *p, part *out) {
         return combine(p, SD_LTL_NEXT, (part){0, 0}, *out, out);
     case SD_LTL_TOKEN_OPEN:
         SD_TRY(operand(p, parse_formula, out));
-        return p->lexer.token == SD_LTL_TOKEN_CLOSE ? advance(p) : expected(p, "an operator or ')'");
+        return p->lexer.token == SD_LTL_TOKEN_CLOSE ? advance(p) : expected_operator(p, "an operator or ')'");
     case SD_LTL_TOKEN_NAME:
     case SD_LTL_TOKEN_QUOTED:
         return parse_atom(p, out);
@@ -236,8 +252,8 @@ static sd_status parse_implication(parser *p, part *out) {
     return combine_dual(p, SD_LTL_AND, negated(*out), right, out);
 }
 
-/* formula = implication {"<->" implication} */
-static sd_status parse_formula(parser *p, part *out) {
+/* equivalence = implication {"<->" implication} */
+static sd_status parse_equivalence(parser *p, part *out) {
     size_t first = p->premises.count;
     SD_TRY(parse_implication(p, out));
     for (part right, both, neither; p->lexer.token == SD_LTL_TOKEN_IFF;) {
@@ -250,20 +266,98 @@ static sd_status parse_formula(parser *p, part *out) {
     return SD_OK;
 }
 
+/* ---- Property patterns ---- */
+
+static bool pattern_sees(const void *context, const char *word) {
+    const parser *p = context;
+    if (*word == ')')
+        return p->lexer.token == SD_LTL_TOKEN_CLOSE || p->lexer.token == SD_LTL_TOKEN_END;
+    return *word == '&' ? p->lexer.token == SD_LTL_TOKEN_AND : at_word(p, word);
+}
+
+static sd_status pattern_advance(void *p) {
+    return advance(p);
+}
+
+static sd_status pattern_operand(void *context, const char **out) {
+    parser *p = context;
+    part unused;
+    p->expansion = (sd_text){.arena = p->expansion.arena};
+    SD_TRY(parse_unary(p, &unused));
+    SD_TRY(sd_text_finish(&p->expansion, out));
+    sd_text_cut(&p->expansion, p->expansion.length - sd_ends_with(*out, " "));
+    p->expansion = (sd_text){.arena = p->expansion.arena};
+    return SD_OK;
+}
+
+static sd_status pattern_expected(void *p, const char *what) {
+    return expected(p, what);
+}
+
+static const sd_pattern_notation notation = {pattern_sees, pattern_advance, pattern_operand, pattern_expected};
+
+/* Looks ahead for a pattern's word beside an operand, which no formula has. So no word is reserved. */
+static bool at_patterns(parser ahead) {
+    for (sd_error ignored;;) {
+        bool is_start = sd_sees_pattern_start(&notation, &ahead);
+        if (!sd_ltl_skip_operand(&ahead.lexer))
+            return false;
+        if (ahead.lexer.token < SD_LTL_TOKEN_AND && !at_word(&ahead, "U") && !at_word(&ahead, "W") &&
+            !at_word(&ahead, "R"))
+            return sd_sees_pattern_middle(&notation, &ahead) || (is_start && !pattern_sees(&ahead, ")"));
+        if (sd_ltl_advance(&ahead.lexer, &ignored) != SD_OK)
+            return false;
+    }
+}
+
+/* ---- The whole ---- */
+
+/* formula = patterns | equivalence */
+static sd_status parse_formula(parser *p, part *out) {
+    if (!at_patterns(*p))
+        return parse_equivalence(p, out);
+    sd_text expansion = p->expansion;
+    p->expansion = (sd_text){.arena = expansion.arena};
+    SD_TRY(sd_read_patterns(&notation, p, SD_PATTERNS_AS_FORMULA, &expansion, p->err));
+    p->expansion = expansion;
+    p->has_patterns = true;
+    *out = truth; /* until the second pass */
+    return SD_OK;
+}
+
+/* Keeps the atoms of an earlier pass. */
+static sd_status parse_text(parser *p, sd_arena *scratch, const char *text, sd_span start, part *out) {
+    *p = (parser){.arena = p->arena,
+                  .err = p->err,
+                  .lexer = {.rest = text, .rest_span = start, .text = text},
+                  .node_ids = {.arena = scratch},
+                  .atom_ids = p->atom_ids,
+                  .atoms = p->atoms,
+                  .expansion = {.arena = scratch}};
+    SD_TRY(add_node(p, (sd_ltl_node){.op = SD_LTL_TRUE}, &out->holds));
+    SD_TRY(add_node(p, (sd_ltl_node){.op = SD_LTL_FALSE}, &out->fails));
+    SD_TRY(advance(p));
+    SD_TRY(parse_formula(p, out));
+    return p->lexer.token == SD_LTL_TOKEN_END ? SD_OK : expected_operator(p, "an operator");
+}
+
 sd_status sd_ltl_parse(sd_arena *arena, const char *text, sd_span start, sd_formula *out, sd_error *err) {
     SD_SCRATCH(scratch);
-    parser p = {.arena = arena,
-                .err = err,
-                .lexer = {.rest = text, .rest_span = start},
-                .node_ids = {.arena = &scratch},
-                .atom_ids = {.arena = arena}};
+    parser p = {.arena = arena, .err = err, .atom_ids = {.arena = arena}};
     part whole;
-    SD_TRY(add_node(&p, (sd_ltl_node){.op = SD_LTL_TRUE}, &whole.holds));
-    SD_TRY(add_node(&p, (sd_ltl_node){.op = SD_LTL_FALSE}, &whole.fails));
-    SD_TRY(advance(&p));
-    SD_TRY(parse_formula(&p, &whole));
-    if (p.lexer.token != SD_LTL_TOKEN_END)
-        return expected(&p, "an operator");
+    const char *expansion = NULL;
+    SD_TRY(parse_text(&p, &scratch, text, start, &whole));
+    if (p.has_patterns) {
+        sd_error limit;
+        SD_TRY(sd_text_finish(&p.expansion, &expansion));
+        SD_TRY(sd_format(arena, &expansion, "%s", expansion));
+        p.err = &limit;
+        sd_status status = parse_text(&p, &scratch, expansion, (sd_span){0}, &whole);
+        if (status == SD_BAD_INPUT)
+            sd_error_at(err, start, "with its patterns written out, %s", limit.message);
+        SD_TRY(status);
+        assert(!p.has_patterns);
+    }
     *out = (sd_formula){.nodes = p.nodes.at,
                         .node_count = (uint32_t)p.nodes.count,
                         .negation = whole.fails,
@@ -271,6 +365,7 @@ sd_status sd_ltl_parse(sd_arena *arena, const char *text, sd_span start, sd_form
                         .atom_count = (uint32_t)p.atoms.count,
                         .has_next = p.has_next,
                         .premises = p.premises.at,
-                        .premise_count = p.too_many_premises ? 0 : (uint32_t)p.premises.count};
+                        .premise_count = p.too_many_premises ? 0 : (uint32_t)p.premises.count,
+                        .expansion = expansion};
     return SD_OK;
 }

@@ -192,6 +192,9 @@ static sd_status read_temporal(problem_builder *p, sd_problem *problem) {
         SD_TRY(sd_ltl_parse(p->arena, property->argument, property->span, &problem->formula, p->err));
         SD_TRY(sd_ltl_is_safety(&problem->formula, &is_safety));
     }
+    problem->property.expansion = problem->formula.expansion;
+    if (property->expansion)
+        SD_TRY(sd_names_printf(p->arena, &problem->notes, "it stands for %s", property->expansion));
     problem->needs_cycle = !is_safety || property->with_acceptance;
     problem->fairness = p->fairness;
     if (!p->fairness || !p->input->lts)

@@ -1,6 +1,7 @@
 /* DiVinE's notation for LTL. An atom is the name of a macro, and needs no blank beside an operator: `GFa`, `aUb`. All
  * binary operators have one precedence and group to the left, so the translation may need more brackets. */
 #include "lang/dve/system.h"
+#include "model/property_pattern.h"
 
 #include <string.h>
 
@@ -119,8 +120,8 @@ static void enclose(sd_text *text, size_t start) {
     text->at[start] = '(';
 }
 
-/* formula = unary {operator unary} */
-static sd_status parse_formula(parser *p) {
+/* binary = unary {operator unary} */
+static sd_status parse_binary(parser *p) {
     size_t start = p->out.length;
     uint32_t nesting = p->scope.parser.tokens.nesting;
     SD_TRY(parse_unary(p));
@@ -136,6 +137,63 @@ static sd_status parse_formula(parser *p) {
     }
     p->scope.parser.tokens.nesting = nesting;
     return SD_OK;
+}
+
+/* ---- Property patterns, which DiVinE lacks ---- */
+
+static bool pattern_sees(const void *context, const char *word) {
+    const parser *p = context;
+    if (*word == ')')
+        return *p->at == ')' || !*p->at;
+    return *word == '&' ? sd_starts_with(p->at, word) : sd_is_word(p->at, word) && !is_atom(p, word);
+}
+
+static sd_status pattern_advance(void *context) {
+    parser *p = context;
+    pass(p, *p->at == '&' ? 2 : sd_word_size(p->at));
+    return SD_OK;
+}
+
+static sd_status pattern_operand(void *context, const char **out) {
+    parser *p = context;
+    p->out = (sd_text){.arena = p->scope.parser.factory.arena};
+    SD_TRY(parse_unary(p));
+    return sd_text_finish(&p->out, out);
+}
+
+static sd_status pattern_expected(void *p, const char *what) {
+    return expected(p, what);
+}
+
+static const sd_pattern_notation notation = {pattern_sees, pattern_advance, pattern_operand, pattern_expected};
+
+/* Looks ahead, outside inner brackets, for a pattern's word that is not the name of a macro. */
+static bool at_patterns(parser ahead) {
+    for (int depth = 0; *ahead.at && depth >= 0; ahead.at += SD_MAX(sd_word_size(ahead.at), 1)) {
+        if (!depth && (sd_sees_pattern_start(&notation, &ahead) || sd_sees_pattern_middle(&notation, &ahead)))
+            return true;
+        depth += (*ahead.at == '(') - (*ahead.at == ')');
+    }
+    return false;
+}
+
+/* ---- The whole ---- */
+
+/* formula = patterns | binary */
+static sd_status parse_formula(parser *p) {
+    sd_error *err = p->scope.parser.factory.err;
+    if (at_patterns(*p)) {
+        sd_text out = p->out;
+        SD_TRY(sd_read_patterns(&notation, p, SD_PATTERNS_IN_WORDS, &out, err));
+        p->out = out;
+        return SD_OK;
+    }
+    SD_TRY(parse_binary(p));
+    if (!sd_word_size(p->at))
+        return SD_OK;
+    sd_status status = expected(p, "an operator");
+    sd_note_pattern_forms(err);
+    return status;
 }
 
 sd_status sd_dve_translate_formula(sd_arena *arena, const sd_dve_system *system, const sd_token *formula,

@@ -6,6 +6,8 @@
  * refusal can show the brackets. */
 #include "lang/promela/claims/ltl.h"
 
+#include "model/property_pattern.h"
+
 #include <assert.h>
 #include <inttypes.h>
 
@@ -53,6 +55,7 @@ typedef struct part {
     const operator_info *op; /* NULL for an operand, or for brackets round `right` */
     const sd_token *op_token;
     const struct part *left, *right; /* a prefix operator has only `right` */
+    const char *patterns;            /* translated, if that is what the part is; it then has no operands */
 } part;
 
 typedef struct {
@@ -88,7 +91,7 @@ static bool at_temporal_prefix(const parser *p) {
 static sd_status finish(parser *p, part made, const part **out) {
     const part *operands[] = {made.left, made.right};
     made.end = p->tokens.next;
-    made.content = made.op ? made.op->content : EXPRESSION;
+    made.content = made.op ? made.op->content : made.patterns ? TEMPORAL : EXPRESSION;
     for (size_t i = 0; i < SD_LENGTH(operands); i++) {
         if (operands[i] && operands[i]->content != EXPRESSION) {
             made.content = SD_MAX(made.content, operands[i]->content);
@@ -144,6 +147,7 @@ static sd_status skip_operand(parser *p) {
 }
 
 static sd_status parse_binary(parser *p, level loosest, const part **out);
+static sd_status parse_formula(parser *p, const part **out);
 
 /* unary = prefix unary | "(" formula ")" | operand */
 static sd_status parse_unary(parser *p, const part **out) {
@@ -160,7 +164,7 @@ static sd_status parse_unary(parser *p, const part **out) {
             p->closes[made.right->end - 1 - p->formula.first]++;
         }
     } else if (sd_accept(t, "(")) {
-        SD_TRY(parse_binary(p, ARROWS, &made.right));
+        SD_TRY(parse_formula(p, &made.right));
         SD_TRY(sd_expect(t, ")"));
     } else {
         SD_TRY(skip_operand(p));
@@ -169,7 +173,7 @@ static sd_status parse_unary(parser *p, const part **out) {
     return finish(p, made, out);
 }
 
-/* formula = unary {operator unary} */
+/* binary = unary {operator unary} */
 static sd_status parse_binary(parser *p, level loosest, const part **out) {
     SD_TRY(parse_unary(p, out));
     for (const operator_info *op; (op = operator_at(p, p->tokens.next, false)) && op->level >= loosest;) {
@@ -239,6 +243,10 @@ static const part *unbracketed(const part *f) {
 /* `outer` is the operator that it is an operand of, or NULL. */
 static sd_status add_formula(const parser *p, const part *f, const operator_info *outer, sd_text *text) {
     f = unbracketed(f);
+    if (f->patterns) {
+        sd_text_printf(text, outer ? "(%s)" : "%s", f->patterns);
+        return SD_OK;
+    }
     if (f->content == EXPRESSION || !f->op->translated)
         return add_atom(p, f, text);
     bool associates = outer && outer->level == f->op->level && outer->content == EXPRESSION;
@@ -271,6 +279,71 @@ static sd_status refuse_misread(const parser *p, const part *whole) {
     return SD_BAD_INPUT;
 }
 
+/* ---- Property patterns, which Spin lacks ---- */
+
+static bool pattern_sees(const void *context, const char *word) {
+    const parser *p = context;
+    const sd_token *next = p->tokens.next;
+    if (next == p->formula.end || sd_token_is(next, ";"))
+        return *word == ')';
+    return sd_token_is(next, word) || (*word == '&' && sd_token_is(next, "/\\"));
+}
+
+static sd_status pattern_advance(void *p) {
+    ((parser *)p)->tokens.next++;
+    return SD_OK;
+}
+
+static sd_status pattern_operand(void *context, const char **out) {
+    parser *p = context;
+    sd_text text = {.arena = p->arena};
+    const part *operand;
+    SD_TRY(parse_binary(p, ARITHMETIC, &operand));
+    SD_TRY(add_formula(p, operand, &(operator_info){.level = PREFIX}, &text));
+    return sd_text_finish(&text, out);
+}
+
+static sd_status pattern_expected(void *p, const char *what) {
+    return sd_unexpected(&((parser *)p)->tokens, what);
+}
+
+static const sd_pattern_notation notation = {pattern_sees, pattern_advance, pattern_operand, pattern_expected};
+
+/* Looks ahead for what Spin refuses: the keyword `never`, or a pattern's word after an operand. */
+static bool at_patterns(parser ahead) {
+    sd_error ignored;
+    sd_tokens *t = &ahead.tokens;
+    for (t->err = &ignored;; t->next++) {
+        for (const operator_info *op; (op = operator_at(&ahead, t->next, true));)
+            t->next += op->tokens[1] ? 2 : 1;
+        if (pattern_sees(&ahead, "never"))
+            return true;
+        if ((sd_token_is(t->next, "(") ? skip_brackets(&ahead) : skip_operand(&ahead)) != SD_OK)
+            return false;
+        if (!operator_at(&ahead, t->next, false))
+            return sd_sees_pattern_middle(&notation, &ahead);
+    }
+}
+
+/* formula = patterns | binary */
+static sd_status parse_formula(parser *p, const part **out) {
+    if (at_patterns(*p)) {
+        sd_text text = {.arena = p->arena};
+        part made = {.first = p->tokens.next};
+        SD_TRY(sd_read_patterns(&notation, p, SD_PATTERNS_IN_WORDS, &text, p->tokens.err));
+        SD_TRY(sd_text_finish(&text, &made.patterns));
+        return finish(p, made, out);
+    }
+    SD_TRY(parse_binary(p, ARROWS, out));
+    if (p->tokens.next == p->formula.end || p->tokens.next->kind != SD_TOKEN_NAME)
+        return SD_OK;
+    sd_error_unexpected(&p->tokens, "an operator");
+    sd_note_pattern_forms(p->tokens.err);
+    return SD_BAD_INPUT;
+}
+
+/* ---- The whole ---- */
+
 sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, const pml_text *text, pml_range formula,
                                const char **out, sd_error *err) {
     SD_SCRATCH(scratch);
@@ -278,7 +351,7 @@ sd_status sd_pml_translate_ltl(sd_arena *arena, const sd_model *model, const pml
     const part *whole;
     SD_TRY(SD_NEW(&scratch, p.opens, (size_t)(formula.end - formula.first)));
     SD_TRY(SD_NEW(&scratch, p.closes, (size_t)(formula.end - formula.first)));
-    SD_TRY(parse_binary(&p, ARROWS, &whole));
+    SD_TRY(parse_formula(&p, &whole));
     while (sd_accept(&p.tokens, ";"))
         ;
     if (p.tokens.next != formula.end)
