@@ -14,6 +14,11 @@ FUZZ_SOURCE {
         REQUIRE(node.op < SD_LTL_AND || (node.left < n && node.right < n));
         REQUIRE((node.op != SD_LTL_ATOM && node.op != SD_LTL_NOT_ATOM) || node.left < formula.atom_count);
     }
+    if (formula.expansion) {
+        sd_formula pasted;
+        REQUIRE(sd_ltl_parse(arena, formula.expansion, (sd_span){0}, &pasted, err) == SD_OK);
+        REQUIRE(!pasted.expansion && pasted.negation == formula.negation && pasted.atom_count == formula.atom_count);
+    }
 
     sd_tableau *tableau;
     sd_random random = {source->length};

@@ -1,4 +1,5 @@
 /* Every assertion of these examples holds, at two sizes and with reduction, but for those marked "// invalid". */
+#include "check/ltl/formula.h"
 #include "lang/open.h"
 #include "tests/support/checking.h"
 
@@ -33,4 +34,35 @@ TEST_LOOP(an_example_has_the_verdicts_that_it_claims, SD_LENGTH(examples)) {
     assert_ok(sd_input_open(arena, examples[_i][0], NULL, &input, err));
     assert_verdicts(&input, (sd_gen_options){0});
     assert_verdicts(&input, (sd_gen_options){.defines = {&define, 1, 1}, .por = SD_POR_STUBBORN});
+}
+
+/* For each of Chiron's nine properties, an edit that breaks it. */
+static const char *const chiron_faults[][2] = {
+    {"[listens[a][e] == 0] register", "[size[e] < ARTISTS] register"},
+    {"send?e -> Notifying(e, 0)", "send?e -> Notifying(e, 1)"},
+    {"[] shutdown?0", "[] notify!0.0 -> Dispatcher() [] shutdown?0"},
+    {"send?e -> Notifying(e, 0)", "send?e -> notify!0.1 -> Notifying(e, 0)"},
+    {"ifa (i < size[e])", "ifa (i < size[e] || i == 0)"},
+    {"notify!list[e][i].e", "notify!i.e"},
+    {"notify!list[e][i].e", "notify!list[e][size[e] - 1 - i].e"},
+    {"size[e]++;", "size[e] = size[e] + 1 + a * (1 - e);"},
+    {"ifa (listens[a][e] == 1)", "ifa (false)"},
+};
+
+TEST_LOOP(each_of_chirons_patterns_is_a_safety_property_that_a_fault_breaks, SD_LENGTH(chiron_faults)) {
+    const char *dispatcher = strstr(read_file(EXAMPLE("chiron/single.csp")), "Dispatcher()"), *text;
+    const char *right = chiron_faults[_i][0], number[] = {(char)('1' + _i), 0};
+    assert_ok(sd_format(arena, &text, "%s%s", read_file(EXAMPLE("chiron/clients.csp")), dispatcher));
+    const char *at = strstr(text, right);
+    ck_assert_ptr_nonnull(at);
+    assert_ok(sd_format(arena, &text, "%.*s%s%s", (int)(at - text), text, chiron_faults[_i][1], at + strlen(right)));
+    sd_result result =
+        checked(input_named("faulty.csp", text), (sd_gen_options){0}, (sd_check_options){ASKED(ASSERTION, number)});
+    ck_assert_int_eq(result.verdict, SD_INVALID);
+
+    sd_formula formula;
+    bool is_safety;
+    assert_ok(sd_ltl_parse(arena, result.property.argument, result.property.span, &formula, err));
+    assert_ok(sd_ltl_is_safety(&formula, &is_safety));
+    ck_assert(formula.expansion && is_safety);
 }
