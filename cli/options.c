@@ -94,7 +94,7 @@ const sd_option sd_options[] = {
     {"progress", NULL, "every cycle passes a progress label (Promela)", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_PROGRESS)},
     {"never", "EXPR", "no state satisfies this", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_NEVER)},
     {"reach", "EXPR", "some state satisfies this", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_REACH)},
-    {"ltl", "FORMULA", "every run satisfies this formula, or property pattern: 'b responds to a'", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_LTL)},
+    {"ltl", "FORMULA", "this formula or property pattern holds on all runs", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_LTL)},
     {"assertion", "N|NAME", "that assertion of the model holds", SD_FOR_PROPERTIES, PROPERTY(SD_ASK_ASSERTION)},
     {"fair", "weak|strong", "count only the runs that are fair to each process",
      SD_FOR_PROPERTIES, SD_CHOICE, AT(compare.checking.fair), .first = SD_FAIR_WEAK},

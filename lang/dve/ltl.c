@@ -46,6 +46,14 @@ static sd_status expected(const parser *p, const char *what) {
     return SD_BAD_INPUT;
 }
 
+/* Two words side by side may be a mistyped pattern. */
+static sd_status expected_operator(const parser *p, const char *what) {
+    sd_status status = expected(p, what);
+    if (sd_word_size(p->at))
+        sd_note_pattern_forms(p->scope.parser.factory.err);
+    return status;
+}
+
 static const operator_info *accept_operator(parser *p, bool unary) {
     for (const operator_info *op = operators; op < operators + SD_LENGTH(operators); op++) {
         if ((op->level == UNARY) == unary && sd_starts_with(p->at, op->written)) {
@@ -101,7 +109,7 @@ static sd_status parse_unary(parser *p) {
         sd_text_add(&p->out, "(");
         SD_TRY(parse_formula(p));
         if (*p->at != ')')
-            return expected(p, "an operator or ')'");
+            return expected_operator(p, "an operator or ')'");
         pass(p, 1);
         sd_text_add(&p->out, ")");
     } else {
@@ -181,19 +189,12 @@ static bool at_patterns(parser ahead) {
 
 /* formula = patterns | binary */
 static sd_status parse_formula(parser *p) {
-    sd_error *err = p->scope.parser.factory.err;
-    if (at_patterns(*p)) {
-        sd_text out = p->out;
-        SD_TRY(sd_read_patterns(&notation, p, SD_PATTERNS_IN_WORDS, &out, err));
-        p->out = out;
-        return SD_OK;
-    }
-    SD_TRY(parse_binary(p));
-    if (!sd_word_size(p->at))
-        return SD_OK;
-    sd_status status = expected(p, "an operator");
-    sd_note_pattern_forms(err);
-    return status;
+    if (!at_patterns(*p))
+        return parse_binary(p);
+    sd_text out = p->out;
+    SD_TRY(sd_read_patterns(&notation, p, SD_PATTERNS_IN_WORDS, &out, p->scope.parser.factory.err));
+    p->out = out;
+    return SD_OK;
 }
 
 sd_status sd_dve_translate_formula(sd_arena *arena, const sd_dve_system *system, const sd_token *formula,
@@ -206,7 +207,7 @@ sd_status sd_dve_translate_formula(sd_arena *arena, const sd_dve_system *system,
     pass(&p, 0);
     SD_TRY(parse_formula(&p));
     if (*p.at)
-        return expected(&p, "an operator");
+        return expected_operator(&p, "an operator");
     SD_TRY(sd_text_finish(&p.out, out));
     if (p.is_unusual) {
         sd_error warning;
