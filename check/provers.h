@@ -5,7 +5,7 @@
 #include "check/engines.h"
 #include "check/search/finding.h"
 
-enum { SD_PROOF_BUDGET = 1 << 27 }; /* steps, unless --budget says otherwise */
+enum { SD_PROOF_BUDGET = 1 << 26 }; /* steps, unless --budget says otherwise */
 enum { SD_PROVER_COUNT = SD_ENGINE_FLOW - SD_ENGINE_INEQUALITIES + 1 };
 
 typedef struct {

@@ -7,8 +7,7 @@
 
 /* A pivot, and getting ready to solve, take a step for so many rows, variables and terms. */
 enum { SIZE_PER_PIVOT_STEP = 24, SIZE_PER_START_STEP = 1, PIVOTS_AT_A_TIME = 1 << 12 };
-enum { LARGEST_DENOMINATOR = 1 << 20 };
-static const double TOLERANCE = 1e-9;
+enum { LARGEST_DENOMINATOR = 1 << 30 };
 
 /* ---- Building ---- */
 
@@ -91,10 +90,10 @@ sd_status sd_is_refuted_by(const sd_system *system, const int64_t *multiples, bo
     return SD_OK;
 }
 
-/* The denominator of the simplest fraction near a number, by its continued fraction. */
-static double denominator_of(double number) {
+/* The denominator of the simplest fraction within `error` of a number, by its continued fraction. */
+static double denominator_of(double number, double error) {
     double rest = number - floor(number), earlier = 0, denominator = 1;
-    while (fabs(number * denominator - round(number * denominator)) > TOLERANCE * denominator &&
+    while (fabs(number * denominator - round(number * denominator)) > error * denominator &&
            denominator <= LARGEST_DENOMINATOR) {
         double whole = floor(1 / rest), next = whole * denominator + earlier;
         rest = 1 / rest - whole;
@@ -104,17 +103,26 @@ static double denominator_of(double number) {
     return denominator;
 }
 
-/* Rounds the solver's multiples to whole ones in the same proportion. A wrong guess only fails to refute. */
+/* Rounds the solver's multiples to whole ones in the same proportion. How far off they are is a guess, and a wrong one
+ * only fails to refute. */
 static sd_status confirm(const sd_system *system, const double *multiples, bool *out) {
     SD_SCRATCH(scratch);
+    static const double errors[] = {1e-11, 1e-9, 1e-13, 1e-7};
     int64_t *whole;
-    double scale = 1;
+    double largest = 0;
     SD_TRY(SD_NEW(&scratch, whole, system->rows.count));
-    for (size_t r = 0; r < system->rows.count && scale <= LARGEST_DENOMINATOR; r++)
-        scale *= denominator_of(multiples[r] * scale);
     for (size_t r = 0; r < system->rows.count; r++)
-        whole[r] = fabs(multiples[r] * scale) < 0x1p62 ? llround(multiples[r] * scale) : 0;
-    return sd_is_refuted_by(system, whole, out);
+        largest = fmax(largest, fabs(multiples[r]));
+    *out = false;
+    for (size_t e = 0; e < SD_LENGTH(errors) && !*out; e++) {
+        double scale = 1;
+        for (size_t r = 0; r < system->rows.count && scale <= LARGEST_DENOMINATOR; r++)
+            scale *= denominator_of(multiples[r] * scale, errors[e] * largest * scale);
+        for (size_t r = 0; r < system->rows.count; r++)
+            whole[r] = fabs(multiples[r] * scale) < 0x1p62 ? llround(multiples[r] * scale) : 0;
+        SD_TRY(sd_is_refuted_by(system, whole, out));
+    }
+    return SD_OK;
 }
 
 /* ---- GLPK, which counts from 1 ---- */
