@@ -1,4 +1,4 @@
-/* specdiff sweep: a row for each step, the growth in words, the verdicts, and the patterns that recur. */
+/* specdiff sweep: a row for each step, the growth in words, the verdicts, a forecast, and the patterns that recur. */
 #include "store/sweep.h"
 #include "cli/screen/screen.h"
 #include "store/summary.h"
@@ -214,6 +214,7 @@ static void show(sd_cli *cli, const sd_input *model, const sd_sweep *sweep) {
     show_steps(&page, sweep);
     show_first_deadlock(&page, sweep);
     show_properties(&page, sweep);
+    sd_show_forecast(&page, sweep);
     show_recurrences(&page, sweep);
     sd_show_more(&page, &cli->request);
     sd_page_end(&page);

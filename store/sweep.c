@@ -19,6 +19,27 @@ static json_t *property_json(const sd_sweep *sweep, const sd_swept_property *pro
                      {"vacuous", sd_json_count(property->vacuous)});
 }
 
+static json_t *law_json(const sd_sweep *sweep, const sd_law *law) {
+    if (law->kind == SD_NO_LAW)
+        return json_null();
+    bool is_polynomial = law->kind == SD_POLYNOMIAL;
+    return SD_OBJECT({"kind", json_string(sd_law_name(law))}, {"exact", json_boolean(law->is_exact)},
+                     {"from", json_integer(sweep->from + (int64_t)law->first)},
+                     {"degree", is_polynomial ? json_integer(law->degree) : json_null()},
+                     {"factor", is_polynomial ? json_null() : json_real(law->factor)});
+}
+
+static json_t *forecast_json(const sd_sweep *sweep) {
+    const sd_forecast *forecast = &sweep->forecast;
+    if (!forecast->states)
+        return json_null();
+    bool suggests = !forecast->fits && forecast->engine != SD_ENGINE_EXPLICIT;
+    return SD_OBJECT({"at", json_integer(sweep->to + 1)}, {"states", sd_json_count(forecast->states)},
+                     {"transitions", sd_json_count(forecast->transitions)}, {"bytes", sd_json_count(forecast->bytes)},
+                     {"fits", json_boolean(forecast->fits)},
+                     {"engine", sd_json_text(suggests ? sd_engine_name(forecast->engine) : NULL)});
+}
+
 json_t *sd_json_sweep_findings(const sd_sweep *sweep) {
     json_t *properties = json_array();
     uint32_t deadlock = sd_first_deadlock(sweep);
@@ -41,8 +62,11 @@ sd_status sd_sweep_json(sd_arena *arena, const sd_sweep *sweep, json_t *steps, j
     }
     json_t *whole =
         sd_json_merge(SD_OBJECT({"parameter", sd_json_text(sweep->parameter)}), sd_json_sweep_findings(sweep));
-    whole = sd_json_merge(whole, SD_OBJECT({"process", sd_json_text(sweep->process)},
-                                           {"passes", sd_json_answer(sweep->passes)}, {"patterns", patterns},
-                                           {"steps", json_incref(steps)}));
+    whole =
+        sd_json_merge(whole, SD_OBJECT({"process", sd_json_text(sweep->process)},
+                                       {"laws", SD_OBJECT({"states", law_json(sweep, &sweep->state_law)},
+                                                          {"transitions", law_json(sweep, &sweep->transition_law)})},
+                                       {"forecast", forecast_json(sweep)}, {"passes", sd_json_answer(sweep->passes)},
+                                       {"patterns", patterns}, {"steps", json_incref(steps)}));
     return sd_json_keep(arena, whole, out);
 }

@@ -64,4 +64,7 @@ void sd_show_patterns(sd_screen *screen);
 void sd_show_counts(sd_screen *screen);
 void sd_show_more(sd_page *page, const sd_request *request);
 
+/* forecast.c */
+void sd_show_forecast(sd_page *page, const struct sd_sweep *sweep);
+
 #endif

@@ -1,4 +1,4 @@
-/* Describes how the LTSs of a sweep grow. A law is named only if it holds for more steps than are needed to fit it. */
+/* Describes how the LTSs of a sweep grow. */
 #include "base/text.h"
 #include "compare/sweep/sweep.h"
 
@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-enum { HIGHEST_DEGREE = 4, LEAST_STEPS = 3 };
-#define RATIO_TOLERANCE 1.2
-#define LEAST_RATIO 1.3 /* lower ratios do not count as exponential, since a polynomial's are steady too */
 
 static bool same_change(const sd_sweep_step *a, const sd_sweep_step *b) {
     return a->states[SD_ADDED] == b->states[SD_ADDED] && a->states[SD_REMOVED] == b->states[SD_REMOVED] &&
@@ -31,7 +27,7 @@ static bool name_constant(sd_text *text, const sd_sweep *sweep) {
         first--;
     bool adds = last->states[SD_ADDED] || last->transitions[SD_ADDED];
     bool removes = last->states[SD_REMOVED] || last->transitions[SD_REMOVED];
-    if (first && count - first < (adds || removes ? LEAST_STEPS : 1))
+    if (first && count - first < (adds || removes ? SD_LEAST_STEPS : 1))
         return false;
     if (first)
         sd_text_printf(text, "from %s = %" PRId64 " on, ", sweep->parameter, sweep->from + (int64_t)first);
@@ -45,67 +41,65 @@ static bool name_constant(sd_text *text, const sd_sweep *sweep) {
     return true;
 }
 
-/* Whether the differences of some order are constant. Changes the series. */
-static bool name_polynomial(sd_text *text, int64_t *series, size_t count) {
-    static const char *const adverbs[] = {[2] = "quadratically", [3] = "cubically"};
-    for (size_t degree = 0; degree <= HIGHEST_DEGREE && count >= 2; degree++, count--) {
-        if (memcmp(series, series + 1, (count - 1) * sizeof *series) == 0) {
-            sd_numeral amount = sd_grouped((uint64_t)(series[0] < 0 ? -series[0] : series[0]));
-            if (degree == 0)
-                sd_text_printf(text, "stay at %s", amount.text);
-            else if (degree == 1)
-                sd_text_printf(text, "%s by %s a step", series[0] < 0 ? "shrink" : "grow", amount.text);
-            else if (series[0] > 0 && degree < SD_LENGTH(adverbs))
-                sd_text_printf(text, "grow %s", adverbs[degree]);
-            else
-                sd_text_printf(text, "follow a polynomial of degree %zu", degree);
-            return true;
-        }
-        for (size_t i = 0; i + 1 < count; i++)
-            series[i] = series[i + 1] - series[i];
-    }
-    return false;
-}
-
-static void name_series(sd_text *text, int64_t *series, size_t count) {
-    uint64_t first = (uint64_t)series[0], last = (uint64_t)series[count - 1];
-    double least = INFINITY, most = 0;
-    for (size_t i = count - SD_MIN(count - 1, LEAST_STEPS); i < count; i++) {
-        double ratio = (double)series[i] / (double)SD_MAX(series[i - 1], 1);
-        least = fmin(least, ratio);
-        most = fmax(most, ratio);
-    }
-    if (name_polynomial(text, series, count))
-        return;
-    if (count <= LEAST_STEPS)
-        sd_text_printf(text, "go from %s to %s", sd_grouped(first).text, sd_grouped(last).text);
-    else if (least < LEAST_RATIO || most > RATIO_TOLERANCE * least)
-        sd_text_printf(text, "go from %s to %s by no simple law", sd_grouped(first).text, sd_grouped(last).text);
-    else if (most - least < 0.1)
-        sd_text_printf(text, "multiply by about %.1f a step", (least + most) / 2);
+static void name_polynomial(sd_text *text, const sd_law *law, double last) {
+    static const char *const adverbs[] = {[1] = "linearly", [2] = "quadratically", [3] = "cubically"};
+    const char *roughly = law->is_exact ? "" : "roughly ";
+    sd_numeral change = sd_grouped((uint64_t)fabs(law->next - last));
+    if (law->degree == 0)
+        sd_text_printf(text, "stay at %s", sd_grouped((uint64_t)last).text);
+    else if (law->degree == 1 && law->is_exact)
+        sd_text_printf(text, "%s by %s a step", law->next < last ? "shrink" : "grow", change.text);
+    else if (law->leading >= 0 && law->degree < SD_LENGTH(adverbs))
+        sd_text_printf(text, "grow %s%s", roughly, adverbs[law->degree]);
     else
-        sd_text_printf(text, "multiply by %.1f to %.1f a step", least, most);
+        sd_text_printf(text, "%sfollow a polynomial of degree %u", roughly, law->degree);
 }
 
-sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **out) {
-    assert(sweep->steps.count);
+static void name_law(sd_text *text, const sd_sweep *sweep, const sd_law *law, uint64_t first, uint64_t last) {
+    if (law->kind == SD_POLYNOMIAL)
+        name_polynomial(text, law, (double)last);
+    else if (law->kind == SD_EXPONENTIAL && law->is_exact)
+        sd_text_printf(text, "%s exponentially, by a factor of %.0f", law->leading < 0 ? "shrink" : "grow",
+                       law->factor);
+    else if (law->kind == SD_EXPONENTIAL)
+        sd_text_printf(text, "multiply by about %.1f a step", law->factor);
+    else if (law->kind == SD_SUPEREXPONENTIAL)
+        sd_text_add(text, "seem to grow faster than exponentially");
+    else
+        sd_text_printf(text, "go from %s to %s%s", sd_grouped(first).text, sd_grouped(last).text,
+                       sweep->steps.count < SD_LEAST_STEPS ? "" : " by no simple law");
+    if (law->is_exact && law->first)
+        sd_text_printf(text, " from %s = %" PRId64 " on", sweep->parameter, sweep->from + (int64_t)law->first);
+}
+
+static sd_status find_laws(sd_sweep *sweep) {
     SD_SCRATCH(scratch);
-    sd_text text = {.arena = arena};
     size_t count = sweep->steps.count + 1;
-    int64_t *states, *transitions;
+    uint64_t *states, *transitions;
     SD_TRY(SD_NEW(&scratch, states, count));
     SD_TRY(SD_NEW(&scratch, transitions, count));
     for (size_t i = 0; i < count; i++) {
-        const sd_size *size = sd_sweep_size(sweep, i);
-        states[i] = (int64_t)size->states;
-        transitions[i] = (int64_t)size->transitions;
+        states[i] = sd_sweep_size(sweep, i)->states;
+        transitions[i] = sd_sweep_size(sweep, i)->transitions;
     }
+    SD_TRY(sd_find_law(states, count, &sweep->state_law));
+    return sd_find_law(transitions, count, &sweep->transition_law);
+}
+
+sd_status sd_find_growth(sd_arena *arena, sd_sweep *sweep) {
+    assert(sweep->steps.count);
+    SD_SCRATCH(scratch);
+    sd_text text = {.arena = arena};
     if (!sweep->complete) {
-        sd_text_add(&text, "a bound cut the exploration short, so the growth is not known");
-    } else if (!name_constant(&text, sweep)) {
+        sweep->growth = "a bound cut the exploration short, so the growth is not known";
+        return SD_OK;
+    }
+    SD_TRY(find_laws(sweep));
+    if (!name_constant(&text, sweep)) {
+        const sd_size *first = sd_sweep_size(sweep, 0), *last = sd_sweep_size(sweep, sweep->steps.count);
         sd_text of_states = {.arena = &scratch}, of_transitions = of_states;
-        name_series(&of_states, states, count);
-        name_series(&of_transitions, transitions, count);
+        name_law(&of_states, sweep, &sweep->state_law, first->states, last->states);
+        name_law(&of_transitions, sweep, &sweep->transition_law, first->transitions, last->transitions);
         if (of_states.failed || of_transitions.failed)
             return SD_NO_MEMORY;
         if (strcmp(of_states.at, of_transitions.at) == 0)
@@ -113,5 +107,5 @@ sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **ou
         else
             sd_text_printf(&text, "the states %s, and the transitions %s", of_states.at, of_transitions.at);
     }
-    return sd_text_finish(&text, out);
+    return sd_text_finish(&text, &sweep->growth);
 }

@@ -3,6 +3,7 @@
 #define SD_COMPARE_SWEEP_RESULT_H
 
 #include "compare/result.h"
+#include "compare/sweep/law.h"
 
 /* What is remembered of a step. */
 typedef struct {
@@ -41,6 +42,14 @@ typedef struct {
     int64_t example_value;
 } sd_swept_property;
 
+/* What the value after the last would cost. */
+typedef struct {
+    uint64_t states, transitions; /* no states: there is no forecast */
+    uint64_t bytes;               /* that a sweep would take for the step to that value */
+    bool fits;                    /* within the bound on memory */
+    sd_engine_kind engine;        /* if not, the one to try in other commands; `explicit` if no other takes the model */
+} sd_forecast;
+
 typedef struct sd_sweep {
     const char *parameter;
     const char *process; /* that was explored; NULL if there is no choice */
@@ -50,7 +59,9 @@ typedef struct sd_sweep {
     bool complete;               /* no bound cut any LTS short */
 
     /* These are ready once the last step is among `steps`. */
-    const char *growth;             /* "each step adds 40 states and 90 transitions" */
+    const char *growth; /* "each step adds 40 states and 90 transitions" */
+    sd_law state_law, transition_law;
+    sd_forecast forecast;
     SD_VEC(sd_recurrence) patterns; /* those in more than one step; the most constant first */
     SD_VEC(sd_swept_property) properties;
     const char *findings; /* sentences on the properties: "never x > 2 breaks at N = 3."; NULL if there are none */

@@ -22,6 +22,7 @@ typedef struct {
 
 /* What is known of the model at one value. */
 typedef struct {
+    sd_gen_options gen;
     const sd_lts *lts;
     sd_results results;
 } instance;
@@ -78,7 +79,7 @@ static sd_status explore_at(sd_arena *arena, const sweeper *s, int64_t value, in
         gen.cutoff = (uint64_t)value;
     else
         SD_TRY(SD_PUSH(arena, gen.defines, setting));
-    *out = (instance){0};
+    *out = (instance){.gen = gen};
     sd_status status = s->options->check ? check_at(arena, s, value, &gen, &out->results, err) : SD_OK;
     if (status == SD_OK)
         status = sd_side_lts(arena, s->model, gen, side, &out->lts, err);
@@ -122,10 +123,10 @@ static sd_status conclude(sd_arena *arena, sd_sweep *sweep) {
     while (sweep->patterns.count && sweep->patterns.at[sweep->patterns.count - 1].steps < 2)
         sweep->patterns.count--;
     SD_TRY(sd_conclude_verdicts(arena, sweep));
-    return sd_name_growth(arena, sweep, &sweep->growth);
+    return sd_find_growth(arena, sweep);
 }
 
-static sd_status note_step(sweeper *s, sd_comparison *c) {
+static sd_status note_step(sweeper *s, const instance *after, sd_comparison *c, sd_error *err) {
     sd_sweep *sweep = s->sweep;
     sd_sweep_step step = {.size = {c->size[SD_OLD], c->size[SD_NEW]}};
     memcpy(step.states, c->diff->state_counts, sizeof step.states);
@@ -139,7 +140,8 @@ static sd_status note_step(sweeper *s, sd_comparison *c) {
     for (size_t i = 0; i < c->observed.names.count; i++)
         SD_TRY(sd_names_printf(s->arena, &sweep->observed, "%s", c->observed.names.at[i]));
     c->sweep = sweep;
-    return conclude(s->arena, sweep);
+    SD_TRY(conclude(s->arena, sweep));
+    return sd_forecast_next(s->model, &after->gen, sweep, err);
 }
 
 uint32_t sd_first_deadlock(const sd_sweep *sweep) {
@@ -169,7 +171,7 @@ sd_status sd_sweep_run(sd_arena *arena, const sd_input *model, const sd_compare_
         SD_TRY(sd_compare_lts(&older, before.lts, after.lts, options, &comparison, err));
         if (options->check)
             SD_TRY(sd_pair_verdicts(&older, (sd_results[]){before.results, after.results}, comparison));
-        SD_TRY(note_step(&s, comparison));
+        SD_TRY(note_step(&s, &after, comparison, err));
         SD_TRY(visit(context, out, comparison, err));
         sd_arena_free(&older);
         sd_arena_adopt(&older, &newer);

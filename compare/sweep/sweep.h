@@ -19,7 +19,9 @@ typedef sd_status sd_sweep_visitor(void *context, const sd_sweep *sweep, const s
 sd_status sd_sweep_run(sd_arena *arena, const sd_input *model, const sd_compare_options *options, const char *vary,
                        sd_sweep_visitor *visit, void *context, sd_sweep *out, sd_error *err);
 
-/* The simplest law that the sweep's steps obey, in words. */
-sd_status sd_name_growth(sd_arena *arena, const sd_sweep *sweep, const char **out);
+/* Fills in the laws that the sweep's steps obey, and its `growth`. */
+sd_status sd_find_growth(sd_arena *arena, sd_sweep *sweep);
+/* Then fills in the forecast, if the laws allow one. The options are those of the last value. */
+sd_status sd_forecast_next(const sd_input *model, const sd_gen_options *options, sd_sweep *sweep, sd_error *err);
 
 #endif

@@ -9,7 +9,9 @@ static const struct {
     {"var x;\nP() = [x < N && x < 3] up{x++;} -> P();", "from N = 3 on, each step adds and removes nothing."},
     {"var x; var y;\nP() = [x < N] a{x++;} -> P() [] [y < N] b{y++;} -> P();",
      "the states and the transitions grow quadratically."},
-    {"Bit(i) = on.i -> off.i -> Bit(i);\nP() = ||| i:{1..N} @ Bit(i);", "the states multiply by about 2.0 a step"},
+    {"Bit(i) = on.i -> off.i -> Bit(i);\nP() = ||| i:{1..N} @ Bit(i);",
+     "the states grow exponentially, by a factor of 2, and the transitions multiply by about 2.3 a step"},
+    {"var x;\nP() = [x < 20 || x < N * N * 5] up{x++;} -> P();", "grow quadratically from N = 2 on."},
     {"var x;\nP() = [x < N * N * N % 17] up{x++;} -> P();", "by no simple law"},
 };
 
