@@ -12,7 +12,8 @@ declare -A PACKAGES=(
         openmpi-bin:mpirun"
     [lint]="clang:clang libclang-rt-dev: clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
         mypy:mypy flake8:flake8"
-    [bench]="python3:python3 spin:spin time:/usr/bin/time libopenmpi-dev:ompi-c.pc openmpi-bin:mpirun"
+    [bench]="python3:python3 spin:spin time:/usr/bin/time util-linux:prlimit libopenmpi-dev:ompi-c.pc
+        openmpi-bin:mpirun"
     [package]="dpkg-dev: file:"
 )
 
