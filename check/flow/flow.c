@@ -113,17 +113,10 @@ static sd_status prove_in_parts(analysis *f, const sd_predicate *goal) {
 
 /* ---- The whole ---- */
 
-/* Where a run needs a location that is not tracked, each is tried. A variable is tracked instead, since trying all its
- * values would multiply the abstract states. */
 static sd_status analyse(analysis *f) {
     sd_proof_task *task = f->task;
-    sd_range *tried;
     SD_TRY(sd_ranges_new(f->arena, task, NULL, &f->ranges));
-    SD_TRY(SD_NEW(f->arena, tried, task->model->slot_count));
-    for (uint32_t slot = 0; slot < task->model->slot_count; slot++)
-        if (!sd_holds_data(task->model, slot))
-            tried[slot] = f->ranges.of[slot];
-    SD_TRY(sd_evaluator_new(f->arena, task, tried, &f->evaluator));
+    SD_TRY(sd_evaluator_new(f->arena, task, f->ranges.of, &f->evaluator));
     SD_TRY(prove_in_parts(f, task->goal));
     if (f->is_open)
         return SD_OK;

@@ -24,8 +24,8 @@ typedef struct {
 static bool split_fraction(const sd_system *system, bool is_count, branch out[2]) {
     for (uint32_t v = (uint32_t)system->variables.count; v-- > 0;) {
         const sd_linear_variable *variable = &system->variables.at[v];
-        if (fabs(variable->value - round(variable->value)) < 1e-5 || (variable->bounds.high > 1) != is_count ||
-            variable->value > LARGEST_COUNT)
+        if (fabs(variable->value - round(variable->value)) < SD_NEARLY_ZERO ||
+            (variable->bounds.high > 1) != is_count || variable->value > LARGEST_COUNT)
             continue;
         int32_t below = (int32_t)floor(variable->value);
         out[is_count] = (branch){v, {below + 1, variable->bounds.high}};
@@ -57,6 +57,10 @@ static sd_status solve(search *s, uint32_t depth, sd_answer *out) {
         s->counts->certificates += *out == SD_NO;
         if (*out != SD_YES)
             return SD_OK;
+        uint64_t known = s->counts->exclusions;
+        SD_TRY(sd_add_exclusions(system, s->net, &s->counts->exclusions));
+        if (s->counts->exclusions > known)
+            continue;
         SD_TRY(sd_add_trap(system, s->net, &found));
         s->counts->traps += found;
     }

@@ -6,7 +6,7 @@
 
 /* What a proof rests on. */
 typedef struct {
-    uint64_t traps, connections, certificates;
+    uint64_t exclusions, traps, connections, certificates;
 } sd_branching_counts;
 
 /* SD_YES leaves a solution in the system, and SD_NO has a certificate for each branch. The system keeps its bounds, and

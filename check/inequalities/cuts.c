@@ -2,6 +2,10 @@
 
 #include <assert.h>
 
+static bool is_zero(const sd_system *system, uint32_t variable) {
+    return system->variables.at[variable].value < SD_NEARLY_ZERO;
+}
+
 /* A set of places. */
 typedef struct {
     sd_arena *arena;
@@ -37,6 +41,44 @@ static uint32_t marked_before(const place_set *set, uint32_t transition) {
         if (arcs->at[i].from != SD_NONE && set->has[arcs->at[i].from])
             return arcs->at[i].from;
     return SD_NONE;
+}
+
+/* ---- Exclusions ---- */
+
+/* The slot with the most tokens on places that cannot coexist with this one, if that is more than it leaves. */
+static uint32_t find_excluded_slot(const sd_system *system, const sd_net *net, uint32_t place, sd_list marked) {
+    double most = 1 + SD_NEARLY_ZERO - system->variables.at[place].value, sum = 0;
+    uint32_t worst = SD_NONE;
+    for (uint32_t i = 0; i < marked.count; i++) {
+        uint32_t slot = net->places.at[marked.at[i]].value.slot;
+        sum = i && slot == net->places.at[marked.at[i - 1]].value.slot ? sum : 0;
+        sum += sd_may_coexist(&net->pairs, place, marked.at[i]) ? 0 : system->variables.at[marked.at[i]].value;
+        worst = sum > most ? slot : worst;
+        most = SD_MAX(most, sum);
+    }
+    return worst;
+}
+
+sd_status sd_add_exclusions(sd_system *system, const sd_net *net, uint64_t *count) {
+    SD_SCRATCH(scratch);
+    sd_ids marked = {0}; /* slot by slot */
+    for (uint32_t slot = 0; slot < system->task->model->slot_count && net->pairs.bits; slot++)
+        for (size_t p = 0; p < net->places_of[slot].count; p++)
+            if (!is_zero(system, net->places_of[slot].at[p]))
+                SD_TRY(SD_PUSH(&scratch, marked, net->places_of[slot].at[p]));
+    SD_TRY(sd_task_spend(system->task, marked.count * marked.count / 32));
+    for (size_t i = 0; i < marked.count; i++) {
+        uint32_t slot = find_excluded_slot(system, net, marked.at[i], sd_list_of(&marked));
+        if (slot == SD_NONE)
+            continue;
+        SD_TRY(sd_add_term(system, marked.at[i], 1));
+        for (size_t p = 0; p < net->places_of[slot].count; p++)
+            if (!sd_may_coexist(&net->pairs, marked.at[i], net->places_of[slot].at[p]))
+                SD_TRY(sd_add_term(system, net->places_of[slot].at[p], 1));
+        SD_TRY(sd_end_row(system, (sd_bounds){SD_NO_LOWER_BOUND, 1}));
+        ++*count;
+    }
+    return SD_OK;
 }
 
 /* ---- Traps ---- */
@@ -102,7 +144,7 @@ sd_status sd_add_trap(sd_system *system, const sd_net *net, bool *found) {
     SD_TRY(new_set(&scratch, system->task, net, &empty));
     SD_TRY(new_set(&scratch, system->task, net, &trap));
     for (uint32_t place = 0; place < net->places.count; place++)
-        if (sd_is_zero(system, place))
+        if (is_zero(system, place))
             SD_TRY(include(&empty, place));
     SD_TRY(shrink_to_trap(&empty));
     uint32_t initial = first_initial(&empty);
@@ -159,7 +201,7 @@ sd_status sd_add_connection(sd_system *system, const sd_net *net, uint32_t *need
     SD_TRY(new_set(&scratch, system->task, net, &unreached));
     SD_TRY(new_set(&scratch, system->task, net, &set));
     for (uint32_t t = 0; t < net->transitions.count; t++)
-        if (!sd_is_zero(system, sd_count_variable(net, t)))
+        if (!is_zero(system, sd_count_variable(net, t)))
             SD_TRY(SD_PUSH(&scratch, counted, t));
     SD_TRY(find_unreached(&counted, &unreached));
     if (!counted.count)
@@ -168,7 +210,7 @@ sd_status sd_add_connection(sd_system *system, const sd_net *net, uint32_t *need
     for (size_t i = 0; i < set.list.count; i++) {
         const sd_ids *all = &net->places.at[set.list.at[i]].givers;
         for (size_t t = 0; t < all->count; t++)
-            if (!sd_is_zero(system, sd_count_variable(net, all->at[t])) && marked_before(&set, all->at[t]) == SD_NONE)
+            if (!is_zero(system, sd_count_variable(net, all->at[t])) && marked_before(&set, all->at[t]) == SD_NONE)
                 SD_TRY(include(&set, marked_before(&unreached, all->at[t])));
     }
     for (size_t i = 0; i < set.list.count; i++) {

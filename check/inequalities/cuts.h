@@ -4,6 +4,9 @@
 
 #include "check/inequalities/equations.h"
 
+/* Where the system's solution has tokens on two places that cannot coexist, this adds a row against that. */
+sd_status sd_add_exclusions(sd_system *system, const sd_net *net, uint64_t *count);
+
 /* A *trap* is a set of places that cannot lose its last token, since each transition that may take one gives it one.
  * If the system's solution leaves a trap empty that has a token at first, this adds a row against that. */
 sd_status sd_add_trap(sd_system *system, const sd_net *net, bool *found);
@@ -12,9 +15,5 @@ sd_status sd_add_trap(sd_system *system, const sd_net *net, bool *found);
  * transition that it counts needs one of them, and none that it counts brings the first token. This adds a variable for
  * the count of each kind: in a run, `needing` is 0 or `entering` is not. They are SD_NONE if there is no such set. */
 sd_status sd_add_connection(sd_system *system, const sd_net *net, uint32_t *needing, uint32_t *entering);
-
-static inline bool sd_is_zero(const sd_system *system, uint32_t variable) {
-    return system->variables.at[variable].value < 1e-6;
-}
 
 #endif

@@ -58,8 +58,10 @@ static bool escapes(const sd_net *net, const sd_transition *transition) {
 sd_status sd_add_flow_equations(sd_system *system, const sd_net *net) {
     uint32_t variable;
     assert(!system->variables.count);
-    for (const sd_place *place = net->places.at; place < net->places.at + net->places.count; place++)
-        SD_TRY(sd_add_variable(system, net->places_of[place->value.slot].count ? ZERO_OR_ONE : ZERO, false, &variable));
+    for (uint32_t p = 0; p < net->places.count; p++) {
+        bool may_have_token = net->places_of[net->places.at[p].value.slot].count && sd_may_coexist(&net->pairs, p, p);
+        SD_TRY(sd_add_variable(system, may_have_token ? ZERO_OR_ONE : ZERO, false, &variable));
+    }
     for (size_t t = 0; t < net->transitions.count; t++) {
         SD_TRY(sd_add_variable(system, ANY_COUNT, true, &variable));
         if (escapes(net, &net->transitions.at[t]))
@@ -167,22 +169,49 @@ static bool are_siblings(const sd_cases *cases, const sd_case *a, const sd_case 
            x[a->read_count - 1].slot == y[a->read_count - 1].slot;
 }
 
-/* In no case in which the group surely moves do all its places have a token, unless `excuse` is 1. Siblings share a
- * row, since their last slot has only one token. */
+/* Adds the places of a case's last slot that cannot have a token together with all its other places. */
+static sd_status add_excluded(sd_arena *arena, const sd_net *net, sd_list others, uint32_t slot, sd_ids *out) {
+    for (size_t p = 0; p < net->places_of[slot].count; p++) {
+        uint32_t place = net->places_of[slot].at[p], i = 0;
+        while (i < others.count && sd_may_coexist(&net->pairs, others.at[i], place))
+            i++;
+        if (i < others.count)
+            SD_TRY(SD_PUSH(arena, *out, place));
+    }
+    return SD_OK;
+}
+
+/* Of siblings in which the group surely moves, none has a token on all its places, unless `excuse` is 1. They share a
+ * row, since their last slot has only one token. The more of its places the row has, the less room the reals get. */
+static sd_status forbid_siblings(sd_system *system, const sd_net *net, const sd_cases *cases, const sd_case *first,
+                                 const sd_case *end, uint32_t excuse) {
+    SD_SCRATCH(scratch);
+    sd_ids places = {0}, last = {0};
+    uint32_t count = first->read_count;
+    for (uint32_t r = 0; r + 1 < count; r++)
+        SD_TRY(SD_PUSH(&scratch, places, sd_place_of(net->ranges, sd_reads_of(cases, first)[r])));
+    for (const sd_case *one = first; one < end && count; one++)
+        if (surely_moves(one))
+            SD_TRY(SD_PUSH(&scratch, last, sd_place_of(net->ranges, sd_reads_of(cases, one)[count - 1])));
+    if (count)
+        SD_TRY(add_excluded(&scratch, net, sd_list_of(&places), sd_reads_of(cases, first)[count - 1].slot, &last));
+    sd_ids_sort_distinct(&last);
+    SD_TRY(sd_ids_append(&scratch, &places, sd_list_of(&last)));
+    for (size_t i = 0; i < places.count; i++)
+        SD_TRY(sd_add_term(system, places.at[i], 1));
+    SD_TRY(sd_add_term(system, excuse, -1));
+    return sd_end_row(system, (sd_bounds){SD_NO_LOWER_BOUND, (int32_t)count - 1});
+}
+
 static sd_status forbid_moves(sd_system *system, const sd_net *net, const sd_cases *cases, uint32_t excuse) {
     const sd_case *end = cases->cases.at + cases->cases.count;
     for (const sd_case *one = cases->cases.at, *next; one < end; one = next) {
         next = one + 1;
         if (!surely_moves(one))
             continue;
-        for (uint32_t r = 0; r < one->read_count; r++)
-            SD_TRY(sd_add_term(system, sd_place_of(net->ranges, sd_reads_of(cases, one)[r]), 1));
-        for (; next < end && are_siblings(cases, one, next); next++)
-            if (surely_moves(next))
-                SD_TRY(
-                    sd_add_term(system, sd_place_of(net->ranges, sd_reads_of(cases, next)[next->read_count - 1]), 1));
-        SD_TRY(sd_add_term(system, excuse, -1));
-        SD_TRY(sd_end_row(system, (sd_bounds){SD_NO_LOWER_BOUND, (int32_t)one->read_count - 1}));
+        while (next < end && are_siblings(cases, one, next))
+            next++;
+        SD_TRY(forbid_siblings(system, net, cases, one, next, excuse));
     }
     return SD_OK;
 }

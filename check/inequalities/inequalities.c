@@ -1,18 +1,19 @@
-/* The first attempt leaves out the slots that have no range. If that is not enough, each is assumed to keep to a few
- * values. The same inequalities then prove that no move escapes from those, or the slot is given more. */
+/* The first attempt leaves out the slots that have no range. If that is not enough, the locations and buffers among
+ * them are assumed to keep to a few values, and then the variables too. The same inequalities prove that no move
+ * escapes from those values, or the slot is given more. */
 #include "check/inequalities/inequalities.h"
 
 #include "check/inequalities/branching.h"
 #include "check/inequalities/ordering.h"
 
 enum { FIRST_DATA_VALUES = 8, FIRST_CONTROL_VALUES = 16, GROWTH = 4, MOST_ASSUMED_VALUES = 1 << 10 };
-enum { FIRST_ATTEMPT_SHARE = 4 }; /* it gets one part in so many of the budget, if another can follow */
 
 typedef struct {
     sd_arena *arena;
     sd_proof_task *task;
     uint32_t *assumed; /* as for sd_ranges_new */
-    bool goes_on;      /* the assumptions have changed */
+    bool *was_assumed;
+    bool goes_on; /* the assumptions have changed */
 
     /* For the notes, of the last attempt that came as far as the goal. */
     size_t rows, variables;
@@ -21,16 +22,26 @@ typedef struct {
     sd_ids unbounded, bounded; /* the slots that were left out, and those whose assumed ranges were proved */
 } analysis;
 
+static sd_status may_escape(sd_system *system, const sd_net *net, const sd_ids *places, sd_branching_counts *counts,
+                            sd_answer *out) {
+    *out = SD_NO;
+    for (size_t i = 0; i < places->count && *out == SD_NO; i++) {
+        if (!net->places.at[places->at[i]].is_escape || !system->variables.at[places->at[i]].bounds.high)
+            continue;
+        system->variables.at[places->at[i]].bounds.low = 1;
+        SD_TRY(sd_solve_in_whole_numbers(system, net, counts, out));
+        system->variables.at[places->at[i]].bounds.low = 0;
+    }
+    return SD_OK;
+}
+
 static sd_status test_assumptions(analysis *a, sd_system *system, const sd_net *net, sd_branching_counts *counts) {
-    for (uint32_t place = sd_interner_count(&net->ranges->places); place < net->places.count; place++) {
-        uint32_t *assumed = &a->assumed[net->places.at[place].value.slot];
+    for (uint32_t slot = 0; slot < a->task->model->slot_count; slot++) {
         sd_answer escapes;
-        system->variables.at[place].bounds.low = 1;
-        SD_TRY(sd_solve_in_whole_numbers(system, net, counts, &escapes));
-        system->variables.at[place].bounds.low = 0;
+        SD_TRY(may_escape(system, net, &net->places_of[slot], counts, &escapes));
         if (escapes == SD_NO)
             continue;
-        *assumed = *assumed * GROWTH <= MOST_ASSUMED_VALUES ? *assumed * GROWTH : 0;
+        a->assumed[slot] = a->assumed[slot] * GROWTH <= MOST_ASSUMED_VALUES ? a->assumed[slot] * GROWTH : 0;
         a->goes_on = true;
     }
     return SD_OK;
@@ -43,6 +54,7 @@ static sd_status look_for_goal(analysis *a, sd_system *system, const sd_net *net
         system->variables.at[place].bounds.high = 0;
         SD_TRY(SD_PUSH(a->arena, a->bounded, net->places.at[place].value.slot));
     }
+    sd_ids_sort_distinct(&a->bounded);
     SD_TRY(sd_add_goal(system, net));
     a->rows = system->rows.count;
     a->variables = system->variables.count;
@@ -63,7 +75,6 @@ static sd_status solve(analysis *a, const sd_ranges *ranges) {
     sd_branching_counts counts = {0};
     sd_system *system;
     sd_net net;
-    a->goes_on = false;
     SD_TRY(sd_net_new(&scratch, a->task, ranges, &net));
     SD_TRY(sd_system_new(&scratch, a->task, &system));
     SD_TRY(sd_add_flow_equations(system, &net));
@@ -71,38 +82,52 @@ static sd_status solve(analysis *a, const sd_ranges *ranges) {
     return a->goes_on ? SD_OK : look_for_goal(a, system, &net, counts);
 }
 
-static sd_status attempt_first(analysis *a) {
+/* Appends the slots of one kind that have no range, and of which nothing was assumed so far. */
+static sd_status list_unassumed(sd_arena *arena, const analysis *a, const sd_ranges *ranges, bool of_data,
+                                sd_ids *out) {
+    for (size_t i = 0; i < ranges->unbounded.count; i++) {
+        uint32_t slot = ranges->unbounded.at[i];
+        if (!a->was_assumed[slot] && sd_holds_data(a->task->model, slot) == of_data)
+            SD_TRY(SD_PUSH(arena, *out, slot));
+    }
+    return SD_OK;
+}
+
+/* It keeps half of the budget if another attempt can follow. */
+static sd_status attempt(analysis *a) {
     SD_SCRATCH(scratch);
     sd_proof_task *task = a->task;
     uint64_t budget = task->budget;
     sd_ranges ranges;
-    SD_TRY(sd_ranges_new(&scratch, task, NULL, &ranges));
-    if (ranges.unbounded.count)
-        task->budget = task->steps + (budget - task->steps) / FIRST_ATTEMPT_SHARE;
+    sd_ids next = {0};
+    SD_TRY(sd_ranges_new(&scratch, task, a->assumed, &ranges));
+    SD_TRY(list_unassumed(&scratch, a, &ranges, false, &next));
+    if (!next.count)
+        SD_TRY(list_unassumed(&scratch, a, &ranges, true, &next));
+    task->budget -= next.count ? (budget - task->steps) / 2 : 0;
+    a->goes_on = false;
     sd_status status = solve(a, &ranges);
     task->budget = budget;
-    a->goes_on = ranges.unbounded.count && !task->is_proved && !task->finding.found;
-    for (const uint32_t *slot = ranges.unbounded.at; slot != ranges.unbounded.at + ranges.unbounded.count; slot++)
+    SD_TRY(status == SD_OUT_OF_STEPS && next.count ? SD_OK : status);
+    if (a->goes_on || task->is_proved || task->finding.found)
+        return SD_OK;
+    for (const uint32_t *slot = next.at; slot != next.at + next.count; slot++) {
         a->assumed[*slot] = sd_holds_data(task->model, *slot) ? FIRST_DATA_VALUES : FIRST_CONTROL_VALUES;
-    return status == SD_OUT_OF_STEPS && a->goes_on ? SD_OK : status;
+        a->was_assumed[*slot] = a->goes_on = true;
+    }
+    return SD_OK;
 }
 
 static sd_status analyse(analysis *a) {
     sd_proof_task *task = a->task;
     sd_ids prefix = {0};
+    SD_TRY(SD_NEW(a->arena, a->assumed, task->model->slot_count));
+    SD_TRY(SD_NEW(a->arena, a->was_assumed, task->model->slot_count));
     for (size_t step = 0; step < task->prefix.labels.count; step++)
         SD_TRY(SD_PUSH(a->arena, prefix, 0));
     SD_TRY(sd_task_replay(task, sd_list_of(&prefix)));
-    if (task->finding.found)
-        return SD_OK;
-    SD_TRY(SD_NEW(a->arena, a->assumed, task->model->slot_count));
-    SD_TRY(attempt_first(a));
-    while (a->goes_on) {
-        SD_SCRATCH(scratch);
-        sd_ranges ranges;
-        SD_TRY(sd_ranges_new(&scratch, task, a->assumed, &ranges));
-        SD_TRY(solve(a, &ranges));
-    }
+    for (a->goes_on = !task->finding.found; a->goes_on;)
+        SD_TRY(attempt(a));
     return SD_OK;
 }
 
@@ -118,28 +143,43 @@ static sd_status note_slots(analysis *a, const char *what, const sd_ids *slots) 
     return sd_task_note(a->task, "%s %s", what, text);
 }
 
+/* "3 inequalities in 5 unknowns, with the cuts of 1 trap". */
+static sd_status describe_system(const analysis *a, const char **out) {
+    const struct {
+        uint64_t count;
+        const char *name;
+    } cuts[] = {{a->counts.exclusions, "exclusion"}, {a->counts.traps, "trap"}, {a->counts.connections, "connection"}};
+    sd_text text = {.arena = a->arena};
+    const char *separator = ", with ";
+    sd_text_printf(&text, "%s inequalities in %s unknown%s", sd_grouped(a->rows).text, sd_grouped(a->variables).text,
+                   sd_plural(a->variables));
+    for (size_t i = 0; i < SD_LENGTH(cuts); i++) {
+        if (cuts[i].count)
+            sd_text_printf(&text, "%s%s %s%s", separator, sd_grouped(cuts[i].count).text, cuts[i].name,
+                           sd_plural(cuts[i].count));
+        separator = cuts[i].count ? " and " : separator;
+    }
+    return sd_text_finish(&text, out);
+}
+
 static sd_status add_notes(analysis *a, sd_status status) {
     sd_proof_task *task = a->task;
-    const sd_branching_counts *counts = &a->counts;
+    uint64_t certificates = a->counts.certificates;
     const char *system;
     if (task->finding.found || !a->rows)
         return SD_OK;
-    SD_TRY(sd_format(a->arena, &system,
-                     "%s inequalities in %s unknown%s, with %s trap%s and %s cut%s for connectedness",
-                     sd_grouped(a->rows).text, sd_grouped(a->variables).text, sd_plural(a->variables),
-                     sd_grouped(counts->traps).text, sd_plural(counts->traps), sd_grouped(counts->connections).text,
-                     sd_plural(counts->connections)));
+    SD_TRY(describe_system(a, &system));
     if (task->is_proved) {
-        SD_TRY(sd_task_note(task, "it is proved by counting moves: no whole numbers solve %s", system));
-        SD_TRY(sd_task_note(task, "%s certificate%s that in exact arithmetic", sd_grouped(counts->certificates).text,
-                            counts->certificates == 1 ? " confirms" : "s confirm"));
-        return note_slots(a, "it also proves, and uses, bounds on", &a->bounded);
+        SD_TRY(sd_task_note(task, "the counts of moves would have to solve %s", system));
+        SD_TRY(sd_task_note(task, "no whole numbers do, as %s exact certificate%s", sd_grouped(certificates).text,
+                            certificates == 1 ? " shows" : "s show"));
+        return note_slots(a, "the same inequalities bound the values of", &a->bounded);
     }
     SD_TRY(sd_task_note(task, "counting moves gave %s", system));
     if (a->solvable == SD_YES)
         SD_TRY(sd_task_note(task, "they have a solution, but no run was found that takes the moves which it counts"));
     else if (status == SD_OK)
-        SD_TRY(sd_task_note(task, "the solver found no solution, but that could not be confirmed exactly"));
+        SD_TRY(sd_task_note(task, "they were neither solved nor refuted exactly"));
     return note_slots(a, "for having too many values, they leave out", &a->unbounded);
 }
 

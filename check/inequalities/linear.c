@@ -189,6 +189,10 @@ static void pivot(solving *s) {
     system->solver = system->solver ? system->solver : glp_create_prob();
     update_solver(s);
     int before = glp_get_it_cnt(system->solver), failure = glp_simplex(system->solver, &options);
+    if (failure && failure != GLP_EITLIM) { /* the last basis may have been ill-conditioned */
+        glp_std_basis(system->solver);
+        failure = glp_simplex(system->solver, &options);
+    }
     s->pivots = glp_get_it_cnt(system->solver) - before;
     s->status = failure == GLP_EITLIM ? GLP_INFEAS : failure ? GLP_UNDEF : glp_get_status(system->solver);
     if (s->status == GLP_NOFEAS)

@@ -10,6 +10,8 @@
 
 enum { SD_NO_LOWER_BOUND = INT32_MIN, SD_NO_UPPER_BOUND = INT32_MAX };
 
+#define SD_NEARLY_ZERO 1e-5 /* in a solution */
+
 typedef struct {
     int32_t low, high;
 } sd_bounds;

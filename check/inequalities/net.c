@@ -4,7 +4,7 @@ typedef struct {
     sd_arena *arena;
     sd_proof_task *task;
     sd_net *net;
-    sd_interner *seen; /* the transitions' arcs */
+    sd_interner seen, escapes; /* the transitions' arcs; the places outside the ranges */
     SD_VEC(sd_net_arc) arcs;
 } builder;
 
@@ -19,14 +19,12 @@ static sd_status add_place(builder *b, sd_write value, bool is_escape) {
 }
 
 static sd_status find_target(builder *b, sd_write write, uint32_t *out) {
-    const sd_ids *places = &b->net->places_of[write.slot];
     *out = sd_place_of(b->net->ranges, write);
     if (*out != SD_NONE)
         return SD_OK;
-    if (!b->net->places.at[places->at[places->count - 1]].is_escape)
-        SD_TRY(add_place(b, write, true));
-    *out = places->at[places->count - 1];
-    return SD_OK;
+    SD_TRY(sd_intern(&b->escapes, &write, sizeof write, out));
+    *out += sd_interner_count(&b->net->ranges->places);
+    return *out < b->net->places.count ? SD_OK : add_place(b, write, true);
 }
 
 static sd_status add_transition(builder *b, const sd_cases *cases, const sd_case *one, const sd_move *move) {
@@ -54,10 +52,10 @@ static sd_status add_transition(builder *b, const sd_cases *cases, const sd_case
         return SD_OK;
     qsort(b->arcs.at, b->arcs.count, sizeof *b->arcs.at, sd_ids_order);
     SD_TRY(sd_task_spend(b->task, 2 + b->arcs.count));
-    SD_TRY(sd_intern(b->seen, b->arcs.at, b->arcs.count * sizeof *b->arcs.at, &id));
+    SD_TRY(sd_intern(&b->seen, b->arcs.at, b->arcs.count * sizeof *b->arcs.at, &id));
     if (id < b->net->transitions.count)
         return SD_OK;
-    return SD_PUSH(b->arena, b->net->transitions, (sd_transition){sd_interned(b->seen, id), (uint32_t)b->arcs.count});
+    return SD_PUSH(b->arena, b->net->transitions, (sd_transition){sd_interned(&b->seen, id), (uint32_t)b->arcs.count});
 }
 
 static sd_status link_arc(builder *b, uint32_t transition, sd_net_arc arc) {
@@ -73,9 +71,24 @@ static sd_status link_arc(builder *b, uint32_t transition, sd_net_arc arc) {
     return sd_task_spend(b->task, sources.count / 8);
 }
 
+static sd_status drop_dead_transitions(builder *b) {
+    sd_net *net = b->net;
+    sd_ids initial = {0};
+    size_t kept = 0;
+    for (uint32_t place = 0; place < net->places.count; place++)
+        if (net->places.at[place].is_initial)
+            SD_TRY(SD_PUSH(b->arena, initial, place));
+    SD_TRY(sd_place_pairs_new(b->arena, b->task, (uint32_t)net->places.count, net->places_of, sd_list_of(&initial),
+                              &net->transitions, &net->pairs));
+    for (size_t t = 0; t < net->transitions.count; t++)
+        if (sd_may_be_enabled(&net->pairs, &net->transitions.at[t]))
+            net->transitions.at[kept++] = net->transitions.at[t];
+    net->transitions.count = kept;
+    return SD_OK;
+}
+
 sd_status sd_net_new(sd_arena *arena, sd_proof_task *task, const sd_ranges *ranges, sd_net *out) {
-    sd_interner seen = {.arena = arena};
-    builder b = {arena, task, out, .seen = &seen};
+    builder b = {arena, task, out, .seen.arena = arena, .escapes.arena = arena};
     bool takes_terminations = task->problem->property.kind != SD_DEADLOCK_FREE;
     *out = (sd_net){.ranges = ranges};
     SD_TRY(SD_NEW(arena, out->places_of, task->model->slot_count));
@@ -86,6 +99,7 @@ sd_status sd_net_new(sd_arena *arena, sd_proof_task *task, const sd_ranges *rang
             for (uint32_t m = 0; m < one->move_count; m++)
                 if (takes_terminations || !sd_moves_of(cases, one)[m].terminates)
                     SD_TRY(add_transition(&b, cases, one, &sd_moves_of(cases, one)[m]));
+    SD_TRY(drop_dead_transitions(&b));
     for (uint32_t t = 0; t < out->transitions.count; t++)
         for (uint32_t i = 0; i < out->transitions.at[t].count; i++)
             SD_TRY(link_arc(&b, t, out->transitions.at[t].at[i]));

@@ -3,22 +3,12 @@
 #ifndef SD_CHECK_INEQUALITIES_NET_H
 #define SD_CHECK_INEQUALITIES_NET_H
 
+#include "check/inequalities/pairs.h"
 #include "check/proof/ranges.h"
-
-/* What a transition does to one slot. The places are equal if it only reads it, and `from` is SD_NONE if it writes it
- * without reading it. */
-typedef struct {
-    uint32_t slot, from, to;
-} sd_net_arc;
-
-typedef struct {
-    const sd_net_arc *at;
-    uint32_t count;
-} sd_transition;
 
 typedef struct {
     sd_write value;
-    bool is_escape; /* it stands for all values outside the range, and no transition needs it */
+    bool is_escape; /* its value is outside the range, so no transition needs it */
     bool is_initial;
     /* Transitions: those that need its token, those that may take it away, and those that may bring it. */
     sd_ids readers, takers, givers;
@@ -28,10 +18,12 @@ typedef struct {
     const sd_ranges *ranges;
     SD_VEC(sd_place) places; /* numbered as in the ranges, and then the escapes. Those of a lost range have no arcs */
     sd_ids *places_of;       /* by slot */
-    SD_VEC(sd_transition) transitions;
+    sd_transitions transitions;
+    sd_place_pairs pairs;
 } sd_net;
 
-/* It leaves out the moves that change no place. For deadlock it also leaves out the terminations. */
+/* It leaves out the moves that change no place, and those whose places never have tokens together. For deadlock it also
+ * leaves out the terminations. */
 sd_status sd_net_new(sd_arena *arena, sd_proof_task *task, const sd_ranges *ranges, sd_net *out);
 
 #endif

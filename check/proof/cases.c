@@ -13,6 +13,7 @@ typedef struct {
     uint32_t group;
     sd_list reads;
     uint32_t runs;
+    bool reaches_tracked; /* an unknown value was written to a tracked slot */
     sd_cases *out;
 } listing;
 
@@ -63,7 +64,7 @@ static uint32_t first_misread(const listing *l, bool has_unread) {
 }
 
 /* Copies a move of the last run, with the last write to each slot. */
-static sd_status keep_move(const listing *l, sd_move move) {
+static sd_status keep_move(listing *l, sd_move move) {
     sd_evaluator *e = l->e;
     sd_moves *out = &l->out->moves;
     const sd_write *writes = sd_writes_of(&e->moves, &move);
@@ -74,8 +75,8 @@ static sd_status keep_move(const listing *l, sd_move move) {
         if (e->marks[slot] == e->mark)
             continue;
         e->marks[slot] = e->mark;
-        if (source != SD_NONE &&
-            ((e->is_tracked && e->is_tracked[slot]) || (e->oracle.is_listed && e->oracle.is_listed[source])))
+        l->reaches_tracked = source != SD_NONE && e->is_tracked && e->is_tracked[slot];
+        if (l->reaches_tracked || (source != SD_NONE && e->oracle.is_listed && e->oracle.is_listed[source]))
             return sd_oracle_need(&e->oracle, source);
         SD_TRY(SD_PUSH(out->arena, out->writes, writes[w]));
     }
@@ -158,7 +159,7 @@ static sd_status add_cases(listing *l) {
         return status;
     if (slot == SD_NONE) /* too long, which it may not be with fewer unknown values */
         slot = e->oracle.branch_count ? e->oracle.branches->slot : widest_tried(l);
-    if (slot == SD_NONE || !e->is_open[slot] || !e->ranges[slot].count)
+    if (slot == SD_NONE || l->reaches_tracked || !e->is_open[slot] || !e->ranges[slot].count)
         return sd_oracle_need(&e->oracle, slot);
     moves->moves.count = move_count;
     moves->writes.count = write_count;

@@ -49,7 +49,8 @@ unsigned sd_outcomes_of(const sd_cases *cases);
 typedef struct {
     sd_proof_task *task;
     const sd_range *ranges; /* by slot; empty for one that has none */
-    /* The user may set these, and oracle.is_listed. A value that is written to a tracked slot is needed. */
+    /* The user may set these, and oracle.is_listed. An unknown value that is written to a tracked slot is an obstacle:
+     * tracking its source makes fewer states than trying all its values. */
     const bool *is_tracked;
     sd_oracle oracle;
 
