@@ -86,9 +86,10 @@ static sd_status may_share_head(const csp_model *model, uint32_t one, uint32_t o
         const csp_term *head = a->sites.at[i].term;
         if (csp_is_finished(head))
             continue;
-        for (size_t j = 0; !*out && j < b->sites.count; j++)
-            *out = heads_may_be_equal(model->spec, head, b->sites.at[j].term) &&
-                   (!loosely || may_fit_loosely(model->spec, a, head, b->sites.at[j].term));
+        for (const csp_site *site = b->sites.at; !*out && site < b->sites.at + b->sites.count; site++)
+            *out = heads_may_be_equal(model->spec, head, site->term) &&
+                   (loosely ? may_fit_loosely(model->spec, a, head, site->term)
+                            : may_fit(model->spec, head, site->term) || may_fit(model->spec, site->term, head));
     }
     return SD_OK;
 }
