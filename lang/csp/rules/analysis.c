@@ -55,6 +55,8 @@ static bool may_fit(const csp_spec *spec, const csp_term *pattern, const csp_ter
             return true;
         bool fits = heads_may_be_equal(spec, pattern, term);
         uint32_t count = term->is.child_count;
+        if (term->is.kind == CSP_CHOICE && count != pattern->is.child_count)
+            return false;
         if (!fits || !pattern->is_open || !term->is_open || !count || count != pattern->is.child_count)
             return fits;
         for (uint32_t i = 0; i + 1 < count; i++)
