@@ -3,7 +3,7 @@
 #include <assert.h>
 
 /* The runs for all the cases, and those for one. */
-enum { MOST_RUNS = 1 << 14, MOST_ANSWERS = 1 << 8, DEEPEST_CASE = 1 << 10 };
+enum { MOST_RUNS = 1 << 16, MOST_ANSWERS = 1 << 8, DEEPEST_CASE = 1 << 10 };
 enum { STEPS_OF_A_RUN = 2, SLOTS_PER_STEP = 64, INSTRUCTIONS_PER_STEP = 8 };
 
 /* One listing of cases. */
