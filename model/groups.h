@@ -9,7 +9,10 @@
  *   2. A group's moves write only the slots in `writes`. A slot that a move does not write keeps its value.
  *   3. A group's moves, whether it is active and whether it fails depend only on the slots in `reads`.
  *   4. A run of a group may name some of these as *unread. If only those change, it gives the same and names the same.
- *      So `a[i]` depends on one cell, and a false guard on nothing that comes after it. */
+ *      So `a[i]` depends on one cell, and a false guard on nothing that comes after it.
+ *
+ * A model that can `consult` an oracle is also run on any combination of values that its slots can be given. It may do
+ * anything there that keeps laws 2 to 4. No move of such a model follows one that terminates. */
 #ifndef SD_MODEL_GROUPS_H
 #define SD_MODEL_GROUPS_H
 

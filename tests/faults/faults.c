@@ -144,6 +144,8 @@ static const scenario SCENARIOS[] = {
     {{"check", "all.csp", "--por", "--cutoff", "1", "--json"}, 1, NULL},
     {{"check", "old.dve", "--never", "x == 2", "--portfolio", "upor", "--por"}, 0, NULL},
     {{"check", "old.dve", "--never", "x == 2", "--search", "bitstate"}, 3, NULL},
+    {{"check", "old.dve", "--never", "x == 2", "--deadlock", "--engine", "inequalities"}, 1, NULL},
+    {{"check", "old.dve", "--ltl", "G (P.b -> X \"x < 2\")", "--reach", "x == 1", "--engine", "flow"}, 0, NULL},
     {{"hardness", "old.dve", "--deadlock", "--trials", "2", "--json"}, 0, NULL},
     {{"stats", "old.dve", "old.aut", "--json"}, 0, NULL},
     {{"diff", "utf16.aut", "latin1.aut"}, 0, NULL},
@@ -161,7 +163,7 @@ static const scenario SCENARIOS[] = {
     {{"viz", "run.db", "-o", "out.dot"}, 0, "out.dot"},
     {{"viz", "run.db", "-o", "out.html"}, 0, "out.html"},
 };
-enum { FIRST_THAT_WRITES = 20 };
+enum { FIRST_THAT_WRITES = 22 };
 
 static void write_inputs(void) {
     write_file("old.csp", "var x;\nP() = [x < 1] a{x++;} -> P() [] b -> Skip;\n#assert P() deadlockfree;\n");

@@ -6,12 +6,13 @@
 #include "lang/open.h"
 #include "model/groups.h"
 #include "model/rules.h"
+#include "model/unknown.h"
 #include "tests/support/random_models.h"
 #include "tests/support/test.h"
 
 #include <glob.h>
 
-enum { SCRAMBLES = 2 };
+enum { SCRAMBLES = 2, MOST_ANSWERS = 256 };
 
 /* Check records every assertion that passes, which takes too long for millions. */
 #define REQUIRE(s, condition, what) \
@@ -25,6 +26,9 @@ typedef struct {
     sd_stepper *stepper;
     sd_moves moves;
     sd_participants participants;
+    sd_stepper *consulting; /* it takes unknown values; may be NULL */
+    sd_oracle oracle;
+    sd_moves guessed;
     sd_state_set states;
     sd_random random;
     int32_t *state, *other;
@@ -107,12 +111,49 @@ static const int32_t *unread_scrambled(subject *s) {
     return s->other;
 }
 
+/* Whether the run on unknown values gave the same as the last on known ones, but for unknown values in its writes. */
+static bool covers(subject *s) {
+    const sd_moves *known = &s->moves, *guessed = &s->guessed;
+    bool does = known->moves.count == guessed->moves.count;
+    for (size_t m = 0; does && m < known->moves.count; m++) {
+        const sd_move *real = &known->moves.at[m], *guess = &guessed->moves.at[m];
+        uint32_t count = s->model->slot_count;
+        int32_t wanted[count + 1], got[count + 1];
+        sd_move_apply(known, real, memcpy(wanted, s->state, count * sizeof *wanted));
+        sd_move_apply(guessed, guess, memcpy(got, s->state, count * sizeof *got));
+        does = real->fails == guess->fails && real->terminates == guess->terminates;
+        for (uint32_t slot = 0; slot < count; slot++)
+            does &= got[slot] == wanted[slot] || sd_source_of_unknown(got[slot], count) != SD_NONE;
+    }
+    return does;
+}
+
+/* The group has just been run on the state, without an error. */
+static void check_unknown_values(subject *s, uint32_t g, bool was_active) {
+    memcpy(s->other, s->state, s->model->slot_count * sizeof *s->other);
+    for (uint32_t slot = 0; s->model->holds_data && slot < s->model->slot_count; slot++)
+        if (s->model->holds_data[slot] && sd_random_below(&s->random, 2))
+            s->other[slot] = sd_unknown_from(slot);
+    s->oracle.answered = 0;
+    for (uint32_t answers = 0; answers < MOST_ANSWERS; answers++) {
+        bool active = false;
+        s->oracle.branch_count = s->oracle.instructions = 0;
+        s->guessed.unread.count = 0;
+        sd_status status = s->groups->moves(s->groups, g, s->consulting, s->other, &s->guessed, &active, err);
+        if (status == SD_NEEDS_VALUE || (status == SD_OK && active == was_active && covers(s)))
+            return;
+        REQUIRE(s, sd_oracle_advance(&s->oracle), "no answers of the oracle give the group's moves");
+    }
+}
+
 static result check_group(subject *s, uint32_t g) {
     const sd_group *group = &s->groups->at[g];
     result r = run_group(s, g, s->state);
     REQUIRE(s, r.active || !r.count, "a group that has moves is not active");
     for (size_t w = 0; !r.failed && w < s->moves.writes.count; w++)
         REQUIRE(s, has(group->writes, s->moves.writes.at[w].slot), "a group writes a slot that it does not list");
+    if (s->consulting && !r.failed && (r.active || !sd_random_below(&s->random, 8)))
+        check_unknown_values(s, g, r.active);
     uint64_t unread = hash_of_unread(s);
     for (int i = 0; unread && i < SCRAMBLES; i++)
         REQUIRE(s, are_equal(r, run_group(s, g, unread_scrambled(s))) && hash_of_unread(s) == unread,
@@ -168,6 +209,8 @@ static void collect_states(subject *s, uint32_t steps) {
         if (r.count)
             sd_move_apply(&s->moves, &s->moves.moves.at[chosen], s->state);
         assert_ok(sd_state_set_add(&s->states, s->state, &id));
+        if (r.count && s->consulting && s->moves.moves.at[chosen].terminates)
+            REQUIRE(s, !load_and_expand(s, id).count, "a move follows a termination");
         if (!r.count || !sd_random_below(&s->random, 50))
             id = sd_random_below(&s->random, s->states.count);
     }
@@ -193,6 +236,11 @@ static void check_laws(const sd_input *input, const sd_gen_options *options, uin
                 "a group's slots are out of order");
     uint32_t initial;
     assert_ok(model->ops->new_stepper(model, &scratch, &s.stepper));
+    if (model->ops->consult) {
+        assert_ok(model->ops->new_stepper(model, &scratch, &s.consulting));
+        model->ops->consult(s.consulting, &s.oracle);
+        s.guessed.arena = &scratch;
+    }
     assert_ok(SD_NEW(&scratch, s.state, model->slot_count));
     assert_ok(SD_NEW(&scratch, s.other, model->slot_count));
     assert_ok(sd_state_set_start(&scratch, model->slot_count, 0, model->initial, &s.states));
@@ -261,6 +309,10 @@ static const char *const special_cases[][2] = {
                    "process C { state a, b; init a; trans a -> b { sync c?; }; } system async;"},
     {"errors.csp", "var i = 0; var a[2]; A() = atomic{ up{i++;} -> rest -> Skip }; A();"
                    "B() = [a[i] == 0] look -> B() [] put{a[i + 1] = 0;} -> B(); S() = A() ||| B();"},
+    {"open-choices.csp",
+     "channel c 0; A() = c?v -> (a.v -> Skip [] b -> Skip); B() = c?v -> (a.v -> Skip [] b -> Skip);"
+     "C() = c?v -> (a.v -> Skip [] b -> Skip [] d -> Skip); T() = c!1 -> T();"
+     "S() = C() ||| A() ||| B() ||| T();"},
     {"same-terms.csp", "P(i) = a.i -> b -> c -> Skip; S() = P(0) ||| P(1) ||| (b -> c -> Skip);"},
     {"stop-and-skip.csp", "S() = (a -> Skip) ||| (b -> Stop) ||| Skip ||| (c -> (Skip <> Stop));"},
     {"finished-heads.csp", "S() = (a -> Skip) ||| (b -> atomic{c -> Skip}) ||| (d -> (e -> Skip || f -> Skip));"},
