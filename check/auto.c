@@ -64,6 +64,7 @@ static void take_answer(contest *c, const sd_prover *prover) {
     c->out->extent = (sd_extent){.engine = prover->engine};
     c->out->model = NULL;
     c->out->notes = prover->notes;
+    c->out->is_conditional = !prover->finding.found && !prover->finding.gap && !prover->excludes_errors;
     if (prover->finding.found == SD_FOUND_ERROR)
         *c->err = prover->error;
 }

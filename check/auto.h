@@ -12,6 +12,7 @@ typedef struct {
     sd_extent extent;          /* who answered, and what it visited; its transitions only count if it is complete */
     sd_search_options options; /* of the last search */
     const sd_model *model;     /* the copy that it ran; NULL if that need not have met the labels that can occur */
+    bool is_conditional;       /* it is a proof that does not rule out a run-time error */
     sd_names notes;            /* of the provers */
 } sd_engine_answer;
 

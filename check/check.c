@@ -238,6 +238,7 @@ static sd_status decide(checker *c, const sd_engine_answer *answer) {
     c->finding = answer->finding;
     c->options = answer->options;
     c->result.engine = answer->extent.engine;
+    c->result.is_conditional = answer->is_conditional;
     c->result.states = answer->extent.states;
     c->result.transitions = answer->extent.transitions;
     c->result.counts_transitions = answer->extent.complete;

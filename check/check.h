@@ -26,6 +26,7 @@ typedef struct {
     sd_answer vacuous;     /* a valid formula holds only because a premise never does; unknown if that was not tried */
     const char *unreduced; /* why nothing was reduced, if a reduction was asked for; else NULL */
     bool uncounted;        /* fairness turned counting off */
+    bool is_conditional;   /* it rests on a proof that covers only the runs without a run-time error */
     bool has_objective;
     int32_t objective;     /* `reaches ... with min(e)`: e at the end of the trace */
     sd_engine_kind engine; /* that answered; never SD_ENGINE_AUTO */

@@ -12,7 +12,8 @@ json_t *sd_json_result(const sd_result *result) {
         {"shortest", trace ? json_boolean(result->shortest) : json_null()},
         {"objective", result->has_objective ? json_integer(result->objective) : json_null()},
         {"notes", sd_json_names(&result->notes)}, {"search", sd_json_text(sd_result_method(result))},
-        {"engine", sd_json_text(sd_engine_name(result->engine))}, {"states", sd_json_big_count(result->states)},
+        {"conditional", json_boolean(result->is_conditional)}, {"engine", sd_json_text(sd_engine_name(result->engine))},
+        {"states", sd_json_big_count(result->states)},
         {"transitions", result->counts_transitions ? sd_json_big_count(result->transitions) : json_null()},
         {"fair", sd_json_text(sd_fairness_name(result->fairness))}, {"vacuous", sd_json_answer(result->vacuous)},
         {"formula", sd_json_text(result->property.expansion)});

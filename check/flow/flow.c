@@ -134,7 +134,7 @@ static sd_status add_notes(analysis *f, sd_status status) {
     sd_text_add(&text, task->is_proved ? "it is proved " : "flow analysis tried ");
     if (f->proofs > 1)
         sd_text_printf(&text, "%s%s cases, ", task->is_proved ? "in " : "", sd_grouped(f->proofs).text);
-    sd_text_printf(&text, "%stracking %s%s of the %s parts of a state", task->is_proved ? "by " : "",
+    sd_text_printf(&text, "%stracking %s%s of %s variables and locations", task->is_proved ? "by " : "",
                    f->proofs > 1 ? "at most " : "", sd_grouped(f->largest.count).text,
                    sd_grouped(task->model->slot_count).text);
     sd_text_add(&text, f->largest.count ? ": " : "");

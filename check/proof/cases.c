@@ -87,12 +87,11 @@ static sd_status keep_move(listing *l, sd_move move) {
 static sd_status run(listing *l, sd_case *into) {
     sd_evaluator *e = l->e;
     const sd_groups *groups = e->task->groups;
-    sd_error ignored;
     bool active = false;
     e->oracle.branch_count = e->oracle.instructions = 0;
     e->moves.unread.count = e->moves.moves.count = 0;
-    sd_status status = l->atom ? sd_condition_holds(e->stepper, l->atom, e->state, &active, &ignored)
-                               : groups->moves(groups, l->group, e->stepper, e->state, &e->moves, &active, &ignored);
+    sd_status status = l->atom ? sd_condition_holds(e->stepper, l->atom, e->state, &active, &e->ignored)
+                               : groups->moves(groups, l->group, e->stepper, e->state, &e->moves, &active, &e->ignored);
     SD_TRY(status == SD_RUN_ERROR || status == SD_NEEDS_VALUE ? SD_OK : status);
     l->runs++;
     SD_TRY(sd_task_spend(e->task, STEPS_OF_A_RUN + e->moves.moves.count +

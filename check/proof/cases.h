@@ -57,6 +57,7 @@ typedef struct {
     sd_arena *arena;
     sd_stepper *stepper;
     sd_moves moves;
+    sd_error ignored;
     int32_t *state;
     bool *is_open;   /* by slot: the run may read it, and it has no value yet */
     uint64_t *marks; /* by slot: the `mark` at which it was last met */

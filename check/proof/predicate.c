@@ -84,14 +84,19 @@ sd_status sd_goal_predicate(sd_arena *arena, const sd_problem *problem, const sd
 
 /* ---- Using one ---- */
 
+/* Its frame is large, so it stays out of the recursion. */
+__attribute__((noinline)) static sd_status leaf_holds(sd_stepper *stepper, const sd_predicate *leaf,
+                                                      const int32_t *state, bool *out) {
+    sd_error ignored;
+    sd_status status = sd_condition_holds(stepper, leaf->atom, state, out, &ignored);
+    *out = status == SD_OK && *out == leaf->wanted;
+    return status == SD_RUN_ERROR ? SD_OK : status;
+}
+
 sd_status sd_predicate_holds(sd_stepper *stepper, const sd_predicate *predicate, const int32_t *state, bool *out) {
     uint32_t count = 0;
-    if (predicate->atom) {
-        sd_error ignored;
-        sd_status status = sd_condition_holds(stepper, predicate->atom, state, out, &ignored);
-        *out = status == SD_OK && *out == predicate->wanted;
-        return status == SD_RUN_ERROR ? SD_OK : status;
-    }
+    if (predicate->atom)
+        return leaf_holds(stepper, predicate, state, out);
     for (uint32_t i = 0; count < predicate->needed && count + predicate->part_count - i >= predicate->needed; i++) {
         SD_TRY(sd_predicate_holds(stepper, &predicate->parts[i], state, out));
         count += *out;

@@ -219,6 +219,24 @@ static void show_vacuous(sd_screen *screen) {
                       sd_page_list(page, &names));
 }
 
+static void show_proved(sd_screen *screen, bool is_conditional) {
+    sd_page *page = &screen->page;
+    sd_names names = {0};
+    for (const sd_verdict_pair *pair = screen->c->checks.at; pair != screen->c->checks.at + screen->c->checks.count;
+         pair++) {
+        bool is_proved = false, has_condition = false;
+        for (const sd_result *const *side = pair->result; side < pair->result + SD_SIDES; side++) {
+            is_proved |= *side && sd_is_prover((*side)->engine) && !(*side)->trace;
+            has_condition |= *side && (*side)->is_conditional;
+        }
+        if (is_proved && has_condition == is_conditional)
+            page->out->failed |= SD_PUSH(page->arena, names, property_name(page, pair)) != SD_OK;
+    }
+    if (names.count)
+        sd_page_entry(page, SD_BOLD, "Proved without states:", "%s%s", sd_page_list(page, &names),
+                      is_conditional ? ", for the runs without a run-time error" : "");
+}
+
 void sd_show_checks(sd_screen *screen) {
     static const struct {
         const char *title;
@@ -243,6 +261,8 @@ void sd_show_checks(sd_screen *screen) {
     show_verdict_counts(screen, SD_NO_LONGER_ASSERTED, "No longer asserted:");
     show_verdict_counts(screen, SD_NEWLY_ASSERTED, "Newly asserted:");
     show_verdict_counts(screen, SD_UNCHANGED, "Unchanged:");
+    show_proved(screen, false);
+    show_proved(screen, true);
     show_vacuous(screen);
     show_fairness(screen);
 }

@@ -218,7 +218,7 @@ static sd_status interpret(sd_machine *machine, const sd_code *code, const sd_in
 
 trace:
     at = (sd_machine_position){i, acc};
-    SD_TRY(sd_trace_instruction(machine, code, out && !machine->passes_unknown, &at));
+    SD_TRY(sd_trace_instruction(machine, code, out != NULL, &at));
     i = at.instruction;
     acc = at.acc;
     goto *handlers[i->opcode];

@@ -105,8 +105,10 @@ sd_status sd_trace_instruction(sd_machine *machine, const sd_code *code, bool wa
                                   : source_of_operands(machine, at->instruction, at->acc);
         if (source == SD_NONE)
             return SD_OK;
-        if (returns || is_listed(machine, source))
+        if (is_listed(machine, source) || (returns && !machine->passes_unknown))
             return sd_oracle_need(oracle, source);
+        if (returns)
+            return SD_OK;
         SD_TRY(step(machine, code, source, at));
     }
 }

@@ -11,8 +11,8 @@ typedef struct {
     int32_t acc;
 } sd_machine_position;
 
-/* Goes on from `at` to the first instruction that the machine can do itself. With `wants_value`, the run may not
- * return an unknown one. */
+/* Goes on from `at` to the first instruction that the machine can do itself. `wants_value` says whether the run's
+ * result is used. */
 sd_status sd_trace_instruction(sd_machine *machine, const sd_code *code, bool wants_value, sd_machine_position *at);
 
 #endif

@@ -127,7 +127,7 @@ static const struct {
     {SD_ENGINE_FLOW, "m.csp",
      "var n; var held = false; var in[2]; P(i) = [!held] take{held = true; in[i] = 1; if (n > 9) { n++; } n++;} ->"
      " give{in[i] = 0; held = false;} -> P(i); S() = P(0) ||| P(1);",
-     "--never 'in[0] + in[1] > 1'", 0, "tracking 5 of the 6 parts"},
+     "--never 'in[0] + in[1] > 1'", 0, "tracking 5 of 6 variables"},
     {SD_ENGINE_INEQUALITIES, "m.csp",
      "var n; var held = false; P(i) = [!held] take.i{held = true; n++;} -> give.i{n--; held = false;} -> P(i);"
      " S() = ||| i:{0..49} @ P(i);",
@@ -246,6 +246,17 @@ TEST(auto_proves_what_the_search_has_no_memory_for) {
     assert_contains(result.out, "\"engine\": \"inequalities\"");
     assert_contains(result.out, "\"engine\": \"flow\"");
     assert_contains(result.out, "\"states\": 0");
+}
+
+TEST(a_diff_says_which_verdicts_are_proofs) {
+    const char *model = "var n; var x; S() = up{n++;} -> S() [] [x == 1] on{x = 2;} -> S()%s;", *text;
+    assert_ok(sd_format(arena, &text, model, ""));
+    write_file("old.csp", text);
+    assert_ok(sd_format(arena, &text, model, " [] rest -> S()"));
+    write_file("new.csp", text);
+    outcome result = shell("specdiff diff old.csp new.csp --max-memory 1M --never 'x == 2'");
+    assert_contains(result.out, "Unchanged: 1 valid");
+    assert_contains(result.out, "Proved without states: never x == 2, for the runs without a run-time error");
 }
 
 TEST(auto_says_what_it_tried) {
