@@ -95,8 +95,10 @@ static sd_status take_turn(void *context, const sd_outlook *outlook) {
     return winner && winner->excludes_errors ? SD_OVERTAKEN : SD_OK;
 }
 
-/* A proof takes seconds at most, and a census may take an hour. */
+/* A proof takes seconds at most, and a census may take an hour. But one that is quick says more. */
 static sd_status go_on_without_search(contest *c, bool has_finding) {
+    if (c->census)
+        SD_TRY(sd_census_check_take_turn(c->census, &(sd_outlook){SD_FIRST_TURN, .most_states = UINT64_MAX}));
     if (needs_proof(c))
         SD_TRY(sd_provers_try(c->provers, SD_PROOF_BUDGET, c->err));
     if (needs_proof(c) && c->provers->winner) {

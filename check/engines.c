@@ -74,11 +74,14 @@ sd_status sd_require_engine(const sd_check_setting *setting, const sd_problem *p
     if (!obstacle)
         return SD_OK;
     sd_status status = sd_refuse_engine(setting->gen, setting->input->name, obstacle, err);
+    sd_engine_kind other = engine == SD_ENGINE_FLOW ? SD_ENGINE_INEQUALITIES : SD_ENGINE_FLOW;
+    const char *other_obstacle = obstacle;
+    if (sd_is_prover(engine))
+        SD_TRY(find_obstacle(setting, other, problem, &other_obstacle));
+    if (!other_obstacle)
+        sd_error_set(err, setting->input->name, "%s needs --engine explicit or %s, not %s", obstacle,
+                     sd_engine_name(other), sd_engine_name(engine));
     if (problem->assertion)
         sd_error_note(err, "while checking assertion %u, %s", problem->assertion, problem->property.text);
-    if (sd_is_prover(engine) && !unfit_options(setting, problem))
-        sd_error_note(err,
-                      "inequalities takes --never, --reach, --asserts, --deadlock and `G p`;\n"
-                      "flow takes --never, --reach, --asserts, and formulas that only a finite prefix can violate");
     return status;
 }

@@ -26,11 +26,13 @@ static sd_status run(const sd_provers *provers, sd_engine_kind engine, sd_proof_
     gen.native = SD_NATIVE_NEVER;
     SD_TRY(sd_problem_copy(&scratch, provers->problem, provers->setting->input, &gen, &task->problem, task->err));
     SD_TRY(sd_task_prepare(&scratch, task));
+    if (task->finding.found)
+        return SD_OK;
     return engine == SD_ENGINE_FLOW ? sd_prove_by_flow(task) : sd_prove_by_inequalities(task);
 }
 
 static sd_status add_last_note(sd_proof_task *task, sd_engine_kind engine, sd_status status) {
-    if (task->is_proved)
+    if (status == SD_OK && task->is_proved)
         return sd_task_note(task,
                             task->excludes_errors
                                 ? "the proof covers every run, and shows that none has a run-time error"
@@ -47,7 +49,8 @@ static sd_status add_last_note(sd_proof_task *task, sd_engine_kind engine, sd_st
 static sd_status try_one(sd_provers *provers, sd_prover *prover, uint64_t budget, sd_error *err) {
     sd_proof_task task = {provers->arena, .budget = budget, .err = &prover->error};
     sd_status status = run(provers, prover->engine, &task);
-    if (status == SD_BAD_INPUT && provers->setting->gen->engine != SD_ENGINE_AUTO) {
+    bool has_failed = status != SD_OK && status != SD_OUT_OF_STEPS && !task.is_at_memory_bound;
+    if (has_failed && provers->setting->gen->engine != SD_ENGINE_AUTO) {
         *err = prover->error;
         return status;
     }
@@ -55,7 +58,7 @@ static sd_status try_one(sd_provers *provers, sd_prover *prover, uint64_t budget
     bool has_answer = status == SD_OK && (task.is_proved || task.finding.found);
     prover->may_try = status == SD_OUT_OF_STEPS || status == SD_NO_MEMORY;
     prover->budget = status == SD_NO_MEMORY ? 0 : budget; /* a search beside it may give its memory back */
-    prover->excludes_errors = task.is_proved && task.excludes_errors;
+    prover->excludes_errors = has_answer && task.excludes_errors;
     prover->finding = has_answer ? task.finding : (sd_finding){.gap = SD_GAP_METHOD};
     prover->notes = task.notes;
     provers->winner = has_answer ? prover : NULL;

@@ -123,7 +123,7 @@ const sd_option sd_options[] = {
 
     {"profile", NULL, "also show the time, and the bytes that a state takes", SD_FOR_GEN, SD_FLAG, AT(profile)},
     {"engine", "auto|explicit|stream|symbolic|inequalities|flow",
-     "auto picks one that the models fit; the last two only check",
+     "auto picks one",
      SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},
     {"process", "CALL", "the CSP# process to explore, such as 'P(1)'", SD_FOR_MODELS, SD_STRING, GEN(process)},

@@ -49,6 +49,11 @@ static inline sd_status sd_oracle_need(sd_oracle *oracle, uint32_t slot) {
     return SD_NEEDS_VALUE;
 }
 
+/* Counts an instruction, or a step of the language that need have none. */
+static inline sd_status sd_oracle_count(sd_oracle *oracle) {
+    return ++oracle->instructions > SD_MAX_UNKNOWN_INSTRUCTIONS ? sd_oracle_need(oracle, SD_NONE) : SD_OK;
+}
+
 /* Which of so many ways to go, at a branch on a value that came from `slot`. */
 static inline sd_status sd_oracle_ask(sd_oracle *oracle, uint32_t slot, uint32_t way_count, uint32_t *way) {
     if (oracle->branch_count == SD_MAX_BRANCHES || (oracle->is_listed && oracle->is_listed[slot]))

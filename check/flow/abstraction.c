@@ -17,14 +17,6 @@ static bool is_failure(const sd_abstraction *a, const sd_move *move) {
     return move->fails && a->task->problem->property.kind == SD_ASSERTS;
 }
 
-/* 1 + its number, or 0. */
-static uint32_t first_atom_naming(const sd_problem *problem, const char *label) {
-    for (uint32_t atom = 0; atom < problem->atom_count; atom++)
-        if (sd_same_text(problem->atoms[atom].event, label))
-            return atom + 1;
-    return 0;
-}
-
 sd_status sd_abstract_label(sd_abstraction *a, uint32_t label, uint32_t *out) {
     const sd_problem *problem = a->task->problem;
     const char *text;
@@ -34,7 +26,7 @@ sd_status sd_abstract_label(sd_abstraction *a, uint32_t label, uint32_t *out) {
     SD_TRY(sd_ids_cover(a->arena, &a->labels, label));
     if (a->labels.at[label] == SD_NONE) {
         SD_TRY(sd_label_text(problem->model, label, &text));
-        a->labels.at[label] = first_atom_naming(problem, text);
+        a->labels.at[label] = (uint32_t)__builtin_ffsll((long long)sd_atoms_naming(problem, text));
     }
     *out = a->labels.at[label];
     return SD_OK;
@@ -65,7 +57,7 @@ static sd_status add_projection(sd_abstraction *a, const sd_move *move, sd_group
     for (const sd_write *write = writes; write < writes + move->write_count; write++) {
         if (!a->is_tracked[write->slot])
             continue;
-        is_dropped |= a->ranges->of[write->slot].count && sd_place_of(a->ranges, *write) == SD_NONE;
+        is_dropped |= a->ranges->of[write->slot].count && sd_find_place(a->ranges, *write) == SD_NONE;
         SD_TRY(SD_PUSH(a->arena, moves->writes, (sd_write){a->positions[write->slot], write->value}));
         own.write_count++;
     }
@@ -162,7 +154,7 @@ static sd_status moves(sd_stepper *stepper, const int32_t *state, sd_moves *out,
     expand(a, state);
     SD_TRY(find_summaries(a, &a->unindexed));
     for (const uint32_t *slot = a->tracked.at; slot != a->tracked.at + a->tracked.count; slot++) {
-        uint32_t place = sd_place_of(a->ranges, (sd_write){*slot, a->state[*slot]});
+        uint32_t place = sd_find_place(a->ranges, (sd_write){*slot, a->state[*slot]});
         if (place != SD_NONE)
             SD_TRY(find_summaries(a, &a->by_place[place]));
     }
@@ -226,7 +218,7 @@ static sd_status is_noticed(sd_abstraction *a, uint32_t group, bool *out) {
 static uint32_t place_in(const sd_abstraction *a, const sd_cases *cases, const sd_case *one, uint32_t slot) {
     for (uint32_t r = 0; r < one->read_count; r++)
         if (sd_reads_of(cases, one)[r].slot == slot)
-            return sd_place_of(a->ranges, sd_reads_of(cases, one)[r]);
+            return sd_find_place(a->ranges, sd_reads_of(cases, one)[r]);
     return SD_NONE;
 }
 

@@ -33,7 +33,9 @@ static sd_status search(analysis *f, sd_arena *arena, sd_abstraction *a, sd_find
         problem = (sd_problem){.property.kind = SD_NEVER, .model = &a->base, .atoms = &goal, .atom_count = 1};
     sd_status status = sd_search_run(arena, &problem, &options, out, f->task->err);
     f->states += out->states;
-    return status == SD_OK && !out->found && out->gap ? SD_NO_MEMORY : status;
+    SD_TRY(status);
+    f->task->is_at_memory_bound = !out->found && out->gap != SD_GAP_NONE; /* the search has no other bound */
+    return f->task->is_at_memory_bound ? SD_NO_MEMORY : SD_OK;
 }
 
 /* Searches with the slots that are tracked so far, and adds to them unless that settles it. */
@@ -102,8 +104,7 @@ static sd_status prove_in_parts(analysis *f, const sd_predicate *goal) {
     SD_SCRATCH(scratch);
     sd_ids reads = {0};
     sd_predicate *chosen;
-    if (goal)
-        SD_TRY(sd_predicate_reads(&scratch, goal, &reads));
+    SD_TRY(sd_predicate_reads(&scratch, goal, &reads));
     sd_ids_sort_distinct(&reads);
     if (reads.count <= MOST_SLOTS_UNSPLIT || goal->atom)
         return prove(f, goal);
@@ -117,7 +118,7 @@ static sd_status analyse(analysis *f) {
     sd_proof_task *task = f->task;
     SD_TRY(sd_ranges_new(f->arena, task, NULL, &f->ranges));
     SD_TRY(sd_evaluator_new(f->arena, task, f->ranges.of, &f->evaluator));
-    SD_TRY(prove_in_parts(f, task->goal));
+    SD_TRY(task->goal ? prove_in_parts(f, task->goal) : prove(f, NULL));
     if (f->is_open)
         return SD_OK;
     SD_TRY(sd_ranges_exclude_errors(&f->ranges, &task->excludes_errors));
@@ -145,7 +146,7 @@ static sd_status add_notes(analysis *f, sd_status status) {
                         sd_grouped(f->states).text, sd_plural(f->states), sd_grouped(f->spurious).text,
                         sd_plural(f->spurious)));
     return status == SD_OK && !task->is_proved
-               ? sd_task_note(task, "it stopped at a step that is too long to run on unknown values")
+               ? sd_task_note(task, "it stopped at a step that it cannot run on unknown values")
                : SD_OK;
 }
 

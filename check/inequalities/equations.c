@@ -103,7 +103,7 @@ static sd_status indicate_case(sd_arena *arena, sd_system *system, const sd_net 
     sd_ids places = {0};
     uint32_t indicator;
     for (uint32_t r = 0; r < one->read_count; r++)
-        SD_TRY(SD_PUSH(&scratch, places, sd_place_of(net->ranges, sd_reads_of(cases, one)[r])));
+        SD_TRY(SD_PUSH(&scratch, places, sd_find_place(net->ranges, sd_reads_of(cases, one)[r])));
     SD_TRY(indicate_count(system, sd_list_of(&places), one->read_count, &indicator));
     return SD_PUSH(arena, *out, indicator);
 }
@@ -189,10 +189,10 @@ static sd_status forbid_siblings(sd_system *system, const sd_net *net, const sd_
     sd_ids places = {0}, last = {0};
     uint32_t count = first->read_count;
     for (uint32_t r = 0; r + 1 < count; r++)
-        SD_TRY(SD_PUSH(&scratch, places, sd_place_of(net->ranges, sd_reads_of(cases, first)[r])));
+        SD_TRY(SD_PUSH(&scratch, places, sd_find_place(net->ranges, sd_reads_of(cases, first)[r])));
     for (const sd_case *one = first; one < end && count; one++)
         if (surely_moves(one))
-            SD_TRY(SD_PUSH(&scratch, last, sd_place_of(net->ranges, sd_reads_of(cases, one)[count - 1])));
+            SD_TRY(SD_PUSH(&scratch, last, sd_find_place(net->ranges, sd_reads_of(cases, one)[count - 1])));
     if (count)
         SD_TRY(add_excluded(&scratch, net, sd_list_of(&places), sd_reads_of(cases, first)[count - 1].slot, &last));
     sd_ids_sort_distinct(&last);

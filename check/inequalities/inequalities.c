@@ -120,13 +120,9 @@ static sd_status attempt(analysis *a) {
 
 static sd_status analyse(analysis *a) {
     sd_proof_task *task = a->task;
-    sd_ids prefix = {0};
     SD_TRY(SD_NEW(a->arena, a->assumed, task->model->slot_count));
     SD_TRY(SD_NEW(a->arena, a->was_assumed, task->model->slot_count));
-    for (size_t step = 0; step < task->prefix.labels.count; step++)
-        SD_TRY(SD_PUSH(a->arena, prefix, 0));
-    SD_TRY(sd_task_replay(task, sd_list_of(&prefix)));
-    for (a->goes_on = !task->finding.found; a->goes_on;)
+    for (a->goes_on = true; a->goes_on;)
         SD_TRY(attempt(a));
     return SD_OK;
 }

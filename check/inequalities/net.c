@@ -19,7 +19,7 @@ static sd_status add_place(builder *b, sd_write value, bool is_escape) {
 }
 
 static sd_status find_target(builder *b, sd_write write, uint32_t *out) {
-    *out = sd_place_of(b->net->ranges, write);
+    *out = sd_find_place(b->net->ranges, write);
     if (*out != SD_NONE)
         return SD_OK;
     SD_TRY(sd_intern(&b->escapes, &write, sizeof write, out));
@@ -33,7 +33,7 @@ static sd_status add_transition(builder *b, const sd_cases *cases, const sd_case
     uint32_t id;
     b->arcs.count = 0;
     for (uint32_t r = 0; r < one->read_count; r++) {
-        uint32_t place = sd_place_of(b->net->ranges, reads[r]);
+        uint32_t place = sd_find_place(b->net->ranges, reads[r]);
         SD_TRY(SD_PUSH(b->arena, b->arcs, (sd_net_arc){reads[r].slot, place, place}));
     }
     for (const sd_write *write = writes; write < writes + move->write_count; write++) {

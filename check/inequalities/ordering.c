@@ -95,7 +95,6 @@ sd_status sd_order_solution(const sd_system *system, const sd_net *net) {
         SD_TRY(SD_PUSH(&scratch, s.transitions, t));
         SD_TRY(SD_PUSH(&scratch, s.left, (uint32_t)count));
     }
-    for (size_t step = 0; step < task->prefix.labels.count; step++)
-        SD_TRY(SD_PUSH(&scratch, s.choices, 0));
+    SD_TRY(sd_ids_append(&scratch, &s.choices, sd_list_of(&task->prefix.choices)));
     return visit(&s, task->start, (uint32_t)total);
 }

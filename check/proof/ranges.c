@@ -26,7 +26,7 @@ static sd_status add_value(fixed_point *f, sd_write write) {
     sd_range *range = &f->ranges->of[write.slot];
     uint32_t assumed = f->assumed ? f->assumed[write.slot] : 0, place;
     uint32_t limit = sd_holds_data(model, write.slot) ? SD_MOST_DATA_VALUES : SD_MOST_CONTROL_VALUES;
-    if (!f->has_range[write.slot] || sd_place_of(f->ranges, write) != SD_NONE)
+    if (!f->has_range[write.slot] || sd_find_place(f->ranges, write) != SD_NONE)
         return SD_OK;
     if (sd_source_of_unknown(write.value, model->slot_count) != SD_NONE || (!assumed && range->count == limit))
         drop_range(f, write.slot);

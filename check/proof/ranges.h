@@ -25,7 +25,7 @@ typedef struct {
 sd_status sd_ranges_new(sd_arena *arena, sd_proof_task *task, const uint32_t *assumed, sd_ranges *out);
 
 /* SD_NONE if the value is not in the slot's range, or there is none. */
-static inline uint32_t sd_place_of(const sd_ranges *ranges, sd_write value) {
+static inline uint32_t sd_find_place(const sd_ranges *ranges, sd_write value) {
     return ranges->of[value.slot].count ? sd_interner_find(&ranges->places, &value, sizeof value) : SD_NONE;
 }
 

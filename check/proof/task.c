@@ -5,7 +5,7 @@
 
 enum { LONGEST_PREFIX = 256, STEPS_BETWEEN_POLLS = 1 << 18, MOST_NAMES = 6 };
 
-/* It stops before a termination, so that a stuck start is a deadlock. A run-time error is left to the engine. */
+/* It stops before a termination, so that a stuck start is a deadlock. A run-time error is left to the replay. */
 static sd_status find_prefix(sd_arena *arena, sd_proof_task *task) {
     SD_SCRATCH(scratch);
     const sd_model *model = task->model;
@@ -27,6 +27,7 @@ static sd_status find_prefix(sd_arena *arena, sd_proof_task *task) {
         if (!only || only->terminates || only->fails || prefix->labels.count == LONGEST_PREFIX)
             return SD_OK;
         SD_TRY(SD_PUSH(arena, prefix->labels, only->label));
+        SD_TRY(SD_PUSH(arena, prefix->choices, 0));
         sd_move_apply(&moves, only, state);
     }
 }
@@ -35,7 +36,8 @@ sd_status sd_task_prepare(sd_arena *arena, sd_proof_task *task) {
     task->model = task->problem->model;
     SD_TRY(sd_model_groups(arena, task->model, &task->groups, task->err));
     SD_TRY(sd_goal_predicate(arena, task->problem, &task->goal, task->err));
-    return find_prefix(arena, task);
+    SD_TRY(find_prefix(arena, task));
+    return sd_task_replay(task, sd_list_of(&task->prefix.choices));
 }
 
 sd_status sd_task_spend(sd_proof_task *task, uint64_t steps) {
@@ -43,7 +45,8 @@ sd_status sd_task_spend(sd_proof_task *task, uint64_t steps) {
     if (task->steps >= task->next_poll) {
         task->next_poll = task->steps + STEPS_BETWEEN_POLLS;
         sd_progress(task->search.observer, "proving", 0);
-        if (sd_memory_used() > task->search.max_resident)
+        task->is_at_memory_bound = sd_memory_used() > task->search.max_resident;
+        if (task->is_at_memory_bound)
             return SD_NO_MEMORY;
     }
     return task->steps > task->budget ? SD_OUT_OF_STEPS : SD_OK;

@@ -12,7 +12,7 @@
  * analysis keeps them from being combined with every later state. */
 typedef struct {
     SD_VEC(int32_t) states; /* one more than there are steps */
-    sd_ids labels;
+    sd_ids labels, choices;
 } sd_prefix;
 
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     sd_search_options search; /* the bounds on memory, and the observer */
     uint64_t steps, budget;   /* a step is about the work of making one transition */
     uint64_t next_poll;
+    bool is_at_memory_bound; /* SD_NO_MEMORY stands for that, and not for an allocation that failed */
     sd_error *err;
 
     /* The outcome. */
@@ -35,7 +36,7 @@ typedef struct {
     sd_names notes;       /* for a person: what the proof rests on, or what was tried */
 } sd_proof_task;
 
-/* Sets the groups, the goal, the prefix and the start, in `arena`. */
+/* Sets the groups, the goal, the prefix and the start, in `arena`; and the finding, if the prefix has one. */
 sd_status sd_task_prepare(sd_arena *arena, sd_proof_task *task);
 /* SD_OUT_OF_STEPS past the budget, and SD_NO_MEMORY past the bound on memory. */
 sd_status sd_task_spend(sd_proof_task *task, uint64_t steps);

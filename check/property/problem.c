@@ -4,6 +4,7 @@
 
 #include "check/select.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_APART = 1024 };
@@ -271,6 +272,14 @@ sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_o
     for (size_t i = 0; i < selection.properties.count; i++)
         SD_TRY(add_problem(&p, &selection.properties.at[i].property, selection.properties.at[i].assertion));
     return SD_OK;
+}
+
+uint64_t sd_atoms_naming(const sd_problem *problem, const char *label) {
+    assert(problem->atom_count <= SD_LTL_MAX_ATOMS);
+    uint64_t naming = 0;
+    for (uint32_t a = 0; a < problem->atom_count; a++)
+        naming |= (uint64_t)sd_same_text(problem->atoms[a].event, label) << a;
+    return naming;
 }
 
 sd_status sd_problem_copy(sd_arena *arena, const sd_problem *problem, const sd_input *input, const sd_gen_options *gen,

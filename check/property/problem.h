@@ -33,6 +33,9 @@ typedef SD_VEC(sd_problem) sd_problems;
 sd_status sd_problems_new(sd_arena *arena, const sd_input *input, const sd_gen_options *gen,
                           const sd_check_options *options, sd_problems *out, sd_error *err);
 
+/* A bit for each atom that is this event. */
+uint64_t sd_atoms_naming(const sd_problem *problem, const char *label);
+
 /* The same problem on a model of its own, whose ids depend on no other search. It gives no warnings again. */
 sd_status sd_problem_copy(sd_arena *arena, const sd_problem *problem, const sd_input *input, const sd_gen_options *gen,
                           const sd_problem **out, sd_error *err);

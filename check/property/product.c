@@ -68,12 +68,7 @@ sd_status sd_product_moves(sd_product *product, const int32_t *node) {
 
 /* Returns 1 + the first atom that names the label, or 0, and marks all such atoms as met. */
 static uint32_t first_atom_naming(sd_product *product, const char *label) {
-    assert(product->problem->atom_count <= SD_LTL_MAX_ATOMS);
-    const sd_problem *problem = product->problem;
-    uint64_t naming = 0;
-    for (uint32_t a = 0; a < problem->atom_count; a++)
-        if (problem->atoms[a].event && strcmp(problem->atoms[a].event, label) == 0)
-            naming |= UINT64_C(1) << a;
+    uint64_t naming = sd_atoms_naming(product->problem, label);
     product->events_met |= naming;
     return (uint32_t)__builtin_ffsll((long long)naming);
 }

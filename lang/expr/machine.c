@@ -6,7 +6,6 @@
 #include "lang/expr/jit.h"
 #include "lang/expr/native.h"
 #include "lang/expr/traced.h"
-#include "model/unknown.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -213,14 +212,18 @@ static sd_status interpret(sd_machine *machine, const sd_code *code, const sd_in
     static const void *const tracers[SD_LENGTH(handlers)] = {[0 ... SD_LENGTH(handlers) - 1] = &&trace};
     const void *const *table = machine->traces ? tracers : handlers;
     int32_t *frame = machine->slots, result;
-    sd_machine_position at;
+    sd_traced_run traced;
     DISPATCH();
 
 trace:
-    at = (sd_machine_position){i, acc};
-    SD_TRY(sd_trace_instruction(machine, code, out != NULL, &at));
-    i = at.instruction;
-    acc = at.acc;
+    traced = (sd_traced_run){
+        code, frame, machine->slot_count, machine->was_read, machine->oracle, out != NULL, machine->passes_unknown, i,
+        acc,  false};
+    SD_TRY(sd_trace_instruction(&traced));
+    i = traced.instruction;
+    acc = traced.acc;
+    if (traced.stores_unknown)
+        WRITE(i->opcode == SD_DO_STORE ? i->at : frame[i->at]);
     goto *handlers[i->opcode];
 constant:
     acc = i->value;

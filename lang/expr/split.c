@@ -12,7 +12,15 @@ typedef struct {
     bool negated;
 } splitting;
 
+/* An atom may be a number. Where values are typed a part may not, so it stays a condition. */
 static sd_status add(splitting *s, const sd_expr *part) {
+    const sd_expr *operands[3] = {part};
+    if (s->factory.pool && part->type != SD_TYPE_BOOL) {
+        SD_TRY(sd_expr_constant(&s->factory, SD_TYPE_BOOL, true, part->span, &operands[1]));
+        SD_TRY(sd_expr_constant(&s->factory, SD_TYPE_BOOL, false, part->span, &operands[2]));
+        SD_TRY(
+            sd_expr_new(&s->factory, (sd_expr){SD_OP_IF, .operands = operands, .count = 3, .span = part->span}, &part));
+    }
     return SD_PUSH(s->factory.arena, s->parts, part);
 }
 

@@ -4,15 +4,24 @@
 #define SD_LANG_EXPR_TRACED_H
 
 #include "lang/expr/code.h"
-#include "lang/expr/machine.h"
+#include "model/unknown.h"
 
 typedef struct {
+    const sd_code *code;
+    int32_t *frame;
+    uint32_t slot_count;
+    bool *was_read;
+    sd_oracle *oracle; /* may be NULL */
+    bool wants_value;  /* the run's result is used */
+    bool passes_unknown;
+
+    /* Where the run stands. */
     const sd_instruction *instruction;
     int32_t acc;
-} sd_machine_position;
+    bool stores_unknown; /* the instruction is a store that must not test its range */
+} sd_traced_run;
 
-/* Goes on from `at` to the first instruction that the machine can do itself. `wants_value` says whether the run's
- * result is used. */
-sd_status sd_trace_instruction(sd_machine *machine, const sd_code *code, bool wants_value, sd_machine_position *at);
+/* Goes on to the first instruction that the machine must do itself. */
+sd_status sd_trace_instruction(sd_traced_run *run);
 
 #endif

@@ -118,7 +118,7 @@ TEST_LOOP(a_prover_never_contradicts_the_search, SEEDS *SD_LENGTH(engines)) {
     "; }"
 
 static const struct {
-    sd_engine_kind engine;
+    size_t engine;
     const char *name, *text, *options;
     int code;
     const char *says;
@@ -174,6 +174,13 @@ static const struct {
      "--never 'a[i] == 1'", 0, "does not rule one out"},
     {SD_ENGINE_FLOW, DVE("byte i, a[2]; process P { state s; init s; trans s -> s {}, s -> s { effect i = 2; }; }"),
      "--ltl '\"a[i] == 0\" W \"i == 7\"'", 2, "this happens after 1 step"},
+    {SD_ENGINE_FLOW, "m.csp", "var x; var a[1]; S() = go{a[x + 1] = 1;} -> S();", "--never 'x == 9'", 2, "index"},
+    {SD_ENGINE_FLOW, "m.csp", "var b = false; var x; S() = a{b = 3;} -> S() [] c -> S();", "--never 'b && x == 5'", 0,
+     "does not rule one out"},
+    /* A sequence that never ends, but only for values that do not occur. */
+    {SD_ENGINE_INEQUALITIES, "m.pml",
+     "byte x, y; active proctype P() { do :: d_step { x = (x + 1) % 50; y = x } :: skip :: atomic { x != y -> do :: skip od } od }",
+     "--never 'x == 99'", 3, "they leave out"},
     /* A number that looks like an unknown value. */
     {SD_ENGINE_FLOW, "m.pml", "int x, y; active proctype P() { do :: x = -1640531526 :: x < 0 -> y = 1 od }",
      "--never 'y == 1'", 1, "3 steps"},
@@ -186,7 +193,7 @@ static const struct {
 
 TEST_LOOP(each_case_gets_its_answer, SD_LENGTH(cases)) {
     outcome result = shell("specdiff check %s %s --engine %s 2>&1", write_file(cases[_i].name, cases[_i].text),
-                           cases[_i].options, sd_engine_name(cases[_i].engine));
+                           cases[_i].options, sd_engine_name((sd_engine_kind)cases[_i].engine));
     assert_contains(result.out, cases[_i].says);
     ck_assert_msg(result.code == cases[_i].code, "exit %d: %s", result.code, result.out);
 }
@@ -271,7 +278,7 @@ TEST(auto_says_what_it_tried) {
 static const struct {
     const char *command, *message;
 } refusals[] = {
-    {"check %s --deadlock --engine flow", "deadlock needs --engine explicit, not flow"},
+    {"check %s --deadlock --engine flow", "deadlock needs --engine explicit or inequalities, not flow"},
     {"check %s --ltl 'G F eat.0' --engine flow", "a formula that an endless run can violate needs"},
     {"check %s --ltl 'never eat.0' --engine inequalities", "a formula other than `G p` over states needs"},
     {"check %s --deadlock --por --engine inequalities", "--por needs"},

@@ -129,7 +129,7 @@ TEST_LOOP(a_bound_leaves_the_answer_open, SD_SEARCH_PORTFOLIO + 1) {
 }
 
 TEST(a_cache_lets_depth_first_search_finish_in_less_memory) {
-    sd_gen_options tight = {.max_memory = 1 << 20};
+    sd_gen_options tight = {.engine = SD_ENGINE_EXPLICIT, .max_memory = 1 << 20};
     sd_result result = checked(cube(), tight, (sd_check_options){ASKED(NEVER, "x > 40")});
     ck_assert_int_eq(result.verdict, SD_VERDICT_UNKNOWN);
     assert_contains(notes_of(result), "memory bound");

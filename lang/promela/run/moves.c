@@ -1,6 +1,7 @@
 /* The moves of a state: each path through an atomic sequence is one, even where paths join. */
 #include "lang/promela/reduce/rules.h"
 #include "lang/promela/run/stepper.h"
+#include "model/unknown.h"
 
 /* Of all the runs from one state: their steps, and the choices that one leaves open on its way. */
 enum { MOST_WORK = 10 * 1000 * 1000, MOST_OPEN_CHOICES = 10000 };
@@ -54,6 +55,8 @@ static sd_status take(pml_stepper *s, pml_choice choice, uint32_t depth, const p
     pml_turn last = choice.receiver.instance ? choice.receiver : choice.own;
     if (++s->work > MOST_WORK || depth > MOST_OPEN_CHOICES)
         return refuse_endless(s, choice.own.node);
+    if (s->machine.oracle)
+        SD_TRY(sd_oracle_count(s->machine.oracle));
     SD_TRY(sd_pml_take(s, &choice));
     *next = last.node->continues ? last.instance : NULL;
     if (!*next || !pml_place_of(*next, s->machine.slots)->node->d_step) /* a whole d_step is one statement */
