@@ -6,8 +6,9 @@
 #include "check/provers.h"
 #include "check/search/portfolio.h"
 
-/* The provers have their turns once the search has taken some seconds, with a part of its steps. */
-enum { TRANSITIONS_BEFORE_PROOF = 1 << 24, PROOF_SHARE = 2 };
+/* The provers have their turns once the search has taken some seconds. Each gets a part of the search's work so far, in
+ * which a transition counts for more if states are wide. */
+enum { TRANSITIONS_BEFORE_PROOF = 1 << 24, PROOF_SHARE = 16, SLOTS_PER_STEP = 32 };
 
 typedef struct {
     sd_arena *arena;
@@ -88,7 +89,8 @@ static sd_status take_turn(void *context, const sd_outlook *outlook) {
         SD_TRY(sd_census_check_take_turn(c->census, outlook));
     if (!needs_proof(c) || c->provers->winner || outlook->transitions < TRANSITIONS_BEFORE_PROOF)
         return SD_OK;
-    SD_TRY(sd_provers_try(c->provers, SD_MIN(outlook->transitions / PROOF_SHARE, SD_PROOF_BUDGET), c->err));
+    uint64_t steps = outlook->transitions / PROOF_SHARE * (1 + c->problem->model->slot_count / SLOTS_PER_STEP);
+    SD_TRY(sd_provers_try(c->provers, SD_MIN(steps, SD_PROOF_BUDGET), c->err));
     const sd_prover *winner = c->provers->winner;
     if (winner && !winner->excludes_errors)
         tell_of_answer(c, winner);
