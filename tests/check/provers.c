@@ -102,7 +102,7 @@ static void compare_on(sd_engine_kind engine, uint64_t seed, tally *t) {
         compare(engine, input, reference, (sd_check_options){ASKED(LTL, event_formulas[n][language])}, t);
 }
 
-TEST_LOOP(a_prover_never_contradicts_the_search, SEEDS *SD_LENGTH(engines)) {
+TEST_LOOP(a_prover_never_contradicts_the_search, SD_LENGTH(engines) * SEEDS) {
     tally t = {0};
     for (uint64_t seed = ROW * MODELS_IN_A_TEST; seed < (ROW + 1) * MODELS_IN_A_TEST; seed++)
         compare_on(ENGINE, seed, &t);
