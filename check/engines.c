@@ -62,8 +62,11 @@ static sd_status find_obstacle(const sd_check_setting *s, sd_engine_kind engine,
 
 sd_status sd_may_check(const sd_check_setting *setting, sd_engine_kind engine, const sd_problem *problem, bool *out) {
     const char *obstacle;
+    *out = false;
+    if (setting->gen->engine != SD_ENGINE_AUTO && setting->gen->engine != engine)
+        return SD_OK;
     SD_TRY(find_obstacle(setting, engine, problem, &obstacle));
-    *out = !obstacle && (setting->gen->engine == SD_ENGINE_AUTO || setting->gen->engine == engine);
+    *out = !obstacle;
     return SD_OK;
 }
 

@@ -122,8 +122,7 @@ const sd_option sd_options[] = {
     {"max-nodes", "N", "draw no more states than this", SD_FOR_VIZ, SD_POSITIVE, AT(viz.max_nodes)},
 
     {"profile", NULL, "also show the time, and the bytes that a state takes", SD_FOR_GEN, SD_FLAG, AT(profile)},
-    {"engine", "auto|explicit|stream|symbolic|inequalities|flow",
-     "auto picks one",
+    {"engine", "auto|explicit|stream|symbolic|inequalities|flow", "auto picks one",
      SD_FOR_ENGINES, SD_CHOICE, AT(compare.gen[SD_OLD].engine)},
     {"define", "NAME=VALUE", "override a constant", SD_FOR_MODELS, SD_LIST, GEN(defines), 'D'},
     {"process", "CALL", "the CSP# process to explore, such as 'P(1)'", SD_FOR_MODELS, SD_STRING, GEN(process)},

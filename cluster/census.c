@@ -1,5 +1,6 @@
 #include "cluster/census.h"
 
+#include "base/bits.h"
 #include "cluster/level.h"
 #include "cluster/paths.h"
 #include "model/filter.h"
@@ -26,7 +27,7 @@ static sd_count count_deadlocks(const sd_share *share, uint32_t one, uint32_t ot
 
 static sd_status list_labels(sd_share *share, const sd_side_share *side, sd_ids *out) {
     for (uint32_t label = 0; label < side->labels.count * 64; label++)
-        if (side->labels.at[label / 64] >> label % 64 & 1)
+        if (sd_bit(side->labels.at, label))
             SD_TRY(SD_PUSH(share->arena, *out, label));
     return SD_OK;
 }

@@ -6,6 +6,7 @@
  * one order. So each builds the same contents by itself, and gives them the same code. */
 #include "cluster/level.h"
 
+#include "base/bits.h"
 #include "base/clock.h"
 #include "base/memory.h"
 
@@ -69,7 +70,7 @@ static sd_status expand(sd_share *share, uint32_t id) {
     SD_TRY(sd_mail_add(&share->mail, &share->worker, packed));
     side->transitions += moves->moves.count;
     for (size_t m = 0; m < moves->moves.count; m++)
-        side->labels.at[moves->moves.at[m].label / 64] |= UINT64_C(1) << moves->moves.at[m].label % 64;
+        sd_set_bit(side->labels.at, moves->moves.at[m].label);
     if (sd_any_move_fails(moves))
         sd_nominate(share, share->side, last_level(side), id, &side->failing);
     if (!moves->moves.count) {

@@ -45,6 +45,10 @@ typedef struct {
     sd_ids unread; /* see model/groups.h */
 } sd_moves;
 
+static inline const sd_write *sd_writes_of(const sd_moves *moves, const sd_move *move) {
+    return moves->writes.at + move->first_write;
+}
+
 static inline void sd_move_apply(const sd_moves *moves, const sd_move *move, int32_t *state) {
     for (uint32_t w = move->first_write; w < move->first_write + move->write_count; w++)
         state[moves->writes.at[w].slot] = moves->writes.at[w].value;
@@ -183,6 +187,10 @@ static inline sd_status sd_condition_holds(sd_stepper *stepper, const sd_atom *c
 static inline sd_status sd_label_text(const sd_model *model, uint32_t label, const char **out) {
     *out = model->ops->label(model, label);
     return *out ? SD_OK : SD_NO_MEMORY;
+}
+
+static inline bool sd_holds_data(const sd_model *model, uint32_t slot) {
+    return model->holds_data && model->holds_data[slot];
 }
 
 static inline sd_status sd_move_participants(const sd_model *model, const sd_move *move, sd_participants *out) {

@@ -44,6 +44,10 @@ typedef struct sd_oracle {
     uint32_t needed; /* the slot whose value it needs; SD_NONE if it was only too long */
 } sd_oracle;
 
+static inline bool sd_oracle_lists(const sd_oracle *oracle, uint32_t slot) {
+    return oracle->is_listed && oracle->is_listed[slot];
+}
+
 static inline sd_status sd_oracle_need(sd_oracle *oracle, uint32_t slot) {
     oracle->needed = slot;
     return SD_NEEDS_VALUE;
@@ -56,7 +60,7 @@ static inline sd_status sd_oracle_count(sd_oracle *oracle) {
 
 /* Which of so many ways to go, at a branch on a value that came from `slot`. */
 static inline sd_status sd_oracle_ask(sd_oracle *oracle, uint32_t slot, uint32_t way_count, uint32_t *way) {
-    if (oracle->branch_count == SD_MAX_BRANCHES || (oracle->is_listed && oracle->is_listed[slot]))
+    if (oracle->branch_count == SD_MAX_BRANCHES || sd_oracle_lists(oracle, slot))
         return sd_oracle_need(oracle, slot);
     *way = oracle->branch_count < oracle->answered ? oracle->branches[oracle->branch_count].way : 0;
     oracle->branches[oracle->branch_count++] = (sd_branch){*way, way_count, slot};

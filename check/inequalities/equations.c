@@ -2,8 +2,7 @@
 
 #include <assert.h>
 
-static const sd_bounds ZERO_OR_ONE = {0, 1}, ANY_COUNT = {0, SD_NO_UPPER_BOUND};
-static const sd_bounds ZERO = {0, 0}, NOT_NEGATIVE = {0, SD_NO_UPPER_BOUND};
+static const sd_bounds ZERO = {0, 0}, ZERO_OR_ONE = {0, 1}, NOT_NEGATIVE = {0, SD_NO_UPPER_BOUND};
 
 /* ---- Flow ---- */
 
@@ -28,7 +27,7 @@ static sd_status add_slot(sd_system *system, const sd_net *net, const sd_ids *pl
         SD_TRY(add_overwrites(system, net, &net->places.at[places->at[p]]));
     bool is_overwritten = system->terms.count > system->used_terms;
     for (size_t p = 0; p < places->count && is_overwritten; p++) {
-        SD_TRY(sd_add_variable(system, net->places.at[places->at[p]].is_escape ? ZERO : ANY_COUNT, false, &lost));
+        SD_TRY(sd_add_variable(system, net->places.at[places->at[p]].is_escape ? ZERO : NOT_NEGATIVE, false, &lost));
         SD_TRY(sd_add_term(system, lost, -1));
     }
     if (is_overwritten)
@@ -63,7 +62,7 @@ sd_status sd_add_flow_equations(sd_system *system, const sd_net *net) {
         SD_TRY(sd_add_variable(system, may_have_token ? ZERO_OR_ONE : ZERO, false, &variable));
     }
     for (size_t t = 0; t < net->transitions.count; t++) {
-        SD_TRY(sd_add_variable(system, ANY_COUNT, true, &variable));
+        SD_TRY(sd_add_variable(system, NOT_NEGATIVE, true, &variable));
         if (escapes(net, &net->transitions.at[t]))
             SD_TRY(sd_add_term(system, variable, 1));
     }

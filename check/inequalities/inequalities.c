@@ -139,7 +139,7 @@ static sd_status note_slots(analysis *a, const char *what, const sd_ids *slots) 
     return sd_task_note(a->task, "%s %s", what, text);
 }
 
-/* "3 inequalities in 5 unknowns, with the cuts of 1 trap". */
+/* "3 inequalities in 5 unknowns, with 1 trap". */
 static sd_status describe_system(const analysis *a, const char **out) {
     const struct {
         uint64_t count;

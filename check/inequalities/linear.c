@@ -5,8 +5,8 @@
 #include <math.h>
 #include <setjmp.h>
 
-/* A pivot, and getting ready to solve, take a step for so many rows, variables and terms. */
-enum { SIZE_PER_PIVOT_STEP = 24, SIZE_PER_START_STEP = 1, PIVOTS_AT_A_TIME = 1 << 12 };
+/* A pivot takes a step for so many rows, variables and terms. Getting ready to solve takes one for each. */
+enum { SIZE_PER_PIVOT_STEP = 24, PIVOTS_AT_A_TIME = 1 << 12 };
 enum { LARGEST_DENOMINATOR = 1 << 30 };
 
 /* ---- Building ---- */
@@ -238,7 +238,7 @@ sd_status sd_system_solve(sd_system *system, sd_answer *out) {
     SD_TRY(SD_NEW(&scratch, s.indices, system->variables.count + 1));
     SD_TRY(SD_NEW(&scratch, s.numbers, SD_MAX(system->variables.count, system->rows.count) + 1));
     while (s.status == GLP_INFEAS) {
-        SD_TRY(sd_task_spend(task, size / SIZE_PER_START_STEP));
+        SD_TRY(sd_task_spend(task, size));
         s.pivots = (int)SD_MIN(1 + (task->budget - task->steps) / steps_of_a_pivot, PIVOTS_AT_A_TIME);
         SD_TRY(pivot_safely(&s));
         SD_TRY(sd_task_spend(task, (uint64_t)s.pivots * steps_of_a_pivot));

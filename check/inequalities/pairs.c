@@ -11,10 +11,6 @@ typedef struct {
     bool has_grown;
 } closure;
 
-static void set_bit(uint64_t *row, uint32_t place) {
-    row[place / 64] |= UINT64_C(1) << place % 64;
-}
-
 static uint64_t *row_of(const sd_place_pairs *pairs, size_t place) {
     return pairs->bits + place * pairs->words;
 }
@@ -30,10 +26,10 @@ bool sd_may_be_enabled(const sd_place_pairs *pairs, const sd_transition *transit
 /* Pairs a place with each in `after`. */
 static void add_pairs(closure *c, uint32_t place) {
     uint64_t *row = row_of(c->pairs, place);
-    set_bit(c->reached, place);
-    for (size_t w = 0; w < c->pairs->words; w++) {
+    sd_set_bit(c->reached, place);
+    for (uint32_t w = 0; w < c->pairs->words; w++) {
         for (uint64_t added = c->after[w] & ~row[w]; added; added &= added - 1) {
-            set_bit(row_of(c->pairs, 64 * w + (size_t)__builtin_ctzll(added)), place);
+            sd_set_bit(row_of(c->pairs, sd_lowest(w, added)), place);
             c->has_grown = true;
         }
         row[w] |= c->after[w];
@@ -50,8 +46,8 @@ static sd_status take(closure *c, const sd_transition *transition) {
     for (const sd_net_arc *arc = arcs; arc < end; arc++) {
         sd_list lost = arc->from == SD_NONE ? sd_list_of(&c->places_of[arc->slot]) : (sd_list){&arc->from, 1};
         for (uint32_t i = 0; i < lost.count; i++)
-            c->after[lost.at[i] / 64] &= ~(UINT64_C(1) << lost.at[i] % 64);
-        set_bit(c->after, arc->to);
+            sd_clear_bit(c->after, lost.at[i]);
+        sd_set_bit(c->after, arc->to);
         work += lost.count + 2 * words;
     }
     for (const sd_net_arc *arc = arcs; arc < end; arc++)
@@ -71,7 +67,7 @@ sd_status sd_place_pairs_new(sd_arena *arena, sd_proof_task *task, uint32_t plac
     SD_TRY(SD_NEW(&scratch, c.reached, out->words));
     SD_TRY(SD_NEW(&scratch, c.after, out->words));
     for (uint32_t i = 0; i < initial.count; i++)
-        set_bit(c.after, initial.at[i]);
+        sd_set_bit(c.after, initial.at[i]);
     for (uint32_t i = 0; i < initial.count; i++)
         add_pairs(&c, initial.at[i]);
     do {

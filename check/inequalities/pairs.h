@@ -3,6 +3,7 @@
 #ifndef SD_CHECK_INEQUALITIES_PAIRS_H
 #define SD_CHECK_INEQUALITIES_PAIRS_H
 
+#include "base/bits.h"
 #include "check/inequalities/transition.h"
 #include "check/proof/task.h"
 
@@ -16,7 +17,7 @@ sd_status sd_place_pairs_new(sd_arena *arena, sd_proof_task *task, uint32_t plac
                              sd_list initial, const sd_transitions *transitions, sd_place_pairs *out);
 
 static inline bool sd_may_coexist(const sd_place_pairs *pairs, uint32_t a, uint32_t b) {
-    return !pairs->bits || (pairs->bits[a * pairs->words + b / 64] >> b % 64 & 1);
+    return !pairs->bits || sd_bit(pairs->bits + a * pairs->words, b);
 }
 
 bool sd_may_be_enabled(const sd_place_pairs *pairs, const sd_transition *transition);

@@ -41,8 +41,7 @@ unsigned sd_outcomes_of(const sd_cases *cases) {
 /* ---- One run ---- */
 
 static bool may_be_unknown(const listing *l, uint32_t slot) {
-    const bool *holds_data = l->e->task->model->holds_data;
-    return l->atom || (holds_data && holds_data[slot]);
+    return l->atom || sd_holds_data(l->e->task->model, slot);
 }
 
 /* A slot that cannot be unknown holds its start value instead, which a run must then not read. */
@@ -76,7 +75,7 @@ static sd_status keep_move(listing *l, sd_move move) {
             continue;
         e->marks[slot] = e->mark;
         l->reaches_tracked = source != SD_NONE && e->is_tracked && e->is_tracked[slot];
-        if (l->reaches_tracked || (source != SD_NONE && e->oracle.is_listed && e->oracle.is_listed[source]))
+        if (l->reaches_tracked || (source != SD_NONE && sd_oracle_lists(&e->oracle, source)))
             return sd_oracle_need(&e->oracle, source);
         SD_TRY(SD_PUSH(out->arena, out->writes, writes[w]));
     }

@@ -39,10 +39,6 @@ static inline const sd_move *sd_moves_of(const sd_cases *cases, const sd_case *o
     return cases->moves.moves.at + one->first_move;
 }
 
-static inline const sd_write *sd_writes_of(const sd_moves *moves, const sd_move *move) {
-    return moves->writes.at + move->first_write;
-}
-
 /* All of the cases' outcomes together. */
 unsigned sd_outcomes_of(const sd_cases *cases);
 

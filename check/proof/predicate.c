@@ -42,13 +42,19 @@ static sd_status find_bad_state(const sd_problem *problem, uint32_t *out) {
     return SD_OK;
 }
 
-sd_status sd_has_goal_predicate(const sd_problem *problem, bool *out) {
+/* `node` is SD_NONE unless the goal is a part of a formula. */
+static sd_status find_goal(const sd_problem *problem, bool *has_one, uint32_t *node) {
     sd_property_kind kind = problem->property.kind;
-    uint32_t node = SD_NONE;
+    *node = SD_NONE;
     if (kind == SD_LTL)
-        SD_TRY(find_bad_state(problem, &node));
-    *out = kind == SD_NEVER || kind == SD_REACHES || node != SD_NONE;
+        SD_TRY(find_bad_state(problem, node));
+    *has_one = kind == SD_NEVER || kind == SD_REACHES || *node != SD_NONE;
     return SD_OK;
+}
+
+sd_status sd_has_goal_predicate(const sd_problem *problem, bool *out) {
+    uint32_t node;
+    return find_goal(problem, out, &node);
 }
 
 static sd_status from_formula(sd_arena *arena, const sd_problem *problem, uint32_t n, sd_predicate *out,
@@ -71,14 +77,13 @@ sd_status sd_goal_predicate(sd_arena *arena, const sd_problem *problem, const sd
     uint32_t node;
     bool has_one;
     *out = NULL;
-    SD_TRY(sd_has_goal_predicate(problem, &has_one));
+    SD_TRY(find_goal(problem, &has_one, &node));
     if (!has_one)
         return SD_OK;
     SD_TRY(SD_NEW(arena, goal, 1));
     *out = goal;
-    if (problem->property.kind != SD_LTL)
+    if (node == SD_NONE)
         return sd_predicate_new(arena, problem->model, problem->atoms, true, goal, err);
-    SD_TRY(find_bad_state(problem, &node));
     return from_formula(arena, problem, node, goal, err);
 }
 

@@ -29,10 +29,6 @@ static inline uint32_t sd_find_place(const sd_ranges *ranges, sd_write value) {
     return ranges->of[value.slot].count ? sd_interner_find(&ranges->places, &value, sizeof value) : SD_NONE;
 }
 
-static inline bool sd_holds_data(const sd_model *model, uint32_t slot) {
-    return model->holds_data && model->holds_data[slot];
-}
-
 /* Whether no run within the ranges has a run-time error, in the model or in the property. */
 sd_status sd_ranges_exclude_errors(const sd_ranges *ranges, bool *out);
 

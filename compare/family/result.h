@@ -2,6 +2,7 @@
 #ifndef SD_COMPARE_FAMILY_RESULT_H
 #define SD_COMPARE_FAMILY_RESULT_H
 
+#include "base/bits.h"
 #include "compare/result.h"
 
 enum { SD_MAX_MEMBERS = 256 };
@@ -37,11 +38,11 @@ typedef struct {
 } sd_member_set;
 
 static inline bool sd_has_member(const sd_member_set *set, uint32_t member) {
-    return set->bits[member / 64] >> member % 64 & 1;
+    return sd_bit(set->bits, member);
 }
 
 static inline void sd_add_member(sd_member_set *set, uint32_t member) {
-    set->bits[member / 64] |= (uint64_t)1 << member % 64;
+    sd_set_bit(set->bits, member);
 }
 
 /* One LTS that holds every member. */

@@ -10,7 +10,7 @@ sd_status sd_worker_follow(sd_worker *worker, const sd_state_set *set) {
 }
 
 static sd_status note_overflows(sd_batch *batch, const sd_worker *worker, const sd_move *move) {
-    const sd_write *write = worker->moves.writes.at + move->first_write;
+    const sd_write *write = sd_writes_of(&worker->moves, move);
     for (const sd_write *end = write + move->write_count; write < end; write++)
         if (!sd_field_holds(&worker->packer.fields[write->slot], write->value))
             SD_TRY(SD_PUSH(&batch->arena, batch->overflows, *write));

@@ -45,7 +45,7 @@ __attribute__((always_inline)) static inline bool sd_pack_target(const sd_worker
     uint64_t only = source[0], excess = 0, change = 0; /* one word stays in a register */
     for (size_t w = 0; words > 1 && w < words; w++)
         out[w] = source[w];
-    const sd_write *write = worker->moves.writes.at + move->first_write;
+    const sd_write *write = sd_writes_of(&worker->moves, move);
     for (const sd_write *end = write + move->write_count; write < end; write++) {
         sd_field field = worker->packer.fields[write->slot];
         uint64_t bits = (uint64_t)((int64_t)write->value - field.base), word = words == 1 ? only : out[field.word];

@@ -4,8 +4,7 @@
 #define SD_GEN_REDUCE_SETS_H
 
 #include "base/arena.h"
-
-#include <assert.h>
+#include "base/bits.h"
 
 typedef struct {
     uint64_t bits;
@@ -21,20 +20,6 @@ typedef struct {
     const sd_chunk *chunk = (set).chunks;             \
     (set).count &&chunk < (set).chunks + (set).count; \
     chunk++
-
-static inline bool sd_bit(const uint64_t *bits, uint32_t rule) {
-    return bits[rule / 64] >> rule % 64 & 1;
-}
-
-static inline void sd_set_bit(uint64_t *bits, uint32_t rule) {
-    bits[rule / 64] |= (uint64_t)1 << rule % 64;
-}
-
-/* The lowest rule of word number `word`, which is not 0. */
-static inline uint32_t sd_lowest(uint32_t word, uint64_t bits) {
-    assert(bits);
-    return word * 64 + (uint32_t)__builtin_ctzll(bits);
-}
 
 static inline void sd_join(uint64_t *bits, sd_rule_set set) {
     for (SD_EACH_CHUNK(chunk, set))

@@ -86,10 +86,10 @@ static sd_status split_comparison(splitting *s, const sd_expr *e) {
     if (!is_count || e->op >= SD_OP_EQUAL)
         s->parts.count = 0;
     if (is_count && e->op >= SD_OP_EQUAL) {
-        for (sd_op op = SD_OP_LESS_EQUAL; op <= SD_OP_GREATER_EQUAL; op += SD_OP_GREATER_EQUAL - SD_OP_LESS_EQUAL) {
-            SD_TRY(sd_expr_apply(&s->factory, op, sum, bound, e->span, &part));
-            SD_TRY(add(s, part));
-        }
+        SD_TRY(sd_expr_apply(&s->factory, SD_OP_LESS_EQUAL, sum, bound, e->span, &part));
+        SD_TRY(add(s, part));
+        SD_TRY(sd_expr_apply(&s->factory, SD_OP_GREATER_EQUAL, sum, bound, e->span, &part));
+        SD_TRY(add(s, part));
         s->needed = 2;
         s->negated = e->op == SD_OP_NOT_EQUAL;
         return SD_OK;

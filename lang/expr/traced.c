@@ -40,14 +40,12 @@ static bool reads_accumulator(const sd_instruction *i) {
     }
 }
 
-static bool is_listed(const sd_traced_run *run, uint32_t slot) {
-    return run->oracle->is_listed && run->oracle->is_listed[slot];
-}
-
 /* Prefers a source that is not listed, since the result is then unknown whatever the others are. */
 static uint32_t add_source(const sd_traced_run *run, uint32_t source, int32_t word) {
     uint32_t other = sd_source_of_unknown(word, run->slot_count);
-    return source == SD_NONE || (other != SD_NONE && is_listed(run, source) && !is_listed(run, other)) ? other : source;
+    if (source == SD_NONE || other == SD_NONE)
+        return source == SD_NONE ? other : source;
+    return sd_oracle_lists(run->oracle, source) && !sd_oracle_lists(run->oracle, other) ? other : source;
 }
 
 /* Where an unknown operand came from, or SD_NONE. An instruction that only copies a word has no operand. */
@@ -103,7 +101,7 @@ sd_status sd_trace_instruction(sd_traced_run *run) {
         bool returns = run->instruction->opcode == SD_DO_RETURN;
         if (source == SD_NONE)
             return SD_OK;
-        if (is_listed(run, source) || (returns && !run->passes_unknown))
+        if (sd_oracle_lists(run->oracle, source) || (returns && !run->passes_unknown))
             return sd_oracle_need(run->oracle, source);
         run->stores_unknown = sd_is_store(run->instruction);
         if (returns || run->stores_unknown)

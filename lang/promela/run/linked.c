@@ -79,7 +79,7 @@ static sd_status name_moves(pml_stepper *s, const int32_t *state, sd_moves *move
         if (move->label != SD_NONE)
             continue;
         uint64_t run = kind << 48 | (uint64_t)pml_pid_of(&m->instances.at[move->component], state) << 32 | move->origin;
-        SD_TRY(name_move(s, run, moves->writes.at + move->first_write, move));
+        SD_TRY(name_move(s, run, sd_writes_of(moves, move), move));
     }
     return SD_OK;
 }
